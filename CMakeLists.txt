@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.20)
+project(loopscope VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Watch the JavaScript event loop at work")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+option(LOOPSCOPE_WERROR "Treat warnings as errors" OFF)
+option(LOOPSCOPE_SANITIZE "Build with ASan and UBSan" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(LOOPSCOPE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Library.cmake)
+include(cmake/Embed.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_search_module(MOZJS REQUIRED IMPORTED_TARGET mozjs-128 mozjs-102)
+
+foreach(folder src/base src/trace src/loop src/engine src/runtime src/probe src/timeline src/run
+               src/report ui src/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+loopscope_library(base USES ${UNISTRING_LIBRARY})

@@ -1,0 +1,18 @@
+/* An append-only array whose items never move. It starts in memory and, once large, goes on in a
+ * mapped temporary file that has no name: the kernel can page it out, and nothing is left behind
+ * however the process ends. Everything that grows with the length of a trace lives in one. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    void *data;
+    size_t len_bytes;
+    size_t mapped_bytes;
+    int fd;
+} Spool;
+
+void spool_init(Spool *spool);
+void spool_done(Spool *spool);
+/* Appends `len_bytes` zeros and returns them, or NULL with errno set when the disk is full. */
+void *spool_grow(Spool *spool, size_t len_bytes);

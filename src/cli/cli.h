@@ -1,0 +1,62 @@
+/* What the commands share: the parsed command line, exit codes and ways to report. */
+#pragma once
+
+#include "run/options.h"
+#include "timeline/timeline.h"
+
+typedef enum {
+    CLI_DONE = 0,
+    CLI_FINDING = 1,
+    CLI_USAGE = 2, /* or unusable input */
+    CLI_LIMIT = 3,
+} CliStatus;
+
+typedef struct {
+    /* Ready to start: `run.path` is the first FILE, and `run.source` the text of -e or "-". With
+     * neither a FILE nor a command, `run.path` is NULL and `run.args` empty. */
+    RunOptions run;
+    const char *const *operands; /* those after the first FILE */
+    int operand_count;
+
+    bool json;
+    bool all; /* show the work of Node and node_modules too */
+    const char *output_path;
+
+    /* The viewer. */
+    bool play;
+    bool watch;
+    bool predict;
+    bool ascii;
+    bool color; /* --color and NO_COLOR, already weighed */
+    double speed;
+
+    bool require_guaranteed;
+    TraceHost against;
+    uint64_t max_runs;
+    uint64_t until_fail;
+    const char *notes_path; /* a recording whose notes carry over to this run */
+
+    /* Export; 0 where not given. Steps count from 1. */
+    int columns, rows;
+    uint64_t at_step, from_step, to_step;
+} CliArgs;
+
+/* Prints "loopscope: …" and a newline on stderr, safely, and returns CLI_USAGE. */
+int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same for a remark that is no failure. */
+void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Runs to the end and returns the timeline, which the caller frees. Remarks on an unusual ending go
+ * to stderr. `*status` becomes CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason printed and
+ * NULL returned, for unusable input, which includes a script that does not parse. */
+Timeline *cli_load(const RunOptions *options, int *status);
+
+/* Each returns the process's exit code. */
+int command_view(const CliArgs *args);
+int command_run(const CliArgs *args);
+int command_trace(const CliArgs *args);
+int command_record(const CliArgs *args);
+int command_why(const CliArgs *args);
+int command_findings(const CliArgs *args);
+int command_diff(const CliArgs *args);
+int command_explore(const CliArgs *args);
+int command_export(const CliArgs *args);

@@ -1,0 +1,39 @@
+/* One traced run: a child process, or a recording, read into a timeline.
+ *
+ * However the run ends, the timeline's last event is a finish that says how. A producer writes
+ * one only to report a limit of its own; otherwise it is made here, from the exit status. */
+#pragma once
+
+#include "base/buf.h"
+#include "run/options.h"
+#include "timeline/timeline.h"
+
+#include <uv.h>
+
+typedef struct Run Run;
+
+/* Called from the loop after each batch of events, the last time with the finish among them. */
+typedef void RunObserver(void *context);
+
+/* Starts reading into `timeline`, which must be empty and outlive the run. Returns NULL with the
+ * reason in `error` for input that cannot be used. A script that does not parse does start: its
+ * trace has an error event with REASON_SYNTAX. */
+Run *run_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
+               RunObserver *observer, void *context, Buf *error);
+/* Stops reading once the timeline has `count` events, until a greater count is given. A program on
+ * the virtual clock then waits, and nothing wakes up. It has no effect on a recording, or on a real
+ * clock, where waiting would retime the program. The default is TIMELINE_NEVER. */
+void run_hold_at(Run *run, uint32_t count);
+/* Ends the program, politely at first. What it had written is still read, then the finish comes. */
+void run_stop(Run *run);
+/* The share of a recording read so far, from 0 to 1; negative for a live program. */
+double run_progress(const Run *run);
+/* Kills the program if need be. The observer is not called again; the memory goes once the loop
+ * has closed the run's handles. */
+void run_free(Run *run);
+
+/* A whole run on a loop of its own. Ctrl-C and SIGTERM stop the program and keep the trace so far,
+ * with REASON_STOPPED. `observer` may be NULL. Returns 0, or -1 with the reason in `error` if it
+ * could not start or its trace was unusable (REASON_FAULT). */
+int run_to_end(const RunOptions *options, Timeline *timeline, RunObserver *observer, void *context,
+               Buf *error);

@@ -1,0 +1,14 @@
+/* What a task or a place is called, alike in every panel and report. The text is safe to print. */
+#pragma once
+
+#include "base/buf.h"
+#include "timeline/timeline.h"
+
+/* The callback's name ("foo"), or else what it is and where it was asked for ("timeout:3",
+ * "adopt returned promise", "main script"). A name that arrived at event `horizon` or later is not
+ * used; pass TIMELINE_NEVER for all that is known. */
+void label_add_task(Buf *out, const Timeline *timeline, TraceTask task, uint32_t horizon);
+/* "app.js:12", or nothing for an unknown place. */
+void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
+/* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
+void label_add_finish(Buf *out, const TraceEvent *finish);

@@ -1,0 +1,75 @@
+/* The fold: what the stack, the queues and the loop look like after the first N events.
+ *
+ * A state depends on nothing but those events, however it was reached, so stepping back and
+ * stepping forward cannot disagree. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+/* A task that waits under Web APIs or sits in a queue. It is in one such list at most. */
+typedef struct StateEntry {
+    struct StateEntry *next, *previous;
+    TraceTask task;
+    TraceQueue queue;  /* QUEUE_NONE while it waits */
+    uint32_t since_at; /* the event that put it here */
+    int64_t since_us;
+    int64_t due_us; /* 0 for all but timers */
+    int64_t delay_us;
+    bool ref;
+    bool inferred;
+    bool internal;
+} StateEntry;
+
+/* Oldest first. */
+typedef struct {
+    StateEntry *first, *last;
+    uint32_t count;
+    uint32_t internal_count;
+} StateList;
+
+typedef struct {
+    TraceString name;
+    TraceSite site;        /* the statement it is at; none for an API such as console.log */
+    uint32_t called_at;    /* the call event */
+    uint32_t variables_at; /* its latest variables event, or TIMELINE_NEVER */
+    bool resumed;
+    bool inferred;
+    bool internal;
+} StateFrame;
+
+typedef struct {
+    TraceTask task;
+    uint32_t started_at;
+    uint32_t first_frame; /* the depth of the stack when it started */
+} StateRunning;
+
+typedef struct {
+    uint32_t position; /* how many events have been applied */
+    int64_t time_us;
+    TracePhase phase;
+    uint32_t turn;
+    bool draining; /* from a drain until the next phase, or task that is no tick or microtask */
+    bool skipping; /* from a skip until the end of that callback */
+    bool finished;
+    uint32_t console_count; /* how many console entries have been written */
+
+    StateList waiting;
+    StateList queues[QUEUE_COUNT];
+    StateFrame *frames; /* outermost first */
+    uint32_t frame_count;
+    StateRunning *running; /* outermost first: a browser runs microtasks inside a task */
+    uint32_t running_count;
+} State;
+
+/* A movable place in a timeline, which must outlive it. */
+typedef struct Cursor Cursor;
+
+Cursor *cursor_new(const Timeline *timeline);
+void cursor_free(Cursor *cursor);
+/* The state after `position` events, valid until the next seek. Going forward costs the distance,
+ * or less; any other move restores a snapshot and replays a bounded stretch. */
+const State *cursor_seek(Cursor *cursor, uint32_t position);
+/* Takes the snapshots for up to `position` events ahead of need, without moving. */
+void cursor_prepare(Cursor *cursor, uint32_t position);
+/* Where `task` is in the current state, or NULL if it neither waits nor is queued. */
+const StateEntry *cursor_find(const Cursor *cursor, TraceTask task);

@@ -1,0 +1,103 @@
+/* A stored trace: its events, strings and sources, and the history of every task.
+ *
+ * It only grows, and checks each event on the way in, so that readers may trust every id in it.
+ * Pointers that it hands out stay valid until timeline_free(). The records behind them fill in as
+ * later events arrive: a reader that shows a moment compares their indexes with its own. */
+#pragma once
+
+#include "base/buf.h"
+#include "trace/event.h"
+
+typedef struct Timeline Timeline;
+
+/* An index of an event or a run that has not happened. It is greater than any that has. */
+#define TIMELINE_NEVER UINT32_MAX
+
+typedef struct {
+    TraceKind kind;
+    TraceString name; /* 0 for an anonymous function, or a job that entered none of the user's */
+    TraceString api;
+    TraceSite site; /* the code that asked for it, or failing that the line then running */
+    TraceTask parent;
+    uint32_t parent_run; /* index of the run during which it was made */
+    /* Indexes of events. */
+    uint32_t created_at;
+    uint32_t named_at; /* its first name event */
+    uint32_t cancelled_at;
+    uint32_t last_wait_at;
+    uint32_t last_enqueue_at;
+    /* Indexes of runs. */
+    uint32_t first_run;
+    uint32_t last_run;
+    bool internal;
+    bool inferred;
+} TimelineTask;
+
+/* One execution of a task. Runs are indexed in the order they started. */
+typedef struct {
+    TraceTask task;
+    uint32_t run;
+    /* Indexes of events. */
+    uint32_t waited_at; /* the latest wait before it was queued */
+    uint32_t enqueued_at;
+    uint32_t started_at;
+    uint32_t ended_at;
+    /* Indexes of runs. */
+    uint32_t outer; /* the run that it is nested in */
+    uint32_t next;  /* the same task's next run */
+    uint32_t turn;
+    TracePhase phase;
+    TraceQueue queue;
+} TimelineRun;
+
+typedef struct {
+    const char *text;
+    size_t len;
+} TimelineText;
+
+typedef enum {
+    TIMELINE_OK = 0,
+    TIMELINE_INVALID = -1, /* the event contradicts the trace so far */
+    TIMELINE_FULL = -2,    /* no room on the disk */
+} TimelineStatus;
+
+Timeline *timeline_new(void);
+void timeline_free(Timeline *timeline);
+/* Copies the event in. String, source and notes records are kept too, but are not counted or
+ * indexed as events. After TIMELINE_INVALID or TIMELINE_FULL, `error` says why and the timeline is
+ * as it was. */
+TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf *error);
+
+uint32_t timeline_count(const Timeline *timeline);
+/* Walking in either direction costs constant time an event. */
+TraceEvent timeline_event(const Timeline *timeline, uint32_t index);
+/* The begin and finish events, or NULL until they come. */
+const TraceEvent *timeline_begin(const Timeline *timeline);
+const TraceEvent *timeline_finish(const Timeline *timeline);
+const char *timeline_string(const Timeline *timeline, TraceString id);
+
+uint32_t timeline_task_count(const Timeline *timeline);
+const TimelineTask *timeline_task(const Timeline *timeline, TraceTask task);
+uint32_t timeline_run_count(const Timeline *timeline);
+const TimelineRun *timeline_run(const Timeline *timeline, uint32_t index);
+/* The innermost run whose start and end enclose event `index`, or TIMELINE_NEVER. */
+uint32_t timeline_run_around(const Timeline *timeline, uint32_t index);
+
+/* The console: the output events and the errors that nothing absorbed, as event indexes. An
+ * error's text is what Node would print for it; it is not repeated as output. */
+uint32_t timeline_console_count(const Timeline *timeline);
+uint32_t timeline_console_event(const Timeline *timeline, uint32_t nth);
+
+/* The files whose source the trace carries, in the order they came. */
+uint32_t timeline_source_count(const Timeline *timeline);
+TraceString timeline_source_file(const Timeline *timeline, uint32_t nth);
+/* `text` is NULL for a file with no source. */
+TimelineText timeline_source(const Timeline *timeline, TraceString file);
+uint32_t timeline_source_line_count(const Timeline *timeline, TraceString file);
+/* Line `line`, from 1, without its line ending; empty past the end. */
+TimelineText timeline_source_line(const Timeline *timeline, TraceString file, uint32_t line);
+
+/* The latest notes record, which replaces any before it. Valid until the next one. */
+TimelineText timeline_notes(const Timeline *timeline);
+/* Writes the whole timeline as a recording. Returns 0, or -1 with `path` untouched. */
+int timeline_save(const Timeline *timeline, const char *path, Buf *error);

@@ -1,0 +1,1 @@
+loopscope_library(trace USES base ZLIB::ZLIB)

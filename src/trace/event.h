@@ -1,0 +1,178 @@
+/* The vocabulary of a trace: all that a traced program can tell the rest of loopscope.
+ *
+ * Recordings store the position of each row of these tables, so rows are only ever appended.
+ * docs/trace-format.md says what each event means and which fields it carries. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The `version` of the begin event. */
+#define TRACE_VERSION 1
+
+// clang-format off
+#define TRACE_TYPES(X) \
+    X(BEGIN, "begin")         /* version, host, clock, detail, file: the main script, text: the host's version */ \
+    X(PHASE, "phase")         /* phase, turn */ \
+    X(WAIT, "wait")           /* task, ref; for a timer also due, delay, asked */ \
+    X(ENQUEUE, "enqueue")     /* task, queue */ \
+    X(START, "start")         /* task, run */ \
+    X(END, "end")             /* task, run */ \
+    X(CANCEL, "cancel")       /* task */ \
+    X(NAME, "name")           /* task, name, site: where the function is, internal */ \
+    X(DRAIN, "drain")         /* no fields */ \
+    X(CALL, "call")           /* name, site (none for an API such as setTimeout), resumed, frame */ \
+    X(RETURN, "return")       /* reason; for await and yield also site, frame */ \
+    X(LINE, "line")           /* site */ \
+    X(OUTPUT, "output")       /* stream, text */ \
+    X(ERROR, "error")         /* text, site, reason: throw, rejection, syntax or unsupported; caught */ \
+    X(CLOCK, "clock")         /* reason: sleep, compute, output, startup or io; delay: by how much */ \
+    X(SKIP, "skip")           /* no fields */ \
+    X(FINISH, "finish")       /* code, signal, limit, or reason: stopped, cut or fault; text */ \
+    X(CHOICE, "choice")       /* name, task, taken, options, text: a point where timing decides */ \
+    X(VARIABLES, "variables") /* text: the top frame's variables and their objects, as JSON */ \
+    X(STRING, "string")       /* text: defines the next string id */ \
+    X(SOURCE, "source")       /* file, text */ \
+    X(NOTES, "notes")         /* text: the notes written in the viewer, as JSON */
+
+#define TRACE_PHASES(X) \
+    X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
+    X(CHECK, "check") X(CLOSE, "close") X(EXIT, "exit") X(TASK, "task") X(RENDER, "render")
+
+#define TRACE_QUEUES(X) \
+    X(TICK, "tick") X(MICROTASK, "microtask") X(TIMERS, "timers") X(PENDING, "pending") \
+    X(POLL, "poll") X(CHECK, "check") X(CLOSE, "close") X(TASK, "task") X(FRAME, "frame")
+
+#define TRACE_KINDS(X) \
+    X(SCRIPT, "script")       /* the main script: task 0 */ \
+    X(HOOK, "hook")           /* exit listeners and the like; api names the event */ \
+    X(TIMEOUT, "timeout") X(INTERVAL, "interval") X(IMMEDIATE, "immediate") X(TICK, "tick") \
+    X(MICROTASK, "microtask") /* from queueMicrotask */ \
+    X(PROMISE, "promise")     /* a reaction to a promise */ \
+    X(AWAIT, "await")         /* resumes an async function */ \
+    X(THENABLE, "thenable")   /* adopts a returned promise or thenable */ \
+    X(MODULE, "module")       /* loads or evaluates an ES module */ \
+    X(FS, "fs") X(NET, "net") X(DNS, "dns") X(CHILD, "child") \
+    X(WORK, "work")           /* other thread-pool work: crypto, zlib */ \
+    X(CLOSE, "close")         /* a handle's close callback */ \
+    X(FRAME, "frame") X(MESSAGE, "message") X(EVENT, "event") X(MUTATION, "mutation") \
+    X(OTHER, "other")
+
+#define TRACE_REASONS(X) \
+    X(RETURN, "return") X(THROW, "throw") X(AWAIT, "await") X(YIELD, "yield") \
+    X(REJECTION, "rejection") X(SYNTAX, "syntax") X(UNSUPPORTED, "unsupported") \
+    X(SLEEP, "sleep") X(COMPUTE, "compute") X(OUTPUT, "output") X(STARTUP, "startup") X(IO, "io") \
+    X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault")
+
+#define TRACE_STREAMS(X) X(STDOUT, "stdout") X(STDERR, "stderr")
+#define TRACE_HOSTS(X) X(BUILTIN, "builtin") X(BROWSER, "browser") X(NODE, "node")
+#define TRACE_CLOCKS(X) X(VIRTUAL, "virtual") X(REAL, "real")
+#define TRACE_DETAILS(X) X(FULL, "full") X(TASKS, "tasks")
+#define TRACE_LIMITS(X) X(EVENTS, "events") X(TIME, "time") X(OUTPUT, "output") X(MEMORY, "memory") X(DISK, "disk")
+
+/* Each enum starts with NONE, which is 0: the value of a field that an event does not carry. */
+#define X(id, word) TRACE_##id,
+typedef enum { TRACE_NONE, TRACE_TYPES(X) TRACE_TYPE_COUNT } TraceType;
+#undef X
+#define X(id, word) PHASE_##id,
+typedef enum { PHASE_NONE, TRACE_PHASES(X) PHASE_COUNT } TracePhase;
+#undef X
+#define X(id, word) QUEUE_##id,
+typedef enum { QUEUE_NONE, TRACE_QUEUES(X) QUEUE_COUNT } TraceQueue;
+#undef X
+#define X(id, word) KIND_##id,
+typedef enum { KIND_NONE, TRACE_KINDS(X) KIND_COUNT } TraceKind;
+#undef X
+#define X(id, word) REASON_##id,
+typedef enum { REASON_NONE, TRACE_REASONS(X) REASON_COUNT } TraceReason;
+#undef X
+#define X(id, word) STREAM_##id,
+typedef enum { STREAM_NONE, TRACE_STREAMS(X) STREAM_COUNT } TraceStream;
+#undef X
+#define X(id, word) HOST_##id,
+typedef enum { HOST_NONE, TRACE_HOSTS(X) HOST_COUNT } TraceHost;
+#undef X
+#define X(id, word) TRACE_CLOCK_##id,
+typedef enum { TRACE_CLOCK_NONE, TRACE_CLOCKS(X) TRACE_CLOCK_COUNT } TraceClock;
+#undef X
+#define X(id, word) DETAIL_##id,
+typedef enum { DETAIL_NONE, TRACE_DETAILS(X) DETAIL_COUNT } TraceDetail;
+#undef X
+#define X(id, word) LIMIT_##id,
+typedef enum { LIMIT_NONE, TRACE_LIMITS(X) LIMIT_COUNT } TraceLimit;
+#undef X
+// clang-format on
+
+/* Names and paths are sent once and then referred to by number. 0 is the empty string. */
+typedef uint32_t TraceString;
+/* Tasks are numbered from 0, the main script, in the order that the trace first mentions them. */
+typedef uint32_t TraceTask;
+
+typedef struct {
+    TraceString file; /* 0 where the place is unknown */
+    uint32_t line;    /* both count from 1 */
+    uint32_t column;
+} TraceSite;
+
+typedef struct {
+    TraceType type;
+    int64_t time_us; /* on the program's clock, from 0; never goes back */
+    TraceTask task;
+    TraceSite site;
+    TraceString name;
+
+    /* The first event about a task, and no other, has a `kind`. Its site is the code that asked
+     * for the task, and its name the callback's, where these are known. */
+    TraceKind kind;
+    TraceTask parent;     /* the task that was running when this one was made */
+    TraceString api;      /* what made it, as the user would write it: "setTimeout", "fs.stat" */
+    TraceTask subscriber; /* for a promise job, the task that called then() or awaited… */
+    bool subscribed;      /* …if this is set */
+
+    TraceQueue queue;
+    uint32_t run; /* counts a task's runs, from 1 */
+    TracePhase phase;
+    uint32_t turn; /* 0 for the main script, then from 1 */
+    TraceReason reason;
+    uint32_t frame; /* tells one suspended call from another; the same each time it resumes */
+
+    int64_t due_us;
+    int64_t delay_us; /* the delay in force */
+    int64_t asked_us; /* the delay that the script passed; 0 for none, negative or NaN */
+
+    bool ref;      /* keeps the loop alive */
+    bool resumed;  /* the frame comes back from an await or a yield */
+    bool caught;   /* a listener such as 'uncaughtException' absorbed the error */
+    bool inferred; /* deduced rather than seen */
+    bool internal; /* the work of Node itself or of node_modules, not the user's */
+
+    TraceStream stream;
+    uint32_t taken; /* of `options`, from 0, which is the default schedule's */
+    uint32_t options;
+    uint32_t code;
+    uint32_t signal;
+    TraceLimit limit;
+    uint32_t version;
+    TraceHost host;
+    TraceClock clock;
+    TraceDetail detail;
+
+    const char *text; /* borrowed; any bytes, with no NUL at the end */
+    size_t text_len;
+} TraceEvent;
+
+/* The words used in JSON and on screen; "" for NONE. */
+const char *trace_type_word(TraceType type);
+const char *trace_phase_word(TracePhase phase);
+const char *trace_queue_word(TraceQueue queue);
+const char *trace_kind_word(TraceKind kind);
+const char *trace_reason_word(TraceReason reason);
+const char *trace_stream_word(TraceStream stream);
+const char *trace_host_word(TraceHost host);
+const char *trace_clock_word(TraceClock clock);
+const char *trace_detail_word(TraceDetail detail);
+const char *trace_limit_word(TraceLimit limit);
+
+/* Whether events of this type are about the task in their `task` field. */
+bool trace_type_has_task(TraceType type);

@@ -1,0 +1,27 @@
+/* The producer's end of a trace: turns events into records and hands them to a sink. */
+#pragma once
+
+#include "trace/event.h"
+
+typedef struct TraceWriter TraceWriter;
+
+/* Takes the next bytes of the stream; a record may come in several calls. */
+typedef void TraceSink(void *context, const void *bytes, size_t len);
+
+TraceWriter *trace_writer_new(TraceSink *sink, void *context);
+/* Becomes the producer of the ring at `address` (see ring.h). Returns NULL with errno set: EBUSY
+ * if the ring has a producer already. A full ring makes trace_write() wait; once the reader has
+ * gone, events are discarded and trace_writer_orphaned() says so. */
+TraceWriter *trace_writer_attach(const char *address);
+void trace_writer_free(TraceWriter *writer);
+
+/* The id of a name or path, which is sent the first time it is seen. */
+TraceString trace_intern(TraceWriter *writer, const char *text);
+TraceString trace_intern_bytes(TraceWriter *writer, const char *text, size_t len);
+/* A time earlier than the last one is written as the last one. Output too long for one record is
+ * split; any other text is cut at TRACE_MAX_TEXT_BYTES. */
+void trace_write(TraceWriter *writer, const TraceEvent *event);
+
+/* The real time spent waiting on a full ring, which is no part of the program's own time. */
+uint64_t trace_writer_waited_ns(const TraceWriter *writer);
+bool trace_writer_orphaned(const TraceWriter *writer);
