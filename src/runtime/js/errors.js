@@ -1,0 +1,129 @@
+// Errors with Node's codes, and the checks of arguments that throw them.
+'use strict';
+
+const { browser } = require('./native');
+
+/** Node cuts a string that it quotes in a message once it is longer than this. */
+const MAX_QUOTED_LENGTH = 28;
+
+/** The errors that stand for something that the built-in loop lacks. @type {WeakSet<object>} */
+const unsupportedErrors = new WeakSet();
+
+/**
+ * @param {new (message: string) => Error} Type
+ * @param {string} code
+ * @param {string} message
+ */
+function codedError(Type, code, message) {
+  return Object.assign(new Type(message), { code });
+}
+
+/** @param {unknown} value */
+function inspect(value) {
+  return require('./lib/util').inspect(value);
+}
+
+/** @param {unknown} value */
+function describeReceived(value) {
+  if (value === null || value === undefined) return `Received ${value}`;
+  if (typeof value === 'function') return `Received function ${value.name}`;
+  if (typeof value === 'object') {
+    const name = value.constructor?.name;
+    return name ? `Received an instance of ${name}` : `Received ${inspect(value)}`;
+  }
+  const isLong = typeof value === 'string' && value.length > MAX_QUOTED_LENGTH;
+  const shown = isLong ? `${value.slice(0, MAX_QUOTED_LENGTH - 3)}...` : value;
+  return `Received type ${typeof value} (${inspect(shown)})`;
+}
+
+/**
+ * @param {string} name such as 'callback' or 'options.signal'
+ * @param {string} expected what follows "must be": 'of type string', 'an instance of Buffer'
+ * @param {unknown} value
+ */
+function invalidArgType(name, expected, value) {
+  const subject = `The "${name}" ${name.includes('.') ? 'property' : 'argument'}`;
+  const message = `${subject} must be ${expected}. ${describeReceived(value)}`;
+  return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+}
+
+/**
+ * @param {string} name
+ * @param {string} range what follows "must be": 'an integer', '>= 0'
+ * @param {unknown} value
+ */
+function outOfRange(name, range, value) {
+  const message = `The value of "${name}" is out of range. It must be ${range}.`;
+  return codedError(RangeError, 'ERR_OUT_OF_RANGE', `${message} Received ${inspect(value)}`);
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ * @param {'function' | 'string' | 'number' | 'boolean' | 'object'} type null and arrays are no objects
+ */
+function checkType(value, name, type) {
+  if (typeof value !== type || value === null || Array.isArray(value)) {
+    throw invalidArgType(name, `of type ${type}`, value);
+  }
+}
+
+/** What an operation rejects with when its signal is aborted. @param {unknown} cause */
+function abortError(cause) {
+  class AbortError extends Error {}
+  const error = new AbortError('The operation was aborted', { cause });
+  return Object.assign(error, { code: 'ABORT_ERR', name: 'AbortError' });
+}
+
+/**
+ * Marks `error` so that, if nothing catches it, its message alone is reported.
+ * @template {Error} E
+ * @param {E} error
+ */
+function markUnsupported(error) {
+  unsupportedErrors.add(error);
+  return error;
+}
+
+/**
+ * The error to throw for a part of Node that the built-in loop lacks: it names the way out.
+ * @param {string} what such as 'fs.watch' or "the module 'http'"
+ */
+function unsupported(what) {
+  const message = browser
+    ? `the browser model does not have ${what}`
+    : `the built-in loop does not have ${what}; try: ${require('./hints').commandWith('--node')}`;
+  return markUnsupported(codedError(Error, 'ERR_LOOPSCOPE_UNSUPPORTED', message));
+}
+
+/** @param {unknown} error @returns {error is Error} */
+function isUnsupported(error) {
+  return unsupportedErrors.has(/** @type {object} */ (error));
+}
+
+/**
+ * Gives `object` a hidden method for each of `names`, which throws unsupported().
+ * @param {object} object
+ * @param {string} owner the object's own name, such as 'fs'
+ * @param {string[]} names
+ */
+function defineUnsupported(object, owner, names) {
+  for (const name of names) {
+    const value = function () {
+      throw unsupported(`${owner}.${name}`);
+    };
+    Object.defineProperty(object, name, { value, writable: true, configurable: true });
+  }
+}
+
+module.exports = {
+  abortError,
+  checkType,
+  codedError,
+  defineUnsupported,
+  invalidArgType,
+  isUnsupported,
+  markUnsupported,
+  outOfRange,
+  unsupported,
+};

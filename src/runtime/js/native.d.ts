@@ -1,0 +1,44 @@
+// What the C side gives the embedded JavaScript: `require('./native')` has no file behind it.
+//
+// Every other file here is shaped like a CommonJS module, and is compiled when first required.
+// lib/NAME.js is what scripts get from `require('NAME')`, provided that Node has such a module.
+
+/** The functions of the C Binding called `name` (see binding.h). Cast the result to a type. */
+export function binding(name: string): unknown;
+
+/**
+ * Wraps `body` so that a call from the user's code shows as one frame called `name`, such as
+ * 'console.log'. Nothing else of the runtime's shows. The wrapper passes on `this`, and is no
+ * constructor. Its own name is the part of `name` after the last dot.
+ */
+export function api<F extends Function>(name: string, body: F): F;
+
+/** Defines a writable property whose value is made when it is first read. */
+export function lazy(object: object, key: PropertyKey, make: () => unknown, enumerable?: boolean): void;
+
+/** Writes to stdout (1) or stderr (2). */
+export function write(fd: number, data: string | Uint8Array): void;
+
+/** Reads the clock: milliseconds since the script began, with a fraction. */
+export function now(): number;
+
+/** Whether this is the browser model. */
+export const browser: boolean;
+
+/** Undefined for anything but a promise. */
+export function promiseDetails(
+  value: unknown,
+): { state: 'pending' | 'fulfilled' | 'rejected'; value: unknown } | undefined;
+
+/** Undefined for anything but a proxy. Both are null once it is revoked. */
+export function proxyDetails(value: unknown): { target: object | null; handler: object | null } | undefined;
+
+/** The engine's class of an object, whatever its prototype says: 'Map', 'Error', 'Proxy'… */
+export function classOf(value: object): string;
+
+/** From and to UTF-8. What is malformed becomes U+FFFD. */
+export function encodeUtf8(text: string): Uint8Array;
+export function decodeUtf8(bytes: Uint8Array): string;
+
+/** A deep copy by the structured clone algorithm. Throws a TypeError for what it cannot copy. */
+export function clone<T>(value: T): T;
