@@ -26,8 +26,8 @@ enum {
 typedef struct {
     char *title;
     char *about;
-    unsigned panels; /* NotesPanel bits; 0 leaves the choice to the viewer */
-    bool browser;    /* the script is meant for the browser model */
+    unsigned panels;                    /* NotesPanel bits; 0 leaves the choice to the viewer */
+    bool browser;                       /* the script is meant for the browser model */
     char *clicks[NOTES_MAX_CLICKS + 1]; /* element ids, ended by NULL */
 } NotesHeader;
 

@@ -1,7 +1,7 @@
 /* "Which runs next?": the question to ask before a callback, on any trace. */
 #pragma once
 
-#include "timeline/timeline.h"
+#include "timeline/state.h"
 
 enum {
     PREDICT_MAX_CANDIDATES = 5 /* with "nothing", what fits under the panels at 80x24 */
@@ -24,5 +24,6 @@ typedef struct {
 } Prediction;
 
 /* Finds the first question whose position is from `from` to `to`, both included. The work of Node
- * itself and of node_modules is neither asked about nor offered. */
-bool predict_find(const Timeline *timeline, uint32_t from, uint32_t to, Prediction *prediction);
+ * itself and of node_modules is neither asked about nor offered. May move `cursor`. */
+bool predict_find(const Timeline *timeline, Cursor *cursor, uint32_t from, uint32_t to,
+                  Prediction *prediction);

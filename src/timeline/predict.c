@@ -1,0 +1,101 @@
+#include "timeline/predict.h"
+
+#include <stdlib.h>
+
+/* How far down a list to look for the user's callbacks among Node's own. */
+enum {
+    MAX_ENTRIES_TRIED = 256
+};
+
+static bool is_asked_about(const Timeline *timeline, const TimelineRun *run) {
+    return run->enqueued_at != TIMELINE_NEVER && !timeline_task(timeline, run->task)->internal;
+}
+
+/* The latest of: the start or end of the user's callback before, and this one's first sign. */
+static uint32_t position_of(const Timeline *timeline, uint32_t index) {
+    const TimelineRun *run = timeline_run(timeline, index);
+    uint32_t seen_at = run->waited_at < run->enqueued_at ? run->waited_at : run->enqueued_at;
+    for (uint32_t earlier = index; earlier-- > 0;) {
+        const TimelineRun *before = timeline_run(timeline, earlier);
+        if (timeline_task(timeline, before->task)->internal)
+            continue;
+        if (before->ended_at > run->started_at)
+            return run->started_at; /* nested in it, as between a browser's listeners */
+        if (before->outer != TIMELINE_NEVER &&
+            timeline_run(timeline, before->outer)->ended_at < run->started_at)
+            before = timeline_run(timeline, before->outer);
+        return (before->ended_at > seen_at ? before->ended_at : seen_at) + 1;
+    }
+    return seen_at + 1;
+}
+
+/* The first run that starts at or after `position`. */
+static uint32_t first_run_from(const Timeline *timeline, uint32_t position) {
+    uint32_t low = 0;
+    uint32_t high = timeline_run_count(timeline);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (timeline_run(timeline, middle)->started_at < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Takes the lists' heads, then their second entries and so on, so that every list is represented
+ * however long another is. */
+static void add_rivals(Prediction *prediction, const State *state) {
+    const StateEntry *next[QUEUE_COUNT] = {[QUEUE_NONE] = state->waiting.first};
+    for (int queue = QUEUE_NONE + 1; queue < QUEUE_COUNT; queue++)
+        next[queue] = state->queues[queue].first;
+    for (int depth = 0; depth < MAX_ENTRIES_TRIED; depth++) {
+        for (int list = 0; list < QUEUE_COUNT; list++) {
+            const StateEntry *entry = next[list];
+            if (!entry)
+                continue;
+            next[list] = entry->next;
+            if (prediction->candidate_count == PREDICT_MAX_CANDIDATES)
+                return;
+            if (!entry->internal && entry->task != prediction->candidates[0].task)
+                prediction->candidates[prediction->candidate_count++] =
+                    (PredictCandidate){entry->task, entry->queue};
+        }
+    }
+}
+
+static int by_task(const void *left, const void *right) {
+    TraceTask a = ((const PredictCandidate *)left)->task;
+    TraceTask b = ((const PredictCandidate *)right)->task;
+    return (a > b) - (a < b);
+}
+
+static void fill(Prediction *prediction, const Timeline *timeline, Cursor *cursor) {
+    TraceTask task = timeline_run(timeline, prediction->run)->task;
+    const State *state = cursor_seek(cursor, prediction->position);
+    const StateEntry *entry = cursor_find(cursor, task);
+    prediction->candidates[prediction->candidate_count++] =
+        (PredictCandidate){task, entry ? entry->queue : QUEUE_NONE};
+    add_rivals(prediction, state);
+    qsort(prediction->candidates, (size_t)prediction->candidate_count, sizeof(PredictCandidate),
+          by_task);
+    while (prediction->candidates[prediction->answer].task != task)
+        prediction->answer++;
+}
+
+bool predict_find(const Timeline *timeline, Cursor *cursor, uint32_t from, uint32_t to,
+                  Prediction *prediction) {
+    for (uint32_t run = first_run_from(timeline, from); run < timeline_run_count(timeline); run++) {
+        if (!is_asked_about(timeline, timeline_run(timeline, run)))
+            continue;
+        uint32_t position = position_of(timeline, run);
+        if (position > to)
+            return false;
+        if (position >= from) {
+            *prediction = (Prediction){.position = position, .run = run};
+            fill(prediction, timeline, cursor);
+            return true;
+        }
+    }
+    return false;
+}
