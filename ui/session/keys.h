@@ -1,0 +1,81 @@
+/* The one table of keys. Dispatch, the hint bar, the help screen and docs/viewer.md come from it.
+ */
+#pragma once
+
+#include "base/buf.h"
+#include "ui/session/key.h"
+
+typedef enum {
+    ACTION_NONE,
+    ACTION_PLAY,
+    ACTION_FORWARD,
+    ACTION_BACK,
+    ACTION_DOWN,
+    ACTION_UP,
+    ACTION_FIRST,
+    ACTION_LAST,
+    ACTION_FASTER,
+    ACTION_SLOWER,
+    ACTION_GO_TO,
+    ACTION_FOLLOW,
+    ACTION_SEARCH,
+    ACTION_SEARCH_NEXT,
+    ACTION_SEARCH_PREVIOUS,
+    ACTION_BREAKPOINT,
+    ACTION_CLEAR_BREAKPOINTS,
+    ACTION_CONTINUE,
+    ACTION_CONTINUE_BACK,
+    ACTION_FOCUS_NEXT,
+    ACTION_FOCUS_PREVIOUS,
+    ACTION_PAGE_DOWN,
+    ACTION_PAGE_UP,
+    ACTION_TO_RUN,
+    ACTION_TO_ORIGIN,
+    ACTION_ZOOM,
+    ACTION_VARIABLES,
+    ACTION_TIMELINE,
+    ACTION_LOG,
+    ACTION_UNFOLD,
+    ACTION_LEAVE,
+    ACTION_WHY,
+    ACTION_WHY_BEFORE,
+    ACTION_FINDINGS,
+    ACTION_EXPLORE,
+    ACTION_DIFF,
+    ACTION_PREDICT,
+    ACTION_ANNOTATE,
+    ACTION_NEXT_NOTE,
+    ACTION_PREVIOUS_NOTE,
+    ACTION_RESTART,
+    ACTION_EDIT,
+    ACTION_SAVE,
+    ACTION_STOP,
+    ACTION_HELP,
+    ACTION_QUIT,
+    ACTION_COUNT
+} Action;
+
+/* The situations that have a hint bar of their own. */
+typedef enum {
+    HINTS_PAUSED = 1 << 0,
+    HINTS_PLAYING = 1 << 1,
+    HINTS_FINISHED = 1 << 2,
+    HINTS_FOCUSED = 1 << 3,
+} HintContext;
+
+enum {
+    KEYS_PER_ACTION = 2
+};
+
+typedef struct {
+    const char *group; /* the heading that starts at this row, or NULL */
+    uint32_t codes[KEYS_PER_ACTION];
+    const char *description;
+} KeyBinding;
+
+Action keys_action(Key key);
+const KeyBinding *keys_binding(Action action);
+/* Appends an action's keys as people call them: "→ l". */
+void keys_add_names(Buf *out, Action action);
+/* Appends the hints for a situation, as canvas_hints() takes them, fitted to `width` columns. */
+void keys_add_hints(Buf *out, HintContext context, int width);

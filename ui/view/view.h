@@ -1,0 +1,68 @@
+/* The picture of one step. It is a function of the trace, the step and the settings alone, so the
+ * live viewer, stepping back and the exports cannot disagree. */
+#pragma once
+
+#include "timeline/notes.h"
+#include "timeline/search.h"
+#include "timeline/state.h"
+#include "timeline/steps.h"
+#include "ui/view/layout.h"
+
+enum {
+    /* For `selected`: whichever item the panel itself would point at. */
+    VIEW_NO_ITEM = -1
+};
+
+/* All zeros is a sound choice: every panel that fits, at rest, with no hints. */
+typedef struct {
+    LayoutRequest layout;
+    const char *title;  /* NULL for the script's name */
+    const char *status; /* such as "▶ playing" */
+    const char *hints;  /* as for canvas_hints() */
+    double speed;       /* shown unless 0 */
+    /* How much of the step's movement is still to come, from 1 down to 0 (see steps_motion_ms). */
+    double motion;
+    bool no_spoilers;   /* say nothing of what runs next */
+    const Notes *notes; /* if set, the source is shown without its block of notes */
+
+    PanelId focus;
+    int64_t selected;   /* an item of the focused panel */
+    int64_t first_item; /* where that panel was scrolled to */
+    const Breakpoints *breakpoints;
+} ViewSettings;
+
+/* What an item of a panel stands for. */
+typedef struct {
+    bool has_task;
+    TraceTask task;
+    uint32_t event; /* the event that put it there, or 0 */
+    TraceSite site;
+} ViewTarget;
+
+typedef struct {
+    Rect area;
+    PanelId panel;
+    int64_t index;
+    ViewTarget target;
+} ViewItem;
+
+/* What a drawing put where. */
+typedef struct {
+    Layout layout;
+    const ViewItem *items; /* those on screen */
+    size_t item_count;
+    int64_t selected, first_item; /* as in the settings, but brought within range */
+} ViewMap;
+
+/* Holds only caches. */
+typedef struct View View;
+
+/* `steps` must outlive the view. */
+View *view_new(const Steps *steps);
+void view_free(View *view);
+/* Clears `canvas`, which has its size already, and draws. The map lasts until the next drawing. */
+const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings);
+/* The state at a step, valid until the view is next used. */
+const State *view_state(View *view, uint32_t step);
+/* Fills the caches for the steps so far, so that a later jump is quick. */
+void view_prepare(View *view);
