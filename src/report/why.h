@@ -1,0 +1,34 @@
+/* Why a callback ran when it did, or before another.
+ *
+ * What is asked about is a moment: the index of a start event for a callback (TimelineRun's
+ * started_at), or of an output or error event for a line of the console. For a callback that has
+ * not run, it is the index of any wait or enqueue event about it. */
+#pragma once
+
+#include "report/answer.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    uint32_t event;
+    uint32_t offset; /* where the line starts in the text of an output that has several */
+} WhySubject;
+
+/* Finds what `name` stands for: printed text, a function's name or "@id", each with an optional
+ * "#n" for the nth time. Returns -1 if it is unknown or ambiguous; `error` then holds several
+ * lines, which list the candidates in a form that can be given back. */
+int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error);
+
+/* Appends who scheduled `subject`, its chain of causes, when it was ready and what it waited
+ * behind. */
+void why_explain(Answer *answer, const Timeline *timeline, WhySubject subject);
+/* Appends which of the two came first, the rule that decided it, and whether timing could change
+ * it. Returns whether `a` is guaranteed to come before `b`. */
+bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubject b);
+/* Appends only the rule, in a sentence or two, by which the moment `first` came before the later
+ * moment `second`. Returns whether that order is guaranteed. */
+bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t second);
+
+/* The same answers as one line of JSON. */
+void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject);
+bool why_compare_json(Buf *out, const Timeline *timeline, WhySubject a, WhySubject b);

@@ -1,0 +1,43 @@
+/* Findings: trouble that a trace shows, each named, explained and tied to a line. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+typedef enum {
+    FINDING_STARVATION, /* ticks or microtasks kept a queue from its turn */
+    FINDING_BLOCKING,   /* a callback held the loop, and made timers late */
+    FINDING_RACE,       /* an order hung on timing */
+    FINDING_REJECTION,  /* a rejection that nobody handled */
+    FINDING_AWAIT,      /* an await that never resumed */
+    FINDING_ALIVE,      /* what kept the loop alive when the run was stopped */
+    FINDING_KIND_COUNT,
+} FindingKind;
+
+/* The texts are safe to print and hold no newline. */
+typedef struct {
+    FindingKind kind;
+    char *title;       /* a short line: "crunch blocked the loop for 250 ms" */
+    char *explanation; /* a few sentences: what happened, and what to do */
+    TraceSite site;    /* the line to look at */
+    uint32_t event;    /* the moment to look at */
+    uint32_t times;    /* how often it happened at this line; the texts are of the first */
+} Finding;
+
+/* In the order of their events. */
+typedef struct {
+    Finding *items;
+    size_t count;
+    size_t capacity;
+    size_t left_out; /* findings past FINDINGS_MAX_PER_KIND, counted but not kept */
+} Findings;
+
+enum {
+    FINDINGS_MAX_PER_KIND = 20
+};
+
+/* Reads the whole timeline, so call it on request rather than on every frame. A run that has not
+ * finished counts as stopped where the timeline ends. Release the result with findings_done(). */
+Findings findings_collect(const Timeline *timeline);
+void findings_done(Findings *findings);
+/* "starvation", "blocking", "race", "rejection", "await" or "alive". */
+const char *findings_kind_word(FindingKind kind);
