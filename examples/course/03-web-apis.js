@@ -1,0 +1,35 @@
+console.log('order');
+setTimeout(function serve() {
+  console.log('tea');
+}, 2000);
+console.log('sit down');
+
+/* loopscope
+title: Web APIs and the callback queue
+about: The host does the waiting, so that the stack does not have to.
+panels: stack apis macrotasks
+
+@ begin
+# Waiting without stopping
+With only one stack, waiting two seconds would freeze everything. So JavaScript leaves the waiting
+to its host, the browser or Node. The host's services are usually called Web APIs.
+
+@ serve: wait
+? setTimeout has handed serve to the host, which starts a timer. What is printed next?
+[ ] tea
+[x] sit down
+setTimeout does not wait, and it does not call serve. It returns at once and the script goes on.
+A function that is handed over to be called later is a callback.
+
+@ script: end
+The stack is empty, but the program is not over: the host still holds a timer.
+
+@ serve: enqueue
+# The callback queue
+The time is up. The host cannot interrupt JavaScript, so it puts serve in the callback queue.
+A callback in this queue is also called a macrotask, which is the name on the panel.
+
+@ serve: start
+This is the event loop's whole job: when the stack is empty, take the first callback from the
+queue and run it to its end. Then do it again, until nothing is queued or waiting.
+*/

@@ -1,0 +1,46 @@
+const fs = require('node:fs');
+fs.stat('.', function onFile() {
+  setTimeout(function onTimer() {
+    console.log('timer');
+  }, 0);
+  setImmediate(function onCheck() {
+    console.log('immediate');
+  });
+});
+
+/* loopscope
+title: The six phases
+about: The callback queue is really several, visited in a ring.
+
+@ begin
+# The ring
+"The callback queue" was a simplification. Node has a queue for each kind of macrotask, and its
+loop visits them in a fixed ring of six phases. One trip round the ring is a turn.
+
+@ onFile: wait
+fs.stat asks about a file. Like a timer, the request is left with the host, which does the work on
+another thread.
+
+@ phase timers
+The script is over and the loop starts. In timers it runs the timers that are due. Next comes
+pending, for a few I/O results that were put off, and idle/prepare, which is for Node's own use.
+
+@ onFile: start
+In poll the loop collects finished I/O and runs its callbacks. When there is nothing at all to
+do, this is also where it sleeps.
+
+@ onFile: end
+? Look at the ring: the loop is in poll. Which callback runs next?
+[ ] onTimer
+[x] onCheck
+After poll comes check, the phase of setImmediate. Timers have no priority: they wait until the
+ring comes round to them, even if they are due.
+
+@ onCheck: phase close
+The last phase, close, tells sockets and the like that they have been closed.
+
+@ onTimer: start
+# Where a turn begins
+Diagrams say that timers come first in a turn. Since Node 20 they are run at its end, after close,
+plus once before the first turn. On a ring that is the same order, so think of the ring.
+*/

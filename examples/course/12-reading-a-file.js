@@ -1,0 +1,37 @@
+const fs = require('node:fs');
+fs.readFile('/dev/null', function read() {
+  console.log('read');
+});
+setImmediate(function turn1() {
+  setImmediate(function turn2() {
+    console.log('two turns');
+  });
+});
+
+/* loopscope
+title: I/O and the poll phase
+about: One readFile takes four trips, and calls back in poll.
+
+@ begin
+# Reading a file
+This script reads an empty file, which could hardly be quicker. Meanwhile two immediates count the
+turns of the loop: an immediate that is set during check has to wait for the next turn.
+
+@ script: end
+? In which order are the lines printed?
+[ ] read, two turns
+[x] two turns, read
+readFile looks like one operation but is four: open, ask the size, read, close. Each is a trip to
+another thread, and each result is collected in the poll phase of a different turn.
+
+@ turn2: end
+? Two turns are nearly over, and the file is still being read. In which phase does read run?
+[ ] pending
+[x] poll
+[ ] check
+Many accounts put file callbacks in pending, because of its old name, "I/O callbacks". They run
+in poll.
+
+@ read: start
+Here it is, in poll, after the fourth trip. All that time the stack was free for other work.
+*/

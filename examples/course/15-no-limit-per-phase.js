@@ -1,0 +1,32 @@
+let done = 0;
+function job() {
+  if (done++ > 0) return;
+  setTimeout(function timer() {
+    console.log(done, 'jobs');
+  }, 0);
+}
+for (let i = 0; i < 2000; i++) {
+  setImmediate(job);
+}
+
+/* loopscope
+title: A phase has no limit
+about: However long its queue is, a phase runs all of it.
+
+@ begin
+# A long queue
+It is often said that a phase stops after some maximum number of callbacks, to be fair to the
+others. This script queues 2000 immediates to test that. Press ] to jump to the next note.
+
+@ job: end
+? The first job has set a timer, due in 1 ms. What is printed next?
+[ ] 1 jobs
+[ ] 1000 jobs
+[x] 2000 jobs
+There is no such maximum. check runs every immediate that was queued when it began, and timers
+runs every timer that was due. Press ] again to jump past them.
+
+@ timer: start
+All 2000 ran in one check phase. Only an immediate that is queued during check is left for the
+next turn.
+*/

@@ -1,0 +1,37 @@
+const log = console.log;
+function block(ms) {
+  const end = Date.now() + ms;
+  while (Date.now() < end);
+}
+setTimeout(function a() { log('a'); }, 100);
+setTimeout(function b() { log('b'); }, 150);
+block(120);
+setTimeout(function c() { log('c'); }, 100);
+block(200);
+
+/* loopscope
+title: Blocking
+about: Slow code makes every timer late, and can even reorder them.
+
+@ begin
+# Blocking the loop
+block keeps the stack busy, as a big JSON.parse or a readFileSync would. While it does, the loop
+stands still: in a server, every other request waits.
+
+@ c: wait
+a was due at 100 ms and is already late. b is due at 150 ms. c is set now, at 120 ms, and so it
+is due at 220.
+
+@ script: end
+# Late timers
+? All three are overdue. In which order are the lines printed?
+[ ] a, b, c
+[x] a, c, b
+[ ] c, b, a
+"Timers fire in the order they are due" holds only while the loop keeps up. Node keeps one list for
+each delay, and runs all that is due in one list (100 ms: a and c) before it looks at the next.
+
+@ c: start
+c runs before b, although b was due 70 ms earlier. If one thing must follow another, chain them
+with a callback or an await. Do not rely on their delays.
+*/
