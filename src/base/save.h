@@ -3,13 +3,14 @@
 
 #include "base/buf.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
     FILE *stream; /* write here; save_commit() checks for errors */
     char *path;
-    char *temporary_path; /* NULL while the new file has no name, or for a device or pipe */
-    int in_place;
+    char *temporary_path; /* NULL while the new file has no name */
+    bool in_place;        /* the path is a device or a pipe, which cannot be replaced */
 } Save;
 
 /* Returns 0, or -1 with the reason in `error`. Success is followed by one of the two below. */

@@ -3,6 +3,7 @@
  * however the process ends. Everything that grows with the length of a trace lives in one. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -16,3 +17,5 @@ void spool_init(Spool *spool);
 void spool_done(Spool *spool);
 /* Appends `len_bytes` zeros and returns them, or NULL with errno set when the disk is full. */
 void *spool_grow(Spool *spool, size_t len_bytes);
+/* Makes sure that growing by up to `len_bytes` will succeed; false with errno set if it cannot. */
+bool spool_reserve(Spool *spool, size_t len_bytes);

@@ -1,0 +1,89 @@
+#include "base/save.h"
+
+#include "base/mem.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int fail(Save *save, Buf *error) {
+    buf_printf(error, "cannot write %s: %s", save->path, strerror(errno));
+    save_abandon(save);
+    return -1;
+}
+
+static char *name_temporary(const char *path) {
+    Buf name = {0};
+    buf_printf(&name, "%s.%d.part", path, (int)getpid());
+    return buf_take(&name);
+}
+
+/* The new file has no name until it is whole, so that not even a kill leaves a part behind. */
+static int open_replacement(Save *save) {
+    char *copy = mem_strdup(save->path);
+    int fd = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(copy);
+    if (fd >= 0 || errno != EOPNOTSUPP)
+        return fd;
+    /* Network and FAT file systems have no such files. */
+    save->temporary_path = name_temporary(save->path);
+    return open(save->temporary_path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+int save_begin(Save *save, const char *path, Buf *error) {
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    *save = (Save){.in_place = exists && !S_ISREG(old.st_mode)};
+    bool replaces = exists && !save->in_place;
+    /* Through a symbolic link, it is the target that is replaced. */
+    save->path = replaces ? realpath(path, NULL) : NULL;
+    if (!save->path)
+        save->path = mem_strdup(path);
+    if (replaces && access(path, W_OK) < 0)
+        return fail(save, error);
+
+    int fd = save->in_place ? open(path, O_WRONLY | O_CLOEXEC) : open_replacement(save);
+    if (fd < 0)
+        return fail(save, error);
+    if (replaces)
+        fchmod(fd, old.st_mode & ACCESSPERMS);
+    save->stream = mem_check(fdopen(fd, "w"));
+    return 0;
+}
+
+static int replace(Save *save) {
+    int fd = fileno(save->stream);
+    if (fsync(fd) < 0)
+        return -1;
+    if (!save->temporary_path) {
+        char nameless[32];
+        snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", fd);
+        save->temporary_path = name_temporary(save->path);
+        if (linkat(AT_FDCWD, nameless, AT_FDCWD, save->temporary_path, AT_SYMLINK_FOLLOW) < 0)
+            return -1;
+    }
+    return rename(save->temporary_path, save->path);
+}
+
+int save_commit(Save *save, Buf *error) {
+    if (fflush(save->stream) != 0 || ferror(save->stream) || (!save->in_place && replace(save) < 0))
+        return fail(save, error);
+    free(save->temporary_path);
+    save->temporary_path = NULL;
+    save_abandon(save);
+    return 0;
+}
+
+void save_abandon(Save *save) {
+    if (save->stream)
+        fclose(save->stream);
+    if (save->temporary_path)
+        unlink(save->temporary_path);
+    free(save->temporary_path);
+    free(save->path);
+    *save = (Save){0};
+}

@@ -1,0 +1,86 @@
+#include "base/spool.h"
+
+#include "base/buf.h"
+#include "base/mem.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Address space only, which is what lets the items stay put. */
+static const size_t RESERVED_BYTES = (size_t)16 << 30;
+/* The first stretch is plain memory, so that short traces never touch the disk. */
+static const size_t STRETCH_BYTES = (size_t)2 << 20;
+
+void spool_init(Spool *spool) {
+    void *data =
+        mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    bool mapped = data != MAP_FAILED && mprotect(data, STRETCH_BYTES, PROT_READ | PROT_WRITE) == 0;
+    *spool =
+        (Spool){.data = mem_check(mapped ? data : NULL), .mapped_bytes = STRETCH_BYTES, .fd = -1};
+    /* A huge page would turn each nearly empty spool into megabytes. */
+    madvise(data, STRETCH_BYTES, MADV_NOHUGEPAGE);
+}
+
+void spool_done(Spool *spool) {
+    munmap(spool->data, RESERVED_BYTES);
+    if (spool->fd >= 0)
+        close(spool->fd);
+}
+
+static int open_nameless_file(void) {
+    const char *folder = getenv("TMPDIR");
+    Buf path = {0};
+    /* Not /tmp, which is often memory. */
+    buf_printf(&path, "%s/loopscope-XXXXXX", folder && *folder ? folder : "/var/tmp");
+    int fd = mkostemp(path.data, O_CLOEXEC);
+    if (fd >= 0)
+        unlink(path.data);
+    buf_done(&path);
+    return fd;
+}
+
+static bool map_stretch(Spool *spool) {
+    if (spool->mapped_bytes == RESERVED_BYTES) {
+        errno = EFBIG;
+        return false;
+    }
+    if (spool->fd < 0)
+        spool->fd = open_nameless_file();
+    if (spool->fd < 0)
+        return false;
+
+    /* Claiming the blocks now turns a full disk into an error here, not a SIGBUS later. */
+    size_t offset = spool->mapped_bytes - STRETCH_BYTES;
+    errno = posix_fallocate(spool->fd, (off_t)offset, (off_t)STRETCH_BYTES);
+    if (errno)
+        return false;
+    uint8_t *file_start = (uint8_t *)spool->data + STRETCH_BYTES;
+    if (mmap(file_start + offset, STRETCH_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+             spool->fd, (off_t)offset) == MAP_FAILED)
+        return false;
+    spool->mapped_bytes += STRETCH_BYTES;
+
+    /* Hand all but the newest stretch back to the page cache; a later read faults it in again. */
+    if (offset > STRETCH_BYTES)
+        madvise(file_start, offset - STRETCH_BYTES, MADV_DONTNEED);
+    return true;
+}
+
+bool spool_reserve(Spool *spool, size_t len_bytes) {
+    while (len_bytes > spool->mapped_bytes - spool->len_bytes)
+        if (!map_stretch(spool))
+            return false;
+    return true;
+}
+
+void *spool_grow(Spool *spool, size_t len_bytes) {
+    if (!spool_reserve(spool, len_bytes))
+        return NULL;
+    void *added = (uint8_t *)spool->data + spool->len_bytes;
+    spool->len_bytes += len_bytes;
+    return added;
+}
