@@ -1,0 +1,132 @@
+#include "trace/codec.h"
+
+/* About 140 years: beyond any run, and far enough from overflow to add and subtract freely. */
+#define MAX_TIME_US (INT64_C(1) << 52)
+
+/* Each field with its greatest value. A row's position is its bit, so rows are only ever appended;
+ * the commonest come first, to keep the mask to a byte. */
+// clang-format off
+#define FIELDS(X) \
+    X(task, UINT32_MAX) X(site.file, UINT32_MAX) X(site.line, UINT32_MAX) \
+    X(site.column, UINT32_MAX) X(name, UINT32_MAX) X(run, UINT32_MAX) X(reason, REASON_COUNT - 1) \
+    X(queue, QUEUE_COUNT - 1) X(kind, KIND_COUNT - 1) X(parent, UINT32_MAX) X(api, UINT32_MAX) \
+    X(frame, UINT32_MAX) X(phase, PHASE_COUNT - 1) X(turn, UINT32_MAX) \
+    X(resumed, 1) X(subscriber, UINT32_MAX) X(subscribed, 1) X(inferred, 1) X(internal, 1) \
+    X(text_len, TRACE_MAX_TEXT_BYTES) X(stream, STREAM_COUNT - 1) \
+    X(ref, 1) X(due_us, MAX_TIME_US) X(delay_us, MAX_TIME_US) X(asked_us, MAX_TIME_US) \
+    X(caught, 1) X(taken, UINT32_MAX) X(options, UINT32_MAX) \
+    X(code, UINT32_MAX) X(signal, UINT8_MAX) X(limit, LIMIT_COUNT - 1) X(version, UINT32_MAX) \
+    X(host, HOST_COUNT - 1) X(clock, TRACE_CLOCK_COUNT - 1) X(detail, DETAIL_COUNT - 1)
+// clang-format on
+
+enum {
+    MAX_LENGTH_BYTES = 5,
+    MAX_VARINT_BYTES = 10,
+    /* Length, type, time and mask are written last, backwards from here. */
+    FIELDS_AT = MAX_LENGTH_BYTES + 1 + 2 * MAX_VARINT_BYTES,
+    /* Room for the fields that later versions may add. */
+    MAX_RECORD_BYTES = TRACE_MAX_TEXT_BYTES + 4096,
+};
+
+static inline uint8_t *put_varint(uint8_t *at, uint64_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+static inline uint8_t *put_varint_before(uint8_t *end, uint64_t value) {
+    uint8_t *start = end - (63 - __builtin_clzll(value | 1)) / 7 - 1;
+    put_varint(start, value);
+    return start;
+}
+
+static inline int64_t clamp(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): one `if`, once for each field */
+void trace_encode(TraceHead *head, const TraceEvent *event, int64_t *time_us) {
+    uint8_t *end = head->room + FIELDS_AT;
+    uint64_t mask = 0;
+    uint64_t bit = 1;
+#define PUT(member, max)                                                        \
+    if (event->member) {                                                        \
+        mask |= bit;                                                            \
+        end = put_varint(end, (uint64_t)clamp((int64_t)event->member, 0, max)); \
+    }                                                                           \
+    bit <<= 1;
+    FIELDS(PUT)
+#undef PUT
+    (void)bit;
+
+    int64_t now_us = clamp(event->time_us, *time_us, MAX_TIME_US);
+    uint8_t *start = put_varint_before(head->room + FIELDS_AT, mask);
+    start = put_varint_before(start, (uint64_t)(now_us - *time_us));
+    *--start = (uint8_t)event->type;
+    start = put_varint_before(start, (uint64_t)(end - start) + event->text_len);
+    *time_us = now_us;
+    head->bytes = start;
+    head->len = (size_t)(end - start);
+}
+
+typedef struct {
+    const uint8_t *at;
+    const uint8_t *end;
+    bool failed;
+} Input;
+
+/* Fails on a number that is cut off, too long or above `max`, and then gives 0. */
+static inline uint64_t take_varint(Input *in, uint64_t max) {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64 && in->at < in->end; shift += 7) {
+        uint8_t byte = *in->at++;
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80 && value <= max)
+            return value;
+        if (byte < 0x80)
+            break;
+    }
+    in->failed = true;
+    return 0;
+}
+
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): as above */
+static void take_fields(Input *in, TraceEvent *event) {
+    uint64_t mask = take_varint(in, UINT64_MAX);
+#define TAKE(member, max)                                                \
+    if (!mask)                                                           \
+        return;                                                          \
+    if (mask & 1)                                                        \
+        event->member = (__typeof__(event->member))take_varint(in, max); \
+    mask >>= 1;
+    FIELDS(TAKE)
+#undef TAKE
+    (void)mask;
+}
+
+ptrdiff_t trace_decode(const uint8_t *bytes, size_t len, TraceEvent *event, int64_t *time_us) {
+    static const TraceEvent empty; /* copying this is quicker than the `rep stos` of a literal */
+    if (len == 0)
+        return TRACE_INCOMPLETE;
+    Input in = {bytes, bytes + len, false};
+    size_t body_len = take_varint(&in, MAX_RECORD_BYTES);
+    if (in.failed)
+        return len < MAX_LENGTH_BYTES ? TRACE_INCOMPLETE : TRACE_MALFORMED;
+    if (body_len > (size_t)(in.end - in.at))
+        return TRACE_INCOMPLETE;
+    in.end = in.at + body_len;
+
+    *event = empty;
+    uint64_t type = take_varint(&in, UINT32_MAX);
+    event->time_us = *time_us + (int64_t)take_varint(&in, (uint64_t)(MAX_TIME_US - *time_us));
+    if (type < TRACE_TYPE_COUNT) {
+        event->type = (TraceType)type;
+        take_fields(&in, event);
+    }
+    if (in.failed || event->text_len > (size_t)(in.end - in.at))
+        return TRACE_MALFORMED;
+    event->text = (const char *)in.end - event->text_len;
+    *time_us = event->time_us;
+    return in.end - bytes;
+}
