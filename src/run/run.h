@@ -32,8 +32,10 @@ double run_progress(const Run *run);
  * has closed the run's handles. */
 void run_free(Run *run);
 
-/* A whole run on a loop of its own. Ctrl-C and SIGTERM stop the program and keep the trace so far,
- * with REASON_STOPPED. `observer` may be NULL. Returns 0, or -1 with the reason in `error` if it
- * could not start or its trace was unusable (REASON_FAULT). */
+/* Turns the run's loop until the finish has come. Ctrl-C and SIGTERM stop the program and keep the
+ * trace so far, with REASON_STOPPED; Ctrl-Z suspends it with us. Returns 0, or -1 with the reason
+ * in `error` if the trace was unusable (REASON_FAULT). */
+int run_wait(Run *run, Buf *error);
+/* run_start(), run_wait() and run_free() on a loop of its own. `observer` may be NULL. */
 int run_to_end(const RunOptions *options, Timeline *timeline, RunObserver *observer, void *context,
                Buf *error);

@@ -49,7 +49,8 @@ typedef struct {
     TracePhase phase;
     uint32_t turn;
     bool draining; /* from a drain until the next phase, or task that is no tick or microtask */
-    bool skipping; /* from a skip until the end of that callback */
+    uint32_t drained_at; /* the latest drain event */
+    bool skipping;       /* from a skip until the end of that callback */
     bool finished;
     uint32_t console_count; /* how many console entries have been written */
 

@@ -17,19 +17,22 @@ typedef struct {
     TraceKind kind;
     TraceString name; /* 0 for an anonymous function, or a job that entered none of the user's */
     TraceString api;
-    TraceSite site; /* the code that asked for it, or failing that the line then running */
+    TraceSite site;          /* the code that asked for it, or failing that the line then running */
+    TraceSite function_site; /* where its function is, if a name event said */
     TraceTask parent;
     uint32_t parent_run; /* index of the run during which it was made */
     /* Indexes of events. */
     uint32_t created_at;
-    uint32_t named_at; /* its first name event */
+    uint32_t named_at; /* the name event that counts */
     uint32_t cancelled_at;
     uint32_t last_wait_at;
     uint32_t last_enqueue_at;
     /* Indexes of runs. */
     uint32_t first_run;
     uint32_t last_run;
+    TraceQueue last_queue;
     bool internal;
+    bool born_internal; /* what `internal` was until `named_at` */
     bool inferred;
 } TimelineTask;
 
@@ -85,6 +88,7 @@ uint32_t timeline_run_around(const Timeline *timeline, uint32_t index);
 
 /* The console: the output events and the errors that nothing absorbed, as event indexes. An
  * error's text is what Node would print for it; it is not repeated as output. */
+bool timeline_is_console_event(const TraceEvent *event);
 uint32_t timeline_console_count(const Timeline *timeline);
 uint32_t timeline_console_event(const Timeline *timeline, uint32_t nth);
 

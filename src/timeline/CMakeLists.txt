@@ -1,0 +1,1 @@
+loopscope_library(timeline USES base trace PkgConfig::JANSSON)

@@ -1,0 +1,34 @@
+/* What became of every task: the tables of tasks and runs that a timeline builds as events come. */
+#pragma once
+
+#include "base/spool.h"
+#include "timeline/timeline.h"
+
+typedef struct {
+    uint32_t run;
+    size_t first_frame;
+} HistoryOpenRun;
+
+typedef struct {
+    Spool tasks;
+    Spool runs;
+    TracePhase phase;
+    uint32_t turn;
+    HistoryOpenRun *open; /* the runs that have started and not ended */
+    size_t open_count, open_capacity;
+    TraceSite *frames; /* for each frame, the innermost line of source at or below it */
+    size_t frame_count, frame_capacity;
+} History;
+
+void history_init(History *history);
+void history_done(History *history);
+/* NULL if `event` can come next; otherwise what is wrong with it. */
+const char *history_check(const History *history, const TraceEvent *event);
+/* Makes sure that there is room for one more event; false with errno set if not. */
+bool history_reserve(History *history);
+void history_apply(History *history, const TraceEvent *event, uint32_t index);
+
+uint32_t history_task_count(const History *history);
+TimelineTask *history_task(const History *history, TraceTask task);
+uint32_t history_run_count(const History *history);
+TimelineRun *history_run(const History *history, uint32_t index);

@@ -1,0 +1,230 @@
+#include "timeline/timeline.h"
+
+#include "base/mem.h"
+#include "base/save.h"
+#include "timeline/history.h"
+#include "timeline/store.h"
+#include "timeline/texts.h"
+#include "trace/codec.h"
+#include "trace/recording.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Timeline {
+    Store store;
+    Texts texts;
+    History history;
+    Spool console;
+    Buf notes;
+    TraceEvent begin; /* of TRACE_NONE until it comes */
+    TraceEvent finish;
+};
+
+Timeline *timeline_new(void) {
+    Timeline *timeline = mem_alloc(1, sizeof *timeline);
+    store_init(&timeline->store);
+    texts_init(&timeline->texts);
+    history_init(&timeline->history);
+    spool_init(&timeline->console);
+    return timeline;
+}
+
+void timeline_free(Timeline *timeline) {
+    if (!timeline)
+        return;
+    store_done(&timeline->store);
+    texts_done(&timeline->texts);
+    history_done(&timeline->history);
+    spool_done(&timeline->console);
+    buf_done(&timeline->notes);
+    free(timeline);
+}
+
+static const char *check(const Timeline *timeline, const TraceEvent *event) {
+    uint32_t string_count = texts_string_count(&timeline->texts);
+    bool may_come_first = event->type == TRACE_STRING || event->type == TRACE_SOURCE ||
+                          event->type == TRACE_BEGIN || event->type == TRACE_FINISH;
+    if (timeline->finish.type)
+        return "comes after the finish";
+    if (!timeline->begin.type && !may_come_first)
+        return "comes before the beginning";
+    if (timeline->begin.type && event->type == TRACE_BEGIN)
+        return "begins the trace a second time";
+    if (event->name >= string_count || event->api >= string_count ||
+        event->site.file >= string_count)
+        return "uses an unknown string";
+    if (event->type == TRACE_SOURCE && !event->site.file)
+        return "is the source of no file";
+    return history_check(&timeline->history, event);
+}
+
+static bool reserve(Timeline *timeline, const TraceEvent *event) {
+    if (!store_reserve(&timeline->store, event))
+        return false;
+    if (event->type == TRACE_STRING || event->type == TRACE_SOURCE)
+        return texts_reserve(&timeline->texts, event);
+    if (event->type == TRACE_FINISH)
+        return true;
+    if (timeline->store.count >= TIMELINE_NEVER - 2) {
+        errno = EFBIG;
+        return false;
+    }
+    return history_reserve(&timeline->history) &&
+           spool_reserve(&timeline->console, sizeof(uint32_t));
+}
+
+static void keep(Timeline *timeline, const TraceEvent *event) {
+    uint32_t index = timeline->store.count;
+    const char *text = store_append(&timeline->store, event);
+    history_apply(&timeline->history, event, index);
+    if (event->type == TRACE_STRING)
+        texts_add_string(&timeline->texts, text, event->text_len);
+    else if (event->type == TRACE_SOURCE)
+        texts_add_source(&timeline->texts, event->site.file, text, event->text_len);
+    else if (event->type == TRACE_BEGIN)
+        timeline->begin = timeline_event(timeline, index);
+    else if (event->type == TRACE_FINISH)
+        timeline->finish = timeline_event(timeline, index);
+    else if (timeline_is_console_event(event))
+        *(uint32_t *)spool_grow(&timeline->console, sizeof index) = index;
+}
+
+TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf *error) {
+    if (event->type == TRACE_NOTES) {
+        Buf notes = {0}; /* the text may be the old notes' own */
+        buf_add(&notes, event->text, event->text_len);
+        buf_done(&timeline->notes);
+        timeline->notes = notes;
+        return TIMELINE_OK;
+    }
+    const char *fault = check(timeline, event);
+    if (fault) {
+        buf_printf(error, "event %u (%s) %s", timeline->store.count + 1,
+                   trace_type_word(event->type), fault);
+        return TIMELINE_INVALID;
+    }
+    if (!reserve(timeline, event)) {
+        buf_printf(error, "cannot keep more of the trace in a temporary file (%s); set TMPDIR",
+                   strerror(errno));
+        return TIMELINE_FULL;
+    }
+    keep(timeline, event);
+    return TIMELINE_OK;
+}
+
+uint32_t timeline_count(const Timeline *timeline) {
+    return timeline->store.count;
+}
+
+TraceEvent timeline_event(const Timeline *timeline, uint32_t index) {
+    return store_event(&timeline->store, index);
+}
+
+const TraceEvent *timeline_begin(const Timeline *timeline) {
+    return timeline->begin.type ? &timeline->begin : NULL;
+}
+
+const TraceEvent *timeline_finish(const Timeline *timeline) {
+    return timeline->finish.type ? &timeline->finish : NULL;
+}
+
+const char *timeline_string(const Timeline *timeline, TraceString id) {
+    return texts_string(&timeline->texts, id);
+}
+
+uint32_t timeline_task_count(const Timeline *timeline) {
+    return history_task_count(&timeline->history);
+}
+
+const TimelineTask *timeline_task(const Timeline *timeline, TraceTask task) {
+    return history_task(&timeline->history, task);
+}
+
+uint32_t timeline_run_count(const Timeline *timeline) {
+    return history_run_count(&timeline->history);
+}
+
+const TimelineRun *timeline_run(const Timeline *timeline, uint32_t index) {
+    return history_run(&timeline->history, index);
+}
+
+uint32_t timeline_run_around(const Timeline *timeline, uint32_t index) {
+    uint32_t low = 0;
+    uint32_t high = timeline_run_count(timeline);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (timeline_run(timeline, middle)->started_at <= index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t run = low ? low - 1 : TIMELINE_NEVER;
+    while (run != TIMELINE_NEVER && timeline_run(timeline, run)->ended_at < index)
+        run = timeline_run(timeline, run)->outer;
+    return run;
+}
+
+bool timeline_is_console_event(const TraceEvent *event) {
+    return event->type == TRACE_OUTPUT || (event->type == TRACE_ERROR && !event->caught);
+}
+
+uint32_t timeline_console_count(const Timeline *timeline) {
+    return (uint32_t)(timeline->console.len_bytes / sizeof(uint32_t));
+}
+
+uint32_t timeline_console_event(const Timeline *timeline, uint32_t nth) {
+    assert(nth < timeline_console_count(timeline));
+    return ((const uint32_t *)timeline->console.data)[nth];
+}
+
+uint32_t timeline_source_count(const Timeline *timeline) {
+    return texts_source_count(&timeline->texts);
+}
+
+TraceString timeline_source_file(const Timeline *timeline, uint32_t nth) {
+    return texts_source_file(&timeline->texts, nth);
+}
+
+TimelineText timeline_source(const Timeline *timeline, TraceString file) {
+    return texts_source(&timeline->texts, file);
+}
+
+uint32_t timeline_source_line_count(const Timeline *timeline, TraceString file) {
+    return texts_line_count(&timeline->texts, file);
+}
+
+TimelineText timeline_source_line(const Timeline *timeline, TraceString file, uint32_t line) {
+    return texts_line(&timeline->texts, file, line);
+}
+
+TimelineText timeline_notes(const Timeline *timeline) {
+    return (TimelineText){buf_text(&timeline->notes), timeline->notes.len};
+}
+
+/* With no time of its own, the record takes that of the one before it. */
+static void write_record(FILE *stream, TraceEvent event) {
+    TraceHead head;
+    trace_encode(&head, &event, &(int64_t){0});
+    recording_write(stream, head.bytes, head.len);
+    recording_write(stream, event.text, event.text_len);
+}
+
+int timeline_save(const Timeline *timeline, const char *path, Buf *error) {
+    Save save;
+    if (save_begin(&save, path, error) < 0)
+        return -1;
+    recording_write_header(save.stream);
+    /* First, so that a viewer has them for its first screen and a cut does not lose them. */
+    if (timeline->notes.len)
+        write_record(save.stream, (TraceEvent){.type = TRACE_NOTES,
+                                               .text = timeline->notes.data,
+                                               .text_len = timeline->notes.len});
+    recording_write(save.stream, timeline->store.records.data, timeline->store.records.len_bytes);
+    if (!timeline->finish.type)
+        write_record(save.stream, (TraceEvent){.type = TRACE_FINISH, .reason = REASON_STOPPED});
+    recording_write_end(save.stream);
+    return save_commit(&save, error);
+}
