@@ -1,0 +1,47 @@
+// How an error is printed: its stack, headed by the name of its class.
+'use strict';
+
+const FRAME_START = '\n    at ';
+
+/** The stack without the runtime's own frames. @param {Error} error */
+function usersStack(error) {
+  const { stack } = error;
+  if (typeof stack !== 'string' || !stack) return Error.prototype.toString.call(error);
+  return stack.replace(/\n {4}at (?:.* \()?loopscope:.*/g, '');
+}
+
+/**
+ * A subclass that sets no name of its own has a stack that begins with its parent's.
+ * @param {string} stack
+ * @param {string} name
+ * @param {string} className
+ */
+function headWithClass(stack, name, className) {
+  const isHeadedByName = stack.startsWith(name) && /^(:|\n|$)/.test(stack.slice(name.length));
+  if (!name.endsWith('Error') || !isHeadedByName) return stack;
+  const head = className.includes(name) ? className : `${className} [${name}]`;
+  return head + stack.slice(name.length);
+}
+
+/**
+ * @param {any} error
+ * @param {string} className
+ * @param {(string | symbol)[]} ownKeys
+ * @param {number} indent
+ * @returns {{ label: string, keys: (string | symbol)[] }} the stack, and the keys to show after it
+ */
+function describeError(error, className, ownKeys, indent) {
+  const stack = usersStack(error);
+  const keys = ownKeys.filter((key) => {
+    if (key === 'stack') return false;
+    return (key !== 'name' && key !== 'message') || !stack.includes(error[key]);
+  });
+  if ('cause' in error && !keys.includes('cause')) keys.push('cause');
+  if (Array.isArray(error.errors) && !keys.includes('errors')) keys.push('errors');
+
+  const headed = headWithClass(stack, String(error.name ?? 'Error'), className);
+  const label = headed.includes(FRAME_START) ? headed : `[${headed}]`;
+  return { label: label.replaceAll('\n', `\n${' '.repeat(indent)}`), keys };
+}
+
+module.exports = { describeError, usersStack };

@@ -1,0 +1,142 @@
+// The static functions of `events`, which take an EventEmitter or an EventTarget alike.
+'use strict';
+
+const { abortError, invalidArgType } = require('../errors');
+const { api } = require('../native');
+
+/** @typedef {string | symbol} Name */
+/** @typedef {import('./abort').AbortSignal} AbortSignal */
+
+/** @param {any} signal @param {string} name */
+function checkSignal(signal, name) {
+  if (signal !== undefined && (Object(signal) !== signal || !('aborted' in signal))) {
+    throw invalidArgType(name, 'an instance of AbortSignal', signal);
+  }
+}
+
+/** Listeners on several sources, which are all removed at once. */
+class Subscriptions {
+  /** @type {(() => void)[]} */
+  #removals = [];
+
+  /** @param {any} source @param {Name} name @param {(...args: any[]) => void} listener */
+  add(source, name, listener) {
+    if (typeof source?.on === 'function') {
+      source.on(name, listener);
+      this.#removals.push(() => source.removeListener(name, listener));
+    } else if (typeof source?.addEventListener === 'function') {
+      source.addEventListener(name, listener);
+      this.#removals.push(() => source.removeEventListener(name, listener));
+    } else {
+      throw invalidArgType('emitter', 'an instance of EventEmitter', source);
+    }
+  }
+
+  /**
+   * Listens for what ends a wait for `name` early: an emitter's 'error', or an abort.
+   * @param {any} source @param {Name} name @param {AbortSignal | undefined} signal
+   * @param {(error: unknown) => void} fail
+   */
+  addFailures(source, name, signal, fail) {
+    if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
+    if (signal) this.add(signal, 'abort', () => fail(abortError(signal.reason)));
+  }
+
+  end() {
+    for (const remove of this.#removals.splice(0)) remove();
+  }
+}
+
+/**
+ * Async, as Node's is: adopting the inner promise decides which microtask the caller resumes in.
+ * @param {unknown} source @param {Name} name @param {{ signal?: AbortSignal }} [options]
+ */
+async function once(source, name, { signal } = {}) {
+  checkSignal(signal, 'options.signal');
+  if (signal?.aborted) throw abortError(signal.reason);
+  return new Promise((resolve, reject) => {
+    const subscriptions = new Subscriptions();
+    subscriptions.add(source, name, (...args) => {
+      subscriptions.end();
+      resolve(args);
+    });
+    subscriptions.addFailures(source, name, signal, (error) => {
+      subscriptions.end();
+      reject(error);
+    });
+  });
+}
+
+/** @param {unknown} source @param {Name} name @param {{ signal?: AbortSignal, close?: Name[] }} [options] */
+function on(source, name, { signal, close = [] } = {}) {
+  checkSignal(signal, 'options.signal');
+  if (signal?.aborted) throw abortError(signal.reason);
+  const subscriptions = new Subscriptions();
+  /** Events that nobody has asked for yet. @type {unknown[][]} */
+  const backlog = [];
+  /** Calls of next() that no event has answered yet. @type {{ resolve: Function, reject: Function }[]} */
+  const askers = [];
+  /** A failure that nobody has been told of: one or none. @type {unknown[]} */
+  const failures = [];
+  let isOver = false;
+
+  function finish() {
+    const result = { value: undefined, done: true };
+    isOver = true;
+    subscriptions.end();
+    for (const asker of askers.splice(0)) asker.resolve(result);
+    return Promise.resolve(result);
+  }
+  /** @param {unknown} error */
+  function fail(error) {
+    if (askers.length > 0) askers.shift()?.reject(error);
+    else failures.push(error);
+    finish();
+  }
+  function next() {
+    if (backlog.length > 0) return Promise.resolve({ value: backlog.shift(), done: false });
+    if (failures.length > 0) return Promise.reject(failures.pop());
+    return isOver ? finish() : new Promise((resolve, reject) => askers.push({ resolve, reject }));
+  }
+
+  subscriptions.add(source, name, (...value) => {
+    if (askers.length > 0) askers.shift()?.resolve({ value, done: false });
+    else backlog.push(value);
+  });
+  subscriptions.addFailures(source, name, signal, fail);
+  for (const closing of close) subscriptions.add(source, closing, finish);
+  const iterator = { next, return: finish, throw: fail, [Symbol.asyncIterator]: () => iterator };
+  return iterator;
+}
+
+/** @param {AbortSignal} signal @param {() => void} listener */
+function addAbortListener(signal, listener) {
+  checkSignal(signal ?? null, 'signal');
+  if (signal.aborted) require('../ticks').queueJob('events.addAbortListener', listener);
+  else signal.addEventListener('abort', listener, { once: true });
+  const dispose = Reflect.get(Symbol, 'dispose');
+  return { [dispose]: () => signal.removeEventListener('abort', listener) };
+}
+
+/** @param {any} source @param {string} name @returns {unknown[]} */
+function getEventListeners(source, name) {
+  return source.listeners?.(name) ?? require('./event-target').callbacksOf(source, name);
+}
+
+/** Only emitters have a limit here. @param {number} limit @param {any[]} sources */
+function setMaxListeners(limit, ...sources) {
+  if (sources.length === 0) require('./events').defaultMaxListeners = limit;
+  for (const source of sources) source.setMaxListeners?.(limit);
+}
+
+module.exports = {
+  addAbortListener,
+  getEventListeners,
+  /** @param {any} source @returns {number} */
+  getMaxListeners: (source) => source.getMaxListeners?.() ?? require('./events').defaultMaxListeners,
+  /** @param {unknown} source @param {string} name */
+  listenerCount: (source, name) => getEventListeners(source, name).length,
+  on: api('events.on', on),
+  once: api('events.once', once),
+  setMaxListeners,
+};
