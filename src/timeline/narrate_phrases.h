@@ -1,0 +1,110 @@
+/* Every sentence that the viewer says about a step. narrate.c picks the row and fills it in.
+ *
+ * A row is an id, what happened, and the rule behind it. SAME repeats the fact of the row above:
+ * such rows differ in their rule, which may depend on the state. Fact and rule together should fit
+ * two rows of 78 columns.
+ *
+ *   {task}   the callback           {api}    what made it          {function} the frame
+ *   {delay}  the timer's delay      {due}    when it is due        {late}     by how much it is
+ * late {other}  a task left waiting    {queue}  the queue             {phase}    the phase {span}
+ * the time that passed   {count}  how many are folded   {line}     the line's number {text} output,
+ * or an error    {ending} how the run ended */
+#pragma once
+
+#define SAME NULL
+
+// clang-format off
+#define NARRATE_PHRASES(X) \
+    X(READY, "Nothing has run yet.", "The script runs first, top to bottom. Only then does the event loop look at its queues.") \
+    \
+    X(LINE, "Line {line} runs.", "") \
+    X(CALL, "{function} is called, and goes on top of the stack.", "Its caller waits underneath until it returns.") \
+    X(CALL_RESUMED, "{function} is back on the stack.", "It carries on from where it paused, with its variables as they were.") \
+    X(CALL_API, "{function} is called, and goes on top of the stack.", "") \
+    X(RETURN, "{function} returns, and comes off the stack.", "") \
+    X(RETURN_MANY, "{count} more calls come off the stack.", "") \
+    X(THROW, "{function} is thrown off the stack by an exception.", "It unwinds frame after frame until something catches it.") \
+    X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked: the rest of it runs later, as a microtask.") \
+    X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
+    X(OUTPUT, "{text} is printed.", "") \
+    X(OUTPUT_FIRST, SAME, "Printing happens at once, on the stack: no queue is involved.") \
+    X(SKIP, "This callback does a lot of work, so its steps are left out.", "It still runs to its end, and nothing else can run meanwhile.") \
+    \
+    X(WAIT_TIMER, "{task} waits under Web APIs for {delay}.", "The script does not wait with it. A delay is only a minimum.") \
+    X(WAIT_ZERO, "{task} waits under Web APIs.", "In Node a delay of 0 means 1 ms, and any delay is only a minimum.") \
+    X(WAIT_ZERO_BROWSER, "{task} waits under Web APIs.", "A delay of 0 does not mean now: it must still go through the task queue.") \
+    X(WAIT_COERCED, "{task} waits under Web APIs for {delay}.", "Node counts whole milliseconds, and makes a delay that is out of range 1 ms.") \
+    X(WAIT_CLAMPED, "{task} waits under Web APIs for {delay}.", "Once timers nest more than five deep, a browser makes each wait at least 4 ms.") \
+    X(WAIT_INTERVAL, "{task} goes back under Web APIs, due at {due}.", "An interval starts over after each run; missed beats are not made up.") \
+    X(WAIT_RESTARTED, "{task}'s timer is set again, and is due at {due}.", "") \
+    X(WAIT_UNREF, "{task} waits, but does not keep the loop alive.", "It is unref'd: if nothing else is left, the program ends without it.") \
+    X(WAIT_POOL, "{api} hands its work to the thread pool, and {task} waits for the result.", "JavaScript carries on meanwhile.") \
+    X(WAIT_SYSTEM, "{task} waits for the operating system.", "The loop will hear about it when it polls for I/O.") \
+    X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
+    X(WAIT, "{task} waits under Web APIs.", "The host looks after it, and queues it when there is something to do.") \
+    X(WAIT_MANY, "{count} more callbacks wait under Web APIs.", "") \
+    X(CANCEL, "{task} is cancelled, and will not run.", "") \
+    X(CANCEL_DONE, "{task} is over, and will not run again.", "") \
+    X(CANCEL_MANY, "{count} more callbacks are cancelled.", "") \
+    \
+    X(QUEUE_TICK, "{task} joins the nextTick queue.", "Ticks run as soon as the stack is empty, ahead of promise jobs.") \
+    X(QUEUE_TICK_BEHIND, SAME, "Promise jobs are being run now, and all of them finish before any new tick.") \
+    X(QUEUE_PROMISE, "{task} joins the microtask queue.", "Its promise has settled, but a handler never runs at once: it waits for an empty stack.") \
+    X(QUEUE_AWAIT, "The rest of {task} joins the microtask queue.", "What it awaits is ready, but await always goes through the queue.") \
+    X(QUEUE_THENABLE, "A job to adopt a promise joins the microtask queue.", "Resolving one promise with another costs two extra microtasks.") \
+    X(QUEUE_MICROTASK, "{task} joins the microtask queue.", "It runs once the stack is empty, before any macrotask.") \
+    X(QUEUE_TIMER, "{task}'s time is up, so it moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \
+    X(QUEUE_TIMER_BUSY, SAME, "It cannot interrupt running code: it must wait until the stack is empty.") \
+    X(QUEUE_TIMER_BEHIND, SAME, "It must wait for {other}: microtasks go first.") \
+    X(QUEUE_IMMEDIATE, "{task} joins the check queue.", "Immediates run in the check phase, right after the loop has polled for I/O.") \
+    X(QUEUE_IMMEDIATE_NEXT, SAME, "This check phase runs only what was queued before it began, so it waits a turn.") \
+    X(QUEUE_POLL, "{task}'s I/O is ready, so it moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
+    X(QUEUE_PENDING, "{task} joins the pending queue.", "Its result was known at once, and libuv puts such callbacks off to the pending phase.") \
+    X(QUEUE_CLOSE, "{task} joins the close queue.", "A closed handle calls back in the close phase, at the end of the turn.") \
+    X(QUEUE_TASK, "{task} joins the task queue.", "The browser runs one task at a time, each on an empty stack.") \
+    X(QUEUE_FRAME, "{task} joins the frame queue.", "Animation callbacks run together, just before the browser paints.") \
+    X(QUEUE_MANY, "{count} more callbacks join the {queue} queue.", "") \
+    \
+    X(START_SCRIPT, "The main script goes on the stack.", "It runs to its end before any callback can: nothing interrupts running code.") \
+    X(START_HOOK, "{task} is called for {api}.", "The host calls it directly, without a queue.") \
+    X(START_TICK, "{task} moves from the nextTick queue to the stack.", "Ticks run oldest first, until none is left.") \
+    X(START_TICK_FIRST, SAME, "It runs before {other}: the nextTick queue is emptied first.") \
+    X(START_MICROTASK, "{task} moves from the microtask queue to the stack.", "Microtasks run oldest first, until none is left.") \
+    X(START_MICROTASK_FIRST, SAME, "It runs before {other}: all microtasks run before the next macrotask.") \
+    X(START_MICROTASK_NO_TICK, SAME, "It runs before the tick {other}: once begun, this queue is emptied first.") \
+    X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
+    X(START_TIMER, "{task} moves from the macrotask queue to the stack.", "The loop hands over a callback only when the stack is empty.") \
+    X(START_TIMER_LATE, SAME, "The stack is empty at last. It is {late} late: a delay is only a minimum.") \
+    X(START, "{task} moves from the {queue} queue to the stack.", "The loop hands over one callback at a time, when the stack is empty.") \
+    X(START_MANY, "The same callbacks run {count} more times, folded into this step.", "") \
+    X(START_MANY_STARVING, SAME, "{other} still waits: microtasks that queue more of them starve the loop.") \
+    X(END_SCRIPT, "The main script ends, and the stack is empty.", "From here on, the event loop decides what runs.") \
+    X(END, "{task} is done, and the stack is empty again.", "") \
+    X(END_NESTED, "{task} is done.", "") \
+    \
+    X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. It looks after every single callback.") \
+    X(DRAIN_BUSY, SAME, "It drains them whenever the stack empties, before it does anything else.") \
+    X(DRAIN_AHEAD, SAME, "{other} has to wait: they are drained after every callback, before the next.") \
+    X(DRAIN_BROWSER, "The browser turns to the microtask queue.", "It is empty. This checkpoint follows every task and every listener.") \
+    X(DRAIN_BROWSER_BUSY, SAME, "At this checkpoint it runs them all, before any other task or any painting.") \
+    X(PHASE_TIMERS, "The loop comes to the timers phase.", "It reads the clock, and runs the timers that are due by now.") \
+    X(PHASE_PENDING, "The loop comes to the pending phase.", "Here it runs the I/O callbacks that were put off from earlier.") \
+    X(PHASE_IDLE, "The loop comes to idle/prepare.", "This phase is libuv's own: no JavaScript runs in it.") \
+    X(PHASE_POLL, "The loop comes to the poll phase.", "Here it collects finished I/O. With nothing to do, it sleeps until there is.") \
+    X(PHASE_CHECK, "The loop comes to the check phase.", "Here it runs the setImmediate callbacks that were queued before now.") \
+    X(PHASE_CLOSE, "The loop comes to the close phase.", "Here it calls back for the sockets and handles that were closed.") \
+    X(PHASE_EXIT, "The loop stops.", "Nothing is left that keeps it alive.") \
+    X(PHASE_EXIT_EARLY, SAME, "The program is ending, so what still waits will never run.") \
+    X(PHASE_TASK, "The browser looks for its next task.", "It takes one, runs it to its end, and then runs the microtasks.") \
+    X(PHASE_RENDER, "The browser gets ready to draw a frame.", "Animation callbacks run first; then come style, layout and paint.") \
+    X(SLEEP, "There is nothing to run, so the loop sleeps for {span}.", "It uses no CPU, and wakes for the nearest timer or for I/O.") \
+    X(COMPUTE, "The code has kept the stack busy for {span}.", "The loop is blocked meanwhile: no timer or I/O callback can run.") \
+    \
+    X(ERROR, "Nothing catches {text}.", "An uncaught exception ends the program.") \
+    X(ERROR_REJECTION, "Nothing handles the rejection {text}.", "With the microtasks drained it counts as unhandled, which ends the program.") \
+    X(ERROR_BROWSER, "Nothing handles {text}.", "A browser reports it in the console, and carries on.") \
+    X(ERROR_CAUGHT, "{text} reaches a listener for uncaught errors.", "The program carries on.") \
+    X(ERROR_SYNTAX, "The script does not parse: {text}", "") \
+    X(ERROR_UNSUPPORTED, "{text}", "") \
+    X(FINISH, "The program {ending}.", "")
+// clang-format on
