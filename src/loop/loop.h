@@ -135,5 +135,8 @@ void loop_pause_clock(Loop *loop);
 void loop_resume_clock(Loop *loop);
 /* Whether a schedule was given. Math.random must then be loop_random(). */
 bool loop_pinned(const Loop *loop);
+/* After the run: returns 0, or -1 with the reason in `error` if the schedule was for another script
+ * and some of it went unused. */
+int loop_check_schedule(const Loop *loop, Buf *error);
 /* The next of a fixed sequence of numbers in [0, 1). */
 double loop_random(Loop *loop);

@@ -1,0 +1,1 @@
+loopscope_library(loop USES base trace PkgConfig::UV m)
