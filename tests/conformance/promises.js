@@ -88,8 +88,9 @@ function gate(program) {
 /** `keyword` (await or yield) a few times, each followed by a line of output. */
 function suspensions(program, place, keywords) {
   return repeat(program.random.between(1, 3), () => {
-    const keyword = program.random.pick(keywords);
-    const operand = keyword === 'yield*' ? iterable(program, place) : value(program, place);
+    const keyword = program.exhausted(place) ? keywords[0] : program.random.pick(keywords);
+    // Never yield* of an array: what throw() does to one changed between Node 20 and 24.
+    const operand = (keyword === 'yield*' ? generatorCall : value)(program, place);
     const line = `${keyword} ${operand};`;
     program.budget--;
     return [

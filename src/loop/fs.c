@@ -1,0 +1,124 @@
+#include "loop/fs.h"
+
+#include "base/mem.h"
+#include "loop/fs_steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_TRIPS = 4
+};
+
+typedef struct {
+    const char *syscall;
+    FsStep *run;
+} Trip;
+
+struct FsOperation {
+    const char *name;
+    Trip trips[MAX_TRIPS + 1]; /* ended by an empty one */
+};
+
+// clang-format off
+#define OPEN {"open", fs_step_open}
+#define CLOSE {"close", fs_step_close}
+#define LSTAT {"lstat", fs_step_lstat}
+
+static const FsOperation OPERATIONS[] = {
+    {"readFile",       {OPEN, {"fstat", fs_step_stat}, {"read", fs_step_read_all}, CLOSE}},
+    {"writeFile",      {OPEN, {"write", fs_step_write_all}, CLOSE}},
+    {"truncate",       {OPEN, {"ftruncate", fs_step_truncate}, CLOSE}},
+    /* Node looks once to check the options, and again to choose how to remove. */
+    {"rm",             {LSTAT, LSTAT, {"unlink", fs_step_unlink}}},
+    {"rmRecursive",    {LSTAT, LSTAT, {"rm", fs_step_remove_tree}}},
+    {"mkdirRecursive", {{"mkdir", fs_step_mkdir_parents}}},
+    {"access",         {{"access", fs_step_access}}},
+    {"chmod",          {{"chmod", fs_step_chmod}}},
+    {"close",          {CLOSE}},
+    {"copyFile",       {{"copyfile", fs_step_copy}}},
+    {"fchmod",         {{"fchmod", fs_step_chmod}}},
+    {"fdatasync",      {{"fdatasync", fs_step_fdatasync}}},
+    {"fstat",          {{"fstat", fs_step_stat}}},
+    {"fsync",          {{"fsync", fs_step_fsync}}},
+    {"ftruncate",      {{"ftruncate", fs_step_truncate}}},
+    {"futimes",        {{"futime", fs_step_utimes}}},
+    {"link",           {{"link", fs_step_link}}},
+    {"lstat",          {LSTAT}},
+    {"mkdir",          {{"mkdir", fs_step_mkdir}}},
+    {"mkdtemp",        {{"mkdtemp", fs_step_mkdtemp}}},
+    {"open",           {OPEN}},
+    {"read",           {{"read", fs_step_read}}},
+    {"readdir",        {{"scandir", fs_step_scandir}}},
+    {"readlink",       {{"readlink", fs_step_readlink}}},
+    {"realpath",       {{"realpath", fs_step_realpath}}},
+    {"rename",         {{"rename", fs_step_rename}}},
+    {"rmdir",          {{"rmdir", fs_step_rmdir}}},
+    {"stat",           {{"stat", fs_step_stat}}},
+    {"symlink",        {{"symlink", fs_step_symlink}}},
+    {"unlink",         {{"unlink", fs_step_unlink}}},
+    {"utimes",         {{"utime", fs_step_utimes}}},
+    {"write",          {{"write", fs_step_write}}},
+};
+// clang-format on
+
+const FsOperation *fs_operation(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++) {
+        if (strcmp(OPERATIONS[i].name, name) == 0)
+            return &OPERATIONS[i];
+    }
+    return NULL;
+}
+
+/* A descriptor of the caller's is neither opened nor closed along the way, and after a failure all
+ * that is left to do is to close one of ours. */
+static bool is_needed(const FsCall *call, const Trip *trip) {
+    if (trip->run == fs_step_open)
+        return call->path != NULL;
+    if (trip->run == fs_step_close && call->step > 0)
+        return call->opened;
+    return call->result >= 0;
+}
+
+/* Moves on to the next trip that is needed, if there is one. */
+static bool find_trip(void *data) {
+    FsCall *call = data;
+    const Trip *trips = call->operation->trips;
+    while (trips[call->step].run && !is_needed(call, &trips[call->step]))
+        call->step++;
+    return trips[call->step].run != NULL;
+}
+
+static void make_trip(void *data) {
+    FsCall *call = data;
+    const Trip *trip = &call->operation->trips[call->step];
+    uv_fs_t request = {0};
+    call->repeat = false;
+    int64_t result = trip->run(call, &request);
+    uv_fs_req_cleanup(&request);
+    if (call->result >= 0) {
+        call->result = result;
+        call->syscall = trip->syscall;
+    }
+    if (!call->repeat)
+        call->step++;
+}
+
+void fs_run(FsCall *call) {
+    while (find_trip(call))
+        make_trip(call);
+}
+
+TraceTask fs_request(Loop *loop, const LoopOrigin *origin, LoopCallback callback) {
+    find_trip(callback.data);
+    return loop_request(loop, origin, callback, (LoopWork){make_trip, find_trip});
+}
+
+void fs_call_done(FsCall *call) {
+    for (size_t i = 0; i < call->entry_count; i++)
+        free(call->entries[i].name);
+    free(call->entries);
+    free(call->path);
+    free(call->dest);
+    buf_done(&call->bytes);
+}
