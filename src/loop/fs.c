@@ -77,6 +77,8 @@ static bool is_needed(const FsCall *call, const Trip *trip) {
         return call->path != NULL;
     if (trip->run == fs_step_close && call->step > 0)
         return call->opened;
+    if (trip->run == fs_step_write_all && call->length > 0 && call->bytes.len == 0 && call->path)
+        return false; /* written in pieces, of which there are none */
     return call->result >= 0;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     int flags; /* of open or copyFile */
     int mode;
     int64_t position; /* -1 for the file's own */
-    int64_t length;   /* to read, or to truncate to */
+    int64_t length;   /* to read, or to truncate to; for writeFile, if set, the most in one trip */
     double atime_s;
     double mtime_s;
     Buf bytes; /* what to write; afterwards what was read, or the path that was asked for */

@@ -57,8 +57,11 @@ int64_t fs_step_read_all(FsCall *call, uv_fs_t *request) {
 
 int64_t fs_step_write(FsCall *call, uv_fs_t *request) {
     char *start = (char *)buf_text(&call->bytes) + call->cursor;
-    uv_buf_t rest = uv_buf_init(start, (unsigned)(call->bytes.len - call->cursor));
-    return uv_fs_write(NULL, request, call->fd, &rest, 1, call->position, NULL);
+    size_t len = call->bytes.len - call->cursor;
+    if (call->length > 0 && len > (size_t)call->length)
+        len = (size_t)call->length;
+    uv_buf_t piece = uv_buf_init(start, (unsigned)len);
+    return uv_fs_write(NULL, request, call->fd, &piece, 1, call->position, NULL);
 }
 
 int64_t fs_step_write_all(FsCall *call, uv_fs_t *request) {

@@ -244,8 +244,8 @@ int net_endpoint(const NetStream *stream, bool remote, NetEndpoint *endpoint) {
         return UV_ENOTSUP;
     struct sockaddr_in6 address; /* the larger of the two, with its port in the same place */
     int len = sizeof address;
-    int status = (remote ? uv_tcp_getpeername : uv_tcp_getsockname)(
-        &stream->uv.tcp, (struct sockaddr *)&address, &len);
+    int status = (remote ? uv_tcp_getpeername
+                         : uv_tcp_getsockname)(&stream->uv.tcp, (struct sockaddr *)&address, &len);
     if (status < 0)
         return status;
     endpoint->port = ntohs(address.sin6_port);
@@ -262,7 +262,8 @@ int net_ip_version(const char *text) {
 static void look_up(void *data) {
     NetLookup *lookup = data;
     struct addrinfo *found;
-    int failure = getaddrinfo(lookup->host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    int failure =
+        getaddrinfo(lookup->host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
     if (failure) {
         lookup->status = failure == EAI_AGAIN ? UV_EAI_AGAIN : UV_EAI_NONAME;
         return;

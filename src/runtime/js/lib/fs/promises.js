@@ -1,0 +1,118 @@
+// The fs/promises module: the promise form of each row in calls.js, and FileHandle.
+'use strict';
+
+const { codedError, defineUnsupported } = require('../../errors');
+const { api } = require('../../native');
+const { FD_CALLS, MISSING_CALLS, PATH_CALLS } = require('./calls');
+const { performLater } = require('./perform');
+
+/** @typedef {import('./types').Call} Call */
+
+/** The promise form of writeFile makes a trip for each piece of this size. */
+const WRITE_PIECE_BYTES = 512 * 1024;
+const CLOSED = -1;
+
+/** @type {Record<string, string>} */
+const COUNT_NAMES = { read: 'bytesRead', write: 'bytesWritten' };
+
+/**
+ * @param {string} name
+ * @param {() => Call} makeCall what it throws becomes a rejection
+ */
+function promised(name, makeCall) {
+  return new Promise((resolve, reject) => {
+    const call = makeCall();
+    if (call.operation === 'writeFile') call.length = WRITE_PIECE_BYTES;
+    performLater(call, name, undefined, (error, value) => {
+      const count = COUNT_NAMES[call.operation];
+      if (error) reject(error);
+      else resolve(count ? { __proto__: null, [count]: value, buffer: call.subject } : value);
+    });
+  });
+}
+
+class FileHandle {
+  #fd;
+  /** @type {Promise<unknown> | undefined} */
+  #closing;
+  /** The requests in flight, which close() has to wait for. @type {Set<Promise<unknown>>} */
+  #busy = new Set();
+
+  /** @param {number} fd */
+  constructor(fd) {
+    this.#fd = fd;
+  }
+
+  get fd() {
+    return this.#fd;
+  }
+
+  close() {
+    const close = () => {
+      const call = FD_CALLS.close(this.#fd);
+      this.#fd = CLOSED;
+      return promised('filehandle.close', () => call);
+    };
+    this.#closing ??= this.#busy.size > 0 ? Promise.allSettled(this.#busy).then(close) : close();
+    return this.#closing;
+  }
+
+  /** @param {string} name @param {string} row @param {unknown[]} args */
+  #use(name, row, args) {
+    const promise = promised(name, () => {
+      if (this.#fd === CLOSED) {
+        throw Object.assign(codedError(Error, 'EBADF', 'file closed'), { syscall: row });
+      }
+      return (FD_CALLS[row] ?? PATH_CALLS[row])(this.#fd, ...args);
+    }).finally(() => this.#busy.delete(promise));
+    this.#busy.add(promise);
+    return promise;
+  }
+
+  static {
+    const methods = {
+      appendFile: 'appendFile',
+      chmod: 'fchmod',
+      datasync: 'fdatasync',
+      read: 'read',
+      readFile: 'readFile',
+      stat: 'fstat',
+      sync: 'fsync',
+      truncate: 'ftruncate',
+      utimes: 'futimes',
+      write: 'write',
+      writeFile: 'writeFile',
+    };
+    for (const [method, row] of Object.entries(methods)) {
+      const name = `filehandle.${method}`;
+      /** @this {FileHandle} @param {unknown[]} args */
+      const body = function (...args) {
+        return this.#use(name, row, args);
+      };
+      const value = api(name, body);
+      Object.defineProperty(this.prototype, method, { value, writable: true, configurable: true });
+    }
+    this.prototype.close = api('filehandle.close', this.prototype.close);
+  }
+}
+
+defineUnsupported(FileHandle.prototype, 'filehandle', [
+  'chown', 'createReadStream', 'createWriteStream', 'readableWebStream', 'readLines', 'readv', 'writev',
+]);
+
+/** @type {typeof PATH_CALLS} */
+const rows = {
+  ...PATH_CALLS,
+  open: (...args) => ({ ...PATH_CALLS.open(...args), finish: ({ result }) => new FileHandle(result) }),
+};
+
+exports.constants = require('./constants');
+
+for (const [method, row] of Object.entries(rows)) {
+  const name = `fs.promises.${method}`;
+  /** @param {unknown} file @param {unknown[]} args */
+  const body = (file, ...args) => promised(name, () => row(file instanceof FileHandle ? file.fd : file, ...args));
+  Object.assign(exports, { [method]: api(name, body) });
+}
+
+defineUnsupported(exports, 'fs.promises', [...MISSING_CALLS, 'mkdtempDisposable', 'watch']);
