@@ -77,3 +77,5 @@ int notes_write(Notes *notes, Timeline *timeline, uint32_t at, const char *writt
 /* Reads only the header of a script that has not been run, ignoring any mistakes. */
 void notes_header_read(NotesHeader *header, const char *source, size_t len);
 void notes_header_done(NotesHeader *header);
+/* Frees the parts of a note that its caller made. */
+void notes_body_done(Note *note);

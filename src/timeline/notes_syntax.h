@@ -22,7 +22,6 @@ NotesSpan notes_take_section(NotesSpan *rest);
  * its other lines said; a note is left with nothing to free. */
 int notes_parse_header(NotesHeader *header, NotesSpan text, uint32_t *line, Buf *error);
 int notes_parse_body(Note *note, NotesSpan text, uint32_t *line, Buf *error);
-void notes_body_done(Note *note);
 
 /* If `line` starts with `prefix`, takes that and the blanks after it off. */
 bool notes_take_prefix(NotesSpan *line, const char *prefix);

@@ -1,0 +1,287 @@
+#include "ui/home/home.h"
+
+#include "base/mem.h"
+#include "ui/home/catalog.h"
+#include "ui/teach/editor.h"
+#include "ui/teach/lesson.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    LIST_COLS = 38, /* the longest title, with its number */
+    MESSAGE_ROWS = 2,
+    MIN_COLS = 60,
+    MIN_ROWS = 12,
+    CONTEXT_ROWS = 2, /* kept in view beyond the selection */
+};
+
+struct Home {
+    Catalog catalog;
+    int selected;
+    int first_row;
+
+    bool editing; /* the snippet has the focus */
+    Editor snippet;
+    NotesHeader snippet_header;
+    bool browser;
+
+    Buf message;
+    uint32_t error_line;
+    Rect list_area; /* as last drawn, for the mouse */
+};
+
+Home *home_new(void) {
+    Home *home = mem_alloc(1, sizeof *home);
+    catalog_init(&home->catalog);
+    return home;
+}
+
+void home_free(Home *home) {
+    if (!home)
+        return;
+    catalog_done(&home->catalog);
+    editor_done(&home->snippet);
+    notes_header_done(&home->snippet_header);
+    buf_done(&home->message);
+    free(home);
+}
+
+/* The list has a heading above the examples, and a blank row and a heading above the lessons. */
+static int row_of(const Home *home, int index) {
+    return index + (home->catalog.entries[index].lesson ? 3 : 1);
+}
+
+static void draw_entry(const Home *home, Canvas *canvas, Rect area, int index) {
+    const CatalogEntry *entry = &home->catalog.entries[index];
+    int y = area.y + row_of(home, index) - home->first_row;
+    if ((index == 0 || entry->lesson == 1) && rect_contains(area, area.x, y - 1))
+        canvas_text(canvas, area.x + 1, y - 1, area.width - 1, BOLD(ROLE_ACCENT),
+                    entry->lesson ? "The course, from the beginning" : "Examples to watch");
+    if (!rect_contains(area, area.x, y))
+        return;
+    int x = area.x + canvas_text(canvas, area.x, y, 2, PLAIN(ROLE_ACCENT),
+                                 index == home->selected ? "▶ " : "  ");
+    if (entry->lesson)
+        x += canvas_printf(canvas, x, y, 3, PLAIN(ROLE_MUTED), "%2d ", entry->lesson);
+    canvas_text(canvas, x, y, area.x + area.width - x, PLAIN(ROLE_TEXT), entry->header.title);
+    if (index == home->selected)
+        canvas_restyle(canvas, (Rect){area.x, y, area.width, 1}, LIT(ROLE_ACCENT));
+}
+
+static void draw_list(Home *home, Canvas *canvas, Rect box) {
+    Rect area = canvas_box(canvas, box, BOLD(ROLE_ACCENT), "Pick a program");
+    home->list_area = area;
+    int rows = row_of(home, home->catalog.count - 1) + 1;
+    int row = row_of(home, home->selected);
+    int first = MAX(MIN(home->first_row, row - CONTEXT_ROWS), row + CONTEXT_ROWS + 1 - area.height);
+    home->first_row = MAX(MIN(first, rows - area.height), 0);
+    for (int i = 0; i < home->catalog.count; i++)
+        draw_entry(home, canvas, area, i);
+    int below = rows - home->first_row - area.height;
+    if (below > 0)
+        canvas_printf(canvas, area.x + 1, area.y + area.height, area.width - 1, PLAIN(ROLE_MUTED),
+                      " +%d more ", below);
+}
+
+/* The code of the selected program, up to its notes. */
+static void draw_preview(const Home *home, Canvas *canvas, Rect box) {
+    const CatalogEntry *entry = &home->catalog.entries[home->selected];
+    Rect area = rect_inset(canvas_box(canvas, box, PLAIN(ROLE_BORDER), entry->path), 1, 0);
+    const char *line = entry->source;
+    for (int row = 0; row < area.height && *line && strncmp(line, "/*", 2) != 0; row++) {
+        size_t len = strcspn(line, "\n");
+        canvas_bytes(canvas, area.x, area.y + row, area.width,
+                     PLAIN(strncmp(line, "//", 2) == 0 ? ROLE_COMMENT : ROLE_TEXT), line, len);
+        line += len + (line[len] == '\n');
+    }
+}
+
+static void draw_snippet(Home *home, Canvas *canvas, Rect box) {
+    Rect area = canvas_box(canvas, box, home->editing ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_BORDER),
+                           home->browser ? "Your own code, in a browser" : "Your own code");
+    if (home->editing || home->snippet.text.len > 0)
+        editor_draw(&home->snippet, canvas, area,
+                    (EditorLook){home->editing, true, home->error_line});
+    else
+        canvas_wrap(canvas, rect_inset(area, 1, 0), PLAIN(ROLE_MUTED),
+                    "Paste a snippet now, or press Tab and type one.");
+}
+
+static void draw_foot(const Home *home, Canvas *canvas) {
+    Rect area = {1, canvas->rows - 1 - MESSAGE_ROWS, canvas->columns - 2, MESSAGE_ROWS};
+    const char *about = home->editing ? "Type or paste JavaScript. It stays here after a run, so "
+                                        "you can come back, change it and run it again."
+                                      : home->catalog.entries[home->selected].header.about;
+    if (home->message.len)
+        canvas_wrap(canvas, area, BOLD(ROLE_ERROR), home->message.data);
+    else
+        canvas_wrap(canvas, area, PLAIN(ROLE_TEXT), about);
+    canvas_hints(canvas, 1, canvas->rows - 1, area.width,
+                 home->editing
+                     ? "Ctrl-R run\tEsc back to the list\tCtrl-B Node or browser\tCtrl-X clear"
+                     : "↑↓ choose\tEnter open\tTab your own code\te copy it there\tq quit");
+}
+
+void home_draw(Home *home, Canvas *canvas) {
+    int columns = canvas->columns;
+    canvas_reset(canvas, columns, canvas->rows);
+    if (columns < MIN_COLS || canvas->rows < MIN_ROWS) {
+        Buf text = {0};
+        buf_printf(&text, "This terminal is %dx%d; loopscope needs %dx%d. q quits.", columns,
+                   canvas->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
+        canvas_wrap(canvas, (Rect){0, 0, columns, canvas->rows}, PLAIN(ROLE_TEXT), text.data);
+        buf_done(&text);
+        return;
+    }
+    int x = 1 + canvas_text(canvas, 1, 0, columns, BOLD(ROLE_ACCENT), "loopscope");
+    canvas_text(canvas, x, 0, columns - x, PLAIN(ROLE_MUTED),
+                "  watch the JavaScript event loop at work");
+
+    Rect body = {0, 1, columns, canvas->rows - 2 - MESSAGE_ROWS};
+    if (home->editing) {
+        home->list_area = (Rect){0};
+        draw_snippet(home, canvas, body);
+    } else {
+        int preview_rows = body.height * 3 / 4;
+        Rect right = {LIST_COLS, body.y, columns - LIST_COLS, preview_rows};
+        draw_list(home, canvas, (Rect){0, body.y, LIST_COLS, body.height});
+        draw_preview(home, canvas, right);
+        right.y += preview_rows;
+        right.height = body.height - preview_rows;
+        draw_snippet(home, canvas, right);
+    }
+    draw_foot(home, canvas);
+}
+
+static HomeResult run_snippet(Home *home) {
+    const Buf *text = &home->snippet.text;
+    buf_truncate(&home->message, 0);
+    if (strspn(buf_text(text), " \t\n") == text->len) {
+        buf_puts(&home->message, "There is nothing to run yet: type or paste some JavaScript.");
+        return HOME_STAY;
+    }
+    notes_header_done(&home->snippet_header);
+    notes_header_read(&home->snippet_header, text->data, text->len);
+    home->editing = true;
+    home->error_line = 0;
+    return HOME_RUN;
+}
+
+static HomeResult snippet_key(Home *home, Key key) {
+    uint32_t command = key.pasted ? 0 : key.code;
+    if (command == KEYCODE_CTRL('r') || command == KEYCODE_CTRL('d'))
+        return run_snippet(home);
+    if (command == KEYCODE_ESCAPE || command == KEYCODE_TAB || command == KEYCODE_BACK_TAB)
+        home->editing = false;
+    else if (command == KEYCODE_CTRL('b'))
+        home->browser = !home->browser;
+    else if (editor_key(&home->snippet, key) && home->snippet.overflowed)
+        buf_printf(&home->message,
+                   "A snippet holds %d KiB at most, and the rest was left out. "
+                   "Save the code to a file, and run: loopscope FILE",
+                   EDITOR_MAX_BYTES / 1024);
+    if (command == KEYCODE_CTRL('x') && home->snippet.cut.len) {
+        home_report(home, "Cleared. Ctrl-Y brings it back.", 0, 0);
+        home->error_line = 0;
+    }
+    return HOME_STAY;
+}
+
+/* Copies the selected program's code, less its notes, to the snippet. */
+static void copy_entry(Home *home) {
+    const CatalogEntry *entry = &home->catalog.entries[home->selected];
+    if (home->snippet.text.len) {
+        editor_key(&home->snippet, (Key){.code = KEYCODE_CTRL('x')});
+        buf_puts(&home->message, "This took the place of your code. Ctrl-Y brings that back.");
+    }
+    const char *notes = strstr(entry->source, "\n/*");
+    char *code =
+        mem_dup(entry->source, notes ? (size_t)(notes - entry->source) : strlen(entry->source));
+    editor_set(&home->snippet, code);
+    free(code);
+    home->browser = entry->header.browser;
+    home->editing = true;
+    home->error_line = 0;
+}
+
+static HomeResult click(Home *home, Key key) {
+    home->editing = key.x >= LIST_COLS;
+    for (int i = 0; rect_contains(home->list_area, key.x, key.y) && i < home->catalog.count; i++) {
+        if (home->list_area.y + row_of(home, i) - home->first_row == key.y) {
+            bool again = home->selected == i;
+            home->selected = i;
+            return again ? HOME_RUN : HOME_STAY;
+        }
+    }
+    return HOME_STAY;
+}
+
+static int rows_moved(const Home *home, uint32_t code) {
+    switch (code) {
+    case KEYCODE_UP:
+    case KEYCODE_WHEEL_UP:
+    case 'k':
+        return -1;
+    case KEYCODE_DOWN:
+    case KEYCODE_WHEEL_DOWN:
+    case 'j':
+        return 1;
+    case KEYCODE_PAGE_UP:
+        return -home->list_area.height;
+    case KEYCODE_PAGE_DOWN:
+        return home->list_area.height;
+    case KEYCODE_HOME:
+        return -home->catalog.count;
+    case KEYCODE_END:
+        return home->catalog.count;
+    default:
+        return 0;
+    }
+}
+
+static HomeResult list_key(Home *home, Key key) {
+    if (key.code == KEYCODE_ENTER || key.code == ' ' || key.code == KEYCODE_RIGHT)
+        return HOME_RUN;
+    if (key.code == 'q')
+        return HOME_QUIT;
+    if (key.code == KEYCODE_CLICK)
+        return click(home, key);
+    if (key.code == KEYCODE_CTRL('r'))
+        return run_snippet(home);
+    if (key.code == 'e')
+        copy_entry(home);
+    else if (key.code == KEYCODE_TAB || key.code == KEYCODE_BACK_TAB)
+        home->editing = true;
+    int selected = home->selected + rows_moved(home, key.code);
+    home->selected = MAX(MIN(selected, home->catalog.count - 1), 0);
+    return HOME_STAY;
+}
+
+HomeResult home_key(Home *home, Key key) {
+    /* An error stays in view while it is being mended. */
+    if (!home->error_line || !home->editing || home->snippet.overflowed)
+        buf_truncate(&home->message, 0);
+    home->editing = home->editing || key.pasted;
+    return home->editing ? snippet_key(home, key) : list_key(home, key);
+}
+
+void home_options(const Home *home, RunOptions *options) {
+    const CatalogEntry *entry = &home->catalog.entries[home->selected];
+    options->path = home->editing ? "[snippet]" : entry->path;
+    options->source = home->editing ? buf_text(&home->snippet.text) : entry->source;
+    options->source_len = strlen(options->source);
+    if (home->editing && home->browser)
+        options->host = HOST_BROWSER;
+    lesson_apply_header(options, home->editing ? &home->snippet_header : &entry->header);
+}
+
+void home_report(Home *home, const char *error, uint32_t line, uint32_t column) {
+    buf_truncate(&home->message, 0);
+    buf_puts(&home->message, error);
+    if (!home->editing || line == 0)
+        return;
+    home->error_line = line;
+    editor_go(&home->snippet, line, column);
+}

@@ -1,0 +1,25 @@
+/* The screen that plain `loopscope` opens: the examples, the course, and a place to paste code. */
+#pragma once
+
+#include "run/options.h"
+#include "ui/draw/canvas.h"
+#include "ui/session/key.h"
+
+typedef struct Home Home;
+
+typedef enum {
+    HOME_STAY,
+    HOME_RUN,
+    HOME_QUIT
+} HomeResult;
+
+Home *home_new(void);
+void home_free(Home *home);
+/* Clears `canvas`, which has its size already, and draws. */
+void home_draw(Home *home, Canvas *canvas);
+HomeResult home_key(Home *home, Key key);
+/* After HOME_RUN: sets the script, and its host where that was chosen here, in `options`. They
+ * borrow from `home` until its next key. */
+void home_options(const Home *home, RunOptions *options);
+/* Shows why that run could not start. `line` and `column` are 0 where unknown. */
+void home_report(Home *home, const char *error, uint32_t line, uint32_t column);

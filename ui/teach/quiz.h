@@ -1,0 +1,18 @@
+/* Predict mode's question at a step, worded as a note so that it is asked like any other. */
+#pragma once
+
+#include "timeline/notes.h"
+#include "timeline/predict.h"
+#include "timeline/steps.h"
+
+typedef struct {
+    Prediction prediction;
+    Note note; /* all zeros while there is no question */
+} Quiz;
+
+/* Whether a question falls on `step`. */
+bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *prediction);
+void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *prediction);
+void quiz_done(Quiz *quiz);
+/* Sets the note's text to why the answer beats choice `picked`, or else its closest rival. */
+void quiz_explain(Quiz *quiz, const Timeline *timeline, int picked);

@@ -1,0 +1,272 @@
+#include "ui/teach/teach.h"
+
+#include "base/mem.h"
+#include "ui/teach/annotate.h"
+#include "ui/teach/card.h"
+#include "ui/teach/lesson.h"
+#include "ui/teach/quiz.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A step has a deck of cards, which the reader goes through before the next step: on step 0 any
+ * problems with the notes, then the step's notes, then predict mode's question. */
+typedef struct {
+    bool predicting;
+    Cursor *cursor; /* made when first needed */
+    unsigned asked, right;
+    uint32_t scored_to; /* predictions before this position have counted already */
+
+    Buf problems;
+    Note problem_note;
+
+    uint32_t step; /* whose deck this is; TIMELINE_NEVER to deal it anew */
+    NoteRange notes;
+    Quiz quiz;
+    size_t page;
+    bool revealed;
+    int picked;
+
+    Layout layout; /* as last drawn, for the mouse */
+    Buf corner, hints;
+} Teach;
+
+static bool find_prediction(Teach *teach, Session *session, uint32_t step, Prediction *prediction) {
+    if (!teach->predicting)
+        return false;
+    if (!teach->cursor)
+        teach->cursor = cursor_new(session_timeline(session));
+    return quiz_find(session_steps(session), teach->cursor, step, prediction);
+}
+
+static void turn_to(Teach *teach, size_t page) {
+    teach->page = page;
+    teach->revealed = false;
+    teach->picked = CARD_NO_CHOICE;
+}
+
+static size_t problem_pages(const Teach *teach) {
+    return teach->step == 0 && teach->problems.len > 0;
+}
+
+static size_t page_count(const Teach *teach) {
+    return problem_pages(teach) + teach->notes.count + (teach->quiz.note.question != NULL);
+}
+
+/* Brings the deck up to date with the step, and with notes that were found or written since. */
+static void deal(Teach *teach, Session *session) {
+    const Notes *notes = session_notes(session);
+    if (teach->step != session_step(session)) {
+        teach->step = session_step(session);
+        quiz_done(&teach->quiz);
+        turn_to(teach, 0);
+    }
+    teach->notes = lesson_notes_at(notes, session_steps(session), teach->step);
+    bool author_asks = false;
+    for (size_t i = 0; i < teach->notes.count; i++)
+        author_asks = author_asks || notes_get(notes, teach->notes.first + i)->question;
+    Prediction prediction;
+    if (!author_asks && !teach->quiz.note.question &&
+        find_prediction(teach, session, teach->step, &prediction))
+        quiz_init(&teach->quiz, session_timeline(session), &prediction);
+    if (teach->page >= page_count(teach))
+        turn_to(teach, 0);
+}
+
+/* The index of the author's note that is on top, or SIZE_MAX. */
+static size_t top_note(const Teach *teach) {
+    size_t nth = teach->page - problem_pages(teach);
+    return teach->page >= problem_pages(teach) && nth < teach->notes.count
+               ? teach->notes.first + nth
+               : SIZE_MAX;
+}
+
+/* Returns whether there is one. */
+static bool top_card(Teach *teach, Session *session, Card *card) {
+    deal(teach, session);
+    if (page_count(teach) == 0)
+        return false;
+    *card = (Card){.revealed = teach->revealed, .picked = teach->picked};
+    const Notes *notes = session_notes(session);
+    buf_truncate(&teach->corner, 0);
+    if (teach->page < problem_pages(teach)) {
+        teach->problem_note.text = teach->problems.data;
+        card->note = &teach->problem_note;
+        card->heading = "Some notes need mending";
+        card->warning = true;
+    } else if (top_note(teach) != SIZE_MAX) {
+        card->note = notes_get(notes, top_note(teach));
+        card->heading = card->note->chapter ? NULL : notes_chapter(notes, card->note->at + 1);
+        buf_printf(&teach->corner, "note %zu/%zu", top_note(teach) + 1, notes_count(notes));
+    } else {
+        card->note = &teach->quiz.note;
+        card->heading = "Predict";
+        if (teach->asked)
+            buf_printf(&teach->corner, "%u of %u right", teach->right, teach->asked);
+    }
+    card->corner = teach->corner.len ? teach->corner.data : NULL;
+    return true;
+}
+
+static const char *hints_for(Teach *teach, const Card *card, const Session *session) {
+    Buf *hints = &teach->hints;
+    buf_truncate(hints, 0);
+    const Steps *steps = session_steps(session);
+    if (card_is_asking(card))
+        buf_printf(hints, "1-%d answer\t→ show the answer\t← back", card->note->choice_count);
+    else if (teach->step == steps_last(steps) && steps_complete(steps))
+        buf_puts(hints, "← back\tHome start again");
+    else
+        buf_puts(hints, "→ step\tspace play on\t← back");
+    buf_puts(hints, card->note == &teach->quiz.note ? "\tp stop predicting" : "\t] next note");
+    buf_puts(hints, "\t? help\tq quit");
+    return buf_text(hints);
+}
+
+static void configure(void *self, Session *session, const Canvas *canvas, ViewSettings *settings) {
+    Teach *teach = self;
+    const Notes *notes = session_notes(session);
+    lesson_configure(settings, notes);
+    Card card;
+    bool shown = top_card(teach, session, &card);
+    if (shown || teach->predicting || notes_count(notes) > 0)
+        settings->layout.caption_rows = card_caption_rows(shown ? &card : NULL, canvas);
+    settings->no_spoilers = teach->predicting || (shown && card_is_asking(&card));
+    if (shown && settings->focus == PANEL_NONE)
+        settings->hints = hints_for(teach, &card, session);
+}
+
+static void draw(void *self, Session *session, Canvas *canvas, const Layout *layout) {
+    Teach *teach = self;
+    teach->layout = *layout;
+    Card card;
+    if (top_card(teach, session, &card))
+        card_draw(&card, canvas, layout);
+}
+
+static void reveal(Teach *teach, Session *session, const Card *card, int picked) {
+    teach->revealed = true;
+    teach->picked = picked;
+    if (card->note != &teach->quiz.note)
+        return;
+    quiz_explain(&teach->quiz, session_timeline(session), picked);
+    if (teach->quiz.prediction.position < teach->scored_to)
+        return;
+    teach->scored_to = teach->quiz.prediction.position + 1;
+    teach->asked += picked != CARD_NO_CHOICE;
+    teach->right += picked == card->note->answer;
+}
+
+static int choice_of(const Teach *teach, const Card *card, Key key) {
+    if (key.code == KEYCODE_CLICK)
+        return card_choice_at(card, &teach->layout, key.x, key.y);
+    bool is_choice = key.code >= '1' && key.code < '1' + (uint32_t)card->note->choice_count;
+    return is_choice ? (int)(key.code - '1') : CARD_NO_CHOICE;
+}
+
+/* Going on shows a question's answer, then the next card, and only then the next step. */
+static bool take_card_key(Teach *teach, Session *session, const Card *card, Key key) {
+    Action action = keys_action(key);
+    bool onward = action == ACTION_FORWARD || action == ACTION_PLAY;
+    int choice = card_is_asking(card) ? choice_of(teach, card, key) : CARD_NO_CHOICE;
+    if (choice != CARD_NO_CHOICE || (onward && card_is_asking(card)))
+        reveal(teach, session, card, choice);
+    else if ((onward || action == ACTION_NEXT_NOTE) && teach->page + 1 < page_count(teach))
+        turn_to(teach, teach->page + 1);
+    else if (action == ACTION_BACK && (teach->revealed || teach->page > 0))
+        turn_to(teach, teach->revealed ? teach->page : teach->page - 1);
+    else
+        return false;
+    session_play(session, false);
+    return true;
+}
+
+static void jump(const Teach *teach, Session *session, bool forward) {
+    const Notes *notes = session_notes(session);
+    size_t next = teach->notes.first + teach->notes.count;
+    if (notes_count(notes) == 0)
+        session_say(session, "There are no notes here. Press a to write one on this step.");
+    else if (forward ? next == notes_count(notes) : teach->notes.first == 0)
+        session_say(session, "There is no note %s this step.", forward ? "after" : "before");
+    else
+        session_go(session,
+                   lesson_step_of(notes_get(notes, forward ? next : teach->notes.first - 1),
+                                  session_steps(session)));
+}
+
+static void toggle_predicting(Teach *teach, Session *session) {
+    teach->predicting = !teach->predicting;
+    quiz_done(&teach->quiz);
+    teach->step = TIMELINE_NEVER;
+    if (teach->predicting)
+        session_say(session, "Predict is on: playing stops before each callback and asks you.");
+    else if (teach->asked)
+        session_say(session, "Predict is off. You had %u of %u right.", teach->right, teach->asked);
+    else
+        session_say(session, "Predict is off.");
+}
+
+static bool take_key(void *self, Session *session, Key key) {
+    Teach *teach = self;
+    Card card;
+    if (key.pasted)
+        return false;
+    if (top_card(teach, session, &card) && take_card_key(teach, session, &card, key))
+        return true;
+    Action action = keys_action(key);
+    if (action == ACTION_PREDICT) {
+        toggle_predicting(teach, session);
+    } else if (action == ACTION_ANNOTATE) {
+        size_t nth = top_note(teach);
+        annotate_open(session, nth == SIZE_MAX ? NULL : notes_get(session_notes(session), nth));
+        teach->revealed = false;
+    } else if (action == ACTION_NEXT_NOTE || action == ACTION_PREVIOUS_NOTE) {
+        jump(teach, session, action == ACTION_NEXT_NOTE);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool stops_at(void *self, Session *session, uint32_t step) {
+    Prediction prediction;
+    return lesson_notes_at(session_notes(session), session_steps(session), step).count > 0 ||
+           find_prediction(self, session, step, &prediction);
+}
+
+static void forget_trace(Teach *teach) {
+    if (teach->cursor)
+        cursor_free(teach->cursor);
+    teach->cursor = NULL;
+    teach->step = TIMELINE_NEVER;
+    teach->asked = teach->right = teach->scored_to = 0;
+    quiz_done(&teach->quiz);
+    buf_done(&teach->problems);
+}
+
+static void changed(void *self, Session *session, bool anew) {
+    Teach *teach = self;
+    if (anew)
+        forget_trace(teach);
+    size_t known_len = teach->problems.len;
+    buf_truncate(&teach->problems, 0);
+    notes_add_problems(session_notes(session), &teach->problems);
+    if (teach->problems.len > known_len && session_step(session) > 0)
+        session_say(session, "Some notes need mending: press Home to see which.");
+}
+
+static void release(void *self) {
+    Teach *teach = self;
+    forget_trace(teach);
+    buf_done(&teach->corner);
+    buf_done(&teach->hints);
+    free(teach);
+}
+
+void teach_attach(Session *session, bool predict) {
+    static const Mode mode = {configure, draw, take_key, stops_at, changed, release};
+    Teach *teach = mem_alloc(1, sizeof *teach);
+    teach->predicting = predict;
+    teach->step = TIMELINE_NEVER;
+    session_push(session, &mode, teach);
+}
