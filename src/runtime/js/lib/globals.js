@@ -1,11 +1,21 @@
-// The globals that both models share. Each is loaded when a script first touches it.
+// The globals that Node and browsers share. Each is loaded when a script first touches it.
 'use strict';
 
 const { browser, lazy } = require('../native');
 
-/** @param {() => Record<string, unknown>} load @param {string[]} names */
-function provide(load, ...names) {
-  for (const name of names) lazy(globalThis, name, () => load()[name]);
-}
+/** The names that each file provides. */
+const GLOBALS = {
+  './abort': ['AbortController', 'AbortSignal'],
+  './buffer': browser ? [] : ['Buffer'],
+  './clone': ['structuredClone'],
+  './dom-exception': ['DOMException'],
+  './event': ['CustomEvent', 'Event'],
+  './event-target': ['EventTarget'],
+  './text': ['atob', 'btoa', 'TextDecoder', 'TextEncoder'],
+};
 
 lazy(globalThis, 'console', () => require('./console'));
+for (const [file, names] of Object.entries(GLOBALS)) {
+  for (const name of names) lazy(globalThis, name, () => require(file)[name]);
+}
+require('./standard/index');

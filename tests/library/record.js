@@ -1,0 +1,31 @@
+// Records what the cases print: those in node/ with the Node that runs this, which must be 24, and
+// those in browser/ with the chromium on PATH.
+//
+//   node tests/library/record.js [PART-OF-A-NAME]
+'use strict';
+
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const { listCases } = require('./cases');
+const { Chromium } = require('./chromium');
+
+const chosen = (group) => listCases(group).filter(({ name }) => name.includes(process.argv[2] ?? ''));
+
+function recordNode(cases) {
+  if (!process.version.startsWith('v24.')) throw new Error(`needs Node 24, not ${process.version}`);
+  for (const { file, outputFile } of cases) {
+    fs.writeFileSync(outputFile, execFileSync(process.execPath, [file]));
+  }
+}
+
+async function recordChromium(cases) {
+  const chromium = new Chromium();
+  try {
+    for (const each of cases) fs.writeFileSync(each.outputFile, await chromium.run(each));
+  } finally {
+    await chromium.close();
+  }
+}
+
+if (chosen('node').length > 0) recordNode(chosen('node'));
+if (chosen('browser').length > 0) recordChromium(chosen('browser'));
