@@ -1,0 +1,81 @@
+#include "cli/cli.h"
+
+#include "ui/export/export.h"
+#include "ui/view/layout.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    DEFAULT_COLUMNS = 80,
+    DEFAULT_ROWS = 24
+};
+
+static uint32_t step_number(uint64_t given) {
+    return (uint32_t)MIN(given, TIMELINE_NEVER);
+}
+
+static ExportOptions options_of(const CliArgs *args) {
+    return (ExportOptions){
+        .format = args->output_path ? export_format_of(args->output_path) : EXPORT_NONE,
+        .columns = args->columns ? args->columns : DEFAULT_COLUMNS,
+        .rows = args->rows ? args->rows : DEFAULT_ROWS,
+        .speed = args->speed > 0 ? args->speed : 1,
+        .from_step = step_number(args->at_step ? args->at_step : args->from_step),
+        .to_step = args->to_step ? step_number(args->to_step) : TIMELINE_NEVER,
+        .still = args->at_step != 0,
+        .unfolded = args->all,
+        .ascii = args->ascii,
+    };
+}
+
+/* What can be refused before the script runs. */
+static int check(const CliArgs *args, const ExportOptions *options) {
+    if (options->format == EXPORT_NONE)
+        return cli_fail("export needs -o with a name that ends in .html, .svg, .cast or .json");
+    if (options->still && options->format != EXPORT_SVG)
+        return cli_fail("--at makes a still picture, so -o must end in .svg");
+    if (options->still && (args->from_step || args->to_step))
+        return cli_fail("--at is one step, and --from and --to a range: give one or the other");
+    if (options->from_step > options->to_step)
+        return cli_fail("--from %u comes after --to %u", options->from_step, options->to_step);
+    if (options->columns < LAYOUT_MIN_COLUMNS || options->rows < LAYOUT_MIN_ROWS)
+        return cli_fail("--size %dx%d is too small for the panels, which need %dx%d",
+                        options->columns, options->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
+    return CLI_DONE;
+}
+
+static void remark_on_problems(const Notes *notes) {
+    Buf problems = {0};
+    notes_add_problems(notes, &problems);
+    for (const char *line = buf_text(&problems); *line; line = strchr(line, '\n') + 1)
+        cli_remark("%.*s", (int)strcspn(line, "\n"), line);
+    buf_done(&problems);
+}
+
+int command_export(const CliArgs *args) {
+    ExportOptions options = options_of(args);
+    int status = check(args, &options);
+    if (status != CLI_DONE)
+        return status;
+    RunOptions run = args->run;
+    run.variables = options.format != EXPORT_PERFETTO && run.detail == DETAIL_FULL;
+    Timeline *timeline = cli_load(&run, &status);
+    if (!timeline)
+        return status;
+
+    Notes *notes = notes_new(timeline);
+    remark_on_problems(notes);
+    Buf message = {0};
+    ExportStatus written = export_write(timeline, notes, options, args->output_path, &message);
+    if (written == EXPORT_FAILED) {
+        status = cli_fail("%s", buf_text(&message));
+    } else if (written == EXPORT_CUT) {
+        cli_remark("%s", buf_text(&message));
+        status = CLI_LIMIT;
+    }
+    buf_done(&message);
+    notes_free(notes);
+    timeline_free(timeline);
+    return status;
+}

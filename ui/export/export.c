@@ -1,0 +1,77 @@
+#include "ui/export/export.h"
+
+#include "base/mem.h"
+#include "base/save.h"
+#include "ui/export/formats.h"
+#include "ui/teach/lesson.h"
+
+#include <string.h>
+#include <strings.h>
+#include <sys/param.h>
+
+ExportFormat export_format_of(const char *path) {
+    static const char *const extensions[] = {[EXPORT_HTML] = ".html",
+                                             [EXPORT_SVG] = ".svg",
+                                             [EXPORT_CAST] = ".cast",
+                                             [EXPORT_PERFETTO] = ".json"};
+    const char *extension = strrchr(path, '.');
+    for (size_t format = EXPORT_HTML; extension && format < COUNT_OF(extensions); format++)
+        if (strcasecmp(extension, extensions[format]) == 0)
+            return (ExportFormat)format;
+    return EXPORT_NONE;
+}
+
+static ExportStatus settle_range(ExportOptions *options, const Steps *steps, Buf *message) {
+    if (options->from_step > steps_last(steps)) {
+        buf_printf(message, "there is no step %u: the last is %u", options->from_step,
+                   steps_last(steps));
+        return EXPORT_FAILED;
+    }
+    options->to_step =
+        options->still ? options->from_step : MIN(options->to_step, steps_last(steps));
+    if (options->format == EXPORT_PERFETTO ||
+        options->to_step - options->from_step <= EXPORT_MAX_STEPS)
+        return EXPORT_OK;
+    options->to_step = options->from_step + EXPORT_MAX_STEPS;
+    return EXPORT_CUT;
+}
+
+static void write_format(FILE *out, const Steps *steps, const Notes *notes,
+                         const ExportOptions *options) {
+    if (options->format == EXPORT_PERFETTO) {
+        perfetto_write(out, steps, notes, options);
+        return;
+    }
+    Film film;
+    film_shoot(&film, steps, notes, options);
+    if (options->format == EXPORT_HTML)
+        html_write(out, &film);
+    else if (options->format == EXPORT_SVG)
+        svg_write(out, &film);
+    else
+        cast_write(out, &film);
+    film_done(&film);
+}
+
+ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOptions options,
+                          const char *path, Buf *message) {
+    Steps *steps = steps_new(timeline, layout_step_options(lesson_panels(notes)) |
+                                           (options.unfolded ? STEPS_UNFOLDED : 0));
+    steps_update(steps, TIMELINE_NEVER);
+    ExportStatus status = settle_range(&options, steps, message);
+    Save save;
+    if (status != EXPORT_FAILED && save_begin(&save, path, message) == 0) {
+        write_format(save.stream, steps, notes, &options);
+        if (save_commit(&save, message) != 0)
+            status = EXPORT_FAILED;
+    } else {
+        status = EXPORT_FAILED;
+    }
+    if (status == EXPORT_CUT)
+        buf_printf(message,
+                   "%s ends at step %u of %u: it holds %d at most. Choose others with --from and "
+                   "--to, or export to .json, which holds all",
+                   path, options.to_step, steps_last(steps), EXPORT_MAX_STEPS);
+    steps_free(steps);
+    return status;
+}

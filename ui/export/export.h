@@ -1,0 +1,40 @@
+/* Publishing a finished trace, with no terminal. The pictures are the viewer's own cells. */
+#pragma once
+
+#include "timeline/notes.h"
+#include "timeline/steps.h"
+
+typedef enum {
+    EXPORT_NONE,
+    EXPORT_HTML,
+    EXPORT_SVG,
+    EXPORT_CAST,
+    EXPORT_PERFETTO
+} ExportFormat;
+
+enum {
+    /* The most that a page, an animation or a cast holds: some twenty minutes of watching. */
+    EXPORT_MAX_STEPS = 2000
+};
+
+typedef struct {
+    ExportFormat format;
+    int columns, rows;
+    double speed;
+    uint32_t from_step, to_step; /* both included; TIMELINE_NEVER for the last */
+    bool still;                  /* one picture, of `from_step` */
+    bool unfolded;               /* repeats and Node's own work are steps too */
+    bool ascii;
+} ExportOptions;
+
+typedef enum {
+    EXPORT_OK = 0,
+    EXPORT_CUT = 1, /* written, but only up to EXPORT_MAX_STEPS */
+    EXPORT_FAILED = -1,
+} ExportStatus;
+
+/* The format that the extension of `path` names. */
+ExportFormat export_format_of(const char *path);
+/* Unless it returns EXPORT_OK, `message` says why. After EXPORT_FAILED `path` is as it was. */
+ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOptions options,
+                          const char *path, Buf *message);

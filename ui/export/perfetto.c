@@ -1,0 +1,233 @@
+/* Chrome's trace events, which Perfetto reads: callbacks and their frames as nested slices, the
+ * phases on a track of their own, waiting and queueing as async slices, and a flow from where each
+ * callback was scheduled to where it ran. */
+#include "ui/export/formats.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "timeline/label.h"
+#include "timeline/state.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <string.h>
+#include <sys/param.h>
+
+typedef enum {
+    TRACK_PHASES = 1,
+    TRACK_STACK
+} Track;
+
+enum {
+    NS_PER_US = 1000,
+    /* Many events share an instant, above all on the virtual clock. Moving each a little past the
+     * one before keeps their order, and gives every slice a width for flows to bind to. */
+    TICK_NS = 10,
+};
+
+typedef struct {
+    FILE *out;
+    const Timeline *timeline;
+    Cursor *cursor;
+    uint32_t first, end; /* the events to write */
+    int64_t time_ns;
+    uint32_t depth; /* of the slices open on TRACK_STACK */
+    bool in_phase;
+    Buf text;
+} Writer;
+
+static json_t *string_of(const char *text, size_t len) {
+    Buf valid = {0};
+    text_add_valid(&valid, text, len);
+    json_t *string = mem_check(json_stringn(buf_text(&valid), valid.len));
+    buf_done(&valid);
+    return string;
+}
+
+static json_t *word(const char *text) {
+    return string_of(text, strlen(text));
+}
+
+static json_t *task_name(Writer *writer, TraceTask task) {
+    buf_truncate(&writer->text, 0);
+    label_add_task(&writer->text, writer->timeline, task, TIMELINE_NEVER);
+    return word(buf_text(&writer->text));
+}
+
+static json_t *site_name(Writer *writer, TraceSite site) {
+    buf_truncate(&writer->text, 0);
+    label_add_site(&writer->text, writer->timeline, site);
+    return writer->text.len ? word(writer->text.data) : NULL;
+}
+
+/* Writes one event with the members of `fields`, which it takes, or with none if that is NULL. */
+static void emit(Writer *writer, char type, Track track, json_t *fields) {
+    fprintf(writer->out, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%" PRId64 ".%03d%s", type,
+            track, writer->time_ns / NS_PER_US, (int)(writer->time_ns % NS_PER_US),
+            fields ? "," : "");
+    if (fields)
+        json_dumpf(fields, writer->out, JSON_COMPACT | JSON_EMBED);
+    fputc('}', writer->out);
+    json_decref(fields);
+}
+
+static void open_run(Writer *writer, TraceTask id) {
+    const TimelineTask *task = timeline_task(writer->timeline, id);
+    emit(writer, 'B', TRACK_STACK,
+         json_pack("{sosss{sIso*}}", "name", task_name(writer, id), "cat",
+                   trace_kind_word(task->kind), "args", "task", (json_int_t)id, "scheduled at",
+                   site_name(writer, task->site)));
+    writer->depth++;
+}
+
+static void open_frame(Writer *writer, TraceString name, TraceSite site) {
+    emit(writer, 'B', TRACK_STACK,
+         json_pack("{sosss{so*}}", "name",
+                   word(name ? timeline_string(writer->timeline, name) : "(anonymous)"), "cat",
+                   "call", "args", "at", site_name(writer, site)));
+    writer->depth++;
+}
+
+static void close_slice(Writer *writer) {
+    if (writer->depth == 0)
+        return;
+    emit(writer, 'E', TRACK_STACK, NULL);
+    writer->depth--;
+}
+
+static void enter_phase(Writer *writer, TracePhase phase, uint32_t turn) {
+    if (writer->in_phase)
+        emit(writer, 'E', TRACK_PHASES, NULL);
+    writer->in_phase = phase != PHASE_NONE;
+    if (writer->in_phase)
+        emit(writer, 'B', TRACK_PHASES,
+             json_pack("{sssss{sI}}", "name", trace_phase_word(phase), "cat", "phase", "args",
+                       "turn", (json_int_t)turn));
+}
+
+/* The start ('b') or end ('e') of a task's stay under Web APIs or in a queue. */
+static void emit_stay(Writer *writer, char type, const StateEntry *entry) {
+    if (!entry)
+        return;
+    Buf name = {0};
+    buf_printf(&name, entry->queue ? "%s queue" : "Web APIs%s", trace_queue_word(entry->queue));
+    emit(writer, type, TRACK_STACK,
+         json_pack("{sssssIs{so}}", "name", name.data, "cat", "stay", "id", (json_int_t)entry->task,
+                   "args", "callback", task_name(writer, entry->task)));
+    buf_done(&name);
+}
+
+static void emit_stays(Writer *writer, char type, const State *state) {
+    for (int queue = QUEUE_NONE; queue < QUEUE_COUNT; queue++) {
+        const StateList *list = queue == QUEUE_NONE ? &state->waiting : &state->queues[queue];
+        for (const StateEntry *entry = list->first; entry; entry = entry->next)
+            emit_stay(writer, type, entry);
+    }
+}
+
+/* The start ('s') or finish ('f') of a run's flow, if both lie in slices that are written. */
+static void emit_flow(Writer *writer, char type, uint32_t run) {
+    const TimelineRun *record = timeline_run(writer->timeline, run);
+    uint32_t origin = timeline_task(writer->timeline, record->task)->created_at;
+    if (origin < writer->first || origin == record->started_at ||
+        record->started_at >= writer->end ||
+        timeline_run_around(writer->timeline, origin) == TIMELINE_NEVER)
+        return;
+    emit(writer, type, TRACK_STACK,
+         json_pack("{sssssIss*}", "name", "scheduled", "cat", "flow", "id", (json_int_t)run, "bp",
+                   type == 'f' ? "e" : NULL));
+}
+
+static void write_task_event(Writer *writer, const TraceEvent *event, uint32_t index) {
+    cursor_seek(writer->cursor, index);
+    emit_stay(writer, 'e', cursor_find(writer->cursor, event->task));
+    cursor_seek(writer->cursor, index + 1);
+    emit_stay(writer, 'b', cursor_find(writer->cursor, event->task));
+    if (event->type == TRACE_START) {
+        open_run(writer, event->task);
+        emit_flow(writer, 'f', timeline_run_around(writer->timeline, index));
+    } else if (event->kind) {
+        for (uint32_t run = timeline_task(writer->timeline, event->task)->first_run;
+             run != TIMELINE_NEVER; run = timeline_run(writer->timeline, run)->next)
+            emit_flow(writer, 's', run);
+    }
+}
+
+static void emit_instant(Writer *writer, const char *name, json_t *text) {
+    emit(writer, 'i', TRACK_STACK,
+         json_pack("{sssss{so}}", "name", name, "s", "t", "args", "text", text));
+}
+
+static void write_event(Writer *writer, uint32_t index) {
+    TraceEvent event = timeline_event(writer->timeline, index);
+    writer->time_ns = MAX(writer->time_ns + TICK_NS, event.time_us * NS_PER_US);
+    switch (event.type) {
+    case TRACE_WAIT:
+    case TRACE_ENQUEUE:
+    case TRACE_CANCEL:
+    case TRACE_START:
+        write_task_event(writer, &event, index);
+        break;
+    case TRACE_CALL:
+        open_frame(writer, event.name, event.site);
+        break;
+    case TRACE_RETURN:
+    case TRACE_END:
+        close_slice(writer);
+        break;
+    case TRACE_PHASE:
+        enter_phase(writer, event.phase, event.turn);
+        break;
+    case TRACE_OUTPUT:
+    case TRACE_ERROR:
+        emit_instant(writer, trace_type_word(event.type),
+                     string_of(event.text_len ? event.text : "", event.text_len));
+        break;
+    default:
+        break;
+    }
+}
+
+/* Opens what is under way where the range begins. */
+static void open_state(Writer *writer, const State *state) {
+    writer->time_ns = state->time_us * NS_PER_US;
+    enter_phase(writer, state->phase, state->turn);
+    emit_stays(writer, 'b', state);
+    for (uint32_t frame = 0, run = 0; frame <= state->frame_count; frame++) {
+        for (; run < state->running_count && state->running[run].first_frame <= frame; run++)
+            open_run(writer, state->running[run].task);
+        if (frame < state->frame_count)
+            open_frame(writer, state->frames[frame].name, state->frames[frame].site);
+    }
+}
+
+void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
+                    const ExportOptions *options) {
+    Writer writer = {.out = out, .timeline = steps_timeline(steps)};
+    writer.cursor = cursor_new(writer.timeline);
+    writer.first = options->from_step ? steps_get(steps, options->from_step - 1).position : 0;
+    writer.end = steps_get(steps, options->to_step).position;
+
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+          "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
+          out);
+    emit(&writer, 'M', TRACK_PHASES,
+         json_pack("{sss{ss}}", "name", "thread_name", "args", "name", "Phases"));
+    emit(&writer, 'M', TRACK_STACK,
+         json_pack("{sss{ss}}", "name", "thread_name", "args", "name", "Call stack"));
+    open_state(&writer, cursor_seek(writer.cursor, writer.first));
+    size_t note = notes_before(notes, writer.first);
+    for (uint32_t index = writer.first; index < writer.end; index++) {
+        write_event(&writer, index);
+        for (; note < notes_count(notes) && notes_get(notes, note)->at == index; note++)
+            emit_instant(&writer, "note", word(notes_get(notes, note)->written));
+    }
+    writer.time_ns += TICK_NS;
+    while (writer.depth > 0)
+        close_slice(&writer);
+    enter_phase(&writer, PHASE_NONE, 0);
+    emit_stays(&writer, 'e', cursor_seek(writer.cursor, writer.end));
+    fputs("\n]}\n", out);
+    cursor_free(writer.cursor);
+    buf_done(&writer.text);
+}
