@@ -446,14 +446,13 @@ uint32_t steps_horizon(Step step) {
     return step.position + STEPS_LOOKAHEAD;
 }
 
-bool steps_hides(const Steps *steps, TraceTask task, uint32_t horizon) {
-    if (steps->options & STEPS_UNFOLDED)
-        return false;
+bool steps_is_internal(const Steps *steps, TraceTask task, uint32_t horizon) {
     const TimelineTask *record = timeline_task(steps->timeline, task);
-    if (record->named_at == TIMELINE_NEVER)
-        return record->internal;
-    uint32_t decided_at = record->named_at < horizon ? record->named_at : record->created_at;
-    return timeline_event(steps->timeline, decided_at).internal;
+    return record->named_at < horizon ? record->internal : record->born_internal;
+}
+
+bool steps_hides(const Steps *steps, TraceTask task, uint32_t horizon) {
+    return !(steps->options & STEPS_UNFOLDED) && steps_is_internal(steps, task, horizon);
 }
 
 typedef struct {

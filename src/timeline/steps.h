@@ -51,7 +51,9 @@ uint32_t steps_find(const Steps *steps, uint32_t index);
 
 /* The horizon that a step passes to label_add_task(), so that it always looks the same. */
 uint32_t steps_horizon(Step step);
-/* Whether `task` is folded away as internal, going by the events before `horizon`. */
+/* Whether `task` is the work of Node or node_modules, going by the events before `horizon`… */
+bool steps_is_internal(const Steps *steps, TraceTask task, uint32_t horizon);
+/* …and whether these steps fold it away for that. */
 bool steps_hides(const Steps *steps, TraceTask task, uint32_t horizon);
 /* How long a step stays on screen when playing at normal speed… */
 uint32_t steps_duration_ms(const Steps *steps, uint32_t number);

@@ -41,7 +41,7 @@ typedef struct {
     Rect status;
     Rect body;                /* all the panels */
     Rect panels[PANEL_COUNT]; /* with their borders; 0 wide if not shown */
-    Rect caption;             /* the sentence, full width. At 80x24 it can grow to 7 rows. */
+    Rect caption;             /* the sentence, full width. At 80x24 it can grow to 8 rows. */
     Rect hints;
 } Layout;
 

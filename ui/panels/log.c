@@ -1,0 +1,44 @@
+/* The steps so far, one a line. */
+#include "ui/panels/panels.h"
+
+#include "timeline/narrate.h"
+
+#include <stdio.h>
+
+enum {
+    TIME_COLS = 8
+};
+
+static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
+    Step step = steps_get(scene->steps, number);
+    TraceEvent event = timeline_event(scene->timeline, step.event);
+    ViewTarget target = {trace_type_has_task(event.type), event.task, step.event, event.site};
+    Role role = ROLE_MUTED;
+    if (event.type == TRACE_ERROR)
+        role = ROLE_ERROR;
+    else if (target.has_task && event.type != TRACE_END)
+        role = scene_task_style(scene, event.task, false).role;
+    else if (event.type == TRACE_OUTPUT || number == scene->number)
+        role = ROLE_TEXT;
+
+    int x = 1;
+    x +=
+        canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
+                      "%*u %*s  ", digits, number, TIME_COLS, scene_duration(scene, event.time_us));
+    buf_truncate(&scene->text, 0);
+    narrate_add_fact(&scene->text, scene->steps, number);
+    canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,
+                number == scene->number ? BOLD(role) : PLAIN(role), buf_text(&scene->text));
+    scene_add_item(scene, row, number - 1, target);
+}
+
+void panel_log(Scene *scene, Rect area) {
+    int64_t count = scene->number;
+    if (count == 0)
+        scene_put_empty(scene, area, "no steps yet");
+    int64_t first = scene_scroll(scene, count, area.height, count, count - 1);
+    int digits = snprintf(NULL, 0, "%2u", scene->number);
+    for (int y = 0; y < area.height && first + y < count; y++)
+        draw_step(scene, (Rect){area.x, area.y + y, area.width, 1}, (uint32_t)(first + y + 1),
+                  digits);
+}

@@ -1,0 +1,23 @@
+/* Each panel draws inside its border, which is `scene->frame` and already has its title. */
+#pragma once
+
+#include "ui/view/scene.h"
+
+void panel_source(Scene *scene, Rect area);
+void panel_stack(Scene *scene, Rect area);
+void panel_apis(Scene *scene, Rect area);
+void panel_variables(Scene *scene, Rect area);
+void panel_ring(Scene *scene, Rect area);
+void panel_microtasks(Scene *scene, Rect area);
+void panel_macrotasks(Scene *scene, Rect area);
+void panel_console(Scene *scene, Rect area);
+void panel_log(Scene *scene, Rect area);
+void panel_timeline(Scene *scene, Rect area);
+
+/* These have no border. */
+void panel_status(Scene *scene, Rect area);
+void panel_sentence(Scene *scene, Rect area);
+
+/* The queues that a host has, microtasks first, ended by QUEUE_NONE; and what each is called. */
+const TraceQueue *panel_queues(TraceHost host);
+const char *panel_queue_name(TraceQueue queue);

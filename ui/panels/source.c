@@ -1,0 +1,123 @@
+#include "ui/panels/panels.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* The line that the panel is turned to, and how it is pointed at. */
+typedef struct {
+    TraceSite site;
+    const char *glyph; /* NULL if nothing happens there now */
+    Role role;
+} Marker;
+
+static bool has_source(const Scene *scene, TraceSite site) {
+    return site.file && timeline_source(scene->timeline, site.file).text;
+}
+
+static Marker find_marker(const Scene *scene) {
+    const State *state = scene->state;
+    const TraceEvent *event = &scene->event;
+    if (event->type == TRACE_ERROR && has_source(scene, event->site))
+        return (Marker){event->site, "▶", ROLE_ERROR};
+    for (uint32_t i = state->frame_count; i-- > 0;)
+        if (has_source(scene, state->frames[i].site))
+            return (Marker){state->frames[i].site, "▶", ROLE_ACCENT};
+    if (trace_type_has_task(event->type) && event->type != TRACE_END) {
+        const TimelineTask *task = timeline_task(scene->timeline, event->task);
+        if (has_source(scene, task->site))
+            return (Marker){task->site, "▸", theme_kind_role(task->kind)};
+    }
+    if (scene->step.site_at != TIMELINE_NEVER) {
+        TraceSite last = timeline_event(scene->timeline, scene->step.site_at).site;
+        if (has_source(scene, last))
+            return (Marker){.site = last};
+    }
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (begin && has_source(scene, begin->site))
+        return (Marker){.site = {begin->site.file, 1, 1}};
+    if (timeline_source_count(scene->timeline))
+        return (Marker){.site = {timeline_source_file(scene->timeline, 0), 1, 1}};
+    return (Marker){0};
+}
+
+/* The view turns by overlapping pages rather than by lines, so the text mostly stands still. */
+static int64_t page_start(int64_t index, int rows) {
+    int context = rows > 6 ? 2 : rows > 3;
+    int stride = MAX(rows - 2 * context, 1);
+    return MAX(index - context, 0) / stride * stride;
+}
+
+static void draw_code(Scene *scene, Rect row, TraceSite site) {
+    const Notes *notes = scene->settings->notes;
+    TimelineText line = notes ? notes_source_line(notes, site.file, site.line)
+                              : timeline_source_line(scene->timeline, site.file, site.line);
+    int used =
+        canvas_bytes(scene->canvas, row.x, row.y, row.width, PLAIN(ROLE_TEXT), line.text, line.len);
+    SyntaxOpen open = syntax_open_at(scene->syntax, site.file, site.line);
+    int x = 0;
+    for (size_t at = 0; at < line.len && x < used;) {
+        SyntaxToken token = syntax_next(line, at, &open);
+        at += token.len;
+        int end = (int)MIN(text_width(line.text, at), (size_t)used);
+        canvas_restyle(scene->canvas, (Rect){row.x + x, row.y, end - x, 1}, PLAIN(token.role));
+        x = end;
+    }
+}
+
+static bool is_caller_line(const State *state, TraceSite site) {
+    for (uint32_t i = 0; i < state->frame_count; i++)
+        if (state->frames[i].site.file == site.file && state->frames[i].site.line == site.line)
+            return true;
+    return false;
+}
+
+static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *marker, int digits) {
+    Canvas *canvas = scene->canvas;
+    int gutter = digits + 2;
+    Rect code = {row.x + gutter, row.y, row.width - gutter, 1};
+    draw_code(scene, code, site);
+    canvas_printf(canvas, row.x + 1, row.y, digits, PLAIN(ROLE_BORDER), "%*u", digits, site.line);
+    if (marker->glyph && site.line == marker->site.line) {
+        bool running = marker->role == ROLE_ACCENT || marker->role == ROLE_ERROR;
+        canvas_text(canvas, row.x, row.y, 1, PLAIN(ROLE_TEXT), marker->glyph);
+        canvas_restyle(canvas, (Rect){row.x, row.y, gutter - 1, 1},
+                       running ? LIT(marker->role) : BOLD(marker->role));
+        canvas_add_flags(canvas, code, running ? STYLE_BOLD : 0);
+    } else if (is_caller_line(scene->state, site)) {
+        canvas_text(canvas, row.x, row.y, 1, PLAIN(ROLE_TEXT), "›");
+        canvas_restyle(canvas, (Rect){row.x, row.y, gutter - 1, 1}, PLAIN(ROLE_ACCENT));
+    }
+    const Breakpoints *breakpoints = scene->settings->breakpoints;
+    if (breakpoints &&
+        breakpoints_on_line(breakpoints, timeline_string(scene->timeline, site.file), site.line))
+        canvas_text(canvas, code.x - 1, row.y, 1, BOLD(ROLE_ACCENT), "◆");
+    scene_add_item(scene, row, site.line - 1, (ViewTarget){.site = site});
+}
+
+void panel_source(Scene *scene, Rect area) {
+    Marker marker = find_marker(scene);
+    TraceString file = marker.site.file;
+    if (!file) {
+        scene_put_empty(scene, area, "no source yet");
+        return;
+    }
+    const Notes *notes = scene->settings->notes;
+    int64_t count = notes ? notes_source_line_count(notes, file)
+                          : timeline_source_line_count(scene->timeline, file);
+    int64_t current = (int64_t)marker.site.line - 1;
+    int64_t first =
+        scene_scroll(scene, count, area.height, page_start(current, area.height), current);
+    int digits = MAX(snprintf(NULL, 0, "%u", (unsigned)count), 2);
+    for (int y = 0; y < area.height && first + y < count; y++)
+        draw_line(scene, (Rect){area.x, area.y + y, area.width, 1},
+                  (TraceSite){file, (uint32_t)(first + y + 1), 1}, &marker, digits);
+
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (!begin || begin->site.file != file)
+        scene_put_remark(scene, true, PLAIN(ROLE_TEXT), "%s",
+                         timeline_string(scene->timeline, file));
+    scene_put_overflow(scene, first, count - first - area.height);
+}

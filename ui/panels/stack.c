@@ -1,0 +1,107 @@
+#include "ui/panels/panels.h"
+
+#include "base/mem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A frame, a running task, or both: a callback's own frame goes by the callback's name. */
+typedef struct {
+    const StateFrame *frame;
+    const StateRunning *running;
+    bool is_callback;
+} Row;
+
+static bool is_own_frame(const Scene *scene, const StateRunning *running, const StateFrame *frame) {
+    const TimelineTask *task = timeline_task(scene->timeline, running->task);
+    if (task->kind == KIND_SCRIPT)
+        return !frame->internal && frame->site.file && (scene->host != HOST_NODE || !frame->name);
+    return frame->name == task->name || (!frame->name && frame->site.file);
+}
+
+/* Fills `rows` from the bottom of the stack up, and returns how many there are. */
+static int64_t list_rows(const Scene *scene, Row *rows) {
+    const State *state = scene->state;
+    bool unfolded = steps_options(scene->steps) & STEPS_UNFOLDED;
+    int64_t count = 0;
+    uint32_t started = 0;
+    const StateRunning *running = NULL;
+    for (uint32_t depth = 0; depth <= state->frame_count; depth++) {
+        for (; started < state->running_count && state->running[started].first_frame == depth;
+             started++) {
+            running = &state->running[started];
+            rows[count++] = (Row){.running = running, .is_callback = true};
+        }
+        if (depth == state->frame_count || (state->frames[depth].internal && !unfolded))
+            continue;
+        const StateFrame *frame = &state->frames[depth];
+        if (running && !rows[count - 1].frame && is_own_frame(scene, running, frame))
+            rows[count - 1].frame = frame;
+        else
+            rows[count++] = (Row){frame, running, false};
+    }
+    return count;
+}
+
+static bool is_fresh(const Scene *scene, const Row *row) {
+    if (row->is_callback && scene_is_about(scene, TRACE_START, row->running->task))
+        return true;
+    uint32_t before = scene->number ? steps_get(scene->steps, scene->number - 1).position : 0;
+    return row->frame && row->frame->called_at >= before && scene->host != HOST_NODE;
+}
+
+static void draw_row(Scene *scene, Rect area, const Row *row) {
+    const StateFrame *frame = row->frame;
+    bool inferred = frame && frame->inferred;
+    Style style = {frame && frame->internal ? ROLE_MUTED : ROLE_TEXT, inferred ? STYLE_ITALIC : 0};
+    const char *name = "(anonymous)";
+    if (row->is_callback) {
+        style = scene_task_style(scene, row->running->task, inferred);
+        name = scene_label(scene, row->running->task);
+    } else if (frame && frame->name) {
+        name = timeline_string(scene->timeline, frame->name);
+    }
+    char line[sizeof ":4294967295"] = "";
+    int line_cols = 0;
+    if (frame && frame->site.line)
+        line_cols = snprintf(line, sizeof line, ":%u", frame->site.line);
+    Rect text = rect_inset(area, 1, 0);
+    canvas_text(scene->canvas, text.x + text.width - line_cols, text.y, line_cols,
+                PLAIN(ROLE_MUTED), line);
+    canvas_printf(scene->canvas, text.x, text.y, text.width - line_cols - (line_cols > 0), style,
+                  "%s%s", inferred ? "≈" : "", name);
+    if (!is_fresh(scene, row))
+        return;
+    bool arriving = row->is_callback && scene->step.type == TRACE_START && row->running->task;
+    if (arriving)
+        scene->arrival = (ScenePoint){true, text.x, text.y};
+    canvas_restyle(scene->canvas, area,
+                   arriving && scene->settings->motion > 0 ? PLAIN(ROLE_BORDER) : LIT(style.role));
+}
+
+void panel_stack(Scene *scene, Rect area) {
+    const State *state = scene->state;
+    Row *rows = mem_alloc(state->frame_count + state->running_count + 1, sizeof *rows);
+    int64_t count = list_rows(scene, rows);
+    if (count == 0)
+        scene_put_empty(scene, area, "empty");
+
+    /* Items count from the top of the stack, which stands on the panel's floor. */
+    int64_t first = scene_scroll(scene, count, area.height, 0, 0);
+    int shown = count < area.height ? (int)count : area.height;
+    for (int i = 0; i < shown; i++) {
+        const Row *row = &rows[count - 1 - first - i];
+        Rect line = {area.x, area.y + area.height - shown + i, area.width, 1};
+        draw_row(scene, line, row);
+        ViewTarget target = {.site = row->frame ? row->frame->site : (TraceSite){0}};
+        if (row->running)
+            target = (ViewTarget){true, row->running->task, row->running->started_at, target.site};
+        scene_add_item(scene, line, first + i, target);
+        if (i == 0)
+            scene->departure = (ScenePoint){true, line.x + 1, line.y};
+    }
+    if (state->skipping)
+        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "steps skipped");
+    scene_put_overflow(scene, first, count - first - shown);
+    free(rows);
+}

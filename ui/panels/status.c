@@ -1,0 +1,90 @@
+/* The row above the panels, and the sentence below them. */
+#include "ui/panels/panels.h"
+
+#include "base/text.h"
+#include "timeline/narrate.h"
+
+#include <string.h>
+
+static int width_of(const char *text) {
+    return (int)text_width(text, strlen(text));
+}
+
+static const char *title_of(const Scene *scene) {
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (scene->settings->title)
+        return scene->settings->title;
+    return begin ? timeline_string(scene->timeline, begin->site.file) : "";
+}
+
+static void add_host(Buf *out, const Scene *scene) {
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (scene->host == HOST_BROWSER) {
+        buf_puts(out, "browser");
+    } else if (scene->host == HOST_NODE) {
+        buf_puts(out, "Node ");
+        text_add_safe(out, begin->text, begin->text_len);
+    } else if (begin && begin->clock == TRACE_CLOCK_REAL) {
+        buf_puts(out, "real clock");
+    }
+    if (steps_options(scene->steps) & STEPS_UNFOLDED)
+        buf_puts(out, out->len ? ", unfolded" : "unfolded");
+}
+
+void panel_status(Scene *scene, Rect area) {
+    Canvas *canvas = scene->canvas;
+    const ViewSettings *settings = scene->settings;
+    area = rect_inset(area, 1, 0);
+    Buf text = {0};
+    buf_printf(&text, "   step %u/%u%s  %7s", scene->number, steps_last(scene->steps),
+               steps_complete(scene->steps) ? "" : "+", scene_duration(scene, scene->time_us));
+    if (settings->speed > 0)
+        buf_printf(&text, "   %g×", settings->speed);
+    const char *status = settings->status ? settings->status : "";
+    int end = area.x + area.width - width_of(text.data);
+    canvas_text(canvas, end, area.y, area.width, PLAIN(ROLE_TEXT), text.data);
+    end -= width_of(status);
+    canvas_text(canvas, end, area.y, area.width, BOLD(ROLE_ACCENT), status);
+
+    buf_truncate(&text, 0);
+    add_host(&text, scene);
+    end -= 2;
+    int x = area.x +
+            canvas_text(canvas, area.x, area.y, end - area.x, BOLD(ROLE_ACCENT), "loopscope  ");
+    int host_cols = text.len ? width_of(text.data) + 2 : 0;
+    /* The end of a path says more than its start. */
+    const char *title = title_of(scene);
+    while (!settings->title && width_of(title) > end - x - host_cols && strchr(title, '/'))
+        title = strchr(title, '/') + 1;
+    x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
+    if (host_cols - 2 <= end - x)
+        canvas_text(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), buf_text(&text));
+    buf_done(&text);
+}
+
+/* The callback has the same hue in the sentence as in the panels. */
+static void colour_subject(Scene *scene, Rect area, const char *fact) {
+    if (!trace_type_has_task(scene->event.type) || scene->step.folded)
+        return;
+    const char *label = scene_label(scene, scene->event.task);
+    if (strncmp(fact, label, strlen(label)) == 0 && width_of(label) < area.width / 2)
+        canvas_restyle(scene->canvas, (Rect){area.x, area.y, width_of(label), 1},
+                       BOLD(scene_task_style(scene, scene->event.task, false).role));
+}
+
+void panel_sentence(Scene *scene, Rect area) {
+    area = rect_inset(area, 1, 0);
+    Buf text = {0};
+    narrate_add_fact(&text, scene->steps, scene->number);
+    size_t fact_len = text.len;
+    if (!scene->settings->no_spoilers) {
+        buf_putc(&text, ' ');
+        narrate_add_rule(&text, scene->steps, scene->number, scene->state);
+    }
+    canvas_wrap(scene->canvas, area, PLAIN(ROLE_TEXT), buf_text(&text));
+    buf_truncate(&text, fact_len);
+    canvas_wrap(scene->canvas, area, BOLD(scene->step.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT),
+                buf_text(&text));
+    colour_subject(scene, area, buf_text(&text));
+    buf_done(&text);
+}

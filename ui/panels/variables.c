@@ -1,0 +1,147 @@
+/* The variables of the running function, and the heap objects that they point to. The event's JSON
+ * is described in docs/trace-format.md; whatever is missing from it is left blank. */
+#include "ui/panels/panels.h"
+
+#include <jansson.h>
+
+/* The lines are gone through twice: once to count them, and once to draw those in view. */
+typedef struct {
+    Scene *scene;
+    Rect area;
+    bool drawing;
+    bool compact; /* an object's fields share its line */
+    int64_t first, line;
+    int x;
+} Writer;
+
+static const char *text_of(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static long long number_of(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+static bool in_view(const Writer *writer) {
+    int64_t row = writer->line - writer->first;
+    return writer->drawing && row >= 0 && row < writer->area.height;
+}
+
+static void put(Writer *writer, Style style, const char *text) {
+    Rect area = writer->area;
+    if (in_view(writer))
+        writer->x += canvas_text(writer->scene->canvas, area.x + writer->x,
+                                 area.y + (int)(writer->line - writer->first),
+                                 area.width - writer->x, style, text);
+}
+
+static void put_number(Writer *writer, Style style, const char *prefix, long long number) {
+    Buf *text = &writer->scene->text;
+    buf_truncate(text, 0);
+    buf_printf(text, "%s%lld", prefix, number);
+    put(writer, style, buf_text(text));
+}
+
+static void end_line(Writer *writer) {
+    Rect area = writer->area;
+    if (in_view(writer))
+        scene_add_item(writer->scene,
+                       (Rect){area.x, area.y + (int)(writer->line - writer->first), area.width, 1},
+                       writer->line, (ViewTarget){0});
+    writer->line++;
+    writer->x = 0;
+}
+
+static void put_binding(Writer *writer, const json_t *binding, const char *separator) {
+    put(writer, PLAIN(ROLE_TEXT), text_of(binding, "name"));
+    put(writer, PLAIN(ROLE_MUTED), separator);
+    if (number_of(binding, "object"))
+        put_number(writer, PLAIN(ROLE_ACCENT), "→ #", number_of(binding, "object"));
+    else
+        put(writer, PLAIN(ROLE_STRING), text_of(binding, "value"));
+}
+
+static void start_field(Writer *writer, bool first) {
+    if (!writer->compact)
+        end_line(writer);
+    put(writer, PLAIN(ROLE_MUTED), writer->compact ? (first ? " " : ", ") : "   ");
+}
+
+static void put_object(Writer *writer, const json_t *object) {
+    put_number(writer, PLAIN(ROLE_ACCENT), "#", number_of(object, "id"));
+    put(writer, PLAIN(ROLE_TEXT), " ");
+    put(writer, BOLD(ROLE_TEXT), text_of(object, "label"));
+    if (*text_of(object, "state")) {
+        put(writer, PLAIN(ROLE_TEXT), " ");
+        put(writer, PLAIN(ROLE_PROMISE), text_of(object, "state"));
+    }
+    const json_t *fields = json_object_get(object, "fields");
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+        start_field(writer, i == 0);
+        put_binding(writer, json_array_get(fields, i), ": ");
+    }
+    if (number_of(object, "more")) {
+        start_field(writer, false);
+        put_number(writer, PLAIN(ROLE_MUTED), "+", number_of(object, "more"));
+    }
+    end_line(writer);
+}
+
+static int64_t put_all(Writer *writer, const json_t *root) {
+    writer->line = 0;
+    const json_t *variables = json_object_get(root, "variables");
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        put_binding(writer, json_array_get(variables, i), " = ");
+        end_line(writer);
+    }
+    const json_t *objects = json_object_get(root, "objects");
+    if (json_array_size(objects)) {
+        put(writer, PLAIN(ROLE_BORDER), "╌╌ ");
+        put(writer, PLAIN(ROLE_MUTED), "heap ");
+        for (int x = writer->x; x < writer->area.width; x++)
+            put(writer, PLAIN(ROLE_BORDER), "╌");
+        end_line(writer);
+    }
+    for (size_t i = 0; i < json_array_size(objects); i++)
+        put_object(writer, json_array_get(objects, i));
+    return writer->line;
+}
+
+static const StateFrame *running_frame(const State *state) {
+    for (uint32_t i = state->frame_count; i-- > 0;)
+        if (state->frames[i].site.file)
+            return &state->frames[i];
+    return NULL;
+}
+
+static const char *why_empty(const Scene *scene, const StateFrame *frame) {
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (scene->host == HOST_NODE)
+        return "not traced with --node";
+    if (begin && begin->detail != DETAIL_FULL)
+        return "need --detail full";
+    return frame ? "none here" : "nothing is running";
+}
+
+void panel_variables(Scene *scene, Rect area) {
+    const StateFrame *frame = running_frame(scene->state);
+    json_t *root = NULL;
+    if (frame && frame->variables_at != TIMELINE_NEVER) {
+        TraceEvent event = timeline_event(scene->timeline, frame->variables_at);
+        root = json_loadb(event.text, event.text_len, 0, NULL);
+    }
+    Writer writer = {.scene = scene, .area = rect_inset(area, 1, 0)};
+    writer.compact = put_all(&writer, root) > area.height && scene->settings->focus != scene->panel;
+    int64_t count = put_all(&writer, root);
+    if (count == 0)
+        scene_put_empty(scene, area, why_empty(scene, frame));
+    writer.first = scene_scroll(scene, count, area.height, 0, 0);
+    writer.drawing = true;
+    put_all(&writer, root);
+    if (count && frame && frame->name)
+        scene_put_remark(scene, true, PLAIN(ROLE_MUTED), "%s",
+                         timeline_string(scene->timeline, frame->name));
+    scene_put_overflow(scene, writer.first, count - writer.first - area.height);
+    json_decref(root);
+}

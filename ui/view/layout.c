@@ -1,0 +1,154 @@
+/* The panels stand in up to three bands: the program, the loop, and, given room, the history. */
+#include "ui/view/layout.h"
+
+#include "timeline/steps.h"
+
+#include <sys/param.h>
+
+enum {
+    SENTENCE_ROWS = 2,
+    MIN_PROGRAM_ROWS = 6,
+    MIN_LOOP_ROWS = 8,
+    FULL_LOOP_ROWS = 10, /* every lane has a row */
+    MAX_LOOP_ROWS = 17,
+    MIN_HISTORY_ROWS = 9, /* likewise */
+    BODY_ROWS_FOR_HISTORY = 30,
+    COLUMNS_FOR_VARIABLES = 116,
+    MICROTASK_ROWS = 4,
+    MAX_BAND_PANELS = 4,
+};
+
+#define QUEUE_PANELS (PANEL_BIT(PANEL_MICROTASKS) | PANEL_BIT(PANEL_MACROTASKS))
+#define HISTORY_PANELS (PANEL_BIT(PANEL_LOG) | PANEL_BIT(PANEL_TIMELINE))
+#define ALL_PANELS (PANEL_BIT(PANEL_COUNT) - PANEL_BIT(PANEL_SOURCE))
+
+/* Panels side by side. Those with a width of 0 share what the others leave. */
+typedef struct {
+    PanelId panels[MAX_BAND_PANELS];
+    int widths[MAX_BAND_PANELS];
+    int count;
+} Band;
+
+static bool has(PanelSet panels, PanelId panel) {
+    return panels & PANEL_BIT(panel);
+}
+
+static void add(Band *band, bool wanted, PanelId panel, int width) {
+    if (wanted) {
+        band->panels[band->count] = panel;
+        band->widths[band->count++] = width;
+    }
+}
+
+static void place(Layout *layout, const Band *band, Rect area) {
+    int spare = area.width;
+    int sharers = 0;
+    for (int i = 0; i < band->count; i++) {
+        spare -= band->widths[i];
+        sharers += !band->widths[i];
+    }
+    int x = area.x;
+    for (int i = 0; i < band->count; i++) {
+        int width = band->widths[i] ? band->widths[i] : spare / MAX(sharers, 1);
+        if (i == band->count - 1)
+            width = area.x + area.width - x;
+        layout->panels[band->panels[i]] = (Rect){x, area.y, width, area.height};
+        x += width;
+    }
+}
+
+/* The two queue panels were placed as one. Where rows are short they share a border. */
+static void split_queues(Layout *layout, PanelSet panels) {
+    Rect *micro = &layout->panels[PANEL_MICROTASKS];
+    Rect *macro = &layout->panels[PANEL_MACROTASKS];
+    Rect both = *macro;
+    if (!has(panels, PANEL_MICROTASKS) || !both.width)
+        return;
+    *micro = both;
+    if (!has(panels, PANEL_MACROTASKS)) {
+        *macro = (Rect){0};
+        return;
+    }
+    int shared = both.height <= FULL_LOOP_ROWS;
+    micro->height = both.height >= FULL_LOOP_ROWS + 3 ? MICROTASK_ROWS + 2 : MICROTASK_ROWS;
+    macro->y += micro->height - shared;
+    macro->height -= micro->height - shared;
+}
+
+static PanelSet panels_that_fit(Rect body) {
+    PanelSet panels = ALL_PANELS;
+    if (body.width < COLUMNS_FOR_VARIABLES)
+        panels &= ~PANEL_BIT(PANEL_VARIABLES);
+    if (body.height < BODY_ROWS_FOR_HISTORY)
+        panels &= ~HISTORY_PANELS;
+    return panels;
+}
+
+static void place_panels(Layout *layout, const LayoutRequest *request) {
+    Rect body = layout->body;
+    int columns = body.width;
+    PanelSet fitting = panels_that_fit(body);
+    PanelSet panels = request->panels ? request->panels & (fitting | ~HISTORY_PANELS) : fitting;
+    PanelId guest = has(panels, request->guest) ? PANEL_NONE : request->guest;
+    if (!guest && has(panels, PANEL_VARIABLES) &&
+        !(panels & (QUEUE_PANELS | PANEL_BIT(PANEL_RING))))
+        guest = PANEL_VARIABLES;
+    if (guest)
+        panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING) | PANEL_BIT(guest));
+
+    bool crowded = has(panels, PANEL_VARIABLES) && has(panels, PANEL_APIS);
+    int side = crowded ? columns / 8 + 6 : columns / 7 + 8;
+    Band program = {0};
+    add(&program, has(panels, PANEL_SOURCE), PANEL_SOURCE, 0);
+    add(&program, has(panels, PANEL_STACK), PANEL_STACK, side);
+    add(&program, has(panels, PANEL_APIS), PANEL_APIS, side);
+    add(&program, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, columns * 2 / 9);
+
+    Band loop = {0};
+    add(&loop, guest, guest, 0);
+    add(&loop, has(panels, PANEL_RING), PANEL_RING, columns / 5 + 12);
+    add(&loop, panels & QUEUE_PANELS, PANEL_MACROTASKS, 0);
+    add(&loop, has(panels, PANEL_CONSOLE), PANEL_CONSOLE, columns * 2 / 5 - 8);
+
+    Band history = {0};
+    add(&history, has(panels, PANEL_LOG), PANEL_LOG, 0);
+    add(&history, has(panels, PANEL_TIMELINE), PANEL_TIMELINE, 0);
+
+    int history_rows = history.count ? MAX(MIN_HISTORY_ROWS, body.height / 4) : 0;
+    int rows = body.height - history_rows;
+    int loop_rows = rows <= 2 * FULL_LOOP_ROWS + 2
+                        ? MAX(MIN(rows / 2, FULL_LOOP_ROWS), MIN_LOOP_ROWS)
+                        : MIN(rows / 3 + 4, MAX_LOOP_ROWS);
+    if (!loop.count || !program.count)
+        loop_rows = loop.count ? rows : 0;
+    place(layout, &program, (Rect){0, body.y, columns, rows - loop_rows});
+    place(layout, &loop, (Rect){0, body.y + rows - loop_rows, columns, loop_rows});
+    place(layout, &history, (Rect){0, body.y + rows, columns, history_rows});
+    split_queues(layout, panels);
+}
+
+Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
+    if (columns < LAYOUT_MIN_COLUMNS || rows < LAYOUT_MIN_ROWS)
+        return (Layout){.too_small = true};
+    int hint_rows = !request->no_hints;
+    int shared_rows = rows - 1 - hint_rows;
+    int caption_rows = MIN(MAX(request->caption_rows, SENTENCE_ROWS),
+                           shared_rows - MIN_PROGRAM_ROWS - MIN_LOOP_ROWS);
+    Layout layout = {
+        .status = {0, 0, columns, 1},
+        .body = {0, 1, columns, shared_rows - caption_rows},
+        .caption = {0, 1 + shared_rows - caption_rows, columns, caption_rows},
+        .hints = {0, rows - hint_rows, columns, hint_rows},
+    };
+    if (request->zoomed)
+        layout.panels[request->zoomed] = layout.body;
+    else
+        place_panels(&layout, request);
+    return layout;
+}
+
+unsigned layout_step_options(PanelSet panels) {
+    if (!panels || has(panels, PANEL_RING))
+        return 0;
+    return STEPS_NO_PHASES | (has(panels, PANEL_MICROTASKS) ? 0 : STEPS_NO_DRAINS);
+}

@@ -1,0 +1,177 @@
+#include "ui/view/view.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "ui/panels/panels.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+struct View {
+    Cursor *cursor;
+    Scene scene;
+};
+
+static const struct {
+    const char *title;
+    void (*draw)(Scene *scene, Rect area);
+} panels[PANEL_COUNT] = {
+    [PANEL_SOURCE] = {"Source", panel_source},
+    [PANEL_STACK] = {"Call stack", panel_stack},
+    [PANEL_APIS] = {"Web APIs", panel_apis},
+    [PANEL_VARIABLES] = {"Variables", panel_variables},
+    [PANEL_RING] = {"Phase ring", panel_ring},
+    [PANEL_MICROTASKS] = {"Microtasks", panel_microtasks},
+    [PANEL_MACROTASKS] = {"Macrotasks", panel_macrotasks},
+    [PANEL_CONSOLE] = {"Console", panel_console},
+    [PANEL_LOG] = {"Steps", panel_log},
+    [PANEL_TIMELINE] = {"Timeline", panel_timeline},
+};
+
+View *view_new(const Steps *steps) {
+    const Timeline *timeline = steps_timeline(steps);
+    View *view = mem_alloc(1, sizeof *view);
+    view->cursor = cursor_new(timeline);
+    view->scene = (Scene){.timeline = timeline,
+                          .steps = steps,
+                          .syntax = syntax_new(timeline),
+                          .console = console_lines_new(timeline)};
+    return view;
+}
+
+void view_free(View *view) {
+    if (!view)
+        return;
+    cursor_free(view->cursor);
+    syntax_free(view->scene.syntax);
+    console_lines_free(view->scene.console);
+    buf_done(&view->scene.text);
+    free(view->scene.items);
+    free(view);
+}
+
+const State *view_state(View *view, uint32_t step) {
+    return cursor_seek(view->cursor, steps_get(view->scene.steps, step).position);
+}
+
+void view_prepare(View *view) {
+    const Steps *steps = view->scene.steps;
+    cursor_prepare(view->cursor, steps_get(steps, steps_last(steps)).position);
+    console_lines_count(view->scene.console, timeline_console_count(view->scene.timeline));
+}
+
+static void draw_frame(Scene *scene, PanelId panel) {
+    bool focused = scene->settings->focus == panel;
+    Rect frame = scene->map.layout.panels[panel];
+    Style style = focused ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_BORDER);
+    canvas_box(scene->canvas, frame, style, panels[panel].title);
+    if (focused)
+        canvas_text(scene->canvas, frame.x + 1, frame.y, 1, style, "▶");
+}
+
+/* The frames come first, because the two queue panels may share a border. */
+static void draw_frames(Scene *scene) {
+    const Rect *frames = scene->map.layout.panels;
+    for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++)
+        if (frames[panel].width)
+            draw_frame(scene, panel);
+    Rect micro = frames[PANEL_MICROTASKS];
+    Rect macro = frames[PANEL_MACROTASKS];
+    if (micro.width && micro.y + micro.height - 1 == macro.y) {
+        Style style = canvas_cell(scene->canvas, macro.x, macro.y)->style;
+        canvas_text(scene->canvas, macro.x, macro.y, 1, style, "├");
+        canvas_text(scene->canvas, macro.x + macro.width - 1, macro.y, 1, style, "┤");
+    }
+}
+
+/* The step's task flies from where it was to where it lands. */
+static void draw_flight(Scene *scene) {
+    ScenePoint from = scene->departure;
+    ScenePoint to = scene->arrival;
+    double left = scene->settings->motion;
+    if (left <= 0 || !to.known)
+        return;
+    if (!from.known)
+        from = to;
+    left = left * left * (3 - 2 * left); /* it starts and lands gently */
+    int x = to.x + (int)lround((from.x - to.x) * left);
+    int y = to.y + (int)lround((from.y - to.y) * left);
+    TraceTask task = scene->event.task;
+    canvas_printf(scene->canvas, x - 1, y, scene->canvas->columns / 4,
+                  LIT(scene_task_style(scene, task, false).role), " %s ", scene_label(scene, task));
+}
+
+/* The console is too narrow for an error's code and caret, so its own step shows it on a card. */
+static void draw_error(Scene *scene) {
+    const TraceEvent *error = &scene->event;
+    Rect body = scene->map.layout.body;
+    Rect below = scene->map.layout.panels[PANEL_CONSOLE];
+    if (error->type != TRACE_ERROR || error->caught || scene->settings->focus || !below.width ||
+        scene->settings->layout.zoomed)
+        return;
+    const char *title =
+        error->reason == REASON_REJECTION ? "Unhandled rejection" : "Uncaught error";
+    if (error->reason == REASON_SYNTAX || error->reason == REASON_UNSUPPORTED)
+        title = error->reason == REASON_SYNTAX ? "Syntax error" : "Not in the built-in loop";
+    Rect card = {body.x, below.y, body.width, below.height};
+    Rect inside = rect_inset(canvas_box(scene->canvas, card, PLAIN(ROLE_ERROR), title), 1, 0);
+    Buf text = {0};
+    text_add_safe_lines(&text, error->text, MIN(error->text_len, (size_t)card.width * card.height));
+    canvas_wrap(scene->canvas, inside, PLAIN(ROLE_TEXT), buf_text(&text));
+    buf_done(&text);
+}
+
+static void draw_too_small(Canvas *canvas) {
+    Buf text = {0};
+    buf_printf(
+        &text,
+        "The window is too small.\nIt is %d×%d, and needs %d×%d.\nEnlarge it, or press q to quit.",
+        canvas->columns, canvas->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
+    canvas_wrap(canvas, (Rect){0, 0, canvas->columns, canvas->rows}, PLAIN(ROLE_TEXT), text.data);
+    buf_done(&text);
+}
+
+static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSettings *settings) {
+    Scene *scene = &view->scene;
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    scene->canvas = canvas;
+    scene->settings = settings;
+    scene->number = number;
+    scene->step = steps_get(scene->steps, number);
+    scene->event = number ? timeline_event(scene->timeline, scene->step.event) : (TraceEvent){0};
+    scene->state = view_state(view, number);
+    scene->host = begin ? begin->host : HOST_BUILTIN;
+    scene->time_us = scene->state->time_us;
+    if (scene->step.type == TRACE_CLOCK)
+        scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
+    scene->departure = scene->arrival = (ScenePoint){0};
+    scene->map =
+        (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &settings->layout),
+                  .selected = VIEW_NO_ITEM};
+}
+
+const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings) {
+    Scene *scene = &view->scene;
+    canvas_reset(canvas, canvas->columns, canvas->rows);
+    set_scene(view, canvas, step, settings);
+    const Layout *layout = &scene->map.layout;
+    if (layout->too_small) {
+        draw_too_small(canvas);
+        return &scene->map;
+    }
+    draw_frames(scene);
+    for (scene->panel = PANEL_SOURCE; scene->panel < PANEL_COUNT; scene->panel++) {
+        scene->frame = layout->panels[scene->panel];
+        if (scene->frame.width)
+            panels[scene->panel].draw(scene, rect_inset(scene->frame, 1, 1));
+    }
+    draw_flight(scene);
+    draw_error(scene);
+    panel_status(scene, layout->status);
+    panel_sentence(scene, layout->caption);
+    if (settings->hints && layout->hints.height)
+        canvas_hints(canvas, 1, layout->hints.y, layout->hints.width - 2, settings->hints);
+    return &scene->map;
+}
