@@ -121,14 +121,14 @@ void schedule_describe(Buf *out, Choice choice, uint32_t option) {
         buf_puts(out, "a millisecond ends just before its delay starts");
         break;
     case CHOICE_TURN:
-        buf_puts(out, "a millisecond ends just before the loop looks at the timers");
+        buf_puts(out, "a millisecond ends after it, just before the loop looks at the timers");
         break;
     case CHOICE_STARTUP:
-        buf_puts(out, "the loop starts within the millisecond in which the script ends");
+        buf_puts(out, "the loop starts within the millisecond in which it ends");
         break;
     case CHOICE_QUICK:
     case CHOICE_SLOW:
-        buf_printf(out, "the first output takes %u ms %s than usual", option,
+        buf_printf(out, "its output, the first of the program, takes %u ms %s than usual", option,
                    choice == CHOICE_QUICK ? "less" : "more");
         break;
     case CHOICE_LATE:
