@@ -134,7 +134,8 @@ static ExploreStatus judge_run(Explore *explore) {
     const TraceEvent *finish = timeline_finish(timeline);
     if (finish->limit || finish->reason) {
         if (finish->limit)
-            buf_printf(&explore->detail, "under schedule %s the script ", explore->options.schedule);
+            buf_printf(&explore->detail, "under schedule %s the script ",
+                       explore->options.schedule);
         label_add_finish(&explore->detail, finish);
         return finish->limit ? EXPLORE_AT_LIMIT : EXPLORE_FAILED;
     }
@@ -257,8 +258,10 @@ void explore_add_status(Buf *out, const Explore *explore) {
         buf_puts(out, "finished: no schedule within the slack gives another order");
         break;
     case EXPLORE_OUT_OF_RUNS:
-        buf_printf(out, "not finished: --max-runs was reached among the schedules with %u of %d departures",
-                   explore->plans[explore->next_plan - 1].departures, EXPLORE_MAX_DEPARTURES);
+        buf_printf(
+            out,
+            "not finished: --max-runs was reached among the schedules with %u of %d departures",
+            explore->plans[explore->next_plan - 1].departures, EXPLORE_MAX_DEPARTURES);
         break;
     case EXPLORE_AT_LIMIT:
         buf_printf(out, "not finished: %s", buf_text(&explore->detail));

@@ -12,27 +12,27 @@ enum {
 };
 
 typedef struct {
-    Buf output;   /* stdout */
-    Buf console;  /* stdout, stderr and uncaught errors, as they came */
+    Buf output;    /* stdout */
+    Buf console;   /* stdout, stderr and uncaught errors, as they came */
     uint32_t code; /* the exit code, or 128 and the signal */
-    Buf schedule; /* replays it, as RunOptions.schedule */
-    Buf because;  /* a line for each departure, safe to print; empty for the default schedule */
+    Buf schedule;  /* replays it, as RunOptions.schedule */
+    Buf because;   /* a line for each departure, safe to print; empty for the default schedule */
 } ExploreOutcome;
 
 typedef enum {
     EXPLORE_RUNNING,
-    EXPLORE_FINISHED,    /* every schedule within the slack was run, or could change nothing */
+    EXPLORE_FINISHED, /* every schedule within the slack was run, or could change nothing */
     EXPLORE_OUT_OF_RUNS,
-    EXPLORE_AT_LIMIT,    /* a run met one of its own limits, as an endless script does */
-    EXPLORE_UNSTEADY,    /* one schedule gave two outputs, so schedules cannot explain them */
+    EXPLORE_AT_LIMIT, /* a run met one of its own limits, as an endless script does */
+    EXPLORE_UNSTEADY, /* one schedule gave two outputs, so schedules cannot explain them */
     EXPLORE_STOPPED,
-    EXPLORE_FAILED,      /* the script cannot be used: it does not parse, say */
+    EXPLORE_FAILED, /* the script cannot be used: it does not parse, say */
 } ExploreStatus;
 
 typedef struct {
     ExploreStatus status;
-    uint64_t runs;    /* done so far */
-    uint64_t waiting; /* schedules known but not yet run; more turn up on the way */
+    uint64_t runs;            /* done so far */
+    uint64_t waiting;         /* schedules known but not yet run; more turn up on the way */
     ExploreOutcome *outcomes; /* the default schedule's first */
     size_t outcome_count;
 } ExploreReport;

@@ -18,8 +18,8 @@ static const int64_t NO_CONTEST_US = INT64_MAX;
 static const int64_t MILLISECOND_US = 1000;
 
 typedef struct {
-    uint32_t at;  /* its event */
-    uint32_t nth; /* among those of its name */
+    uint32_t at;       /* its event */
+    uint32_t nth;      /* among those of its name */
     int64_t margin_us; /* of the closest contest between it and the next choice; then, after it */
     int64_t later_reach_us; /* the most that one later choice can move the clock */
 } Point;
