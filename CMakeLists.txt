@@ -9,6 +9,8 @@ option(LOOPSCOPE_WERROR "Treat warnings as errors" OFF)
 option(LOOPSCOPE_SANITIZE "Build with ASan and UBSan" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
+# Assertions stay on in the usual build: they cost little, and a wrong picture is worse than none.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdbool.h>
+#include <string.h>
 #include <unictype.h>
 #include <unistr.h>
 #include <uniwidth.h>
@@ -118,4 +120,25 @@ void text_add_duration(Buf *out, int64_t duration_us) {
         buf_printf(out, "%.3g s", ms / 1000);
     else
         buf_printf(out, "%.0f s", ms / 1000);
+}
+
+void text_add_shell_word(Buf *out, const char *word) {
+    bool plain = *word != '\0';
+    for (const char *at = word; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("@%+=:,./_-", *at));
+    if (plain) {
+        buf_puts(out, word);
+        return;
+    }
+    buf_putc(out, '\'');
+    while (*word) {
+        size_t len = strcspn(word, "'");
+        text_add_safe(out, word, len);
+        word += len;
+        if (*word) {
+            buf_puts(out, "'\\''");
+            word++;
+        }
+    }
+    buf_putc(out, '\'');
 }

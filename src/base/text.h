@@ -28,6 +28,8 @@ size_t text_add_clipped(Buf *out, const char *text, size_t len, size_t width_col
 /* Appends `text` with only its bad UTF-8 replaced: for formats with escapes of their own. */
 void text_add_valid(Buf *out, const char *text, size_t len);
 void text_add_code(Buf *out, uint32_t code);
+/* Appends `word` safely, quoted if need be, for a command that the user is to paste. */
+void text_add_shell_word(Buf *out, const char *word);
 /* Appends a time as people say it: "0.3 ms", "6 ms", "2.5 s". */
 void text_add_duration(Buf *out, int64_t duration_us);
 

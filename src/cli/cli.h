@@ -34,7 +34,6 @@ typedef struct {
     TraceHost against;
     uint64_t max_runs;
     uint64_t until_fail;
-    const char *notes_path; /* a recording whose notes carry over to this run */
 
     /* Export; 0 where not given. Steps count from 1. */
     int columns, rows;
@@ -49,6 +48,13 @@ void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
  * to stderr. `*status` becomes CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason printed and
  * NULL returned, for unusable input, which includes a script that does not parse. */
 Timeline *cli_load(const RunOptions *options, int *status);
+/* The second half of that: reports on a finished run, and returns its status. */
+int cli_judge(const Timeline *timeline);
+/* Whether the main script was refused because it does not parse. */
+bool cli_is_unparsed(const Timeline *timeline);
+/* The notes of the recording at `path`, which the caller frees; or NULL with the reason in `error`.
+ */
+char *cli_read_notes(const char *path, Buf *error);
 
 /* Each returns the process's exit code. */
 int command_view(const CliArgs *args);

@@ -1,12 +1,14 @@
 /* What to run, and how. Strings are borrowed. */
 #pragma once
 
+#include "base/buf.h"
 #include "trace/event.h"
 
 typedef struct {
     /* 0 means no limit. */
     uint64_t events;
     uint64_t time_ms; /* real time, less the time that the reader held the program back */
+    bool time_is_cpu; /* count the child's processor time instead, so that a server can sit idle */
     uint64_t output_bytes;
     uint64_t memory_bytes;
     uint64_t script_bytes;
@@ -32,11 +34,24 @@ typedef struct {
     bool pass_output; /* the program writes to our own stdout and stderr as well */
     bool pass_input;  /* the program reads our standard input */
     RunLimits limits;
+    const char *notes; /* a notes record for the timeline to start with, or NULL */
 
     const char *self_path; /* the loopscope binary, which also hosts the built-in loop */
 } RunOptions;
+
+/* Each is well above real use. */
+#define RUN_DEFAULT_MAX_EVENTS 20000000
+#define RUN_DEFAULT_MAX_TIME_S 30
+#define RUN_DEFAULT_MAX_REAL_TIME_S 600
+#define RUN_DEFAULT_MAX_OUTPUT_MB 256
+#define RUN_DEFAULT_MAX_MEMORY_MB 2048
+#define RUN_DEFAULT_MAX_SCRIPT_MB 16
+#define RUN_MEGABYTE ((uint64_t)1 << 20)
 
 /* The built-in loop in full detail on the virtual clock, with the default limits. */
 RunOptions run_options_default(void);
 /* Whether `path` names a recording rather than a script. */
 bool run_options_is_recording(const RunOptions *options);
+/* Appends the script in the file `path`, or on standard input for "-". Returns 0, or -1 with the
+ * reason in `error`. */
+int run_options_read_script(const RunOptions *options, const char *path, Buf *script, Buf *error);

@@ -60,8 +60,8 @@ static const char *check_ids(const History *history, const TraceEvent *event) {
         return "introduces a task out of turn";
     if (!event->kind && (event->task || trace_type_has_task(event->type)) && event->task >= count)
         return "is about an unknown task";
-    if ((event->parent && event->parent >= count) ||
-        (event->subscriber && event->subscriber >= count))
+    uint32_t last_cause = count ? count - 1 : 0;
+    if (event->parent > last_cause || event->subscriber > last_cause || event->settler > last_cause)
         return "names an unknown task as its cause";
     return NULL;
 }

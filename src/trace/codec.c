@@ -11,7 +11,8 @@
     X(site.column, UINT32_MAX) X(name, UINT32_MAX) X(run, UINT32_MAX) X(reason, REASON_COUNT - 1) \
     X(queue, QUEUE_COUNT - 1) X(kind, KIND_COUNT - 1) X(parent, UINT32_MAX) X(api, UINT32_MAX) \
     X(frame, UINT32_MAX) X(phase, PHASE_COUNT - 1) X(turn, UINT32_MAX) \
-    X(resumed, 1) X(subscriber, UINT32_MAX) X(subscribed, 1) X(inferred, 1) X(internal, 1) \
+    X(resumed, 1) X(subscriber, UINT32_MAX) X(subscribed, 1) X(settler, UINT32_MAX) \
+    X(settled, 1) X(inferred, 1) X(internal, 1) \
     X(text_len, TRACE_MAX_TEXT_BYTES) X(stream, STREAM_COUNT - 1) \
     X(ref, 1) X(due_us, MAX_TIME_US) X(delay_us, MAX_TIME_US) X(asked_us, MAX_TIME_US) \
     X(caught, 1) X(taken, UINT32_MAX) X(options, UINT32_MAX) \

@@ -31,3 +31,7 @@ bool trace_type_has_task(TraceType type) {
         return false;
     }
 }
+
+bool trace_type_is_public(TraceType type) {
+    return type <= TRACE_FINISH;
+}

@@ -129,6 +129,9 @@ typedef struct {
     TraceString api;      /* what made it, as the user would write it: "setTimeout", "fs.stat" */
     TraceTask subscriber; /* for a promise job, the task that called then() or awaited… */
     bool subscribed;      /* …if this is set */
+    TraceTask
+        settler;  /* for a promise job queued at once, the task that had settled its promise… */
+    bool settled; /* …if this is set */
 
     TraceQueue queue;
     uint32_t run; /* counts a task's runs, from 1 */
@@ -176,3 +179,6 @@ const char *trace_limit_word(TraceLimit limit);
 
 /* Whether events of this type are about the task in their `task` field. */
 bool trace_type_has_task(TraceType type);
+/* Whether `trace --json` prints this type. The rest are attachments: strings, sources and notes,
+ * and variables and choices, which only some commands ask for. */
+bool trace_type_is_public(TraceType type);

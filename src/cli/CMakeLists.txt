@@ -1,0 +1,23 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(loopscope ${sources})
+target_include_directories(loopscope PRIVATE ..)
+target_compile_definitions(loopscope PRIVATE LOOPSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(loopscope PRIVATE run report)
+foreach(part runtime ui)
+  if(TARGET ${part})
+    target_link_libraries(loopscope PRIVATE ${part})
+  endif()
+endforeach()
+# Lets the program link while some of its parts are absent.
+foreach(symbol runtime_main launch_node command_view command_why command_findings command_diff
+               command_explore command_export)
+  file(CONFIGURE OUTPUT ${symbol}.c CONTENT "int puts(const char *); int ${symbol}(void);
+    int ${symbol}(void) { puts(\"${symbol} is not built\"); return -1; }")
+  list(APPEND absent ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+endforeach()
+add_library(absent STATIC ${absent})
+target_link_libraries(base PUBLIC absent)
+target_link_options(loopscope PRIVATE -Wl,--as-needed)
+set_target_properties(loopscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+loopscope_sanitize(loopscope)
+install(TARGETS loopscope)

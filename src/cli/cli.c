@@ -1,0 +1,98 @@
+#include "cli/cli.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "run/replay.h"
+#include "run/run.h"
+#include "timeline/label.h"
+
+#include <stdio.h>
+
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list args) {
+    Buf raw = {0};
+    Buf safe = {0};
+    buf_vprintf(&raw, format, args);
+    while (raw.len && raw.data[raw.len - 1] == '\n')
+        buf_truncate(&raw, raw.len - 1);
+    text_add_safe_lines(&safe, raw.data, raw.len);
+    fflush(stdout);
+    fprintf(stderr, "loopscope: %s\n", buf_text(&safe));
+    buf_done(&raw);
+    buf_done(&safe);
+}
+
+int cli_fail(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    complain(format, args);
+    va_end(args);
+    return CLI_USAGE;
+}
+
+void cli_remark(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    complain(format, args);
+    va_end(args);
+}
+
+/* The last thing on the console, if it is an error for this reason. */
+static bool find_last_error(const Timeline *timeline, TraceReason reason, TraceEvent *error) {
+    uint32_t count = timeline_console_count(timeline);
+    if (count == 0)
+        return false;
+    *error = timeline_event(timeline, timeline_console_event(timeline, count - 1));
+    return error->type == TRACE_ERROR && error->reason == reason;
+}
+
+bool cli_is_unparsed(const Timeline *timeline) {
+    TraceEvent error;
+    return timeline_run_count(timeline) == 0 && find_last_error(timeline, REASON_SYNTAX, &error);
+}
+
+int cli_judge(const Timeline *timeline) {
+    const TraceEvent *finish = timeline_finish(timeline);
+    TraceEvent error;
+    if (finish->reason == REASON_FAULT)
+        return cli_fail("%.*s", (int)finish->text_len, finish->text);
+    if (cli_is_unparsed(timeline) && find_last_error(timeline, REASON_SYNTAX, &error))
+        return cli_fail("%.*s", (int)error.text_len, error.text);
+    if (find_last_error(timeline, REASON_UNSUPPORTED, &error))
+        cli_remark("%.*s", (int)error.text_len, error.text);
+
+    if (finish->text_len && !finish->limit)
+        cli_remark("%.*s", (int)finish->text_len, finish->text);
+    if (finish->limit || finish->reason || finish->signal) {
+        Buf ending = {0};
+        label_add_finish(&ending, finish);
+        cli_remark("the run %s", ending.data);
+        buf_done(&ending);
+    }
+    return finish->limit ? CLI_LIMIT : CLI_DONE;
+}
+
+Timeline *cli_load(const RunOptions *options, int *status) {
+    Timeline *timeline = timeline_new();
+    Buf error = {0};
+    bool ran = run_to_end(options, timeline, NULL, NULL, &error) == 0;
+    *status = ran ? cli_judge(timeline) : cli_fail("%s", buf_text(&error));
+    buf_done(&error);
+    if (*status != CLI_USAGE)
+        return timeline;
+    timeline_free(timeline);
+    return NULL;
+}
+
+char *cli_read_notes(const char *path, Buf *error) {
+    Timeline *timeline = timeline_new();
+    Replay replay;
+    int status = replay_open(&replay, &(RunOptions){.path = path}, timeline, error);
+    /* The notes come before the first event. */
+    while (status == 0 && timeline_count(timeline) == 0)
+        replay_read(&replay, 1);
+    TimelineText notes = timeline_notes(timeline);
+    char *copy = status == 0 ? mem_dup(notes.text, notes.len) : NULL;
+    replay_done(&replay);
+    timeline_free(timeline);
+    return copy;
+}

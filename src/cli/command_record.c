@@ -1,0 +1,173 @@
+#include "cli/cli.h"
+
+#include "base/save.h"
+#include "base/text.h"
+#include "run/run.h"
+#include "timeline/label.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char EXTENSION[] = ".loop";
+
+/* Finds out before the run, which may be long or hard to repeat, that it can be saved. */
+static int check_destination(const char *path, Buf *error) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return 0; /* opening a pipe just to try would end its reader */
+    if (exists && S_ISREG(status.st_mode) && status.st_size > 0 &&
+        !run_options_is_recording(&(RunOptions){.path = path})) {
+        buf_printf(error, "%s is not a recording, so it will not be overwritten", path);
+        return -1;
+    }
+    Save save;
+    if (save_begin(&save, path, error) < 0)
+        return -1;
+    save_abandon(&save);
+    return 0;
+}
+
+/* Recording again over a walkthrough keeps the notes that were written in it. */
+static char *read_old_notes(const char *path) {
+    struct stat status;
+    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    Buf ignored = {0};
+    char *notes = cli_read_notes(path, &ignored);
+    buf_done(&ignored);
+    return notes;
+}
+
+static int save(const Timeline *timeline, const char *path) {
+    Buf text = {0};
+    int status = CLI_DONE;
+    if (timeline_save(timeline, path, &text) < 0) {
+        status = cli_fail("%s", text.data);
+    } else {
+        label_add_finish(&text, timeline_finish(timeline));
+        cli_remark("saved %s (the program %s)", path, text.data);
+    }
+    buf_done(&text);
+    return status;
+}
+
+static int record_once(const RunOptions *options, const char *path) {
+    int status = CLI_DONE;
+    Timeline *timeline = cli_load(options, &status);
+    if (timeline && save(timeline, path) != CLI_DONE)
+        status = CLI_USAGE;
+    timeline_free(timeline);
+    return status;
+}
+
+typedef struct {
+    const char *path;
+    uint64_t count;
+} Outcome;
+
+typedef struct {
+    Outcome passed;
+    Outcome failed; /* a hang that reaches a limit counts too */
+    bool interrupted;
+} Hunt;
+
+/* Runs once, and saves the run if it is the first with its outcome. */
+static int hunt_once(Hunt *hunt, const RunOptions *options) {
+    Timeline *timeline = timeline_new();
+    Buf error = {0};
+    int status = CLI_DONE;
+    bool ran = run_to_end(options, timeline, NULL, NULL, &error) == 0;
+    const TraceEvent *finish = timeline_finish(timeline);
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+    if (!ran) {
+        status = cli_fail("%s", buf_text(&error));
+    } else if (cli_is_unparsed(timeline)) {
+        status = cli_judge(timeline);
+    } else if (finish->reason == REASON_STOPPED) {
+        hunt->interrupted = true;
+    } else {
+        bool failed = finish->code || finish->signal || finish->limit;
+        Outcome *outcome = failed ? &hunt->failed : &hunt->passed;
+        if (outcome->count++ == 0)
+            status = save(timeline, outcome->path);
+    }
+    buf_done(&error);
+    timeline_free(timeline);
+    return status;
+}
+
+static void print_verdict(const Hunt *hunt, const RunOptions *options) {
+    Buf text = {0};
+    uint64_t total = hunt->passed.count + hunt->failed.count;
+    buf_printf(&text, "%" PRIu64 " of %" PRIu64 " runs failed.", hunt->failed.count, total);
+    if (hunt->failed.count && hunt->passed.count) {
+        buf_puts(&text, " To see where a passing and a failing run part:\n  loopscope diff ");
+        text_add_shell_word(&text, hunt->passed.path);
+        buf_putc(&text, ' ');
+        text_add_shell_word(&text, hunt->failed.path);
+    } else if (options->clock == TRACE_CLOCK_VIRTUAL) {
+        buf_puts(&text, " The virtual clock times every run alike: try --node or --clock real,\n"
+                        "or let `loopscope explore` vary the timing.");
+    }
+    puts(text.data);
+    buf_done(&text);
+}
+
+static int record_until_fail(const RunOptions *options, const char *path, uint64_t max_runs) {
+    size_t stem_len = strlen(path);
+    if (stem_len >= strlen(EXTENSION) &&
+        strcmp(path + stem_len - strlen(EXTENSION), EXTENSION) == 0)
+        stem_len -= strlen(EXTENSION);
+    Buf pass_path = {0};
+    buf_printf(&pass_path, "%.*s.pass%s", (int)stem_len, path, EXTENSION);
+
+    Hunt hunt = {.passed.path = pass_path.data, .failed.path = path};
+    int status = CLI_DONE;
+    for (uint64_t run = 1; run <= max_runs && status == CLI_DONE && !hunt.interrupted &&
+                           !(hunt.passed.count && hunt.failed.count);
+         run++) {
+        fprintf(stderr, "run %" PRIu64 " of %" PRIu64 " (%" PRIu64 " passed, %" PRIu64 " failed)%s",
+                run, max_runs, hunt.passed.count, hunt.failed.count,
+                isatty(STDERR_FILENO) ? "" : "\n");
+        status = hunt_once(&hunt, options);
+    }
+    if (status == CLI_DONE) {
+        print_verdict(&hunt, options);
+        status = hunt.failed.count ? CLI_FINDING : CLI_DONE;
+    }
+    buf_done(&pass_path);
+    return status;
+}
+
+int command_record(const CliArgs *args) {
+    const char *path = args->output_path;
+    RunOptions options = args->run;
+    options.variables = true;
+    if (!path)
+        return cli_fail("record needs a file to write: -o OUT%s", EXTENSION);
+    if (args->until_fail && run_options_is_recording(&options))
+        return cli_fail("--until-fail has to run the script, and %s is a recording", options.path);
+
+    Buf error = {0};
+    int status = check_destination(path, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
+    buf_done(&error);
+    if (status != CLI_DONE)
+        return status;
+    if (args->until_fail)
+        return record_until_fail(&options, path, args->until_fail);
+
+    char *old_notes = options.notes ? NULL : read_old_notes(path);
+    if (old_notes && *old_notes) {
+        options.notes = old_notes;
+        cli_remark("keeping the notes that %s has", path);
+    }
+    status = record_once(&options, path);
+    free(old_notes);
+    return status;
+}

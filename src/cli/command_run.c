@@ -1,0 +1,34 @@
+#include "cli/cli.h"
+
+#include "run/run.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+/* A shell can tell a death by signal from an exit code, so pass it on as one. */
+static int die_of(int number) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    signal(number, SIG_DFL);
+    raise(number);
+    return 128 + number;
+}
+
+int command_run(const CliArgs *args) {
+    RunOptions options = args->run;
+    options.pass_output = true;
+    Timeline *timeline = timeline_new();
+    Buf error = {0};
+    int status = CLI_DONE;
+    int signal = 0;
+    if (run_to_end(&options, timeline, NULL, NULL, &error) < 0) {
+        status = cli_fail("%s", buf_text(&error));
+    } else if (timeline_finish(timeline)->limit) {
+        status = cli_judge(timeline);
+    } else {
+        status = (int)timeline_finish(timeline)->code;
+        signal = (int)timeline_finish(timeline)->signal;
+    }
+    buf_done(&error);
+    timeline_free(timeline);
+    return signal ? die_of(signal) : status;
+}

@@ -1,0 +1,80 @@
+#include "cli/host.h"
+#include "cli/manual.h"
+#include "cli/prepare.h"
+#include "run/job.h"
+#include "trace/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* If one of the three is closed, the next file that we open would take its place. */
+static void open_standard_descriptors(void) {
+    int fd = 0;
+    do
+        fd = open("/dev/null", O_RDWR);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    close(fd);
+}
+
+static bool has_terminal(void) {
+    const char *term = getenv("TERM");
+    return isatty(STDOUT_FILENO) && term && *term && strcmp(term, "dumb") != 0;
+}
+
+/* Where there is nothing to draw on, the viewer's command line is taken as trace's. */
+static void fall_back_to_trace(CommandLine *line) {
+    const Given *given = &line->given;
+    if (line->command->bit != FOR_VIEW || (has_terminal() && !given->args.json))
+        return;
+    while (line->command->bit != FOR_TRACE)
+        line->command++;
+}
+
+static int run_command(CommandLine *line) {
+    Prepared prepared;
+    fall_back_to_trace(line);
+    int status = prepare_args(&prepared, line);
+    if (status == 0)
+        status = line->command->run(&prepared.args);
+    prepare_done(&prepared);
+    return status;
+}
+
+static int act(CommandLine *line) {
+    const Given *given = &line->given;
+    if (given->help)
+        manual_print_help(line->command);
+    else if (given->version)
+        printf("loopscope %s (recording format %d)\n", LOOPSCOPE_VERSION, RECORDING_VERSION);
+    else if (given->manual == MANUAL_MAN)
+        manual_print_man_page();
+    else if (given->manual == MANUAL_BASH)
+        manual_print_bash_completion();
+    else if (given->manual == MANUAL_ZSH)
+        manual_print_zsh_completion();
+    else
+        return run_command(line);
+    return CLI_DONE;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 4 && strcmp(argv[1], JOB_HOST_FLAG) == 0)
+        return host_main(argv[2], argv[3]);
+    open_standard_descriptors();
+    /* A file-size limit should be an error that we can report, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    CommandLine line;
+    int status = parse_command_line(&line, argc, argv);
+    if (status == 0)
+        status = act(&line);
+    parse_done(&line);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        return cli_fail("cannot write to standard output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,192 @@
+#include "cli/prepare.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_SCREEN_SIDE = 1000
+};
+
+static int choose_host(CliArgs *args, const Given *given) {
+    RunOptions *run = &args->run;
+    if (given->node && given->browser)
+        return cli_fail("--node and --browser are different event loops: choose one");
+    if (given->clicks[0] && !given->browser && given->against != AGAINST_BROWSER)
+        return cli_fail("--click needs --browser");
+    if (given->against)
+        args->against = given->against == AGAINST_NODE ? HOST_NODE : HOST_BROWSER;
+    /* With --against node, --node=PATH only says which one. */
+    bool on_node = given->node && args->against != HOST_NODE;
+    if (on_node && given->clock == TRACE_CLOCK_VIRTUAL)
+        return cli_fail("--node runs on the real clock; only the built-in loop has a virtual one");
+    if (run->schedule && (on_node || given->clock == TRACE_CLOCK_REAL))
+        return cli_fail("--schedule needs the built-in loop's virtual clock, so not %s",
+                        on_node ? "--node" : "--clock real");
+
+    run->host = on_node ? HOST_NODE : given->browser ? HOST_BROWSER : HOST_BUILTIN;
+    run->node_path = given->node && *given->node ? given->node : NULL;
+    run->clicks = given->clicks;
+    if (on_node || given->clock == TRACE_CLOCK_REAL)
+        run->clock = TRACE_CLOCK_REAL;
+    return 0;
+}
+
+static void override_limit(uint64_t *limit, double given, uint64_t unit) {
+    if (given < 0)
+        return;
+    *limit = (uint64_t)(given * (double)unit);
+    if (given > 0 && *limit == 0)
+        *limit = 1;
+}
+
+static void choose_limits(RunOptions *run, const Given *given, CommandBit command) {
+    RunLimits *limits = &run->limits;
+    bool real = run->clock == TRACE_CLOCK_REAL;
+    if (real)
+        limits->time_ms = (uint64_t)RUN_DEFAULT_MAX_REAL_TIME_S * 1000;
+    /* Someone is watching and can quit, so only a script that spins is timed out. */
+    if (command == FOR_VIEW && given->max_time_s < 0) {
+        limits->time_is_cpu = true;
+        if (real)
+            limits->time_ms = 0;
+    }
+    if (command == FOR_RUN)
+        limits->events = limits->time_ms = limits->output_bytes = 0;
+    override_limit(&limits->events, given->max_events, 1);
+    override_limit(&limits->time_ms, given->max_time_s, 1000);
+    override_limit(&limits->output_bytes, given->max_output_mb, RUN_MEGABYTE);
+    override_limit(&limits->memory_bytes, given->max_memory_mb, RUN_MEGABYTE);
+    override_limit(&limits->script_bytes, given->max_script_mb, RUN_MEGABYTE);
+}
+
+static void choose_detail(RunOptions *run, const Given *given, CommandBit command) {
+    /* `run` traces only what the probe or a limit needs. */
+    bool needs_trace = run->host == HOST_NODE || run->limits.events || run->limits.output_bytes;
+    if (given->detail)
+        run->detail = (TraceDetail)given->detail;
+    else if (command == FOR_RUN)
+        run->detail = needs_trace ? DETAIL_TASKS : DETAIL_NONE;
+}
+
+/* Under `--node … -- COMMAND` there is no FILE, though there can be other operands. */
+static bool starts_with_file(const CommandLine *line, const RunOptions *run) {
+    if (line->given.eval || line->operand_count == 0)
+        return false;
+    if (run->host != HOST_NODE || !run->args[0])
+        return true;
+    return line->operand_count > line->command->max_operands ||
+           (line->operand_count > line->command->min_operands &&
+            access(line->operands[0], F_OK) == 0);
+}
+
+static int check_operands(const CliArgs *args, const Command *command) {
+    const RunOptions *run = &args->run;
+    bool has_program = run->path || (run->host == HOST_NODE && run->args[0]);
+    if (!has_program && run->args[0])
+        return cli_fail("to trace the command after --, add --node");
+    if (!has_program && command->bit == FOR_VIEW && run->host != HOST_NODE)
+        return 0;
+    if (!has_program || args->operand_count < command->min_operands)
+        return cli_fail("usage: loopscope %s%s%s (see --help)", command->name,
+                        *command->name ? " " : "", *command->name ? command->usage : "--node FILE");
+    if (args->operand_count <= command->max_operands)
+        return 0;
+    if (command->bit == FOR_VIEW && !run->source && access(run->path, F_OK) < 0)
+        return cli_fail("%s is neither a command nor a file (see --help)", run->path);
+    return cli_fail("unexpected argument '%s' (a script's own arguments go after --)",
+                    args->operands[command->max_operands]);
+}
+
+static int choose_program(Prepared *prepared, const CommandLine *line) {
+    CliArgs *args = &prepared->args;
+    RunOptions *run = &args->run;
+    bool has_file = starts_with_file(line, run);
+    args->operands = line->operands + has_file;
+    args->operand_count = line->operand_count - has_file;
+    if (has_file)
+        run->path = line->operands[0];
+    if (line->given.eval) {
+        run->path = "[eval]";
+        run->source = line->given.eval;
+        run->source_len = strlen(run->source);
+    }
+    if (check_operands(args, line->command) != 0)
+        return CLI_USAGE;
+
+    bool piped = has_file && strcmp(run->path, "-") == 0;
+    run->pass_input = !piped && !(line->command->bit & (FOR_VIEW | FOR_EXPLORE));
+    if (!piped)
+        return 0;
+    Buf error = {0};
+    if (run_options_read_script(run, "-", &prepared->piped_script, &error) < 0)
+        cli_fail("%s", error.data);
+    run->path = "[stdin]";
+    run->source = buf_text(&prepared->piped_script);
+    run->source_len = prepared->piped_script.len;
+    int status = error.len ? CLI_USAGE : 0;
+    buf_done(&error);
+    return status;
+}
+
+static int check_recording(const CliArgs *args, const Command *command) {
+    const char *needs_script = command->refuses_recording ? command->name
+                               : args->run.schedule       ? "--schedule"
+                               : args->against            ? "--against"
+                                                          : NULL;
+    if (needs_script && run_options_is_recording(&args->run))
+        return cli_fail("%s has to run the script, and %s is a recording", needs_script,
+                        args->run.path);
+    return 0;
+}
+
+static int choose_screen(CliArgs *args, const Given *given) {
+    const char *no_color = getenv("NO_COLOR");
+    args->color =
+        given->color == COLOR_ALWAYS || (given->color != COLOR_NEVER && !(no_color && *no_color));
+    if (!given->size)
+        return 0;
+    char *end = NULL;
+    long columns = strtol(given->size, &end, 10);
+    long rows = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || columns < 1 || rows < 1 || columns > MAX_SCREEN_SIDE || rows > MAX_SCREEN_SIDE)
+        return cli_fail("--size takes columns and rows up to %d, such as 100x30, not '%s'",
+                        MAX_SCREEN_SIDE, given->size);
+    args->columns = (int)columns;
+    args->rows = (int)rows;
+    return 0;
+}
+
+static int read_notes(Prepared *prepared, const char *path) {
+    if (!path)
+        return 0;
+    Buf error = {0};
+    prepared->notes = cli_read_notes(path, &error);
+    prepared->args.run.notes = prepared->notes;
+    int status = prepared->notes ? 0 : cli_fail("--notes: %s", error.data);
+    buf_done(&error);
+    return status;
+}
+
+int prepare_args(Prepared *prepared, const CommandLine *line) {
+    const Given *given = &line->given;
+    *prepared = (Prepared){.args = given->args, .self_path = realpath("/proc/self/exe", NULL)};
+    CliArgs *args = &prepared->args;
+    args->run.self_path = prepared->self_path;
+    if (!prepared->self_path)
+        return cli_fail("cannot find this program through /proc: %s", strerror(errno));
+    if (choose_host(args, given) != 0 || choose_screen(args, given) != 0)
+        return CLI_USAGE;
+    choose_limits(&args->run, given, line->command->bit);
+    choose_detail(&args->run, given, line->command->bit);
+    if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0)
+        return CLI_USAGE;
+    return read_notes(prepared, given->notes_path);
+}
+
+void prepare_done(Prepared *prepared) {
+    buf_done(&prepared->piped_script);
+    free(prepared->notes);
+    free(prepared->self_path);
+}

@@ -1,0 +1,1 @@
+loopscope_library(report USES base timeline PkgConfig::JANSSON)

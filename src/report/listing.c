@@ -1,0 +1,125 @@
+#include "report/listing.h"
+
+#include "base/text.h"
+#include "timeline/label.h"
+
+#include <string.h>
+
+enum {
+    CALLBACK_COLS = 26,
+    OUTPUT_INDENT_COLS = 26,
+    /* How long a row waits for its callback's name. */
+    NAME_WAIT_EVENTS = 4096,
+};
+
+static void end_line(Listing *listing, Buf *out) {
+    if (listing->mid_line)
+        buf_putc(out, '\n');
+    listing->mid_line = false;
+}
+
+static void add_callback(Buf *out, const Timeline *timeline, const TimelineRun *run) {
+    size_t start = out->len;
+    if (run->queue == QUEUE_TICK || run->queue == QUEUE_MICROTASK)
+        buf_puts(out, "+ ");
+    label_add_task(out, timeline, run->task, TIMELINE_NEVER);
+    if (run->run > 1)
+        buf_printf(out, " (run %u)", run->run);
+    size_t cols = text_width(out->data + start, out->len - start);
+    if (run->task != 0)
+        buf_printf(out, "%*s", cols < CALLBACK_COLS ? (int)(CALLBACK_COLS - cols) : 1, "");
+}
+
+static void add_row(Listing *listing, Buf *out, uint32_t index) {
+    const Timeline *timeline = listing->timeline;
+    const TimelineRun *run = timeline_run(timeline, index);
+    const TimelineTask *task = timeline_task(timeline, run->task);
+    end_line(listing, out);
+    if (!listing->last_row)
+        buf_printf(out, "%9s %5s  %-7s  %-*s%s\n", "ms", "turn", "phase", CALLBACK_COLS,
+                   "callback (+ in a drain)", "id, scheduled by");
+    listing->last_row = index + 1;
+
+    double ms = (double)timeline_event(timeline, run->started_at).time_us / 1000;
+    buf_printf(out, "%9.2f %5u  %-7s  ", ms, run->turn, trace_phase_word(run->phase));
+    add_callback(out, timeline, run);
+    if (run->task != 0) {
+        const char *api =
+            task->api ? timeline_string(timeline, task->api) : trace_kind_word(task->kind);
+        buf_printf(out, "@%u ", run->task);
+        text_add_safe(out, api, strlen(api));
+        if (task->site.file)
+            buf_puts(out, " at ");
+        label_add_site(out, timeline, task->site);
+    }
+    buf_putc(out, '\n');
+}
+
+static void add_console(Listing *listing, Buf *out, const TraceEvent *event) {
+    bool is_error = event->type == TRACE_ERROR;
+    uint32_t run = timeline_run_around(listing->timeline, listing->position);
+    /* Text always stands under the callback that wrote it, even one that is folded away. */
+    if (run != TIMELINE_NEVER && listing->last_row != run + 1)
+        add_row(listing, out, run);
+    if (is_error)
+        end_line(listing, out);
+
+    char mark = is_error || event->stream == STREAM_STDERR ? '!' : '|';
+    const char *end = event->text + event->text_len;
+    for (const char *line = event->text; line < end;) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line));
+        const char *next = newline ? newline + 1 : end;
+        if (!listing->mid_line)
+            buf_printf(out, "%*s%c%s", OUTPUT_INDENT_COLS, "", mark, *line == '\n' ? "" : " ");
+        text_add_safe_lines(out, line, (size_t)(next - line));
+        listing->mid_line = !newline;
+        line = next;
+    }
+    if (is_error)
+        end_line(listing, out);
+}
+
+static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
+    end_line(listing, out);
+    buf_printf(out, "\n%u callback%s in ", listing->listed_count,
+               listing->listed_count == 1 ? "" : "s");
+    text_add_duration(out, finish->time_us);
+    if (listing->folded_count)
+        buf_printf(out, ", and %u of Node's or node_modules' (--all lists them)",
+                   listing->folded_count);
+    buf_puts(out, ". The program ");
+    label_add_finish(out, finish);
+    buf_puts(out, ".\n");
+}
+
+static bool is_settled(const Timeline *timeline, const TimelineRun *run) {
+    const TimelineTask *task = timeline_task(timeline, run->task);
+    return run->task == 0 || run->ended_at != TIMELINE_NEVER || timeline_finish(timeline) ||
+           (task->named_at != TIMELINE_NEVER && !task->internal) ||
+           timeline_count(timeline) - run->started_at > NAME_WAIT_EVENTS;
+}
+
+bool listing_advance(Listing *listing, Buf *out) {
+    const Timeline *timeline = listing->timeline;
+    if (listing->position == timeline_count(timeline))
+        return false;
+    TraceEvent event = timeline_event(timeline, listing->position);
+    if (event.type == TRACE_START) {
+        uint32_t index = listing->run_count;
+        if (!is_settled(timeline, timeline_run(timeline, index)))
+            return false;
+        listing->run_count++;
+        if (timeline_task(timeline, event.task)->internal && !listing->all) {
+            listing->folded_count++;
+        } else {
+            listing->listed_count += event.task != 0;
+            add_row(listing, out, index);
+        }
+    } else if (timeline_is_console_event(&event)) {
+        add_console(listing, out, &event);
+    } else if (event.type == TRACE_FINISH) {
+        add_summary(listing, out, &event);
+    }
+    listing->position++;
+    return true;
+}

@@ -1,0 +1,22 @@
+/* The text of `trace`: the callbacks in the order they ran, each with what it printed. It is made a
+ * piece at a time, while the timeline is still growing. */
+#pragma once
+
+#include "base/buf.h"
+#include "timeline/timeline.h"
+
+/* Set the first two and zero the rest. */
+typedef struct {
+    const Timeline *timeline;
+    bool all;          /* list the work of Node and node_modules too */
+    uint32_t position; /* how many events it has been through */
+    uint32_t run_count;
+    uint32_t listed_count;
+    uint32_t folded_count;
+    uint32_t last_row; /* the run that the last row was about, plus 1 */
+    bool mid_line;     /* the last output did not end its line */
+} Listing;
+
+/* Appends the text for the next event. Returns false if there is none yet, or if it is better to
+ * wait for a callback's name. */
+bool listing_advance(Listing *listing, Buf *out);

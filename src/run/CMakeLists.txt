@@ -1,0 +1,1 @@
+loopscope_library(run USES base trace timeline PkgConfig::UV PkgConfig::JANSSON)

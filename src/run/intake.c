@@ -1,0 +1,68 @@
+#include "run/intake.h"
+
+#include "timeline/store.h"
+
+#include <inttypes.h>
+
+void intake_done(Intake *intake) {
+    trace_reader_done(&intake->reader);
+}
+
+void intake_finish(Intake *intake, TraceEvent finish, const char *format, ...) {
+    Timeline *timeline = intake->timeline;
+    if (timeline_finish(timeline))
+        return;
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+
+    finish.type = TRACE_FINISH;
+    finish.text = text.data;
+    finish.text_len = text.len < STORE_FINISH_TEXT_BYTES ? text.len : STORE_FINISH_TEXT_BYTES;
+    Buf never = {0}; /* a timeline always has room for this, and nothing in it can be wrong */
+    timeline_append(timeline, &finish, &never);
+    buf_done(&never);
+    buf_done(&text);
+}
+
+/* Only what `trace --json` prints counts, so that a limit falls in the same place in every command.
+ */
+static void count_event(Intake *intake, const TraceEvent *event) {
+    const RunLimits *limits = &intake->limits;
+    if (!trace_type_is_public(event->type) || event->type == TRACE_FINISH)
+        return;
+    if (event->type == TRACE_OUTPUT)
+        intake->output_bytes += event->text_len;
+    if (limits->events && ++intake->event_count > limits->events)
+        intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%" PRIu64 " events",
+                      limits->events);
+    else if (limits->output_bytes && intake->output_bytes > limits->output_bytes)
+        intake_finish(intake, (TraceEvent){.limit = LIMIT_OUTPUT}, "%g MB",
+                      (double)limits->output_bytes / RUN_MEGABYTE);
+}
+
+void intake_drain(Intake *intake) {
+    const TraceEvent fault = {.reason = REASON_FAULT};
+    Timeline *timeline = intake->timeline;
+    Buf error = {0};
+    while (!timeline_finish(timeline)) {
+        TraceEvent event;
+        int got = trace_reader_next(&intake->reader, &event);
+        if (got < 0)
+            intake_finish(intake, fault, "%sevent %u is malformed", intake->fault_prefix,
+                          timeline_count(timeline) + 1);
+        if (got <= 0)
+            break;
+        count_event(intake, &event);
+        if (timeline_finish(timeline))
+            break;
+        TimelineStatus status = timeline_append(timeline, &event, &error);
+        if (status == TIMELINE_INVALID)
+            intake_finish(intake, fault, "%s%s", intake->fault_prefix, error.data);
+        else if (status == TIMELINE_FULL)
+            intake_finish(intake, (TraceEvent){.limit = LIMIT_DISK}, "%s", error.data);
+    }
+    buf_done(&error);
+}

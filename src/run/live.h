@@ -1,0 +1,17 @@
+/* A running program as a source of events: its process, its ring and its time limit. */
+#pragma once
+
+#include "run/run.h"
+
+typedef struct Live Live;
+
+/* As run_start(). */
+Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
+                 RunObserver *observer, void *context, Buf *error);
+void live_hold_at(Live *live, uint32_t count);
+/* Sends `signal`. A program that is still there after `grace_ms` (0: never), or that is stopped a
+ * second time, is killed. */
+void live_stop(Live *live, int signal, uint64_t grace_ms);
+/* Freezes the program and the clock of its time limit, or lets them go on. */
+void live_suspend(Live *live, bool suspended);
+void live_free(Live *live);

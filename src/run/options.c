@@ -1,0 +1,60 @@
+#include "run/options.h"
+
+#include "trace/recording.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+RunOptions run_options_default(void) {
+    static const char *const none[] = {NULL};
+    return (RunOptions){
+        .args = none,
+        .clicks = none,
+        .host = HOST_BUILTIN,
+        .clock = TRACE_CLOCK_VIRTUAL,
+        .detail = DETAIL_FULL,
+        .limits.events = RUN_DEFAULT_MAX_EVENTS,
+        .limits.time_ms = (uint64_t)RUN_DEFAULT_MAX_TIME_S * 1000,
+        .limits.output_bytes = RUN_DEFAULT_MAX_OUTPUT_MB * RUN_MEGABYTE,
+        .limits.memory_bytes = RUN_DEFAULT_MAX_MEMORY_MB * RUN_MEGABYTE,
+        .limits.script_bytes = RUN_DEFAULT_MAX_SCRIPT_MB * RUN_MEGABYTE,
+    };
+}
+
+bool run_options_is_recording(const RunOptions *options) {
+    if (options->source)
+        return recording_has_magic(options->source, options->source_len);
+    if (!options->path)
+        return false;
+    const char *extension = strrchr(options->path, '.');
+    if (extension && strcmp(extension, ".loop") == 0)
+        return true;
+
+    /* A renamed recording is still one. A pipe cannot be read twice, so it is taken for a script.
+     */
+    struct stat status;
+    if (stat(options->path, &status) < 0 || !S_ISREG(status.st_mode))
+        return false;
+    Buf start = {0};
+    buf_read_file(&start, options->path, 0);
+    bool is_recording = recording_has_magic(start.data, start.len);
+    buf_done(&start);
+    return is_recording;
+}
+
+int run_options_read_script(const RunOptions *options, const char *path, Buf *script, Buf *error) {
+    uint64_t limit = options->limits.script_bytes;
+    size_t max_bytes = limit ? limit : SIZE_MAX;
+    bool piped = strcmp(path, "-") == 0;
+    const char *name = piped ? "standard input" : path;
+    int status = piped ? buf_read_fd(script, STDIN_FILENO, max_bytes)
+                       : buf_read_file(script, path, max_bytes);
+    if (status == -EFBIG)
+        buf_printf(error, "%s is over the limit of %g MB for a script (raise it with --max-script)",
+                   name, (double)limit / RUN_MEGABYTE);
+    else if (status < 0)
+        buf_printf(error, "cannot read %s: %s", name, strerror(-status));
+    return status < 0 ? -1 : 0;
+}
