@@ -1,4 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(NOT TARGET ui)
+  list(FILTER sources EXCLUDE REGEX "command_(view|export)")
+endif()
 add_executable(loopscope ${sources})
 target_include_directories(loopscope PRIVATE ..)
 target_compile_definitions(loopscope PRIVATE LOOPSCOPE_VERSION="${PROJECT_VERSION}")
@@ -10,7 +13,7 @@ foreach(part runtime ui)
 endforeach()
 # Lets the program link while some of its parts are absent.
 foreach(symbol runtime_main launch_node command_view command_why command_findings command_diff
-               command_explore command_export)
+               command_explore command_export findings_collect findings_done findings_add_text)
   file(CONFIGURE OUTPUT ${symbol}.c CONTENT "int puts(const char *); int ${symbol}(void);
     int ${symbol}(void) { puts(\"${symbol} is not built\"); return -1; }")
   list(APPEND absent ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)

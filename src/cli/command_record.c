@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "run/run.h"
 #include "timeline/label.h"
+#include "timeline/notes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -56,9 +57,20 @@ static int save(const Timeline *timeline, const char *path) {
     return status;
 }
 
+static void report_note_problems(const Timeline *timeline) {
+    Buf problems = {0};
+    Notes *notes = notes_new(timeline);
+    if (notes_add_problems(notes, &problems) > 0)
+        cli_remark("%s", problems.data);
+    notes_free(notes);
+    buf_done(&problems);
+}
+
 static int record_once(const RunOptions *options, const char *path) {
     int status = CLI_DONE;
     Timeline *timeline = cli_load(options, &status);
+    if (timeline)
+        report_note_problems(timeline);
     if (timeline && save(timeline, path) != CLI_DONE)
         status = CLI_USAGE;
     timeline_free(timeline);

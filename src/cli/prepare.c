@@ -3,10 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    MAX_SCREEN_SIDE = 1000
+    MAX_SCREEN_SIDE = 500
 };
 
 static int choose_host(CliArgs *args, const Given *given) {
@@ -141,6 +142,28 @@ static int check_recording(const CliArgs *args, const Command *command) {
     return 0;
 }
 
+/* A walkthrough's notes can say that it is meant for the browser. */
+static void heed_script_header(Prepared *prepared) {
+    RunOptions *run = &prepared->args.run;
+    struct stat status;
+    if (!run->path || run->host == HOST_NODE || prepared->args.against ||
+        run_options_is_recording(run))
+        return;
+    Buf script = {0};
+    Buf ignored = {0}; /* the run itself reports a script that cannot be read */
+    if (run->source)
+        buf_add(&script, run->source, run->source_len);
+    else if (stat(run->path, &status) == 0 && S_ISREG(status.st_mode))
+        run_options_read_script(run, run->path, &script, &ignored);
+    notes_header_read(&prepared->header, buf_text(&script), ignored.len ? 0 : script.len);
+    if (prepared->header.browser)
+        run->host = HOST_BROWSER;
+    if (prepared->header.browser && !run->clicks[0])
+        run->clicks = (const char *const *)prepared->header.clicks;
+    buf_done(&script);
+    buf_done(&ignored);
+}
+
 static int choose_screen(CliArgs *args, const Given *given) {
     const char *no_color = getenv("NO_COLOR");
     args->color =
@@ -182,11 +205,13 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     choose_detail(&args->run, given, line->command->bit);
     if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0)
         return CLI_USAGE;
+    heed_script_header(prepared);
     return read_notes(prepared, given->notes_path);
 }
 
 void prepare_done(Prepared *prepared) {
     buf_done(&prepared->piped_script);
+    notes_header_done(&prepared->header);
     free(prepared->notes);
     free(prepared->self_path);
 }

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "cli/parse.h"
+#include "timeline/notes.h"
 
 typedef struct {
     CliArgs args;
     Buf piped_script;
+    NotesHeader header;
     char *notes;
     char *self_path;
 } Prepared;

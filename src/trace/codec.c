@@ -46,7 +46,6 @@ static inline int64_t clamp(int64_t value, int64_t low, int64_t high) {
     return value < low ? low : value > high ? high : value;
 }
 
-/* NOLINTNEXTLINE(readability-function-cognitive-complexity): one `if`, once for each field */
 void trace_encode(TraceHead *head, const TraceEvent *event, int64_t *time_us) {
     uint8_t *end = head->room + FIELDS_AT;
     uint64_t mask = 0;
@@ -92,7 +91,6 @@ static inline uint64_t take_varint(Input *in, uint64_t max) {
     return 0;
 }
 
-/* NOLINTNEXTLINE(readability-function-cognitive-complexity): as above */
 static void take_fields(Input *in, TraceEvent *event) {
     uint64_t mask = take_varint(in, UINT64_MAX);
 #define TAKE(member, max)                                                \
