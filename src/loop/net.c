@@ -269,9 +269,9 @@ static void look_up(void *data) {
         return;
     }
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET)
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;
-    lookup->status = uv_ip_name((chosen ? chosen : found)->ai_addr, lookup->ip, sizeof lookup->ip);
+    lookup->status = uv_ip_name(chosen->ai_addr, lookup->ip, sizeof lookup->ip);
     freeaddrinfo(found);
 }
 

@@ -71,7 +71,11 @@ class Program {
   }
 
   /** A function expression. `before` and `after` are lines around its random statements. */
-  callback(prefix, place, { keyword = 'function', params = '', before = [], after = () => [] } = {}) {
+  callback(
+    prefix,
+    place,
+    { keyword = 'function', params = '', before = [], after = () => [] } = {},
+  ) {
     const name = this.name(prefix);
     const inner = { ...place, depth: place.depth + 1 };
     this.budget--;
@@ -146,7 +150,7 @@ class Program {
     const plan = makePlan(this);
     const place = { plan, depth: 0, direct: true };
     const lines = [];
-    for (this.budget = size; this.budget > 0; ) lines.push(this.statement(place));
+    for (this.budget = size; this.budget > 0;) lines.push(this.statement(place));
     lines.push(...(plan.ending?.() ?? []));
 
     const opener = this.random.weighted({ none: 4, immediate: 1, stat: io ? 1 : 0 });
@@ -163,11 +167,14 @@ class Program {
   listeners() {
     // Engines word their own errors differently, so those are shown by name.
     const show = "console.log(' ', error.name === 'Error' ? error.message : error.name);";
-    const listen = (event, prefix) => `process.on('${event}', ${this.wrap(prefix, [show], 'error')});`;
+    const listen = (event, prefix) =>
+      `process.on('${event}', ${this.wrap(prefix, [show], 'error')});`;
     return [
       ...(this.errors === 'absorbed' ? [listen('uncaughtException', 'uncaught')] : []),
       ...(this.survivesRejections ? [listen('unhandledRejection', 'unhandled')] : []),
-      ...(this.survivesRejections ? [`process.on('rejectionHandled', ${this.wrap('handled', [])});`] : []),
+      ...(this.survivesRejections
+        ? [`process.on('rejectionHandled', ${this.wrap('handled', [])});`]
+        : []),
       ...(this.random.chance(0.3) ? [`process.on('exit', ${this.wrap('exit', [])});`] : []),
     ];
   }

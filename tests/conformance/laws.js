@@ -59,7 +59,10 @@ class Model {
     if (phase !== 'exit') {
       law(this.running.length === 0, 'the phase changed under a running task');
       const allowed = this.current === undefined ? ['main'] : NEXT_PHASES[this.current];
-      law(this.waived.includes('ring') || allowed.includes(phase), `${phase} followed ${this.current}`);
+      law(
+        this.waived.includes('ring') || allowed.includes(phase),
+        `${phase} followed ${this.current}`,
+      );
     }
     law(turn >= this.turn, 'the turn went back');
     this.current = phase;
@@ -86,7 +89,10 @@ class Model {
     law(queue !== undefined || id === 0 || task.kind === 'hook', 'it started without being queued');
     if (DRAINED_QUEUES.includes(queue)) {
       const [head] = this.queues.get(queue);
-      law(this.waived.includes('head') || head === id, `task ${head} was ahead in the ${queue} queue`);
+      law(
+        this.waived.includes('head') || head === id,
+        `task ${head} was ahead in the ${queue} queue`,
+      );
     } else if (queue !== undefined) {
       const phase = PHASE_OF_QUEUE[queue] ?? queue;
       law(phase === this.current, `it left the ${queue} queue in the ${this.current} phase`);
@@ -133,7 +139,10 @@ function assertLaws(events, { waive = [] } = {}) {
 
 /** The events in what `trace --json` printed. */
 function parseTrace(text) {
-  return text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 }
 
 /** What the program wrote to a stream. */

@@ -12,7 +12,9 @@ function repeat(count, make) {
 }
 
 function constructorName(program) {
-  return program.options.subclasses && program.random.chance(0.1) ? program.use('Later') : 'Promise';
+  return program.options.subclasses && program.random.chance(0.1)
+    ? program.use('Later')
+    : 'Promise';
 }
 
 /** Anything that can be awaited, returned or resolved with. */
@@ -187,7 +189,9 @@ function generatorRequests(program, place) {
 }
 
 function promiseStatement(program, place) {
-  switch (program.random.weighted({ chain: 8, settle: program.gates.length > 0 ? 3 : 0, requests: 1 })) {
+  switch (
+    program.random.weighted({ chain: 8, settle: program.gates.length > 0 ? 3 : 0, requests: 1 })
+  ) {
     case 'chain':
       return `${source(program, place)}${links(program, place, program.random.between(1, 3))};`;
     case 'settle':

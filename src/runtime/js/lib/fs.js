@@ -31,7 +31,9 @@ function withCallback(name, row) {
 
 for (const [name, row] of Object.entries({ ...PATH_CALLS, ...FD_CALLS })) {
   fs[name] = api(`fs.${name}`, withCallback(`fs.${name}`, row));
-  fs[`${name}Sync`] = api(`fs.${name}Sync`, (/** @type {unknown[]} */ ...args) => performNow(row(...args)));
+  fs[`${name}Sync`] = api(`fs.${name}Sync`, (/** @type {unknown[]} */ ...args) =>
+    performNow(row(...args)),
+  );
 }
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
@@ -67,7 +69,8 @@ fs.existsSync = api('fs.existsSync', (/** @type {unknown} */ path) => {
   }
 });
 
-fs.exists[PROMISIFY] = (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve));
+fs.exists[PROMISIFY] = (/** @type {unknown} */ path) =>
+  new Promise((resolve) => fs.exists(path, resolve));
 
 for (const [name, count] of Object.entries({ read: 'bytesRead', write: 'bytesWritten' })) {
   fs[name][PROMISIFY] = (/** @type {unknown[]} */ ...args) =>

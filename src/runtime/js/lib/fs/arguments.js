@@ -64,7 +64,8 @@ function toPosition(value) {
 /** @param {unknown} flags a number, or letters such as 'wx+' */
 function toFlags(flags) {
   if (typeof flags === 'number') return toInteger(flags, 'flags');
-  if (typeof flags !== 'string' || !FLAGS.test(flags)) throw invalidValue('flags', flags, 'is invalid');
+  if (typeof flags !== 'string' || !FLAGS.test(flags))
+    throw invalidValue('flags', flags, 'is invalid');
   const oneWay = flags.includes('r') ? O_RDONLY : O_WRONLY;
   const access = flags.endsWith('+') ? O_RDWR : oneWay;
   return [...flags].reduce((bits, letter) => bits | (FLAG_BITS[letter] ?? 0), access);
@@ -80,7 +81,8 @@ function toMode(mode) {
 /** @param {unknown} time a Date, or seconds */
 function toSeconds(time) {
   if (time instanceof Date) return time.getTime() / 1000;
-  if (['number', 'string'].includes(typeof time) && Number.isFinite(Number(time))) return Number(time);
+  if (['number', 'string'].includes(typeof time) && Number.isFinite(Number(time)))
+    return Number(time);
   throw invalidArgType('time', 'an instance of Date or an Time in seconds', time);
 }
 
@@ -106,7 +108,11 @@ function viewToBytes(view, name, expected = 'an instance of Buffer, TypedArray, 
 /** @param {unknown} data @param {string} name @param {any} [encoding] @returns {Uint8Array} */
 function toBytes(data, name, encoding) {
   if (typeof data === 'string') return Buffer.from(data, encoding || 'utf8');
-  return viewToBytes(data, name, 'of type string or an instance of Buffer, TypedArray, or DataView');
+  return viewToBytes(
+    data,
+    name,
+    'of type string or an instance of Buffer, TypedArray, or DataView',
+  );
 }
 
 /**
@@ -129,5 +135,17 @@ function decode(bytes, encoding) {
 }
 
 module.exports = {
-  decode, toBytes, toFd, toFile, toFlags, toInteger, toMode, toOptions, toPath, toPosition, toSeconds, toSpan, viewToBytes,
+  decode,
+  toBytes,
+  toFd,
+  toFile,
+  toFlags,
+  toInteger,
+  toMode,
+  toOptions,
+  toPath,
+  toPosition,
+  toSeconds,
+  toSpan,
+  viewToBytes,
 };

@@ -5,7 +5,19 @@
 const { codedError, unsupported } = require('../../errors');
 const { Buffer } = require('../buffer');
 const {
-  decode, toBytes, toFd, toFile, toFlags, toInteger, toMode, toOptions, toPath, toPosition, toSeconds, toSpan, viewToBytes,
+  decode,
+  toBytes,
+  toFd,
+  toFile,
+  toFlags,
+  toInteger,
+  toMode,
+  toOptions,
+  toPath,
+  toPosition,
+  toSeconds,
+  toSpan,
+  viewToBytes,
 } = require('./arguments');
 const { performNow } = require('./perform');
 const { DIRECTORY_TYPE, Dirent, Stats } = require('./stats');
@@ -59,10 +71,12 @@ const withTimes = (row) => (file, atime, mtime) => ({
 });
 
 /** @type {(row: Row) => Row} */
-const withLength = (row) => (file, length = 0) => ({
-  ...row(file),
-  length: Math.max(0, toInteger(length, 'len', Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER)),
-});
+const withLength =
+  (row) =>
+  (file, length = 0) => ({
+    ...row(file),
+    length: Math.max(0, toInteger(length, 'len', Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER)),
+  });
 
 /** @param {Error & {code: string}} error */
 function ignoreMissing(error) {
@@ -106,7 +120,14 @@ function read(fd, target, ...where) {
     span.set(bytes);
     return bytes.length;
   };
-  return { operation: 'read', fd: toFd(fd), length: span.length, position, subject: target, finish };
+  return {
+    operation: 'read',
+    fd: toFd(fd),
+    length: span.length,
+    position,
+    subject: target,
+    finish,
+  };
 }
 
 /** @type {Row} */
@@ -142,7 +163,8 @@ function readdir(directory, options) {
       if (type !== DIRECTORY_TYPE) continue;
       const path = join(root, below, name);
       /** @param {Outcome} inner */
-      const add = (inner) => inner.entries.forEach((entry) => found.push({ ...entry, below: join(below, name) }));
+      const add = (inner) =>
+        inner.entries.forEach((entry) => found.push({ ...entry, below: join(below, name) }));
       performNow({ operation: 'readdir', path, finish: add });
     }
     /** @param {string} text */
@@ -183,7 +205,10 @@ const PATH_CALLS = {
   link: onTwoPaths('link', 'existingPath', 'newPath'),
   lstat: givingStats(onPath('lstat')),
   mkdir,
-  mkdtemp: givingPath((prefix) => ({ operation: 'mkdtemp', path: `${toPath(prefix, 'prefix')}XXXXXX` })),
+  mkdtemp: givingPath((prefix) => ({
+    operation: 'mkdtemp',
+    path: `${toPath(prefix, 'prefix')}XXXXXX`,
+  })),
   open: (path, flags, mode) => ({
     ...onPath('open')(path),
     flags: toFlags(flags ?? 'r'),

@@ -3,6 +3,7 @@
 
 const { abortError } = require('../../errors');
 const { binding, write } = require('../../native');
+const { queueTick } = require('../../ticks');
 
 /** @typedef {import('./types').Call} Call */
 /** @typedef {import('./types').Outcome} Outcome */
@@ -65,6 +66,7 @@ function performNow(call) {
  */
 function performLater(call, api, callback, done) {
   if (call.signal?.aborted) return done(abortError(call.signal.reason));
+  if (call.operation === 'read' && call.length === 0) return queueTick(api, () => done(null, 0));
   const diverted = divertOutput(call);
   native.request(diverted, api, callback, (outcome) => {
     let value;

@@ -97,13 +97,22 @@ class FileHandle {
 }
 
 defineUnsupported(FileHandle.prototype, 'filehandle', [
-  'chown', 'createReadStream', 'createWriteStream', 'readableWebStream', 'readLines', 'readv', 'writev',
+  'chown',
+  'createReadStream',
+  'createWriteStream',
+  'readableWebStream',
+  'readLines',
+  'readv',
+  'writev',
 ]);
 
 /** @type {typeof PATH_CALLS} */
 const rows = {
   ...PATH_CALLS,
-  open: (...args) => ({ ...PATH_CALLS.open(...args), finish: ({ result }) => new FileHandle(result) }),
+  open: (...args) => ({
+    ...PATH_CALLS.open(...args),
+    finish: ({ result }) => new FileHandle(result),
+  }),
 };
 
 exports.constants = require('./constants');
@@ -111,7 +120,8 @@ exports.constants = require('./constants');
 for (const [method, row] of Object.entries(rows)) {
   const name = `fs.promises.${method}`;
   /** @param {unknown} file @param {unknown[]} args */
-  const body = (file, ...args) => promised(name, () => row(file instanceof FileHandle ? file.fd : file, ...args));
+  const body = (file, ...args) =>
+    promised(name, () => row(file instanceof FileHandle ? file.fd : file, ...args));
   Object.assign(exports, { [method]: api(name, body) });
 }
 

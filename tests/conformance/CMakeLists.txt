@@ -1,0 +1,3 @@
+loopscope_node_test(cases)
+loopscope_node_test(generated)
+loopscope_node_test(laws)
