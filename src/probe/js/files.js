@@ -1,0 +1,46 @@
+// Whose code a file is, and what to call it.
+'use strict';
+
+const { isAbsolute, relative } = require('node:path');
+const { fileURLToPath } = require('node:url');
+
+/** Folders that hold packages and package managers. */
+const PACKAGES = /\/(node_modules|\.yarn|corepack|(share|lib)\/nodejs)\//;
+/** What `node -e` calls its script, as CommonJS and as a module. */
+const EVAL = /(^|\/)\[eval\d*\]$/;
+
+const home = process.env.LOOPSCOPE_PROBE_HOME ?? process.cwd();
+const evalName = process.env.LOOPSCOPE_PROBE_EVAL ?? '[eval]';
+
+/** @param {string} name a script's name, which may be a file URL */
+function toPath(name) {
+  try {
+    return name.startsWith('file:') ? fileURLToPath(name) : name;
+  } catch {
+    return name;
+  }
+}
+
+/** @param {string} path */
+function isBelowHome(path) {
+  return isAbsolute(path) && !relative(home, path).startsWith('../');
+}
+
+/**
+ * The path as the user would write it where loopscope was started.
+ * @param {string} path
+ */
+function displayName(path) {
+  if (EVAL.test(path)) return evalName;
+  return isBelowHome(path) ? relative(home, path) : path;
+}
+
+/**
+ * Someone who works inside a package's folder still means the files there as their own.
+ * @param {string} path
+ */
+function isPackage(path) {
+  return PACKAGES.test(`/${displayName(path)}`);
+}
+
+module.exports = { displayName, EVAL, home, isPackage, toPath };

@@ -1,0 +1,92 @@
+// What V8's promise hook leaves out: an identity for each promise, and the functions passed to
+// then(). ../promises.c does the rest.
+'use strict';
+
+const vm = require('node:vm');
+const { addon } = require('./addon.js');
+const { apply, watch, wrap } = require('./wrap.js');
+
+let lastSerial = 0;
+
+/** A constructor that returns its argument lets a subclass add private fields to any object. */
+class Borrowed {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/** Private fields are invisible to the program, even to console.log(). */
+class Stamp extends Borrowed {
+  #serial = ++lastSerial;
+  /** @type {number | undefined} */
+  #settler;
+
+  /**
+   * @param {object} promise
+   * @param {number} [resolver] the task that is resolving it
+   */
+  static identify(promise, resolver) {
+    const stamp = #serial in promise ? promise : new Stamp(promise);
+    if (resolver !== undefined) stamp.#settler = resolver;
+    return stamp.#serial;
+  }
+
+  /** @param {object} promise */
+  static settlerOf(promise) {
+    return #settler in promise ? promise.#settler : undefined;
+  }
+}
+
+/** @type {{api: number, callback: unknown} | undefined} the method that is calling then() */
+let caller;
+
+/**
+ * @param {object} object
+ * @param {string} method one that does its work by calling then()
+ * @param {string} name
+ */
+function watchCaller(object, method, name) {
+  const api = addon.intern(name);
+  wrap(object, method, (original, self, args) => {
+    const outer = caller;
+    caller = { api, callback: method === 'finally' ? args[0] : undefined };
+    try {
+      return apply(original, self, args);
+    } finally {
+      caller = outer;
+    }
+  });
+}
+
+/** @param {Function} constructor the Promise of one context */
+function watchContext(constructor) {
+  const then = addon.intern('then');
+  watch(constructor.prototype, 'then', (promise, args, derived) => {
+    const callback = caller?.callback;
+    addon.then(promise, derived, callback ?? args[0], callback ?? args[1], caller?.api ?? then);
+  });
+  for (const method of ['catch', 'finally']) watchCaller(constructor.prototype, method, method);
+  for (const method of ['all', 'allSettled', 'any', 'race']) {
+    watchCaller(constructor, method, `Promise.${method}`);
+  }
+}
+
+const watched = new WeakSet();
+
+/** @param {vm.Context} context */
+function watchVmContext(context) {
+  // The context's `Promise` may have been replaced. An async function still makes a real one.
+  if (watched.has(context)) return;
+  watched.add(context);
+  const options = { filename: __filename };
+  const constructor = vm.runInContext('(async () => {})().constructor', context, options);
+  if (constructor !== Promise) watchContext(constructor);
+}
+
+function watchPromises() {
+  watchContext(Promise);
+  watch(vm, 'createContext', (_self, _args, context) => watchVmContext(context));
+}
+
+module.exports = { identify: Stamp.identify, settlerOf: Stamp.settlerOf, watchPromises };

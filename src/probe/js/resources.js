@@ -1,0 +1,237 @@
+// Passes async_hooks on to ../resources.c, with what they leave out: callbacks that are attached
+// after `init`, and the moment when something is cleared, closed or unref'd.
+'use strict';
+
+const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
+const fs = require('node:fs');
+const timers = require('node:timers');
+const { isPromise } = require('node:util').types;
+const { promiseHooks } = require('node:v8');
+const { addon } = require('./addon.js');
+const { apply, watch, wrap } = require('./wrap.js');
+
+/** ResourceType in ../resources.h. */
+const [TICK, MICROTASK, TIMER, IMMEDIATE, REQUEST, HANDLE, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
+const { kinds } = addon;
+
+/** @type {[pattern: RegExp, type: number, kind: number][]} the first match counts */
+const NATIVE_TYPES = [
+  [/^(FSREQ|FILEHANDLECLOSEREQ)/, REQUEST, kinds.fs],
+  [/^(FSEVENTWRAP|STATWATCHER)$/, HANDLE, kinds.fs],
+  [/^(FILEHANDLE|DIRHANDLE)$/, SOURCE, kinds.fs],
+  [/^(GETADDRINFOREQ|GETNAMEINFOREQ|QUERY)WRAP$/, REQUEST, kinds.dns],
+  [/^(TCPCONNECT|PIPECONNECT|WRITE|SHUTDOWN|UDPSEND)WRAP$/, REQUEST, kinds.net],
+  [/^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP|TTY)WRAP$/, HANDLE, kinds.net],
+  [/^(HTTP|TLS|JSSTREAM)/, SOURCE, kinds.net],
+  [/^PROCESSWRAP$/, HANDLE, kinds.child],
+  [/^WORKER$/, REQUEST, kinds.child],
+  [/^MESSAGEPORT$/, HANDLE, kinds.message],
+  [/^SIGNALWRAP$/, HANDLE, kinds.event],
+  [/^[A-Z0-9]+REQUEST$/, REQUEST, kinds.work],
+  [/^ZLIB$/, SOURCE, kinds.work],
+];
+
+/** @type {Map<string, {type: number, kind: number}>} */
+const nativeTypes = new Map();
+/** @type {WeakSet<object>} prototypes whose methods are watched */
+const watched = new WeakSet();
+/** @type {any[] | undefined} the arguments of the outermost wrapped call that is under way */
+let asked;
+/** @type {symbol} where timers and immediates keep their async id */
+let idKey = Symbol('not yet known');
+let suspended = false;
+
+/**
+ * Calls `action` and leaves out the resources that it makes.
+ * @template T
+ * @param {() => T} action
+ */
+function withoutTracing(action) {
+  const outer = suspended;
+  suspended = true;
+  try {
+    return action();
+  } finally {
+    suspended = outer;
+  }
+}
+
+/**
+ * Calls `setUp` with the prototype that gives `object` its `method`, once for each prototype.
+ * @param {object} object
+ * @param {string} method
+ * @param {(prototype: object) => void} setUp
+ */
+function oncePerPrototype(object, method, setUp) {
+  let prototype = Object.getPrototypeOf(object);
+  while (prototype && !Object.hasOwn(prototype, method)) {
+    prototype = Object.getPrototypeOf(prototype);
+  }
+  if (!prototype || watched.has(prototype)) return;
+  watched.add(prototype);
+  setUp(prototype);
+}
+
+/** @type {WeakMap<object, number>} a message port has no getAsyncId() */
+const nativeIds = new WeakMap();
+
+/** @param {object} prototype */
+function watchHandles(prototype) {
+  watch(prototype, 'ref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, true));
+  watch(prototype, 'unref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, false));
+  watch(prototype, 'close', (handle, [callback]) => {
+    addon.close(nativeIds.get(handle) ?? 0, callback !== undefined || handle instanceof EventTarget);
+  });
+}
+
+/** @param {object} prototype */
+function watchTimers(prototype) {
+  watch(prototype, 'ref', (timer) => addon.setRef(timer[idKey], true));
+  watch(prototype, 'unref', (timer) => addon.setRef(timer[idKey], false));
+  watch(prototype, 'refresh', (timer) => addon.refresh(timer[idKey]));
+  watch(prototype, 'close', (timer) => addon.clear(timer[idKey]));
+}
+
+/**
+ * One zlib handle makes a request of the thread pool with each write.
+ * @param {object} prototype
+ */
+function watchCompression(prototype) {
+  watch(prototype, 'write', (handle) => {
+    addon.init(handle.getAsyncId(), REQUEST, kinds.work, undefined, true);
+  });
+}
+
+/** @param {string} name */
+function nativeType(name) {
+  let found = nativeTypes.get(name);
+  if (!found) {
+    const row = NATIVE_TYPES.find(([pattern]) => pattern.test(name));
+    found = { type: row?.[1] ?? SOURCE, kind: row?.[2] ?? kinds.other };
+    nativeTypes.set(name, found);
+  }
+  return found;
+}
+
+/** @type {(id: number, name: string, resource: any) => void} */
+function initNative(id, name, resource) {
+  const { type, kind } = nativeType(name);
+  if (type === HANDLE || name === 'WORKER') {
+    // A reused socket comes in a box.
+    const handle = resource.handle ?? resource;
+    nativeIds.set(handle, id);
+    oncePerPrototype(handle, 'unref', watchHandles);
+  } else if (name === 'ZLIB') {
+    oncePerPrototype(resource, 'write', watchCompression);
+  }
+  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, true);
+}
+
+/** @type {(id: number, timer: any) => void} */
+function learnIdKey(id, timer) {
+  if (timer[idKey] === id) return;
+  idKey = Object.getOwnPropertySymbols(timer).find((key) => timer[key] === id) ?? idKey;
+}
+
+/** @type {(id: number, timer: any) => void} */
+function initTimer(id, timer) {
+  learnIdKey(id, timer);
+  oncePerPrototype(timer, 'refresh', watchTimers);
+  const { _idleTimeout: delay, _onTimeout: callback, _repeat: repeat } = timer;
+  // Only primitives are converted, for an object's valueOf() is the program's code.
+  const given = asked && asked[0] === callback ? asked[1] : delay;
+  const askedMs = typeof given === 'number' || typeof given === 'string' ? Number(given) : 0;
+  const sane = askedMs > 0 ? Math.min(askedMs, Number.MAX_SAFE_INTEGER / 1000) : 0;
+  const kind = repeat ? kinds.interval : kinds.timeout;
+  addon.init(id, TIMER, kind, callback, timer.hasRef?.() ?? false, delay, sane);
+}
+
+/** @type {(id: number, name: string, trigger: number, resource: any) => void} */
+function init(id, name, _trigger, resource) {
+  if (name === 'TickObject') {
+    addon.init(id, TICK, kinds.tick, resource.callback, true);
+  } else if (name === 'Immediate') {
+    learnIdKey(id, resource);
+    addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate, true);
+  } else if (name === 'Timeout') {
+    initTimer(id, resource);
+  } else if (name === 'Microtask') {
+    addon.init(id, MICROTASK, kinds.microtask, asked?.[0], true);
+  } else if (name !== 'PROMISE' && !suspended && !(resource instanceof AsyncResource)) {
+    initNative(id, name, resource);
+  }
+}
+
+/**
+ * Announces a resource that was made before tracing began, as it calls back.
+ * @param {number} id
+ */
+function adopt(id) {
+  const resource = /** @type {any} */ (executionAsyncResource());
+  if (isPromise(resource) || resource instanceof AsyncResource) return;
+  if ('_onTimeout' in resource) initTimer(id, resource);
+  else if ('_onImmediate' in resource) init(id, 'Immediate', 0, resource);
+  else if ('callback' in resource && 'args' in resource) init(id, 'TickObject', 0, resource);
+  else addon.init(id, SOURCE, kinds.other, undefined, true);
+  addon.before(id);
+}
+
+/** @type {import('./wrap.js').Trap} */
+function rememberArguments(original, self, args) {
+  if (asked) return apply(original, self, args);
+  asked = args;
+  try {
+    return apply(original, self, args);
+  } finally {
+    asked = undefined;
+  }
+}
+
+/** @type {import('./wrap.js').Trap} */
+function noteClear(original, self, args) {
+  const [timer] = args;
+  const id = typeof timer === 'object' ? timer?.[idKey] : timer;
+  const result = apply(original, self, args);
+  if (typeof timer === 'string') addon.clear(Number(timer));
+  else if (typeof timer === 'number' || timer?._destroyed) addon.clear(id);
+  return result;
+}
+
+function wrapSchedulers() {
+  /** @type {[string[], import('./wrap.js').Trap][]} */
+  const groups = [
+    [['setTimeout', 'setInterval'], rememberArguments],
+    [['clearTimeout', 'clearInterval', 'clearImmediate'], noteClear],
+  ];
+  for (const [names, trap] of groups) {
+    for (const name of names) {
+      const isGlobalToo = Reflect.get(globalThis, name) === Reflect.get(timers, name);
+      wrap(timers, name, trap);
+      if (isGlobalToo) Reflect.set(globalThis, name, Reflect.get(timers, name));
+    }
+  }
+  wrap(globalThis, 'queueMicrotask', rememberArguments);
+  // The functions that take a callback are those with a synchronous twin.
+  for (const name of Object.keys(fs)) {
+    if (name.endsWith('Sync')) wrap(fs, name.slice(0, -'Sync'.length), rememberArguments);
+  }
+}
+
+function watchResources() {
+  wrapSchedulers();
+  const hook = createHook({
+    init,
+    before(id) {
+      if (addon.before(id)) adopt(id);
+    },
+    after: addon.after,
+    destroy: addon.destroy,
+  });
+  // Enabling a hook has Node track promises too, which is slow and adds properties that
+  // console.log() shows. It does so through this function, so it finds an idle one there.
+  const restore = wrap(promiseHooks, 'createHook', () => () => {});
+  hook.enable();
+  restore();
+}
+
+module.exports = { watchResources, withoutTracing };

@@ -1,0 +1,42 @@
+// Stand-ins for functions that Node and V8 offer no hook for.
+'use strict';
+
+const { apply } = Reflect;
+
+/** @typedef {(original: Function, self: any, args: any[]) => any} Trap */
+
+/**
+ * Sends calls of `object[key]`, if there is such a function, through `trap`. The stand-in is a
+ * proxy, so that its name, length and properties stay those of the original.
+ * @param {any} object
+ * @param {string} key
+ * @param {Trap} trap
+ * @returns {() => void} undoes it, unless the function has been replaced again since
+ */
+function wrap(object, key, trap) {
+  const original = object[key];
+  const own = Object.getOwnPropertyDescriptor(object, key);
+  if (typeof original !== 'function' || own?.configurable === false) return () => {};
+  const value = new Proxy(original, { apply: trap });
+  const enumerable = own?.enumerable ?? false;
+  Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+  return () => {
+    if (object[key] === value) object[key] = original;
+  };
+}
+
+/**
+ * Calls `listener` after each call of `object[key]` that returns.
+ * @param {any} object
+ * @param {string} key
+ * @param {(self: any, args: any[], result: any) => void} listener
+ */
+function watch(object, key, listener) {
+  wrap(object, key, (original, self, args) => {
+    const result = apply(original, self, args);
+    listener(self, args, result);
+    return result;
+  });
+}
+
+module.exports = { apply, watch, wrap };

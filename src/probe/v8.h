@@ -1,0 +1,84 @@
+/* The few parts of V8's public C++ API that Node-API lacks, called from C.
+ *
+ * They are looked up in the running node by their mangled names, so one build serves every release
+ * that still has them, and a release that does not is an error message instead of a crash. A
+ * v8::Local is one pointer, which Node-API calls napi_value, and `this` is the first argument. */
+#pragma once
+
+#include <node_api.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct V8Isolate V8Isolate;
+
+/* A Local<T> whose T is no JavaScript value. Methods take it as `this`, as they do a napi_value. */
+typedef struct V8Handle V8Handle;
+
+typedef enum {
+    V8_HOOK_INIT,
+    V8_HOOK_RESOLVE,
+    V8_HOOK_BEFORE,
+    V8_HOOK_AFTER,
+} V8HookType;
+
+typedef enum {
+    V8_PENDING,
+    V8_FULFILLED,
+    V8_REJECTED,
+} V8PromiseState;
+
+/* Both count from 0. */
+typedef struct {
+    int line;
+    int column;
+} V8Location;
+
+/* Room for a v8::ScriptOrigin, which is returned through memory. */
+typedef struct {
+    void *words[16];
+} V8ScriptOrigin;
+
+typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
+typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
+
+typedef struct {
+    V8Isolate *(*current_isolate)(void);
+    void (*set_promise_hook)(V8Isolate *, V8PromiseHook *);
+    void (*add_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
+    void (*remove_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
+    bool (*is_running_microtasks)(V8Isolate *);
+    V8PromiseState (*promise_state)(napi_value promise);
+
+    V8Handle *(*current_stack)(V8Isolate *, int frame_limit, int options);
+    int (*stack_frame_count)(V8Handle *stack);
+    V8Handle *(*stack_frame)(V8Handle *stack, V8Isolate *, uint32_t index);
+    int (*frame_script_id)(V8Handle *frame);
+    V8Location (*frame_location)(V8Handle *frame);
+    /* These three may return NULL. */
+    napi_value (*frame_script_name)(V8Handle *frame);
+    napi_value (*frame_script_source)(V8Handle *frame);
+    napi_value (*frame_function_name)(V8Handle *frame);
+
+    int (*function_script_id)(napi_value function); /* 0 for a bound or built-in function */
+    int (*function_line)(napi_value function);
+    int (*function_column)(napi_value function);
+    napi_value (*function_name)(napi_value function);
+    napi_value (*function_bound_target)(napi_value function); /* undefined if it is not bound */
+    V8ScriptOrigin (*function_origin)(napi_value function);
+
+    V8Isolate *isolate;
+    const volatile intptr_t *queue_length; /* NULL until v8_find_queue_length() succeeds */
+    intptr_t test_jobs;                    /* how many of the queued microtasks are that test's */
+} V8;
+
+/* Returns NULL, or the mangled name of a function that this node lacks. */
+const char *v8_load(V8 *v8);
+/* The name of the script that defines `function`; any value, or NULL. */
+napi_value v8_function_script_name(const V8 *v8, napi_value function);
+
+/* V8 has no call that tells how many microtasks are queued, and the field that does is private. So
+ * this queues microtasks that do nothing, and looks for the one word of the queue that counts them.
+ * `v8` must stay where it is. */
+void v8_find_queue_length(V8 *v8);
+/* The microtasks that are queued and have not started, or -1 if that cannot be known. */
+intptr_t v8_queued_microtasks(const V8 *v8);

@@ -1,0 +1,69 @@
+#include "run/node_program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    OLDEST_NODE = 20,
+    VERSION_BYTES = 32,
+    PATIENCE_MS = 10000, /* a version manager's shim on a busy machine still answers in time */
+};
+
+/* Returns 0, or an errno value. */
+static int spawn_version(const char *program, int output_fd, pid_t *pid) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
+    char *const argv[] = {(char *)program, "--version", NULL};
+    int failure = posix_spawnp(pid, program, &actions, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+/* Fills `answer`, which is zeroed, with the start of what the program prints. */
+static int ask_version(const char *program, char answer[VERSION_BYTES]) {
+    int ends[2];
+    pid_t pid = 0;
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return errno;
+    int failure = spawn_version(program, ends[1], &pid);
+    close(ends[1]);
+    if (!failure) {
+        struct pollfd readable = {.fd = ends[0], .events = POLLIN};
+        if (poll(&readable, 1, PATIENCE_MS) > 0 && read(ends[0], answer, VERSION_BYTES - 1) < 0)
+            failure = errno;
+        kill(pid, SIGKILL);
+        waitpid(pid, NULL, 0);
+    }
+    close(ends[0]);
+    return failure;
+}
+
+int node_program_check(const char *program, Buf *error) {
+    char answer[VERSION_BYTES] = {0};
+    int failure = ask_version(program, answer);
+    long major = answer[0] == 'v' ? strtol(answer + 1, NULL, 10) : -1;
+    if (major >= OLDEST_NODE)
+        return 0;
+
+    if (failure == ENOENT && !strchr(program, '/'))
+        buf_printf(error, "there is no %s on PATH", program);
+    else if (failure)
+        buf_printf(error, "cannot run %s (%s)", program, strerror(failure));
+    else if (major < 0)
+        buf_printf(error, "`%s --version` does not answer as Node.js does", program);
+    else
+        buf_printf(error, "%s is version %.*s, which is too old", program,
+                   (int)strspn(answer + 1, "0123456789."), answer + 1);
+    buf_printf(error, "; install Node.js %d or later, or name one with --node=PATH", OLDEST_NODE);
+    return -1;
+}
