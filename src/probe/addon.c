@@ -185,7 +185,7 @@ static napi_value error(const Call *call) {
 }
 
 static napi_value enter_exit(const Call *call) {
-    process_enter_exit(call->probe);
+    process_enter_exit(call->probe, bool_arg(call, 0));
     return NULL;
 }
 

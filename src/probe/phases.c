@@ -11,8 +11,8 @@ static void note_wake(Probe *probe) {
     Phases *phases = &probe->phases;
     int64_t slept_us = probe->now_us - phases->poll_since_us;
     if (phases->poll_since_us && slept_us >= SLEEP_MIN_US) {
-        probe_emit(probe,
-                   &(TraceEvent){.type = TRACE_CLOCK, .reason = REASON_SLEEP, .delay_us = slept_us});
+        probe_emit(probe, &(TraceEvent){
+                              .type = TRACE_CLOCK, .reason = REASON_SLEEP, .delay_us = slept_us});
         timers_queue_due(probe);
     }
     phases->poll_since_us = 0;
@@ -131,8 +131,9 @@ void phases_start(Probe *probe) {
 
 void phases_stop(Probe *probe) {
     Phases *phases = &probe->phases;
-    uv_close((uv_handle_t *)&phases->in_timers, NULL);
-    uv_close((uv_handle_t *)&phases->before_poll, NULL);
-    uv_close((uv_handle_t *)&phases->before_check, NULL);
-    uv_close((uv_handle_t *)&phases->after_check, NULL);
+    /* Closing them instead would keep the loop alive for a turn. */
+    uv_timer_stop(&phases->in_timers);
+    uv_prepare_stop(&phases->before_poll);
+    uv_check_stop(&phases->before_check);
+    uv_check_stop(&phases->after_check);
 }

@@ -66,7 +66,8 @@ const Place *places_of_frame(Probe *probe, V8Handle *frame) {
     V8Location location = v8->frame_location(frame);
     uint64_t key = position_key(script_id, location);
     Place *place = map_get(&probe->places.frames, key);
-    if (!place && (place = locate(probe, script_id, location, v8->frame_function_name(frame), true)))
+    if (!place &&
+        (place = locate(probe, script_id, location, v8->frame_function_name(frame), true)))
         map_put(&probe->places.frames, key, place);
     return place;
 }

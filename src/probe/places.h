@@ -22,7 +22,7 @@ typedef struct {
     Owner owner;
     TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
     TraceSite site;   /* none in Node's own code */
-    } Place;
+} Place;
 
 typedef struct {
     napi_ref describe;

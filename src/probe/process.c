@@ -9,6 +9,7 @@ void process_output(Probe *probe, TraceStream stream, const Buf *text) {
     if (probe->detail == DETAIL_FULL || runs_wants_name(probe)) {
         Sample sample;
         stack_sample(probe, STACK_REACH_IO, &sample);
+        sample.is_new_call = true;
         stack_show(probe, &sample);
     }
     probe_emit(probe, &output);
@@ -31,10 +32,13 @@ void process_error(Probe *probe, TraceEvent *error) {
     runs_end_all(probe, REASON_THROW);
 }
 
-void process_enter_exit(Probe *probe) {
+void process_enter_exit(Probe *probe, bool final) {
     probe_boundary(probe, false);
     runs_end_all(probe, REASON_RETURN);
     phases_enter(probe, PHASE_EXIT, false);
+    /* Node turns the loop once more as it tidies up, and that is no part of the program. */
+    if (final)
+        phases_stop(probe);
 }
 
 void process_start_hook(Probe *probe, TraceString api, napi_value listener) {

@@ -12,7 +12,8 @@ static Probe *hooked_probe;
 /* `resolver` is the task that resolves it now, or NULL. Returns 0 if the stack is used up. */
 static uint64_t identify(Probe *probe, napi_value promise, napi_value resolver) {
     napi_value args[] = {promise, resolver};
-    return js_to_id(probe->env, js_call(probe->env, probe->promises.identify, COUNT_OF(args), args));
+    return js_to_id(probe->env,
+                    js_call(probe->env, probe->promises.identify, COUNT_OF(args), args));
 }
 
 static void expect_reaction(Probe *probe, Task *job, V8PromiseState state) {
@@ -112,7 +113,8 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->promise = identify(probe, derived, NULL);
     job->subscriber = runs_current_id(probe);
     job->subscribed = true;
-    job->internal = sample->empty ? runs_top(probe)->task->internal : !places_is_user(promises->asker);
+    job->internal =
+        sample->empty ? runs_top(probe)->task->internal : !places_is_user(promises->asker);
     if (promises->asker)
         task_set_origin(job, sample);
     note_parent(probe, job, parent);

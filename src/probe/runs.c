@@ -118,9 +118,8 @@ void runs_name(Probe *probe, const Sample *sample) {
         return;
     task->internal = false;
     task->name = name;
-    task_emit(probe, task,
-              &(TraceEvent){.type = TRACE_NAME,
-                            .name = name,
-                            .site = entry->site,
-                            .inferred = !sample->complete});
+    task_emit(
+        probe, task,
+        &(TraceEvent){
+            .type = TRACE_NAME, .name = name, .site = entry->site, .inferred = !sample->complete});
 }

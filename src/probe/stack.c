@@ -42,6 +42,7 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
     }
     if (api && sample->count)
         sample->api = places_of_frame(probe, api);
+    sample->is_new_call = sample->api && sample->api->owner == OWNER_SCHEDULER;
 }
 
 void stack_learn_scripts(Probe *probe) {
@@ -66,9 +67,20 @@ static void pop_to(Probe *probe, int count, TraceReason reason) {
 
 static void move_to(Probe *probe, const Place *place) {
     probe->stack.shown[probe->stack.count - 1] = place;
-    probe_emit(probe, &(TraceEvent){.type = TRACE_LINE,
-                                    .site = place->site,
-                                    .internal = !places_is_user(place)});
+    probe_emit(
+        probe,
+        &(TraceEvent){.type = TRACE_LINE, .site = place->site, .internal = !places_is_user(place)});
+}
+
+/* One call of Node's, such as console.log(), is often sampled several times. */
+static bool is_same_call(const Stack *stack, const Sample *sample) {
+    if (!sample->api || sample->is_new_call || stack->count != sample->count + 1)
+        return false;
+    for (int i = 0; i < sample->count; i++) {
+        if (stack->shown[i] != sample->frames[sample->count - 1 - i])
+            return false;
+    }
+    return stack->shown[sample->count]->name == sample->api->name;
 }
 
 /* The frames at the bottom that have not moved since the last sample are taken to be the same
@@ -101,7 +113,7 @@ static void show_frames(Probe *probe, const Sample *sample) {
 void stack_show(Probe *probe, const Sample *sample) {
     if (sample->entry)
         runs_name(probe, sample);
-    if (probe->detail == DETAIL_FULL)
+    if (probe->detail == DETAIL_FULL && !is_same_call(&probe->stack, sample))
         show_frames(probe, sample);
 }
 

@@ -39,8 +39,8 @@ __attribute__((format(printf, 2, 3))) static void add_word(Words *words, const c
     va_start(args, format);
     buf_vprintf(&word, format, args);
     va_end(args);
-    words->items =
-        (char **)mem_reserve((void *)words->items, &words->capacity, words->count + 2, sizeof(char *));
+    words->items = (char **)mem_reserve((void *)words->items, &words->capacity, words->count + 2,
+                                        sizeof(char *));
     words->items[words->count++] = mem_strdup(buf_text(&word));
     words->items[words->count] = NULL;
     buf_done(&word);

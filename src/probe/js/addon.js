@@ -42,7 +42,7 @@
  * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, api: number) => void} then
  * @property {(fd: number, text: string | Buffer) => void} output
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
- * @property {() => void} enterExit
+ * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook
  * @property {() => void} endHook
  */

@@ -57,7 +57,7 @@ function watchProcess(mainFile, findInStack) {
       const place = findInStack(text);
       addon.error(text, addon.reasons.rejection, true, place?.file, place?.line, place?.column);
     } else if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
-      addon.enterExit();
+      addon.enterExit(event === 'exit');
     }
     if (!listener) return apply(original, self, args);
 
