@@ -185,8 +185,13 @@ function setHandler(target, type, handler) {
   }
 }
 
-/** Gives `owner` a property such as `onclick` for each type. @param {object} owner @param {string[]} types */
-function defineHandlers(owner, types) {
+/**
+ * Gives `owner` a property such as `onclick` for each type.
+ * @param {object} owner
+ * @param {string[]} types
+ * @param {(target: any) => void} [afterSet]
+ */
+function defineHandlers(owner, types, afterSet) {
   for (const type of types) {
     Object.defineProperty(owner, `on${type}`, {
       configurable: true,
@@ -195,6 +200,7 @@ function defineHandlers(owner, types) {
       },
       set(handler) {
         setHandler(this, type, handler);
+        afterSet?.(this);
       },
     });
   }

@@ -1,0 +1,216 @@
+// Elements. One class stands for every tag, and nothing has a size or a place.
+'use strict';
+
+const { defineHandlers, dispatch } = require('../lib/event-target');
+const { api } = require('../native');
+const { datasetOf, DOMTokenList, styleOf } = require('./attributes');
+const { HANDLED_TYPES } = require('./handlers');
+const { recordChange } = require('./mutations');
+const { Container, NODE_TYPES } = require('./node');
+
+/** Every element there has been, in the document or not. @type {Element[]} */
+const everyElement = [];
+
+/** @param {Element} element @param {number} step */
+function siblingElement(element, step) {
+  const siblings = /** @type {Container | null} */ (element.parentNode)?.children ?? [];
+  return siblings[siblings.indexOf(element) + step] ?? null;
+}
+
+class Element extends Container {
+  /** @type {Map<string, string>} */
+  #attributes = new Map();
+  /** Made on first use. @type {{ classList?: DOMTokenList, style?: object, dataset?: object }} */
+  #views = {};
+  /** What has been entered, which starts out as the attributes say. @type {{ value?: string, checked?: boolean }} */
+  #entered = {};
+
+  /** @param {string} tag */
+  constructor(tag) {
+    super();
+    this.localName = tag.toLowerCase();
+    this.tagName = this.nodeName = tag.toUpperCase();
+    everyElement.push(this);
+  }
+
+  get nodeType() {
+    return NODE_TYPES.ELEMENT_NODE;
+  }
+  /** @returns {Element | null} */
+  get previousElementSibling() {
+    return siblingElement(this, -1);
+  }
+  /** @returns {Element | null} */
+  get nextElementSibling() {
+    return siblingElement(this, 1);
+  }
+  /** @returns {DOMTokenList} */
+  get classList() {
+    return (this.#views.classList ??= new DOMTokenList(this));
+  }
+  /** @returns {object} */
+  get dataset() {
+    return (this.#views.dataset ??= datasetOf(this));
+  }
+  /** @returns {object} */
+  get style() {
+    return (this.#views.style ??= styleOf(this));
+  }
+  set style(text) {
+    this.setAttribute('style', text);
+  }
+  get value() {
+    return this.#entered.value ?? this.getAttribute('value') ?? '';
+  }
+  set value(text) {
+    this.#entered.value = `${text ?? ''}`;
+  }
+  get checked() {
+    return this.#entered.checked ?? this.hasAttribute('checked');
+  }
+  set checked(isChecked) {
+    this.#entered.checked = Boolean(isChecked);
+  }
+  get innerText() {
+    return this.textContent;
+  }
+  set innerText(text) {
+    this.textContent = text;
+  }
+  /** @returns {string} */
+  get innerHTML() {
+    return this.childNodes.map(require('./html').serialize).join('');
+  }
+  set innerHTML(markup) {
+    this.replaceChildren(require('./html').parse(`${markup ?? ''}`));
+  }
+  /** @returns {string} */
+  get outerHTML() {
+    return require('./html').serialize(this);
+  }
+
+  /** @param {string} name */
+  getAttribute(name) {
+    return this.#attributes.get(name.toLowerCase()) ?? null;
+  }
+
+  getAttributeNames() {
+    return [...this.#attributes.keys()];
+  }
+
+  /** @param {string} name */
+  hasAttribute(name) {
+    return this.getAttribute(name) !== null;
+  }
+
+  /** @param {string} name @param {unknown} value */
+  setAttribute(name, value) {
+    this.#change(name.toLowerCase(), `${value}`);
+  }
+
+  /** @param {string} name */
+  removeAttribute(name) {
+    if (this.hasAttribute(name)) this.#change(name.toLowerCase(), null);
+  }
+
+  /** @param {string} name */
+  toggleAttribute(name, wanted = !this.hasAttribute(name)) {
+    if (!wanted) this.removeAttribute(name);
+    else if (!this.hasAttribute(name)) this.setAttribute(name, '');
+    return Boolean(wanted);
+  }
+
+  /** @param {string} attributeName @param {string | null} value */
+  #change(attributeName, value) {
+    recordChange({ type: 'attributes', target: this, attributeName, oldValue: this.getAttribute(attributeName) });
+    if (value === null) this.#attributes.delete(attributeName);
+    else this.#attributes.set(attributeName, value);
+    if (HANDLED_TYPES.some((type) => attributeName === `on${type}`)) {
+      // As in a browser, the code is compiled only when the event comes.
+      const handler = (/** @type {unknown} */ event) => new Function('event', `${value}`).call(this, event);
+      Reflect.set(this, attributeName, value === null ? null : handler);
+    }
+  }
+
+  /** @param {string} where @param {string} markup */
+  insertAdjacentHTML(where, markup) {
+    const methods = { beforebegin: this.before, afterbegin: this.prepend, beforeend: this.append, afterend: this.after };
+    Reflect.get(methods, where.toLowerCase()).call(this, require('./html').parse(markup));
+  }
+
+  /** @returns {Element} */
+  cloneNode(deep = false) {
+    const copy = new Element(this.localName);
+    for (const [name, value] of this.#attributes) copy.setAttribute(name, value);
+    if (deep) copy.append(...this.childNodes.map((/** @type {any} */ child) => child.cloneNode(true)));
+    return copy;
+  }
+
+  /** @param {string} selector @returns {boolean} */
+  matches(selector) {
+    return require('./selectors').matches(this, selector);
+  }
+
+  /** @param {string} selector @returns {Element | null} */
+  closest(selector) {
+    return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
+  }
+
+  getBoundingClientRect() {
+    return { x: 0, y: 0, width: 0, height: 0, top: 0, right: 0, bottom: 0, left: 0 };
+  }
+
+  /** The caller is still on the stack, so no microtask runs between the listeners. */
+  click() {
+    require('./input').activate(this, (target, event) => dispatch(target, event, {}));
+  }
+
+  focus() {
+    require('./input').moveFocus(this, (target, event) => dispatch(target, event, { isTrusted: true }));
+  }
+
+  blur() {
+    if (this.ownerDocument.activeElement !== this) return;
+    require('./input').moveFocus(null, (target, event) => dispatch(target, event, { isTrusted: true }));
+  }
+
+  /** @returns {string} */
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    return require('./html').openingTag(this);
+  }
+}
+
+/** @param {string} name @param {PropertyDescriptor & ThisType<Element>} accessors */
+function defineAccessors(name, accessors) {
+  Object.defineProperty(Element.prototype, name, { ...accessors, configurable: true });
+}
+
+for (const name of ['className', 'href', 'id', 'name', 'src', 'title', 'type']) {
+  const attribute = name === 'className' ? 'class' : name;
+  defineAccessors(name, {
+    get() {
+      return this.getAttribute(attribute) ?? '';
+    },
+    set(value) {
+      this.setAttribute(attribute, value);
+    },
+  });
+}
+for (const name of ['disabled', 'hidden']) {
+  defineAccessors(name, {
+    get() {
+      return this.hasAttribute(name);
+    },
+    set(value) {
+      if (value) this.setAttribute(name, '');
+      else this.removeAttribute(name);
+    },
+  });
+}
+for (const box of ['client', 'offset', 'scroll']) {
+  for (const side of ['Height', 'Left', 'Top', 'Width']) Reflect.set(Element.prototype, box + side, 0);
+}
+defineHandlers(Element.prototype, HANDLED_TYPES);
+Element.prototype.click = api('element.click', Element.prototype.click);
+
+module.exports = { Element, everyElement };

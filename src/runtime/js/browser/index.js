@@ -1,0 +1,70 @@
+// The browser model: makes the global object a window, and answers the runtime's calls.
+'use strict';
+
+const { defineUnsupported } = require('../errors');
+const { callbacksOf, defineHandlers, EventTarget, listenerAdded } = require('../lib/event-target');
+const { api, lazy } = require('../native');
+const { HANDLED_TYPES } = require('./handlers');
+const loading = require('./loading');
+const { native } = require('./tasks');
+
+/** The names that each file provides. */
+const GLOBALS = {
+  './document': ['Document', 'document'],
+  './element': ['Element'],
+  './events': ['ErrorEvent', 'KeyboardEvent', 'MessageEvent', 'MouseEvent', 'PointerEvent', 'PromiseRejectionEvent'],
+  './failures': ['reportError'],
+  './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
+  './mutations': ['MutationObserver', 'MutationRecord'],
+  './node': ['Comment', 'DocumentFragment', 'Node', 'Text'],
+};
+
+const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
+Object.assign(globalThis, {
+  window: globalThis,
+  self: globalThis,
+  addEventListener,
+  removeEventListener,
+  dispatchEvent,
+  alert: api('alert', (message = '') => require('../stdio').print(1, `${message}\n`)),
+  getComputedStyle: (/** @type {{ style: object }} */ element) => element.style,
+});
+for (const [name, body] of Object.entries(require('./timers'))) Reflect.set(globalThis, name, api(name, body));
+for (const [file, names] of Object.entries(GLOBALS)) {
+  for (const name of names) lazy(globalThis, name, () => require(file)[name]);
+}
+lazy(globalThis, 'HTMLElement', () => require('./element').Element);
+Object.defineProperties(globalThis, {
+  [listenerAdded]: { value: loading.noteListener },
+  [Symbol.toStringTag]: { value: 'Window', configurable: true },
+});
+defineHandlers(globalThis, [...HANDLED_TYPES, 'message', 'rejectionhandled', 'unhandledrejection']);
+defineUnsupported(globalThis, 'window', [
+  'BroadcastChannel',
+  'confirm',
+  'fetch',
+  'FileReader',
+  'Image',
+  'IntersectionObserver',
+  'prompt',
+  'ResizeObserver',
+  'WebSocket',
+  'Worker',
+  'XMLHttpRequest',
+]);
+
+module.exports = {
+  afterScript() {
+    loading.noteScriptEnd();
+    const names = native.clicks();
+    if (names.length > 0) require('./person').planClicks(names);
+  },
+  /** @param {string} type */
+  hasListener: (type) => callbacksOf(globalThis, type).length > 0,
+  /** @param {unknown} error */
+  onError: (error) => require('./failures').announceError(error),
+  /** @param {Promise<unknown>} promise @param {unknown} reason */
+  onUnhandledRejection: (promise, reason) => require('./failures').onUnhandledRejection(promise, reason),
+  /** @param {Promise<unknown>} promise */
+  onRejectionHandled: (promise) => require('./failures').onRejectionHandled(promise),
+};

@@ -1,0 +1,52 @@
+// The loop as the browser model sees it (browser.c), and events that the browser itself fires.
+'use strict';
+
+const { callbacksOf, dispatch, pathFrom } = require('../lib/event-target');
+const { binding } = require('../native');
+
+/**
+ * Hands `run` to the loop and returns the task's id. The task is named after `namesake`.
+ * @typedef {(api: string, run: () => void, namesake: unknown, delayMs?: number) => number} Submit
+ */
+
+/**
+ * @typedef {object} BrowserNative
+ * @property {Submit} postMessage
+ * @property {Submit} postEvent
+ * @property {Submit} queueMutations a microtask
+ * @property {Submit} requestFrame
+ * @property {Submit} requestIdle the delay is its timeout
+ * @property {Submit} awaitInput what a person does after the delay
+ * @property {() => void} checkpoint runs the microtasks
+ * @property {() => number} frameTime
+ * @property {() => number} idleTimeLeft negative if the idle callback runs because of its timeout
+ * @property {() => boolean} isParsing true during the script and its microtasks
+ * @property {() => string[]} clicks the values of --click
+ */
+
+const native = /** @type {BrowserNative} */ (binding('browser'));
+
+/**
+ * @typedef {object} TimersNative
+ * @property {(callback: Function, self: unknown, args: unknown[], delayMs: number, repeats: boolean, api: string) => number} setTimer
+ * @property {(task: number) => void} cancel any kind of task
+ */
+
+const timers = /** @type {TimersNative} */ (binding('timers'));
+
+/**
+ * Dispatches from a task of the browser's own. No script is below the listeners, so the stack is
+ * empty after each one, and the microtasks run there.
+ * @param {object} target
+ * @param {import('../lib/event').Event} event
+ */
+function fire(target, event) {
+  return dispatch(target, event, { isTrusted: true, afterListener: native.checkpoint });
+}
+
+/** The listener nearest to `target` on an event's path, if there is one. @param {object} target @param {string} type */
+function nearestListener(target, type) {
+  return pathFrom(target, type).flatMap((step) => callbacksOf(step, type))[0];
+}
+
+module.exports = { fire, native, nearestListener, timers };
