@@ -33,13 +33,12 @@ static bool is_computing(const Loop *loop) {
     return loop->depth > 0 && loop->clock.pauses == 0;
 }
 
+/* A browser queues its timers only between tasks, and does that itself. */
 static void queue_due_timers(Loop *loop) {
-    if (timers_next_due_us(loop) > loop->clock.now_us || loop->phase == PHASE_EXIT)
+    if (timers_next_due_us(loop) > loop->clock.now_us || loop->options.browser ||
+        loop->phase == PHASE_EXIT)
         return;
-    if (loop->options.browser)
-        page_queue_due(loop);
-    else
-        timer_lists_queue_due(loop);
+    timer_lists_queue_due(loop);
     stopwatch_start(&loop->clock.watch);
 }
 

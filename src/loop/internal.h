@@ -32,7 +32,6 @@ typedef struct {
     bool waiting;
     bool repeats;
     bool over;
-    int64_t ready_us; /* in a browser, since when */
 } Task;
 
 typedef struct {
@@ -87,6 +86,12 @@ typedef struct {
     int64_t next_frame_us;
     int64_t frame_us;
     bool has_beat;
+    Chain idle_requests;
+    int64_t idle_end_us;
+    /* Values of Timers.starts, which tell the idle requests that were made before… */
+    uint64_t before_period; /* …the last idle period began */
+    uint64_t before_frame;  /* …the last frame ended */
+    bool in_idle_callback;
     uint32_t nesting; /* of the timer whose task is running, or 0 */
 } Page;
 
@@ -136,6 +141,9 @@ void task_wait(Loop *loop, Task *task, const LoopOrigin *origin, TraceEvent even
 void task_enqueue(Loop *loop, Task *task, const LoopOrigin *origin, TraceQueue queue, Chain *chain);
 /* Runs a task that the caller holds. The host has not yet heard of a throw. */
 LoopOutcome task_run(Loop *loop, Task *task, const LoopOrigin *origin);
+/* Its two halves. */
+void task_begin(Loop *loop, Task *task, const LoopOrigin *origin);
+LoopOutcome task_call(Loop *loop, Task *task);
 /* Runs it for the last time, and has the host deal with a throw. */
 LoopOutcome task_run_last(Loop *loop, Task *task, const LoopOrigin *origin);
 void task_count_ref(Loop *loop, Task *task, bool ref);
@@ -188,6 +196,8 @@ void drain_leftovers(Loop *loop);
 
 /* timers.c: what both models share. */
 
+/* A timer with the delay that the model makes of `delay_ms`. It has not started. */
+Timer *timer_new(Loop *loop, LoopCallback callback, double delay_ms);
 /* Starts the delay at `start_us`. */
 void timer_start(Loop *loop, Timer *timer, const LoopOrigin *origin, int64_t start_us);
 void timer_report_wait(Loop *loop, Timer *timer, const LoopOrigin *origin);
@@ -240,7 +250,7 @@ void pool_done(Loop *loop);
 
 /* page.c: the browser's loop. */
 
-void page_queue_due(Loop *loop);
+void page_queue_timer(Loop *loop, Timer *timer);
 /* Applies the nesting clamp to a timer that is about to start. */
 void page_nest_timer(Loop *loop, Timer *timer);
 void page_run(Loop *loop);

@@ -89,6 +89,10 @@ void loop_raise(Loop *loop) {
         immediates_add_empty(loop);
 }
 
+TracePhase loop_phase(const Loop *loop) {
+    return loop->phase;
+}
+
 TraceTask loop_current_task(const Loop *loop) {
     return loop->current;
 }

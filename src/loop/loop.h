@@ -33,6 +33,8 @@ typedef struct {
     TraceSite site;
     TraceTask subscriber;
     bool subscribed;
+    TraceTask settler;
+    bool settled;
     bool internal;
 } LoopOrigin;
 
@@ -82,6 +84,8 @@ LoopOutcome loop_run_hook(Loop *loop, const LoopOrigin *origin, LoopCallback cal
 /* Acts as if a callback had just thrown: for a rejection that becomes an uncaught exception. */
 void loop_raise(Loop *loop);
 
+/* It is still PHASE_MAIN during the drain that follows the main script. */
+TracePhase loop_phase(const Loop *loop);
 /* The innermost running task; between tasks, the one that ran last. */
 TraceTask loop_current_task(const Loop *loop);
 /* Writes one of the host's events (call, line, output, error…) with the time filled in, whatever
@@ -101,7 +105,8 @@ void loop_checkpoint(Loop *loop);
 /* Timers, in either model, and immediates. All start out ref'd. */
 
 /* Repeats if the origin's kind is KIND_INTERVAL. `delay_ms` is the number that the script passed,
- * NaN for none: the loop applies Node's or the browser's rules to it. */
+ * NaN for none: the loop applies Node's or the browser's rules to it. In a browser, a timer of
+ * KIND_EVENT stands for something that a person does later, and is outside the nesting rule. */
 TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
                          double delay_ms);
 /* Starts a timer's delay over, from its own callback too. Returns false if the timer is over: to
@@ -120,6 +125,13 @@ TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback call
 TraceTask loop_request_frame(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
 /* When the frame being rendered began: what its callbacks are passed. */
 int64_t loop_frame_time_us(const Loop *loop);
+/* Waits for an idle period: no task is queued, and any frame that it was to wait for is rendered.
+ * With a `timeout_ms` of 1 or more it becomes an ordinary task after that long. */
+TraceTask loop_request_idle(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
+                            double timeout_ms);
+/* Inside such a callback: reads the clock, and gives what is left of the idle period. Gives -1 if
+ * the callback runs because of its timeout. */
+int64_t loop_idle_left_us(Loop *loop);
 
 /* The clock. docs/clock.md has what moves the virtual one. */
 

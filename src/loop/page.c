@@ -7,6 +7,7 @@ enum {
     /* A timer set from one nested deeper than this waits at least the clamp. */
     MAX_PROMPT_NESTING = 5,
     CLAMP_US = 4 * US_PER_MS,
+    MAX_IDLE_US = 50 * US_PER_MS,
 };
 
 void page_nest_timer(Loop *loop, Timer *timer) {
@@ -15,16 +16,18 @@ void page_nest_timer(Loop *loop, Timer *timer) {
     timer->nesting = loop->page.nesting + 1;
 }
 
-void page_queue_due(Loop *loop) {
-    for (Timer *timer; (timer = timers_take_due(loop));) {
-        timer->task.ready_us = timer->deadline.key;
-        task_enqueue(loop, &timer->task, NULL, QUEUE_TASK, &loop->page.tasks);
-    }
+void page_queue_timer(Loop *loop, Timer *timer) {
+    timer_stop(loop, timer);
+    task_enqueue(loop, &timer->task, NULL, QUEUE_TASK, &loop->page.tasks);
+}
+
+static void queue_due_timers(Loop *loop) {
+    for (Timer *timer; (timer = timers_take_due(loop));)
+        page_queue_timer(loop, timer);
 }
 
 TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback callback) {
     Task *task = task_new(loop, sizeof *task, TASK_POSTED, callback);
-    task->ready_us = loop->clock.now_us;
     task_enqueue(loop, task, origin, QUEUE_TASK, &loop->page.tasks);
     return task->entry.key;
 }
@@ -73,24 +76,28 @@ static void render(Loop *loop) {
         task_run_last(loop, task_first(&page->frame), NULL);
         loop_checkpoint(loop);
     }
+    page->before_frame = loop->timers.starts;
 }
 
 static void run_timer(Loop *loop, Timer *timer) {
     Task *task = &timer->task;
-    /* An interval keeps its beat, however late this run is, and skips the beats that it missed. */
-    int64_t restart_us = last_beat_us(loop, timer->deadline.key, timer->delay_us);
     loop->page.nesting = timer->nesting;
     task_hold(task);
-    if (task_run(loop, task, NULL) == LOOP_THREW)
-        loop_raise(loop);
-    loop_checkpoint(loop);
-    if (task->repeats && !task->over && !loop->stopped) {
+    task_begin(loop, task, NULL);
+    /* An interval is set again ahead of its callback. It keeps its beat however late this run is,
+     * and skips the beats that it has missed. */
+    if (task->repeats) {
+        int64_t beat_us = last_beat_us(loop, timer->deadline.key, timer->delay_us);
         page_nest_timer(loop, timer);
-        timer_start(loop, timer, NULL, restart_us);
+        timer_start(loop, timer, NULL, beat_us);
     } else {
         task_retire(loop, task);
     }
+    LoopOutcome outcome = task_call(loop, task);
     task_drop(loop, task);
+    if (outcome == LOOP_THREW)
+        loop_raise(loop);
+    loop_checkpoint(loop);
     loop->page.nesting = 0;
 }
 
@@ -103,22 +110,83 @@ static void run_task(Loop *loop, Task *task) {
     loop_checkpoint(loop);
 }
 
-void page_run(Loop *loop) {
-    Page *page = &loop->page;
-    loop_checkpoint(loop);
-    while (!loop->stopped && (page->tasks.first || page->frame_requests.first || loop->refs > 0)) {
-        loop->turn++;
-        clock_spend_turn(loop);
-        loop_enter(loop, PHASE_TASK);
-        int64_t frame_us = page->frame_requests.first ? page->next_frame_us : NEVER_US;
-        int64_t timer_us = timers_next_due_us(loop);
-        if (!page->tasks.first)
-            clock_sleep_until(loop, frame_us < timer_us ? frame_us : timer_us);
-        /* Rendering is a task too, and takes its turn behind those that were ready before it. */
-        Task *task = task_first(&page->tasks);
-        if (task && task->ready_us < frame_us)
-            run_task(loop, task);
-        else if (frame_us <= loop->clock.now_us)
-            render(loop);
+/* It is a timer for the sake of its timeout, whose coming due takes it out of the idle requests. */
+TraceTask loop_request_idle(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
+                            double timeout_ms) {
+    Timer *timer = timer_new(loop, callback, timeout_ms);
+    if (timer->delay_us > 0) {
+        timer_start(loop, timer, origin, loop->clock.now_us);
+    } else {
+        timer->started = loop->timers.starts++;
+        timer_report_wait(loop, timer, origin);
     }
+    chain_append(&loop->page.idle_requests, &timer->task.link);
+    return timer->task.entry.key;
+}
+
+static int64_t earlier(int64_t left_us, int64_t right_us) {
+    return left_us < right_us ? left_us : right_us;
+}
+
+static int64_t next_frame_us(const Page *page) {
+    return page->frame_requests.first ? page->next_frame_us : NEVER_US;
+}
+
+static int64_t next_work_us(const Loop *loop) {
+    return earlier(next_frame_us(&loop->page), timers_next_due_us(loop));
+}
+
+int64_t loop_idle_left_us(Loop *loop) {
+    if (!loop->page.in_idle_callback)
+        return -1;
+    int64_t now_us = loop_read_clock_us(loop);
+    int64_t end_us = earlier(loop->page.idle_end_us, next_work_us(loop));
+    return end_us > now_us ? end_us - now_us : 0;
+}
+
+/* When the first idle request may run, if nothing else is ready by then. */
+static int64_t next_idle_us(const Page *page) {
+    const Timer *first = (Timer *)task_first(&page->idle_requests);
+    if (!first || (page->frame_requests.first && first->started >= page->before_frame))
+        return NEVER_US;
+    return first->started < page->before_period ? 0 : page->idle_end_us;
+}
+
+static void run_idle_callback(Loop *loop) {
+    Page *page = &loop->page;
+    if (loop->clock.now_us >= page->idle_end_us) {
+        page->idle_end_us = earlier(loop->clock.now_us + MAX_IDLE_US, next_work_us(loop));
+        page->before_period = loop->timers.starts;
+    }
+    Timer *timer = (Timer *)task_first(&page->idle_requests);
+    page_queue_timer(loop, timer);
+    page->in_idle_callback = true;
+    run_timer(loop, timer);
+    page->in_idle_callback = false;
+}
+
+static void take_turn(Loop *loop) {
+    Page *page = &loop->page;
+    bool just_rendered = loop->phase == PHASE_RENDER;
+    loop->turn++;
+    clock_spend_turn(loop);
+    loop_enter(loop, PHASE_TASK);
+    if (!page->tasks.first)
+        clock_sleep_until(loop, earlier(next_work_us(loop), next_idle_us(page)));
+    queue_due_timers(loop);
+    /* A frame that is due goes ahead of the tasks, but slow frames must not starve them. */
+    Task *task = task_first(&page->tasks);
+    if (next_frame_us(page) <= loop->clock.now_us && !(task && just_rendered))
+        render(loop);
+    else if (task)
+        run_task(loop, task);
+    else if (next_idle_us(page) <= loop->clock.now_us)
+        run_idle_callback(loop);
+}
+
+void page_run(Loop *loop) {
+    const Page *page = &loop->page;
+    loop_checkpoint(loop);
+    while (!loop->stopped && (page->tasks.first || page->frame_requests.first || loop->refs > 0))
+        take_turn(loop);
 }

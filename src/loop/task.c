@@ -31,6 +31,8 @@ void task_report(Loop *loop, const Task *task, const LoopOrigin *origin, TraceEv
         event->site = origin->site;
         event->subscriber = origin->subscriber;
         event->subscribed = origin->subscribed;
+        event->settler = origin->settler;
+        event->settled = origin->settled;
         event->internal = origin->internal;
     }
     loop_report(loop, event);
@@ -60,13 +62,15 @@ static void report_run(Loop *loop, const Task *task, const LoopOrigin *origin, T
         task_report(loop, task, origin, &(TraceEvent){.type = type, .run = task->runs});
 }
 
-LoopOutcome task_run(Loop *loop, Task *task, const LoopOrigin *origin) {
+void task_begin(Loop *loop, Task *task, const LoopOrigin *origin) {
     chain_remove(&task->link);
     task->queue = QUEUE_NONE;
     task->runs++;
     loop->drain_owed = true;
     report_run(loop, task, origin, TRACE_START);
+}
 
+LoopOutcome task_call(Loop *loop, Task *task) {
     TraceTask outer = loop->current;
     loop->current = task->entry.key;
     if (loop->depth++ == 0)
@@ -78,6 +82,11 @@ LoopOutcome task_run(Loop *loop, Task *task, const LoopOrigin *origin) {
 
     report_run(loop, task, NULL, TRACE_END);
     return outcome;
+}
+
+LoopOutcome task_run(Loop *loop, Task *task, const LoopOrigin *origin) {
+    task_begin(loop, task, origin);
+    return task_call(loop, task);
 }
 
 LoopOutcome task_run_last(Loop *loop, Task *task, const LoopOrigin *origin) {

@@ -75,6 +75,9 @@ void timer_start(Loop *loop, Timer *timer, const LoopOrigin *origin, int64_t sta
     if (!loop->options.browser)
         timer_lists_add(loop, timer);
     timer_report_wait(loop, timer, origin);
+    /* With no delay it is an ordinary task, and goes ahead of timers that came due meanwhile. */
+    if (timer->delay_us == 0)
+        page_queue_timer(loop, timer);
     clock_sync(loop);
 }
 
@@ -83,19 +86,22 @@ void timer_stop(Loop *loop, Timer *timer) {
     chain_remove(&timer->in_list);
 }
 
+Timer *timer_new(Loop *loop, LoopCallback callback, double delay_ms) {
+    Timer *timer = (Timer *)task_new(loop, sizeof *timer, TASK_TIMER, callback);
+    timer->asked_us = delay_ms > 0 ? llround(fmin(delay_ms, MAX_ASKED_MS) * US_PER_MS) : 0;
+    timer->delay_us =
+        (loop->options.browser ? browser_delay_ms(delay_ms) : node_delay_ms(delay_ms)) * US_PER_MS;
+    task_count_ref(loop, &timer->task, true);
+    return timer;
+}
+
 TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
                          double delay_ms) {
     Start start = read_start(loop);
-    Timer *timer = (Timer *)task_new(loop, sizeof *timer, TASK_TIMER, callback);
+    Timer *timer = timer_new(loop, callback, delay_ms);
     timer->task.repeats = origin->kind == KIND_INTERVAL;
-    timer->asked_us = delay_ms > 0 ? llround(fmin(delay_ms, MAX_ASKED_MS) * US_PER_MS) : 0;
-    if (loop->options.browser) {
-        timer->delay_us = browser_delay_ms(delay_ms) * US_PER_MS;
+    if (loop->options.browser && origin->kind != KIND_EVENT)
         page_nest_timer(loop, timer);
-    } else {
-        timer->delay_us = node_delay_ms(delay_ms) * US_PER_MS;
-    }
-    task_count_ref(loop, &timer->task, true);
     timer_start(loop, timer, origin, start.time_us);
     report_start(loop, timer, start);
     return timer->task.entry.key;

@@ -113,6 +113,66 @@ static void test_frame_callbacks_run_as_a_batch(void **state) {
     stage_expect(stage, frames, "a job b timer soon next-frame");
 }
 
+static void zero_after_blocking(Stage *stage) {
+    set_timeout(stage, "one", 1, NULL);
+    block(stage, 5);
+    set_timeout(stage, "zero", 0, NULL);
+}
+
+static void frame_after_blocking(Stage *stage) {
+    set_timeout(stage, "timer", 0, NULL);
+    request_frame(stage, "frame", NULL);
+    block(stage, 40);
+}
+
+static void beats_twice(Stage *stage) {
+    if (++stage->count == 2)
+        loop_cancel(stage->loop, stage->ids[0]);
+    else
+        set_timeout(stage, "inner", 0, NULL);
+}
+
+static void zero_interval(Stage *stage) {
+    stage->ids[0] = set_interval(stage, "beat", 0, beats_twice);
+    set_timeout(stage, "zero", 0, NULL);
+}
+
+/* The standard allows other orders. These are the ones that Chromium gave. */
+static void test_chromiums_choices(void **state) {
+    (void)state;
+    stage_expect(PAGE, zero_after_blocking, "zero one");
+    stage_expect(PAGE, frame_after_blocking, "frame timer");
+    stage_expect(PAGE, zero_interval, "beat zero beat inner");
+}
+
+static void request_idle(Stage *stage, const char *name, double timeout_ms, Body *body) {
+    LoopOrigin origin = stage_origin(stage, KIND_OTHER, name);
+    loop_request_idle(stage->loop, &origin, stage_callback(stage, name, body), timeout_ms);
+}
+
+static void when_idle(Stage *stage) {
+    assert_in_range(loop_idle_left_us(stage->loop), 49000, 50000);
+    request_idle(stage, "next-period", 0, NULL);
+    set_timeout(stage, "zero", 0, NULL);
+    set_timeout(stage, "ten", 10, NULL);
+}
+
+static void timed_out(Stage *stage) {
+    assert_int_equal(loop_idle_left_us(stage->loop), -1);
+}
+
+static void idle_requests(Stage *stage) {
+    request_idle(stage, "a", 0, when_idle);
+    request_idle(stage, "timed-out", 5, timed_out);
+    request_idle(stage, "b", 1000, NULL);
+    request_frame(stage, "frame", NULL);
+}
+
+static void test_idle_callbacks_wait_for_all_else(void **state) {
+    (void)state;
+    stage_expect(PAGE, idle_requests, "timed-out frame a zero b ten next-period");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_delays_wrap_and_zero_is_zero),
@@ -120,6 +180,8 @@ int main(void) {
         cmocka_unit_test(test_an_interval_keeps_its_beat),
         cmocka_unit_test(test_a_checkpoint_runs_inside_a_task_but_not_a_microtask),
         cmocka_unit_test(test_frame_callbacks_run_as_a_batch),
+        cmocka_unit_test(test_chromiums_choices),
+        cmocka_unit_test(test_idle_callbacks_wait_for_all_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
