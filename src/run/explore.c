@@ -35,8 +35,9 @@ struct Explore {
     Run *run;
     Timeline *timeline;
     size_t running_plan;
-    bool checking; /* the default schedule is being run a second time */
-    bool checked;
+    bool strayed;           /* some run did not offer the choices that an earlier one had */
+    bool checking;          /* the default schedule is being run again */
+    ExploreOutcome suspect; /* the second output, held back meanwhile */
 
     uv_idle_t step; /* takes us out of the run's observer before the run is freed */
     RunObserver *observer;
@@ -114,18 +115,21 @@ static bool is_same_outcome(const ExploreOutcome *left, const ExploreOutcome *ri
            memcmp(buf_text(&left->console), buf_text(&right->console), left->console.len) == 0;
 }
 
-/* Takes `outcome` over, and keeps it if it is new. */
+static bool is_new_outcome(const ExploreReport *report, const ExploreOutcome *outcome) {
+    for (size_t i = 0; i < report->outcome_count; i++) {
+        if (is_same_outcome(&report->outcomes[i], outcome))
+            return false;
+    }
+    return true;
+}
+
+/* Moves `outcome` into the report. */
 static void add_outcome(Explore *explore, ExploreOutcome *outcome) {
     ExploreReport *report = &explore->report;
-    for (size_t i = 0; i < report->outcome_count; i++) {
-        if (is_same_outcome(&report->outcomes[i], outcome)) {
-            outcome_done(outcome);
-            return;
-        }
-    }
     report->outcomes = mem_reserve(report->outcomes, &explore->outcome_capacity,
                                    report->outcome_count + 1, sizeof *outcome);
     report->outcomes[report->outcome_count++] = *outcome;
+    *outcome = (ExploreOutcome){0};
 }
 
 /* Whether the run says nothing about the script's timing, in which case `detail` says why. */
@@ -152,33 +156,53 @@ static ExploreStatus judge_run(Explore *explore) {
     return EXPLORE_RUNNING;
 }
 
-static ExploreStatus learn_from_run(Explore *explore) {
-    ExploreReport *report = &explore->report;
-    ExploreOutcome outcome = read_outcome(explore->timeline);
-    uint32_t departures = explore_describe(explore->timeline, &outcome.schedule, &outcome.because);
-    if (explore->checking) {
-        explore->checking = false;
-        if (!is_same_outcome(&outcome, &report->outcomes[0])) {
-            /* The second output may have had nothing to do with its schedule. This one has not. */
-            outcome_done(&report->outcomes[--report->outcome_count]);
-            add_outcome(explore, &outcome);
-            return EXPLORE_UNSTEADY;
-        }
-    } else if (departures == explore->plans[explore->running_plan].departures &&
-               departures < EXPLORE_MAX_DEPARTURES) {
+static bool has_runs_left(const Explore *explore) {
+    return !explore->max_runs || explore->report.runs < explore->max_runs;
+}
+
+/* Before timing is blamed for a second output, the first must be seen to repeat. Returns whether it
+ * did, once that run has ended. */
+static bool finish_check(Explore *explore, ExploreOutcome *repeated) {
+    bool steady = !is_new_outcome(&explore->report, repeated);
+    explore->checking = false;
+    add_outcome(explore, steady ? &explore->suspect : repeated);
+    return steady;
+}
+
+static void consider(Explore *explore, ExploreOutcome *outcome, uint32_t departures) {
+    /* A run that did not keep to its plan, as one with sockets may not, is no base for others. */
+    if (departures != explore->plans[explore->running_plan].departures)
+        explore->strayed = true;
+    else if (departures < EXPLORE_MAX_DEPARTURES)
         explore_branch(explore->timeline, EXPLORE_MAX_DEPARTURES - departures - 1, plan_departure,
                        explore);
+    if (!is_new_outcome(&explore->report, outcome))
+        return;
+    if (explore->report.outcome_count == 1 && has_runs_left(explore)) {
+        explore->checking = true;
+        explore->suspect = *outcome;
+        *outcome = (ExploreOutcome){0};
+    } else {
+        add_outcome(explore, outcome);
     }
-    add_outcome(explore, &outcome);
+}
 
-    /* Before blaming timing for a second output, see that the first one repeats. */
-    if (report->outcome_count > 1 && !explore->checked)
-        explore->checking = explore->checked = true;
-    report->waiting = explore->plan_count - explore->next_plan + explore->checking;
-    if (report->waiting == 0 && !explore->left_out)
+static ExploreStatus learn_from_run(Explore *explore) {
+    ExploreOutcome outcome = read_outcome(explore->timeline);
+    uint32_t departures = explore_describe(explore->timeline, &outcome.schedule, &outcome.because);
+    bool steady = true;
+    if (explore->checking)
+        steady = finish_check(explore, &outcome);
+    else
+        consider(explore, &outcome, departures);
+    outcome_done(&outcome);
+
+    explore->report.waiting = explore->plan_count - explore->next_plan + explore->checking;
+    if (!steady)
+        return EXPLORE_UNSTEADY;
+    if (explore->report.waiting == 0 && !explore->left_out)
         return EXPLORE_FINISHED;
-    return explore->max_runs && report->runs >= explore->max_runs ? EXPLORE_OUT_OF_RUNS
-                                                                  : EXPLORE_RUNNING;
+    return has_runs_left(explore) ? EXPLORE_RUNNING : EXPLORE_OUT_OF_RUNS;
 }
 
 static void on_step(uv_idle_t *step) {
@@ -210,6 +234,7 @@ static void release(Explore *explore) {
         outcome_done(&explore->report.outcomes[i]);
     for (size_t i = 0; i < explore->plan_count; i++)
         free(explore->plans[i].schedule);
+    outcome_done(&explore->suspect);
     free(explore->report.outcomes);
     free(explore->plans);
     buf_done(&explore->detail);
@@ -255,7 +280,10 @@ void explore_add_status(Buf *out, const Explore *explore) {
         buf_printf(out, "at least %" PRIu64 " to go", report->waiting);
         break;
     case EXPLORE_FINISHED:
-        buf_puts(out, "finished: no schedule within the slack gives another order");
+        buf_puts(out, explore->strayed
+                          ? "finished, but its timing varied by itself, as it does with sockets or "
+                            "long computations, so some orders may have been missed"
+                          : "finished: no schedule within the slack gives another order");
         break;
     case EXPLORE_OUT_OF_RUNS:
         buf_printf(
