@@ -7,6 +7,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(LOOPSCOPE_WERROR "Treat warnings as errors" OFF)
 option(LOOPSCOPE_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOOPSCOPE_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 # Assertions stay on in the usual build: they cost little, and a wrong picture is worse than none.
@@ -21,6 +22,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(LOOPSCOPE_WERROR)
   add_compile_options(-Werror)
+endif()
+
+if(LOOPSCOPE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)
@@ -41,6 +47,8 @@ foreach(folder src/base src/trace src/loop src/engine src/runtime src/probe src/
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,5 +1,7 @@
 #include "cli/prepare.h"
 
+#include "loop/schedule.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +34,17 @@ static int choose_host(CliArgs *args, const Given *given) {
     if (on_node || given->clock == TRACE_CLOCK_REAL)
         run->clock = TRACE_CLOCK_REAL;
     return 0;
+}
+
+static int check_schedule(const char *text) {
+    if (!text)
+        return 0;
+    Schedule schedule = {0};
+    Buf error = {0};
+    int status = schedule_parse(&schedule, text, &error) < 0 ? cli_fail("%s", error.data) : 0;
+    schedule_done(&schedule);
+    buf_done(&error);
+    return status;
 }
 
 static void override_limit(uint64_t *limit, double given, uint64_t unit) {
@@ -199,7 +212,8 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     args->run.self_path = prepared->self_path;
     if (!prepared->self_path)
         return cli_fail("cannot find this program through /proc: %s", strerror(errno));
-    if (choose_host(args, given) != 0 || choose_screen(args, given) != 0)
+    if (choose_host(args, given) != 0 || choose_screen(args, given) != 0 ||
+        check_schedule(args->run.schedule) != 0)
         return CLI_USAGE;
     choose_limits(&args->run, given, line->command->bit);
     choose_detail(&args->run, given, line->command->bit);

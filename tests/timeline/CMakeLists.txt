@@ -1,0 +1,1 @@
+loopscope_unit_test(fold USES timeline)
