@@ -1,12 +1,12 @@
-// Records what the cases print: those in node/ with the Node that runs this, which must be 24, and
-// those in browser/ with the chromium on PATH.
+// Records what the cases print: those in cases/node with the Node that runs this, which must be 24, and
+// those in cases/browser with the chromium on PATH.
 //
 //   node tests/library/record.js [PART-OF-A-NAME]
 'use strict';
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
-const { listCases } = require('./cases');
+const { listCases } = require('./list');
 const { Chromium } = require('./chromium');
 
 const chosen = (group) => listCases(group).filter(({ name }) => name.includes(process.argv[2] ?? ''));

@@ -1,4 +1,4 @@
-// The cases of this suite: scripts in node/ and browser/, each beside its recorded output.
+// The cases of this suite: scripts in cases/node and cases/browser, each beside its recorded output.
 'use strict';
 
 const fs = require('node:fs');
@@ -9,7 +9,7 @@ const path = require('node:path');
  * Chromium is given. The browser model gets no markup, and has to make those elements up.
  */
 function listCases(group) {
-  const folder = path.join(__dirname, group);
+  const folder = path.join(__dirname, 'cases', group);
   const names = fs.readdirSync(folder).filter((name) => name.endsWith('.js'));
   return names.map((name) => {
     const file = path.join(folder, name);

@@ -1,0 +1,21 @@
+// The microtask in which each of the newer promise functions settles.
+let tick = 0;
+(async () => { while (tick < 40) { await null; tick++; } })();
+const time = (name, promise) => promise.then((value) => console.log(tick, name, value), (reason) => console.log(tick, name, 'rejected', reason));
+const { promise, resolve } = Promise.withResolvers();
+time('withResolvers', promise);
+resolve(1);
+time('try', Promise.try((a) => a, 2));
+time('try promise', Promise.try(async () => 3));
+time('try throw', Promise.try(() => { throw 4; }));
+time('empty', Array.fromAsync([]));
+time('array', Array.fromAsync([1, Promise.resolve(2)]));
+time('mapped', Array.fromAsync([1, 2], async (n, i) => n + i));
+time('generator', Array.fromAsync((async function* () { yield 1; yield 2; })()));
+time('array-like', Array.fromAsync({ length: 2, 0: 'a' }));
+time('mapper throws', Array.fromAsync((async function* () { yield 1; })(), () => { throw 5; }));
+time('item rejects', Array.fromAsync([1, { then: (_, reject) => reject(6) }]));
+const stack = new AsyncDisposableStack();
+stack.defer(async () => {});
+stack.defer(() => {});
+time('disposeAsync', stack.disposeAsync());
