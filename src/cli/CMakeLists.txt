@@ -24,6 +24,9 @@ target_link_options(loopscope PRIVATE -Wl,--as-needed)
 set_target_properties(loopscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 loopscope_sanitize(loopscope)
 install(TARGETS loopscope)
+if(TARGET probe)
+  add_dependencies(loopscope probe)
+endif()
 
 # The manual and the completions come from the program's own table of options.
 set(manuals

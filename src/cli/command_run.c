@@ -25,8 +25,11 @@ int command_run(const CliArgs *args) {
     } else if (timeline_finish(timeline)->limit) {
         status = cli_judge(timeline);
     } else {
-        status = (int)timeline_finish(timeline)->code;
-        signal = (int)timeline_finish(timeline)->signal;
+        const TraceEvent *finish = timeline_finish(timeline);
+        if (finish->text_len)
+            cli_remark("%.*s", (int)finish->text_len, finish->text);
+        status = (int)finish->code;
+        signal = (int)finish->signal;
     }
     buf_done(&error);
     timeline_free(timeline);

@@ -1,0 +1,217 @@
+// Prints each figure of docs/performance.md beside its baseline. Arguments choose benchmarks by name.
+'use strict';
+
+const { execFileSync, spawn } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { binary, cases, scratch, waitFor } = require('../support/loopscope');
+
+const awaits = (count) =>
+  `async function main() {\n  for (let i = 0; i < ${count}; i++) {\n    await i;\n  }\n}\nmain();\n`;
+const timers = (count) =>
+  `for (let i = 0; i < ${count}; i++) setTimeout(() => {}, 1000 + (i % 997));`;
+const microtasks = (count) => `for (let i = 0; i < ${count}; i++) queueMicrotask(() => {});`;
+const cwd = scratch({
+  'awaits.js': awaits(300_000),
+  'endless.js': awaits(Infinity),
+  'compute.js':
+    'let sum = 0;\nfor (let i = 0; i < 1e9; i++) sum = (sum + i) | 0;\nconsole.log(sum);',
+});
+
+function helper(name, ...args) {
+  const program = path.join(path.dirname(binary), 'tests', 'bench', `bench_${name}`);
+  return JSON.parse(execFileSync(program, args, { cwd, stdio: ['ignore', 'pipe', 'ignore'] }));
+}
+
+/** The run with the median time, among `rounds`, of each command. They take turns. */
+function measure(rounds, ...commands) {
+  const runs = commands.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    commands.forEach((command, index) => runs[index].push(helper('measure', ...command)));
+  }
+  if (runs.flat().some((run) => run.status !== 0))
+    throw new Error(`failed: ${commands.join('; ')}`);
+  return runs.map((list) => list.sort((a, b) => a.ms - b.ms)[rounds >> 1]);
+}
+
+const round = (number) =>
+  Number(number.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 4 });
+
+function report(what, ours, baseline, unit, { atMost, atLeast }) {
+  const ratio = ours / baseline;
+  const met = atMost ? ratio <= atMost : ratio >= atLeast;
+  const target = atMost ? `at most ${round(atMost)}` : `at least ${atLeast}`;
+  console.log(
+    `${what.padEnd(58)}${`${round(ours)} ${unit}`.padStart(12)}${`${round(baseline)} ${unit}`.padStart(12)}` +
+      `${round(ratio).padStart(8)}x  ${target.padEnd(14)}${met ? 'met' : 'MISSED'}`,
+  );
+}
+
+/** A recording of about this many events. */
+function recordingOf(events) {
+  const file = `${events}.loop`;
+  const args = ['record', 'endless.js', '-o', file, '--max-events', `${events}`, '--max-time', '0'];
+  if (!fs.existsSync(path.join(cwd, file))) helper('measure', binary, ...args);
+  return file;
+}
+
+function statusOf(pid, field) {
+  const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+  return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(status)[1]);
+}
+
+const wakeUps = (pid) =>
+  statusOf(pid, 'voluntary_ctxt_switches') + statusOf(pid, 'nonvoluntary_ctxt_switches');
+
+/** Opens the viewer on a terminal made by script(1), and gives `use` its pid and its output so far. */
+async function withViewer(args, use) {
+  const command = `stty cols 120 rows 36; echo "pid $$;"; exec "$LOOPSCOPE" ${args}`;
+  const env = { ...process.env, LOOPSCOPE: binary, TERM: 'xterm-256color', SHELL: '/bin/sh' };
+  const terminal = spawn('script', ['-qc', command, '/dev/null'], { cwd, env });
+  const viewer = { output: '', press: (keys) => terminal.stdin.write(keys) };
+  viewer.shows = (text) =>
+    new Promise((resolve) => {
+      const look = () => viewer.output.includes(text) && resolve(performance.now());
+      terminal.stdout.on('data', look);
+      look();
+    });
+  terminal.stdout.prependListener('data', (bytes) => (viewer.output += bytes));
+  viewer.startedAt = await viewer.shows(';');
+  viewer.pid = Number(/pid (\d+);/.exec(viewer.output)[1]);
+  try {
+    return await use(viewer);
+  } finally {
+    process.kill(viewer.pid, 'SIGTERM');
+    terminal.stdin.end();
+  }
+}
+
+function untilIdle(pid) {
+  const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 15).join();
+  const seen = [];
+  return waitFor(
+    'the viewer to rest',
+    () => seen.push(ticks()) > 40 && seen.at(-40) === seen.at(-1),
+  );
+}
+
+const benchmarks = {
+  startup() {
+    const script = path.join(cases, 'basics', '5-promise-before-timer.js');
+    const [ours, node] = measure(41, [binary, 'trace', script], ['node', script]);
+    report('trace of a ten-line script / node', ours.ms, node.ms, 'ms', { atMost: 0.5 });
+  },
+
+  record() {
+    const [full, tasks, node] = measure(
+      3,
+      [binary, 'record', 'awaits.js', '-o', 'full.loop'],
+      [binary, 'record', 'awaits.js', '-o', 'tasks.loop', '--detail', 'tasks'],
+      ['node', '--trace-event-categories', 'node.async_hooks', 'awaits.js'],
+    );
+    const megabytes = (pattern) =>
+      fs
+        .readdirSync(cwd)
+        .filter((name) => pattern.test(name))
+        .reduce((sum, name) => sum + fs.statSync(path.join(cwd, name)).size / 2 ** 20, 0);
+    report('record of 300,000 awaits / trace events', full.ms, node.ms, 'ms', { atMost: 1 / 4 });
+    report('  at --detail tasks', tasks.ms, node.ms, 'ms', { atMost: 1 / 10 });
+    report('  size', megabytes(/^full/), megabytes(/^node_trace/), 'MB', { atMost: 1 / 10 });
+  },
+
+  ring() {
+    const runs = [1, 2, 3].map(() => helper('ring'));
+    const median = (key) => runs.map((run) => run[key] / 1e6).sort((a, b) => a - b)[1];
+    report('events a second, ring / pipe', median('ring'), median('pipe'), 'M', { atLeast: 20 });
+  },
+
+  seek() {
+    const [long, short] = [1e7, 1e5].map((events) => helper('seek', recordingOf(events)));
+    report('jump and draw, 10 million / 100,000 events', long.jump, short.jump, 'ms', {
+      atMost: 2,
+    });
+    report('  step back', long.back, short.back, 'ms', { atMost: 2 });
+    report('  the worst of them / one frame', long.worst, 1000 / 30, 'ms', { atMost: 1 });
+  },
+
+  async viewer() {
+    await withViewer(recordingOf(1e7), async (viewer) => {
+      const firstMs = (await viewer.shows('Call stack')) - viewer.startedAt;
+      await untilIdle(viewer.pid);
+      viewer.press('\x1bOF');
+      await untilIdle(viewer.pid);
+      report('viewer on 10 million events: first screen / 100 ms', firstMs, 100, 'ms', {
+        atMost: 1,
+      });
+      for (const [what, field] of [
+        ['own memory', 'RssAnon'],
+        ['peak resident, with mapped files', 'VmHWM'],
+      ]) {
+        report(`  ${what} / 100 MB`, statusOf(viewer.pid, field) / 1024, 100, 'MB', { atMost: 1 });
+      }
+    });
+  },
+
+  async paused() {
+    await withViewer(`-e 'setInterval(() => {}, 1)'`, async ({ pid, shows }) => {
+      await shows('Call stack');
+      const child = Number(fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+      await untilIdle(child);
+      await untilIdle(pid);
+      const before = wakeUps(pid) + wakeUps(child);
+      await sleep(5000);
+      const count = wakeUps(pid) + wakeUps(child) - before;
+      console.log(
+        `paused on an endless script: ${count} wake-ups in 5 s  ${count ? 'MISSED' : 'met'}`,
+      );
+    });
+  },
+
+  waiting() {
+    for (const [name, script] of Object.entries({ timers, microtasks })) {
+      const record = (count) => [
+        binary,
+        'record',
+        '-e',
+        script(count),
+        '-o',
+        `${name}${count}.loop`,
+      ];
+      const [many, few] = measure(5, record(1e5), record(1e4));
+      report(`100,000 / 10,000 ${name} at once: record`, many.ms, few.ms, 'ms', { atMost: 10 });
+      report('  memory', many.mb, few.mb, 'MB', { atMost: 10 });
+      const [large, small] = [1e5, 1e4].map((count) => helper('seek', `${name}${count}.loop`));
+      report('  step forward and draw', large.forward, small.forward, 'ms', { atMost: 2 });
+      report('  jump and draw / one frame', large.jump, 1000 / 30, 'ms', { atMost: 1 });
+    }
+  },
+
+  compute() {
+    const [ours, node] = measure(
+      3,
+      [binary, 'record', 'compute.js', '-o', 'c.loop'],
+      ['node', 'compute.js'],
+    );
+    report('10^9 turns in full detail / node', ours.ms, node.ms, 'ms', { atMost: 3 });
+  },
+
+  node() {
+    execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
+  },
+};
+
+async function main(names) {
+  const unknown = names.find((name) => !Object.hasOwn(benchmarks, name));
+  if (unknown)
+    throw new Error(`no benchmark ${unknown}; there are ${Object.keys(benchmarks).join(', ')}`);
+  console.log(`${os.cpus().length} x ${os.cpus()[0].model}, Node ${process.version}\n`);
+  console.log(`${'ours'.padStart(70)}${'baseline'.padStart(12)}${'ratio'.padStart(9)}  target`);
+  for (const name of names.length ? names : Object.keys(benchmarks)) await benchmarks[name]();
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
