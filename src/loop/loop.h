@@ -114,9 +114,9 @@ TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback call
 bool loop_refresh_timer(Loop *loop, TraceTask timer);
 TraceTask loop_set_immediate(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
 /* Whether a timer, an immediate or a watch (see io.h) keeps the loop alive. */
-void loop_set_ref(Loop *loop, TraceTask task, bool ref);
+void loop_set_ref(Loop *loop, TraceTask id, bool ref);
 /* Clears a timer, immediate, watch, posted task or frame callback, even from inside its own run. */
-void loop_cancel(Loop *loop, TraceTask task);
+void loop_cancel(Loop *loop, TraceTask id);
 
 /* The browser model only. A checkpoint follows each of these callbacks. */
 

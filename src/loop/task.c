@@ -89,16 +89,6 @@ LoopOutcome task_run(Loop *loop, Task *task, const LoopOrigin *origin) {
     return task_call(loop, task);
 }
 
-LoopOutcome task_run_last(Loop *loop, Task *task, const LoopOrigin *origin) {
-    task_hold(task);
-    task_retire(loop, task);
-    LoopOutcome outcome = task_run(loop, task, origin);
-    task_drop(loop, task);
-    if (outcome == LOOP_THREW)
-        loop_raise(loop);
-    return outcome;
-}
-
 void task_count_ref(Loop *loop, Task *task, bool ref) {
     if (task->ref == ref)
         return;
@@ -110,9 +100,7 @@ void task_count_ref(Loop *loop, Task *task, bool ref) {
         loop->immediate_refs += change;
 }
 
-void task_retire(Loop *loop, Task *task) {
-    if (task->over)
-        return;
+static void mark_over(Loop *loop, Task *task) {
     task->over = true;
     chain_remove(&task->link);
     if (task->sort == TASK_TIMER)
@@ -120,13 +108,26 @@ void task_retire(Loop *loop, Task *task) {
     if (task->sort != TASK_PLAIN)
         table_remove(&loop->tasks, &task->entry);
     task_count_ref(loop, task, false);
-    task_hold(task);
-    task_drop(loop, task);
+}
+
+static void free_if_unwanted(Loop *loop, Task *task) {
+    if (!task->over || task->holds > 0)
+        return;
+    if (task->callback.release)
+        task->callback.release(loop->options.host.context, task->callback.data);
+    free(task);
+}
+
+void task_retire(Loop *loop, Task *task) {
+    mark_over(loop, task);
+    free_if_unwanted(loop, task);
 }
 
 void task_retire_all(Loop *loop, Chain *chain) {
-    while (chain->first)
-        task_retire(loop, task_first(chain));
+    for (Link *link = chain->first, *next; link; link = next) {
+        next = link->next;
+        task_retire(loop, ITEM_OF(link, Task, link));
+    }
 }
 
 void task_hold(Task *task) {
@@ -134,11 +135,18 @@ void task_hold(Task *task) {
 }
 
 void task_drop(Loop *loop, Task *task) {
-    if (--task->holds > 0 || !task->over)
-        return;
-    if (task->callback.release)
-        task->callback.release(loop->options.host.context, task->callback.data);
-    free(task);
+    task->holds--;
+    free_if_unwanted(loop, task);
+}
+
+LoopOutcome task_run_last(Loop *loop, Task *task, const LoopOrigin *origin) {
+    task_hold(task);
+    mark_over(loop, task);
+    LoopOutcome outcome = task_run(loop, task, origin);
+    task_drop(loop, task);
+    if (outcome == LOOP_THREW)
+        loop_raise(loop);
+    return outcome;
 }
 
 void loop_set_ref(Loop *loop, TraceTask id, bool ref) {

@@ -33,9 +33,13 @@ static void set_expiry(Timers *timers, TimerList *list, int64_t expiry_us) {
     heap_set(&timers->expiries, &list->expiry, expiry_us, timers->serials++);
 }
 
-static void drop_list(Timers *timers, TimerList *list) {
+static void detach_list(Timers *timers, TimerList *list) {
     heap_remove(&timers->expiries, &list->expiry);
     table_remove(&timers->lists, &list->entry);
+}
+
+static void drop_list(Timers *timers, TimerList *list) {
+    detach_list(timers, list);
     if (!list->in_use)
         free(list);
 }
@@ -145,7 +149,7 @@ static LoopOutcome run_list(Loop *loop, TimerList *list, int64_t now_us) {
     for (bool first = true; outcome == LOOP_RETURNED && !loop->stopped; first = false) {
         Timer *timer = ITEM_OF(list->timers.first, Timer, in_list);
         if (!timer) {
-            drop_list(&loop->timers, list);
+            detach_list(&loop->timers, list);
             break;
         }
         if (timer->deadline.key > now_us) {

@@ -107,8 +107,8 @@ TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback call
     return timer->task.entry.key;
 }
 
-bool loop_refresh_timer(Loop *loop, TraceTask id) {
-    Task *task = task_find(loop, id);
+bool loop_refresh_timer(Loop *loop, TraceTask timer) {
+    Task *task = task_find(loop, timer);
     if (!task || task->sort != TASK_TIMER)
         return false;
     timer_start(loop, (Timer *)task, NULL, timer_read_restart(loop, (Timer *)task));

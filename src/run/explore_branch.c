@@ -39,7 +39,6 @@ typedef struct {
 } Claim;
 
 typedef struct {
-    Points points;
     Claim *claims; /* by task */
     Claim last;    /* the macrotask that ran last */
     uint32_t last_at;
@@ -187,25 +186,27 @@ static int64_t reach_us(const TraceEvent *choice, uint32_t option) {
 
 /* The run's choices, each knowing what lies after it. */
 static Points weigh_points(const Timeline *timeline) {
-    Scan scan = {.points = find_points(timeline),
-                 .claims = mem_alloc(timeline_task_count(timeline) + 1, sizeof(Claim))};
-    Point *points = scan.points.items;
+    Points found = find_points(timeline);
+    if (found.count == 0)
+        return found;
+    Point *points = found.items;
+    Scan scan = {.claims = mem_alloc(timeline_task_count(timeline), sizeof(Claim))};
     size_t passed = 0;
     for (uint32_t at = 0; at < timeline_count(timeline); at++) {
-        if (passed < scan.points.count && points[passed].at == at)
+        if (passed < found.count && points[passed].at == at)
             passed++;
         int64_t margin_us = take_event(&scan, timeline, at);
         if (passed)
             points[passed - 1].margin_us = least(points[passed - 1].margin_us, margin_us);
     }
-    for (size_t i = scan.points.count; i-- > 1;) {
+    for (size_t i = found.count - 1; i > 0; i--) {
         TraceEvent choice = timeline_event(timeline, points[i].at);
         points[i - 1].margin_us = least(points[i - 1].margin_us, points[i].margin_us);
         points[i - 1].later_reach_us =
             greatest(points[i].later_reach_us, reach_us(&choice, choice.options - 1));
     }
     free(scan.claims);
-    return scan.points;
+    return found;
 }
 
 static bool visit_point(const Timeline *timeline, const Point *point, uint32_t spare,
