@@ -44,6 +44,7 @@ class Program {
     this.options = options;
     this.budget = 0;
     this.serial = 0;
+    this.throwingTicks = 0;
     this.helpers = new Set();
     this.declarations = [];
     this.gates = [];
@@ -97,7 +98,10 @@ class Program {
 
   mayThrow(prefix, plan) {
     if (this.errors === 'fatal') return this.random.chance(0.04);
-    return this.errors === 'absorbed' && plan.throwers.includes(prefix) && this.random.chance(0.15);
+    if (this.errors !== 'absorbed' || !plan.throwers.includes(prefix)) return false;
+    if (!this.random.chance(0.15)) return false;
+    // When a second tick throws, each version of Node resumes the queue at a different point.
+    return prefix !== 'tick' || this.throwingTicks++ === 0;
   }
 
   /** Whether the program goes on after a rejection that nothing handles. */

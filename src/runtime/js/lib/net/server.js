@@ -14,6 +14,7 @@ const {
   streamError,
   toPort,
 } = require('./common');
+const { Handle } = require('./handle');
 const { ACCEPTED, Socket } = require('./socket');
 
 /** @typedef {import('./types').Listener} Listener */
@@ -26,12 +27,10 @@ class Server extends EventEmitter {
   /** @type {number | undefined} */
   maxConnections;
 
-  /** Undefined unless listening. @type {number | undefined} */
-  #stream;
+  #handle = new Handle();
   /** @type {string | undefined} */
   #path;
   #connections = 0;
-  #ref = true;
   /** Counts calls of listen() and close(), so that a late look-up of the host can be ignored. */
   #epoch = 0;
 
@@ -46,7 +45,7 @@ class Server extends EventEmitter {
   }
 
   get listening() {
-    return this.#stream !== undefined;
+    return this.#handle.stream !== undefined;
   }
 
   /** @param {any[]} args */
@@ -82,8 +81,7 @@ class Server extends EventEmitter {
    * @returns {void}
    */
   #bind(address, port, backlog, anyAddress) {
-    const stream = native.open(port === undefined);
-    native.setRef(stream, this.#ref);
+    const stream = this.#handle.open(port === undefined);
     const status = native.listen(
       stream,
       (...args) => this.#accept(...args),
@@ -92,12 +90,11 @@ class Server extends EventEmitter {
       backlog,
     );
     if (status === 0) {
-      this.#stream = stream;
       this.#path = port === undefined ? address : undefined;
       queueTick('server.listen', () => this.listening && this.emit('listening'));
       return;
     }
-    native.close(stream);
+    this.#handle.close();
     if (anyAddress && NO_IPV6.includes(describeError(status).code)) {
       return this.#bind('0.0.0.0', port, backlog, false);
     }
@@ -132,8 +129,7 @@ class Server extends EventEmitter {
         callback(codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.'));
       this.once('close', this.listening ? callback : notRunning);
     }
-    if (this.#stream !== undefined) native.close(this.#stream);
-    this.#stream = undefined;
+    this.#handle.close();
     this.#closeIfIdle();
     return this;
   }
@@ -145,7 +141,7 @@ class Server extends EventEmitter {
   }
 
   address() {
-    return this.#path ?? (this.#stream === undefined ? null : native.endpoint(this.#stream, false));
+    return this.#path ?? this.#handle.endpoint(false) ?? null;
   }
 
   /** @param {Listener} callback */
@@ -156,16 +152,12 @@ class Server extends EventEmitter {
   }
 
   ref() {
-    return this.#setRef(true);
-  }
-  unref() {
-    return this.#setRef(false);
+    this.#handle.setRef(true);
+    return this;
   }
 
-  /** @param {boolean} ref */
-  #setRef(ref) {
-    this.#ref = ref;
-    if (this.#stream !== undefined) native.setRef(this.#stream, ref);
+  unref() {
+    this.#handle.setRef(false);
     return this;
   }
 }

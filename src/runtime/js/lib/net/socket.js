@@ -15,8 +15,10 @@ const {
   streamError,
   toPort,
 } = require('./common');
+const { Handle } = require('./handle');
 const { Inbox } = require('./inbox');
 const { destroyedError, Outbox } = require('./outbox');
+const { chunksOf, pipe } = require('./readers');
 
 /** @typedef {import('./types').Listener} Listener */
 
@@ -44,10 +46,8 @@ class Socket extends EventEmitter {
   bytesRead = 0;
   bytesWritten = 0;
 
-  /** Undefined before connecting and once destroyed. @type {number | undefined} */
-  #stream;
+  #handle = new Handle();
   #reading = false;
-  #ref = true;
   /** @type {import('./types').Endpoint | undefined} */
   #peer;
   /** @type {any} */
@@ -71,7 +71,7 @@ class Socket extends EventEmitter {
     super();
     this.allowHalfOpen = Boolean(options?.allowHalfOpen);
     if (!options?.[ACCEPTED]) return;
-    ({ stream: this.#stream, closed: this.#closed } = options[ACCEPTED]);
+    ({ stream: this.#handle.stream, closed: this.#closed } = options[ACCEPTED]);
     if (options.pauseOnConnect) this.#inbox.flowing = false;
     else this.#startReading();
   }
@@ -89,8 +89,7 @@ class Socket extends EventEmitter {
     if (callback) this.once('connect', callback);
     if (this.destroyed) this.#revive();
     this.connecting = true;
-    this.#stream ??= native.open(Boolean(path));
-    native.setRef(this.#stream, this.#ref);
+    this.#handle.open(Boolean(path));
     if (path) this.#connectTo(path, undefined);
     else this.#connectToHost(String(host || 'localhost'), port);
     return this;
@@ -118,7 +117,7 @@ class Socket extends EventEmitter {
 
   /** @param {string} address @param {number | undefined} port */
   #connectTo(address, port) {
-    if (this.#stream === undefined) return;
+    if (this.#handle.stream === undefined) return;
     /** @param {number} status */
     const done = (status) => {
       if (this.destroyed) return;
@@ -129,16 +128,16 @@ class Socket extends EventEmitter {
       this.emit('ready');
       if (this.#inbox.flowing !== false || this.listenerCount('readable') > 0) this.#startReading();
     };
-    const status = native.connect(this.#stream, done, address, port);
+    const status = native.connect(this.#handle.stream, done, address, port);
     if (status < 0) done(status);
   }
 
   // Reading.
 
   #startReading() {
-    if (this.#reading || this.connecting || this.#stream === undefined) return;
+    if (this.#reading || this.connecting || this.#handle.stream === undefined) return;
     this.#reading = true;
-    const status = native.startReading(this.#stream, (...args) => this.#received(...args));
+    const status = native.startReading(this.#handle.stream, (...args) => this.#received(...args));
     if (status < 0) this.destroy(streamError(status, 'read'));
   }
 
@@ -152,9 +151,9 @@ class Socket extends EventEmitter {
     }
     this.bytesRead += bytes.length;
     this.#inbox.receive(bytes);
-    if (this.#inbox.full && this.#stream !== undefined) {
+    if (this.#inbox.full && this.#handle.stream !== undefined) {
       this.#reading = false;
-      native.stopReading(this.#stream);
+      native.stopReading(this.#handle.stream);
     }
   }
 
@@ -199,40 +198,14 @@ class Socket extends EventEmitter {
     return this;
   }
 
-  /** @param {any} destination @param {{end?: boolean}} [options] */
+  /** @param {unknown} destination @param {{end?: boolean}} [options] */
   pipe(destination, options) {
-    const { stdout, stderr } = /** @type {any} */ (require('../process'));
-    this.on('data', (chunk) => {
-      if (destination.write(chunk) !== false) return;
-      this.pause();
-      destination.once('drain', () => this.resume());
-    });
-    if (options?.end !== false && destination !== stdout && destination !== stderr) {
-      this.once('end', () => destination.end());
-    }
-    destination.emit?.('pipe', this);
-    this.resume();
+    pipe(this, destination, options);
     return destination;
   }
 
-  async *[Symbol.asyncIterator]() {
-    /** @type {Listener} */
-    let wake = () => {};
-    let failure;
-    this.on('error', (error) => (failure = error));
-    for (const event of ['readable', 'end', 'error', 'close']) this.on(event, () => wake());
-    try {
-      while (this.readable) {
-        const chunk = this.read();
-        if (chunk !== null) yield chunk;
-        else await new Promise((resolve) => (wake = resolve));
-      }
-      if (failure) throw failure;
-      if (!this.readableEnded)
-        throw codedError(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close');
-    } finally {
-      this.destroy();
-    }
+  [Symbol.asyncIterator]() {
+    return chunksOf(this);
   }
 
   // Writing.
@@ -262,15 +235,15 @@ class Socket extends EventEmitter {
   /** @param {Uint8Array} bytes @param {(error: Error | null) => void} done */
   #send(bytes, done) {
     if (this.connecting) return this.#sendOnceConnected(bytes, done);
-    if (this.#stream === undefined)
+    if (this.#handle.stream === undefined)
       return done(codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
     this.#idleTimer?.refresh();
     /** @param {number} status */
     const settle = (status) =>
       done(status < 0 && !this.destroyed ? streamError(status, 'write') : null);
-    const taken = native.tryWrite(this.#stream, bytes);
+    const taken = native.tryWrite(this.#handle.stream, bytes);
     if (taken < 0 || taken === bytes.length) return settle(taken);
-    const status = native.write(this.#stream, settle, bytes.subarray(taken));
+    const status = native.write(this.#handle.stream, settle, bytes.subarray(taken));
     if (status < 0) settle(status);
   }
 
@@ -288,7 +261,8 @@ class Socket extends EventEmitter {
   /** @param {() => void} done */
   #shutdown(done) {
     if (this.connecting) this.once('connect', () => this.#shutdown(done));
-    else if (this.#stream === undefined || native.shutdown(this.#stream, done) < 0) done();
+    else if (this.#handle.stream === undefined || native.shutdown(this.#handle.stream, done) < 0)
+      done();
   }
 
   /** @param {any[]} args a last chunk and its encoding, then a callback: each is optional */
@@ -313,15 +287,13 @@ class Socket extends EventEmitter {
   /** @param {Error} [error] */
   destroy(error) {
     if (this.destroyed) return this;
-    const stream = this.#stream;
     this.destroyed = true;
     this.connecting = false;
-    this.#stream = undefined;
     this.setTimeout(0);
     this.#outbox.abandon(error);
     if (error) queueTick('socket.error', () => this.emit('error', error));
-    if (stream === undefined) queueTick('socket.destroy', () => this.emit('close'));
-    else native.close(stream, () => this.emit('close', Boolean(error)));
+    const wasOpen = this.#handle.close(() => this.emit('close', Boolean(error)));
+    if (!wasOpen) queueTick('socket.destroy', () => this.emit('close'));
     this.#closed?.();
     this.#closed = undefined;
     return this;
@@ -349,51 +321,43 @@ class Socket extends EventEmitter {
   }
 
   setNoDelay(enable = true) {
-    if (this.#stream !== undefined) native.setNoDelay(this.#stream, enable);
+    if (this.#handle.stream !== undefined) native.setNoDelay(this.#handle.stream, enable);
     return this;
   }
 
   setKeepAlive(enable = false, delayMs = 0) {
     const seconds = Math.max(1, delayMs / 1000);
-    if (this.#stream !== undefined) native.setKeepAlive(this.#stream, enable, seconds);
+    if (this.#handle.stream !== undefined)
+      native.setKeepAlive(this.#handle.stream, enable, seconds);
     return this;
   }
 
   ref() {
-    return this.#setRef(true);
-  }
-  unref() {
-    return this.#setRef(false);
-  }
-
-  /** @param {boolean} ref */
-  #setRef(ref) {
-    this.#ref = ref;
-    if (this.#stream !== undefined) native.setRef(this.#stream, ref);
+    this.#handle.setRef(true);
     return this;
   }
 
-  /** @param {boolean} remote */
-  #endpoint(remote) {
-    return this.#stream === undefined ? undefined : native.endpoint(this.#stream, remote);
+  unref() {
+    this.#handle.setRef(false);
+    return this;
   }
 
   /** Once asked for, it is remembered after the connection has gone. */
   get #remote() {
-    return (this.#peer ??= this.#endpoint(true));
+    return (this.#peer ??= this.#handle.endpoint(true));
   }
 
   address() {
-    return this.#endpoint(false) ?? {};
+    return this.#handle.endpoint(false) ?? {};
   }
   get localAddress() {
-    return this.#endpoint(false)?.address;
+    return this.#handle.endpoint(false)?.address;
   }
   get localFamily() {
-    return this.#endpoint(false)?.family;
+    return this.#handle.endpoint(false)?.family;
   }
   get localPort() {
-    return this.#endpoint(false)?.port;
+    return this.#handle.endpoint(false)?.port;
   }
   get remoteAddress() {
     return this.#remote?.address;
@@ -405,7 +369,7 @@ class Socket extends EventEmitter {
     return this.#remote?.port;
   }
   get pending() {
-    return this.#stream === undefined || this.connecting;
+    return this.#handle.stream === undefined || this.connecting;
   }
   get closed() {
     return this.destroyed;
