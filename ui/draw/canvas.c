@@ -8,8 +8,7 @@
 #include <sys/param.h>
 
 enum {
-    ELLIPSIS = 0x2026,
-    HINT_GAP_COLS = 2
+    ELLIPSIS = 0x2026
 };
 
 static const Cell blank = {.code = ' ', .width_cols = 1};
@@ -179,6 +178,17 @@ void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph) {
             put(canvas, x, y, style, code, 1);
 }
 
+void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source) {
+    for (int i = 0; i < source->columns * source->rows; i++) {
+        const Cell *from = &source->cells[i];
+        Cell *to = from->width_cols ? put(canvas, x + i % source->columns, y + i / source->columns,
+                                          from->style, from->code, from->width_cols)
+                                    : NULL;
+        if (to)
+            *to = *from;
+    }
+}
+
 static void change_styles(Canvas *canvas, Rect area, Style style, bool keep) {
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
@@ -221,7 +231,7 @@ int canvas_hints(Canvas *canvas, int x, int y, int width, const char *hints) {
     int used = 0;
     while (*hints) {
         size_t len = strcspn(hints, "\t");
-        int start = used ? used + HINT_GAP_COLS : 0;
+        int start = used ? used + CANVAS_HINT_GAP_COLS : 0;
         if (start + (int)text_width(hints, len) <= width) {
             used = start + canvas_bytes(canvas, x + start, y, width, PLAIN(ROLE_MUTED), hints, len);
             canvas_bytes(canvas, x + start, y, width, BOLD(ROLE_ACCENT), hints,

@@ -13,7 +13,8 @@ typedef struct {
 } Rect;
 
 enum {
-    CELL_MAX_MARKS = 2
+    CELL_MAX_MARKS = 2,
+    CANVAS_HINT_GAP_COLS = 2
 };
 
 typedef struct {
@@ -51,6 +52,8 @@ int canvas_printf(Canvas *canvas, int x, int y, int width, Style style, const ch
 int canvas_wrap(Canvas *canvas, Rect area, Style style, const char *text);
 /* Repeats a glyph one column wide; " " clears. */
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph);
+/* Copies all of `source` in, with its corner at `x` and `y`. */
+void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source);
 /* Changes the look of what is there already: to `style`, or by adding `flags`. */
 void canvas_restyle(Canvas *canvas, Rect area, Style style);
 void canvas_add_flags(Canvas *canvas, Rect area, uint8_t flags);

@@ -1,0 +1,43 @@
+#include "cli/cli.h"
+
+#include "ui/term/app.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_screen(void) {
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && terminal && *terminal && strcmp(terminal, "dumb") != 0;
+}
+
+int command_view(const CliArgs *args) {
+    if (!has_screen()) {
+        if (!args->run.path && !args->run.args[0])
+            return cli_fail("the list of examples needs a terminal; name a FILE, or see --help");
+        return command_trace(args);
+    }
+    if (args->watch && (args->run.source || run_options_is_recording(&args->run)))
+        return cli_fail("--watch needs a script that is in a file");
+    AppConfig config = {
+        .session = {.run = args->run,
+                    .play = args->play,
+                    .predict = args->predict,
+                    .watch = args->watch,
+                    .unfolded = args->all,
+                    .speed = args->speed,
+                    .max_runs = args->max_runs},
+        .color = args->color,
+        .ascii = args->ascii,
+    };
+    Buf error = {0};
+    AppResult result = app_run(&config, &error);
+    if (error.len)
+        cli_fail("%s", error.data);
+    buf_done(&error);
+    /* Whoever started us should see that it was the signal. */
+    if (result.signal && signal(result.signal, SIG_DFL) != SIG_ERR)
+        raise(result.signal);
+    return result.unusable ? CLI_USAGE : CLI_DONE;
+}

@@ -1,0 +1,261 @@
+/* What each key does. */
+#include "ui/session/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static const double MIN_SPEED = 0.25;
+static const double MAX_SPEED = 64;
+
+static void toggle_play(Session *session) {
+    session_play(session, !session->playing && !session->following && !session->seek.kind);
+}
+
+static void step_back(Session *session) {
+    if (session->step == 0)
+        session_say(session, "This is the start.");
+    session_go(session, MAX(session->step, 1) - 1);
+}
+
+static void move(Session *session, bool down) {
+    if (session->settings.focus)
+        session_move_selection(session, down ? 1 : -1);
+    else
+        session_seek(session, SEEK_CALLBACK, down);
+}
+
+static void change_speed(Session *session, double factor) {
+    double speed = session->settings.speed * factor;
+    session->settings.speed = MAX(MIN(speed, MAX_SPEED), MIN_SPEED);
+    if (session->settings.speed != speed)
+        session_say(session, "That is the %s speed.", factor > 1 ? "fastest" : "slowest");
+}
+
+static void on_step_number(void *context, Session *session, const char *text) {
+    (void)context;
+    char *end = NULL;
+    long long step = strtoll(text, &end, 10);
+    if (end == text || end[strspn(end, " ")] || step < 0)
+        session_say(session, "“%s” is not a step's number.", text);
+    else
+        session_seek_step(session, (uint32_t)MIN(step, UINT32_MAX));
+}
+
+static void search(Session *session, bool forward) {
+    if (session->search.len)
+        session_seek(session, SEEK_TEXT, forward);
+    else
+        session_say(session, "Nothing has been searched for yet: press / first.");
+}
+
+static void on_search(void *context, Session *session, const char *text) {
+    (void)context;
+    if (*text) {
+        buf_truncate(&session->search, 0);
+        buf_puts(&session->search, text);
+    }
+    search(session, steps_get(session->steps, session->step).type != TRACE_FINISH);
+}
+
+static void on_breakpoint(void *context, Session *session, const char *text) {
+    (void)context;
+    Breakpoints *all = &session->breakpoints;
+    if (*text)
+        breakpoints_toggle(all, text, session_shown_file(session));
+    session_say(session,
+                all->count ? "c goes forward and C back to:" : "There are no breakpoints.");
+    for (size_t i = 0; i < all->count; i++) {
+        buf_puts(&session->message, i ? ", " : " ");
+        breakpoints_describe(&session->message, &all->items[i]);
+    }
+}
+
+static void set_breakpoint(Session *session) {
+    if (session->settings.focus != PANEL_SOURCE) {
+        session_ask(session, "Break at (line, file:line, name or phase):", "", on_breakpoint, NULL);
+        return;
+    }
+    Buf line = {0};
+    buf_printf(&line, "%u", session_target(session).site.line);
+    on_breakpoint(NULL, session, line.data);
+    buf_done(&line);
+}
+
+static void clear_breakpoints(Session *session) {
+    breakpoints_done(&session->breakpoints);
+    on_breakpoint(NULL, session, "");
+}
+
+static void run_to_breakpoint(Session *session, bool forward) {
+    if (session->breakpoints.count)
+        session_seek(session, SEEK_BREAKPOINT, forward);
+    else
+        session_say(session, "There are no breakpoints: press b to set one.");
+}
+
+static void zoom(Session *session) {
+    ViewSettings *settings = &session->settings;
+    if (!settings->focus)
+        session_focus(session, settings->layout.guest ? settings->layout.guest : PANEL_CONSOLE);
+    settings->layout.zoomed = settings->layout.zoomed ? PANEL_NONE : settings->focus;
+}
+
+static void leave(Session *session) {
+    if (!session->settings.focus)
+        session->settings.layout.guest = PANEL_NONE;
+    session_focus(session, PANEL_NONE);
+    if (session->seek.kind)
+        session_go(session, session->step);
+}
+
+static void toggle_unfolded(Session *session) {
+    session_go(session, session->step);
+    session->unfolded = !session->unfolded;
+    session_fit_steps(session);
+    session_say(session, session->unfolded ? "Internal work and every repeat are shown."
+                                           : "Internal work and long repeats are folded away.");
+}
+
+static void toggle_all_panels(Session *session) {
+    if (!session->all_panels && !session_settings(session).layout.panels) {
+        session_say(session, "No lesson is leaving panels out. See also v, t and L.");
+        return;
+    }
+    session_go(session, session->step);
+    session_focus(session, PANEL_NONE);
+    session->all_panels = !session->all_panels;
+    session_fit_steps(session);
+}
+
+static void restart(Session *session) {
+    if (run_options_is_recording(&session->config.run))
+        session_go(session, 0);
+    else
+        session_restart(session);
+}
+
+static void stop(Session *session) {
+    if (timeline_finish(session->timeline)) {
+        session_say(session, "The program has ended already.");
+        return;
+    }
+    run_stop(session->run);
+    session_say(session, "The program is being stopped. Its trace stays.");
+}
+
+static void quit(Session *session, bool warned) {
+    session->quitting = !session->unsaved || warned;
+    session->warned = !session->quitting;
+    if (session->warned)
+        session_say(session, "Your notes are not saved. Press s to save them, or q again to quit.");
+}
+
+/* The actions that come in pairs, one for each direction. Returns whether this was one. */
+static bool act_either_way(Session *session, Action action) {
+    if (action == ACTION_DOWN || action == ACTION_UP)
+        move(session, action == ACTION_DOWN);
+    else if (action == ACTION_FASTER || action == ACTION_SLOWER)
+        change_speed(session, action == ACTION_FASTER ? 2 : 0.5);
+    else if (action == ACTION_SEARCH_NEXT || action == ACTION_SEARCH_PREVIOUS)
+        search(session, action == ACTION_SEARCH_NEXT);
+    else if (action == ACTION_CONTINUE || action == ACTION_CONTINUE_BACK)
+        run_to_breakpoint(session, action == ACTION_CONTINUE);
+    else if (action == ACTION_FOCUS_NEXT || action == ACTION_FOCUS_PREVIOUS)
+        session_cycle_focus(session, action == ACTION_FOCUS_NEXT);
+    else if (action == ACTION_PAGE_DOWN || action == ACTION_PAGE_UP)
+        session_page(session, action == ACTION_PAGE_DOWN);
+    else
+        return false;
+    return true;
+}
+
+static void go_to_start(Session *session) {
+    session_go(session, 0);
+}
+
+static void ask_step(Session *session) {
+    session_ask(session, "Go to step:", "", on_step_number, NULL);
+}
+
+static void ask_search(Session *session) {
+    session_ask(session, "Find in output and names:", "", on_search, NULL);
+}
+
+static void act(Session *session, Action action) {
+    static void (*const handlers[ACTION_COUNT])(Session *) = {
+        [ACTION_PLAY] = toggle_play,
+        [ACTION_FORWARD] = session_step_forward,
+        [ACTION_BACK] = step_back,
+        [ACTION_FIRST] = go_to_start,
+        [ACTION_LAST] = session_follow,
+        [ACTION_GO_TO] = ask_step,
+        [ACTION_SEARCH] = ask_search,
+        [ACTION_BREAKPOINT] = set_breakpoint,
+        [ACTION_CLEAR_BREAKPOINTS] = clear_breakpoints,
+        [ACTION_TO_RUN] = session_jump_to_run,
+        [ACTION_TO_ORIGIN] = session_jump_to_origin,
+        [ACTION_ZOOM] = zoom,
+        [ACTION_ALL_PANELS] = toggle_all_panels,
+        [ACTION_UNFOLD] = toggle_unfolded,
+        [ACTION_LEAVE] = leave,
+        [ACTION_WHY] = session_open_why,
+        [ACTION_WHY_BEFORE] = session_open_why_before,
+        [ACTION_FINDINGS] = session_open_findings,
+        [ACTION_EXPLORE] = session_open_explore,
+        [ACTION_DIFF] = session_open_diff,
+        [ACTION_RESTART] = restart,
+        [ACTION_EDIT] = session_edit,
+        [ACTION_SAVE] = session_save,
+        [ACTION_STOP] = stop,
+        [ACTION_HELP] = session_open_help,
+    };
+    static const PanelId panels[ACTION_COUNT] = {[ACTION_VARIABLES] = PANEL_VARIABLES,
+                                                 [ACTION_TIMELINE] = PANEL_TIMELINE,
+                                                 [ACTION_LOG] = PANEL_LOG};
+    if (panels[action])
+        session_toggle_panel(session, panels[action]);
+    else if (!act_either_way(session, action) && handlers[action])
+        handlers[action](session);
+}
+
+static void answer_question(Session *session, Key key) {
+    Question *question = &session->question;
+    PromptResult result = prompt_key(&question->prompt, key);
+    if (result == PROMPT_EDITING)
+        return;
+    free(question->label);
+    question->label = NULL;
+    char *text = buf_take(&question->prompt.text);
+    if (result == PROMPT_ACCEPTED)
+        question->answer(question->context, session, text);
+    free(text);
+}
+
+static bool offer_to_modes(Session *session, Key key) {
+    for (size_t i = session->layer_count; i-- > 0;)
+        if (session->layers[i].mode->key &&
+            session->layers[i].mode->key(session->layers[i].self, session, key))
+            return true;
+    return false;
+}
+
+void session_key(Session *session, Key key) {
+    bool warned = session->warned;
+    session->warned = false;
+    buf_truncate(&session->message, 0);
+    Action action = keys_action(key);
+    bool too_small = session->map && session->map->layout.too_small;
+    if (too_small && action != ACTION_QUIT)
+        return;
+    if (!too_small && session->question.label)
+        answer_question(session, key);
+    else if (!too_small && offer_to_modes(session, key))
+        return;
+    else if (action == ACTION_QUIT)
+        quit(session, warned);
+    else if (key.code >= KEYCODE_CLICK)
+        session_mouse(session, key);
+    else
+        act(session, action);
+}

@@ -1,0 +1,133 @@
+/* Compares the run on show with another: on another host, from another file, or the one before. */
+#include "ui/session/internal.h"
+#include "ui/session/sheet.h"
+
+#include "base/mem.h"
+#include "report/diff.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Session *session;
+    Sheet *sheet;
+    char *name;
+    Timeline *timeline; /* the other run's; the session's own if `run` is NULL */
+    Run *run;
+    bool shown;
+} Comparison;
+
+static void add_diff(Sheet *sheet, Diff *diff) {
+    sheet_add(sheet, (SheetLine){.text = diff->sides[0].title,
+                                 .beside = diff->sides[1].title,
+                                 .style = BOLD(ROLE_ACCENT),
+                                 .beside_style = BOLD(ROLE_ACCENT)});
+    /* The reason may speak of moments of the other run, where there is no jumping to. */
+    for (size_t i = 0; i < diff->reason.count; i++)
+        diff->reason.lines[i].event = TIMELINE_NEVER;
+    for (size_t i = 0; i < diff->row_count; i++) {
+        const DiffCell *cells = diff->rows[i].cells;
+        Style style = diff->rows[i].same ? PLAIN(ROLE_MUTED) : BOLD(ROLE_TEXT);
+        sheet_add(sheet, (SheetLine){.text = cells[0].text ? cells[0].text : "",
+                                     .beside = cells[1].text ? cells[1].text : "",
+                                     .style = style,
+                                     .beside_style = style,
+                                     .chosen = cells[0].text && cells[0].event != TIMELINE_NEVER,
+                                     .value = cells[0].event});
+    }
+    sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
+    sheet_add_answer(sheet, &diff->reason);
+}
+
+static void show_when_ready(void *self, Session *session) {
+    Comparison *comparison = self;
+    const TraceEvent *finish = timeline_finish(comparison->timeline);
+    if (comparison->shown || !finish || !timeline_finish(session->timeline))
+        return;
+    comparison->shown = true;
+    sheet_clear(comparison->sheet);
+    if (finish->reason == REASON_FAULT) {
+        char *reason = mem_dup(finish->text, finish->text_len);
+        sheet_add_text(comparison->sheet, PLAIN(ROLE_ERROR), reason);
+        free(reason);
+        return;
+    }
+    Diff diff = diff_compare((DiffSide){session->timeline, "this run"},
+                             (DiffSide){comparison->timeline, comparison->name});
+    add_diff(comparison->sheet, &diff);
+    diff_done(&diff);
+}
+
+static void on_events(void *self) {
+    Comparison *comparison = self;
+    show_when_ready(comparison, comparison->session);
+    comparison->session->host.wake(comparison->session->host.context);
+}
+
+static void release(void *self) {
+    Comparison *comparison = self;
+    comparison->session->wanted_whole = false;
+    if (comparison->run) {
+        run_free(comparison->run);
+        timeline_free(comparison->timeline);
+    }
+    free(comparison->name);
+    free(comparison);
+}
+
+static int start_other(Comparison *comparison, Buf *error) {
+    Session *session = comparison->session;
+    RunOptions options = session->config.run;
+    options.variables = false;
+    options.schedule = NULL;
+    TraceHost host = HOST_COUNT - 1;
+    while (host && strcmp(comparison->name, trace_host_word(host)) != 0)
+        host--;
+    if (host && run_options_is_recording(&options)) {
+        buf_puts(error, "A recording cannot be run again: compare it with a file.");
+        return -1;
+    }
+    if (host) {
+        options.host = host;
+        options.clock = host == HOST_NODE ? TRACE_CLOCK_REAL : TRACE_CLOCK_VIRTUAL;
+    } else {
+        options.path = comparison->name;
+        options.source = NULL;
+    }
+    comparison->timeline = timeline_new();
+    comparison->run =
+        run_start(session->loop, &options, comparison->timeline, on_events, comparison, error);
+    if (!comparison->run)
+        timeline_free(comparison->timeline);
+    return comparison->run ? 0 : -1;
+}
+
+static bool has_previous(const Session *session) {
+    return session->previous && timeline_finish(session->previous);
+}
+
+static void on_name(void *context, Session *session, const char *name) {
+    (void)context;
+    if (!*name)
+        return;
+    Comparison *comparison = mem_alloc(1, sizeof *comparison);
+    *comparison = (Comparison){.session = session, .name = mem_strdup(name)};
+    if (strcmp(name, "previous") == 0 && has_previous(session)) {
+        comparison->timeline = session->previous;
+    } else if (start_other(comparison, &session->message) < 0) {
+        release(comparison);
+        return;
+    }
+    session->wanted_whole = true;
+    comparison->sheet = sheet_open(
+        session, "Diff", (SheetOwner){comparison, .grown = show_when_ready, .free = release});
+    sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), "Waiting for both runs to end…");
+    show_when_ready(comparison, session);
+}
+
+void session_open_diff(Session *session) {
+    session_ask(session,
+                has_previous(session) ? "Compare with (previous, node, browser, builtin or a file):"
+                                      : "Compare with (node, browser, builtin or a file):",
+                "", on_name, NULL);
+}

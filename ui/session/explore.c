@@ -1,0 +1,108 @@
+/* Lists the outputs that timing could produce, and replays the one that is picked. */
+#include "ui/session/internal.h"
+#include "ui/session/sheet.h"
+
+#include "base/mem.h"
+#include "run/explore.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LINES_SHOWN = 12
+};
+
+typedef struct {
+    Session *session;
+    Sheet *sheet;
+    Explore *explore;
+    RunOptions options;
+} Exploration;
+
+static void add_lines(Sheet *sheet, const char *text, SheetLine look) {
+    for (int count = 0; *text && count <= MAX_LINES_SHOWN; count++) {
+        size_t len = strcspn(text, "\n");
+        char *line = mem_dup(text, len);
+        look.text = count < MAX_LINES_SHOWN ? line : "…";
+        sheet_add(sheet, look);
+        free(line);
+        text += len + (text[len] == '\n');
+    }
+}
+
+static void add_outcome(Sheet *sheet, const ExploreOutcome *outcome, uint32_t nth) {
+    Buf title = {0};
+    buf_printf(&title, "Output %u", nth + 1);
+    if (nth == 0)
+        buf_puts(&title, ", with the default timing");
+    else
+        buf_printf(&title, ", with --schedule %s", buf_text(&outcome->schedule));
+    sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
+    sheet_add(
+        sheet,
+        (SheetLine){.text = title.data, .style = BOLD(ROLE_TEXT), .chosen = true, .value = nth});
+    add_lines(sheet, buf_text(&outcome->because),
+              (SheetLine){.style = PLAIN(ROLE_MUTED), .indent = 2});
+    add_lines(sheet, buf_text(&outcome->console), (SheetLine){.indent = 4, .clipped = true});
+    buf_done(&title);
+}
+
+static void on_progress(void *self) {
+    Exploration *exploration = self;
+    Sheet *sheet = exploration->sheet;
+    const ExploreReport *report = explore_report(exploration->explore);
+    sheet_clear(sheet);
+    Buf text = {0};
+    explore_add_status(&text, exploration->explore);
+    sheet_add_text(sheet, BOLD(ROLE_ACCENT), buf_text(&text));
+    buf_truncate(&text, 0);
+    explore_add_slack(&text, exploration->explore);
+    sheet_add_text(sheet, PLAIN(ROLE_MUTED), buf_text(&text));
+    buf_done(&text);
+    for (uint32_t i = 0; i < report->outcome_count; i++)
+        add_outcome(sheet, &report->outcomes[i], i);
+    exploration->session->host.wake(exploration->session->host.context);
+}
+
+static void replay(void *self, Session *session, uint32_t nth) {
+    Exploration *exploration = self;
+    char *schedule =
+        mem_strdup(buf_text(&explore_report(exploration->explore)->outcomes[nth].schedule));
+    session_remove(session, exploration->sheet);
+    free(session->schedule);
+    session->config.run.schedule = session->schedule = schedule;
+    session_say(session, "This is a new run, with --schedule %s.", schedule);
+    session_restart(session);
+}
+
+static void release(void *self) {
+    Exploration *exploration = self;
+    explore_free(exploration->explore);
+    free(exploration);
+}
+
+static void on_confirmed(void *context, Session *session, const char *text) {
+    (void)context;
+    if (*text && *text != 'y' && *text != 'Y')
+        return;
+    Exploration *exploration = mem_alloc(1, sizeof *exploration);
+    *exploration = (Exploration){.session = session, .options = session->config.run};
+    exploration->options.variables = false;
+    exploration->explore =
+        explore_start(session->loop, &exploration->options, session->config.max_runs, on_progress,
+                      exploration, &session->message);
+    if (!exploration->explore) {
+        free(exploration);
+        return;
+    }
+    exploration->sheet =
+        sheet_open(session, "Explore",
+                   (SheetOwner){exploration, "↑↓ select\tEnter replay that one\tEsc close", replay,
+                                .free = release});
+    on_progress(exploration);
+}
+
+void session_open_explore(Session *session) {
+    session_ask(session, "Run the script many times, side effects and all? (Y/n)", "", on_confirmed,
+                NULL);
+}

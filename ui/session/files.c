@@ -1,0 +1,132 @@
+/* Editing the script, and saving a recording. */
+#include "ui/session/internal.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char RECORDING_SUFFIX[] = ".loop";
+
+void session_drop_edited_copy(Session *session) {
+    if (session->edited_copy)
+        unlink(session->edited_copy);
+    free(session->edited_copy);
+    session->edited_copy = NULL;
+}
+
+/* A script that came by -e, a pipe or a paste is edited in a temporary file. */
+static int make_edited_copy(Session *session) {
+    char directory[PATH_MAX];
+    size_t len = sizeof directory;
+    if (uv_os_tmpdir(directory, &len) < 0)
+        return -1;
+    Buf path = {0};
+    buf_printf(&path, "%s/loopscope-XXXXXX.js", directory);
+    int fd = mkostemps(path.data, strlen(".js"), O_CLOEXEC);
+    if (fd < 0) {
+        buf_done(&path);
+        return -1;
+    }
+    session->edited_copy = buf_take(&path);
+    const RunOptions *options = &session->config.run;
+    ssize_t written = write(fd, options->source, options->source_len);
+    return close(fd) == 0 && written == (ssize_t)options->source_len ? 0 : -1;
+}
+
+void session_edit(Session *session) {
+    const RunOptions *options = &session->config.run;
+    const char *shown = session_shown_file(session);
+    session_go(session, session->step);
+    if (run_options_is_recording(options)) {
+        session_say(session, "This is a recording, so there is no script to edit and run.");
+    } else if (!options->source) {
+        const char *path = access(shown, F_OK) == 0 ? shown : options->path;
+        if (path)
+            session->host.edit(session->host.context, path);
+        else
+            session_say(session, "None of the program's files is on show yet.");
+    } else if (make_edited_copy(session) == 0) {
+        session->host.edit(session->host.context, session->edited_copy);
+    } else {
+        session_say(session, "Cannot make a file to edit: %s.", strerror(errno));
+        session_drop_edited_copy(session);
+    }
+}
+
+static int read_edited_copy(Session *session) {
+    RunOptions *options = &session->config.run;
+    Buf script = {0};
+    int status = run_options_read_script(options, session->edited_copy, &script, &session->message);
+    if (status == 0) {
+        free(session->source);
+        options->source_len = script.len;
+        options->source = session->source = buf_take(&script);
+    }
+    buf_done(&script);
+    return status;
+}
+
+void session_edited(Session *session, int64_t exit_status) {
+    if (exit_status != 0) {
+        session_say(session, "The editor failed with status %d. $VISUAL or $EDITOR names it.",
+                    (int)exit_status);
+    } else if (!session->edited_copy || read_edited_copy(session) == 0) {
+        /* A schedule was for the old script. */
+        session->config.run.schedule = NULL;
+        session_restart(session);
+    }
+    session_drop_edited_copy(session);
+}
+
+static void save(Session *session) {
+    const char *path = buf_text(&session->save_path);
+    if (timeline_save(session->timeline, path, &session->message) < 0)
+        return;
+    session->unsaved = false;
+    session_say(session, "Saved %s%s, with source and output.", path,
+                timeline_finish(session->timeline) ? "" : " as far as the program has run");
+}
+
+static void on_overwrite(void *context, Session *session, const char *text) {
+    (void)context;
+    if (*text == 'y' || *text == 'Y')
+        save(session);
+    else
+        session_say(session, "Nothing was saved.");
+}
+
+static void on_path(void *context, Session *session, const char *text) {
+    if (!*text) {
+        on_overwrite(context, session, text);
+        return;
+    }
+    Buf *path = &session->save_path;
+    buf_truncate(path, 0);
+    const char *home = getenv("HOME");
+    if (home && strncmp(text, "~/", 2) == 0)
+        buf_printf(path, "%s%s", home, text + 1);
+    else
+        buf_puts(path, text);
+    const char *suffix = strrchr(text, '.');
+    if (!suffix || strcmp(suffix, RECORDING_SUFFIX) != 0)
+        buf_puts(path, RECORDING_SUFFIX);
+    if (access(path->data, F_OK) == 0)
+        session_ask(session, "That file exists. Replace it? (y/n)", "", on_overwrite, NULL);
+    else
+        save(session);
+}
+
+void session_save(Session *session) {
+    Buf *path = &session->save_path;
+    const char *script = session->config.run.path;
+    if (!path->len && run_options_is_recording(&session->config.run)) {
+        buf_puts(path, script);
+    } else if (!path->len) {
+        const char *name = script && strchr(basename(script), '.') ? basename(script) : "trace.";
+        buf_add(path, name, (size_t)(strrchr(name, '.') - name));
+        buf_puts(path, RECORDING_SUFFIX);
+    }
+    session_ask(session, "Save a recording as:", path->data, on_path, NULL);
+}

@@ -1,0 +1,41 @@
+#include "ui/session/internal.h"
+#include "ui/session/sheet.h"
+
+#include "base/mem.h"
+
+enum {
+    KEY_COLS = 14
+};
+
+static void add_row(Sheet *sheet, const char *key, const char *meaning) {
+    sheet_add(sheet, (SheetLine){.text = key,
+                                 .beside = meaning,
+                                 .beside_x = KEY_COLS,
+                                 .style = BOLD(ROLE_ACCENT),
+                                 .indent = 2});
+}
+
+void session_open_help(Session *session) {
+    static const char *const marks[][2] = {
+        {"▶ ›", "the line that is running, and the lines that called it"},
+        {"▸", "the line that scheduled this step's callback"},
+        {"◆", "a breakpoint"},
+        {"≈", "inferred rather than seen"},
+        {"!", "written to standard error"},
+        {"mouse", "click to select, click again to jump; the wheel scrolls"},
+    };
+    Sheet *sheet = sheet_open(session, "Help", (SheetOwner){0});
+    Buf keys = {0};
+    for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
+        const KeyBinding *binding = keys_binding(action);
+        if (binding->group)
+            sheet_add_text(sheet, BOLD(ROLE_TEXT), binding->group);
+        buf_truncate(&keys, 0);
+        keys_add_names(&keys, action);
+        add_row(sheet, keys.data, binding->description);
+    }
+    buf_done(&keys);
+    sheet_add_text(sheet, BOLD(ROLE_TEXT), "Marks");
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        add_row(sheet, marks[i][0], marks[i][1]);
+}

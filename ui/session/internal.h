@@ -1,0 +1,129 @@
+/* The session's insides, shared by the files of this folder. */
+#pragma once
+
+#include "run/run.h"
+#include "ui/session/prompt.h"
+#include "ui/session/session.h"
+#include "ui/session/watch.h"
+
+typedef enum {
+    SEEK_NONE,
+    SEEK_STEP,
+    SEEK_CALLBACK,
+    SEEK_TEXT,
+    SEEK_BREAKPOINT,
+} SeekKind;
+
+/* A search for a step. It is done a slice at a time, and may wait for the program to get there. */
+typedef struct {
+    SeekKind kind;
+    bool forward;
+    uint32_t at; /* the last step looked at; for SEEK_STEP, the one wanted */
+} Seek;
+
+typedef struct {
+    const Mode *mode;
+    void *self;
+} Layer;
+
+typedef struct {
+    char *label; /* NULL while nothing is asked */
+    Prompt prompt;
+    SessionAnswer *answer;
+    void *context;
+} Question;
+
+struct Session {
+    uv_loop_t *loop;
+    SessionHost host;
+    SessionConfig config;
+    /* What `config.run` borrows once it has been changed here. */
+    char *source, *schedule;
+    char *edited_copy; /* the temporary file of a script that has none of its own */
+    Watch *watch;
+
+    /* These are made anew for each run. */
+    Timeline *timeline;
+    Run *run;
+    Notes *notes;
+    Steps *steps;
+    View *view;
+    bool grown;         /* the timeline is ahead of the steps */
+    bool wanted_whole;  /* do not hold the program back */
+    Timeline *previous; /* the run before, to compare with; may be NULL */
+
+    uint32_t step;
+    bool playing;
+    bool following;
+    Seek seek;
+    uint64_t now_ms;
+    uint64_t arrived_ms; /* when the step came on screen */
+    bool arriving;       /* it has only just, so `arrived_ms` is yet to be set */
+    double motion_ms;    /* how long its movement takes; 0 once that is over */
+
+    Canvas canvas;
+    ViewSettings settings;
+    const ViewMap *map; /* of the last drawing; NULL if there is none */
+    bool unfolded;
+    bool all_panels;
+    Breakpoints breakpoints;
+    Buf search;
+
+    Layer *layers;
+    size_t layer_count, layer_capacity;
+    Question question;
+    Buf message;
+    Buf status, hints;
+    Buf save_path;
+    bool unsaved;
+    bool warned; /* the last key was a quit, refused because of that */
+    bool quitting;
+};
+
+/* session.c */
+/* Runs the program again; on failure it says why, and keeps the old run. */
+void session_restart(Session *session);
+/* Makes the steps anew if the panels or the folding call for others. */
+void session_fit_steps(Session *session);
+/* Brings the steps up to the timeline, or some way towards it. */
+void session_catch_up(Session *session);
+/* The user's settings with every mode's wishes. */
+ViewSettings session_settings(Session *session);
+
+/* playback.c */
+void session_seek(Session *session, SeekKind kind, bool forward);
+/* Goes to a step that may not have come yet. */
+void session_seek_step(Session *session, uint32_t step);
+void session_step_forward(Session *session);
+void session_follow(Session *session);
+void session_go_to_event(Session *session, uint32_t event);
+double session_motion(const Session *session);
+
+/* selection.c */
+void session_focus(Session *session, PanelId panel);
+void session_cycle_focus(Session *session, bool forward);
+void session_move_selection(Session *session, int64_t by);
+void session_page(Session *session, bool down);
+void session_toggle_panel(Session *session, PanelId panel);
+void session_mouse(Session *session, Key key);
+/* What is selected, or else what the step is about. */
+ViewTarget session_target(Session *session);
+/* The start of the run that a target is in or leads to, or TIMELINE_NEVER. */
+uint32_t session_run_of(const Session *session, ViewTarget target);
+void session_jump_to_run(Session *session);
+void session_jump_to_origin(Session *session);
+/* The path of the file in the source panel, or "". */
+const char *session_shown_file(Session *session);
+
+/* files.c */
+void session_edit(Session *session);
+void session_save(Session *session);
+void session_drop_edited_copy(Session *session);
+
+/* help.c, why.c, diff.c and explore.c */
+void session_open_help(Session *session);
+void session_open_why(Session *session);
+void session_open_why_before(Session *session);
+void session_open_findings(Session *session);
+void session_open_diff(Session *session);
+void session_open_explore(Session *session);

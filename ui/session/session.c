@@ -1,0 +1,349 @@
+/* The session's life: its runs, its modes, and putting a screen together. */
+#include "ui/session/internal.h"
+
+#include "base/mem.h"
+#include "ui/teach/teach.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    /* Some ten milliseconds' work, so that keys are heard while a long trace is read. */
+    EVENTS_PER_SLICE = 200000
+};
+
+static void on_events(void *context) {
+    Session *session = context;
+    session->grown = true;
+    session->host.wake(session->host.context);
+}
+
+static void tell_modes(Session *session, bool anew) {
+    /* From the top, because a mode may take itself off. */
+    for (size_t i = session->layer_count; i-- > 0;)
+        if (session->layers[i].mode->changed)
+            session->layers[i].mode->changed(session->layers[i].self, session, anew);
+}
+
+static void make_steps(Session *session, unsigned options) {
+    view_free(session->view);
+    steps_free(session->steps);
+    session->steps = steps_new(session->timeline, options);
+    session->view = view_new(session->steps);
+    session->map = NULL;
+    session->step = 0;
+    session->motion_ms = 0;
+    session->grown = true;
+}
+
+static int start_run(Session *session, Buf *error) {
+    RunOptions options = session->config.run;
+    TimelineText old_notes =
+        session->timeline ? timeline_notes(session->timeline) : (TimelineText){0};
+    char *notes = old_notes.len ? mem_dup(old_notes.text, old_notes.len) : NULL;
+    options.notes = notes ? notes : options.notes;
+    Timeline *timeline = timeline_new();
+    Run *run = run_start(session->loop, &options, timeline, on_events, session, error);
+    free(notes);
+    if (!run) {
+        timeline_free(timeline);
+        return -1;
+    }
+
+    run_free(session->run);
+    if (session->notes)
+        notes_free(session->notes);
+    Timeline *oldest = session->previous;
+    session->previous = session->timeline;
+    session->timeline = timeline;
+    session->run = run;
+    session->notes = notes_new(timeline);
+    session->wanted_whole = false;
+    make_steps(session, session->steps ? steps_options(session->steps) : 0);
+    tell_modes(session, true);
+    if (oldest)
+        timeline_free(oldest);
+    return 0;
+}
+
+void session_restart(Session *session) {
+    Buf error = {0};
+    session_go(session, session->step);
+    if (start_run(session, &error) < 0)
+        session_say(session, "%s", buf_text(&error));
+    buf_done(&error);
+    session->host.wake(session->host.context);
+}
+
+/* Someone who was looking at the end wants to see how it ends now. */
+static void on_saved(void *context) {
+    Session *session = context;
+    bool at_end =
+        session->following || (session->step && session->step == steps_last(session->steps));
+    session_say(session, "The file has changed, so this is a new run.");
+    session_restart(session);
+    session->following = at_end;
+    session->playing = !at_end && session->config.play;
+}
+
+Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost host, Buf *error) {
+    Session *session = mem_alloc(1, sizeof *session);
+    session->loop = loop;
+    session->host = host;
+    session->config = *config;
+    session->config.run.variables = true;
+    session->settings = (ViewSettings){.speed = config->speed > 0 ? config->speed : 1,
+                                       .selected = VIEW_NO_ITEM,
+                                       .breakpoints = &session->breakpoints};
+    if (start_run(session, error) < 0) {
+        free(session);
+        return NULL;
+    }
+    session->playing = config->play;
+    session->unfolded = config->unfolded;
+    session->arriving = true;
+    if (config->watch) {
+        session->watch = watch_new(loop, on_saved, session);
+        if (config->run.path)
+            watch_add(session->watch, config->run.path);
+    }
+    teach_attach(session, config->predict);
+    return session;
+}
+
+void session_stop_program(Session *session) {
+    const TraceEvent *begin = timeline_begin(session->timeline);
+    if (timeline_finish(session->timeline) || !begin || begin->clock != TRACE_CLOCK_REAL)
+        return;
+    Buf ignored = {0};
+    run_stop(session->run);
+    run_wait(session->run, &ignored);
+    buf_done(&ignored);
+}
+
+void session_free(Session *session) {
+    if (!session)
+        return;
+    while (session->layer_count)
+        session_remove(session, session->layers[session->layer_count - 1].self);
+    free(session->layers);
+    watch_free(session->watch);
+    run_free(session->run);
+    view_free(session->view);
+    steps_free(session->steps);
+    notes_free(session->notes);
+    timeline_free(session->timeline);
+    if (session->previous)
+        timeline_free(session->previous);
+    session_drop_edited_copy(session);
+    breakpoints_done(&session->breakpoints);
+    canvas_done(&session->canvas);
+    prompt_done(&session->question.prompt);
+    free(session->question.label);
+    free(session->source);
+    free(session->schedule);
+    Buf *texts[] = {&session->search, &session->message, &session->status, &session->hints,
+                    &session->save_path};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        buf_done(texts[i]);
+    free(session);
+}
+
+bool session_failed(const Session *session, TraceEvent *why) {
+    const Timeline *timeline = session->timeline;
+    const TraceEvent *finish = timeline_finish(timeline);
+    if (!finish || timeline_run_count(timeline) > 0)
+        return false;
+    bool has_error = timeline_console_count(timeline) > 0;
+    *why = has_error ? timeline_event(timeline, timeline_console_event(timeline, 0)) : *finish;
+    return why->reason == REASON_SYNTAX || why->reason == REASON_FAULT;
+}
+
+void session_fit_steps(Session *session) {
+    unsigned options = layout_step_options(session_settings(session).layout.panels) |
+                       (session->unfolded ? STEPS_UNFOLDED : 0);
+    if (options == steps_options(session->steps))
+        return;
+    bool at_start = session->step == 0;
+    uint32_t event = steps_get(session->steps, session->step).event;
+    make_steps(session, options);
+    bool caught_up = false;
+    while (!caught_up && steps_get(session->steps, steps_last(session->steps)).position <= event)
+        caught_up = steps_update(session->steps, EVENTS_PER_SLICE);
+    session->step = at_start ? 0 : steps_find(session->steps, event);
+    tell_modes(session, true);
+}
+
+void session_catch_up(Session *session) {
+    if (!session->grown)
+        return;
+    notes_update(session->notes);
+    session_fit_steps(session);
+    session->grown = !steps_update(session->steps, EVENTS_PER_SLICE);
+    session->step = MIN(session->step, steps_last(session->steps));
+    view_prepare(session->view);
+    const Timeline *timeline = session->timeline;
+    for (uint32_t i = 0; session->watch && i < timeline_source_count(timeline); i++)
+        watch_add(session->watch, timeline_string(timeline, timeline_source_file(timeline, i)));
+    TraceEvent why;
+    if (session_failed(session, &why))
+        session_go(session, 1);
+    tell_modes(session, false);
+}
+
+void session_push(Session *session, const Mode *mode, void *self) {
+    session->layers = mem_reserve(session->layers, &session->layer_capacity,
+                                  session->layer_count + 1, sizeof(Layer));
+    session->layers[session->layer_count++] = (Layer){mode, self};
+}
+
+void session_remove(Session *session, void *self) {
+    for (size_t i = 0; i < session->layer_count; i++) {
+        Layer layer = session->layers[i];
+        if (layer.self != self)
+            continue;
+        session->layer_count--;
+        memmove(&session->layers[i], &session->layers[i + 1],
+                (session->layer_count - i) * sizeof(Layer));
+        if (layer.mode->free)
+            layer.mode->free(self);
+        return;
+    }
+}
+
+const RunOptions *session_options(const Session *session) {
+    return &session->config.run;
+}
+
+Timeline *session_timeline(const Session *session) {
+    return session->timeline;
+}
+
+Notes *session_notes(const Session *session) {
+    return session->notes;
+}
+
+const Steps *session_steps(const Session *session) {
+    return session->steps;
+}
+
+uint32_t session_step(const Session *session) {
+    return session->step;
+}
+
+const State *session_state(Session *session, uint32_t step) {
+    return view_state(session->view, step);
+}
+
+void session_say(Session *session, const char *format, ...) {
+    buf_truncate(&session->message, 0);
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&session->message, format, args);
+    va_end(args);
+}
+
+void session_ask(Session *session, const char *label, const char *initial, SessionAnswer *answer,
+                 void *context) {
+    Question *question = &session->question;
+    session_go(session, session->step);
+    free(question->label);
+    question->label = mem_strdup(label);
+    question->answer = answer;
+    question->context = context;
+    prompt_set(&question->prompt, initial ? initial : "");
+}
+
+void session_mark_unsaved(Session *session) {
+    session->unsaved = true;
+}
+
+bool session_wants_to_quit(const Session *session) {
+    return session->quitting;
+}
+
+static bool is_at_finish(const Session *session) {
+    return steps_get(session->steps, session->step).type == TRACE_FINISH;
+}
+
+static const char *status_of(Session *session) {
+    Buf *status = &session->status;
+    buf_truncate(status, 0);
+    double progress = run_progress(session->run);
+    if (progress >= 0 && !steps_complete(session->steps))
+        buf_printf(status, "reading %d%%   ", (int)(progress * 100));
+    if (session->seek.kind)
+        buf_puts(status, "▶ seeking");
+    else if (session->following)
+        buf_puts(status, "● following");
+    else if (is_at_finish(session))
+        buf_puts(status, "■ finished");
+    else
+        buf_puts(status, session->playing ? "▶ playing" : "‖ paused");
+    return buf_text(status);
+}
+
+static const char *hints_of(Session *session) {
+    HintContext context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
+    if (session->playing || session->following)
+        context = HINTS_PLAYING;
+    buf_truncate(&session->hints, 0);
+    keys_add_hints(&session->hints, session->settings.focus ? HINTS_FOCUSED : context,
+                   session->canvas.columns - 2);
+    return buf_text(&session->hints);
+}
+
+ViewSettings session_settings(Session *session) {
+    ViewSettings settings = session->settings;
+    settings.notes = session->notes;
+    settings.motion = session_motion(session);
+    settings.status = status_of(session);
+    settings.hints = hints_of(session);
+    for (size_t i = 0; i < session->layer_count; i++)
+        if (session->layers[i].mode->configure)
+            session->layers[i].mode->configure(session->layers[i].self, session, &session->canvas,
+                                               &settings);
+    if (session->all_panels)
+        settings.layout.panels = 0;
+    return settings;
+}
+
+void session_resize(Session *session, int columns, int rows) {
+    canvas_reset(&session->canvas, columns, rows);
+}
+
+/* A message too long for the hint row takes the rows above it too. */
+static void draw_message(Session *session, Rect row) {
+    const char *text = buf_text(&session->message);
+    int rows = MIN(canvas_wrap(NULL, rect_inset(row, 1, 0), BOLD(ROLE_ACCENT), text), 3);
+    Rect area = {row.x, row.y + 1 - rows, row.width, rows};
+    if (rows > 1)
+        canvas_fill(&session->canvas, (Rect){row.x, row.y - 2, row.width, 3}, PLAIN(ROLE_TEXT),
+                    " ");
+    canvas_wrap(&session->canvas, rect_inset(area, 1, 0), BOLD(ROLE_ACCENT), text);
+}
+
+Canvas *session_draw(Session *session) {
+    Canvas *canvas = &session->canvas;
+    ViewSettings settings = session_settings(session);
+    if (session->question.label || session->message.len)
+        settings.hints = NULL;
+    const ViewMap *map = view_draw(session->view, canvas, session->step, &settings);
+    session->map = map;
+    if (map->layout.too_small)
+        return canvas;
+    if (session->settings.selected != VIEW_NO_ITEM) {
+        session->settings.selected = map->selected;
+        session->settings.first_item = map->first_item;
+    }
+    for (size_t i = 0; i < session->layer_count; i++)
+        if (session->layers[i].mode->draw)
+            session->layers[i].mode->draw(session->layers[i].self, session, canvas, &map->layout);
+    if (session->question.label)
+        prompt_draw(&session->question.prompt, canvas, rect_inset(map->layout.hints, 1, 0),
+                    session->question.label);
+    else if (session->message.len)
+        draw_message(session, map->layout.hints);
+    return canvas;
+}

@@ -1,0 +1,50 @@
+/* One program in the viewer: its run, the playhead, and what each key does. It knows no terminal:
+ * whoever hosts it passes keys and time in, and takes cells out. */
+#pragma once
+
+#include "ui/session/mode.h"
+
+#include <uv.h>
+
+typedef struct {
+    RunOptions run; /* what it borrows must outlive the session */
+    bool play;
+    bool predict;
+    bool watch;
+    bool unfolded;
+    double speed;
+    uint64_t max_runs; /* of an exploration */
+} SessionConfig;
+
+typedef struct {
+    void *context;
+    /* Something has happened: call session_advance() and draw soon. */
+    void (*wake)(void *context);
+    /* Opens the user's editor, and calls session_edited() when it has gone. */
+    void (*edit)(void *context, const char *path);
+} SessionHost;
+
+enum {
+    SESSION_IDLE = -1,
+    SESSION_FRAME_MS = 33
+};
+
+/* Starts the program. Returns NULL with the reason in `error` if it cannot. */
+Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost host, Buf *error);
+/* Gives a program on a real clock the chance to end by itself. It turns the loop meanwhile, so it
+ * is not for use in a callback. */
+void session_stop_program(Session *session);
+void session_free(Session *session);
+
+/* Does the work that is due. Returns in how many ms it wants the next call, or SESSION_IDLE. */
+int64_t session_advance(Session *session, uint64_t now_ms);
+/* Call it before the first key, and whenever the size changes. */
+void session_resize(Session *session, int columns, int rows);
+/* The cells are the session's, but may be changed until its next call. */
+Canvas *session_draw(Session *session);
+void session_key(Session *session, Key key);
+void session_edited(Session *session, int64_t exit_status);
+
+bool session_wants_to_quit(const Session *session);
+/* Whether the program never got to run. If so `*why` is the error event, or the finish. */
+bool session_failed(const Session *session, TraceEvent *why);

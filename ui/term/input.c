@@ -1,0 +1,80 @@
+#include "ui/term/input.h"
+
+#include "base/mem.h"
+
+#include <curses.h>
+#include <stdlib.h>
+
+enum {
+    PASTE_BEGINS = KEY_MAX + 1000,
+    PASTE_ENDS,
+    /* A lone Esc blocks the loop for this long, in case it starts a longer key. */
+    ESCAPE_DELAY_MS = 25,
+    ASCII_DELETE = 0x7f,
+};
+
+void input_prepare(void) {
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY_MS);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+    define_key("\033[200~", PASTE_BEGINS);
+    define_key("\033[201~", PASTE_ENDS);
+}
+
+static Key read_mouse(void) {
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK)
+        return (Key){0};
+    Key key = {.x = mouse.x, .y = mouse.y};
+    if (mouse.bstate & BUTTON1_PRESSED)
+        key.code = KEYCODE_CLICK;
+    else if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        key.code = mouse.bstate & BUTTON4_PRESSED ? KEYCODE_WHEEL_UP : KEYCODE_WHEEL_DOWN;
+    return key;
+}
+
+static Key from_function_key(Input *input, wint_t code) {
+    static const uint32_t pairs[][2] = {
+        {KEY_LEFT, KEYCODE_LEFT},     {KEY_RIGHT, KEYCODE_RIGHT},
+        {KEY_UP, KEYCODE_UP},         {KEY_DOWN, KEYCODE_DOWN},
+        {KEY_HOME, KEYCODE_HOME},     {KEY_END, KEYCODE_END},
+        {KEY_PPAGE, KEYCODE_PAGE_UP}, {KEY_NPAGE, KEYCODE_PAGE_DOWN},
+        {KEY_BTAB, KEYCODE_BACK_TAB}, {KEY_DC, KEYCODE_DELETE},
+        {KEY_ENTER, KEYCODE_ENTER},   {KEY_BACKSPACE, KEYCODE_BACKSPACE},
+    };
+    if (code == KEY_MOUSE)
+        return read_mouse();
+    if (code == PASTE_BEGINS || code == PASTE_ENDS)
+        input->pasting = code == PASTE_BEGINS;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == code && !input->pasting)
+            return (Key){.code = pairs[i][1]};
+    return (Key){0};
+}
+
+static Key from_character(Input *input, wint_t code) {
+    bool ends_crlf = input->pasting && input->after_return && code == '\n';
+    input->after_return = code == '\r';
+    if (code == '\r')
+        code = KEYCODE_ENTER;
+    else if (!input->pasting && (code == ASCII_DELETE || code == '\b'))
+        code = KEYCODE_BACKSPACE;
+    return (Key){.code = ends_crlf ? 0 : code, .pasted = input->pasting};
+}
+
+bool input_read(Input *input, Key *key) {
+    do {
+        wint_t code = 0;
+        int kind = get_wch(&code);
+        if (kind == ERR)
+            return false;
+        *key = kind == KEY_CODE_YES ? from_function_key(input, code) : from_character(input, code);
+    } while (!key->code);
+    return true;
+}
