@@ -100,7 +100,7 @@ static void on_timer(uv_timer_t *timer) {
     advance(timer->data, false);
 }
 
-static void on_refresh(void *context) {
+static void on_redraw(void *context) {
     advance(context, true);
 }
 
@@ -198,7 +198,7 @@ static void on_interrupted(void *context, int signal) {
 
 static void show_until_the_end(App *app) {
     const AppConfig *config = app->config;
-    TerminalHandlers handlers = {app, on_key, on_refresh, on_interrupted};
+    TerminalHandlers handlers = {app, on_key, on_redraw, on_interrupted};
     app->terminal = terminal_open(&app->loop, config->color, config->ascii, handlers, app->error);
     if (!app->terminal) {
         app->result.unusable = app->ending = true;

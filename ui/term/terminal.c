@@ -87,7 +87,7 @@ static void enter_screen(Terminal *terminal) {
         resize_term(size.ws_row, size.ws_col);
     clearok(curscr, TRUE);
     send_bytes(PASTE_MARKS_ON);
-    terminal->handlers.refresh(terminal->handlers.context);
+    terminal->handlers.redraw(terminal->handlers.context);
 }
 
 static void on_readable(uv_poll_t *poll, int status, int events) {
@@ -100,7 +100,7 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     }
     for (Key key; !terminal->lent && input_read(&terminal->input, &key);)
         handlers->key(handlers->context, key);
-    handlers->refresh(handlers->context);
+    handlers->redraw(handlers->context);
 }
 
 static void on_signal(uv_signal_t *handle, int signal) {

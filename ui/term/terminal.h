@@ -12,7 +12,7 @@ typedef struct {
     void *context;
     void (*key)(void *context, Key key);
     /* All waiting keys have been passed on, or the screen has been resized or lost: draw. */
-    void (*refresh)(void *context);
+    void (*redraw)(void *context);
     /* A signal asks us to end, or the terminal has gone (SIGHUP). */
     void (*interrupted)(void *context, int signal);
 } TerminalHandlers;
