@@ -15,11 +15,13 @@ typedef struct {
     const EngineFunction *functions;
     /* Optional. Called on first use: makes the `data` of each call, which is otherwise the Runtime. */
     void *(*open)(Runtime *runtime);
+    /* Optional. Called once the script is over, while the loop is still there. */
+    void (*stop)(void *data);
     /* Optional. Called once the loop has released every task, while the engine is still there. */
     void (*close)(void *data);
 } Binding;
 
-extern const Binding core_binding, timers_binding, process_binding, modules_binding;
+extern const Binding tasks_binding, timers_binding, process_binding, sources_binding;
 extern const Binding fs_binding __attribute__((weak));
 extern const Binding net_binding __attribute__((weak));
 extern const Binding browser_binding __attribute__((weak));

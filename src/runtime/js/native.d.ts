@@ -42,3 +42,16 @@ export function decodeUtf8(bytes: Uint8Array): string;
 
 /** A deep copy by the structured clone algorithm. Throws a TypeError for what it cannot copy. */
 export function clone<T>(value: T): T;
+
+/** Whether a schedule pins what is random. Math.random is then random(). */
+export const pinned: boolean;
+export function random(): number;
+
+export const modules: import('./bindings').Modules;
+
+/** Whether there is a file such as 'lib/fs.js' here. */
+export function hasEmbedded(file: string): boolean;
+/** Runs such a file, with its `exports`, `require` and `module`. */
+export function runEmbedded(file: string, args: unknown[]): void;
+/** What such a file exports. */
+export function loadEmbedded(file: string): any;

@@ -1,0 +1,120 @@
+/* What the files of the SpiderMonkey adapter share. */
+#pragma once
+
+extern "C" {
+#include "base/embedded.h"
+#include "base/mem.h"
+#include "engine/host.h"
+}
+
+#include <js/ContextOptions.h>
+#include <js/Promise.h>
+#include <js/Proxy.h>
+#include <jsapi.h>
+#include <jsfriendapi.h>
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+/* The name that the function around a CommonJS file has in stack traces, as it does in Node's. */
+constexpr char COMMONJS_NAME[] = "Object.<anonymous>";
+
+struct Engine {
+    Engine(JSContext *context, const EngineHost &its_host)
+        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), subscriptions(cx),
+          debugger(cx) {
+    }
+
+    JSContext *cx;
+    EngineHost host;
+    JS::PersistentRootedObject global;
+
+    JS::PersistentRooted<JS::GCVector<JS::Value, 0, js::SystemAllocPolicy>> values;
+    std::deque<std::string> strings;
+    /* Not roots of the nursery, so that a great many waiting callbacks slow no minor collection. */
+    std::deque<JS::Heap<JS::Value>> refs;
+    std::vector<EngineRef> free_refs;
+
+    std::map<std::string, uint32_t, std::less<>> user_files;
+    JS::PersistentRootedObject module_hooks;
+
+    std::unique_ptr<JS::JobQueue> job_queue;
+    JS::PersistentRootedObject subscriptions; /* a WeakMap, once jobs are described */
+    bool subscribing = false;                 /* inside then() on a settled promise */
+
+    EngineWatcher watcher = {};
+    JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
+    bool watching = false;
+
+    static Engine *of(JSContext *context) {
+        return static_cast<Engine *>(JS_GetContextPrivate(context));
+    }
+
+    /* For what fails only when memory runs out. */
+    template <typename T> T must(T result) {
+        if (!result)
+            host.out_of_memory(host.context);
+        return result;
+    }
+
+    EngineValue keep(const JS::Value &value) {
+        must(values.append(value));
+        return static_cast<EngineValue>(values.length() - 1);
+    }
+
+    /* NULL stands for an exception. */
+    EngineValue keep(JSObject *object) {
+        return object ? keep(JS::ObjectValue(*object)) : EngineValue{ENGINE_THROWN};
+    }
+
+    JS::Value at(EngineValue value) const {
+        return values.get()[value];
+    }
+
+    /* NULL for a primitive. */
+    JSObject *object_at(EngineValue value) const {
+        return at(value).isObject() ? &at(value).toObject() : nullptr;
+    }
+};
+
+/* Releases the values that are made during its lifetime. */
+class ValueScope {
+  public:
+    explicit ValueScope(Engine *its_engine) : engine(its_engine), mark(engine_mark(its_engine)) {
+    }
+    ValueScope(const ValueScope &) = delete;
+    ValueScope &operator=(const ValueScope &) = delete;
+    ~ValueScope() {
+        engine_release(engine, mark);
+    }
+
+  private:
+    Engine *engine;
+    EngineMark mark;
+};
+
+/* context.cpp: a global object in a compartment of its own. */
+JSObject *context_new_global(JSContext *cx);
+
+/* values.cpp: a native function, with two values that it reads back with values_reserved(). */
+JSObject *values_new_native(Engine *engine, JSNative native, const char *name, unsigned length,
+                            JS::HandleValue first, JS::HandleValue second);
+JS::Value values_reserved(const JS::CallArgs &args, size_t index);
+
+/* sources.cpp: the id of the user's file called `name`, or 0. */
+uint32_t sources_user_file(const Engine *engine, const char *name);
+
+/* modules.cpp */
+void modules_install_hooks(Engine *engine);
+extern const EngineFunction module_intrinsics[];
+
+/* jobs.cpp */
+void jobs_install_queue(Engine *engine);
+/* Notes that the running task suspended `frame`, the call that will settle `promise`. */
+void jobs_note_await(Engine *engine, JS::HandleObject promise, const EngineFrame &frame);
+/* The id of the frame last noted for `promise`, or 0. */
+uint32_t jobs_awaiting_frame(Engine *engine, JS::HandleObject promise);

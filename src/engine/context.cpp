@@ -1,0 +1,116 @@
+/* Starting and stopping SpiderMonkey, and its limits. */
+#include "engine/adapter.hpp"
+#include "engine/versions.hpp"
+
+#include <js/Initialization.h>
+#include <js/MemoryCallbacks.h>
+#include <js/Stack.h>
+
+#include <algorithm>
+#include <sys/resource.h>
+
+namespace {
+
+/* Recursion goes at least as deep in this as it does in Node, however calls are compiled. */
+constexpr rlim_t STACK_BYTES = rlim_t{4} << 20;
+constexpr uint64_t BYTES_PER_RUSAGE_UNIT = 1024;
+
+void trace_refs(JSTracer *tracer, void *data) {
+    for (JS::Heap<JS::Value> &ref : static_cast<Engine *>(data)->refs)
+        JS::TraceEdge(tracer, &ref, "EngineRef");
+}
+
+/* The engine's own ceiling covers only its cells, and not the strings and arrays that hang from
+ * them. Whatever grows sets off a collection, so that is when the whole process is measured. */
+void check_memory(JSContext *, JSGCStatus, JS::GCReason, void *data) {
+    const EngineHost &host = static_cast<Engine *>(data)->host;
+    rusage usage = {};
+    getrusage(RUSAGE_SELF, &usage);
+    if (static_cast<uint64_t>(usage.ru_maxrss) * BYTES_PER_RUSAGE_UNIT > host.max_memory_bytes)
+        host.out_of_memory(host.context);
+}
+
+void run_out_of_memory(JSContext *, void *data) {
+    const EngineHost &host = static_cast<Engine *>(data)->host;
+    host.out_of_memory(host.context);
+}
+
+double date_us(JSContext *cx) {
+    const EngineHost &host = Engine::of(cx)->host;
+    return static_cast<double>(host.date_us(host.context));
+}
+
+void configure(JSContext *cx) {
+    rlimit stack = {};
+    getrlimit(RLIMIT_STACK, &stack);
+    JS_SetNativeStackQuota(cx, std::min(STACK_BYTES, stack.rlim_cur / 2));
+    js::SetStackFormat(cx, js::StackFormat::V8);
+    /* With async stacks, each promise of a watched script would capture one. */
+    JS::ContextOptionsRef(cx).setAsyncStack(false).setSourcePragmas(false);
+    versions::configure_context(cx);
+    /* These keep one web page from reading another's memory; here there is one script. */
+    for (JSJitCompilerOption guard :
+         {JSJITCOMPILER_SPECTRE_INDEX_MASKING, JSJITCOMPILER_SPECTRE_OBJECT_MITIGATIONS,
+          JSJITCOMPILER_SPECTRE_STRING_MITIGATIONS, JSJITCOMPILER_SPECTRE_VALUE_MASKING,
+          JSJITCOMPILER_SPECTRE_JIT_TO_CXX_CALLS})
+        JS_SetGlobalJitCompilerOption(cx, guard, 0);
+}
+
+void install_hooks(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS_SetContextPrivate(cx, engine);
+    engine->must(JS_AddExtraGCRootsTracer(cx, trace_refs, engine));
+    JS::SetOutOfMemoryCallback(cx, run_out_of_memory, engine);
+    if (engine->host.max_memory_bytes)
+        JS_SetGCCallback(cx, check_memory, engine);
+    versions::set_date_source<date_us>();
+    jobs_install_queue(engine);
+    modules_install_hooks(engine);
+}
+
+} // namespace
+
+JSObject *context_new_global(JSContext *cx) {
+    static const JSClass global_class = {
+        "global", JSCLASS_GLOBAL_FLAGS, &JS::DefaultGlobalClassOps, nullptr, nullptr, nullptr};
+    JS::RealmOptions options;
+    options.creationOptions().setSharedMemoryAndAtomicsEnabled(true);
+    versions::configure_realm(options);
+    return JS_NewGlobalObject(cx, &global_class, nullptr, JS::FireOnNewGlobalHook, options);
+}
+
+Engine *engine_new(const EngineHost *host, Buf *error) {
+    const char *failure = JS_InitWithFailureDiagnostic();
+    JSContext *cx = failure ? nullptr : JS_NewContext(UINT32_MAX);
+    if (cx)
+        configure(cx);
+    if (!cx || !JS::InitSelfHostedCode(cx)) {
+        buf_printf(error, "cannot start SpiderMonkey: %s", failure ? failure : "out of memory");
+        return nullptr;
+    }
+
+    auto *engine = new Engine(cx, *host);
+    install_hooks(engine);
+    engine->global = engine->must(context_new_global(cx));
+    JS::EnterRealm(cx, engine->global);
+    for (const JS::Value &constant :
+         {JS::UndefinedValue(), JS::UndefinedValue(), JS::NullValue(), JS::FalseValue(),
+          JS::TrueValue(), JS::ObjectValue(*engine->global)})
+        engine->keep(constant);
+    engine->refs.emplace_back();
+    return engine;
+}
+
+void engine_free(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS::LeaveRealm(cx, nullptr);
+    JS_SetGCCallback(cx, nullptr, nullptr);
+    JS_RemoveExtraGCRootsTracer(cx, trace_refs, engine);
+    delete engine;
+    JS_DestroyContext(cx);
+    JS_ShutDown();
+}
+
+const char *engine_version() {
+    return "SpiderMonkey " MOZ_STRINGIFY(MOZJS_MAJOR_VERSION) "." MOZ_STRINGIFY(MOZJS_MINOR_VERSION);
+}

@@ -1,0 +1,83 @@
+/* What JavaScript cannot find out or do by itself. */
+#include "engine/adapter.hpp"
+
+#include <js/Object.h>
+#include <js/Promise.h>
+#include <js/Proxy.h>
+#include <js/StructuredClone.h>
+
+namespace {
+
+/* Where a scripted proxy keeps its handler. */
+constexpr size_t PROXY_HANDLER_SLOT = 0;
+
+const char *state_word(JS::PromiseState state) {
+    return state == JS::PromiseState::Pending     ? "pending"
+           : state == JS::PromiseState::Fulfilled ? "fulfilled"
+                                                  : "rejected";
+}
+
+EngineValue promise_details(const EngineCall *call) {
+    Engine *engine = call->engine;
+    JS::RootedObject promise(engine->cx, engine->object_at(call->args[0]));
+    if (!promise || !JS::IsPromiseObject(promise))
+        return ENGINE_UNDEFINED;
+    JS::PromiseState state = JS::GetPromiseState(promise);
+    EngineValue details = engine_object(engine);
+    engine_set(engine, details, "state", engine_string(engine, state_word(state)));
+    if (state != JS::PromiseState::Pending)
+        engine_set(engine, details, "value", engine->keep(JS::GetPromiseResult(promise)));
+    return details;
+}
+
+EngineValue proxy_details(const EngineCall *call) {
+    Engine *engine = call->engine;
+    JS::RootedObject proxy(engine->cx, engine->object_at(call->args[0]));
+    if (!proxy || !js::IsScriptedProxy(proxy))
+        return ENGINE_UNDEFINED;
+    EngineValue details = engine_object(engine);
+    engine_set(engine, details, "target", engine->keep(js::GetProxyPrivate(proxy)));
+    engine_set(engine, details, "handler",
+               engine->keep(js::GetProxyReservedSlot(proxy, PROXY_HANDLER_SLOT)));
+    return details;
+}
+
+EngineValue class_of(const EngineCall *call) {
+    Engine *engine = call->engine;
+    JS::RootedObject object(engine->cx, engine->object_at(call->args[0]));
+    if (!object)
+        return ENGINE_UNDEFINED;
+    /* Each type of error has a class of its own. */
+    bool is_error = JS_GetErrorType(engine->at(call->args[0])).isSome();
+    return engine_string(engine, is_error ? "Error" : JS::GetClass(object)->name);
+}
+
+EngineValue clone(const EngineCall *call) {
+    JSContext *cx = call->engine->cx;
+    JS::RootedValue original(cx, call->engine->at(call->args[0]));
+    JS::RootedValue copy(cx);
+    if (!JS_StructuredClone(cx, original, &copy, nullptr, nullptr))
+        return ENGINE_THROWN;
+    return call->engine->keep(copy);
+}
+
+const EngineFunction intrinsics[] = {
+    {"promiseDetails", promise_details},
+    {"proxyDetails", proxy_details},
+    {"classOf", class_of},
+    {"clone", clone},
+    {nullptr, nullptr},
+};
+
+} // namespace
+
+EngineValue engine_intrinsics(Engine *engine) {
+    EngineValue object = engine_functions(engine, intrinsics, nullptr);
+    engine_set(engine, object, "modules", engine_functions(engine, module_intrinsics, nullptr));
+    return object;
+}
+
+bool engine_promise_is_handled(Engine *engine, EngineValue promise) {
+    JS::RootedObject object(engine->cx, engine->object_at(promise));
+    return JS::GetPromiseIsHandled(object);
+}

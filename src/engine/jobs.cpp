@@ -1,0 +1,235 @@
+/* Promise jobs: handing them to the host, and saying what each one is.
+ *
+ * The public API shows a job as a function and nothing else, while a trace must tell an await from
+ * a reaction as soon as it is queued. So this file reads, and never writes, a few of the engine's
+ * private slots. It checks each object's class and slot count first, so that another layout gives a
+ * plainer description and no fault; the order of jobs never depends on any of it. */
+#include "engine/adapter.hpp"
+#include "engine/versions.hpp"
+
+#include <js/Object.h>
+#include <js/PropertyAndElement.h>
+
+#include <cstring>
+
+namespace {
+
+/* From js/src/builtin/Promise.cpp, vm/GeneratorObject.h and vm/Async{Function,Iteration}.h. */
+namespace layout {
+constexpr size_t JOB_REACTION = 0;
+constexpr size_t REACTION_PROMISE = 0;
+constexpr size_t REACTION_ON_FULFILLED = 1;
+constexpr size_t REACTION_ON_REJECTED = 2;
+constexpr size_t REACTION_FLAGS = 6;
+constexpr size_t REACTION_GENERATOR = 7;
+constexpr int32_t FLAG_FULFILLED = 0x2;
+constexpr int32_t FLAGS_AWAIT = 0x8 | 0x10;
+constexpr size_t GENERATOR_CALLEE = 0;
+constexpr size_t GENERATOR_RESUME_INDEX = 4;
+constexpr int32_t RESUME_INDEX_RUNNING = INT32_MAX;
+constexpr size_t ASYNC_FUNCTION_PROMISE = 5;
+constexpr size_t ASYNC_GENERATOR_REQUESTS = 6;
+constexpr size_t REQUEST_PROMISE = 2;
+} // namespace layout
+
+/* Who is waiting on a pending promise. It is filed under the promise that the waiting will settle:
+ * the result of then(), or of the async call. */
+enum SubscriptionSlot {
+    SLOT_TASK,
+    SLOT_FILE,
+    SLOT_LINE,
+    SLOT_COLUMN,
+    SLOT_FRAME,
+    SLOT_COUNT
+};
+
+const JSClass subscription_class = {
+    "Subscription", JSCLASS_HAS_RESERVED_SLOTS(SLOT_COUNT), nullptr, nullptr, nullptr, nullptr};
+
+bool has_class(const JS::Value &value, const char *name) {
+    return value.isObject() && strcmp(JS::GetClass(&value.toObject())->name, name) == 0;
+}
+
+/* Undefined where there is no such slot. */
+JS::Value slot_of(const JS::Value &value, size_t slot) {
+    if (!value.isObject() || js::IsProxy(&value.toObject()) ||
+        slot >= JSCLASS_RESERVED_SLOTS(JS::GetClass(&value.toObject())))
+        return JS::UndefinedValue();
+    return JS::GetReservedSlot(&value.toObject(), slot);
+}
+
+JSObject *find_subscription(Engine *engine, const JS::Value &promise) {
+    if (!promise.isObject())
+        return nullptr;
+    versions::WeakKey key(engine->cx, versions::weak_key(&promise.toObject()));
+    JS::RootedValue found(engine->cx);
+    engine->must(JS::GetWeakMapEntry(engine->cx, engine->subscriptions, key, &found));
+    return found.isObject() ? &found.toObject() : nullptr;
+}
+
+uint32_t read_number(JSObject *subscription, SubscriptionSlot slot) {
+    return JS::GetReservedSlot(subscription, slot).toPrivateUint32();
+}
+
+void subscribe(Engine *engine, JS::HandleObject promise, EngineSite site, uint32_t frame) {
+    JSContext *cx = engine->cx;
+    JS::RootedObject subscription(cx, find_subscription(engine, JS::ObjectValue(*promise)));
+    if (!subscription) {
+        subscription = engine->must(JS_NewObjectWithGivenProto(cx, &subscription_class, nullptr));
+        versions::WeakKey key(cx, versions::weak_key(promise));
+        JS::RootedValue entry(cx, JS::ObjectValue(*subscription));
+        engine->must(JS::SetWeakMapEntry(cx, engine->subscriptions, key, entry));
+    }
+    const uint32_t numbers[SLOT_COUNT] = {engine->host.current_task(engine->host.context),
+                                          site.file, site.line, site.column, frame};
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        JS::SetReservedSlot(subscription, slot, JS::PrivateUint32Value(numbers[slot]));
+}
+
+/* Stands in for Promise.prototype.then, which no hook reports. */
+bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    Engine *engine = Engine::of(cx);
+    JS::RootedValue original(cx, values_reserved(args, 0));
+    JS::RootedObject promise(cx, args.thisv().isObject() ? &args.thisv().toObject() : nullptr);
+    bool pending = promise && JS::IsPromiseObject(promise) &&
+                   JS::GetPromiseState(promise) == JS::PromiseState::Pending;
+    engine->subscribing = !pending;
+    bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
+    engine->subscribing = false;
+    if (succeeded && pending && args.rval().isObject()) {
+        JS::RootedObject derived(cx, &args.rval().toObject());
+        subscribe(engine, derived, engine_current_site(engine), 0);
+    }
+    return succeeded;
+}
+
+/* The promise that a suspended async function, or an async generator's oldest request, will settle. */
+JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
+    if (!has_class(generator, "AsyncGenerator"))
+        return slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);
+    JS::RootedValue request(cx, slot_of(generator, layout::ASYNC_GENERATOR_REQUESTS));
+    if (has_class(request, "List")) {
+        JS::RootedObject requests(cx, &request.toObject());
+        Engine::of(cx)->must(JS_GetElement(cx, requests, 0, &request));
+    }
+    return slot_of(request, layout::REQUEST_PROMISE);
+}
+
+void credit_running_task(Engine *engine, EngineJob *job) {
+    job->site = engine_current_site(engine);
+    job->subscriber = engine->host.current_task(engine->host.context);
+    job->subscribed = true;
+}
+
+bool credit_subscriber(Engine *engine, EngineJob *job, const JS::Value &promise) {
+    JSObject *subscription = find_subscription(engine, promise);
+    if (!subscription)
+        return false;
+    job->site = {read_number(subscription, SLOT_FILE), read_number(subscription, SLOT_LINE),
+                 read_number(subscription, SLOT_COLUMN)};
+    job->subscriber = read_number(subscription, SLOT_TASK);
+    job->subscribed = true;
+    return true;
+}
+
+void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
+    JS::RootedValue generator(engine->cx, slot_of(reaction, layout::REACTION_GENERATOR));
+    job->kind = ENGINE_JOB_AWAIT;
+    job->function = engine->keep(slot_of(generator, layout::GENERATOR_CALLEE));
+    /* An await of a settled promise queues its job before the call is suspended. */
+    if (slot_of(generator, layout::GENERATOR_RESUME_INDEX) ==
+        JS::Int32Value(layout::RESUME_INDEX_RUNNING))
+        credit_running_task(engine, job);
+    else
+        credit_subscriber(engine, job, promise_of_call(engine->cx, generator));
+}
+
+EngineJob describe(Engine *engine, JS::HandleObject function) {
+    EngineJob job = {ENGINE_JOB_THENABLE, ENGINE_UNDEFINED, {}, 0, false};
+    JS::RootedValue reaction(engine->cx);
+    if (JS_ObjectIsFunction(function) && js::FunctionHasNativeReserved(function))
+        reaction = js::GetFunctionNativeReserved(function, layout::JOB_REACTION);
+    JS::Value flags = slot_of(reaction, layout::REACTION_FLAGS);
+    if (!has_class(reaction, "PromiseReactionRecord") || !flags.isInt32()) {
+        credit_running_task(engine, &job);
+    } else if (flags.toInt32() & layout::FLAGS_AWAIT) {
+        describe_await(engine, &job, reaction);
+    } else {
+        size_t handler = flags.toInt32() & layout::FLAG_FULFILLED ? layout::REACTION_ON_FULFILLED
+                                                                  : layout::REACTION_ON_REJECTED;
+        job.kind = ENGINE_JOB_REACTION;
+        job.function = engine->keep(slot_of(reaction, handler));
+        if (engine->subscribing)
+            credit_running_task(engine, &job);
+        else
+            credit_subscriber(engine, &job, slot_of(reaction, layout::REACTION_PROMISE));
+    }
+    return job;
+}
+
+/* The host owns the queue. The Debugger asks to set it aside and drain it around each hook, but our
+ * hooks make no promises, so there is nothing to do for either. */
+class HostJobQueue final : public versions::JobQueue {
+    JSObject *getIncumbentGlobal(JSContext *) override {
+        return nullptr;
+    }
+
+    bool enqueuePromiseJob(JSContext *cx, JS::HandleObject, JS::HandleObject job, JS::HandleObject,
+                           JS::HandleObject) override {
+        Engine *engine = Engine::of(cx);
+        ValueScope scope(engine);
+        EngineJob about = {ENGINE_JOB_REACTION, ENGINE_UNDEFINED, {}, 0, false};
+        if (engine->subscriptions)
+            about = describe(engine, job);
+        engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
+        return true;
+    }
+
+    void runJobs(JSContext *) override {
+    }
+
+    bool empty() const override {
+        return true;
+    }
+
+    js::UniquePtr<SavedJobQueue> saveJobQueue(JSContext *cx) override {
+        return js::UniquePtr<SavedJobQueue>(Engine::of(cx)->must(js_new<SavedJobQueue>()));
+    }
+};
+
+void track_rejection(JSContext *cx, bool, JS::HandleObject promise,
+                     JS::PromiseRejectionHandlingState state, void *) {
+    Engine *engine = Engine::of(cx);
+    ValueScope scope(engine);
+    engine->host.rejection(engine->host.context, engine->keep(promise.get()),
+                           state == JS::PromiseRejectionHandlingState::Handled);
+}
+
+} // namespace
+
+void jobs_install_queue(Engine *engine) {
+    engine->job_queue = std::make_unique<HostJobQueue>();
+    JS::SetJobQueue(engine->cx, engine->job_queue.get());
+    JS::SetPromiseRejectionTrackerCallback(engine->cx, track_rejection);
+}
+
+void engine_describe_jobs(Engine *engine) {
+    JSContext *cx = engine->cx;
+    engine->subscriptions = engine->must(JS::NewWeakMapObject(cx));
+    JS::RootedObject prototype(cx, engine->must(JS::GetPromisePrototype(cx)));
+    JS::RootedValue original(cx);
+    engine->must(JS_GetProperty(cx, prototype, "then", &original));
+    JS::RootedObject then(
+        cx, values_new_native(engine, noted_then, "then", 2, original, JS::UndefinedHandleValue));
+    engine->must(JS_DefineProperty(cx, prototype, "then", then, 0));
+}
+
+void jobs_note_await(Engine *engine, JS::HandleObject promise, const EngineFrame &frame) {
+    subscribe(engine, promise, frame.site, frame.id);
+}
+
+uint32_t jobs_awaiting_frame(Engine *engine, JS::HandleObject promise) {
+    JSObject *subscription = find_subscription(engine, JS::ObjectValue(*promise));
+    return subscription ? read_number(subscription, SLOT_FRAME) : 0;
+}

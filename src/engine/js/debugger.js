@@ -1,0 +1,141 @@
+// Follows the user's code with SpiderMonkey's Debugger: a hook on entering each frame, one on
+// leaving it, and a breakpoint at the start of each statement.
+'use strict';
+
+/** @import { Completion, Frame, Host, Mirror, Script, ScriptFacts } from './types' */
+
+/** Calls in code that is not the user's are reported this many at a time. */
+const UNSEEN_BATCH = 32;
+
+/**
+ * @param {Host} host
+ * @param {typeof import('./variables')} [variables]
+ */
+exports.start = function (host, variables) {
+  const engine = new host.Debugger();
+  const reader = variables?.newReader(host, engine.makeGlobalObjectReference(host.debuggee));
+  let attachment = 0;
+  let lastFrameId = 0;
+  let unseenCalls = 0;
+
+  /** Clearing the hooks would leave the script as slow as it is; only this frees it. */
+  function letGo() {
+    engine.removeAllDebuggees();
+  }
+
+  /** @param {Frame} frame @param {Script} script @returns {ScriptFacts | null} */
+  function study(frame, script) {
+    const file = host.fileId(script.url);
+    if (!file) return null;
+    const own = frame.callee?.getOwnPropertyDescriptor('name')?.value;
+    const isTopLevel = !frame.callee || own === host.commonJsName;
+    const topName = script.isModule ? '(module)' : '(script)';
+    return {
+      script,
+      file,
+      name: host.intern(isTopLevel ? topName : typeof own === 'string' ? own : ''),
+      start: isTopLevel
+        ? { lineNumber: 1, columnNumber: host.firstColumn }
+        : { lineNumber: script.startLine, columnNumber: script.startColumn },
+      isTopLevel,
+      isAsync: script.isAsyncFunction,
+      isGenerator: script.isGeneratorFunction,
+      pauses: new Map(),
+      attachment: 0,
+    };
+  }
+
+  /** @param {ScriptFacts} facts */
+  function setBreakpoints(facts) {
+    const { script, file } = facts;
+    for (const { offset, isStepStart, lineNumber, columnNumber } of script.getPossibleBreakpoints()) {
+      if (!isStepStart) continue;
+      /** @param {Frame} frame */
+      const hit = (frame) => {
+        if (host.step(file, lineNumber, columnNumber)) reader?.read(frame);
+        else letGo();
+      };
+      script.setBreakpoint(offset, { hit });
+    }
+    facts.attachment = attachment;
+  }
+
+  /** @param {Frame} frame @param {ScriptFacts} facts */
+  function pauseOf(frame, facts) {
+    const { offset } = frame;
+    let position = facts.pauses.get(offset);
+    if (!position) facts.pauses.set(offset, (position = facts.script.getOffsetMetadata(offset)));
+    return position;
+  }
+
+  /** @this {Frame} @param {Completion} completion */
+  function onPop(completion) {
+    reader?.read(this);
+    host.pop(completion !== null && 'throw' in completion);
+  }
+
+  /** @this {Frame} @param {Completion} completion */
+  function onSuspendablePop(completion) {
+    const call = /** @type {import('./types').SuspendableCall} */ (this.call);
+    const { facts } = call;
+    reader?.read(this);
+    if (completion?.await || completion?.yield) {
+      const awaits = completion.await === true;
+      // Each request to an async generator has a promise of its own.
+      if (awaits && (facts.isGenerator || !call.promise)) {
+        call.promise = this.asyncPromise?.unsafeDereference();
+      }
+      const { lineNumber, columnNumber } = (call.at = pauseOf(this, facts));
+      const promise = awaits ? call.promise : undefined;
+      host.suspend(facts.file, lineNumber, columnNumber, call.id, awaits, promise);
+    } else if (facts.isAsync && !facts.isGenerator) {
+      // An async function that throws returns its promise, rejected.
+      const promise = /** @type {Mirror | undefined} */ (completion?.return);
+      host.pop(promise?.isPromise === true && promise.promiseState === 'rejected');
+    } else {
+      host.pop(completion !== null && 'throw' in completion);
+    }
+  }
+
+  /** @param {Frame} frame @param {ScriptFacts} facts */
+  function enterSuspendable(frame, facts) {
+    let { call } = frame;
+    let resumed = true;
+    if (!call) {
+      // Letting go forgets every frame, so this may yet be one that was suspended before.
+      resumed = frame.offset > facts.script.mainOffset;
+      const promise = resumed ? frame.asyncPromise?.unsafeDereference() : undefined;
+      const id = (promise && host.awaitingFrame(promise)) || ++lastFrameId;
+      call = { id, facts, at: resumed ? pauseOf(frame, facts) : facts.start, promise };
+      frame.call = call;
+      frame.onPop = onSuspendablePop;
+    }
+    const { lineNumber, columnNumber } = call.at;
+    return host.push(facts.file, lineNumber, columnNumber, call.id, facts.name, resumed);
+  }
+
+  /** @param {Frame} frame @returns {boolean} whether to go on watching */
+  function enter(frame) {
+    if (frame.call) return enterSuspendable(frame, frame.call.facts);
+    const { script } = frame;
+    if (script.facts === undefined) script.facts = study(frame, script);
+    const { facts } = script;
+    if (!facts) return ++unseenCalls % UNSEEN_BATCH !== 0 || host.unseen(UNSEEN_BATCH);
+    if (facts.attachment !== attachment) setBreakpoints(facts);
+    if (facts.isAsync || facts.isGenerator) return enterSuspendable(frame, facts);
+    frame.onPop = onPop;
+    return host.push(facts.file, facts.start.lineNumber, facts.start.columnNumber, 0, facts.name, false);
+  }
+
+  engine.onEnterFrame = (frame) => {
+    if (!enter(frame)) letGo();
+  };
+
+  return {
+    attach() {
+      letGo();
+      attachment++;
+      engine.addDebuggee(host.debuggee);
+    },
+  };
+};

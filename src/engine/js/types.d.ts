@@ -1,0 +1,125 @@
+// The parts of SpiderMonkey's Debugger API that are used here, and what watch.cpp provides.
+
+/** A value of the watched script: a primitive, an object's mirror, or a note that there is none. */
+export type Value = undefined | null | boolean | number | bigint | string | symbol | Mirror | Absent;
+
+export interface Absent {
+  optimizedOut?: true;
+  uninitialized?: true;
+  missingArguments?: true;
+}
+
+/** A Debugger.Object. Reading one runs none of the script's code, unless it mirrors a proxy. */
+export interface Mirror {
+  class: string;
+  proto: Mirror | null;
+  callable: boolean;
+  isClassConstructor?: boolean;
+  isProxy: boolean;
+  proxyTarget?: Mirror | null;
+  isPromise: boolean;
+  promiseState: 'pending' | 'fulfilled' | 'rejected';
+  promiseValue: Value;
+  promiseReason: Value;
+  script?: Script;
+  getOwnPropertyNames(): string[];
+  getOwnPropertyDescriptor(key: string): Descriptor | undefined;
+  makeDebuggeeValue(value: unknown): Value;
+  unsafeDereference(): object;
+}
+
+export interface Descriptor {
+  value?: Value;
+  get?: Mirror;
+  enumerable: boolean;
+}
+
+export interface Environment {
+  type: 'declarative' | 'object' | 'with';
+  parent: Environment | null;
+  object: Mirror;
+  names(): string[];
+  getVariable(name: string): Value;
+}
+
+export interface Position {
+  lineNumber: number;
+  columnNumber: number;
+}
+
+export interface Script {
+  url: string;
+  startLine: number;
+  startColumn: number;
+  mainOffset: number;
+  isAsyncFunction: boolean;
+  isGeneratorFunction: boolean;
+  isModule: boolean;
+  getPossibleBreakpoints(): (Position & { offset: number; isStepStart: boolean })[];
+  getOffsetMetadata(offset: number): Position;
+  setBreakpoint(offset: number, handler: { hit(frame: Frame): void }): void;
+  /** Ours. Null for a script that is not the user's. */
+  facts?: ScriptFacts | null;
+}
+
+export interface ScriptFacts {
+  script: Script;
+  file: number;
+  name: number;
+  start: Position;
+  isTopLevel: boolean;
+  isAsync: boolean;
+  isGenerator: boolean;
+  /** The places where it has been suspended, by offset. */
+  pauses: Map<number, Position>;
+  /** The attachment for which its breakpoints were set. */
+  attachment: number;
+}
+
+export type Completion = { return?: Value; throw?: Value; await?: true; yield?: true } | null;
+
+export interface Frame {
+  script: Script;
+  offset: number;
+  callee: Mirror | null;
+  this: Value;
+  environment: Environment;
+  asyncPromise?: Mirror | null;
+  onPop?: (this: Frame, completion: Completion) => void;
+  /** Ours, on a call that can be suspended. */
+  call?: SuspendableCall;
+}
+
+export interface SuspendableCall {
+  id: number;
+  facts: ScriptFacts;
+  at: Position;
+  promise?: object;
+}
+
+export interface Debugger {
+  onEnterFrame?: (frame: Frame) => void;
+  uncaughtExceptionHook?: (error: unknown) => void;
+  addDebuggee(global: object): Mirror;
+  makeGlobalObjectReference(global: object): Mirror;
+  removeAllDebuggees(): void;
+}
+
+/** The functions that return a boolean say whether to go on watching. */
+export interface Host {
+  Debugger: new () => Debugger;
+  debuggee: object;
+  commonJsName: string;
+  firstColumn: number;
+  /** 0 for a file that is not the user's. */
+  fileId(url: string): number;
+  intern(name: string): number;
+  step(file: number, line: number, column: number): boolean;
+  push(file: number, line: number, column: number, id: number, name: number, resumed: boolean): boolean;
+  pop(threw: boolean): void;
+  suspend(file: number, line: number, column: number, id: number, awaits: boolean, promise?: object): void;
+  /** The id that suspend() was last given along with `promise`, or 0. */
+  awaitingFrame(promise: object): number;
+  unseen(calls: number): boolean;
+  variables(json: string): void;
+}

@@ -1,0 +1,154 @@
+/* Compiling source text, and finding places in the user's files. */
+#include "engine/adapter.hpp"
+#include "engine/versions.hpp"
+
+#include <js/CompilationAndEvaluation.h>
+#include <js/Exception.h>
+#include <js/Object.h>
+#include <js/SourceText.h>
+#include <js/Stack.h>
+
+namespace {
+
+using Text = JS::SourceText<mozilla::Utf8Unit>;
+
+/* The runtime's own calls never pile up higher than this above the user's. */
+constexpr uint32_t MAX_RUNTIME_FRAMES = 24;
+
+/* A script is no value, so the function that runs it keeps its text and compiles it anew. */
+bool run_script(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    Engine *engine = Engine::of(cx);
+    ValueScope scope(engine);
+    size_t len = 0;
+    const char *name = engine_to_string(engine, engine->keep(values_reserved(args, 0)), nullptr);
+    const char *bytes = engine_to_string(engine, engine->keep(values_reserved(args, 1)), &len);
+    JS::CompileOptions options(cx);
+    options.setFileAndLine(name, 1);
+    Text text;
+    return text.init(cx, bytes, len, JS::SourceOwnership::Borrowed) &&
+           JS::Evaluate(cx, options, text, args.rval());
+}
+
+JSObject *compile_script(Engine *engine, const EngineSource *source,
+                         const JS::CompileOptions &options, Text &text) {
+    if (!JS::Compile(engine->cx, options, text))
+        return nullptr;
+    JS::RootedValue name(engine->cx, engine->at(engine_string(engine, source->name)));
+    JS::RootedValue copy(engine->cx,
+                         engine->at(engine_string_bytes(engine, source->text, source->len)));
+    return values_new_native(engine, run_script, "script", 0, name, copy);
+}
+
+JSObject *compile_commonjs(Engine *engine, JS::CompileOptions &options, Text &text) {
+    static const char *const names[] = {"exports", "require", "module", "__filename", "__dirname"};
+    JS::RootedObjectVector no_scopes(engine->cx);
+    options.setLine(0); /* the function's head takes a line */
+    JSFunction *function = JS::CompileFunction(engine->cx, no_scopes, options, COMMONJS_NAME,
+                                               COUNT_OF(names), names, text);
+    return function ? JS_GetFunctionObject(function) : nullptr;
+}
+
+JSObject *compile_module(Engine *engine, const JS::CompileOptions &options, Text &text,
+                         const char *name) {
+    JS::RootedObject module(engine->cx, JS::CompileModule(engine->cx, options, text));
+    if (module) {
+        EngineValue key = engine_string(engine, name);
+        JS::SetModulePrivate(module, engine->at(key));
+    }
+    return module;
+}
+
+/* Versions of the engine disagree on where the columns of a SyntaxError start. */
+void number_columns_from_one(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS::RootedObject error(cx, engine->object_at(engine_catch(engine)));
+    if (!error)
+        return;
+    if (const JSErrorReport *report = JS_ErrorFromException(cx, error))
+        engine->must(
+            JS_DefineProperty(cx, error, "columnNumber", versions::report_column(*report), 0));
+    JS::RootedValue thrown(cx, JS::ObjectValue(*error));
+    JS_SetPendingException(cx, thrown);
+}
+
+EngineSite first_user_site(Engine *engine, JSObject *stack) {
+    JSContext *cx = engine->cx;
+    ValueScope scope(engine);
+    JS::RootedObject frame(cx, stack);
+    JS::RootedString file(cx);
+    for (; frame; JS::GetSavedFrameParent(cx, nullptr, frame, &frame)) {
+        JS::GetSavedFrameSource(cx, nullptr, frame, &file);
+        const char *name = engine_to_string(engine, engine->keep(JS::StringValue(file)), nullptr);
+        EngineSite site = {sources_user_file(engine, name), 0, 0};
+        if (site.file) {
+            JS::GetSavedFrameLine(cx, nullptr, frame, &site.line);
+            site.column = versions::saved_frame_column(cx, frame);
+            return site;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+uint32_t sources_user_file(const Engine *engine, const char *name) {
+    auto found = engine->user_files.find(std::string_view(name ? name : ""));
+    return found == engine->user_files.end() ? 0 : found->second;
+}
+
+EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineForm form) {
+    if (source->id)
+        engine->user_files[source->name] = source->id;
+    JS::CompileOptions options(engine->cx);
+    options.setFileAndLine(source->name, 1);
+    Text text;
+    if (!text.init(engine->cx, source->text, source->len, JS::SourceOwnership::Borrowed))
+        return ENGINE_THROWN;
+    JSObject *compiled = form == ENGINE_SCRIPT     ? compile_script(engine, source, options, text)
+                         : form == ENGINE_COMMONJS ? compile_commonjs(engine, options, text)
+                                                   : compile_module(engine, options, text,
+                                                                    source->name);
+    if (!compiled)
+        number_columns_from_one(engine);
+    return engine->keep(compiled);
+}
+
+EngineSite engine_current_site(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS::AutoFilename file;
+    EngineSite site = {};
+    if (!versions::describe_caller(cx, &file, &site.line, &site.column))
+        return {};
+    site.file = sources_user_file(engine, file.get());
+    if (site.file)
+        return site;
+
+    JS::AutoSaveExceptionState saved(cx);
+    JS::RootedObject stack(cx);
+    if (!JS::CaptureCurrentStack(cx, &stack, JS::StackCapture(JS::MaxFrames(MAX_RUNTIME_FRAMES))))
+        JS_ClearPendingException(cx);
+    return first_user_site(engine, stack);
+}
+
+EngineSite engine_exception_site(Engine *engine) {
+    JS::ExceptionStack thrown(engine->cx);
+    if (!JS_IsExceptionPending(engine->cx) || !JS::GetPendingExceptionStack(engine->cx, &thrown))
+        return {};
+    return first_user_site(engine, thrown.stack());
+}
+
+EngineSite engine_error_site(Engine *engine, EngineValue error) {
+    JS::RootedObject object(engine->cx, engine->object_at(error));
+    return first_user_site(engine, object ? JS::ExceptionStackOrNull(object) : nullptr);
+}
+
+EngineSite engine_function_site(Engine *engine, EngineValue function) {
+    JSObject *object = engine->object_at(function);
+    if (!object || !JS_ObjectIsFunction(object))
+        return {};
+    JS::RootedFunction rooted(engine->cx, JS_GetObjectFunction(object));
+    JSScript *script = JS_GetFunctionScript(engine->cx, rooted);
+    uint32_t file = script ? sources_user_file(engine, JS_GetScriptFilename(script)) : 0;
+    return file ? EngineSite{file, JS_GetScriptBaseLineNumber(engine->cx, script), 1} : EngineSite{};
+}

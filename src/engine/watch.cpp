@@ -1,0 +1,180 @@
+/* Watching frames and lines: runs js/debugger.js in a realm of its own, as the Debugger API
+ * requires, and passes on what it sees. */
+#include "engine/adapter.hpp"
+#include "engine/versions.hpp"
+
+#include <js/Wrapper.h>
+
+#include <cstring>
+
+extern "C" const Embedded engine_scripts[];
+
+namespace {
+
+uint32_t to_id(const EngineCall *call, size_t index) {
+    return static_cast<uint32_t>(engine_to_number(call->engine, call->args[index]));
+}
+
+EngineSite to_site(const EngineCall *call) {
+    return {to_id(call, 0), to_id(call, 1), to_id(call, 2) + 1 - versions::FIRST_COLUMN};
+}
+
+/* Notes the watcher's answer; the script in js/ does the letting go. */
+EngineValue go_on(Engine *engine, bool wanted) {
+    engine->watching = wanted;
+    return engine_bool(wanted);
+}
+
+/* The functions of the Host in js/types.d.ts. */
+
+EngineValue file_id(const EngineCall *call) {
+    Engine *engine = call->engine;
+    const char *name = engine_to_string(engine, call->args[0], nullptr);
+    return engine_number(engine, sources_user_file(engine, name));
+}
+
+EngineValue intern(const EngineCall *call) {
+    Engine *engine = call->engine;
+    const char *name = engine_to_string(engine, call->args[0], nullptr);
+    return engine_number(engine, engine->watcher.intern(engine->watcher.context, name));
+}
+
+EngineValue step(const EngineCall *call) {
+    const EngineWatcher &watcher = call->engine->watcher;
+    return go_on(call->engine, call->engine->watching && watcher.step(watcher.context, to_site(call)));
+}
+
+EngineValue push(const EngineCall *call) {
+    Engine *engine = call->engine;
+    EngineFrame frame = {to_id(call, 4), to_site(call), to_id(call, 3),
+                         engine_to_bool(engine, call->args[5])};
+    return go_on(engine, engine->watching && engine->watcher.push(engine->watcher.context, &frame));
+}
+
+EngineValue pop(const EngineCall *call) {
+    const EngineWatcher &watcher = call->engine->watcher;
+    EngineFrame frame = {};
+    if (call->engine->watching)
+        watcher.pop(watcher.context, &frame,
+                    engine_to_bool(call->engine, call->args[0]) ? ENGINE_EXIT_THROW
+                                                                : ENGINE_EXIT_RETURN);
+    return ENGINE_UNDEFINED;
+}
+
+EngineValue suspend(const EngineCall *call) {
+    Engine *engine = call->engine;
+    EngineFrame frame = {0, to_site(call), to_id(call, 3), false};
+    bool awaits = engine_to_bool(engine, call->args[4]);
+    if (engine->watching)
+        engine->watcher.pop(engine->watcher.context, &frame,
+                            awaits ? ENGINE_EXIT_AWAIT : ENGINE_EXIT_YIELD);
+    if (JSObject *wrapper = engine->object_at(call->args[5])) {
+        JS::RootedObject promise(engine->cx, js::UncheckedUnwrap(wrapper));
+        JSAutoRealm realm(engine->cx, engine->global);
+        jobs_note_await(engine, promise, frame);
+    }
+    return ENGINE_UNDEFINED;
+}
+
+EngineValue awaiting_frame(const EngineCall *call) {
+    Engine *engine = call->engine;
+    JS::RootedObject promise(engine->cx, js::UncheckedUnwrap(engine->object_at(call->args[0])));
+    JSAutoRealm realm(engine->cx, engine->global);
+    return engine_number(engine, jobs_awaiting_frame(engine, promise));
+}
+
+EngineValue unseen(const EngineCall *call) {
+    Engine *engine = call->engine;
+    return go_on(engine, engine->watching &&
+                             engine->watcher.unseen(engine->watcher.context, to_id(call, 0)));
+}
+
+EngineValue variables(const EngineCall *call) {
+    Engine *engine = call->engine;
+    size_t len = 0;
+    const char *json = engine_to_string(engine, call->args[0], &len);
+    if (engine->watching)
+        engine->watcher.variables(engine->watcher.context, json, len);
+    return ENGINE_UNDEFINED;
+}
+
+const EngineFunction host_functions[] = {
+    {"fileId", file_id}, {"intern", intern},       {"step", step},
+    {"push", push},      {"pop", pop},             {"suspend", suspend},
+    {"unseen", unseen},  {"variables", variables}, {"awaitingFrame", awaiting_frame},
+    {nullptr, nullptr},
+};
+
+/* The exports of one of the files in js/. */
+EngineValue load(Engine *engine, const char *name) {
+    const char *text = embedded_find(engine_scripts, name);
+    EngineSource source = {name, text, strlen(text), 0};
+    EngineValue exports = engine_object(engine);
+    engine_call(engine, engine_compile(engine, &source, ENGINE_COMMONJS), exports, 1, &exports);
+    return exports;
+}
+
+JSObject *start_debugger(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS::RootedObject global(cx, engine->must(context_new_global(cx)));
+    JSAutoRealm realm(cx, global);
+    JS::RootedObject debuggee(cx, engine->global);
+    engine->must(JS_DefineDebuggerObject(cx, global) && JS_WrapObject(cx, &debuggee));
+
+    EngineValue host = engine_functions(engine, host_functions, nullptr);
+    engine_set(engine, host, "Debugger", engine_get(engine, engine->keep(global.get()), "Debugger"));
+    engine_set(engine, host, "debuggee", engine->keep(debuggee.get()));
+    engine_set(engine, host, "commonJsName", engine_string(engine, COMMONJS_NAME));
+    engine_set(engine, host, "firstColumn", engine_number(engine, versions::FIRST_COLUMN));
+    const EngineValue args[] = {host, engine->watcher.variables ? load(engine, "variables.js")
+                                                                : EngineValue{ENGINE_UNDEFINED}};
+    EngineValue start = engine_get(engine, load(engine, "debugger.js"), "start");
+    return engine->must(
+        engine->object_at(engine_call(engine, start, ENGINE_UNDEFINED, COUNT_OF(args), args)));
+}
+
+bool called_by_user(Engine *engine) {
+    JS::AutoFilename file;
+    /* With no script on the stack, the user passed the API itself as a callback. */
+    return !JS::DescribeScriptedCaller(engine->cx, &file) || sources_user_file(engine, file.get());
+}
+
+bool run_api(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    Engine *engine = Engine::of(cx);
+    JS::RootedValue body(cx, values_reserved(args, 0));
+    if (!engine->watching || !called_by_user(engine))
+        return JS::Call(cx, args.thisv(), body, args, args.rval());
+
+    /* If the answer is to let go, the Debugger's next hook does. */
+    EngineFrame frame = {values_reserved(args, 1).toPrivateUint32(), {}, 0, false};
+    engine->watching = engine->watcher.push(engine->watcher.context, &frame);
+    bool returned = JS::Call(cx, args.thisv(), body, args, args.rval());
+    if (engine->watching)
+        engine->watcher.pop(engine->watcher.context, &frame,
+                            returned || !JS_IsExceptionPending(cx) ? ENGINE_EXIT_RETURN
+                                                                   : ENGINE_EXIT_THROW);
+    return returned;
+}
+
+} // namespace
+
+void engine_watch(Engine *engine, const EngineWatcher *watcher) {
+    ValueScope scope(engine);
+    engine->watcher = *watcher;
+    if (!engine->debugger)
+        engine->debugger = start_debugger(engine);
+    JSAutoRealm realm(engine->cx, engine->debugger);
+    EngineValue debugger = engine->keep(engine->debugger.get());
+    engine->must(engine_call(engine, engine_get(engine, debugger, "attach"), debugger, 0, nullptr));
+    engine->watching = true;
+}
+
+EngineValue engine_api(Engine *engine, const char *name, uint32_t name_id, EngineValue body) {
+    const char *dot = strrchr(name, '.');
+    auto length = static_cast<unsigned>(engine_to_number(engine, engine_get(engine, body, "length")));
+    JS::RootedValue function(engine->cx, engine->at(body));
+    JS::RootedValue id(engine->cx, JS::PrivateUint32Value(name_id));
+    return engine->keep(
+        values_new_native(engine, run_api, dot ? dot + 1 : name, length, function, id));
+}

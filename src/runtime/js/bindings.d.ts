@@ -1,0 +1,97 @@
+// The bindings of the runtime's core, and what boot.js needs from C besides native.d.ts.
+
+/** A place in the user's code. `file` is the id of a Source. */
+export interface Site {
+  file: number;
+  line: number;
+  column: number;
+}
+
+export type Callback = (...args: any[]) => unknown;
+export type ErrorReason = 'throw' | 'rejection' | 'syntax' | 'unsupported';
+
+/** tasks.c. `api` is what the trace says made the task. */
+export interface Tasks {
+  queueTick(api: string, callback: Function, args?: unknown[]): void;
+  queueJob(api: string, callback: Function): void;
+  /** A microtask that goes to the back of the queue, if others are waiting, up to `rounds` times. */
+  queueModuleJob(api: string, callback: () => void, rounds: number): void;
+  /** The next drain begins with the microtasks. */
+  microtasksFirst(): void;
+  /** Runs `callback` now, as a task of its own. What it throws is uncaught. */
+  runHook(api: string, callback: () => void): void;
+  /** Runs the microtasks now. */
+  checkpoint(): void;
+  /** Acts as if a task had just thrown: these are the arguments for main.js's uncaught(). */
+  raise(args: [error: unknown, site: Site | undefined, fromPromise: boolean]): void;
+  /** Writes an error event, and unless it was `caught` prints the text on stderr. */
+  reportError(text: string, reason: ErrorReason, site: Site | undefined, caught: boolean): void;
+  /** Where in the user's code an Error was made. */
+  errorSite(error: unknown): Site | undefined;
+  enterExit(): void;
+  /** Ends the run at once, past any catch or finally. */
+  exit(code: number): never;
+}
+
+/** timers.c. In Node's model, `self._destroyed` becomes true once the task is over. */
+export interface Timers {
+  setTimer(callback: Function, self: unknown, args: unknown[] | undefined, delay: number, repeats: boolean, api: string): number;
+  setImmediate(callback: Function, self: unknown, args: unknown[] | undefined, api: string): number;
+  /** False if the timer is over. */
+  refresh(task: number): boolean;
+  setRef(task: number, ref: boolean): void;
+  cancel(task: number): void;
+}
+
+/** process.c */
+export interface Process {
+  args(): string[];
+  /** Each as NAME=value. */
+  environment(): string[];
+  cwd(): string;
+  chdir(path: string): { errno: number; code: string; reason: string } | undefined;
+  identity(): { pid: number; ppid: number; execPath: string; system: string; machine: string; uv: string };
+  /** Bytes in memory, and microseconds of processor time. */
+  usage(): { rss: number; user: number; system: number };
+  timeOrigin(): number;
+}
+
+export interface File {
+  path: string;
+  /** As the user would write it. */
+  name: string;
+  text: string;
+  /** If it is not UTF-8: the text before the first bad byte, and that byte. */
+  goodText?: string;
+  badByte?: number;
+}
+
+export type Form = 'script' | 'commonjs' | 'module';
+export type ModuleRecord = { readonly opaque: unique symbol };
+
+/** sources.c */
+export interface Sources {
+  /** `given` is the path as it was on the command line. */
+  readMain(): File & { given: string; inFile: boolean };
+  read(path: string): File;
+  /** The real path of a regular file. */
+  find(path: string): string | undefined;
+  /** Puts a file's text in the trace, and gives its id. */
+  announce(name: string, text: string): number;
+  /** The columns that a line of text fills on a terminal. */
+  width(text: string): number;
+  /** An `id` of 0 is for code that is not the user's. */
+  compile(form: Form, name: string, text: string, id: number): Function | ModuleRecord;
+}
+
+/** The engine's part in ES modules. It knows each by the name that it was compiled with. */
+export interface Modules {
+  setHooks(hooks: {
+    resolve(specifier: string, importer: string): ModuleRecord;
+    fillMeta(meta: object, module: string): void;
+    import(specifier: string, importer: string | undefined): Promise<unknown>;
+  }): void;
+  link(record: ModuleRecord): void;
+  evaluate(record: ModuleRecord): Promise<void>;
+  namespace(record: ModuleRecord): Record<string, unknown>;
+}

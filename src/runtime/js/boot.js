@@ -1,0 +1,59 @@
+// The first JavaScript to run: gives the other files of the runtime their `require`.
+'use strict';
+
+const { defineProperty } = Object;
+
+/** @type {typeof import('./native').lazy} */
+function lazy(object, key, make, enumerable = false) {
+  /** @param {unknown} value */
+  const set = (value) => {
+    // A script may have frozen the object, and then the getter stays.
+    Reflect.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+    return value;
+  };
+  defineProperty(object, key, { get: () => set(make()), set, enumerable, configurable: true });
+}
+
+/** @param {string} from @param {string} specifier */
+function resolve(from, specifier) {
+  const parts = from.split('/').slice(0, -1);
+  for (const part of specifier.split('/')) {
+    if (part === '..') parts.pop();
+    else if (part !== '.') parts.push(part);
+  }
+  return `${parts.join('/')}${specifier.endsWith('.js') ? '' : '.js'}`;
+}
+
+/**
+ * @param {Omit<typeof import('./native'), 'lazy' | 'loadEmbedded'>} native
+ * @param {object} intrinsics
+ */
+exports.boot = function (native, intrinsics) {
+  /** @type {Map<string, {exports: unknown}>} */
+  const loaded = new Map([['native.js', { exports: native }]]);
+
+  /** @param {string} file */
+  function load(file) {
+    let module = loaded.get(file);
+    if (module) return module;
+    if (!native.hasEmbedded(file)) throw new Error(`the runtime has no file ${file}`);
+    /** Files require what they seldom need inside their functions, so a repeat must be quick. */
+    const known = Object.create(null);
+    /** @param {string} specifier */
+    const require = (specifier) => (known[specifier] ??= load(resolve(file, specifier))).exports;
+    loaded.set(file, (module = { exports: {} }));
+    try {
+      native.runEmbedded(file, [module.exports, require, module]);
+    } catch (error) {
+      // The stack overflowed, which it may not do next time.
+      loaded.delete(file);
+      throw error;
+    }
+    return module;
+  }
+
+  /** @param {string} file */
+  const loadEmbedded = (file) => load(file).exports;
+  Object.assign(native, intrinsics, { lazy, loadEmbedded });
+  return loadEmbedded('main.js');
+};

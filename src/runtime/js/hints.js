@@ -1,0 +1,65 @@
+// The one line that a script gets when it needs what this model lacks, with the command to run.
+'use strict';
+
+const { binding, browser, classOf } = require('./native');
+
+/** @param {string} names */
+const setOf = (names) => new Set(names.split(/\s+/));
+
+/** Node's globals that the built-in loop lacks. */
+const NODE_GLOBALS = setOf(`AsyncDisposableStack Blob BroadcastChannel ByteLengthQueuingStrategy
+  CloseEvent CompressionStream CountQueuingStrategy Crypto CryptoKey DecompressionStream
+  DisposableStack File Float16Array FormData Headers Iterator MessageChannel MessageEvent
+  MessagePort Navigator Performance PerformanceEntry PerformanceMark PerformanceMeasure
+  PerformanceObserver ReadableStream Request Response SubtleCrypto SuppressedError TextDecoderStream
+  TextEncoderStream TransformStream URL URLPattern URLSearchParams WebSocket WritableStream crypto
+  navigator`);
+
+/** Globals of one model that the other lacks. */
+const ONLY_IN_BROWSER = setOf(`MutationObserver addEventListener cancelAnimationFrame document
+  requestAnimationFrame self window`);
+const ONLY_IN_NODE = setOf(`Buffer __dirname __filename clearImmediate exports global module process
+  require setImmediate`);
+
+/** @param {string} word */
+function quoteForShell(word) {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The command that runs this script with `flag`, which may be empty. @param {string} flag */
+function commandWith(flag) {
+  const { given, inFile } = require('./modules/source').main();
+  const args = /** @type {import('./bindings').Process} */ (binding('process')).args();
+  const script = inFile ? quoteForShell(given) : given === '[eval]' ? '-e CODE' : 'FILE';
+  const rest = args.length > 0 ? ['--', ...args.map(quoteForShell)] : [];
+  return ['loopscope', flag, script, ...rest].filter(Boolean).join(' ');
+}
+
+/** @param {string} name */
+function hintForGlobal(name) {
+  if (browser && ONLY_IN_NODE.has(name)) {
+    return `${name} is part of Node, not of a browser; try: ${commandWith('')}`;
+  }
+  if (!browser && ONLY_IN_BROWSER.has(name)) {
+    return `${name} is part of a browser, not of Node; try: ${commandWith('--browser')}`;
+  }
+  return NODE_GLOBALS.has(name) ? require('./errors').unsupported(name).message : undefined;
+}
+
+/** The line to print in place of `error`, if it comes of something missing. @param {unknown} error */
+function hintFor(error) {
+  if (require('./errors').isUnsupported(error)) return error.message;
+  if (typeof error !== 'object' || error === null || classOf(error) !== 'Error') return undefined;
+  const message = Object.getOwnPropertyDescriptor(error, 'message')?.value;
+  const match = typeof message === 'string' && /^(\w+) is not defined$/.exec(message);
+  return match && error instanceof ReferenceError ? hintForGlobal(match[1]) : undefined;
+}
+
+/** A stand-in that gives the hint even to a script that catches and prints its errors. @param {string} name */
+function missingFunction(name) {
+  return () => {
+    throw require('./errors').unsupported(name);
+  };
+}
+
+module.exports = { commandWith, hintFor, missingFunction };

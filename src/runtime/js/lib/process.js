@@ -1,0 +1,135 @@
+// The `process` object.
+'use strict';
+
+const { api, binding, lazy, now } = require('../native');
+const lifecycle = require('../lifecycle');
+const EventEmitter = require('./events');
+
+const native = /** @type {import('../bindings').Process} */ (binding('process'));
+
+/** The release of Node whose behaviour the built-in loop follows. */
+const NODE_VERSION = '24.0.0';
+const NS_PER_MS = 1e6;
+const NS_PER_S = 1e9;
+/** @type {Record<string, string>} */
+const ARCHITECTURES = { x86_64: 'x64', aarch64: 'arm64', i686: 'ia32', armv7l: 'arm' };
+const MISSING_METHODS = ['abort', 'binding', 'dlopen', 'getActiveResourcesInfo', 'getegid', 'geteuid', 'getgid', 'getuid', 'kill', 'loadEnvFile', 'resourceUsage', 'setUncaughtExceptionCaptureCallback', 'umask'];
+
+const errors = () => require('../errors');
+
+/** @param {unknown} code */
+function setExitCode(code) {
+  if (code === undefined || code === null) {
+    lifecycle.state.exitCode = undefined;
+    return;
+  }
+  const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : code;
+  if (typeof number !== 'number') throw errors().invalidArgType('code', 'of type number', code);
+  if (!Number.isSafeInteger(number)) throw errors().outOfRange('code', 'an integer', number);
+  lifecycle.state.exitCode = number;
+}
+
+/** @param {unknown} [code] */
+function exit(code) {
+  if (code !== undefined) setExitCode(code);
+  lifecycle.exit();
+}
+
+const nanoseconds = () => Math.round(now() * NS_PER_MS);
+
+/** @param {[number, number]} [since] */
+function hrtime(since) {
+  let elapsed = nanoseconds();
+  if (since !== undefined) {
+    if (!Array.isArray(since)) throw errors().invalidArgType('time', 'an instance of Array', since);
+    if (since.length !== 2) throw errors().outOfRange('time', '2', since.length);
+    elapsed -= since[0] * NS_PER_S + since[1];
+  }
+  const seconds = Math.floor(elapsed / NS_PER_S);
+  return [seconds, elapsed - seconds * NS_PER_S];
+}
+hrtime.bigint = () => BigInt(nanoseconds());
+
+/** @param {string} directory */
+function chdir(directory) {
+  errors().checkType(directory, 'directory', 'string');
+  const failure = native.chdir(directory);
+  if (!failure) return;
+  const { errno, code, reason } = failure;
+  const path = native.cwd();
+  const error = new Error(`${code}: ${reason}, chdir '${path}' -> '${directory}'`);
+  throw Object.assign(error, { errno, code, syscall: 'chdir', path, dest: directory });
+}
+
+/** The engine does not say how much of the process is its heap. */
+function memoryUsage() {
+  const { rss } = native.usage();
+  return { rss, heapTotal: rss, heapUsed: rss, external: 0, arrayBuffers: 0 };
+}
+memoryUsage.rss = () => native.usage().rss;
+
+/** @param {{user: number, system: number}} [since] */
+function cpuUsage(since = { user: 0, system: 0 }) {
+  const { user, system } = native.usage();
+  return { user: user - since.user, system: system - since.system };
+}
+
+/** Whatever is put in it becomes a string. */
+function readEnvironment() {
+  const pairs = native.environment().map((entry) => entry.split(/=(.*)/s, 2));
+  return new Proxy(Object.fromEntries(pairs), {
+    set: (variables, name, value) => Reflect.set(variables, name, `${value}`),
+  });
+}
+
+function readArguments() {
+  const { path, inFile } = require('../modules/source').main();
+  return [identity.execPath, ...(inFile ? [path] : []), ...native.args()];
+}
+
+const identity = native.identity();
+const process = Object.assign(new EventEmitter(), {
+  title: 'loopscope',
+  version: `v${NODE_VERSION}`,
+  versions: { node: NODE_VERSION, uv: identity.uv },
+  arch: ARCHITECTURES[identity.machine] ?? identity.machine,
+  platform: identity.system.toLowerCase(),
+  pid: identity.pid,
+  ppid: identity.ppid,
+  execPath: identity.execPath,
+  execArgv: [],
+  argv0: 'loopscope',
+  nextTick: require('../ticks').nextTick,
+  exit: api('process.exit', exit),
+  hrtime,
+  uptime: () => now() / 1000,
+  cwd: native.cwd,
+  chdir,
+  memoryUsage,
+  cpuUsage,
+  /** @type {typeof import('../warnings').emitWarning} */
+  emitWarning: (...args) => require('../warnings').emitWarning(...args),
+  /** @param {string} name */
+  getBuiltinModule(name) {
+    const builtins = require('../modules/builtins');
+    return builtins.isBuiltin(name) ? builtins.load(name) : undefined;
+  },
+});
+
+lazy(process, 'argv', readArguments, true);
+lazy(process, 'env', readEnvironment, true);
+lazy(process, 'stdout', () => require('../stdio').openStream(1, 'process.stdout'), true);
+lazy(process, 'stderr', () => require('../stdio').openStream(2, 'process.stderr'), true);
+for (const name of MISSING_METHODS) {
+  lazy(process, name, () => require('../hints').missingFunction(`process.${name}`));
+}
+Object.defineProperties(process, {
+  exitCode: { get: () => lifecycle.state.exitCode, set: setExitCode, enumerable: true },
+  _exiting: { get: () => lifecycle.state.exiting },
+  stdin: { get: () => require('../hints').missingFunction('process.stdin')(), configurable: true },
+  [Symbol.toStringTag]: { value: 'process', writable: true },
+});
+process.on('warning', (/** @type {Error} */ warning) => require('../warnings').printWarning(warning));
+lifecycle.state.process = process;
+
+module.exports = /** @type {typeof process & {env: Record<string, string | undefined>}} */ (process);

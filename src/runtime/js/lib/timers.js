@@ -1,0 +1,177 @@
+// Node's timers and immediates. These objects are only handles: the loop keeps the lists.
+'use strict';
+
+const { api, binding, lazy } = require('../native');
+
+const native = /** @type {import('../bindings').Timers} */ (binding('timers'));
+
+const MAX_DELAY_MS = 2 ** 31 - 1;
+const PROMISIFY = Symbol.for('nodejs.util.promisify.custom');
+const DISPOSE = Reflect.get(Symbol, 'dispose') ?? Symbol.for('nodejs.dispose');
+
+/** The timers that were turned into a number, which clearTimeout then takes. @type {Map<string, Timeout>} */
+const numbered = new Map();
+/** Those that are over are dropped whenever the map has doubled. */
+let sweepAtSize = 64;
+/** The warnings that Node gives only once. */
+const warned = new Set();
+
+/** @param {unknown} callback */
+function refuse(callback) {
+  return require('../errors').invalidArgType('callback', 'of type function', callback);
+}
+
+/** @param {number} delay one that is out of range */
+function warnOfDelay(delay) {
+  const [type, problem] =
+    delay > MAX_DELAY_MS
+      ? ['TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer']
+      : delay < 0
+        ? ['TimeoutNegativeWarning', 'is a negative number']
+        : ['TimeoutNaNWarning', 'is not a number'];
+  if (warned.has(type)) return;
+  if (!(delay > MAX_DELAY_MS)) warned.add(type);
+  require('../warnings').emitWarning(`${delay} ${problem}.\nTimeout duration was set to 1.`, type);
+}
+
+class Timeout {
+  #task;
+  #id;
+  #delay;
+  #ref = true;
+
+  /**
+   * @param {Function} callback
+   * @param {any} after
+   * @param {unknown[] | undefined} args
+   * @param {boolean} repeats
+   */
+  constructor(callback, after, args, repeats) {
+    if (typeof callback !== 'function') throw refuse(callback);
+    const delay = after === undefined ? 0 : after * 1;
+    if (!(delay >= 0 && delay <= MAX_DELAY_MS)) warnOfDelay(delay);
+    this._idleTimeout = delay >= 1 && delay <= MAX_DELAY_MS ? delay : 1;
+    /** @type {Function | null} */
+    this._onTimeout = callback;
+    this._timerArgs = args;
+    this._repeat = repeats ? this._idleTimeout : null;
+    this._destroyed = false;
+    this.#delay = delay;
+    const name = repeats ? 'setInterval' : 'setTimeout';
+    this.#id = this.#task = native.setTimer(callback, this, args, delay, repeats, name);
+  }
+
+  refresh() {
+    if (!this._onTimeout || native.refresh(this.#task)) return this;
+    this._destroyed = false;
+    this.#task = native.setTimer(this._onTimeout, this, this._timerArgs, this.#delay, false, 'timer.refresh');
+    if (!this.#ref) native.setRef(this.#task, false);
+    return this;
+  }
+
+  ref() {
+    native.setRef(this.#task, (this.#ref = true));
+    return this;
+  }
+
+  unref() {
+    native.setRef(this.#task, (this.#ref = false));
+    return this;
+  }
+
+  hasRef() {
+    return this.#ref;
+  }
+
+  close() {
+    this._destroyed = true;
+    this._onTimeout = null;
+    this._idleTimeout = -1;
+    native.cancel(this.#task);
+    return this;
+  }
+
+  [Symbol.toPrimitive]() {
+    if (numbered.size >= sweepAtSize) {
+      for (const [id, timer] of numbered) if (timer._destroyed) numbered.delete(id);
+      sweepAtSize = Math.max(sweepAtSize, 2 * numbered.size);
+    }
+    numbered.set(`${this.#id}`, this);
+    return this.#id;
+  }
+
+  /** @param {unknown} timer anything: what is no timer is ignored */
+  static clear(timer) {
+    if (typeof timer === 'number' || typeof timer === 'string') numbered.get(`${timer}`)?.close();
+    else if (typeof timer === 'object' && timer !== null && #task in timer) timer.close();
+  }
+}
+
+class Immediate {
+  #task;
+  #ref = true;
+
+  /** @param {Function} callback @param {unknown[] | undefined} args */
+  constructor(callback, args) {
+    if (typeof callback !== 'function') throw refuse(callback);
+    /** @type {Function | null} */
+    this._onImmediate = callback;
+    this._argv = args;
+    this._destroyed = false;
+    this.#task = native.setImmediate(callback, this, args, 'setImmediate');
+  }
+
+  ref() {
+    native.setRef(this.#task, (this.#ref = true));
+    return this;
+  }
+
+  unref() {
+    native.setRef(this.#task, (this.#ref = false));
+    return this;
+  }
+
+  hasRef() {
+    return this.#ref && !this._destroyed;
+  }
+
+  /** @param {unknown} immediate anything: what is no immediate is ignored */
+  static clear(immediate) {
+    if (typeof immediate !== 'object' || immediate === null || !(#task in immediate)) return;
+    immediate._destroyed = true;
+    immediate._onImmediate = null;
+    native.cancel(immediate.#task);
+  }
+}
+
+for (const Handle of [Timeout, Immediate]) {
+  /** @this {unknown} */
+  const value = function () {
+    Handle.clear(this);
+  };
+  Object.defineProperty(Handle.prototype, DISPOSE, { value, writable: true, configurable: true });
+}
+
+/** @param {string} name @param {boolean} repeats */
+function timerFunction(name, repeats) {
+  /** @param {Function} callback @param {unknown} [delay] @param {unknown[]} args */
+  const set = (callback, delay, ...args) =>
+    new Timeout(callback, delay, args.length > 0 ? args : undefined, repeats);
+  return api(name, set);
+}
+
+/** @param {Function} callback @param {unknown[]} args */
+function setImmediate(callback, ...args) {
+  return new Immediate(callback, args.length > 0 ? args : undefined);
+}
+
+exports.setTimeout = timerFunction('setTimeout', false);
+exports.setInterval = timerFunction('setInterval', true);
+exports.setImmediate = api('setImmediate', setImmediate);
+exports.clearTimeout = api('clearTimeout', Timeout.clear);
+exports.clearInterval = api('clearInterval', Timeout.clear);
+exports.clearImmediate = api('clearImmediate', Immediate.clear);
+
+lazy(exports, 'promises', () => require('./timers/promises'), true);
+lazy(exports.setTimeout, PROMISIFY, () => require('./timers/promises').setTimeout);
+lazy(exports.setImmediate, PROMISIFY, () => require('./timers/promises').setImmediate);

@@ -1,0 +1,140 @@
+// How a run ends in Node's model: uncaught errors, rejections, the process's events, the exit code.
+'use strict';
+
+const { binding } = require('./native');
+
+/** @import { Site, Tasks } from './bindings' */
+
+const tasks = /** @type {Tasks} */ (binding('tasks'));
+
+const EXIT_UNCAUGHT = 1;
+const EXIT_HANDLER_FAILED = 7;
+const EXIT_UNSETTLED_AWAIT = 13;
+
+const state = {
+  /**
+   * Unset until the script touches `process`, and so has no listeners.
+   * @type {{listenerCount(event: string): number, emit(event: string, ...args: unknown[]): boolean} | undefined}
+   */
+  process: undefined,
+  /** @type {number | undefined} */
+  exitCode: undefined,
+  exiting: false,
+  /** The name of the main module, while its top-level await has not settled. */
+  unsettledModule: '',
+};
+
+/** @param {string} event */
+function hasListener(event) {
+  return state.process !== undefined && state.process.listenerCount(event) > 0;
+}
+
+/** Runs the listeners as a task. What they throw is uncaught. @param {string} event @param {unknown[]} args */
+function emit(event, ...args) {
+  if (hasListener(event)) tasks.runHook(event, () => state.process?.emit(event, ...args));
+}
+
+/**
+ * The same, but gives back what they throw.
+ * @param {string} event
+ * @param {unknown[]} args
+ * @returns {{error: unknown} | undefined}
+ */
+function tryEmit(event, ...args) {
+  if (!hasListener(event)) return undefined;
+  let failure;
+  tasks.runHook(event, () => {
+    try {
+      state.process?.emit(event, ...args);
+    } catch (error) {
+      failure = { error };
+    }
+  });
+  return failure;
+}
+
+/** Enters the exit phase, and returns false if that has happened before. */
+function beginExit() {
+  if (state.exiting) return false;
+  state.exiting = true;
+  tasks.enterExit();
+  return true;
+}
+
+/** process.exit, once the code has been set. @returns {never} */
+function exit() {
+  const failure = beginExit() && tryEmit('exit', state.exitCode ?? 0);
+  if (failure) throw failure.error;
+  return tasks.exit(state.exitCode ?? 0);
+}
+
+/** @param {unknown} error @param {Site | undefined} site @param {boolean} fromPromise */
+function uncaught(error, site, fromPromise) {
+  const { report } = require('./uncaught');
+  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
+  let failure = tryEmit('uncaughtExceptionMonitor', error, origin);
+  const absorbed = failure !== undefined || hasListener('uncaughtException');
+  report(error, fromPromise ? 'rejection' : 'throw', absorbed, site);
+  if (absorbed) {
+    failure ??= tryEmit('uncaughtException', error, origin);
+    if (!failure) return;
+    report(failure.error, 'throw', false);
+    tasks.exit(EXIT_HANDLER_FAILED);
+  }
+  if (beginExit()) {
+    state.exitCode = EXIT_UNCAUGHT;
+    tryEmit('exit', EXIT_UNCAUGHT);
+  }
+  tasks.exit(state.exitCode ?? EXIT_UNCAUGHT);
+}
+
+/** @param {unknown} reason */
+function asError(reason) {
+  const isObject = typeof reason === 'object' && reason !== null;
+  if (isObject && (require('./native').classOf(reason) === 'Error' || Object.hasOwn(reason, 'stack'))) {
+    return reason;
+  }
+  const shown = isObject ? require('./lib/util').inspect(reason) : String(reason);
+  const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
+  const error = require('./errors').codedError(Error, 'ERR_UNHANDLED_REJECTION', message);
+  return Object.defineProperty(error, 'name', { value: 'UnhandledPromiseRejection' });
+}
+
+/** @param {Promise<unknown>} promise @param {unknown} reason @param {Site | undefined} site */
+function unhandledRejection(promise, reason, site) {
+  if (hasListener('unhandledRejection')) {
+    require('./uncaught').report(reason, 'rejection', true, site);
+    emit('unhandledRejection', reason, promise);
+  } else {
+    tasks.raise([asError(reason), site, true]);
+  }
+}
+
+/** @param {Promise<unknown>} promise */
+function rejectionHandled(promise) {
+  if (hasListener('rejectionHandled')) {
+    emit('rejectionHandled', promise);
+  } else {
+    const message = 'Promise rejection was handled asynchronously';
+    require('./warnings').emitWarning(message, 'PromiseRejectionHandledWarning');
+  }
+}
+
+function beforeExit() {
+  emit('beforeExit', state.exitCode ?? 0);
+}
+
+function end() {
+  if (state.unsettledModule && !state.exitCode) {
+    const warning = `Warning: Detected unsettled top-level await in ${state.unsettledModule}\n`;
+    require('./native').write(2, warning);
+    state.exitCode = EXIT_UNSETTLED_AWAIT;
+  }
+  if (beginExit() && hasListener('exit')) {
+    emit('exit', state.exitCode ?? 0);
+    tasks.checkpoint();
+  }
+  tasks.exit(state.exitCode ?? 0);
+}
+
+module.exports = { beforeExit, end, exit, rejectionHandled, state, uncaught, unhandledRejection };

@@ -1,0 +1,82 @@
+// Sets up the globals, and answers runtime.c at each turning point of a run.
+'use strict';
+
+const { binding, browser, lazy, modules, pinned, random } = require('./native');
+
+/** @import { Site, Tasks } from './bindings' */
+
+const tasks = /** @type {Tasks} */ (binding('tasks'));
+const TIMER_NAMES = /** @type {const} */ (['setTimeout', 'setInterval', 'setImmediate', 'clearTimeout', 'clearInterval', 'clearImmediate']);
+
+/** How errors and the end of the script are treated. */
+const model = () => (browser ? require('./page') : require('./lifecycle'));
+
+/** The engine has an error of its own for a stack overflow, where scripts expect a RangeError. */
+function presentOverflowAsRangeError() {
+  const { prototype } = Reflect.get(globalThis, 'InternalError');
+  Object.setPrototypeOf(prototype, RangeError.prototype);
+  for (const key of ['name', 'constructor']) delete prototype[key];
+  Reflect.deleteProperty(globalThis, 'InternalError');
+}
+
+function installGlobals() {
+  presentOverflowAsRangeError();
+  if (pinned) Math.random = random;
+  lazy(globalThis, 'queueMicrotask', () => require('./ticks').queueMicrotask, true);
+  lazy(globalThis, 'performance', () => require('./lib/perf_hooks').performance, true);
+  lazy(globalThis, 'fetch', () => require('./hints').missingFunction('fetch'), true);
+  require('./lib/globals');
+  if (browser) {
+    require('./browser/index');
+    return;
+  }
+  lazy(globalThis, 'global', () => globalThis, true);
+  lazy(globalThis, 'process', () => require('./lib/process'));
+  for (const name of TIMER_NAMES) lazy(globalThis, name, () => require('./lib/timers')[name], true);
+}
+
+/** Compiles the main script, and gives the function that is task 0. */
+exports.prepare = function () {
+  installGlobals();
+  modules.setHooks({
+    resolve: (specifier, importer) => require('./modules/esm').resolve(specifier, importer),
+    fillMeta: (meta, module) => require('./modules/esm').fillMeta(meta, module),
+    import: (specifier, importer) => require('./modules/esm').importLater(specifier, importer),
+  });
+  /** @type {() => void} */
+  let script;
+  try {
+    script = require('./modules/entry').prepare();
+  } catch (error) {
+    require('./uncaught').report(error, 'syntax', false);
+    return tasks.exit(1);
+  }
+  return browser ? require('./page').asScriptElement(script) : script;
+};
+
+/** @param {unknown} error @param {Site | undefined} site @param {boolean} [fromPromise] */
+exports.uncaught = (error, site, fromPromise = false) => model().uncaught(error, site, fromPromise);
+
+/** The rejections that were reported as unhandled. @type {WeakSet<Promise<unknown>>} */
+const reported = new WeakSet();
+
+/**
+ * @param {Promise<unknown>[]} handled those that were given their first handler
+ * @param {{promise: Promise<unknown>, site: Site | undefined}[]} unhandled
+ * @returns {boolean} whether there was anything to report
+ */
+exports.rejections = function (handled, unhandled) {
+  const late = handled.filter((promise) => reported.delete(promise));
+  for (const promise of late) model().rejectionHandled(promise);
+  for (const { promise, site } of unhandled) {
+    const reason = require('./native').promiseDetails(promise)?.value;
+    reported.add(promise);
+    model().unhandledRejection(promise, reason, tasks.errorSite(reason) ?? site);
+  }
+  return late.length + unhandled.length > 0;
+};
+
+exports.beforeExit = () => require('./lifecycle').beforeExit();
+
+/** The loop is over. */
+exports.end = () => model().end();

@@ -1,0 +1,186 @@
+// ES modules: static imports, import() and require() of one.
+'use strict';
+
+const { binding, browser, modules, promiseDetails } = require('../native');
+const builtins = require('./builtins');
+const { folderOf, formatOf, resolveImport, toFileUrl } = require('./resolve');
+const sources = require('./source');
+
+/** @import { ModuleRecord, Tasks } from '../bindings' */
+
+const tasks = /** @type {Tasks} */ (binding('tasks'));
+
+/**
+ * Node 24 loads a module in microtasks of its own, which take turns with the script's. These are
+ * the turns that it takes before a module's body runs, and from there to the promise's fulfilment.
+ */
+const ROUNDS_TO_LOAD = 4;
+const ROUNDS_TO_FIND_LOADED = 1;
+const ROUNDS_TO_FINISH = 3;
+
+/** By path, or by "node:" and a name. @type {Map<string, ModuleRecord>} */
+const records = new Map();
+/** What each facade's `import.meta.load` does, by the name it was compiled with. @type {Map<string, () => unknown>} */
+const facades = new Map();
+
+/**
+ * An ES module that stands for something else, which is loaded when its turn comes to be evaluated.
+ * @param {string} key
+ * @param {string[]} names what it exports besides the default
+ * @param {() => unknown} load
+ */
+function facade(key, names, load) {
+  const name = `loopscope:${key}`;
+  const lines = ['const loaded = import.meta.load();', 'export default loaded;'];
+  for (const [index, exported] of [...new Set(names)].entries()) {
+    if (exported === 'default') continue;
+    const quoted = JSON.stringify(exported);
+    lines.push(`const _${index} = loaded?.[${quoted}]; export { _${index} as ${quoted} };`);
+  }
+  facades.set(name, load);
+  return /** @type {ModuleRecord} */ (sources.native.compile('module', name, lines.join('\n'), 0));
+}
+
+/** Exports must be known before a file runs, so as in Node they are read off its text. @param {string} text */
+function guessExports(text) {
+  const assigned = /\bexports(?:\.([\w$]+)|\[['"](.+?)['"]\])\s*=|\bexports\s*,\s*['"](.+?)['"]/g;
+  const names = [...text.matchAll(assigned)].map((match) => match[1] ?? match[2] ?? match[3]);
+  for (const [, literal] of text.matchAll(/\bmodule\.exports\s*=\s*\{([^{}]*)/g)) {
+    for (const match of literal.matchAll(/(?:^|,)\s*['"]?([\w$]+)/g)) names.push(match[1]);
+  }
+  return names;
+}
+
+/** @param {string} specifier */
+function builtinRecord(specifier) {
+  const exports = builtins.load(specifier);
+  // What the built-in loop lacks is there as a hidden stand-in, which must link too.
+  const names = Object.getOwnPropertyNames(exports).filter(
+    (name) => !['arguments', 'caller', 'prototype', 'stdin'].includes(name),
+  );
+  return facade(specifier, names, () => exports);
+}
+
+/** @param {string} path */
+function fileRecord(path) {
+  const format = formatOf(path);
+  const load = () => require('./commonjs').load(path);
+  if (format === 'json') return facade(path, [], load);
+  const { source, form, compiled } = sources.load(path, format);
+  if (form === 'module') return /** @type {ModuleRecord} */ (compiled);
+  return facade(path, guessExports(source.text), load);
+}
+
+/** @param {string | undefined} name a module's, as the engine has it */
+function pathOf(name) {
+  return (sources.named(name) ?? sources.main()).path;
+}
+
+/** @param {string} specifier @param {string | undefined} importer */
+function keyOf(specifier, importer) {
+  if (builtins.isBuiltin(specifier)) return `node:${builtins.bare(specifier)}`;
+  return resolveImport(specifier, pathOf(importer));
+}
+
+/** @param {string} key */
+function recordOf(key) {
+  let record = records.get(key);
+  if (!record) records.set(key, (record = key.startsWith('/') ? fileRecord(key) : builtinRecord(key)));
+  return record;
+}
+
+/** @param {ModuleRecord} record */
+function link(record) {
+  try {
+    modules.link(record);
+  } catch (error) {
+    sources.noteLinkProblem(error);
+    throw error;
+  }
+  return record;
+}
+
+/** Evaluates a module, then calls one of the two: at once, unless it awaits. @param {ModuleRecord} record @param {() => void} succeed @param {(error: unknown) => void} fail */
+function evaluate(record, succeed, fail) {
+  const evaluation = modules.evaluate(record);
+  if (promiseDetails(evaluation)?.state === 'fulfilled') succeed();
+  else evaluation.then(succeed, fail);
+}
+
+/** @param {string} specifier @param {string} importer */
+exports.resolve = (specifier, importer) => recordOf(keyOf(specifier, importer));
+
+/** @param {object} meta @param {string} name */
+exports.fillMeta = function (meta, name) {
+  if (facades.has(name)) {
+    Object.assign(meta, { load: facades.get(name) });
+    return;
+  }
+  const path = pathOf(name);
+  /** @param {string} specifier */
+  const resolve = (specifier) => {
+    const key = keyOf(specifier, name);
+    return key.startsWith('/') ? toFileUrl(key) : key;
+  };
+  const main = path === sources.main().path;
+  Object.assign(meta, { dirname: folderOf(path), filename: path, main, resolve, url: toFileUrl(path) });
+};
+
+/** @param {string} specifier @param {string | undefined} importer */
+exports.importLater = function (specifier, importer) {
+  return new Promise((resolve, reject) => {
+    const key = keyOf(specifier, importer);
+    const rounds = records.has(key) ? ROUNDS_TO_FIND_LOADED : ROUNDS_TO_LOAD;
+    /** @param {ModuleRecord} record */
+    const finish = (record) =>
+      tasks.queueModuleJob('import', () => resolve(modules.namespace(record)), ROUNDS_TO_FINISH);
+    tasks.queueModuleJob(
+      'import',
+      () => {
+        try {
+          const record = link(recordOf(key));
+          evaluate(record, () => finish(record), reject);
+        } catch (error) {
+          reject(error);
+        }
+      },
+      rounds,
+    );
+  });
+};
+
+/** @param {string} path */
+exports.requireNow = function (path) {
+  const record = link(recordOf(path));
+  const evaluation = modules.evaluate(record);
+  const outcome = promiseDetails(evaluation);
+  if (outcome?.state === 'fulfilled') {
+    const namespace = modules.namespace(record);
+    return 'module.exports' in namespace ? namespace['module.exports'] : namespace;
+  }
+  evaluation.catch(() => {});
+  if (outcome?.state === 'rejected') throw outcome.value;
+  const message = `require() cannot be used on ${path}, which has a top-level await. Use import() instead.`;
+  throw require('../errors').codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
+};
+
+/** @param {import('./source').Source} source @param {ModuleRecord} record */
+exports.prepareMain = function (source, record) {
+  const { state } = require('../lifecycle');
+  const settle = () => (state.unsettledModule = '');
+  /** @param {unknown} error */
+  const fail = (error) => {
+    settle();
+    tasks.queueJob('import', () => {
+      throw error;
+    });
+  };
+  records.set(source.path, record);
+  link(record);
+  return () => {
+    // Node's loader is itself asynchronous, so the body runs as part of a microtask.
+    if (!browser) tasks.microtasksFirst();
+    state.unsettledModule = source.name;
+    evaluate(record, settle, fail);
+  };
+};

@@ -1,0 +1,43 @@
+// Puts an error that nothing caught into words, and into the trace.
+'use strict';
+
+const { binding } = require('./native');
+const { excerpt, syntaxProblem } = require('./modules/source');
+
+/** @import { ErrorReason, Site, Tasks } from './bindings' */
+
+const tasks = /** @type {Tasks} */ (binding('tasks'));
+
+/** @param {unknown} error */
+function describe(error) {
+  if (typeof error === 'string') return error;
+  try {
+    return require('./lib/util').inspect(error, { customInspect: false });
+  } catch {
+    return '[an error that cannot be shown]';
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {ErrorReason} reason
+ * @param {boolean} caught whether a listener absorbs it
+ * @param {Site} [site] where it was thrown, if not where it was made
+ */
+exports.report = function (error, reason, caught, site = tasks.errorSite(error)) {
+  const syntax = syntaxProblem(error);
+  const hint = require('./hints').hintFor(error);
+  if (hint) {
+    const place = syntax?.site ?? site;
+    const prefix = place ? `${excerpt(place).where}: ` : '';
+    tasks.reportError(`${prefix}${hint}\n`, 'unsupported', place, caught);
+  } else if (syntax) {
+    const { where, lines } = excerpt(syntax.site);
+    const text = `${where}:${syntax.site.column}: SyntaxError: ${syntax.message}\n${lines}`;
+    tasks.reportError(text, reason, syntax.site, caught);
+  } else {
+    const source = site && excerpt(site);
+    const heading = source ? `${source.where}\n${source.lines}\n` : '';
+    tasks.reportError(`${heading}${describe(error)}\n`, reason, site, caught);
+  }
+};

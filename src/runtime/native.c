@@ -1,0 +1,129 @@
+/* The functions behind js/native.d.ts, and the start of the embedded JavaScript. */
+#include "base/embedded.h"
+#include "base/mem.h"
+#include "runtime/internal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const Embedded runtime_scripts[];
+
+static const double US_PER_MS = 1000;
+
+void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len) {
+    const char *rest = bytes;
+    while (runtime->options->pass_output && len > 0) {
+        ssize_t written = write(fd, rest, len);
+        if (written >= 0) {
+            rest += written;
+            len -= (size_t)written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno == EPIPE) {
+            /* Whoever was reading has had enough: end quietly, as any filter does. */
+            signal(SIGPIPE, SIG_DFL);
+            raise(SIGPIPE);
+        } else if (errno != EINTR) {
+            return;
+        }
+    }
+}
+
+static EngineValue write_output(const EngineCall *call) {
+    Runtime *runtime = call->data;
+    bool is_stderr = engine_to_integer(call->engine, call->args[0]) == STDERR_FILENO;
+    size_t len = 0;
+    const char *text = (const char *)engine_to_bytes(call->engine, call->args[1], &len);
+    if (!text)
+        text = engine_to_string(call->engine, call->args[1], &len);
+    if (runtime_traces(runtime) && len > 0)
+        loop_emit(runtime->loop, &(TraceEvent){.type = TRACE_OUTPUT,
+                                               .stream = is_stderr ? STREAM_STDERR : STREAM_STDOUT,
+                                               .text = text,
+                                               .text_len = len});
+    native_pass_output(runtime, is_stderr ? STDERR_FILENO : STDOUT_FILENO, text, len);
+    loop_note_output(runtime->loop);
+    return ENGINE_UNDEFINED;
+}
+
+static EngineValue now(const EngineCall *call) {
+    const Runtime *runtime = call->data;
+    return engine_number(call->engine, (double)loop_read_clock_us(runtime->loop) / US_PER_MS);
+}
+
+static EngineValue pinned_random(const EngineCall *call) {
+    const Runtime *runtime = call->data;
+    return engine_number(call->engine, loop_random(runtime->loop));
+}
+
+static EngineValue api(const EngineCall *call) {
+    const Runtime *runtime = call->data;
+    const char *name = engine_to_string(call->engine, call->args[0], NULL);
+    bool is_shown = runtime->options->detail == DETAIL_FULL;
+    return engine_api(call->engine, name, is_shown ? trace_intern(runtime->writer, name) : 0,
+                      call->args[1]);
+}
+
+static EngineValue encode_utf8(const EngineCall *call) {
+    size_t len = 0;
+    const char *text = engine_to_string(call->engine, call->args[0], &len);
+    return engine_bytes(call->engine, text, len);
+}
+
+static EngineValue decode_utf8(const EngineCall *call) {
+    size_t len = 0;
+    const uint8_t *bytes = engine_to_bytes(call->engine, call->args[0], &len);
+    return engine_string_bytes(call->engine, (const char *)bytes, len);
+}
+
+static EngineValue compile_embedded(Engine *engine, const char *name) {
+    const char *text = embedded_find(runtime_scripts, name);
+    if (!text)
+        return ENGINE_UNDEFINED;
+    Buf url = {0};
+    buf_printf(&url, "loopscope:%s", name);
+    EngineSource source = {.name = url.data, .text = text, .len = strlen(text)};
+    EngineValue function = engine_compile(engine, &source, ENGINE_COMMONJS);
+    buf_done(&url);
+    return function;
+}
+
+/* Loading the runtime is no work of the script's, so it takes no time on the virtual clock. */
+static EngineValue run_embedded(const EngineCall *call) {
+    const Runtime *runtime = call->data;
+    Engine *engine = call->engine;
+    loop_pause_clock(runtime->loop);
+    EngineValue function = compile_embedded(engine, engine_to_string(engine, call->args[0], NULL));
+    EngineValue result = engine_apply(engine, function, ENGINE_UNDEFINED, call->args[1]);
+    loop_resume_clock(runtime->loop);
+    return result;
+}
+
+static EngineValue has_embedded(const EngineCall *call) {
+    const char *name = engine_to_string(call->engine, call->args[0], NULL);
+    return engine_bool(embedded_find(runtime_scripts, name) != NULL);
+}
+
+static const EngineFunction functions[] = {
+    {"binding", binding_open},     {"write", write_output},
+    {"now", now},                  {"api", api},
+    {"encodeUtf8", encode_utf8},   {"decodeUtf8", decode_utf8},
+    {"runEmbedded", run_embedded}, {"hasEmbedded", has_embedded},
+    {"random", pinned_random},     {0},
+};
+
+EngineValue native_boot(Runtime *runtime) {
+    Engine *engine = runtime->engine;
+    EngineValue native = engine_functions(engine, functions, runtime);
+    engine_set(engine, native, "browser", engine_bool(runtime->options->browser));
+    engine_set(engine, native, "pinned", engine_bool(loop_pinned(runtime->loop)));
+    EngineValue exports = engine_object(engine);
+    if (engine_call(engine, compile_embedded(engine, "boot.js"), exports, 1, &exports) ==
+        ENGINE_THROWN)
+        return ENGINE_THROWN;
+    const EngineValue args[] = {native, engine_intrinsics(engine)};
+    return engine_call(engine, engine_get(engine, exports, "boot"), exports, COUNT_OF(args), args);
+}

@@ -1,0 +1,187 @@
+/* One run from start to finish: joins the engine to the loop, and hands both to js/main.js. */
+#include "runtime/internal.h"
+
+#include <signal.h>
+#include <string.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    EXIT_UNUSABLE = 2,       /* loopscope's code for wrong usage */
+    EXIT_HANDLER_FAILED = 7, /* Node's, when reporting an error fails in its turn */
+    EXIT_OUT_OF_MEMORY = 134 /* Node aborts */
+};
+
+EngineValue runtime_exit(Runtime *runtime, int code) {
+    runtime->exit_code = code;
+    runtime->exited = true;
+    loop_stop(runtime->loop);
+    return ENGINE_THROWN;
+}
+
+/* Ends the run for a reason that the JavaScript side cannot report. */
+static void fail(Runtime *runtime, const Buf *message, int code) {
+    TraceEvent event = {.type = TRACE_FINISH,
+                        .reason = REASON_FAULT,
+                        .code = (uint32_t)code,
+                        .text = buf_text(message),
+                        .text_len = message->len};
+    trace_write(runtime->writer, &event);
+    runtime->exit_code = code;
+    runtime->exited = true;
+    if (runtime->loop)
+        loop_stop(runtime->loop);
+}
+
+static void fail_on_exception(Runtime *runtime) {
+    Engine *engine = runtime->engine;
+    EngineValue error = engine_catch(engine);
+    if (error == ENGINE_THROWN)
+        return;
+    const char *stack = engine_to_string(engine, engine_get(engine, error, "stack"), NULL);
+    engine_catch(engine);
+    Buf message = {0};
+    buf_printf(&message, "an error was thrown inside the built-in runtime: %s", stack);
+    fail(runtime, &message, EXIT_HANDLER_FAILED);
+    buf_done(&message);
+}
+
+EngineValue runtime_call_main(Runtime *runtime, const char *name, EngineValue args) {
+    if (runtime->exited)
+        return ENGINE_THROWN;
+    Engine *engine = runtime->engine;
+    EngineValue main = engine_deref(engine, runtime->main);
+    EngineValue result = engine_apply(engine, engine_get(engine, main, name), main, args);
+    if (result == ENGINE_THROWN)
+        fail_on_exception(runtime);
+    return result;
+}
+
+static void notify_main(Runtime *runtime, const char *name, EngineRef args) {
+    EngineMark mark = engine_mark(runtime->engine);
+    runtime_call_main(runtime, name, engine_deref(runtime->engine, args));
+    engine_release(runtime->engine, mark);
+}
+
+static void on_uncaught(void *context) {
+    Runtime *runtime = context;
+    EngineRef thrown = runtime->thrown;
+    runtime->thrown = 0;
+    notify_main(runtime, "uncaught", thrown);
+    engine_unref(runtime->engine, thrown);
+}
+
+static void on_before_exit(void *context) {
+    notify_main(context, "beforeExit", 0);
+}
+
+static uint32_t current_task(void *context) {
+    const Runtime *runtime = context;
+    return loop_current_task(runtime->loop);
+}
+
+static int64_t date_us(void *context) {
+    const Runtime *runtime = context;
+    return loop_epoch_us(runtime->loop) + loop_read_clock_us(runtime->loop);
+}
+
+static void on_out_of_memory(void *context) {
+    const Runtime *runtime = context;
+    loop_emit(runtime->loop, &(TraceEvent){.type = TRACE_FINISH, .limit = LIMIT_MEMORY});
+    _exit(EXIT_OUT_OF_MEMORY);
+}
+
+static bool start(Runtime *runtime, Buf *error) {
+    const RuntimeOptions *options = runtime->options;
+    const LoopOptions loop_options = {
+        .browser = options->browser,
+        .clock = options->clock,
+        .schedule = options->schedule,
+        .writer = runtime->writer,
+        .detail = options->detail,
+        .choices = options->choices,
+        .host = {.context = runtime,
+                 .uncaught = on_uncaught,
+                 .rejections = rejections_report,
+                 .before_exit = on_before_exit},
+    };
+    const EngineHost host = {
+        .context = runtime,
+        .queue_job = tasks_queue_job,
+        .rejection = rejections_note,
+        .current_task = current_task,
+        .date_us = date_us,
+        .out_of_memory = on_out_of_memory,
+        .max_memory_bytes = options->max_memory_bytes,
+    };
+    runtime->loop = loop_new(&loop_options, error);
+    runtime->engine = runtime->loop ? engine_new(&host, error) : NULL;
+    return runtime->engine != NULL;
+}
+
+static LoopOutcome run_script(void *context, void *data) {
+    const EngineValue *script = data;
+    return runtime_apply(context, *script, ENGINE_UNDEFINED, ENGINE_UNDEFINED, ENGINE_NULL);
+}
+
+static void run(Runtime *runtime) {
+    Engine *engine = runtime->engine;
+    tracer_init(&runtime->tracer, engine, runtime->loop, runtime->writer, runtime->options);
+    EngineValue main = native_boot(runtime);
+    if (main == ENGINE_THROWN) {
+        fail_on_exception(runtime);
+        return;
+    }
+    runtime->main = engine_ref(engine, main);
+    EngineValue script = runtime_call_main(runtime, "prepare", ENGINE_UNDEFINED);
+    if (script == ENGINE_THROWN)
+        return;
+    LoopOrigin origin = {.kind = KIND_SCRIPT};
+    loop_run(runtime->loop, &origin, (LoopCallback){.run = run_script, .data = &script});
+    notify_main(runtime, "end", 0);
+}
+
+static void write_begin(const Runtime *runtime) {
+    const RuntimeOptions *options = runtime->options;
+    char *path = sources_main_path(options);
+    char *name = sources_display_name(path);
+    const char *version = engine_version();
+    TraceEvent begin = {
+        .type = TRACE_BEGIN,
+        .version = TRACE_VERSION,
+        .host = options->browser ? HOST_BROWSER : HOST_BUILTIN,
+        .clock = options->clock,
+        .detail = options->detail,
+        .site.file = trace_intern(runtime->writer, name),
+        .text = version,
+        .text_len = strlen(version),
+    };
+    trace_write(runtime->writer, &begin);
+    free(name);
+    free(path);
+}
+
+int runtime_main(const RuntimeOptions *options, TraceWriter *writer) {
+    Runtime runtime = {.options = options, .writer = writer};
+    Buf error = {0};
+    /* As in Node, writing to a closed socket is an error for the script to handle. */
+    signal(SIGPIPE, SIG_IGN);
+    write_begin(&runtime);
+    if (start(&runtime, &error)) {
+        run(&runtime);
+        loop_check_schedule(runtime.loop, &error);
+    }
+    if (error.len > 0)
+        fail(&runtime, &error, EXIT_UNUSABLE);
+    buf_done(&error);
+
+    runtime.exited = true;
+    binding_stop_all(&runtime);
+    if (runtime.loop)
+        loop_free(runtime.loop);
+    binding_close_all(&runtime);
+    free(runtime.rejections);
+    if (runtime.engine)
+        engine_free(runtime.engine);
+    return runtime.exit_code;
+}

@@ -1,0 +1,81 @@
+/* Timers and immediates, in either model. js/bindings.d.ts describes the binding. */
+#include "base/mem.h"
+#include "runtime/binding.h"
+
+#include <stdlib.h>
+
+/* The callback of a Timeout or an Immediate, which is told when its task is over. */
+typedef struct {
+    LoopCallback call;
+    EngineRef owner;
+} Owned;
+
+static LoopOutcome run_owned(void *context, void *data) {
+    const Owned *owned = data;
+    return owned->call.run(context, owned->call.data);
+}
+
+static void release_owned(void *context, void *data) {
+    Engine *engine = runtime_engine(context);
+    Owned *owned = data;
+    EngineMark mark = engine_mark(engine);
+    engine_set(engine, engine_deref(engine, owned->owner), "_destroyed", ENGINE_TRUE);
+    engine_release(engine, mark);
+    engine_unref(engine, owned->owner);
+    owned->call.release(context, owned->call.data);
+    free(owned);
+}
+
+/* From a call whose arguments begin with the function, its `this` and its arguments. */
+static LoopCallback callback_of(const EngineCall *call) {
+    Runtime *runtime = call->data;
+    LoopCallback plain = runtime_callback(runtime, call->args[0], call->args[1], call->args[2]);
+    if (runtime_options(runtime)->browser)
+        return plain;
+    Owned *owned = mem_alloc(1, sizeof *owned);
+    *owned = (Owned){.call = plain, .owner = engine_ref(call->engine, call->args[1])};
+    return (LoopCallback){.run = run_owned, .release = release_owned, .data = owned};
+}
+
+static EngineValue set_timer(const EngineCall *call) {
+    Engine *engine = call->engine;
+    TraceKind kind = engine_to_bool(engine, call->args[4]) ? KIND_INTERVAL : KIND_TIMEOUT;
+    const char *api = engine_to_string(engine, call->args[5], NULL);
+    LoopOrigin origin = runtime_origin(call->data, kind, api, call->args[0]);
+    return engine_number(engine, loop_set_timer(runtime_loop(call->data), &origin, callback_of(call),
+                                                engine_to_number(engine, call->args[3])));
+}
+
+static EngineValue set_immediate(const EngineCall *call) {
+    const char *api = engine_to_string(call->engine, call->args[3], NULL);
+    LoopOrigin origin = runtime_origin(call->data, KIND_IMMEDIATE, api, call->args[0]);
+    return engine_number(call->engine,
+                         loop_set_immediate(runtime_loop(call->data), &origin, callback_of(call)));
+}
+
+static TraceTask task_of(const EngineCall *call) {
+    return (TraceTask)engine_to_integer(call->engine, call->args[0]);
+}
+
+static EngineValue refresh(const EngineCall *call) {
+    return engine_bool(loop_refresh_timer(runtime_loop(call->data), task_of(call)));
+}
+
+static EngineValue set_ref(const EngineCall *call) {
+    loop_set_ref(runtime_loop(call->data), task_of(call),
+                 engine_to_bool(call->engine, call->args[1]));
+    return ENGINE_UNDEFINED;
+}
+
+static EngineValue cancel(const EngineCall *call) {
+    loop_cancel(runtime_loop(call->data), task_of(call));
+    return ENGINE_UNDEFINED;
+}
+
+static const EngineFunction functions[] = {
+    {"setTimer", set_timer}, {"setImmediate", set_immediate},
+    {"refresh", refresh},    {"setRef", set_ref},
+    {"cancel", cancel},      {0},
+};
+
+const Binding timers_binding = {.name = "timers", .functions = functions};

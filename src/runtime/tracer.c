@@ -1,0 +1,142 @@
+#include "runtime/tracer.h"
+
+enum {
+    /* Far more than anyone steps through, and about 10 ms of watching. */
+    MAX_STEPS = 10000,
+    /* The runtime's own calls cost as much as steps do, but show nothing: this is enough to print
+     * a large object without losing the rest of the callback. */
+    MAX_UNSEEN_CALLS = 100000,
+    /* The engine does not survive a stack overflow inside one of the Debugger's hooks. */
+    MAX_DEPTH = 1000,
+};
+
+TraceSite tracer_site(EngineSite site) {
+    return (TraceSite){.file = site.file, .line = site.line, .column = site.column};
+}
+
+static bool within_budget(Tracer *tracer) {
+    if (tracer->steps < MAX_STEPS && tracer->unseen_calls < MAX_UNSEEN_CALLS &&
+        tracer->depth < MAX_DEPTH)
+        return true;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_SKIP});
+    tracer->watching = false;
+    return false;
+}
+
+static void name_task(Tracer *tracer, TraceString name, EngineSite site) {
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_NAME,
+                                          .task = loop_current_task(tracer->loop),
+                                          .name = name,
+                                          .site = tracer_site(site)});
+    tracer->wants_name = false;
+}
+
+static uint32_t on_intern(void *context, const char *name) {
+    const Tracer *tracer = context;
+    return trace_intern(tracer->writer, name);
+}
+
+static bool on_push(void *context, const EngineFrame *frame) {
+    Tracer *tracer = context;
+    if (tracer->wants_name && frame->site.file)
+        name_task(tracer, frame->name, frame->site);
+    if (!within_budget(tracer))
+        return false;
+    tracer->steps++;
+    tracer->depth++;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_CALL,
+                                          .name = frame->name,
+                                          .site = tracer_site(frame->site),
+                                          .resumed = frame->resumed,
+                                          .frame = frame->id});
+    return true;
+}
+
+static void on_pop(void *context, const EngineFrame *frame, EngineExit exit) {
+    static const TraceReason reasons[] = {
+        [ENGINE_EXIT_RETURN] = REASON_RETURN,
+        [ENGINE_EXIT_THROW] = REASON_THROW,
+        [ENGINE_EXIT_AWAIT] = REASON_AWAIT,
+        [ENGINE_EXIT_YIELD] = REASON_YIELD,
+    };
+    Tracer *tracer = context;
+    tracer->depth--;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,
+                                          .reason = reasons[exit],
+                                          .site = tracer_site(frame->site),
+                                          .frame = frame->id});
+}
+
+static bool on_step(void *context, EngineSite site) {
+    Tracer *tracer = context;
+    if (!within_budget(tracer))
+        return false;
+    tracer->steps++;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_LINE, .site = tracer_site(site)});
+    return true;
+}
+
+static bool on_unseen(void *context, uint32_t calls) {
+    Tracer *tracer = context;
+    tracer->unseen_calls += calls;
+    return within_budget(tracer);
+}
+
+static void on_variables(void *context, const char *json, size_t len) {
+    const Tracer *tracer = context;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_VARIABLES, .text = json, .text_len = len});
+}
+
+static void start_watching(Tracer *tracer) {
+    const EngineWatcher watcher = {
+        .context = tracer,
+        .intern = on_intern,
+        .push = on_push,
+        .pop = on_pop,
+        .step = on_step,
+        .unseen = on_unseen,
+        .variables = tracer->variables ? on_variables : NULL,
+    };
+    loop_pause_clock(tracer->loop);
+    engine_watch(tracer->engine, &watcher);
+    loop_resume_clock(tracer->loop);
+    tracer->watching = true;
+}
+
+void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer,
+                 const RuntimeOptions *options) {
+    *tracer = (Tracer){
+        .engine = engine,
+        .loop = loop,
+        .writer = writer,
+        .detail = options->detail,
+        .variables = options->variables,
+    };
+    if (tracer->detail != DETAIL_NONE)
+        engine_describe_jobs(engine);
+}
+
+uint32_t tracer_begin(Tracer *tracer, EngineValue function) {
+    if (tracer->detail == DETAIL_TASKS) {
+        EngineSite site = engine_function_site(tracer->engine, function);
+        if (site.file)
+            name_task(tracer, on_intern(tracer, engine_function_name(tracer->engine, function)),
+                      site);
+    } else if (tracer->detail == DETAIL_FULL) {
+        tracer->wants_name = function != ENGINE_NULL;
+        tracer->steps = 0;
+        tracer->unseen_calls = 0;
+        /* Frames that were let go are still on the stack of a task that this one is nested in. */
+        if (!tracer->watching && tracer->depth == 0)
+            start_watching(tracer);
+    }
+    return tracer->depth;
+}
+
+void tracer_end(Tracer *tracer, uint32_t base_depth, bool threw) {
+    tracer->wants_name = false;
+    for (; tracer->depth > base_depth; tracer->depth--)
+        loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,
+                                              .reason = threw ? REASON_THROW : REASON_RETURN,
+                                              .inferred = true});
+}
