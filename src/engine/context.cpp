@@ -112,5 +112,5 @@ void engine_free(Engine *engine) {
 }
 
 const char *engine_version() {
-    return "SpiderMonkey " MOZ_STRINGIFY(MOZJS_MAJOR_VERSION) "." MOZ_STRINGIFY(MOZJS_MINOR_VERSION);
+    return JS_GetImplementationVersion();
 }

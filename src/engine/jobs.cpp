@@ -104,7 +104,8 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     return succeeded;
 }
 
-/* The promise that a suspended async function, or an async generator's oldest request, will settle. */
+/* The promise that a suspended async function, or an async generator's oldest request, will settle.
+ */
 JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
     if (!has_class(generator, "AsyncGenerator"))
         return slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);

@@ -1,4 +1,5 @@
-/* ES modules. The engine links and evaluates them, and asks the runtime's JavaScript for the rest. */
+/* ES modules. The engine links and evaluates them, and asks the runtime's JavaScript for the rest.
+ */
 #include "engine/adapter.hpp"
 #include "engine/versions.hpp"
 

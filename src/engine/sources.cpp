@@ -105,10 +105,10 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
     Text text;
     if (!text.init(engine->cx, source->text, source->len, JS::SourceOwnership::Borrowed))
         return ENGINE_THROWN;
-    JSObject *compiled = form == ENGINE_SCRIPT     ? compile_script(engine, source, options, text)
-                         : form == ENGINE_COMMONJS ? compile_commonjs(engine, options, text)
-                                                   : compile_module(engine, options, text,
-                                                                    source->name);
+    JSObject *compiled = form == ENGINE_SCRIPT ? compile_script(engine, source, options, text)
+                         : form == ENGINE_COMMONJS
+                             ? compile_commonjs(engine, options, text)
+                             : compile_module(engine, options, text, source->name);
     if (!compiled)
         number_columns_from_one(engine);
     return engine->keep(compiled);
@@ -150,5 +150,6 @@ EngineSite engine_function_site(Engine *engine, EngineValue function) {
     JS::RootedFunction rooted(engine->cx, JS_GetObjectFunction(object));
     JSScript *script = JS_GetFunctionScript(engine->cx, rooted);
     uint32_t file = script ? sources_user_file(engine, JS_GetScriptFilename(script)) : 0;
-    return file ? EngineSite{file, JS_GetScriptBaseLineNumber(engine->cx, script), 1} : EngineSite{};
+    return file ? EngineSite{file, JS_GetScriptBaseLineNumber(engine->cx, script), 1}
+                : EngineSite{};
 }

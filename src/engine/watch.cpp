@@ -41,7 +41,8 @@ EngineValue intern(const EngineCall *call) {
 
 EngineValue step(const EngineCall *call) {
     const EngineWatcher &watcher = call->engine->watcher;
-    return go_on(call->engine, call->engine->watching && watcher.step(watcher.context, to_site(call)));
+    return go_on(call->engine,
+                 call->engine->watching && watcher.step(watcher.context, to_site(call)));
 }
 
 EngineValue push(const EngineCall *call) {
@@ -99,9 +100,15 @@ EngineValue variables(const EngineCall *call) {
 }
 
 const EngineFunction host_functions[] = {
-    {"fileId", file_id}, {"intern", intern},       {"step", step},
-    {"push", push},      {"pop", pop},             {"suspend", suspend},
-    {"unseen", unseen},  {"variables", variables}, {"awaitingFrame", awaiting_frame},
+    {"fileId", file_id},
+    {"intern", intern},
+    {"step", step},
+    {"push", push},
+    {"pop", pop},
+    {"suspend", suspend},
+    {"unseen", unseen},
+    {"variables", variables},
+    {"awaitingFrame", awaiting_frame},
     {nullptr, nullptr},
 };
 
@@ -122,7 +129,8 @@ JSObject *start_debugger(Engine *engine) {
     engine->must(JS_DefineDebuggerObject(cx, global) && JS_WrapObject(cx, &debuggee));
 
     EngineValue host = engine_functions(engine, host_functions, nullptr);
-    engine_set(engine, host, "Debugger", engine_get(engine, engine->keep(global.get()), "Debugger"));
+    engine_set(engine, host, "Debugger",
+               engine_get(engine, engine->keep(global.get()), "Debugger"));
     engine_set(engine, host, "debuggee", engine->keep(debuggee.get()));
     engine_set(engine, host, "commonJsName", engine_string(engine, COMMONJS_NAME));
     engine_set(engine, host, "firstColumn", engine_number(engine, versions::FIRST_COLUMN));
@@ -172,7 +180,8 @@ void engine_watch(Engine *engine, const EngineWatcher *watcher) {
 
 EngineValue engine_api(Engine *engine, const char *name, uint32_t name_id, EngineValue body) {
     const char *dot = strrchr(name, '.');
-    auto length = static_cast<unsigned>(engine_to_number(engine, engine_get(engine, body, "length")));
+    auto length =
+        static_cast<unsigned>(engine_to_number(engine, engine_get(engine, body, "length")));
     JS::RootedValue function(engine->cx, engine->at(body));
     JS::RootedValue id(engine->cx, JS::PrivateUint32Value(name_id));
     return engine->keep(

@@ -25,7 +25,8 @@ const RuntimeOptions *runtime_options(const Runtime *runtime) {
 static EngineValue open_anew(Runtime *runtime, const Binding *binding) {
     void *data = binding->open ? binding->open(runtime) : runtime;
     EngineValue functions = engine_functions(runtime->engine, binding->functions, data);
-    runtime->bindings = mem_resize(runtime->bindings, runtime->binding_count + 1, sizeof(OpenBinding));
+    runtime->bindings =
+        mem_resize(runtime->bindings, runtime->binding_count + 1, sizeof(OpenBinding));
     runtime->bindings[runtime->binding_count++] =
         (OpenBinding){binding, data, engine_ref(runtime->engine, functions)};
     return functions;

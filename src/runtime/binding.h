@@ -13,7 +13,8 @@ typedef struct Runtime Runtime;
 typedef struct {
     const char *name;
     const EngineFunction *functions;
-    /* Optional. Called on first use: makes the `data` of each call, which is otherwise the Runtime. */
+    /* Optional. Called on first use: makes the `data` of each call, which is otherwise the Runtime.
+     */
     void *(*open)(Runtime *runtime);
     /* Optional. Called once the script is over, while the loop is still there. */
     void (*stop)(void *data);

@@ -108,11 +108,16 @@ static EngineValue has_embedded(const EngineCall *call) {
 }
 
 static const EngineFunction functions[] = {
-    {"binding", binding_open},     {"write", write_output},
-    {"now", now},                  {"api", api},
-    {"encodeUtf8", encode_utf8},   {"decodeUtf8", decode_utf8},
-    {"runEmbedded", run_embedded}, {"hasEmbedded", has_embedded},
-    {"random", pinned_random},     {0},
+    {"binding", binding_open},
+    {"write", write_output},
+    {"now", now},
+    {"api", api},
+    {"encodeUtf8", encode_utf8},
+    {"decodeUtf8", decode_utf8},
+    {"runEmbedded", run_embedded},
+    {"hasEmbedded", has_embedded},
+    {"random", pinned_random},
+    {0},
 };
 
 EngineValue native_boot(Runtime *runtime) {

@@ -82,9 +82,14 @@ static EngineValue time_origin(const EngineCall *call) {
 }
 
 static const EngineFunction functions[] = {
-    {"args", args},   {"environment", environment}, {"cwd", cwd},
-    {"usage", usage}, {"chdir", change_directory},  {"identity", identity},
-    {"timeOrigin", time_origin}, {0},
+    {"args", args},
+    {"environment", environment},
+    {"cwd", cwd},
+    {"usage", usage},
+    {"chdir", change_directory},
+    {"identity", identity},
+    {"timeOrigin", time_origin},
+    {0},
 };
 
 const Binding process_binding = {.name = "process", .functions = functions};

@@ -65,8 +65,8 @@ static EngineValue read_file(const EngineCall *call) {
     Buf error = {0};
     int status = buf_read_file(&bytes, path, limit ? limit : SIZE_MAX);
     if (status == -EFBIG)
-        buf_printf(&error, "%s is over the limit of %" PRIu64 " bytes; --max-script raises it", path,
-                   limit);
+        buf_printf(&error, "%s is over the limit of %" PRIu64 " bytes; --max-script raises it",
+                   path, limit);
     else if (status < 0)
         buf_printf(&error, "cannot read %s: %s", path, strerror(-status));
     EngineValue file = status < 0 ? engine_throw(call->engine, error.data)
@@ -121,8 +121,13 @@ static EngineValue width(const EngineCall *call) {
 }
 
 static const EngineFunction functions[] = {
-    {"readMain", read_main}, {"read", read_file},  {"find", find_file},
-    {"announce", announce},  {"compile", compile}, {"width", width}, {0},
+    {"readMain", read_main},
+    {"read", read_file},
+    {"find", find_file},
+    {"announce", announce},
+    {"compile", compile},
+    {"width", width},
+    {0},
 };
 
 const Binding sources_binding = {.name = "sources", .functions = functions};

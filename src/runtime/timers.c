@@ -42,8 +42,9 @@ static EngineValue set_timer(const EngineCall *call) {
     TraceKind kind = engine_to_bool(engine, call->args[4]) ? KIND_INTERVAL : KIND_TIMEOUT;
     const char *api = engine_to_string(engine, call->args[5], NULL);
     LoopOrigin origin = runtime_origin(call->data, kind, api, call->args[0]);
-    return engine_number(engine, loop_set_timer(runtime_loop(call->data), &origin, callback_of(call),
-                                                engine_to_number(engine, call->args[3])));
+    return engine_number(engine,
+                         loop_set_timer(runtime_loop(call->data), &origin, callback_of(call),
+                                        engine_to_number(engine, call->args[3])));
 }
 
 static EngineValue set_immediate(const EngineCall *call) {

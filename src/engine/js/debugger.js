@@ -7,13 +7,18 @@
 /** Calls in code that is not the user's are reported this many at a time. */
 const UNSEEN_BATCH = 32;
 
+/** @param {Script} script */
+function textOf(script) {
+  return script.source.text.slice(script.sourceStart, script.sourceStart + script.sourceLength);
+}
+
 /**
  * @param {Host} host
  * @param {typeof import('./variables')} [variables]
  */
 exports.start = function (host, variables) {
   const engine = new host.Debugger();
-  const reader = variables?.newReader(host, engine.makeGlobalObjectReference(host.debuggee));
+  const reader = variables?.newReader(host);
   let attachment = 0;
   let lastFrameId = 0;
   let unseenCalls = 0;
@@ -37,7 +42,7 @@ exports.start = function (host, variables) {
       start: isTopLevel
         ? { lineNumber: 1, columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },
-      isTopLevel,
+      usesThis: reader !== undefined && !isTopLevel && /\bthis\b/.test(textOf(script)),
       isAsync: script.isAsyncFunction,
       isGenerator: script.isGeneratorFunction,
       pauses: new Map(),
@@ -48,11 +53,16 @@ exports.start = function (host, variables) {
   /** @param {ScriptFacts} facts */
   function setBreakpoints(facts) {
     const { script, file } = facts;
-    for (const { offset, isStepStart, lineNumber, columnNumber } of script.getPossibleBreakpoints()) {
+    for (const {
+      offset,
+      isStepStart,
+      lineNumber,
+      columnNumber,
+    } of script.getPossibleBreakpoints()) {
       if (!isStepStart) continue;
       /** @param {Frame} frame */
       const hit = (frame) => {
-        if (host.step(file, lineNumber, columnNumber)) reader?.read(frame);
+        if (host.step(file, lineNumber, columnNumber)) reader?.read(frame, facts.usesThis);
         else letGo();
       };
       script.setBreakpoint(offset, { hit });
@@ -70,7 +80,7 @@ exports.start = function (host, variables) {
 
   /** @this {Frame} @param {Completion} completion */
   function onPop(completion) {
-    reader?.read(this);
+    reader?.read(this, this.script.facts?.usesThis === true);
     host.pop(completion !== null && 'throw' in completion);
   }
 
@@ -78,7 +88,7 @@ exports.start = function (host, variables) {
   function onSuspendablePop(completion) {
     const call = /** @type {import('./types').SuspendableCall} */ (this.call);
     const { facts } = call;
-    reader?.read(this);
+    reader?.read(this, facts.usesThis);
     if (completion?.await || completion?.yield) {
       const awaits = completion.await === true;
       // Each request to an async generator has a promise of its own.
@@ -124,7 +134,14 @@ exports.start = function (host, variables) {
     if (facts.attachment !== attachment) setBreakpoints(facts);
     if (facts.isAsync || facts.isGenerator) return enterSuspendable(frame, facts);
     frame.onPop = onPop;
-    return host.push(facts.file, facts.start.lineNumber, facts.start.columnNumber, 0, facts.name, false);
+    return host.push(
+      facts.file,
+      facts.start.lineNumber,
+      facts.start.columnNumber,
+      0,
+      facts.name,
+      false,
+    );
   }
 
   engine.onEnterFrame = (frame) => {

@@ -1,7 +1,8 @@
 // The parts of SpiderMonkey's Debugger API that are used here, and what watch.cpp provides.
 
 /** A value of the watched script: a primitive, an object's mirror, or a note that there is none. */
-export type Value = undefined | null | boolean | number | bigint | string | symbol | Mirror | Absent;
+export type Value =
+  undefined | null | boolean | number | bigint | string | symbol | Mirror | Absent;
 
 export interface Absent {
   optimizedOut?: true;
@@ -17,12 +18,11 @@ export interface Mirror {
   isClassConstructor?: boolean;
   isProxy: boolean;
   proxyTarget?: Mirror | null;
+  isError: boolean;
   isPromise: boolean;
   promiseState: 'pending' | 'fulfilled' | 'rejected';
   promiseValue: Value;
   promiseReason: Value;
-  script?: Script;
-  getOwnPropertyNames(): string[];
   getOwnPropertyDescriptor(key: string): Descriptor | undefined;
   makeDebuggeeValue(value: unknown): Value;
   unsafeDereference(): object;
@@ -49,6 +49,9 @@ export interface Position {
 
 export interface Script {
   url: string;
+  source: { text: string };
+  sourceStart: number;
+  sourceLength: number;
   startLine: number;
   startColumn: number;
   mainOffset: number;
@@ -67,7 +70,7 @@ export interface ScriptFacts {
   file: number;
   name: number;
   start: Position;
-  isTopLevel: boolean;
+  usesThis: boolean;
   isAsync: boolean;
   isGenerator: boolean;
   /** The places where it has been suspended, by offset. */
@@ -99,9 +102,7 @@ export interface SuspendableCall {
 
 export interface Debugger {
   onEnterFrame?: (frame: Frame) => void;
-  uncaughtExceptionHook?: (error: unknown) => void;
   addDebuggee(global: object): Mirror;
-  makeGlobalObjectReference(global: object): Mirror;
   removeAllDebuggees(): void;
 }
 
@@ -115,9 +116,23 @@ export interface Host {
   fileId(url: string): number;
   intern(name: string): number;
   step(file: number, line: number, column: number): boolean;
-  push(file: number, line: number, column: number, id: number, name: number, resumed: boolean): boolean;
+  push(
+    file: number,
+    line: number,
+    column: number,
+    id: number,
+    name: number,
+    resumed: boolean,
+  ): boolean;
   pop(threw: boolean): void;
-  suspend(file: number, line: number, column: number, id: number, awaits: boolean, promise?: object): void;
+  suspend(
+    file: number,
+    line: number,
+    column: number,
+    id: number,
+    awaits: boolean,
+    promise?: object,
+  ): void;
   /** The id that suspend() was last given along with `promise`, or 0. */
   awaitingFrame(promise: object): number;
   unseen(calls: number): boolean;

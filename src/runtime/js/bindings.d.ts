@@ -35,7 +35,14 @@ export interface Tasks {
 
 /** timers.c. In Node's model, `self._destroyed` becomes true once the task is over. */
 export interface Timers {
-  setTimer(callback: Function, self: unknown, args: unknown[] | undefined, delay: number, repeats: boolean, api: string): number;
+  setTimer(
+    callback: Function,
+    self: unknown,
+    args: unknown[] | undefined,
+    delay: number,
+    repeats: boolean,
+    api: string,
+  ): number;
   setImmediate(callback: Function, self: unknown, args: unknown[] | undefined, api: string): number;
   /** False if the timer is over. */
   refresh(task: number): boolean;
@@ -50,7 +57,14 @@ export interface Process {
   environment(): string[];
   cwd(): string;
   chdir(path: string): { errno: number; code: string; reason: string } | undefined;
-  identity(): { pid: number; ppid: number; execPath: string; system: string; machine: string; uv: string };
+  identity(): {
+    pid: number;
+    ppid: number;
+    execPath: string;
+    system: string;
+    machine: string;
+    uv: string;
+  };
   /** Bytes in memory, and microseconds of processor time. */
   usage(): { rss: number; user: number; system: number };
   timeOrigin(): number;

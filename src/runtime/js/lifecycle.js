@@ -91,7 +91,10 @@ function uncaught(error, site, fromPromise) {
 /** @param {unknown} reason */
 function asError(reason) {
   const isObject = typeof reason === 'object' && reason !== null;
-  if (isObject && (require('./native').classOf(reason) === 'Error' || Object.hasOwn(reason, 'stack'))) {
+  if (
+    isObject &&
+    (require('./native').classOf(reason) === 'Error' || Object.hasOwn(reason, 'stack'))
+  ) {
     return reason;
   }
   const shown = isObject ? require('./lib/util').inspect(reason) : String(reason);

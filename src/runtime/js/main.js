@@ -6,7 +6,14 @@ const { binding, browser, lazy, modules, pinned, random } = require('./native');
 /** @import { Site, Tasks } from './bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
-const TIMER_NAMES = /** @type {const} */ (['setTimeout', 'setInterval', 'setImmediate', 'clearTimeout', 'clearInterval', 'clearImmediate']);
+const TIMER_NAMES = /** @type {const} */ ([
+  'setTimeout',
+  'setInterval',
+  'setImmediate',
+  'clearTimeout',
+  'clearInterval',
+  'clearImmediate',
+]);
 
 /** How errors and the end of the script are treated. */
 const model = () => (browser ? require('./page') : require('./lifecycle'));

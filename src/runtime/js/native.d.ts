@@ -14,7 +14,12 @@ export function binding(name: string): unknown;
 export function api<F extends Function>(name: string, body: F): F;
 
 /** Defines a writable property whose value is made when it is first read. */
-export function lazy(object: object, key: PropertyKey, make: () => unknown, enumerable?: boolean): void;
+export function lazy(
+  object: object,
+  key: PropertyKey,
+  make: () => unknown,
+  enumerable?: boolean,
+): void;
 
 /** Writes to stdout (1) or stderr (2). */
 export function write(fd: number, data: string | Uint8Array): void;
@@ -31,7 +36,9 @@ export function promiseDetails(
 ): { state: 'pending' | 'fulfilled' | 'rejected'; value: unknown } | undefined;
 
 /** Undefined for anything but a proxy. Both are null once it is revoked. */
-export function proxyDetails(value: unknown): { target: object | null; handler: object | null } | undefined;
+export function proxyDetails(
+  value: unknown,
+): { target: object | null; handler: object | null } | undefined;
 
 /** The engine's class of an object, whatever its prototype says: 'Map', 'Error', 'Proxy'… */
 export function classOf(value: object): string;

@@ -38,7 +38,14 @@ exports.openStream = function (fd, name) {
     writable: true,
     write: api(`${name}.write`, writeChunk),
   });
-  errors.defineUnsupported(stream, name, ['clearLine', 'cork', 'cursorTo', 'end', 'moveCursor', 'uncork']);
+  errors.defineUnsupported(stream, name, [
+    'clearLine',
+    'cork',
+    'cursorTo',
+    'end',
+    'moveCursor',
+    'uncork',
+  ]);
   streams[fd] = stream;
   return stream;
 };

@@ -24,7 +24,10 @@ exports.emitWarning = function (warning, type, code) {
   const options =
     typeof type === 'object' && type !== null
       ? type
-      : { type: typeof type === 'function' ? undefined : type, code: typeof code === 'function' ? undefined : code };
+      : {
+          type: typeof type === 'function' ? undefined : type,
+          code: typeof code === 'function' ? undefined : code,
+        };
   if (options.type !== undefined) checkType(options.type, 'type', 'string');
   if (options.code !== undefined) checkType(options.code, 'code', 'string');
   if (typeof warning === 'string') {
@@ -34,5 +37,7 @@ exports.emitWarning = function (warning, type, code) {
   } else if (!(warning instanceof Error)) {
     throw invalidArgType('warning', 'of type string or an instance of Error', warning);
   }
-  require('./ticks').queueTick('process.emitWarning', () => require('./lib/process').emit('warning', warning));
+  require('./ticks').queueTick('process.emitWarning', () =>
+    require('./lib/process').emit('warning', warning),
+  );
 };

@@ -5,7 +5,8 @@ const { builtinModules, isBuiltin } = require('../modules/builtins');
 
 /** @param {string | {href: string}} from a file's path or URL */
 exports.createRequire = function (from) {
-  const path = typeof from === 'string' && from.startsWith('/') ? from : require('./url').fileURLToPath(from);
+  const path =
+    typeof from === 'string' && from.startsWith('/') ? from : require('./url').fileURLToPath(from);
   return require('../modules/commonjs').requireFrom(path);
 };
 exports.builtinModules = builtinModules;

@@ -40,7 +40,11 @@ function timeOf(mark) {
   if (typeof mark === 'number') return mark;
   const entry = entries.filter(matching('mark', mark)).pop();
   if (entry) return entry.startTime;
-  throw codedError(SyntaxError, 'ERR_INVALID_PERFORMANCE_MARK', `The "${mark}" performance mark has not been set`);
+  throw codedError(
+    SyntaxError,
+    'ERR_INVALID_PERFORMANCE_MARK',
+    `The "${mark}" performance mark has not been set`,
+  );
 }
 
 const performance = {
@@ -69,4 +73,8 @@ const performance = {
 defineUnsupported(performance, 'performance', ['eventLoopUtilization', 'timerify']);
 
 exports.performance = performance;
-defineUnsupported(exports, 'perf_hooks', ['PerformanceObserver', 'createHistogram', 'monitorEventLoopDelay']);
+defineUnsupported(exports, 'perf_hooks', [
+  'PerformanceObserver',
+  'createHistogram',
+  'monitorEventLoopDelay',
+]);

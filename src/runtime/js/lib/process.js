@@ -13,7 +13,21 @@ const NS_PER_MS = 1e6;
 const NS_PER_S = 1e9;
 /** @type {Record<string, string>} */
 const ARCHITECTURES = { x86_64: 'x64', aarch64: 'arm64', i686: 'ia32', armv7l: 'arm' };
-const MISSING_METHODS = ['abort', 'binding', 'dlopen', 'getActiveResourcesInfo', 'getegid', 'geteuid', 'getgid', 'getuid', 'kill', 'loadEnvFile', 'resourceUsage', 'setUncaughtExceptionCaptureCallback', 'umask'];
+const MISSING_METHODS = [
+  'abort',
+  'binding',
+  'dlopen',
+  'getActiveResourcesInfo',
+  'getegid',
+  'geteuid',
+  'getgid',
+  'getuid',
+  'kill',
+  'loadEnvFile',
+  'resourceUsage',
+  'setUncaughtExceptionCaptureCallback',
+  'umask',
+];
 
 const errors = () => require('../errors');
 
@@ -129,7 +143,11 @@ Object.defineProperties(process, {
   stdin: { get: () => require('../hints').missingFunction('process.stdin')(), configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 });
-process.on('warning', (/** @type {Error} */ warning) => require('../warnings').printWarning(warning));
+process.on('warning', (/** @type {Error} */ warning) =>
+  require('../warnings').printWarning(warning),
+);
 lifecycle.state.process = process;
 
-module.exports = /** @type {typeof process & {env: Record<string, string | undefined>}} */ (process);
+module.exports = /** @type {typeof process & {env: Record<string, string | undefined>}} */ (
+  process
+);

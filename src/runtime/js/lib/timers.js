@@ -64,7 +64,14 @@ class Timeout {
   refresh() {
     if (!this._onTimeout || native.refresh(this.#task)) return this;
     this._destroyed = false;
-    this.#task = native.setTimer(this._onTimeout, this, this._timerArgs, this.#delay, false, 'timer.refresh');
+    this.#task = native.setTimer(
+      this._onTimeout,
+      this,
+      this._timerArgs,
+      this.#delay,
+      false,
+      'timer.refresh',
+    );
     if (!this.#ref) native.setRef(this.#task, false);
     return this;
   }

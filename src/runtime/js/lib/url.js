@@ -7,7 +7,8 @@ const { toFileUrl } = require('../modules/resolve');
 /** @param {string | {href: string}} url */
 exports.fileURLToPath = function (url) {
   const match = /^file:\/\/(?:localhost)?(\/[^?#]*)/.exec(typeof url === 'string' ? url : url.href);
-  if (!match) throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
+  if (!match)
+    throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
   return decodeURIComponent(match[1]);
 };
 

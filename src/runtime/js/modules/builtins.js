@@ -13,7 +13,8 @@ const builtinModules = `assert assert/strict async_hooks buffer child_process cl
   wasi worker_threads zlib node:sea node:sqlite node:test node:test/reporters`.split(/\s+/);
 
 /** @param {string} specifier */
-const bare = (specifier) => (specifier.startsWith(PREFIX) ? specifier.slice(PREFIX.length) : specifier);
+const bare = (specifier) =>
+  specifier.startsWith(PREFIX) ? specifier.slice(PREFIX.length) : specifier;
 
 /** @param {string} specifier */
 function isBuiltin(specifier) {

@@ -65,7 +65,8 @@ function load(path, parent) {
 
 /** @param {unknown} specifier */
 function isBuiltin(specifier) {
-  if (typeof specifier !== 'string') throw require('../errors').invalidArgType('id', 'of type string', specifier);
+  if (typeof specifier !== 'string')
+    throw require('../errors').invalidArgType('id', 'of type string', specifier);
   return require('./builtins').isBuiltin(specifier);
 }
 
@@ -73,9 +74,12 @@ function isBuiltin(specifier) {
 function requireFrom(path, module) {
   /** @param {string} specifier */
   const requireOne = (specifier) =>
-    isBuiltin(specifier) ? require('./builtins').load(specifier) : load(resolveRequire(specifier, path), module);
+    isBuiltin(specifier)
+      ? require('./builtins').load(specifier)
+      : load(resolveRequire(specifier, path), module);
   /** @param {string} specifier */
-  const resolve = (specifier) => (isBuiltin(specifier) ? specifier : resolveRequire(specifier, path));
+  const resolve = (specifier) =>
+    isBuiltin(specifier) ? specifier : resolveRequire(specifier, path);
   return Object.assign(api('require', requireOne), { resolve, main: mainModule, cache });
 }
 

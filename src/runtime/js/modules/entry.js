@@ -18,7 +18,8 @@ exports.prepare = function () {
   const file = sources.main();
   const source = sources.announce(file);
   const { form, compiled } = sources.compile(source, formsOf(file));
-  if (form === 'module') return require('./esm').prepareMain(source, /** @type {ModuleRecord} */ (compiled));
+  if (form === 'module')
+    return require('./esm').prepareMain(source, /** @type {ModuleRecord} */ (compiled));
   const body = /** @type {() => void} */ (compiled);
   return form === 'script' ? body : require('./commonjs').prepareMain(source, body);
 };

@@ -85,7 +85,8 @@ function keyOf(specifier, importer) {
 /** @param {string} key */
 function recordOf(key) {
   let record = records.get(key);
-  if (!record) records.set(key, (record = key.startsWith('/') ? fileRecord(key) : builtinRecord(key)));
+  if (!record)
+    records.set(key, (record = key.startsWith('/') ? fileRecord(key) : builtinRecord(key)));
   return record;
 }
 
@@ -123,7 +124,13 @@ exports.fillMeta = function (meta, name) {
     return key.startsWith('/') ? toFileUrl(key) : key;
   };
   const main = path === sources.main().path;
-  Object.assign(meta, { dirname: folderOf(path), filename: path, main, resolve, url: toFileUrl(path) });
+  Object.assign(meta, {
+    dirname: folderOf(path),
+    filename: path,
+    main,
+    resolve,
+    url: toFileUrl(path),
+  });
 };
 
 /** @param {string} specifier @param {string | undefined} importer */

@@ -60,7 +60,11 @@ function localPath(specifier, importer) {
     return require('../lib/path').resolve(folderOf(importer), specifier);
   }
   if (specifier.startsWith('node:')) {
-    throw errors().codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${specifier}`);
+    throw errors().codedError(
+      Error,
+      'ERR_UNKNOWN_BUILTIN_MODULE',
+      `No such built-in module: ${specifier}`,
+    );
   }
   const error = errors().unsupported(`the package '${specifier}'`);
   throw Object.assign(error, { code: 'MODULE_NOT_FOUND' });
@@ -91,7 +95,9 @@ function resolveRequire(specifier, importer) {
 
 /** An import is a URL, and names its file exactly. @param {string} specifier @param {string} importer */
 function resolveImport(specifier, importer) {
-  const plain = decodeURIComponent(specifier.replace(/^file:\/\//, '').replace(/(?<=.)[?#].*/s, ''));
+  const plain = decodeURIComponent(
+    specifier.replace(/^file:\/\//, '').replace(/(?<=.)[?#].*/s, ''),
+  );
   const path = localPath(plain, importer);
   const found = native.find(path);
   if (found) return found;

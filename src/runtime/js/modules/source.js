@@ -124,4 +124,15 @@ function excerpt(site) {
   return { where: `${source.name}:${site.line}`, lines: `${line}\n${padding.join('\t')}^\n` };
 }
 
-module.exports = { announce, compile, excerpt, load, main, named, native, noteLinkProblem, read, syntaxProblem };
+module.exports = {
+  announce,
+  compile,
+  excerpt,
+  load,
+  main,
+  named,
+  native,
+  noteLinkProblem,
+  read,
+  syntaxProblem,
+};

@@ -61,12 +61,22 @@ function wait(delay, options, start, clear) {
 
 /** @param {number} [delay] @param {unknown} [value] @param {Options} [options] */
 function setTimeout(delay, value, options = {}) {
-  return wait(delay, options, (resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout);
+  return wait(
+    delay,
+    options,
+    (resolve) => timers.setTimeout(resolve, delay, value),
+    timers.clearTimeout,
+  );
 }
 
 /** @param {unknown} [value] @param {Options} [options] */
 function setImmediate(value, options = {}) {
-  return wait(undefined, options, (resolve) => timers.setImmediate(resolve, value), timers.clearImmediate);
+  return wait(
+    undefined,
+    options,
+    (resolve) => timers.setImmediate(resolve, value),
+    timers.clearImmediate,
+  );
 }
 
 /** Yields once for each beat, those that passed while nobody was waiting included. @param {number} [delay] @param {unknown} [value] @param {Options} [options] */
