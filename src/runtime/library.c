@@ -5,24 +5,21 @@
 #include <limits.h>
 #include <uv.h>
 
-static EngineValue width(const EngineCall *call)
-{
+static EngineValue width(const EngineCall *call) {
     size_t len = 0;
     const char *text = engine_to_string(call->engine, call->args[0], &len);
     return engine_number(call->engine, (double)text_width(text, len));
 }
 
 /* The text that one of libuv's uv_os_* getters gives; empty if it fails. */
-static EngineValue system_text(Engine *engine, int (*get)(char *, size_t *))
-{
+static EngineValue system_text(Engine *engine, int (*get)(char *, size_t *)) {
     char text[PATH_MAX];
     size_t len = sizeof text;
     return engine_string(engine, get(text, &len) == 0 ? text : "");
 }
 
 /* One property for each function of `os` that libuv answers, under that function's name. */
-static EngineValue describe_system(const EngineCall *call)
-{
+static EngineValue describe_system(const EngineCall *call) {
     Engine *engine = call->engine;
     uv_utsname_t names = {0};
     double uptime_s = 0;
@@ -30,7 +27,8 @@ static EngineValue describe_system(const EngineCall *call)
     uv_uptime(&uptime_s);
 
     EngineValue facts = engine_object(engine);
-    engine_set(engine, facts, "availableParallelism", engine_number(engine, uv_available_parallelism()));
+    engine_set(engine, facts, "availableParallelism",
+               engine_number(engine, uv_available_parallelism()));
     engine_set(engine, facts, "freemem", engine_number(engine, (double)uv_get_free_memory()));
     engine_set(engine, facts, "homedir", system_text(engine, uv_os_homedir));
     engine_set(engine, facts, "hostname", system_text(engine, uv_os_gethostname));

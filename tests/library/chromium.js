@@ -57,22 +57,33 @@ class Chromium {
     const send = (method, params) => this.#send(method, params, sessionId);
     let output = '';
     this.#messages.on('Runtime.consoleAPICalled', ({ params }) => {
-      if (params.type === 'log') output += `${params.args.map(({ value }) => `${value}`).join(' ')}\n`;
+      if (params.type === 'log')
+        output += `${params.args.map(({ value }) => `${value}`).join(' ')}\n`;
     });
     const settle = async () => {
       for (let seen; seen !== output; await sleep(QUIET_MS)) seen = output;
     };
 
     const file = path.join(this.#profile, 'case.html');
-    fs.writeFileSync(file, `<!doctype html><meta charset="utf-8"><body>${page}<script>${source}</script>`);
+    fs.writeFileSync(
+      file,
+      `<!doctype html><meta charset="utf-8"><body>${page}<script>${source}</script>`,
+    );
     await send('Runtime.enable');
     await send('Page.navigate', { url: `file://${file}` });
     await settle();
     for (const id of clicks) {
-      const expression = `document.getElementById('${id}').getBoundingClientRect().toJSON()`;
-      const { x, y } = (await send('Runtime.evaluate', { expression, returnByValue: true })).result.value;
+      const expression = `document.querySelector('#${id}, .${id}').getBoundingClientRect().toJSON()`;
+      const { x, y } = (await send('Runtime.evaluate', { expression, returnByValue: true })).result
+        .value;
       for (const type of ['mousePressed', 'mouseReleased']) {
-        await send('Input.dispatchMouseEvent', { type, x: x + 3, y: y + 3, button: 'left', clickCount: 1 });
+        await send('Input.dispatchMouseEvent', {
+          type,
+          x: x + 3,
+          y: y + 3,
+          button: 'left',
+          clickCount: 1,
+        });
         await settle();
       }
     }

@@ -9,7 +9,8 @@ const fs = require('node:fs');
 const { listCases } = require('./list');
 const { Chromium } = require('./chromium');
 
-const chosen = (group) => listCases(group).filter(({ name }) => name.includes(process.argv[2] ?? ''));
+const chosen = (group) =>
+  listCases(group).filter(({ name }) => name.includes(process.argv[2] ?? ''));
 
 function recordNode(cases) {
   if (!process.version.startsWith('v24.')) throw new Error(`needs Node 24, not ${process.version}`);

@@ -98,7 +98,9 @@ function styleOf(element) {
   };
   return new Proxy(style, {
     get: (_, key) =>
-      key in style || typeof key === 'symbol' ? Reflect.get(style, key) : style.getPropertyValue(hyphenate(key)),
+      key in style || typeof key === 'symbol'
+        ? Reflect.get(style, key)
+        : style.getPropertyValue(hyphenate(key)),
     set(_, key, value) {
       if (key === 'cssText') style.cssText = value;
       else style.setProperty(hyphenate(String(key)), value);
@@ -110,7 +112,8 @@ function styleOf(element) {
 /** @param {Element} element */
 function datasetOf(element) {
   const attribute = (/** @type {string | symbol} */ key) => `data-${hyphenate(String(key))}`;
-  const read = (/** @type {string | symbol} */ key) => element.getAttribute(attribute(key)) ?? undefined;
+  const read = (/** @type {string | symbol} */ key) =>
+    element.getAttribute(attribute(key)) ?? undefined;
   return new Proxy(
     {},
     {
@@ -128,9 +131,13 @@ function datasetOf(element) {
         element
           .getAttributeNames()
           .filter((name) => name.startsWith('data-'))
-          .map((name) => name.slice('data-'.length).replace(/-[a-z]/g, (pair) => pair[1].toUpperCase())),
+          .map((name) =>
+            name.slice('data-'.length).replace(/-[a-z]/g, (pair) => pair[1].toUpperCase()),
+          ),
       getOwnPropertyDescriptor: (_, key) =>
-        read(key) === undefined ? undefined : { value: read(key), enumerable: true, configurable: true },
+        read(key) === undefined
+          ? undefined
+          : { value: read(key), enumerable: true, configurable: true },
     },
   );
 }

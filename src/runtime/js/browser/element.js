@@ -122,19 +122,30 @@ class Element extends Container {
 
   /** @param {string} attributeName @param {string | null} value */
   #change(attributeName, value) {
-    recordChange({ type: 'attributes', target: this, attributeName, oldValue: this.getAttribute(attributeName) });
+    recordChange({
+      type: 'attributes',
+      target: this,
+      attributeName,
+      oldValue: this.getAttribute(attributeName),
+    });
     if (value === null) this.#attributes.delete(attributeName);
     else this.#attributes.set(attributeName, value);
     if (HANDLED_TYPES.some((type) => attributeName === `on${type}`)) {
       // As in a browser, the code is compiled only when the event comes.
-      const handler = (/** @type {unknown} */ event) => new Function('event', `${value}`).call(this, event);
+      const handler = (/** @type {unknown} */ event) =>
+        new Function('event', `${value}`).call(this, event);
       Reflect.set(this, attributeName, value === null ? null : handler);
     }
   }
 
   /** @param {string} where @param {string} markup */
   insertAdjacentHTML(where, markup) {
-    const methods = { beforebegin: this.before, afterbegin: this.prepend, beforeend: this.append, afterend: this.after };
+    const methods = {
+      beforebegin: this.before,
+      afterbegin: this.prepend,
+      beforeend: this.append,
+      afterend: this.after,
+    };
     Reflect.get(methods, where.toLowerCase()).call(this, require('./html').parse(markup));
   }
 
@@ -142,7 +153,8 @@ class Element extends Container {
   cloneNode(deep = false) {
     const copy = new Element(this.localName);
     for (const [name, value] of this.#attributes) copy.setAttribute(name, value);
-    if (deep) copy.append(...this.childNodes.map((/** @type {any} */ child) => child.cloneNode(true)));
+    if (deep)
+      copy.append(...this.childNodes.map((/** @type {any} */ child) => child.cloneNode(true)));
     return copy;
   }
 
@@ -166,12 +178,16 @@ class Element extends Container {
   }
 
   focus() {
-    require('./input').moveFocus(this, (target, event) => dispatch(target, event, { isTrusted: true }));
+    require('./input').moveFocus(this, (target, event) =>
+      dispatch(target, event, { isTrusted: true }),
+    );
   }
 
   blur() {
     if (this.ownerDocument.activeElement !== this) return;
-    require('./input').moveFocus(null, (target, event) => dispatch(target, event, { isTrusted: true }));
+    require('./input').moveFocus(null, (target, event) =>
+      dispatch(target, event, { isTrusted: true }),
+    );
   }
 
   /** @returns {string} */
@@ -208,7 +224,8 @@ for (const name of ['disabled', 'hidden']) {
   });
 }
 for (const box of ['client', 'offset', 'scroll']) {
-  for (const side of ['Height', 'Left', 'Top', 'Width']) Reflect.set(Element.prototype, box + side, 0);
+  for (const side of ['Height', 'Left', 'Top', 'Width'])
+    Reflect.set(Element.prototype, box + side, 0);
 }
 defineHandlers(Element.prototype, HANDLED_TYPES);
 Element.prototype.click = api('element.click', Element.prototype.click);

@@ -25,13 +25,35 @@ function eventClass(name, Parent, defaults) {
 }
 
 const modifiers = { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
-const MouseEvent = eventClass('MouseEvent', Event, { ...modifiers, button: 0, clientX: 0, clientY: 0, detail: 0 });
+const MouseEvent = eventClass('MouseEvent', Event, {
+  ...modifiers,
+  button: 0,
+  clientX: 0,
+  clientY: 0,
+  detail: 0,
+});
 
 module.exports = {
-  ErrorEvent: eventClass('ErrorEvent', Event, { message: '', filename: '', lineno: 0, colno: 0, error: undefined }),
+  ErrorEvent: eventClass('ErrorEvent', Event, {
+    message: '',
+    filename: '',
+    lineno: 0,
+    colno: 0,
+    error: undefined,
+  }),
   KeyboardEvent: eventClass('KeyboardEvent', Event, { ...modifiers, key: '', code: '' }),
-  MessageEvent: eventClass('MessageEvent', Event, { data: null, origin: '', source: null, ports: [] }),
+  MessageEvent: eventClass('MessageEvent', Event, {
+    data: null,
+    origin: '',
+    source: null,
+    ports: [],
+  }),
   MouseEvent,
-  PointerEvent: eventClass('PointerEvent', /** @type {typeof Event} */ (MouseEvent), { pointerType: '' }),
-  PromiseRejectionEvent: eventClass('PromiseRejectionEvent', Event, { promise: undefined, reason: undefined }),
+  PointerEvent: eventClass('PointerEvent', /** @type {typeof Event} */ (MouseEvent), {
+    pointerType: '',
+  }),
+  PromiseRejectionEvent: eventClass('PromiseRejectionEvent', Event, {
+    promise: undefined,
+    reason: undefined,
+  }),
 };

@@ -13,7 +13,8 @@ let isAnnouncing = false;
 /** @param {any} error */
 function describe(error) {
   const stack = error instanceof Error ? require('../lib/inspect/errors').usersStack(error) : '';
-  const [, filename = '', line = 0, column = 0] = stack.match(/\n {4}at (?:.*? \()?(.*):(\d+):(\d+)/) ?? [];
+  const [, filename = '', line = 0, column = 0] =
+    stack.match(/\n {4}at (?:.*? \()?(.*):(\d+):(\d+)/) ?? [];
   const isPlain = Object(error) === error && !stack;
   const message = `Uncaught ${isPlain ? Object.prototype.toString.call(error) : String(error)}`;
   return { error, message, filename, lineno: Number(line), colno: Number(column) };
@@ -46,7 +47,10 @@ function onUnhandledRejection(promise, reason) {
     const event = new PromiseRejectionEvent(type, { promise, reason, cancelable: true });
     report(reason, 'rejection', !fire(globalThis, event));
   }
-  rejections.set(promise, { reason, task: native.postEvent(type, notify, nearestListener(globalThis, type)) });
+  rejections.set(promise, {
+    reason,
+    task: native.postEvent(type, notify, nearestListener(globalThis, type)),
+  });
 }
 
 /** A handler that comes before the 'unhandledrejection' task has run is still in time. @param {Promise<unknown>} promise */

@@ -4,10 +4,13 @@
 const { Element } = require('./element');
 const { Comment, DocumentFragment, Text } = require('./node');
 
-const VOID_TAGS = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
+const VOID_TAGS = new Set(
+  'area base br col embed hr img input link meta source track wbr'.split(' '),
+);
 /** @type {Record<string, string>} */
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0', apos: "'" };
-const TOKEN = /<!--(?<comment>.*?)-->|<(?<slash>\/?)(?<tag>[a-z][\w-]*)(?<attributes>(?:"[^"]*"|'[^']*'|[^"'>])*)>|.[^<]*/gis;
+const TOKEN =
+  /<!--(?<comment>.*?)-->|<(?<slash>\/?)(?<tag>[a-z][\w-]*)(?<attributes>(?:"[^"]*"|'[^']*'|[^"'>])*)>|.[^<]*/gis;
 const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 
 /** @param {string} text */
@@ -20,7 +23,10 @@ function decode(text) {
 
 /** @param {string} text @param {RegExp} special */
 function encode(text, special) {
-  return text.replace(special, (found) => `&${Object.keys(ENTITIES).find((name) => ENTITIES[name] === found)};`);
+  return text.replace(
+    special,
+    (found) => `&${Object.keys(ENTITIES).find((name) => ENTITIES[name] === found)};`,
+  );
 }
 
 /** @param {string} tag @param {string} attributes */
@@ -68,7 +74,10 @@ function openingTag(element) {
 function serialize(node) {
   if (node instanceof Comment) return `<!--${node.data}-->`;
   if (!(node instanceof Element)) return encode(node.textContent, /[&<>\u00a0]/g);
-  return openingTag(node) + (VOID_TAGS.has(node.localName) ? '' : `${node.innerHTML}</${node.localName}>`);
+  return (
+    openingTag(node) +
+    (VOID_TAGS.has(node.localName) ? '' : `${node.innerHTML}</${node.localName}>`)
+  );
 }
 
 module.exports = { openingTag, parse, serialize };

@@ -12,7 +12,14 @@ const { native } = require('./tasks');
 const GLOBALS = {
   './document': ['Document', 'document'],
   './element': ['Element'],
-  './events': ['ErrorEvent', 'KeyboardEvent', 'MessageEvent', 'MouseEvent', 'PointerEvent', 'PromiseRejectionEvent'],
+  './events': [
+    'ErrorEvent',
+    'KeyboardEvent',
+    'MessageEvent',
+    'MouseEvent',
+    'PointerEvent',
+    'PromiseRejectionEvent',
+  ],
   './failures': ['reportError'],
   './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
   './mutations': ['MutationObserver', 'MutationRecord'],
@@ -29,7 +36,8 @@ Object.assign(globalThis, {
   alert: api('alert', (message = '') => require('../stdio').print(1, `${message}\n`)),
   getComputedStyle: (/** @type {{ style: object }} */ element) => element.style,
 });
-for (const [name, body] of Object.entries(require('./timers'))) Reflect.set(globalThis, name, api(name, body));
+for (const [name, body] of Object.entries(require('./timers')))
+  Reflect.set(globalThis, name, api(name, body));
 for (const [file, names] of Object.entries(GLOBALS)) {
   for (const name of names) lazy(globalThis, name, () => require(file)[name]);
 }
@@ -64,7 +72,8 @@ module.exports = {
   /** @param {unknown} error */
   onError: (error) => require('./failures').announceError(error),
   /** @param {Promise<unknown>} promise @param {unknown} reason */
-  onUnhandledRejection: (promise, reason) => require('./failures').onUnhandledRejection(promise, reason),
+  onUnhandledRejection: (promise, reason) =>
+    require('./failures').onUnhandledRejection(promise, reason),
   /** @param {Promise<unknown>} promise */
   onRejectionHandled: (promise) => require('./failures').onRejectionHandled(promise),
 };

@@ -28,7 +28,8 @@ function focusedElement() {
 function moveFocus(element, send) {
   const previous = focusedElement();
   if (element === previous) return;
-  if (element && (!element.isConnected || !element.matches(FOCUSABLE) || isDisabled(element))) return;
+  if (element && (!element.isConnected || !element.matches(FOCUSABLE) || isDisabled(element)))
+    return;
   focused = null;
   if (previous) {
     send(previous, new Event('blur'));

@@ -58,7 +58,9 @@ function makeUp(parent, step) {
 function supply(root, steps) {
   const isMarkup = root === document || root === document.body || madeUp.has(root);
   const last = steps[steps.length - 1];
-  const isKnown = everyElement.some((each) => fits(each, last) && !(madeUp.has(each) && each.isConnected));
+  const isKnown = everyElement.some(
+    (each) => fits(each, last) && !(madeUp.has(each) && each.isConnected),
+  );
   if (!isMarkup || isKnown || steps.some(({ states }) => states.length > 0)) return null;
   let found = root;
   for (const step of steps) found = select(found, [[step]]).next().value ?? makeUp(found, step);
@@ -77,7 +79,9 @@ function findOne(root, selector) {
 
 /** @param {string} id */
 function findById(id) {
-  return firstOf(document, [[{ isChild: false, classes: [], attributes: [['id', id]], states: [] }]]);
+  return firstOf(document, [
+    [{ isChild: false, classes: [], attributes: [['id', id]], states: [] }],
+  ]);
 }
 
 /** An empty list is a fair answer, so one element is made up only for a script that has built none.
@@ -85,7 +89,8 @@ function findById(id) {
 function findAll(root, selector) {
   const chains = parse(selector);
   const { documentElement, head, body } = document;
-  const isGiven = (/** @type {Element} */ each) => madeUp.has(each) || [documentElement, head, body].includes(each);
+  const isGiven = (/** @type {Element} */ each) =>
+    madeUp.has(each) || [documentElement, head, body].includes(each);
   if (root === document && everyElement.every(isGiven)) firstOf(root, chains);
   return [...select(root, chains)];
 }

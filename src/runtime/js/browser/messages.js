@@ -13,7 +13,10 @@ const { fire, native, nearestListener } = require('./tasks');
  * @param {unknown} data @param {Transfer} [transfer] */
 function messageOf(data, transfer) {
   const items = (Array.isArray(transfer) ? transfer : transfer?.transfer) ?? [];
-  return { data: structuredClone(data), ports: items.filter((item) => item instanceof MessagePort) };
+  return {
+    data: structuredClone(data),
+    ports: items.filter((item) => item instanceof MessagePort),
+  };
 }
 
 /** @type {(a: MessagePort, b: MessagePort) => void} */

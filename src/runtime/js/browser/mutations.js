@@ -37,7 +37,11 @@ class MutationRecord {
   /** @param {Change} change */
   constructor(change) {
     const siblings = { previousSibling: null, nextSibling: null };
-    Object.assign(this, { addedNodes: [], removedNodes: [], ...siblings, attributeName: null }, change);
+    Object.assign(
+      this,
+      { addedNodes: [], removedNodes: [], ...siblings, attributeName: null },
+      change,
+    );
   }
 }
 
@@ -59,7 +63,8 @@ function interestsOf({ targets }, { type, target, attributeName }) {
   for (let node = /** @type {Node | null} */ (target); node; node = node.parentNode) {
     const options = targets.get(node);
     if (!options?.[type] || (node !== target && !options.subtree)) continue;
-    const isFilteredOut = attributeName && options.attributeFilter?.includes(attributeName) === false;
+    const isFilteredOut =
+      attributeName && options.attributeFilter?.includes(attributeName) === false;
     if (!isFilteredOut) interests.push(options);
   }
   return interests;
@@ -67,12 +72,15 @@ function interestsOf({ targets }, { type, target, attributeName }) {
 
 /** @param {Change} change */
 function recordChange(change) {
-  const oldValueOption = change.type === 'attributes' ? 'attributeOldValue' : 'characterDataOldValue';
+  const oldValueOption =
+    change.type === 'attributes' ? 'attributeOldValue' : 'characterDataOldValue';
   for (const watcher of watchers) {
     const interests = interestsOf(watcher, change);
     if (interests.length === 0) continue;
     const keepsOld = interests.some((options) => options[oldValueOption]);
-    watcher.records.push(new MutationRecord({ ...change, oldValue: (keepsOld ? change.oldValue : null) ?? null }));
+    watcher.records.push(
+      new MutationRecord({ ...change, oldValue: (keepsOld ? change.oldValue : null) ?? null }),
+    );
     if (!isQueued) native.queueMutations('MutationObserver', notifyObservers, watcher.callback);
     isQueued = true;
   }
@@ -96,12 +104,19 @@ class MutationObserver {
   /** @param {Function} callback */
   constructor(callback) {
     if (typeof callback !== 'function') throw new TypeError('MutationObserver needs a function');
-    this.#watcher = { observer: this, serial: observersMade++, callback, targets: new Map(), records: [] };
+    this.#watcher = {
+      observer: this,
+      serial: observersMade++,
+      callback,
+      targets: new Map(),
+      records: [],
+    };
   }
 
   /** @param {Node} target @param {Record<string, any>} [given] */
   observe(target, given = {}) {
-    if (!(target instanceof require('./node').Node)) throw new TypeError('Only a Node can be observed');
+    if (!(target instanceof require('./node').Node))
+      throw new TypeError('Only a Node can be observed');
     const options = { ...given };
     options.attributes ??= 'attributeOldValue' in given || 'attributeFilter' in given;
     options.characterData ??= 'characterDataOldValue' in given;

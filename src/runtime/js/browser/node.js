@@ -4,7 +4,13 @@
 const { EventTarget, parentTarget } = require('../lib/event-target');
 const { recordChange } = require('./mutations');
 
-const NODE_TYPES = { ELEMENT_NODE: 1, TEXT_NODE: 3, COMMENT_NODE: 8, DOCUMENT_NODE: 9, DOCUMENT_FRAGMENT_NODE: 11 };
+const NODE_TYPES = {
+  ELEMENT_NODE: 1,
+  TEXT_NODE: 3,
+  COMMENT_NODE: 8,
+  DOCUMENT_NODE: 9,
+  DOCUMENT_FRAGMENT_NODE: 11,
+};
 
 /** @typedef {import('./element').Element} Element */
 
@@ -34,7 +40,14 @@ class Node extends EventTarget {
       for (const node of removedNodes) node.#parent = null;
       for (const node of addedNodes) node.#parent = parent;
       if (addedNodes.length + removedNodes.length === 0) return;
-      recordChange({ type: 'childList', target: parent, addedNodes, removedNodes, previousSibling, nextSibling });
+      recordChange({
+        type: 'childList',
+        target: parent,
+        addedNodes,
+        removedNodes,
+        previousSibling,
+        nextSibling,
+      });
     };
   }
 
@@ -44,6 +57,7 @@ class Node extends EventTarget {
   get parentNode() {
     return this.#parent;
   }
+  /** @returns {Element | null} */
   get parentElement() {
     return isElement(this.#parent) ? this.#parent : null;
   }
@@ -53,6 +67,7 @@ class Node extends EventTarget {
   get firstChild() {
     return this.#children[0] ?? null;
   }
+  /** @returns {Node | null} */
   get lastChild() {
     return this.#children.at(-1) ?? null;
   }
@@ -73,7 +88,9 @@ class Node extends EventTarget {
   }
   /** @returns {string} */
   get textContent() {
-    return this.#children.map((child) => (child instanceof Comment ? '' : child.textContent)).join('');
+    return this.#children
+      .map((child) => (child instanceof Comment ? '' : child.textContent))
+      .join('');
   }
   set textContent(value) {
     const text = `${value ?? ''}`;
@@ -152,7 +169,8 @@ class Node extends EventTarget {
 
   /** @param {Node} child */
   #checkChild(child) {
-    if (child?.parentNode !== this) throw domError('The node is not a child of this node.', 'NotFoundError');
+    if (child?.parentNode !== this)
+      throw domError('The node is not a child of this node.', 'NotFoundError');
   }
 }
 Object.assign(Node, NODE_TYPES);
@@ -176,12 +194,14 @@ function detach(parent, items) {
   if (items.some((item) => item instanceof Node && item.contains(parent))) {
     throw domError('The new child element contains the parent.', 'HierarchyRequestError');
   }
-  return [...new Set(items.map((item) => (item instanceof Node ? item : new Text(item))))].flatMap((node) => {
-    const nodes = node instanceof DocumentFragment ? [...node.childNodes] : [node];
-    if (node instanceof DocumentFragment) splice(node, 0, nodes.length, []);
-    else node.remove();
-    return nodes;
-  });
+  return [...new Set(items.map((item) => (item instanceof Node ? item : new Text(item))))].flatMap(
+    (node) => {
+      const nodes = node instanceof DocumentFragment ? [...node.childNodes] : [node];
+      if (node instanceof DocumentFragment) splice(node, 0, nodes.length, []);
+      else node.remove();
+      return nodes;
+    },
+  );
 }
 
 /** @param {Node} parent @param {unknown[]} items @param {Node | null} next */
@@ -252,6 +272,7 @@ class Container extends Node {
   get firstElementChild() {
     return this.children[0] ?? null;
   }
+  /** @returns {Element | null} */
   get lastElementChild() {
     return this.children.at(-1) ?? null;
   }
@@ -301,4 +322,13 @@ class DocumentFragment extends Container {
   }
 }
 
-module.exports = { Comment, Container, DocumentFragment, domError, isElement, Node, NODE_TYPES, Text };
+module.exports = {
+  Comment,
+  Container,
+  DocumentFragment,
+  domError,
+  isElement,
+  Node,
+  NODE_TYPES,
+  Text,
+};

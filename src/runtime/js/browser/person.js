@@ -18,7 +18,9 @@ const PRESS_TYPES = ['pointerdown', 'mousedown', 'focus', 'focusin', 'blur', 'fo
 /** The element with this id, or else this class, or else that this selector finds. @param {string} name */
 function find(name) {
   const all = [...select(document, parse('*'))];
-  const named = all.find((each) => each.getAttribute('id') === name) ?? all.find((each) => each.classList.contains(name));
+  const named =
+    all.find((each) => each.getAttribute('id') === name) ??
+    all.find((each) => each.classList.contains(name));
   return /** @type {Element | undefined} */ (named ?? select(document, parse(name)).next().value);
 }
 
@@ -31,7 +33,8 @@ function findOrMakeUp(name) {
   const names = [...select(document.body, parse('[id], [class]'))].map(
     (each) => each.getAttribute('id') ?? [...each.classList][0],
   );
-  const hint = names.length > 0 ? `it has ${[...new Set(names)].join(', ')}` : 'none has an id or a class';
+  const hint =
+    names.length > 0 ? `it has ${[...new Set(names)].join(', ')}` : 'none has an id or a class';
   throw markUnsupported(new Error(`--click ${name}: the document has no such element; ${hint}`));
 }
 
@@ -55,7 +58,8 @@ function click([name, ...later]) {
     planClicks(later);
   }
   if (moveButton(element, 'down')) moveFocus(element.closest(FOCUSABLE), fire);
-  if (isPressHeard) native.awaitInput('mouseup', release, nearestListener(element, 'click'), BUTTON_DOWN_MS);
+  if (isPressHeard)
+    native.awaitInput('mouseup', release, nearestListener(element, 'click'), BUTTON_DOWN_MS);
   else release();
 }
 

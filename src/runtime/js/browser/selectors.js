@@ -17,7 +17,8 @@ const { classesOf } = require('./attributes');
  * @property {string[]} states pseudo-classes
  */
 
-const TOKEN = /\s*(?<joint>[>,])\s*|(?<space>\s+)|(?<sigil>[#.:]?)(?<name>[-\w\u0080-\uffff]+|\*)|\[(?<attribute>[-\w]+)(?:=(?<quote>["']?)(?<value>.*?)\k<quote>)?\]|(?<other>.)/gs;
+const TOKEN =
+  /\s*(?<joint>[>,])\s*|(?<space>\s+)|(?<sigil>[#.:]?)(?<name>[-\w\u0080-\uffff]+|\*)|\[(?<attribute>[-\w]+)(?:=(?<quote>["']?)(?<value>.*?)\k<quote>)?\]|(?<other>.)/gs;
 
 /** @type {Record<string, (element: Element) => boolean>} */
 const STATES = {

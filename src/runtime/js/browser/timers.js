@@ -38,7 +38,9 @@ function timerSetter(api, repeats) {
 /** @param {string} api @param {unknown} callback */
 function checkCallback(api, callback) {
   if (typeof callback === 'function') return;
-  throw new TypeError(`Failed to execute '${api}' on 'Window': parameter 1 is not of type 'Function'.`);
+  throw new TypeError(
+    `Failed to execute '${api}' on 'Window': parameter 1 is not of type 'Function'.`,
+  );
 }
 
 /** @param {Function} callback */
@@ -53,7 +55,9 @@ function requestIdleCallback(callback, options) {
   checkCallback('requestIdleCallback', callback);
   const timeRemaining = () => Math.max(native.idleTimeLeft(), 0);
   const run = () => callback({ didTimeout: native.idleTimeLeft() < 0, timeRemaining });
-  return idlers.add(native.requestIdle('requestIdleCallback', run, callback, Number(options?.timeout)));
+  return idlers.add(
+    native.requestIdle('requestIdleCallback', run, callback, Number(options?.timeout)),
+  );
 }
 
 /** @type {Record<string, (...args: any[]) => unknown>} */

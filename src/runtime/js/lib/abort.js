@@ -34,7 +34,8 @@ class AbortSignal extends EventTarget {
 
   /** @param {symbol} key */
   constructor(key) {
-    if (key !== permit) throw codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (key !== permit)
+      throw codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
     super();
   }
 
@@ -80,7 +81,8 @@ defineHandlers(AbortSignal.prototype, ['abort']);
 
 /** @param {unknown} signal @param {string} name */
 function checkSignal(signal, name) {
-  if (!(signal instanceof AbortSignal)) throw invalidArgType(name, 'an instance of AbortSignal', signal);
+  if (!(signal instanceof AbortSignal))
+    throw invalidArgType(name, 'an instance of AbortSignal', signal);
 }
 
 /**
@@ -105,7 +107,8 @@ function abort(signal, reason, afterListener) {
 function timeout(delay) {
   checkType(delay, 'delay', 'number');
   if (!Number.isInteger(delay)) throw outOfRange('delay', 'an integer', delay);
-  if (delay < 0 || delay > MAX_DELAY_MS) throw outOfRange('delay', `>= 0 && <= ${MAX_DELAY_MS}`, delay);
+  if (delay < 0 || delay > MAX_DELAY_MS)
+    throw outOfRange('delay', `>= 0 && <= ${MAX_DELAY_MS}`, delay);
   const signal = new AbortSignal(permit);
   function abortOnTimeout() {
     const message = browser ? 'signal timed out' : 'The operation was aborted due to timeout';

@@ -3,6 +3,7 @@
 
 const { checkType, codedError, invalidArgType } = require('../errors');
 const { lazy } = require('../native');
+const { isDeepEqual, isLooselyEqual } = require('./assert/equal');
 
 /** @typedef {string | Error | undefined} Message */
 /** What a function threw or a promise rejected with; undefined if it did not. @typedef {{ error: any } | undefined} Failure */
@@ -10,11 +11,6 @@ const { lazy } = require('../native');
 /** @param {unknown} value */
 function inspect(value) {
   return require('./util').inspect(value);
-}
-
-/** @param {unknown} a @param {unknown} b @param {import('./assert/equal').Mode} mode */
-function isDeepEqual(a, b, mode = 'strict') {
-  return require('./assert/equal').isDeepEqual(a, b, mode);
 }
 
 /**
@@ -25,7 +21,10 @@ function isDeepEqual(a, b, mode = 'strict') {
  */
 function raise(facts, message, wording) {
   if (message instanceof Error) throw message;
-  const error = new (require('./assert/error').AssertionError)({ ...facts, message: message ?? wording });
+  const error = new (require('./assert/error').AssertionError)({
+    ...facts,
+    message: message ?? wording,
+  });
   throw Object.assign(error, { generatedMessage: !message });
 }
 
@@ -33,7 +32,11 @@ function raise(facts, message, wording) {
 function comparing(operator, holds) {
   return (/** @type {any[]} */ ...args) => {
     if (args.length < 2) {
-      throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "actual" and "expected" arguments must be specified');
+      throw codedError(
+        TypeError,
+        'ERR_MISSING_ARGS',
+        'The "actual" and "expected" arguments must be specified',
+      );
     }
     const [actual, expected, message] = args;
     if (!holds(actual, expected)) raise({ actual, expected, operator }, message);
@@ -42,8 +45,13 @@ function comparing(operator, holds) {
 
 /** @param {string} operator @param {boolean} wanted */
 function matching(operator, wanted) {
-  return (/** @type {string} */ actual, /** @type {RegExp} */ expected, /** @type {Message} */ message) => {
-    if (!(expected instanceof RegExp)) throw invalidArgType('regexp', 'an instance of RegExp', expected);
+  return (
+    /** @type {string} */ actual,
+    /** @type {RegExp} */ expected,
+    /** @type {Message} */ message,
+  ) => {
+    if (!(expected instanceof RegExp))
+      throw invalidArgType('regexp', 'an instance of RegExp', expected);
     if (typeof actual === 'string' && expected.test(actual) === wanted) return;
     const wording =
       typeof actual === 'string'
@@ -61,7 +69,10 @@ function mismatchWording(text, pattern, wanted) {
 
 /** How the properties of `error` fall short of those in `expected`, if they do. @param {any} error @param {any} expected */
 function compareProperties(error, expected) {
-  const keys = [...Object.keys(expected), ...(expected instanceof Error ? ['name', 'message'] : [])];
+  const keys = [
+    ...Object.keys(expected),
+    ...(expected instanceof Error ? ['name', 'message'] : []),
+  ];
   const agrees = (/** @type {string} */ key) =>
     expected[key] instanceof RegExp && typeof error[key] === 'string'
       ? expected[key].test(error[key])
@@ -78,13 +89,16 @@ function compareProperties(error, expected) {
     }
     pair = { actual: had, expected: wanted };
   }
-  return new (require('./assert/error').AssertionError)({ ...pair, operator: 'deepStrictEqual' }).message;
+  return new (require('./assert/error').AssertionError)({ ...pair, operator: 'deepStrictEqual' })
+    .message;
 }
 
 /** Why `error` is not what was expected; undefined if it is. @param {any} error @param {any} expected */
 function findMismatch(error, expected) {
   if (expected instanceof RegExp) {
-    return expected.test(String(error)) ? undefined : mismatchWording(String(error), expected, true);
+    return expected.test(String(error))
+      ? undefined
+      : mismatchWording(String(error), expected, true);
   }
   if (typeof expected !== 'function') return compareProperties(error, expected);
   if (expected.prototype !== undefined && error instanceof expected) return undefined;
@@ -106,7 +120,10 @@ function expectFailure(operator, failure, args) {
   if (!failure) {
     const noun = operator === 'throws' ? 'exception' : 'rejection';
     const name = expected?.name ? ` (${expected.name})` : '';
-    raise({ expected, operator }, `Missing expected ${noun}${name}${message ? `: ${message}` : '.'}`);
+    raise(
+      { expected, operator },
+      `Missing expected ${noun}${name}${message ? `: ${message}` : '.'}`,
+    );
   }
   const wording = expected && findMismatch(failure.error, expected);
   if (wording) raise({ actual: failure.error, expected, operator }, message, wording);
@@ -155,11 +172,6 @@ function ok(actual, message) {
   if (!actual) raise({ actual, expected: true, operator: '==' }, message, wording);
 }
 
-/** @param {unknown} a @param {unknown} b */
-function isLooselyEqual(a, b) {
-  return a == b || Object.is(a, b);
-}
-
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
   ok,
@@ -172,17 +184,26 @@ const methods = {
   notDeepEqual: comparing('notDeepEqual', (a, b) => !isDeepEqual(a, b, 'loose')),
   deepStrictEqual: comparing('deepStrictEqual', isDeepEqual),
   notDeepStrictEqual: comparing('notDeepStrictEqual', (a, b) => !isDeepEqual(a, b)),
-  partialDeepStrictEqual: comparing('partialDeepStrictEqual', (a, b) => isDeepEqual(a, b, 'partial')),
+  partialDeepStrictEqual: comparing('partialDeepStrictEqual', (a, b) =>
+    isDeepEqual(a, b, 'partial'),
+  ),
   match: matching('match', true),
   doesNotMatch: matching('doesNotMatch', false),
   throws: (fn, ...args) => expectFailure('throws', attempt(fn), args),
   doesNotThrow: (fn, ...args) => expectSuccess('doesNotThrow', attempt(fn), args),
   rejects: async (subject, ...args) => expectFailure('rejects', await attemptAsync(subject), args),
-  doesNotReject: async (subject, ...args) => expectSuccess('doesNotReject', await attemptAsync(subject), args),
+  doesNotReject: async (subject, ...args) =>
+    expectSuccess('doesNotReject', await attemptAsync(subject), args),
   ifError(actual) {
     if (actual === null || actual === undefined) return;
-    const text = typeof actual.message === 'string' ? actual.message || actual.constructor.name : inspect(actual);
-    raise({ actual, expected: null, operator: 'ifError' }, `ifError got unwanted exception: ${text}`);
+    const text =
+      typeof actual.message === 'string'
+        ? actual.message || actual.constructor.name
+        : inspect(actual);
+    raise(
+      { actual, expected: null, operator: 'ifError' },
+      `ifError got unwanted exception: ${text}`,
+    );
   },
 };
 

@@ -1,7 +1,13 @@
 // The `buffer` module.
 'use strict';
 
-const { checkType, codedError, defineUnsupported, invalidArgType, outOfRange } = require('../errors');
+const {
+  checkType,
+  codedError,
+  defineUnsupported,
+  invalidArgType,
+  outOfRange,
+} = require('../errors');
 const { lazy } = require('../native');
 const { bytesOf, codecOf, findCodec, unfinishedUtf8 } = require('./encodings');
 
@@ -39,7 +45,11 @@ function search(bytes, value, args, step) {
   const last = bytes.length - pattern.length;
   const given = Math.trunc(numbers[0] ?? (step > 0 ? 0 : bytes.length));
   const from = given < 0 ? given + bytes.length : given;
-  for (let at = step > 0 ? Math.max(from, 0) : Math.min(from, last); at >= 0 && at <= last; at += step) {
+  for (
+    let at = step > 0 ? Math.max(from, 0) : Math.min(from, last);
+    at >= 0 && at <= last;
+    at += step
+  ) {
     let matched = 0;
     while (matched < pattern.length && bytes[at + matched] === pattern[matched]) matched++;
     if (matched === pattern.length) return at;
@@ -61,7 +71,11 @@ class Buffer extends Uint8Array {
     if (value?.type === 'Buffer' && Array.isArray(value.data)) return new Buffer(value.data);
     const isList = typeof value !== 'function' && value?.length !== undefined;
     if (isList || isArrayBuffer(value)) return new Buffer(value, encodingOrOffset, length);
-    const error = invalidArgType('', 'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object', value);
+    const error = invalidArgType(
+      '',
+      'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object',
+      value,
+    );
     error.message = error.message.replace('""', 'first');
     throw error;
   }
@@ -69,7 +83,8 @@ class Buffer extends Uint8Array {
   /** @param {number} size @param {string | number | Uint8Array} [fill] @param {string} [encoding] */
   static alloc(size, fill, encoding) {
     checkType(size, 'size', 'number');
-    if (!(size >= 0 && size <= MAX_LENGTH)) throw outOfRange('size', `>= 0 && <= ${MAX_LENGTH}`, size);
+    if (!(size >= 0 && size <= MAX_LENGTH))
+      throw outOfRange('size', `>= 0 && <= ${MAX_LENGTH}`, size);
     const buffer = new Buffer(size);
     return fill && size > 0 ? buffer.fill(fill, 0, buffer.length, encoding) : buffer;
   }
@@ -136,7 +151,10 @@ class Buffer extends Uint8Array {
   /** @param {Uint8Array} other @param {number[]} bounds the start and end in `other`, then in this */
   compare(other, ...bounds) {
     checkBytes(other, 'target');
-    return Buffer.compare(this.subarray(bounds[2], bounds[3]), other.subarray(bounds[0], bounds[1]));
+    return Buffer.compare(
+      this.subarray(bounds[2], bounds[3]),
+      other.subarray(bounds[0], bounds[1]),
+    );
   }
 
   /** @param {Uint8Array} target */
@@ -158,7 +176,8 @@ class Buffer extends Uint8Array {
     checkType(text, 'string', 'string');
     const { numbers, encoding } = splitEncoding(args);
     const [offset = 0, length = this.length] = numbers;
-    if (offset < 0 || offset > this.length) throw outOfRange('offset', `>= 0 && <= ${this.length}`, offset);
+    if (offset < 0 || offset > this.length)
+      throw outOfRange('offset', `>= 0 && <= ${this.length}`, offset);
     const codec = codecOf(encoding);
     let bytes = codec.encode(text).subarray(0, Math.min(length, this.length - offset));
     if (codec === codecOf('utf8')) bytes = bytes.subarray(0, bytes.length - unfinishedUtf8(bytes));

@@ -1,7 +1,7 @@
 // The console. Strings and numbers are printed without loading anything else.
 'use strict';
 
-const { api, browser, now } = require('../native');
+const { api, browser, lazy, now } = require('../native');
 const { print } = require('../stdio');
 
 const STDOUT = 1;
@@ -133,6 +133,8 @@ const methods = {
   timeStamp: doNothing,
 };
 
-for (const name of Object.keys(methods)) exports[name] = api(`console.${name}`, methods[name]);
-Object.defineProperty(exports, Symbol.toStringTag, { value: 'console', configurable: true });
-require('../errors').defineUnsupported(exports, 'console', ['Console']);
+for (const name of Object.keys(methods)) methods[name] = api(`console.${name}`, methods[name]);
+Object.defineProperty(methods, Symbol.toStringTag, { value: 'console', configurable: true });
+lazy(methods, 'Console', () => require('../hints').missingFunction('console.Console'));
+
+module.exports = methods;

@@ -28,7 +28,11 @@ function toCodes(text) {
 
 /** Takes either alphabet, skips what belongs to neither, and stops at padding. @param {string} text */
 function readBase64(text) {
-  const digits = text.split('=')[0].replaceAll('-', '+').replaceAll('_', '/').replace(/[^A-Za-z\d+/]/g, '');
+  const digits = text
+    .split('=')[0]
+    .replaceAll('-', '+')
+    .replaceAll('_', '/')
+    .replace(/[^A-Za-z\d+/]/g, '');
   const alphabet = `${LETTERS}+/`;
   const bytes = new Uint8Array(Math.floor((digits.length * 3) / 4));
   for (let i = 0; i < bytes.length; i++) {
@@ -76,7 +80,8 @@ const CODECS = new Map(
     base64: base64(`${LETTERS}+/`, '='),
     base64url: base64(`${LETTERS}-_`, ''),
     hex: {
-      encode: (text) => Uint8Array.from(text.match(/[\da-f]{2}/giy) ?? [], (pair) => parseInt(pair, 16)),
+      encode: (text) =>
+        Uint8Array.from(text.match(/[\da-f]{2}/giy) ?? [], (pair) => parseInt(pair, 16)),
       decode: (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(''),
     },
   }),

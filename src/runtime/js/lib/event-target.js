@@ -44,7 +44,10 @@ function add(target, type, listener) {
 /** @param {object} target @param {string} type @param {Listener} listener */
 function remove(target, type, listener) {
   listener.isRemoved = true;
-  registry.get(target)?.set(type, listenersOf(target, type).filter((each) => each !== listener));
+  registry.get(target)?.set(
+    type,
+    listenersOf(target, type).filter((each) => each !== listener),
+  );
 }
 
 /** @param {object} target @param {string} type @param {unknown} callback @param {Options} [options] */
@@ -76,7 +79,8 @@ function runListeners(target, event, capture, afterListener) {
     progress.isPassive = Boolean(listener.passive);
     const { callback } = listener;
     try {
-      const result = typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event);
+      const result =
+        typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event);
       if (!browser) result?.then?.(undefined, reportFailure);
     } catch (error) {
       reportFailure(error);
@@ -161,7 +165,8 @@ for (const name of ['addEventListener', 'dispatchEvent']) {
 function callHandler(handler, target, event) {
   if (target === globalThis && event.type === 'error' && 'error' in event) {
     const { message, filename, lineno, colno, error } = event;
-    if (handler.call(target, message, filename, lineno, colno, error) === true) event.preventDefault();
+    if (handler.call(target, message, filename, lineno, colno, error) === true)
+      event.preventDefault();
   } else if (handler.call(target, event) === false) {
     event.preventDefault();
   }
@@ -211,4 +216,12 @@ function callbacksOf(target, type) {
   return listenersOf(target, type).map((each) => each.handler ?? each.callback);
 }
 
-module.exports = { callbacksOf, defineHandlers, dispatch, EventTarget, listenerAdded, parentTarget, pathFrom };
+module.exports = {
+  callbacksOf,
+  defineHandlers,
+  dispatch,
+  EventTarget,
+  listenerAdded,
+  parentTarget,
+  pathFrom,
+};

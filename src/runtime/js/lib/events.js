@@ -63,7 +63,8 @@ function warnOfLeak(emitter, name, count, limit) {
 /** @param {Emitter} emitter @param {Name} name @param {Listener} listener @param {boolean} first */
 function add(emitter, name, listener, first) {
   checkType(listener, 'listener', 'function');
-  if (emitter._events?.newListener) emitter.emit('newListener', name, listener.listener ?? listener);
+  if (emitter._events?.newListener)
+    emitter.emit('newListener', name, listener.listener ?? listener);
   const others = listenersOf(emitter, name);
   store(emitter, name, first ? [listener, ...others] : [...others, listener]);
   const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
@@ -99,7 +100,8 @@ function unhandledError(reason) {
 function captureRejection(emitter, result, name, args) {
   /** @param {unknown} reason */
   function emitRejection(reason) {
-    if (emitter[captureRejectionSymbol]) return emitter[captureRejectionSymbol](reason, name, ...args);
+    if (emitter[captureRejectionSymbol])
+      return emitter[captureRejectionSymbol](reason, name, ...args);
     // An async 'error' listener that rejects must not come round again.
     emitter[capturesRejections] = false;
     try {
@@ -130,15 +132,21 @@ const methods = {
   removeListener(name, listener) {
     checkType(listener, 'listener', 'function');
     const listeners = listenersOf(this, name);
-    const index = listeners.map((each) => each === listener || each.listener === listener).lastIndexOf(true);
+    const index = listeners
+      .map((each) => each === listener || each.listener === listener)
+      .lastIndexOf(true);
     if (index < 0) return this;
     store(this, name, [...listeners.slice(0, index), ...listeners.slice(index + 1)]);
-    if (this._events.removeListener) this.emit('removeListener', name, listener.listener ?? listener);
+    if (this._events.removeListener)
+      this.emit('removeListener', name, listener.listener ?? listener);
     return this;
   },
   removeAllListeners(...names) {
     // Those that listen for removals go last, and so hear of the others.
-    const all = new Set([...this.eventNames().filter((/** @type {Name} */ name) => name !== 'removeListener'), 'removeListener']);
+    const all = new Set([
+      ...this.eventNames().filter((/** @type {Name} */ name) => name !== 'removeListener'),
+      'removeListener',
+    ]);
     for (const name of names.length > 0 ? [names[0]] : all) {
       for (const listener of this.rawListeners(name).reverse()) this.removeListener(name, listener);
     }
@@ -180,7 +188,10 @@ const methods = {
 };
 
 for (const name of ['on', 'once', 'emit']) methods[name] = api(`emitter.${name}`, methods[name]);
-Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, off: methods.removeListener });
+Object.assign(EventEmitter.prototype, methods, {
+  addListener: methods.on,
+  off: methods.removeListener,
+});
 
 EventEmitter.EventEmitter = EventEmitter;
 EventEmitter.captureRejections = false;

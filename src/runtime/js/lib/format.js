@@ -53,7 +53,8 @@ const SPECIFIERS = {
   i: numeric((value) => parseInt(value), true),
   f: numeric(parseFloat, false),
   j: asJson,
-  o: (value, options) => inspect(value, { ...options, showHidden: true, showProxy: true, depth: 4 }),
+  o: (value, options) =>
+    inspect(value, { ...options, showHidden: true, showProxy: true, depth: 4 }),
   O: inspect,
   c: () => '',
 };
@@ -70,7 +71,8 @@ function formatWithOptions(options, args) {
     };
     parts.push(args[0].replace(/%([sdifjoOc%])/g, fill));
   }
-  for (const arg of args.slice(used)) parts.push(typeof arg === 'string' ? arg : inspect(arg, options));
+  for (const arg of args.slice(used))
+    parts.push(typeof arg === 'string' ? arg : inspect(arg, options));
   return parts.join(' ');
 }
 

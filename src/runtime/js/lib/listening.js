@@ -133,7 +133,8 @@ module.exports = {
   addAbortListener,
   getEventListeners,
   /** @param {any} source @returns {number} */
-  getMaxListeners: (source) => source.getMaxListeners?.() ?? require('./events').defaultMaxListeners,
+  getMaxListeners: (source) =>
+    source.getMaxListeners?.() ?? require('./events').defaultMaxListeners,
   /** @param {unknown} source @param {string} name */
   listenerCount: (source, name) => getEventListeners(source, name).length,
   on: api('events.on', on),

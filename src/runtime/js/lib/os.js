@@ -23,4 +23,11 @@ module.exports = {
 for (const name of Object.keys(native.system())) {
   Reflect.set(module.exports, name, () => native.system()[name]);
 }
-defineUnsupported(module.exports, 'os', ['cpus', 'getPriority', 'loadavg', 'networkInterfaces', 'setPriority', 'userInfo']);
+defineUnsupported(module.exports, 'os', [
+  'cpus',
+  'getPriority',
+  'loadavg',
+  'networkInterfaces',
+  'setPriority',
+  'userInfo',
+]);

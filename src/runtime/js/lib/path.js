@@ -83,7 +83,9 @@ function basename(path, suffix = '') {
   checkType(suffix, 'suffix', 'string');
   const { base } = parse(path);
   if (path === suffix) return '';
-  return base !== suffix && base.endsWith(suffix) ? base.slice(0, base.length - suffix.length) : base;
+  return base !== suffix && base.endsWith(suffix)
+    ? base.slice(0, base.length - suffix.length)
+    : base;
 }
 
 const path = {

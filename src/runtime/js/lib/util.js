@@ -91,12 +91,15 @@ function deprecate(original, message, code) {
  */
 function styleText(format, text, { validateStream = true } = {}) {
   checkType(text, 'text', 'string');
-  return validateStream ? text : [format].flat().reduceRight(require('./inspect/styles').paint, text);
+  return validateStream
+    ? text
+    : [format].flat().reduceRight(require('./inspect/styles').paint, text);
 }
 
 /** @param {import('./abort').AbortSignal} signal @returns {Promise<unknown>} */
 async function aborted(signal) {
-  if (!signal?.addEventListener) throw invalidArgType('signal', 'an instance of AbortSignal', signal);
+  if (!signal?.addEventListener)
+    throw invalidArgType('signal', 'an instance of AbortSignal', signal);
   if (signal.aborted) return Promise.resolve();
   return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
 }

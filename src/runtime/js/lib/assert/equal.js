@@ -15,6 +15,12 @@ function isObject(value) {
   return typeof value === 'object' && value !== null;
 }
 
+/** @param {unknown} a @param {unknown} b */
+function isLooselyEqual(a, b) {
+  // eslint-disable-next-line eqeqeq
+  return a == b || Object.is(a, b);
+}
+
 class Comparison {
   /** The pairs being compared. One met again is taken as equal, which ends a cycle. @type {[object, object][]} */
   #path = [];
@@ -27,7 +33,8 @@ class Comparison {
   /** @param {any} a @param {any} b @returns {boolean} */
   equal(a, b) {
     if (Object.is(a, b)) return true;
-    if (!isObject(a) || !isObject(b)) return this.mode === 'loose' && !isObject(a) && !isObject(b) && a == b;
+    if (!isObject(a) || !isObject(b))
+      return this.mode === 'loose' && !isObject(a) && !isObject(b) && isLooselyEqual(a, b);
     if (this.#path.some(([first, second]) => first === a && second === b)) return true;
     this.#path.push([a, b]);
     const result = this.#sameKind(a, b) && this.#sameContents(a, b) && this.#sameProperties(a, b);
@@ -37,7 +44,8 @@ class Comparison {
 
   /** @param {object} a @param {object} b */
   #sameKind(a, b) {
-    if (this.mode === 'strict' && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
+    if (this.mode === 'strict' && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b))
+      return false;
     const { toString } = Object.prototype;
     return toString.call(a) === toString.call(b) && !OPAQUE_CLASSES.includes(classOf(a));
   }
@@ -46,7 +54,8 @@ class Comparison {
   #sameContents(a, b) {
     const isPartial = this.mode === 'partial';
     if (Array.isArray(a)) return isPartial ? this.#holdsInOrder(a, b) : a.length === b.length;
-    if (types.isMap(a) || types.isSet(a)) return (isPartial || a.size === b.size) && this.#holdsAll(a, b);
+    if (types.isMap(a) || types.isSet(a))
+      return (isPartial || a.size === b.size) && this.#holdsAll(a, b);
     if (types.isDate(a) || types.isBoxedPrimitive(a)) return Object.is(a.valueOf(), b.valueOf());
     if (types.isRegExp(a)) return `${a}` === `${b}` && a.lastIndex === b.lastIndex;
     if (types.isAnyArrayBuffer(a) || types.isDataView(a)) return this.equal(bytesOf(a), bytesOf(b));
@@ -80,7 +89,9 @@ class Comparison {
   #sameProperties(a, b) {
     if (this.mode === 'partial' && Array.isArray(a)) return true;
     const keysOf = (/** @type {object} */ object) =>
-      this.mode === 'loose' ? Object.keys(object) : Reflect.ownKeys(object).filter((key) => isListed(object, key));
+      this.mode === 'loose'
+        ? Object.keys(object)
+        : Reflect.ownKeys(object).filter((key) => isListed(object, key));
     const keys = keysOf(b);
     if (this.mode !== 'partial' && keysOf(a).length !== keys.length) return false;
     return keys.every((key) => isListed(a, key) && this.equal(a[key], b[key]));
@@ -92,9 +103,9 @@ function isListed(object, key) {
   return Object.prototype.propertyIsEnumerable.call(object, key);
 }
 
-/** @param {unknown} a @param {unknown} b @param {Mode} mode */
-function isDeepEqual(a, b, mode) {
+/** @param {unknown} a @param {unknown} b @param {Mode} [mode] */
+function isDeepEqual(a, b, mode = 'strict') {
   return new Comparison(mode).equal(a, b);
 }
 
-module.exports = { isDeepEqual };
+module.exports = { isDeepEqual, isLooselyEqual };

@@ -22,7 +22,13 @@ const HEADINGS = {
 
 /** One property to a line, so that a diff can point at it. @param {unknown} value */
 function spell(value) {
-  const options = { compact: false, customInspect: false, depth: 1000, sorted: true, getters: true };
+  const options = {
+    compact: false,
+    customInspect: false,
+    depth: 1000,
+    sorted: true,
+    getters: true,
+  };
   return inspect(value, { ...options, maxArrayLength: Infinity });
 }
 
@@ -33,7 +39,11 @@ function diffLines(actual, expected) {
   // shared[i][j] is how many lines the two have in common from those lines on.
   /** @type {number[][]} */
   const shared = [];
-  for (let i = actual.length - 1; i >= 0 && actual.length * expected.length <= MAX_DIFF_CELLS; i--) {
+  for (
+    let i = actual.length - 1;
+    i >= 0 && actual.length * expected.length <= MAX_DIFF_CELLS;
+    i--
+  ) {
     shared[i] = [];
     for (let j = expected.length - 1; j >= 0; j--) {
       shared[i][j] = same(i, j) ? 1 + at(i + 1, j + 1) : Math.max(at(i + 1, j), at(i, j + 1));
@@ -45,7 +55,7 @@ function diffLines(actual, expected) {
   }
 
   const lines = [];
-  for (let i = 0, j = 0; i < actual.length || j < expected.length; ) {
+  for (let i = 0, j = 0; i < actual.length || j < expected.length;) {
     const hasBoth = i < actual.length && j < expected.length;
     if (hasBoth && same(i, j)) {
       lines.push(`  ${actual[i].endsWith(',') ? actual[i] : expected[j]}`);
@@ -73,12 +83,16 @@ function describeDifference(actual, expected, operator, message) {
   const [a, b] = [spell(actual), spell(expected)];
   const objects = [actual, expected].filter((value) => Object(value) === value).length;
   const strings = [actual, expected].filter((value) => typeof value === 'string').length;
-  if (a === b) return `${message ?? 'Values have same structure but are not reference-equal:'}\n\n${a}\n`;
+  if (a === b)
+    return `${message ?? 'Values have same structure but are not reference-equal:'}\n\n${a}\n`;
 
   const isByReference = operator === 'strictEqual' && objects === 2;
-  const heading = message ?? (isByReference ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
+  const heading =
+    message ??
+    (isByReference ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
   const isOneLine = objects < 2 && !`${a}${b}`.includes('\n');
-  const isShort = a.length + b.length - 2 * strings <= MAX_INLINE_LENGTH && (actual !== 0 || expected !== 0);
+  const isShort =
+    a.length + b.length - 2 * strings <= MAX_INLINE_LENGTH && (actual !== 0 || expected !== 0);
   if (isOneLine && isShort) return `${heading}\n\n${a} !== ${b}\n`;
   const caret = isOneLine && strings === 2 ? caretLine(a, b) : '';
   return `${heading}\n+ actual - expected\n\n${diffLines(a.split('\n'), b.split('\n'))}${caret}\n`;
@@ -88,7 +102,9 @@ function describeDifference(actual, expected, operator, message) {
 function describeSameness(value, operator) {
   const text = spell(value);
   const isByReference = operator === 'notStrictEqual' && Object(value) === value;
-  const heading = isByReference ? 'Expected "actual" not to be reference-equal to "expected":' : HEADINGS[operator];
+  const heading = isByReference
+    ? 'Expected "actual" not to be reference-equal to "expected":'
+    : HEADINGS[operator];
   if (text.includes('\n')) return `${heading}\n\n${text}\n`;
   return `${heading}${text.length > 5 ? '\n\n' : ' '}${text}`;
 }
@@ -104,7 +120,8 @@ function describe(actual, expected, operator, message) {
   if (operator === 'deepEqual') {
     return `Expected values to be loosely deep-equal:\n\n${a}\n\nshould loosely deep-equal\n\n${b}`;
   }
-  if (operator === 'notDeepEqual') return `Expected "actual" not to be loosely deep-equal to:\n\n${a}`;
+  if (operator === 'notDeepEqual')
+    return `Expected "actual" not to be loosely deep-equal to:\n\n${a}`;
   return `${a} ${operator} ${b}`;
 }
 
@@ -113,7 +130,10 @@ class AssertionError extends Error {
   constructor(options) {
     checkType(options, 'options', 'object');
     const { actual, expected, operator } = options;
-    const message = options.message === undefined || options.message === null ? undefined : String(options.message);
+    const message =
+      options.message === undefined || options.message === null
+        ? undefined
+        : String(options.message);
     super(describe(actual, expected, `${operator}`, message));
     this.generatedMessage = !message;
     Object.assign(this, { code: 'ERR_ASSERTION', actual, expected, operator, diff: 'simple' });
@@ -130,6 +150,9 @@ class AssertionError extends Error {
     return inspect(this, { ...options, customInspect: false, depth: 0 });
   }
 }
-Object.defineProperty(AssertionError.prototype, 'name', { value: 'AssertionError', writable: true });
+Object.defineProperty(AssertionError.prototype, 'name', {
+  value: 'AssertionError',
+  writable: true,
+});
 
 module.exports = { AssertionError };

@@ -35,7 +35,8 @@ function findClassName(object) {
   for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
     const maker = Object.getOwnPropertyDescriptor(link, 'constructor')?.value;
     if (typeof maker !== 'function' || !maker.name) continue;
-    if (Object.prototype.isPrototypeOf.call(maker.prototype ?? {}, object)) return String(maker.name);
+    if (Object.prototype.isPrototypeOf.call(maker.prototype ?? {}, object))
+      return String(maker.name);
   }
   return null;
 }
@@ -103,7 +104,9 @@ class Printer {
 
   /** @param {any} object @param {PropertyKey} key */
   propertyValue(object, key) {
-    const { get, set, value } = Object.getOwnPropertyDescriptor(object, key) ?? { value: object[key] };
+    const { get, set, value } = Object.getOwnPropertyDescriptor(object, key) ?? {
+      value: object[key],
+    };
     if (!get && !set) return this.nested(value);
     const kind = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
     if (!get || !this.options.getters) return this.options.stylize(`[${kind}]`, 'special');
@@ -196,7 +199,9 @@ function inspect(value, given, depth, colors) {
   options.depth ??= Infinity;
   options.maxArrayLength ??= Infinity;
   options.maxStringLength ??= Infinity;
-  return new Printer(options.colors ? { ...options, stylize: stylizeInColor } : options).show(value);
+  return new Printer(options.colors ? { ...options, stylize: stylizeInColor } : options).show(
+    value,
+  );
 }
 
 inspect.custom = custom;

@@ -64,7 +64,9 @@ function arrayEntries(array, printer) {
     }
     const filled = Object.keys(array).find((key) => isIndex(key) && Number(key) > next);
     const holes = Number(filled ?? array.length) - next;
-    entries.push(printer.options.stylize(`<${holes} empty item${holes > 1 ? 's' : ''}>`, 'undefined'));
+    entries.push(
+      printer.options.stylize(`<${holes} empty item${holes > 1 ? 's' : ''}>`, 'undefined'),
+    );
     next += holes;
   }
   return next < array.length ? [...entries, more(array.length - next, 'item')] : entries;
@@ -109,7 +111,8 @@ function iteratorShape({ value, keys }, printer) {
   const items = [...value];
   const replay = items.values();
   Object.defineProperty(value, 'next', { value: () => replay.next(), configurable: true });
-  const arePairs = items.length > 0 && items.every((item) => Array.isArray(item) && item.length === 2);
+  const arePairs =
+    items.length > 0 && items.every((item) => Array.isArray(item) && item.length === 2);
   const name = value[Symbol.toStringTag];
   return {
     open: `[${arePairs ? name.replace('Iterator', 'Entries') : name}] {`,
@@ -180,7 +183,8 @@ function shapeOf(subject, printer) {
   if (types.isNativeError(value) || value instanceof Error) {
     return require('./errors').describeError(value, title(subject, 'Error'), keys, printer.indent);
   }
-  if (types.isMapIterator(value) || types.isSetIterator(value)) return iteratorShape(subject, printer);
+  if (types.isMapIterator(value) || types.isSetIterator(value))
+    return iteratorShape(subject, printer);
   if (types.isModuleNamespaceObject(value)) return { open: '[Module: null prototype] {' };
 
   const kind = classOf(value);

@@ -13,12 +13,18 @@ class SuppressedError extends Error {
     Object.defineProperties(this, { error: { value: error }, suppressed: { value: suppressed } });
   }
 }
-Object.defineProperty(SuppressedError.prototype, 'name', { value: 'SuppressedError', writable: true });
+Object.defineProperty(SuppressedError.prototype, 'name', {
+  value: 'SuppressedError',
+  writable: true,
+});
 
 /** Each failure suppresses the ones before it. @param {unknown[]} failures */
 function throwAny(failures) {
   if (failures.length === 0) return;
-  throw failures.reduce((earlier, later) => new SuppressedError(later, earlier, 'An error was suppressed during disposal'));
+  throw failures.reduce(
+    (earlier, later) =>
+      new SuppressedError(later, earlier, 'An error was suppressed during disposal'),
+  );
 }
 
 /** Empties a stack for good, and gives its callbacks, last first. @type {(stack: Stack) => Function[]} */

@@ -84,7 +84,8 @@ const LAZY = {
 /** The first item that `test` judges as `wanted`. @param {Source} source @param {Function} test @param {boolean} wanted */
 function first(source, test, wanted) {
   checkCallable(test);
-  for (const [item, passes] of judged(source, test)) if (Boolean(passes) === wanted) return { item };
+  for (const [item, passes] of judged(source, test))
+    if (Boolean(passes) === wanted) return { item };
   return undefined;
 }
 

@@ -25,7 +25,8 @@ exports.array = {
   /** @this {any} @param {any} items @param {any[]} mapping a function, and its `this` */
   async fromAsync(items, ...mapping) {
     const [map, self] = mapping;
-    if (map !== undefined && typeof map !== 'function') throw new TypeError(`${map} is not a function`);
+    if (map !== undefined && typeof map !== 'function')
+      throw new TypeError(`${map} is not a function`);
     const result = typeof this === 'function' && this.prototype ? new this() : [];
     let count = 0;
     if (items[Symbol.asyncIterator] ?? items[Symbol.iterator]) {

@@ -1,0 +1,108 @@
+/* The browser model's ways into the loop; js/browser/tasks.js has their signatures. Each takes the
+ * name of the API, the function to run, and the script's own callback, which names the task. */
+#include "runtime/binding.h"
+
+static const double US_PER_MILLISECOND = 1000;
+
+enum {
+    ARG_API,
+    ARG_RUN,
+    ARG_NAMESAKE,
+    ARG_DELAY_MS
+};
+
+static LoopOrigin origin_of(const EngineCall *call, TraceKind kind) {
+    const char *api = engine_to_string(call->engine, call->args[ARG_API], NULL);
+    LoopOrigin origin = runtime_origin(call->data, kind, api, call->args[ARG_NAMESAKE]);
+    /* No line of the script asks for a click or a load, so nothing else could label its task. */
+    if (kind == KIND_EVENT && !origin.name)
+        origin.name = origin.api;
+    return origin;
+}
+
+static LoopCallback callback_of(const EngineCall *call) {
+    return runtime_callback(call->data, call->args[ARG_RUN], ENGINE_UNDEFINED, ENGINE_UNDEFINED);
+}
+
+static EngineValue submit(const EngineCall *call, TraceKind kind,
+                          TraceTask (*add)(Loop *, const LoopOrigin *, LoopCallback)) {
+    LoopOrigin origin = origin_of(call, kind);
+    return engine_number(call->engine, add(runtime_loop(call->data), &origin, callback_of(call)));
+}
+
+static EngineValue submit_timed(const EngineCall *call, TraceKind kind,
+                                TraceTask (*add)(Loop *, const LoopOrigin *, LoopCallback,
+                                                 double)) {
+    LoopOrigin origin = origin_of(call, kind);
+    double delay_ms = engine_to_number(call->engine, call->args[ARG_DELAY_MS]);
+    return engine_number(call->engine,
+                         add(runtime_loop(call->data), &origin, callback_of(call), delay_ms));
+}
+
+static EngineValue post_message(const EngineCall *call) {
+    return submit(call, KIND_MESSAGE, loop_post_task);
+}
+
+static EngineValue post_event(const EngineCall *call) {
+    return submit(call, KIND_EVENT, loop_post_task);
+}
+
+static EngineValue queue_mutations(const EngineCall *call) {
+    return submit(call, KIND_MUTATION, loop_queue_microtask);
+}
+
+static EngineValue request_frame(const EngineCall *call) {
+    return submit(call, KIND_FRAME, loop_request_frame);
+}
+
+static EngineValue request_idle(const EngineCall *call) {
+    return submit_timed(call, KIND_OTHER, loop_request_idle);
+}
+
+static EngineValue await_input(const EngineCall *call) {
+    return submit_timed(call, KIND_EVENT, loop_set_timer);
+}
+
+static EngineValue checkpoint(const EngineCall *call) {
+    Loop *loop = runtime_loop(call->data);
+    loop_checkpoint(loop);
+    return loop_stopped(loop) ? ENGINE_THROWN : ENGINE_UNDEFINED;
+}
+
+static EngineValue frame_time(const EngineCall *call) {
+    int64_t time_us = loop_frame_time_us(runtime_loop(call->data));
+    return engine_number(call->engine, (double)time_us / US_PER_MILLISECOND);
+}
+
+static EngineValue idle_time_left(const EngineCall *call) {
+    int64_t left_us = loop_idle_left_us(runtime_loop(call->data));
+    return engine_number(call->engine, (double)left_us / US_PER_MILLISECOND);
+}
+
+static EngineValue is_parsing(const EngineCall *call) {
+    return engine_bool(loop_phase(runtime_loop(call->data)) == PHASE_MAIN);
+}
+
+static EngineValue clicks(const EngineCall *call) {
+    EngineValue names = engine_array(call->engine);
+    for (const char *const *name = runtime_options(call->data)->clicks; *name; name++)
+        engine_push(call->engine, names, engine_string(call->engine, *name));
+    return names;
+}
+
+static const EngineFunction functions[] = {
+    {"postMessage", post_message},
+    {"postEvent", post_event},
+    {"queueMutations", queue_mutations},
+    {"requestFrame", request_frame},
+    {"requestIdle", request_idle},
+    {"awaitInput", await_input},
+    {"checkpoint", checkpoint},
+    {"frameTime", frame_time},
+    {"idleTimeLeft", idle_time_left},
+    {"isParsing", is_parsing},
+    {"clicks", clicks},
+    {0},
+};
+
+const Binding browser_binding = {.name = "browser", .functions = functions};
