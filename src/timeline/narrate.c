@@ -397,8 +397,10 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
     while (phrases[phrase].fact == SAME)
         phrase--;
     add_filled(out, &story, phrases[phrase].fact);
-    if (story.event.inferred)
-        buf_puts(out, " (inferred)");
+    if (story.event.inferred && out->data[out->len - 1] == '.') {
+        buf_truncate(out, out->len - 1);
+        buf_puts(out, " (inferred).");
+    }
 }
 
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {

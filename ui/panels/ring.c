@@ -14,6 +14,7 @@ enum {
     /* Cells are about twice as high as wide, and the labels want a little more. */
     COLUMNS_PER_ROW = 3,
     SIDE_MARGIN_COLS = 3,
+    FLAT_COLS = 7,
     MAX_SWEPT_PHASES = 6,
 };
 
@@ -37,7 +38,9 @@ typedef struct {
 static int inset_at(const Ring *ring, int row) {
     double height = ring->bounds.height;
     double from_centre = (row - (height - 1) / 2) / (height / 2);
-    return (int)(ring->bounds.width / 2.0 * (1 - sqrt(1 - from_centre * from_centre)) + 0.25);
+    /* The top and the bottom are flat for the length of their labels. */
+    double radius = ring->bounds.width / 2.0 - FLAT_COLS / 2.0;
+    return (int)(radius * (1 - sqrt(1 - from_centre * from_centre)) + 0.25);
 }
 
 /* Draws one glyph of the upper left quarter, and its three mirror images. */
