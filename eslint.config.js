@@ -5,7 +5,7 @@ const globals = require('globals');
 
 module.exports = [
   // Cases and examples are input data.
-  { ignores: ['build*/', 'examples/', '**/cases/', '**/fixtures/'] },
+  { ignores: ['build*/', 'examples/', 'screenshots/', '**/cases/', '**/fixtures/'] },
   js.configs.recommended,
   {
     languageOptions: { sourceType: 'commonjs', globals: globals.node },

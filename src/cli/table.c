@@ -100,7 +100,7 @@ const Option OPTIONS[] = {
      "run again whenever the script is saved", 0},
     {NULL, "speed", "X", OPTION_FACTOR, FOR_VIEW | FOR_EXPORT, AT(args.speed),
      "play X times as fast", 0},
-    {NULL, "color", "auto|always|never", OPTION_CHOICE, FOR_VIEW | FOR_EXPORT, AT(color),
+    {NULL, "color", "auto|always|never", OPTION_CHOICE, FOR_VIEW, AT(color),
      "auto (the default) heeds NO_COLOR", 0},
     {NULL, "ascii", NULL, OPTION_FLAG, FOR_VIEW | FOR_EXPORT, AT(args.ascii),
      "draw with ASCII only", 0},
