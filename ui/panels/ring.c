@@ -36,6 +36,9 @@ typedef struct {
 
 /* How far the ring is from its bounds, on either side, in one of its rows. */
 static int inset_at(const Ring *ring, int row) {
+    /* The sides are straight from one label to the next. */
+    if (row >= ring->label_row && row < ring->bounds.height - ring->label_row)
+        return 0;
     double height = ring->bounds.height;
     double from_centre = (row - (height - 1) / 2) / (height / 2);
     /* The top and the bottom are flat for the length of their labels. */
@@ -143,7 +146,7 @@ static void draw_centre(Scene *scene, const Ring *ring) {
     else if (scene->step.type == TRACE_CLOCK && scene->event.reason == REASON_SLEEP)
         buf_puts(&text, "asleep");
     else if (state->phase <= PHASE_MAIN)
-        buf_puts(&text, "not begun");
+        buf_puts(&text, state->phase ? "main script" : "not begun");
     else
         buf_printf(&text, "turn %u", state->turn);
     Style style = state->phase > PHASE_MAIN ? BOLD(ROLE_TEXT) : PLAIN(ROLE_MUTED);
@@ -164,7 +167,7 @@ void panel_ring(Scene *scene, Rect area) {
         .area = area,
         .bounds = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width,
                    height},
-        .label_row = (height + 1) / 4,
+        .label_row = height / 3,
     };
     draw_outline(scene->canvas, &ring);
 
