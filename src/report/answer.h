@@ -30,6 +30,8 @@ typedef struct {
 /* Appends a line, taking the contents of `text` and leaving it empty. */
 void answer_add(Answer *answer, AnswerRole role, uint32_t event, Buf *text);
 void answer_add_blank(Answer *answer);
+void answer_printf(Answer *answer, AnswerRole role, uint32_t event, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 /* Appends the code at `site`, if the trace carries it. */
 void answer_add_source(Answer *answer, const Timeline *timeline, TraceSite site, uint32_t event);
 /* Appends the answer as plain text, wrapped for an 80-column terminal. */

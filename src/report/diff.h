@@ -10,7 +10,7 @@
 
 typedef struct {
     const Timeline *timeline;
-    const char *title; /* "pass.loop", "built-in loop", "Node v20.20.2" */
+    const char *title; /* "pass.loop", "built-in loop", "Node v20.20.2"; safe to print */
 } DiffSide;
 
 typedef struct {

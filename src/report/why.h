@@ -22,6 +22,8 @@ int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject,
 /* Appends who scheduled `subject`, its chain of causes, when it was ready and what it waited
  * behind. */
 void why_explain(Answer *answer, const Timeline *timeline, WhySubject subject);
+/* The same, without folding away the work of Node and node_modules. */
+void why_explain_all(Answer *answer, const Timeline *timeline, WhySubject subject);
 /* Appends which of the two came first, the rule that decided it, and whether timing could change
  * it. Returns whether `a` is guaranteed to come before `b`. */
 bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubject b);
@@ -29,6 +31,6 @@ bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubj
  * moment `second`. Returns whether that order is guaranteed. */
 bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t second);
 
-/* The same answers as one line of JSON. */
+/* The same answers as one line of JSON. Nothing is folded away. */
 void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject);
 bool why_compare_json(Buf *out, const Timeline *timeline, WhySubject a, WhySubject b);

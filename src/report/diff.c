@@ -1,0 +1,312 @@
+/* Finds where two runs part, and words the reason. */
+#include "report/diff.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "report/diff_steps.h"
+#include "timeline/label.h"
+#include "timeline/phrase.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROWS_BEFORE = 3,
+    ROWS_AFTER = 8,
+    MAX_CELL_COLS = 200,
+    /* A step counts as having moved if it turns up within this many on the other side. */
+    MAX_LOOKAHEAD = 100000,
+};
+
+typedef struct {
+    Diff *diff;
+    DiffStep steps[2]; /* where they part */
+    Phrases words[2];
+} Parting;
+
+static bool have_same_sources(const Timeline *left, const Timeline *right) {
+    uint32_t count = timeline_source_count(left);
+    count = timeline_source_count(right) < count ? timeline_source_count(right) : count;
+    for (uint32_t nth = 0; nth < count; nth++) {
+        TimelineText a = timeline_source(left, timeline_source_file(left, nth));
+        TimelineText b = timeline_source(right, timeline_source_file(right, nth));
+        if (a.len != b.len || (a.len > 0 && memcmp(a.text, b.text, a.len) != 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static DiffGrain choose_grain(const Timeline *left, const Timeline *right) {
+    const TraceEvent *a = timeline_begin(left);
+    const TraceEvent *b = timeline_begin(right);
+    if (a == NULL || b == NULL || a->host != b->host) {
+        return DIFF_PORTABLE;
+    }
+    /* Under Node, less detail means fewer places and names. */
+    if (a->host == HOST_NODE && a->detail != b->detail) {
+        return DIFF_PORTABLE;
+    }
+    return a->detail == b->detail && have_same_sources(left, right) ? DIFF_EVERY_CALLBACK
+                                                                    : DIFF_BY_NAME;
+}
+
+static void add_ending(Buf *out, const DiffStep *step) {
+    const TraceEvent *finish = timeline_finish(step->timeline);
+    if (finish != NULL) {
+        label_add_finish(out, finish);
+    } else {
+        buf_puts(out, "is still running");
+    }
+}
+
+static DiffCell make_cell(const DiffStep *step) {
+    Buf text = {0};
+    TraceEvent event = timeline_event(step->timeline, step->at.event);
+    if (step->kind == DIFF_STEP_CALLBACK) {
+        const TimelineTask *task = timeline_task(step->timeline, event.task);
+        label_add_task(&text, step->timeline, event.task, TIMELINE_NEVER);
+        if (task->name != 0 && task->site.line != 0) {
+            buf_printf(&text, " (%s, line %u)", trace_kind_word(task->kind), task->site.line);
+        }
+    } else if (step->kind < DIFF_STEP_END) {
+        Buf line = {0};
+        diff_step_add_line(&line, step);
+        buf_puts(&text, event.stream == STREAM_STDOUT ? "  | " : "  ! ");
+        text_add_clipped(&text, buf_text(&line), line.len, MAX_CELL_COLS);
+        buf_done(&line);
+    } else {
+        add_ending(&text, step);
+    }
+    return (DiffCell){buf_take(&text), step->at.event};
+}
+
+/* Adds the rows from `steps` on, as far as either side goes. */
+static void add_rows(Diff *diff, const DiffStep from[2], size_t count) {
+    DiffStep steps[2] = {from[0], from[1]};
+    bool going[2] = {true, true};
+    diff->rows = mem_alloc(count, sizeof *diff->rows);
+    while (diff->row_count < count && (going[0] || going[1])) {
+        DiffRow *row = &diff->rows[diff->row_count++];
+        row->same = going[0] && going[1] && steps[0].key == steps[1].key;
+        for (int side = 0; side < 2; side++) {
+            row->cells[side] =
+                going[side] ? make_cell(&steps[side]) : (DiffCell){NULL, TIMELINE_NEVER};
+            going[side] = going[side] && diff_step_next(&steps[side]);
+        }
+    }
+}
+
+/* Moves both on while they agree. Returns whether they then differ, rather than end. */
+static bool advance(DiffStep steps[2], uint32_t *count, uint32_t limit) {
+    for (*count = 0; *count < limit; ++*count) {
+        if (steps[0].kind == DIFF_STEP_CUT || steps[1].kind == DIFF_STEP_CUT) {
+            return false;
+        }
+        if (steps[0].key != steps[1].key) {
+            return true;
+        }
+        if (!diff_step_next(&steps[0]) || !diff_step_next(&steps[1])) {
+            return false;
+        }
+    }
+    return false;
+}
+
+static bool find_later(DiffStep *step, uint64_t key) {
+    for (int i = 0; i < MAX_LOOKAHEAD && diff_step_next(step); i++) {
+        if (step->key == key) {
+            return step->kind < DIFF_STEP_END;
+        }
+    }
+    return false;
+}
+
+/* What a step did: "runs foo", "prints "a"", "exits with code 1". */
+static const char *deed(Phrases *words, const DiffStep *step) {
+    Buf text = {0};
+    if (step->kind == DIFF_STEP_CALLBACK) {
+        TraceEvent start = timeline_event(step->timeline, step->at.event);
+        return phrase_printf(words, "ran %s%s", phrase_task(words, start.task),
+                             phrase_at(words, timeline_task(step->timeline, start.task)->site));
+    }
+    if (step->kind >= DIFF_STEP_END) {
+        add_ending(&text, step);
+        return phrase_keep(words, &text);
+    }
+    diff_step_add_line(&text, step);
+    const char *line = phrase_text(words, buf_text(&text), text.len);
+    buf_done(&text);
+    return step->kind == DIFF_STEP_LINE ? phrase_printf(words, "printed \"%s\"", line)
+                                        : phrase_printf(words, "failed with %s", line);
+}
+
+static const char *doer(Phrases *words, const DiffStep *step) {
+    uint32_t run = timeline_run_around(step->timeline, step->at.event);
+    return run != TIMELINE_NEVER ? phrase_task(words, timeline_run(step->timeline, run)->task)
+                                 : "the host";
+}
+
+static void explain_swap(Parting *parting, const DiffStep moved[2]) {
+    Answer *reason = &parting->diff->reason;
+    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "Both runs do both, in opposite orders.");
+    for (int side = 0; side < 2; side++) {
+        const DiffStep *step = &parting->steps[side];
+        Buf rule = {0};
+        why_add_rule(&rule, step->timeline, step->at.event, moved[side].at.event);
+        if (rule.len > 0) {
+            answer_add_blank(reason);
+            answer_printf(reason, ANSWER_HEADING, TIMELINE_NEVER,
+                          "In %s:", parting->diff->sides[side].title);
+            answer_add(reason, ANSWER_VERDICT, TIMELINE_NEVER, &rule);
+        }
+    }
+}
+
+/* A callback like that of `step` which the other run scheduled and never ran, or NULL. */
+static const TimelineTask *find_unrun(const DiffStep *step, const Timeline *other) {
+    const TimelineTask *ran =
+        timeline_task(step->timeline, timeline_event(step->timeline, step->at.event).task);
+    const char *name = timeline_string(step->timeline, ran->name);
+    for (TraceTask id = 0; id < timeline_task_count(other); id++) {
+        const TimelineTask *task = timeline_task(other, id);
+        if (task->first_run == TIMELINE_NEVER && task->kind == ran->kind &&
+            (ran->name != 0 ? strcmp(timeline_string(other, task->name), name) == 0
+                            : task->site.line == ran->site.line)) {
+            return task;
+        }
+    }
+    return NULL;
+}
+
+static void explain_absence(Parting *parting, int side) {
+    const DiffStep *step = &parting->steps[side];
+    const DiffSide *other = &parting->diff->sides[!side];
+    Answer *reason = &parting->diff->reason;
+    const char *who = doer(&parting->words[side], step);
+    TraceEvent event = timeline_event(step->timeline, step->at.event);
+    if (step->kind == DIFF_STEP_ERROR) {
+        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s does not come up in %s.",
+                      phrase_at(&parting->words[side], event.site), other->title);
+        answer_add_source(reason, step->timeline, event.site, TIMELINE_NEVER);
+    } else if (step->kind == DIFF_STEP_LINE) {
+        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER,
+                      "That line, from %s, does not follow in %s.", who, other->title);
+    } else if (step->kind == DIFF_STEP_CALLBACK) {
+        const TimelineTask *unrun = find_unrun(step, other->timeline);
+        const char *fate = "is not scheduled from here on";
+        if (unrun != NULL) {
+            fate = unrun->cancelled_at != TIMELINE_NEVER ? "was cleared before it could run"
+                                                         : "was still waiting at the end";
+        }
+        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "In %s, %s %s.", other->title, who,
+                      fate);
+    }
+}
+
+static void explain_parting(Parting *parting) {
+    const DiffStep *steps = parting->steps;
+    DiffStep moved[2] = {steps[0], steps[1]};
+    bool found[2] = {find_later(&moved[0], steps[1].key), find_later(&moved[1], steps[0].key)};
+    const char *who = doer(&parting->words[0], &steps[0]);
+    if (found[0] && found[1]) {
+        explain_swap(parting, moved);
+    } else if (steps[0].kind == DIFF_STEP_ERROR || steps[1].kind == DIFF_STEP_ERROR) {
+        explain_absence(parting, steps[0].kind != DIFF_STEP_ERROR);
+    } else if (!found[0] && !found[1] && steps[0].kind == DIFF_STEP_LINE &&
+               steps[1].kind == DIFF_STEP_LINE &&
+               strcmp(who, doer(&parting->words[1], &steps[1])) == 0) {
+        answer_printf(&parting->diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                      "The order is the same up to here: it is the text from %s that differs.",
+                      who);
+    } else {
+        for (int side = 0; side < 2; side++) {
+            if (!found[!side]) {
+                explain_absence(parting, side);
+            }
+        }
+    }
+}
+
+/* Callbacks may part long before anything shows, or without its ever showing. */
+static void explain_effect(Parting *parting) {
+    Diff *diff = parting->diff;
+    DiffStep lines[2] = {diff_step_first(diff->sides[0].timeline, DIFF_OUTPUT_ONLY),
+                         diff_step_first(diff->sides[1].timeline, DIFF_OUTPUT_ONLY)};
+    uint32_t same;
+    bool differs = advance(lines, &same, UINT32_MAX);
+    const DiffRow *last = &diff->rows[diff->row_count - 1];
+    if (differs &&
+        (lines[0].at.event <= last->cells[0].event || lines[1].at.event <= last->cells[1].event)) {
+        return;
+    }
+    answer_add_blank(&diff->reason);
+    if (differs) {
+        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                      "It shows only later: after %s in common, %s %s where %s %s.",
+                      phrase_count(&parting->words[0], same, "line"), diff->sides[0].title,
+                      deed(&parting->words[0], &lines[0]), diff->sides[1].title,
+                      deed(&parting->words[1], &lines[1]));
+    } else {
+        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                      "The output is the same in both.");
+    }
+}
+
+static void explain_sameness(Parting *parting) {
+    Diff *diff = parting->diff;
+    int cut = parting->steps[1].kind == DIFF_STEP_CUT;
+    Phrases *words = &parting->words[cut];
+    const char *steps = phrase_count(words, diff->common, "step");
+    const char *ending = deed(words, &parting->steps[cut]);
+    if (parting->steps[cut].kind == DIFF_STEP_CUT) {
+        answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "No difference in the first %s, after which %s %s.", steps,
+                      diff->sides[cut].title, ending);
+        return;
+    }
+    answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+                  "No difference between %s and %s.", diff->sides[0].title, diff->sides[1].title);
+    answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                  "Both printed the same lines, ran their %s in the same order, and %s.",
+                  parting->steps[0].grain == DIFF_PORTABLE ? "named timers, immediates and ticks"
+                                                           : "callbacks",
+                  ending);
+}
+
+Diff diff_compare(DiffSide left, DiffSide right) {
+    Diff diff = {.sides = {left, right}};
+    DiffGrain grain = choose_grain(left.timeline, right.timeline);
+    DiffStep shown[2] = {diff_step_first(left.timeline, grain),
+                         diff_step_first(right.timeline, grain)};
+    Parting parting = {
+        &diff, {shown[0], shown[1]}, {{.timeline = left.timeline}, {.timeline = right.timeline}}};
+    diff.differs = advance(parting.steps, &diff.common, UINT32_MAX);
+    if (diff.differs) {
+        uint32_t skipped;
+        advance(shown, &skipped, diff.common > ROWS_BEFORE ? diff.common - ROWS_BEFORE : 0);
+        diff.parting_row = diff.common - skipped;
+        add_rows(&diff, shown, diff.parting_row + ROWS_AFTER);
+        answer_printf(&diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "They part at step %u: %s %s, where %s %s.", diff.common + 1, left.title,
+                      deed(&parting.words[0], &parting.steps[0]), right.title,
+                      deed(&parting.words[1], &parting.steps[1]));
+        explain_parting(&parting);
+        explain_effect(&parting);
+    } else {
+        explain_sameness(&parting);
+    }
+    phrase_done(&parting.words[0]);
+    phrase_done(&parting.words[1]);
+    return diff;
+}
+
+void diff_done(Diff *diff) {
+    for (size_t i = 0; i < diff->row_count; i++) {
+        free(diff->rows[i].cells[0].text);
+        free(diff->rows[i].cells[1].text);
+    }
+    free(diff->rows);
+    answer_done(&diff->reason);
+    *diff = (Diff){0};
+}

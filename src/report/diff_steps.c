@@ -1,0 +1,226 @@
+#include "report/diff_steps.h"
+
+#include "report/why_subject.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    /* Date.now() has this many digits, and will for two more centuries. */
+    EPOCH_MS_DIGITS = 13,
+};
+
+static const uint64_t FNV_OFFSET = 0xcbf29ce484222325;
+static const uint64_t FNV_PRIME = 0x100000001b3;
+
+static uint64_t hash(uint64_t key, const void *bytes, size_t len) {
+    for (size_t i = 0; i < len; i++) {
+        key = (key ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
+    }
+    return key;
+}
+
+static uint64_t hash_number(uint64_t key, uint64_t number) {
+    return hash(key, &number, sizeof number);
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* A '0' in the pattern stands for any digit. */
+static bool fits(const char *text, const char *pattern) {
+    for (; *pattern != '\0'; text++, pattern++) {
+        if (*pattern == '0' ? !isdigit((unsigned char)*text) : *text != *pattern) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The length of the measured time that starts at `at`, or 0. A plain "10 ms" is not taken for one:
+ * it is as likely to be the label that tells two timers apart. */
+static size_t measured_time_len(const char *line, const char *at) {
+    if (fits(at, "0000-00-00T00:00:00")) {
+        return strspn(at, "0123456789-T:.");
+    }
+    size_t digits = strspn(at, "0123456789");
+    size_t len = at[digits] == '.' ? digits + 1 + strspn(at + digits + 1, "0123456789") : digits;
+    bool in_ms = starts_with(at + len, "ms") || starts_with(at + len, " ms");
+    bool bracketed = at > line && at[-1] == '(';
+    bool measured = (in_ms && (len > digits + 1 || bracketed)) || digits == EPOCH_MS_DIGITS ||
+                    strstr(line, "duration_ms") != NULL;
+    return digits > 0 && measured ? len : 0;
+}
+
+/* The length of the path at `at` if it names the main script, wherever that was kept; or 0. */
+static size_t script_path_len(const Timeline *timeline, const char *at) {
+    const char *script = timeline_string(timeline, timeline_begin(timeline)->site.file);
+    const char *slash = strrchr(script, '/');
+    const char *base = slash != NULL ? slash + 1 : script;
+    size_t base_len = strlen(base);
+    size_t len = *at == '/' ? strcspn(at, " :'\")") : 0;
+    bool named = base_len > 0 && len > base_len && at[len - base_len - 1] == '/' &&
+                 strncmp(at + len - base_len, base, base_len) == 0;
+    return named ? len : 0;
+}
+
+static uint64_t hash_line(uint64_t key, const Timeline *timeline, const Buf *text) {
+    const char *line = buf_text(text);
+    for (const char *at = line; at < line + text->len;) {
+        bool word_start = at == line || !isalnum((unsigned char)at[-1]);
+        size_t varying = 0;
+        if (word_start) {
+            varying = isdigit((unsigned char)*at) ? measured_time_len(line, at)
+                                                  : script_path_len(timeline, at);
+        }
+        key = varying > 0 ? hash_number(key, 0) : hash(key, at, 1);
+        at += varying > 0 ? varying : 1;
+    }
+    return key;
+}
+
+/* Stack frames, which are paths and Node's insides, and Node's own warnings. */
+static bool is_noise(const char *line, TraceStream stream) {
+    size_t indent = strspn(line, " ");
+    bool frame = indent >= 4 && starts_with(line + indent, "at ") && strchr(line, ':') != NULL;
+    return frame || (stream == STREAM_STDERR &&
+                     (starts_with(line, "(node:") || starts_with(line, "(Use `node")));
+}
+
+/* Appends the line that starts at `at`, which later writes may finish. Returns where the next one
+ * starts. */
+static WhySubject read_line(Buf *out, const Timeline *timeline, WhySubject at) {
+    TraceStream stream = timeline_event(timeline, at.event).stream;
+    for (;;) {
+        TimelineText piece = why_subject_line(timeline, at);
+        size_t end = at.offset + piece.len;
+        size_t len = timeline_event(timeline, at.event).text_len;
+        buf_add(out, piece.text, piece.len);
+        if (end + 1 < len) {
+            return (WhySubject){at.event, (uint32_t)end + 1};
+        }
+        at = (WhySubject){at.event + 1, 0};
+        if (end < len) {
+            return at;
+        }
+        /* An unfinished line ends with its callback, so that the next callback is still a step. */
+        for (;; at.event++) {
+            if (at.event == timeline_count(timeline)) {
+                return at;
+            }
+            TraceEvent event = timeline_event(timeline, at.event);
+            if (event.type == TRACE_OUTPUT && event.stream == stream) {
+                break;
+            }
+            if (event.type == TRACE_OUTPUT || event.type == TRACE_ERROR ||
+                event.type == TRACE_END || event.type == TRACE_START ||
+                event.type == TRACE_FINISH) {
+                return at;
+            }
+        }
+    }
+}
+
+void diff_step_add_line(Buf *out, const DiffStep *step) {
+    if (step->kind == DIFF_STEP_LINE) {
+        read_line(out, step->timeline, step->at);
+    } else {
+        TraceEvent error = timeline_event(step->timeline, step->at.event);
+        TimelineText message = phrase_error_message(&error);
+        buf_add(out, message.text, message.len);
+    }
+}
+
+static bool is_compared(const TimelineTask *task, DiffGrain grain) {
+    if (task->internal || task->kind == KIND_SCRIPT || grain == DIFF_OUTPUT_ONLY) {
+        return false;
+    }
+    if (grain != DIFF_PORTABLE) {
+        return task->name != 0 || task->named_at != TIMELINE_NEVER || task->function_site.file != 0;
+    }
+    return task->name != 0 && (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
+                               task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK);
+}
+
+static bool take_callback(DiffStep *step, const TraceEvent *start) {
+    const TimelineTask *task = timeline_task(step->timeline, start->task);
+    if (!is_compared(task, step->grain)) {
+        return false;
+    }
+    const char *name = timeline_string(step->timeline, task->name);
+    step->kind = DIFF_STEP_CALLBACK;
+    step->key =
+        hash(hash_number(hash_number(FNV_OFFSET, step->kind), task->kind), name, strlen(name));
+    if (step->grain == DIFF_EVERY_CALLBACK) {
+        step->key = hash_number(hash_number(step->key, task->site.line), task->site.column);
+    }
+    return true;
+}
+
+static bool take_line(DiffStep *step, const TraceEvent *output) {
+    Buf line = {0};
+    step->next = read_line(&line, step->timeline, step->at);
+    step->kind = DIFF_STEP_LINE;
+    step->key = hash_line(hash_number(hash_number(FNV_OFFSET, step->kind), output->stream),
+                          step->timeline, &line);
+    bool noise = is_noise(buf_text(&line), output->stream);
+    buf_done(&line);
+    return !noise;
+}
+
+static bool take_error(DiffStep *step, const TraceEvent *error) {
+    Buf message = {0};
+    step->kind = DIFF_STEP_ERROR;
+    diff_step_add_line(&message, step);
+    if (step->grain >= DIFF_PORTABLE && !starts_with(buf_text(&message), "Error:")) {
+        buf_truncate(&message, strcspn(buf_text(&message), ":"));
+    }
+    step->key = hash_line(hash_number(FNV_OFFSET, step->kind), step->timeline, &message);
+    buf_done(&message);
+    return !error->caught;
+}
+
+static bool take_ending(DiffStep *step, const TraceEvent *finish) {
+    bool cut = finish->limit != LIMIT_NONE || finish->reason != REASON_NONE;
+    step->kind = cut ? DIFF_STEP_CUT : DIFF_STEP_END;
+    step->key =
+        hash_number(hash_number(hash_number(FNV_OFFSET, step->kind), finish->code), finish->signal);
+    return true;
+}
+
+static bool take(DiffStep *step) {
+    if (step->next.event == timeline_count(step->timeline)) {
+        return take_ending(step, &(TraceEvent){.reason = REASON_STOPPED});
+    }
+    step->at = step->next;
+    step->next = (WhySubject){step->at.event + 1, 0};
+    TraceEvent event = timeline_event(step->timeline, step->at.event);
+    switch (event.type) {
+    case TRACE_START:
+        return take_callback(step, &event);
+    case TRACE_OUTPUT:
+        return event.text_len > 0 && take_line(step, &event);
+    case TRACE_ERROR:
+        return take_error(step, &event);
+    case TRACE_FINISH:
+        return take_ending(step, &event);
+    default:
+        return false;
+    }
+}
+
+bool diff_step_next(DiffStep *step) {
+    if (step->kind >= DIFF_STEP_END) {
+        return false;
+    }
+    while (!take(step)) {
+    }
+    return true;
+}
+
+DiffStep diff_step_first(const Timeline *timeline, DiffGrain grain) {
+    DiffStep step = {.timeline = timeline, .grain = grain};
+    diff_step_next(&step);
+    return step;
+}

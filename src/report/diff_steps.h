@@ -1,0 +1,38 @@
+/* A run as diff sees it: one step for each of the user's callbacks, each line of the console and
+ * the ending, with all that may differ between equal runs left out of the step's key. */
+#pragma once
+
+#include "report/why.h"
+
+typedef enum {
+    DIFF_EVERY_CALLBACK, /* with its line, for two runs of the same source */
+    DIFF_BY_NAME,        /* without it, for sources that differ */
+    /* Named timers, immediates and ticks, which all hosts report alike. Errors go by their class,
+     * since each engine words its own. */
+    DIFF_PORTABLE,
+    DIFF_OUTPUT_ONLY,
+} DiffGrain;
+
+typedef enum {
+    DIFF_STEP_CALLBACK,
+    DIFF_STEP_LINE,
+    DIFF_STEP_ERROR,
+    DIFF_STEP_END,
+    DIFF_STEP_CUT, /* the trace stops, though the program had not */
+} DiffStepKind;
+
+/* A place in a run. It is a plain value: copy it to look ahead. */
+typedef struct {
+    const Timeline *timeline;
+    DiffGrain grain;
+    DiffStepKind kind;
+    WhySubject at;
+    WhySubject next;
+    uint64_t key; /* a hash, equal for steps that are no different */
+} DiffStep;
+
+DiffStep diff_step_first(const Timeline *timeline, DiffGrain grain);
+/* Moves on. Returns false, and stays, at the ending. */
+bool diff_step_next(DiffStep *step);
+/* Appends the whole of a line, or of an error's message, as it was written. */
+void diff_step_add_line(Buf *out, const DiffStep *step);

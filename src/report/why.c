@@ -1,0 +1,324 @@
+/* The answers of why, in words. */
+#include "report/why_subject.h"
+
+#include "base/text.h"
+#include "timeline/order_rule.h"
+
+#include <string.h>
+
+enum {
+    /* Names in a list are padded to the longest, up to this. */
+    MAX_NAME_COLS = 24
+};
+
+typedef struct {
+    Answer *answer;
+    const Timeline *timeline;
+    Order *order;
+    const OrderGraph *graph;
+    Phrases words;
+} Teller;
+
+static Teller teller_new(Answer *answer, const Timeline *timeline) {
+    Order *order = order_new(timeline);
+    return (Teller){answer, timeline, order, order_graph(order), {.timeline = timeline}};
+}
+
+static void teller_done(Teller *tell) {
+    phrase_done(&tell->words);
+    order_free(tell->order);
+}
+
+static const char *name_of(Teller *tell, uint32_t node) {
+    return why_node_name(&tell->words, tell->graph, node, node);
+}
+
+static const TimelineTask *task_of(const Teller *tell, uint32_t node) {
+    return timeline_task(tell->timeline, tell->graph->nodes[node].task);
+}
+
+static const char *time_of(Teller *tell, uint32_t event) {
+    return phrase_duration(&tell->words, timeline_event(tell->timeline, event).time_us);
+}
+
+/* "ran at 6 ms, in the timers phase of turn 1", or what became of it instead. */
+static const char *fate(Teller *tell, uint32_t index) {
+    const OrderNode *node = &tell->graph->nodes[index];
+    Phrases *words = &tell->words;
+    if (node->flags & NODE_CANCELLED) {
+        uint32_t by = order_graph_node_at(tell->graph, node->left_at);
+        return phrase_printf(words, "never ran: it was cleared at %s, during %s",
+                             time_of(tell, node->left_at), name_of(tell, by));
+    }
+    if (index >= tell->graph->run_count) {
+        if (timeline_finish(tell->timeline) == NULL) {
+            return "has not run yet";
+        }
+        return node->flags & NODE_REF
+                   ? "never ran: it was still waiting when the run ended"
+                   : "never ran: it was unref'd, so the loop did not wait for it";
+    }
+    const TimelineRun *run = timeline_run(tell->timeline, index);
+    const char *when = time_of(tell, run->started_at);
+    if (index == 0) {
+        return "ran first of all, before the loop began";
+    }
+    if (node->root != index) {
+        return phrase_printf(words, "ran at %s, in the drain %s %s", when,
+                             run->outer != TIMELINE_NEVER ? "inside" : "after",
+                             name_of(tell, node->root));
+    }
+    return phrase_printf(words, "ran at %s, in the %s phase of turn %u", when,
+                         trace_phase_word(run->phase), run->turn);
+}
+
+static const char *timer_readiness(Teller *tell, const OrderNode *timer) {
+    Phrases *words = &tell->words;
+    TraceEvent wait = timeline_event(tell->timeline, timer->made_at);
+    const char *delay = phrase_duration(words, wait.delay_us);
+    if (wait.asked_us == wait.delay_us) {
+        return phrase_printf(words, "when its %s had passed", delay);
+    }
+    return phrase_printf(words, "when its %s had passed (it asked for %s, which %s makes %s)",
+                         delay, phrase_duration(words, wait.asked_us),
+                         tell->graph->host == HOST_BROWSER ? "a browser" : "Node", delay);
+}
+
+static const char *readiness(Teller *tell, uint32_t index) {
+    const OrderNode *node = &tell->graph->nodes[index];
+    if (order_is_timer(node)) {
+        return timer_readiness(tell, node);
+    }
+    if (order_is_io(node)) {
+        return "when the loop picked up its result";
+    }
+    if (order_is_reaction(node) && node->subscriber == node->maker) {
+        return "at once, its promise being settled by then";
+    }
+    if (order_is_reaction(node)) {
+        return phrase_printf(&tell->words, "when its promise was settled by %s",
+                             why_node_name(&tell->words, tell->graph, node->maker, index));
+    }
+    TraceType made_by = timeline_event(tell->timeline, node->made_at).type;
+    return made_by == TRACE_ENQUEUE ? "as soon as it was scheduled" : "when the host queued it";
+}
+
+static const char *cause_detail(Teller *tell, uint32_t node) {
+    const TimelineTask *task = task_of(tell, node);
+    const char *how =
+        task->api != 0 ? phrase_string(&tell->words, task->api) : trace_kind_word(task->kind);
+    return node == 0
+               ? ""
+               : phrase_printf(&tell->words, "%s%s", how, phrase_at(&tell->words, task->site));
+}
+
+static const char *ahead_detail(Teller *tell, uint32_t node) {
+    const TimelineRun *run = timeline_run(tell->timeline, node);
+    if (run->ended_at == TIMELINE_NEVER) {
+        return "which never finished";
+    }
+    int64_t end_us = timeline_event(tell->timeline, run->ended_at).time_us;
+    int64_t took_us = end_us - timeline_event(tell->timeline, run->started_at).time_us;
+    const char *kind = node == 0 ? "" : phrase_kind(&tell->words, run->task);
+    if (took_us == 0) {
+        return kind;
+    }
+    return phrase_printf(&tell->words, "%s%swhich took %s", kind, node == 0 ? "" : ", ",
+                         phrase_duration(&tell->words, took_us));
+}
+
+static void add_list(Teller *tell, const WhyList *list, const char *(*detail)(Teller *, uint32_t)) {
+    size_t column = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const char *name = name_of(tell, list->nodes[i]);
+        size_t cols = text_width(name, strlen(name));
+        column = cols > column && cols <= MAX_NAME_COLS ? cols : column;
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint32_t node = list->nodes[i];
+        if (i == WHY_LIST_HEAD && list->left_out > 0) {
+            answer_printf(tell->answer, ANSWER_ITEM, TIMELINE_NEVER, "(%u more)", list->left_out);
+        }
+        const char *name = name_of(tell, node);
+        const char *more = detail(tell, node);
+        size_t cols = text_width(name, strlen(name));
+        size_t pad = *more == '\0' ? 0 : 2 + (cols < column ? column - cols : 0);
+        answer_printf(tell->answer, ANSWER_ITEM, order_graph_event_of(tell->graph, node),
+                      "%s%*s%s%s", name, (int)pad, "", more,
+                      task_of(tell, node)->inferred ? " (inferred)" : "");
+    }
+    if (list->folded > 0) {
+        answer_printf(tell->answer, ANSWER_ITEM, TIMELINE_NEVER,
+                      "(%s of Node's or node_modules' not shown)",
+                      phrase_count(&tell->words, list->folded, "callback"));
+    }
+}
+
+static void add_wait(Teller *tell, uint32_t index, const WhyHistory *history) {
+    if (history->ready_at == TIMELINE_NEVER) {
+        return;
+    }
+    Buf text = {0};
+    buf_printf(&text, "It was ready at %s, %s", phrase_duration(&tell->words, history->ready_us),
+               readiness(tell, index));
+    bool alone = history->ahead.count == 0 && history->ahead.folded == 0;
+    int64_t waited_us = 0;
+    if (index < tell->graph->run_count) {
+        waited_us = timeline_event(tell->timeline, tell->graph->nodes[index].left_at).time_us -
+                    history->ready_us;
+    }
+    if (alone) {
+        buf_puts(&text, ", and nothing was ahead of it.");
+    } else if (waited_us > 0) {
+        buf_printf(&text, ", then waited %s behind:", phrase_duration(&tell->words, waited_us));
+    } else {
+        buf_puts(&text, ", then waited behind:");
+    }
+    answer_add_blank(tell->answer);
+    answer_add(tell->answer, ANSWER_TEXT, history->ready_at, &text);
+    add_list(tell, &history->ahead, ahead_detail);
+}
+
+static void add_origin(Teller *tell, const char *who, uint32_t node) {
+    uint32_t made_at = task_of(tell, node)->created_at;
+    answer_printf(tell->answer, ANSWER_TEXT, made_at, "%s is %s, %s.", who,
+                  phrase_kind(&tell->words, tell->graph->nodes[node].task),
+                  why_node_origin(&tell->words, tell->graph, node));
+    answer_add_source(tell->answer, tell->timeline, task_of(tell, node)->site, made_at);
+}
+
+static void explain(Answer *answer, const Timeline *timeline, WhySubject subject, bool all) {
+    Teller tell = teller_new(answer, timeline);
+    uint32_t node = order_graph_node_at(tell.graph, subject.event);
+    const char *name = name_of(&tell, node);
+    WhySubjectKind kind = why_subject_kind(timeline, subject);
+    if (kind == SUBJECT_CALLBACK) {
+        answer_printf(answer, ANSWER_HEADLINE, subject.event, "%s %s.", name, fate(&tell, node));
+    } else {
+        answer_printf(answer, ANSWER_HEADLINE, subject.event, "%s was %s %s, which %s.",
+                      why_subject_name(&tell.words, tell.graph, subject, node),
+                      kind == SUBJECT_LINE ? "printed by" : "called during", name,
+                      fate(&tell, node));
+        answer_add_source(answer, timeline, why_subject_site(timeline, subject), subject.event);
+    }
+    if (node != 0) {
+        WhyHistory history = why_history(tell.graph, node, all);
+        answer_add_blank(answer);
+        add_origin(&tell, name, node);
+        add_wait(&tell, node, &history);
+        answer_add_blank(answer);
+        answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Chain of causes:");
+        add_list(&tell, &history.causes, cause_detail);
+    }
+    teller_done(&tell);
+}
+
+void why_explain(Answer *answer, const Timeline *timeline, WhySubject subject) {
+    explain(answer, timeline, subject, false);
+}
+
+void why_explain_all(Answer *answer, const Timeline *timeline, WhySubject subject) {
+    explain(answer, timeline, subject, true);
+}
+
+static void add_verdict(Buf *out, const Order *order, const OrderDecision *decision) {
+    OrderRule rule = decision->reason.rule;
+    bool unproved = rule == RULE_PROMISE || rule == RULE_UNPROVED;
+    buf_puts(out, decision->guaranteed ? "Guaranteed: "
+                  : unproved           ? "Timing, as far as the trace shows: "
+                                       : "Timing: ");
+    order_add_reason(out, order, decision);
+}
+
+/* One of the two, with the line that scheduled it. */
+static void add_party(Teller *tell, WhySubject subject, uint32_t node, uint32_t beside) {
+    Phrases *words = &tell->words;
+    const char *name = why_node_name(words, tell->graph, node, beside);
+    WhySubjectKind kind = why_subject_kind(tell->timeline, subject);
+    if (kind == SUBJECT_CALLBACK) {
+        if (node != 0) {
+            add_origin(tell, name, node);
+        }
+        return;
+    }
+    const char *lead =
+        phrase_printf(words, "%s was %s %s", why_subject_name(words, tell->graph, subject, beside),
+                      kind == SUBJECT_LINE ? "printed by" : "called during", name);
+    if (node == 0 || node == beside) {
+        answer_printf(tell->answer, ANSWER_TEXT, subject.event, "%s.", lead);
+        answer_add_source(tell->answer, tell->timeline, why_subject_site(tell->timeline, subject),
+                          subject.event);
+    } else {
+        add_origin(tell, phrase_printf(words, "%s, which", lead), node);
+    }
+}
+
+static void add_headline(Teller *tell, WhySubject first, WhySubject second, bool reversed) {
+    uint32_t a = order_graph_node_at(tell->graph, first.event);
+    uint32_t b = order_graph_node_at(tell->graph, second.event);
+    const char *a_name = why_subject_name(&tell->words, tell->graph, first, b);
+    const char *b_name = why_subject_name(&tell->words, tell->graph, second, a);
+    bool ran = why_subject_kind(tell->timeline, first) != SUBJECT_LINE &&
+               why_subject_kind(tell->timeline, second) != SUBJECT_LINE;
+    if (b >= tell->graph->run_count) {
+        answer_printf(tell->answer, ANSWER_HEADLINE, first.event, "%s %s, and %s %s.", a_name,
+                      ran ? "ran" : "was printed", b_name, fate(tell, b));
+    } else {
+        answer_printf(tell->answer, ANSWER_HEADLINE, first.event, "%s%s %s before %s.",
+                      reversed ? "It was the other way round: " : "", a_name, ran ? "ran" : "came",
+                      b_name);
+    }
+}
+
+static bool tell_order(Teller *tell, WhySubject first, WhySubject second, bool reversed) {
+    OrderMoment a = order_moment(tell->order, first.event);
+    OrderMoment b = order_moment(tell->order, second.event);
+    OrderDecision decision = order_decide(tell->order, a, b);
+    add_headline(tell, first, second, reversed);
+    answer_add_blank(tell->answer);
+    Buf verdict = {0};
+    add_verdict(&verdict, tell->order, &decision);
+    answer_add(tell->answer, ANSWER_VERDICT,
+               order_graph_event_of(tell->graph, decision.reason.first), &verdict);
+    answer_add_blank(tell->answer);
+    add_party(tell, first, a.node, b.node);
+    add_party(tell, second, b.node, a.node);
+    if (decision.guaranteed && a.node != b.node) {
+        answer_add_blank(tell->answer);
+        bool inferred = task_of(tell, a.node)->inferred || task_of(tell, b.node)->inferred;
+        answer_printf(tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
+                      "This holds on any machine, provided that both run and that each callback "
+                      "makes the same calls as it did here.%s",
+                      inferred ? " Part of this trace was inferred rather than seen." : "");
+    }
+    return decision.guaranteed && b.node < tell->graph->run_count;
+}
+
+bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubject b) {
+    Teller tell = teller_new(answer, timeline);
+    bool guaranteed = false;
+    if (why_is_before(tell.order, a, b)) {
+        guaranteed = tell_order(&tell, a, b, false);
+    } else if (why_is_before(tell.order, b, a)) {
+        tell_order(&tell, b, a, true);
+    } else {
+        bool ran = order_graph_node_at(tell.graph, a.event) < tell.graph->run_count;
+        answer_printf(answer, ANSWER_HEADLINE, a.event, "%s, so there is no order to explain.",
+                      ran ? "Those are one and the same moment" : "Neither of the two ran");
+    }
+    teller_done(&tell);
+    return guaranteed;
+}
+
+bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t second) {
+    Order *order = order_new(timeline);
+    OrderMoment a = order_moment(order, first);
+    OrderMoment b = order_moment(order, second);
+    OrderDecision decision = {0};
+    if (order_observed(a, b)) {
+        decision = order_decide(order, a, b);
+        add_verdict(out, order, &decision);
+    }
+    order_free(order);
+    return decision.guaranteed;
+}

@@ -1,0 +1,298 @@
+/* From what the user typed to a moment of the trace. */
+#include "report/why_subject.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "timeline/label.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LISTED = 12,
+    /* A longer line is offered by its start, which finds it as well. */
+    MAX_OFFERED_BYTES = 60,
+};
+
+typedef struct {
+    const Timeline *timeline;
+    TimelineText name;
+    uint32_t wanted; /* which match, from 1; 0 for the only one */
+    uint32_t count;
+    WhySubject listed[MAX_LISTED];
+    WhySubject chosen;
+} Search;
+
+static void found(Search *search, WhySubject subject) {
+    if (search->count < MAX_LISTED) {
+        search->listed[search->count] = subject;
+    }
+    search->count++;
+    if (search->count == search->wanted || search->count == 1) {
+        search->chosen = subject;
+    }
+}
+
+static TimelineText trimmed(TimelineText text) {
+    while (text.len > 0 && isspace((unsigned char)text.text[text.len - 1])) {
+        text.len--;
+    }
+    while (text.len > 0 && isspace((unsigned char)text.text[0])) {
+        text = (TimelineText){text.text + 1, text.len - 1};
+    }
+    return text;
+}
+
+static bool is_name(const Search *search, const char *text, size_t len) {
+    return len == search->name.len && memcmp(text, search->name.text, len) == 0;
+}
+
+static bool is_named(const Search *search, TraceString string) {
+    const char *text = timeline_string(search->timeline, string);
+    return is_name(search, text, strlen(text));
+}
+
+/* Moves to the next line of the console. `nth` and `line` start as zeros. */
+static bool next_line(const Timeline *timeline, uint32_t *nth, WhySubject *line) {
+    if (*nth > 0) {
+        line->offset += (uint32_t)why_subject_line(timeline, *line).len + 1;
+        if (line->offset < timeline_event(timeline, line->event).text_len) {
+            return true;
+        }
+    }
+    if (*nth == timeline_console_count(timeline)) {
+        return false;
+    }
+    *line = (WhySubject){timeline_console_event(timeline, (*nth)++), 0};
+    return true;
+}
+
+static void seek_lines(Search *search, bool whole) {
+    WhySubject line = {0};
+    for (uint32_t nth = 0; next_line(search->timeline, &nth, &line);) {
+        TimelineText text = trimmed(why_subject_line(search->timeline, line));
+        if (whole ? is_name(search, text.text, text.len)
+                  : memmem(text.text, text.len, search->name.text, search->name.len) != NULL) {
+            found(search, line);
+        }
+    }
+}
+
+static void seek_whole_lines(Search *search) {
+    seek_lines(search, true);
+}
+
+static void seek_parts_of_lines(Search *search) {
+    seek_lines(search, false);
+}
+
+static void add_runs(Search *search, TraceTask id) {
+    const TimelineTask *task = timeline_task(search->timeline, id);
+    if (task->first_run == TIMELINE_NEVER) {
+        found(search, (WhySubject){task->created_at, 0});
+    }
+    for (uint32_t run = task->first_run; run != TIMELINE_NEVER;) {
+        found(search, (WhySubject){timeline_run(search->timeline, run)->started_at, 0});
+        run = timeline_run(search->timeline, run)->next;
+    }
+}
+
+/* The number that ends `text` after `mark`, with the length of what precedes the mark. */
+static bool split_number(TimelineText text, char mark, size_t *rest_len, uint32_t *number) {
+    size_t start = text.len;
+    while (start > 0 && isdigit((unsigned char)text.text[start - 1])) {
+        start--;
+    }
+    if (start == 0 || start == text.len || text.text[start - 1] != mark) {
+        return false;
+    }
+    unsigned long long value = strtoull(text.text + start, NULL, 10);
+    *number = value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
+    *rest_len = start - 1;
+    return true;
+}
+
+static bool is_labelled(const Search *search, TraceTask task, size_t name_len, Buf *label) {
+    buf_truncate(label, 0);
+    label_add_task(label, search->timeline, task, TIMELINE_NEVER);
+    return label->len == name_len && memcmp(buf_text(label), search->name.text, name_len) == 0;
+}
+
+/* "@12", or "handler@12" as answers write it. */
+static void seek_id(Search *search) {
+    size_t label_len;
+    uint32_t task;
+    Buf label = {0};
+    if (split_number(search->name, '@', &label_len, &task) &&
+        task < timeline_task_count(search->timeline) &&
+        (label_len == 0 || is_labelled(search, task, label_len, &label))) {
+        add_runs(search, task);
+    }
+    buf_done(&label);
+}
+
+/* Callbacks in the order they ran, then those that never did. The user's own hide any of Node's. */
+static void seek_callbacks(Search *search) {
+    const Timeline *timeline = search->timeline;
+    Buf label = {0};
+    for (int internal = 0; internal <= 1 && search->count == 0; internal++) {
+        for (uint32_t i = 0; i < timeline_run_count(timeline); i++) {
+            const TimelineRun *run = timeline_run(timeline, i);
+            if (timeline_task(timeline, run->task)->internal == internal &&
+                is_labelled(search, run->task, search->name.len, &label)) {
+                found(search, (WhySubject){run->started_at, 0});
+            }
+        }
+        for (TraceTask id = 0; id < timeline_task_count(timeline); id++) {
+            const TimelineTask *task = timeline_task(timeline, id);
+            if (task->first_run == TIMELINE_NEVER && task->internal == internal &&
+                is_labelled(search, id, search->name.len, &label)) {
+                add_runs(search, id);
+            }
+        }
+    }
+    buf_done(&label);
+}
+
+static void seek_calls(Search *search) {
+    for (uint32_t at = 0, count = timeline_count(search->timeline); at < count; at++) {
+        TraceEvent event = timeline_event(search->timeline, at);
+        if (event.type == TRACE_CALL && !event.resumed && event.site.file != 0 &&
+            is_named(search, event.name)) {
+            found(search, (WhySubject){at, 0});
+        }
+    }
+}
+
+/* The first way of reading the name that finds anything is the one that counts. */
+static Search seek(const Timeline *timeline, TimelineText name, uint32_t wanted) {
+    static void (*const readings[])(Search *) = {seek_id, seek_whole_lines, seek_callbacks,
+                                                 seek_calls, seek_parts_of_lines};
+    Search search = {.timeline = timeline, .name = name, .wanted = wanted};
+    for (size_t i = 0; i < COUNT_OF(readings) && search.count == 0 && name.len > 0; i++) {
+        readings[i](&search);
+    }
+    return search;
+}
+
+static const char *describe(Phrases *words, WhySubject subject) {
+    const Timeline *timeline = words->timeline;
+    TraceEvent event = timeline_event(timeline, subject.event);
+    uint32_t around = timeline_run_around(timeline, subject.event);
+    const char *when = phrase_duration(words, event.time_us);
+    if (why_subject_kind(timeline, subject) == SUBJECT_CALLBACK) {
+        return phrase_printf(words, "@%u, scheduled%s, %s%s", event.task,
+                             phrase_at(words, timeline_task(timeline, event.task)->site),
+                             event.type == TRACE_START ? "ran at " : "never ran",
+                             event.type == TRACE_START ? when : "");
+    }
+    const TimelineRun *run = around != TIMELINE_NEVER ? timeline_run(timeline, around) : NULL;
+    const char *by = run != NULL ? phrase_run(words, run->task, run->run) : "the host";
+    if (event.type == TRACE_CALL) {
+        return phrase_printf(words, "called during %s, at %s", by, when);
+    }
+    TimelineText line = why_subject_line(timeline, subject);
+    return phrase_printf(words, "\"%s\", printed by %s at %s",
+                         phrase_text(words, line.text, line.len), by, when);
+}
+
+static void add_candidate(Buf *error, const char *name, const char *description) {
+    buf_puts(error, "\n  ");
+    text_add_shell_word(error, name);
+    buf_printf(error, "%s%s", *description != '\0' ? "   " : "", description);
+}
+
+static void list_matches(Buf *error, const Search *search) {
+    Phrases words = {.timeline = search->timeline};
+    int len = (int)search->name.len;
+    buf_printf(error, "'%.*s' matches %s; say which:", len, search->name.text,
+               phrase_count(&words, search->count, "moment"));
+    for (uint32_t i = 0; i < search->count && i < MAX_LISTED; i++) {
+        add_candidate(error, phrase_printf(&words, "%.*s#%u", len, search->name.text, i + 1),
+                      describe(&words, search->listed[i]));
+    }
+    if (search->count > MAX_LISTED) {
+        buf_printf(error, "\n  and so on, up to #%u", search->count);
+    }
+    phrase_done(&words);
+}
+
+/* Distinct names to offer. */
+typedef struct {
+    Buf *error;
+    Phrases words;
+    const char *names[MAX_LISTED];
+    size_t count;
+    bool overflowed;
+} Offer;
+
+static void offer_name(Offer *offer, const char *heading, TimelineText name) {
+    for (size_t i = 0; i < offer->count; i++) {
+        if (strlen(offer->names[i]) == name.len &&
+            memcmp(offer->names[i], name.text, name.len) == 0) {
+            return;
+        }
+    }
+    if (offer->count == MAX_LISTED) {
+        buf_puts(offer->error, "\n  and more: loopscope trace lists them all");
+        offer->overflowed = true;
+    } else if (name.len > 0) {
+        buf_puts(offer->error, offer->count == 0 ? heading : "");
+        offer->names[offer->count] = phrase_printf(&offer->words, "%.*s", (int)name.len, name.text);
+        add_candidate(offer->error, offer->names[offer->count++], "");
+    }
+}
+
+/* As much of a line as can be typed back: up to a control character, and not too long. */
+static TimelineText typable(TimelineText line) {
+    size_t len = 0;
+    while (len < line.len && len < MAX_OFFERED_BYTES && !iscntrl((unsigned char)line.text[len])) {
+        len += (size_t)text_next(line.text + len, line.len - len).len_bytes;
+    }
+    return (TimelineText){line.text, len};
+}
+
+static void list_everything(Buf *error, const Timeline *timeline, const char *name) {
+    buf_printf(error, "nothing in this run printed '%s' or has that name.", name);
+    Offer offer = {.error = error, .words = {.timeline = timeline}};
+    WhySubject line = {0};
+    for (uint32_t nth = 0; !offer.overflowed && next_line(timeline, &nth, &line);) {
+        offer_name(&offer, "\nPrinted lines:", typable(trimmed(why_subject_line(timeline, line))));
+    }
+    offer.count = 0;
+    offer.overflowed = false;
+    Buf label = {0};
+    for (TraceTask task = 0; !offer.overflowed && task < timeline_task_count(timeline); task++) {
+        if (!timeline_task(timeline, task)->internal) {
+            buf_truncate(&label, 0);
+            label_add_task(&label, timeline, task, TIMELINE_NEVER);
+            offer_name(&offer, "\nCallbacks:", (TimelineText){buf_text(&label), label.len});
+        }
+    }
+    buf_done(&label);
+    phrase_done(&offer.words);
+}
+
+int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error) {
+    if (timeline_run_count(timeline) == 0) {
+        buf_puts(error, "nothing ran, so there is nothing to explain");
+        return -1;
+    }
+    TimelineText text = trimmed((TimelineText){name, strlen(name)});
+    Search search = seek(timeline, text, 0);
+    uint32_t wanted;
+    if (search.count == 0 && split_number(text, '#', &text.len, &wanted) && wanted > 0) {
+        search = seek(timeline, text, wanted);
+    }
+    if (search.count == 0) {
+        list_everything(error, timeline, name);
+        return -1;
+    }
+    if (search.wanted == 0 ? search.count > 1 : search.wanted > search.count) {
+        list_matches(error, &search);
+        return -1;
+    }
+    *subject = search.chosen;
+    return 0;
+}

@@ -1,0 +1,50 @@
+/* What is known about one subject of a question, as data. */
+#pragma once
+
+#include "report/why.h"
+#include "timeline/order.h"
+#include "timeline/phrase.h"
+
+typedef enum {
+    SUBJECT_CALLBACK,
+    SUBJECT_LINE, /* of the console */
+    SUBJECT_CALL, /* a function called in the middle of a callback */
+} WhySubjectKind;
+
+/* A few nodes out of what may be millions: the first and the last, in the order they ran. */
+enum {
+    WHY_LIST_HEAD = 4,
+    WHY_LIST_TAIL = 8,
+};
+
+typedef struct {
+    uint32_t nodes[WHY_LIST_HEAD + WHY_LIST_TAIL];
+    uint32_t count;
+    uint32_t left_out; /* between the head and the tail */
+    uint32_t folded;   /* the work of Node and node_modules */
+} WhyList;
+
+typedef struct {
+    WhyList causes;    /* from the main script to the node itself */
+    WhyList ahead;     /* what ran between its being ready and its start */
+    uint32_t ready_at; /* an event, or TIMELINE_NEVER if it never was */
+    int64_t ready_us;
+} WhyHistory;
+
+WhySubjectKind why_subject_kind(const Timeline *timeline, WhySubject subject);
+/* The line of the console that the subject is, without its newline. */
+TimelineText why_subject_line(const Timeline *timeline, WhySubject subject);
+/* The statement that printed a line or made a call, if the trace shows it. */
+TraceSite why_subject_site(const Timeline *timeline, WhySubject subject);
+
+WhyHistory why_history(const OrderGraph *graph, uint32_t node, bool all);
+
+/* What a node is called; see order_add_name(). */
+const char *why_node_name(Phrases *words, const OrderGraph *graph, uint32_t node, uint32_t beside);
+/* A quoted line, a call such as "save()", or the node's name. */
+const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject subject,
+                             uint32_t beside);
+/* Who asked for a node, and how: "scheduled by foo with setTimeout at app.js:3". */
+const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node);
+/* Whether `a` came before `b`. */
+bool why_is_before(const Order *order, WhySubject a, WhySubject b);

@@ -1,0 +1,209 @@
+/* Findings about what was left undone: a rejection, an await, or work that kept the loop alive. */
+#include "timeline/findings_rules.h"
+
+#include "base/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Node's exit code for a top-level await that never settled. */
+    EXIT_UNSETTLED_AWAIT = 13
+};
+
+static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t at) {
+    if (!findings_is_new(inquiry, FINDING_REJECTION, error->site)) {
+        return;
+    }
+    const char *outcome = "Node ends the process for that";
+    if (error->caught) {
+        outcome = "Only a global listener saw it";
+    } else if (inquiry->graph->host == HOST_BROWSER) {
+        outcome = "A browser logs that and carries on";
+    }
+    Buf text = {0};
+    buf_printf(&text,
+               "The promise still had no handler when the microtask queue ran empty. %s. Await it "
+               "inside try, or give it a catch() straight away: one added from a later callback is "
+               "too late.",
+               outcome);
+    TimelineText message = phrase_error_message(error);
+    const char *title = phrase_printf(&inquiry->words, "nobody handled a rejection (%s)",
+                                      phrase_text(&inquiry->words, message.text, message.len));
+    findings_add(inquiry, FINDING_REJECTION, error->site, at, title, &text);
+}
+
+void findings_seek_rejections(Inquiry *inquiry) {
+    for (uint32_t at = 0, count = timeline_count(inquiry->timeline); at < count; at++) {
+        TraceEvent event = timeline_event(inquiry->timeline, at);
+        if (event.type == TRACE_ERROR && event.reason == REASON_REJECTION) {
+            report_rejection(inquiry, &event, at);
+        }
+    }
+}
+
+static bool keeps_alive(const OrderNode *node) {
+    return (node->flags & NODE_REF) && !(node->flags & NODE_CANCELLED);
+}
+
+/* Whether the program ended because it had nothing left to do. */
+static bool ran_dry(const Inquiry *inquiry) {
+    const OrderGraph *graph = inquiry->graph;
+    if (findings_was_cut_short(inquiry)) {
+        return false;
+    }
+    for (uint32_t i = graph->run_count; i < graph->count; i++) {
+        if (keeps_alive(&graph->nodes[i]) && !findings_task(inquiry, i)->internal) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The name of the function whose frame the return at `at` pops. */
+static TraceString suspended_function(const Timeline *timeline, uint32_t at) {
+    for (uint32_t depth = 1; at-- > 0;) {
+        TraceEvent event = timeline_event(timeline, at);
+        depth += event.type == TRACE_RETURN;
+        if (event.type == TRACE_CALL && --depth == 0) {
+            return event.name;
+        }
+    }
+    return 0;
+}
+
+static void report_await(Inquiry *inquiry, TraceSite site, uint32_t at, const char *function) {
+    if (!findings_is_new(inquiry, FINDING_AWAIT, site)) {
+        return;
+    }
+    Buf text = {0};
+    buf_puts(&text,
+             "Its promise was still pending when the loop ran out of work, so the code after "
+             "it never ran. A pending promise does not keep a program alive. Look for a path "
+             "that calls neither resolve nor reject, or an event that had already fired.");
+    const char *title = phrase_printf(&inquiry->words, "an await in %s never resumed", function);
+    findings_add(inquiry, FINDING_AWAIT, site, at, title, &text);
+}
+
+/* For each frame, the await at which it is suspended when the trace ends; 0 for none. */
+typedef struct {
+    uint32_t *awaits;
+    size_t count;
+    size_t capacity;
+} Suspended;
+
+static void suspended_set(Suspended *suspended, uint32_t frame, uint32_t at) {
+    if (frame >= suspended->count) {
+        suspended->awaits = mem_reserve(suspended->awaits, &suspended->capacity, (size_t)frame + 1,
+                                        sizeof(uint32_t));
+        memset(suspended->awaits + suspended->count, 0,
+               (frame + 1 - suspended->count) * sizeof(uint32_t));
+        suspended->count = (size_t)frame + 1;
+    }
+    suspended->awaits[frame] = at;
+}
+
+/* Returns false if the trace cannot tell: a frame may resume unseen where steps were left out, and
+ * a crash leaves frames waiting through no fault of theirs. */
+static bool find_suspended(const Timeline *timeline, Suspended *suspended) {
+    for (uint32_t at = 0, count = timeline_count(timeline); at < count; at++) {
+        TraceEvent event = timeline_event(timeline, at);
+        bool suspends = event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
+        if ((suspends || event.type == TRACE_CALL) && event.frame != 0 && event.frame < count) {
+            suspended_set(suspended, event.frame, suspends && !event.internal ? at : 0);
+        } else if (event.type == TRACE_ERROR && !event.caught &&
+                   timeline_begin(timeline)->host != HOST_BROWSER) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void findings_seek_awaits(Inquiry *inquiry) {
+    const Timeline *timeline = inquiry->timeline;
+    Suspended suspended = {0};
+    if (!ran_dry(inquiry)) {
+        return;
+    }
+    size_t frames = find_suspended(timeline, &suspended) ? suspended.count : 0;
+    for (size_t frame = 0; frame < frames; frame++) {
+        uint32_t at = suspended.awaits[frame];
+        if (at != 0) {
+            TraceString name = suspended_function(timeline, at);
+            report_await(inquiry, timeline_event(timeline, at).site, at,
+                         name != 0 ? phrase_string(&inquiry->words, name)
+                                   : "an anonymous function");
+        }
+    }
+    free(suspended.awaits);
+    if (inquiry->kept[FINDING_AWAIT] == 0 &&
+        timeline_finish(timeline)->code == EXIT_UNSETTLED_AWAIT) {
+        TraceSite module = {.file = timeline_begin(timeline)->site.file};
+        report_await(inquiry, module, timeline_count(timeline) - 1, "the module's top level");
+    }
+}
+
+static const char *remedy(const OrderNode *node) {
+    switch (node->kind) {
+    case KIND_INTERVAL:
+        return "An interval repeats until clearInterval() is called, or unref() lets the program "
+               "end without it.";
+    case KIND_TIMEOUT:
+        return "Clear it when it is no longer needed, or unref() it to let the program end sooner.";
+    case KIND_IMMEDIATE:
+    case KIND_FRAME:
+    case KIND_MESSAGE:
+        return "If each one schedules the next, the chain needs a way to end.";
+    case KIND_NET:
+        return "A server or socket holds the loop open until it is closed or unref()'d.";
+    default:
+        return "The loop waits for whatever it has been asked to do.";
+    }
+}
+
+static void report_alive(Inquiry *inquiry, uint32_t index) {
+    const OrderNode *node = &inquiry->graph->nodes[index];
+    const TimelineTask *task = findings_task(inquiry, index);
+    if (!findings_is_new(inquiry, FINDING_ALIVE, task->site)) {
+        return;
+    }
+    Phrases *words = &inquiry->words;
+    Buf text = {0};
+    buf_printf(&text, "When the run was stopped, the loop was still waiting on %s",
+               phrase_kind(words, node->task));
+    if (task->api != 0) {
+        buf_printf(&text, ", from %s", phrase_string(words, task->api));
+    }
+    if (task->last_run != TIMELINE_NEVER) {
+        buf_printf(
+            &text, ", which had run %s",
+            phrase_count(words, timeline_run(inquiry->timeline, task->last_run)->run, "time"));
+    }
+    buf_printf(&text, ". %s", remedy(node));
+    const char *title =
+        phrase_printf(words, "%s is keeping the loop alive", phrase_task(words, node->task));
+    findings_add(inquiry, FINDING_ALIVE, task->site, node->made_at, title, &text);
+}
+
+void findings_seek_alive(Inquiry *inquiry) {
+    const OrderGraph *graph = inquiry->graph;
+    if (!findings_was_cut_short(inquiry) || inquiry->loop_stuck) {
+        return;
+    }
+    for (uint32_t i = graph->run_count; i < graph->count; i++) {
+        const TimelineTask *task = findings_task(inquiry, i);
+        if (graph->nodes[i].root == i && keeps_alive(&graph->nodes[i]) &&
+            (!task->internal || task->site.file != 0)) {
+            report_alive(inquiry, i);
+        }
+    }
+    /* The run may have been stopped just when the culprit was running rather than waiting. */
+    uint32_t running = graph->nodes[graph->run_count - 1].root;
+    const TimelineTask *task = findings_task(inquiry, running);
+    bool repeats = task->kind == KIND_INTERVAL && task->cancelled_at == TIMELINE_NEVER &&
+                   timeline_run(inquiry->timeline, running)->waited_at == task->last_wait_at;
+    if (running != 0 && (repeats || inquiry->kept[FINDING_ALIVE] == 0) &&
+        keeps_alive(&graph->nodes[running]) && !task->internal) {
+        report_alive(inquiry, running);
+    }
+}

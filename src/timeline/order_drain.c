@@ -1,0 +1,381 @@
+/* The rules for ticks and microtasks.
+ *
+ * Given which jobs a drain has, their order is fixed. What timing can change is the drain that a
+ * promise reaction falls in, since it is queued only once the promise has settled *and* has been
+ * subscribed to. A reaction is tied to its maker when it can come
+ *   no sooner: no rival could settle the promise first (Promise.race, a shared resolve), and
+ *   no later: the subscriber, and all that the promise may wait for, precede the maker. */
+#include "timeline/order_proof.h"
+
+#include "base/mem.h"
+#include "timeline/order_source.h"
+
+#include <stdlib.h>
+
+/* A question about a node takes two bits: whether it has been asked, and the answer. */
+enum {
+    ASKED_SOONER = 1 << 0,
+    NO_SOONER = 1 << 1,
+    ASKED_LATER = 1 << 2,
+    NO_LATER = 1 << 3,
+    ASKED_ANCHORED = 1 << 4,
+    ANCHORED = 1 << 5,
+    AFTER_SETTLERS = 1 << 6, /* every earlier run that may have settled a promise precedes it */
+    LEADS_TO_RIVAL = 1 << 7, /* it, or something that it led to, may have settled one in vain */
+};
+
+static const OrderDoubt no_doubt = {DOUBT_NONE, TIMELINE_NEVER, TIMELINE_NEVER};
+
+static bool is_bare(const OrderNode *node) {
+    return !(node->flags & NODE_USER);
+}
+
+/* fs.promises, timers/promises and the like keep their resolve functions to themselves. */
+static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
+    return graph->nodes[index].root == index && is_bare(&graph->nodes[index]) &&
+           (order_graph_api_has(graph, index, "promises") ||
+            order_graph_api_has(graph, index, "scheduler"));
+}
+
+/* The job that hands on the outcome of a returned promise. */
+static bool is_adoption(const OrderGraph *graph, const OrderNode *node) {
+    return is_bare(node) && node->subscriber != TIMELINE_NEVER &&
+           graph->nodes[node->subscriber].kind == KIND_THENABLE &&
+           is_bare(&graph->nodes[node->subscriber]);
+}
+
+/* Whether a node settles no promise but its own, which nothing else can settle. */
+static bool settles_only_its_own(const OrderGraph *graph, uint32_t index) {
+    const OrderNode *node = &graph->nodes[index];
+    if (!is_bare(node)) {
+        return index < graph->run_count && !(node->flags & NODE_OPAQUE);
+    }
+    return node->kind == KIND_THENABLE || is_adoption(graph, node) || is_promise_api(graph, index);
+}
+
+static bool may_be_rival(const OrderGraph *graph, uint32_t index) {
+    const OrderNode *node = &graph->nodes[index];
+    if (index >= graph->run_count) {
+        return true;
+    }
+    /* As in setTimeout(resolve), where the reaction that it queued shows that it was not late. */
+    bool resolved = is_bare(node) && (node->flags & NODE_QUEUES) && node->root == index &&
+                    !timeline_task(graph->timeline, node->task)->internal;
+    return !resolved && !settles_only_its_own(graph, index);
+}
+
+/* Whether a run may have settled a promise that is older than its drain. */
+static bool may_settle_old_promise(const OrderGraph *graph, uint32_t index) {
+    const OrderNode *node = &graph->nodes[index];
+    if (order_is_reaction(node) &&
+        (node->subscriber == TIMELINE_NEVER || node->subscriber < node->root)) {
+        return true;
+    }
+    return is_promise_api(graph, index) || !settles_only_its_own(graph, index);
+}
+
+/* Gives each root a list, through `next_rival`, of the later roots that lead to a rival. It has all
+ * of those that were already scheduled when the root's drain ended; the rest descend from them. */
+void order_drain_prepare(Order *order) {
+    const OrderGraph *graph = &order->graph;
+    uint32_t head = TIMELINE_NEVER;
+    for (uint32_t i = graph->count; i-- > 0;) {
+        const OrderNode *node = &graph->nodes[i];
+        OrderMemo *memo = &order->memos[i];
+        memo->bits |= may_be_rival(graph, i) ? LEADS_TO_RIVAL : 0;
+        if (node->maker == TIMELINE_NEVER || (node->root == i && node->kind == KIND_HOOK)) {
+            memo->bits &= ~LEADS_TO_RIVAL;
+        } else {
+            order->memos[node->maker].bits |= memo->bits & LEADS_TO_RIVAL;
+        }
+        if (node->root != i) {
+            continue;
+        }
+        while (head != TIMELINE_NEVER && graph->nodes[graph->nodes[head].maker].root > i) {
+            head = order->memos[head].next_rival;
+        }
+        memo->next_rival = head;
+        head = memo->bits & LEADS_TO_RIVAL ? i : head;
+    }
+}
+
+static bool precedes_or_is(Order *order, uint32_t a, uint32_t b) {
+    return a == b || order_precedes(order, a, b);
+}
+
+static bool is_on_settled_value(const OrderGraph *graph, const OrderNode *job) {
+    return order_source_is_settled_value(graph->timeline,
+                                         timeline_task(graph->timeline, job->task)->site);
+}
+
+/* Whether the job was surely queued by its own then() or await, the promise being settled. */
+static bool is_queued_by_subscriber(const OrderGraph *graph, const OrderNode *job) {
+    bool ran_once = timeline_run(graph->timeline, job->maker)->run <= 1;
+    return (job->subscriber == job->maker && ran_once) || job->settler != TIMELINE_NEVER ||
+           is_on_settled_value(graph, job);
+}
+
+/* A listener for errors runs when the drain is over, about whichever of its jobs left one. */
+static OrderDoubt doubt_hook(Order *order, uint32_t index) {
+    for (uint32_t i = order->graph.nodes[index].root + 1; i < index; i++) {
+        if (!order_step(order) || !order_drain_is_anchored(order, i)) {
+            return (OrderDoubt){DOUBT_INPUT, index, i};
+        }
+    }
+    return no_doubt;
+}
+
+static bool is_cancelled_before(Order *order, uint32_t index, uint32_t run) {
+    const OrderNode *node = &order->graph.nodes[index];
+    return (node->flags & NODE_CANCELLED) &&
+           precedes_or_is(order, timeline_run_around(order->graph.timeline, node->left_at), run) &&
+           node->maker < run && node->left_at < order->graph.nodes[run].left_at;
+}
+
+static OrderDoubt doubt_sooner(Order *order, uint32_t index) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *job = &graph->nodes[index];
+    if (job->kind == KIND_HOOK) {
+        return doubt_hook(order, index);
+    }
+    if (!order_is_reaction(job) || is_queued_by_subscriber(graph, job) ||
+        settles_only_its_own(graph, job->maker)) {
+        return no_doubt;
+    }
+    uint32_t root = graph->nodes[job->maker].root;
+    for (uint32_t rival = order->memos[root].next_rival; rival != TIMELINE_NEVER;
+         rival = order->memos[rival].next_rival) {
+        bool scheduled = graph->nodes[graph->nodes[rival].maker].root <= root;
+        if (!order_step(order) || (scheduled && !order_precedes(order, job->maker, rival) &&
+                                   !is_cancelled_before(order, rival, job->maker))) {
+            return (OrderDoubt){DOUBT_RIVAL, index, rival};
+        }
+    }
+    return no_doubt;
+}
+
+/* The latest run before `run` that may have settled a promise and is not sure to precede it. */
+static uint32_t loose_settler(Order *order, uint32_t run) {
+    const OrderGraph *graph = &order->graph;
+    uint32_t cause = run;
+    for (uint32_t i = run; graph->nodes[i].root != 0; i--) {
+        if (!order_step(order)) {
+            return i;
+        }
+        if (i == cause) {
+            if (order->memos[i].bits & AFTER_SETTLERS) {
+                break;
+            }
+            cause = order_sure_cause(order, i);
+        } else if (may_settle_old_promise(graph, i) && !order_precedes(order, i, run)) {
+            return i;
+        }
+    }
+    order->memos[run].bits |= order->unwinding ? 0 : AFTER_SETTLERS;
+    return TIMELINE_NEVER;
+}
+
+static bool is_same_site(const OrderGraph *graph, const OrderNode *a, const OrderNode *b) {
+    TraceSite left = timeline_task(graph->timeline, a->task)->site;
+    TraceSite right = timeline_task(graph->timeline, b->task)->site;
+    return left.file == right.file && left.line == right.line && left.column == right.column;
+}
+
+/* Promise.all and its kin subscribe to each input with a job that enters no user code, and the last
+ * of those settles the result. Returns an earlier one that might have been the last instead. */
+static uint32_t loose_input(Order *order, uint32_t index) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *job = &graph->nodes[index];
+    if (job->kind != KIND_PROMISE || !is_bare(job) || is_adoption(graph, job) ||
+        job->subscriber == TIMELINE_NEVER) {
+        return TIMELINE_NEVER;
+    }
+    TraceTask subscriber = graph->nodes[job->subscriber].task;
+    for (uint32_t i = timeline_task(graph->timeline, subscriber)->first_run; i < index; i++) {
+        const OrderNode *other = &graph->nodes[i];
+        bool sibling =
+            other->kind == KIND_PROMISE && is_bare(other) && other->subscriber != TIMELINE_NEVER &&
+            graph->nodes[other->subscriber].task == subscriber && is_same_site(graph, job, other);
+        if (!order_step(order) || (sibling && !order_precedes(order, i, index))) {
+            return i;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
+/* The latest run of the user's code before `run` that is not sure to precede it. */
+static uint32_t loose_subscriber(Order *order, uint32_t run) {
+    const OrderGraph *graph = &order->graph;
+    for (uint32_t i = run; graph->nodes[i].root != 0; i--) {
+        if (!order_step(order) || (!is_bare(&graph->nodes[i]) && !precedes_or_is(order, i, run))) {
+            return i;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
+static OrderDoubt doubt_of(OrderDoubtKind kind, uint32_t job, uint32_t other) {
+    return other != TIMELINE_NEVER ? (OrderDoubt){kind, job, other} : no_doubt;
+}
+
+static OrderDoubt doubt_later_than_maker(Order *order, uint32_t index) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *job = &graph->nodes[index];
+    if (!order_is_reaction(job) || is_on_settled_value(graph, job)) {
+        return no_doubt;
+    }
+    if (job->settler != TIMELINE_NEVER) {
+        bool settled = precedes_or_is(order, job->settler, job->maker);
+        return settled ? no_doubt : doubt_of(DOUBT_INPUT, index, job->settler);
+    }
+    if (job->subscriber != TIMELINE_NEVER && job->subscriber != job->maker) {
+        bool subscribed = order_precedes(order, job->subscriber, job->maker);
+        return subscribed ? no_doubt : doubt_of(DOUBT_SUBSCRIBER, index, job->subscriber);
+    }
+    uint32_t settler = loose_settler(order, job->maker);
+    if (settler != TIMELINE_NEVER || job->subscriber != TIMELINE_NEVER) {
+        return doubt_of(DOUBT_INPUT, index, settler);
+    }
+    return doubt_of(DOUBT_INPUT, index, loose_subscriber(order, job->maker));
+}
+
+static OrderDoubt doubt_later(Order *order, uint32_t index) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *job = &graph->nodes[index];
+    if (graph->nodes[job->maker].root != job->root) {
+        return (OrderDoubt){DOUBT_THROW, index, job->maker};
+    }
+    OrderDoubt doubt = doubt_later_than_maker(order, index);
+    if (doubt.kind == DOUBT_NONE && order_is_reaction(job)) {
+        doubt = doubt_of(DOUBT_INPUT, index, loose_input(order, job->maker));
+    }
+    return doubt;
+}
+
+/* Answers once for each job. While the question is open its answer is no, so that no proof can rest
+ * on itself. */
+static bool is_beyond(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, uint32_t),
+                      unsigned asked, unsigned answer) {
+    OrderMemo *memo = &order->memos[job];
+    if (order->graph.nodes[job].root == 0 && job < order->graph.run_count) {
+        return true;
+    }
+    if (!(memo->bits & asked)) {
+        memo->bits |= asked;
+        bool beyond = doubt(order, job).kind == DOUBT_NONE;
+        if (order->unwinding) {
+            memo->bits &= ~asked;
+        } else if (beyond) {
+            memo->bits |= answer;
+        }
+    }
+    return memo->bits & answer;
+}
+
+bool order_drain_follows_maker(Order *order, uint32_t job) {
+    return is_beyond(order, job, doubt_sooner, ASKED_SOONER, NO_SOONER);
+}
+
+/* Both ways matter even to the job that is to come first: a rival may resolve its promise with
+ * another that is still pending. */
+static bool is_tied_to_maker(Order *order, uint32_t job) {
+    return order_drain_follows_maker(order, job) &&
+           is_beyond(order, job, doubt_later, ASKED_LATER, NO_LATER);
+}
+
+/* After a throw that a listener absorbs, Node may start the next macrotask before it drains. */
+static bool is_drain_put_off(const OrderGraph *graph, uint32_t root) {
+    return graph->tick_threw || (graph->nodes[root].flags & NODE_THREW);
+}
+
+/* Settles the question for `node` and its causes, the oldest first. Returns the oldest that is not
+ * tied to its maker, if that was found on this call. */
+static uint32_t anchor_chain(Order *order, uint32_t node, unsigned stop_at) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t *chain = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
+    while (nodes[node].root != node && !(order->memos[node].bits & stop_at)) {
+        chain = mem_reserve(chain, &capacity, count + 1, sizeof *chain);
+        chain[count++] = node;
+        node = nodes[node].maker;
+        order->allowance--;
+    }
+    bool anchored = nodes[node].root == node || (order->memos[node].bits & ANCHORED);
+    uint32_t loose = TIMELINE_NEVER;
+    while (count > 0 && !order->unwinding) {
+        node = chain[--count];
+        if (anchored && !is_tied_to_maker(order, node)) {
+            anchored = false;
+            loose = node;
+        }
+        if (!order->unwinding) {
+            order->memos[node].bits |= ASKED_ANCHORED | (anchored ? ANCHORED : 0);
+        }
+    }
+    free(chain);
+    return loose;
+}
+
+bool order_drain_is_anchored(Order *order, uint32_t node) {
+    uint32_t root = order->graph.nodes[node].root;
+    if (root == node) {
+        return true;
+    }
+    if (is_drain_put_off(&order->graph, root)) {
+        return false;
+    }
+    anchor_chain(order, node, ASKED_ANCHORED);
+    return order->memos[node].bits & ANCHORED;
+}
+
+OrderDoubt order_drain_doubt(Order *order, uint32_t node) {
+    uint32_t root = order->graph.nodes[node].root;
+    if (root != node && is_drain_put_off(&order->graph, root)) {
+        return (OrderDoubt){DOUBT_THROW, node, root};
+    }
+    uint32_t loose = anchor_chain(order, node, ANCHORED);
+    if (loose == TIMELINE_NEVER) {
+        return no_doubt;
+    }
+    OrderDoubt doubt = doubt_sooner(order, loose);
+    return doubt.kind != DOUBT_NONE ? doubt : doubt_later(order, loose);
+}
+
+/* The reactions to one promise are queued in the order they were subscribed. */
+static bool are_subscribed_in_order(Order *order, const OrderNode *a, const OrderNode *b) {
+    if (!order_is_reaction(a) || !order_is_reaction(b) || a->subscriber == a->maker ||
+        b->subscriber == b->maker) {
+        return true;
+    }
+    if (a->subscriber == TIMELINE_NEVER || b->subscriber == TIMELINE_NEVER) {
+        return false;
+    }
+    return precedes_or_is(order, a->subscriber, b->subscriber) ||
+           order_precedes(order, b->subscriber, a->subscriber);
+}
+
+/* Wherever their common cause runs, the two keep their order if `a` cannot fall behind it and `b`
+ * cannot get ahead. */
+bool order_drain_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t root = nodes[a].root;
+    const OrderNode *last_a = NULL;
+    const OrderNode *last_b = NULL;
+    while (a != b) {
+        if (!order_step(order) || a < root || b < root) {
+            return false;
+        }
+        if (a > b ? !is_tied_to_maker(order, a) : !order_drain_follows_maker(order, b)) {
+            return false;
+        }
+        if (a > b) {
+            last_a = &nodes[a];
+            a = last_a->maker;
+        } else {
+            last_b = &nodes[b];
+            b = last_b->maker;
+        }
+    }
+    return last_a == NULL || last_b == NULL || are_subscribed_in_order(order, last_a, last_b);
+}

@@ -1,0 +1,82 @@
+/* The runs of a trace as a graph of causes, which is what reasoning about order works on.
+ *
+ * Node n is run n of the timeline. After the runs come the nodes that were scheduled and never ran,
+ * so a node's causes always have lower numbers than it has. A *root* is a node that the loop itself
+ * starts: the main script or a macrotask. The ticks and microtasks that follow are its *drain*. */
+#pragma once
+
+#include "base/spool.h"
+#include "timeline/timeline.h"
+
+enum {
+    NODE_USER = 1 << 0,      /* it entered the user's code */
+    NODE_OPAQUE = 1 << 1,    /* that code may have called a promise's resolve or reject */
+    NODE_QUEUES = 1 << 2,    /* it queued a tick or a microtask */
+    NODE_PRINTS = 1 << 3,    /* it, or something that it led to, wrote to the console */
+    NODE_REF = 1 << 4,       /* it kept the loop alive while it waited */
+    NODE_CANCELLED = 1 << 5, /* cleared, or for a timer replaced by a refresh() */
+    NODE_MOVABLE = 1 << 6,   /* a timer that refresh() is called on */
+    NODE_THREW = 1 << 7,     /* a root, in which or in whose drain a throw was absorbed */
+    NODE_REJECTED = 1 << 8,  /* a reaction to a promise that is known to have been rejected… */
+    NODE_FULFILLED = 1 << 9, /* …or fulfilled */
+};
+
+/* Links are numbers of nodes, or TIMELINE_NEVER. */
+typedef struct {
+    TraceTask task;
+    uint32_t root;       /* itself, or the root in whose drain it is */
+    uint32_t maker;      /* the run that set or queued it; for a repeat, the run before it */
+    uint32_t subscriber; /* for a promise reaction: the latest run of the task that subscribed */
+    uint32_t settler;    /* for one that was queued at once: who had settled the promise */
+    uint32_t made_at;    /* indexes of events: when it was set or queued… */
+    uint32_t left_at;    /* …and when it started or was cancelled */
+    uint32_t delay_ms;
+    uint16_t kind; /* a TraceKind */
+    uint16_t flags;
+} OrderNode;
+
+typedef struct {
+    const Timeline *timeline;
+    OrderNode *nodes;
+    uint32_t count;
+    uint32_t run_count;
+    TraceHost host;
+    bool threw;      /* some throw was absorbed by a listener… */
+    bool tick_threw; /* …and one of them came from a tick */
+    Spool storage;
+} OrderGraph;
+
+/* Reads the whole timeline, which must outlive the graph; later events are not seen. */
+void order_graph_init(OrderGraph *graph, const Timeline *timeline);
+void order_graph_done(OrderGraph *graph);
+
+/* The node that an event is about: the one that a wait or enqueue schedules, or else the one that
+ * is running, or ran last. */
+uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event);
+/* The event that stands for a node: its start, or if it never ran, the one that scheduled it. */
+uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node);
+/* The last run in the drain of `root`, which may be the root itself. */
+uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root);
+/* Whether the API that made `node` has `word` in its name. */
+bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word);
+/* The first event in [from, to) that is no earlier than `time_us`, or `to`. */
+uint32_t order_graph_event_at_time(const OrderGraph *graph, int64_t time_us, uint32_t from,
+                                   uint32_t to);
+
+static inline bool order_is_timer(const OrderNode *node) {
+    return node->kind == KIND_TIMEOUT || node->kind == KIND_INTERVAL;
+}
+
+/* A job that a promise queues, as it settles or is subscribed to. */
+static inline bool order_is_reaction(const OrderNode *node) {
+    return node->kind == KIND_PROMISE || node->kind == KIND_AWAIT;
+}
+
+/* A request on the thread pool. */
+static inline bool order_is_request(const OrderNode *node) {
+    return node->kind == KIND_FS || node->kind == KIND_DNS || node->kind == KIND_WORK;
+}
+
+static inline bool order_is_io(const OrderNode *node) {
+    return order_is_request(node) || node->kind == KIND_NET || node->kind == KIND_CHILD;
+}

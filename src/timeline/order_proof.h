@@ -1,0 +1,66 @@
+/* What the three parts of the prover share: the search (order.c), the rules for ticks and
+ * microtasks (order_drain.c) and those for macrotasks (order_loop.c). They call one another, since
+ * each order rests on the order of its causes. */
+#pragma once
+
+#include "timeline/order.h"
+
+enum {
+    ORDER_CACHE_SLOTS = 1 << 16
+};
+
+typedef struct {
+    uint32_t first, second;
+} OrderPair;
+
+typedef struct {
+    OrderPair pair;
+    bool precedes;
+} OrderCached;
+
+/* What order_drain.c has worked out about a node. */
+typedef struct {
+    uint32_t next_rival;
+    uint16_t bits;
+} OrderMemo;
+
+struct Order {
+    OrderGraph graph;
+    OrderMemo *memos; /* by node */
+    Spool memo_storage;
+    uint32_t *timers; /* the nodes that are timers */
+    size_t timer_count;
+    uint32_t last_timer_set_in_timers_drain; /* an event; 0 for none */
+
+    int64_t allowance;
+    unsigned depth;
+    /* Set when a proof nests too deep for the stack. All that is under way then unwinds without
+     * remembering anything, and `deferred` is proved first. */
+    bool unwinding;
+    OrderPair deferred;
+    OrderCached cache[ORDER_CACHE_SLOTS];
+};
+
+/* Pays for one step. Returns false if the proof must be given up. */
+static inline bool order_step(Order *order) {
+    return !order->unwinding && --order->allowance > 0;
+}
+
+/* Whether node `a` is sure to start before node `b`, and the same for moments. */
+bool order_precedes(Order *order, uint32_t a, uint32_t b);
+bool order_moment_precedes(Order *order, OrderMoment a, OrderMoment b);
+/* The nearest node that `node` cannot run without, or TIMELINE_NEVER. */
+uint32_t order_sure_cause(Order *order, uint32_t node);
+
+void order_drain_prepare(Order *order);
+/* Whether a job is sure to be queued no sooner than its maker runs. */
+bool order_drain_follows_maker(Order *order, uint32_t job);
+/* Whether a node is sure to run in the drain that it ran in. A root always does. */
+bool order_drain_is_anchored(Order *order, uint32_t node);
+/* Whether two jobs of one drain, neither a cause of the other, are sure to keep their order. */
+bool order_drain_precedes(Order *order, uint32_t a, uint32_t b);
+OrderDoubt order_drain_doubt(Order *order, uint32_t node);
+
+void order_loop_prepare(Order *order);
+/* Whether a rule of the loop puts the root `a` before the root `b`. */
+bool order_loop_precedes(Order *order, uint32_t a, uint32_t b);

@@ -1,0 +1,251 @@
+/* Picks the rule to tell. The verdict is the prover's; nothing here can change it. */
+#include "timeline/order_rule.h"
+
+enum {
+    /* How many generations of causes are searched for the race that an order goes back to. */
+    MAX_GENERATIONS = 256
+};
+
+const char *order_rule_word(OrderRule rule) {
+#define X(id, word) word,
+    static const char *const words[] = {ORDER_RULES(X)};
+#undef X
+    return words[rule];
+}
+
+static bool is_root(const OrderGraph *graph, uint32_t node) {
+    return graph->nodes[node].root == node;
+}
+
+static int64_t due_us(const OrderGraph *graph, uint32_t timer) {
+    return timeline_event(graph->timeline, graph->nodes[timer].made_at).due_us;
+}
+
+static int64_t start_us(const OrderGraph *graph, uint32_t run) {
+    return timeline_event(graph->timeline, graph->nodes[run].left_at).time_us;
+}
+
+/* The cause of `node`, or the node itself, that `first` made or that was waiting when it came. */
+static uint32_t contender(const OrderGraph *graph, OrderMoment first, uint32_t node,
+                          bool by_subscriber) {
+    for (;;) {
+        const OrderNode *info = &graph->nodes[node];
+        uint32_t cause = info->maker;
+        if (by_subscriber && info->subscriber != TIMELINE_NEVER && info->subscriber >= first.node) {
+            cause = info->subscriber;
+        }
+        if (info->made_at < first.event || cause <= first.node || info->kind == KIND_HOOK) {
+            return node;
+        }
+        node = cause;
+    }
+}
+
+static OrderRule rule_for_jobs(const OrderGraph *graph, uint32_t a, uint32_t b) {
+    bool a_ticks = graph->nodes[a].kind == KIND_TICK;
+    bool b_ticks = graph->nodes[b].kind == KIND_TICK;
+    if (graph->nodes[b].kind == KIND_HOOK) {
+        return RULE_LAST;
+    }
+    if (graph->nodes[a].kind == KIND_HOOK) {
+        return RULE_NESTED;
+    }
+    if (a_ticks == b_ticks) {
+        return RULE_QUEUE;
+    }
+    return a_ticks ? RULE_TICKS_FIRST : RULE_MICROTASKS_FINISH;
+}
+
+static OrderRule rule_for_timers(const OrderGraph *graph, uint32_t a, uint32_t b, bool guaranteed) {
+    const OrderNode *first = &graph->nodes[a];
+    const OrderNode *second = &graph->nodes[b];
+    if (!guaranteed && ((first->flags | second->flags) & NODE_MOVABLE)) {
+        return RULE_REFRESH;
+    }
+    if (first->delay_ms == second->delay_ms) {
+        return RULE_SAME_DELAY;
+    }
+    if (first->delay_ms < second->delay_ms && first->made_at < second->made_at) {
+        return RULE_SHORTER_DELAY;
+    }
+    if (guaranteed) {
+        return RULE_DELAYS_ADD;
+    }
+    return due_us(graph, a) > due_us(graph, b) ? RULE_TIMER_LISTS : RULE_DEADLINES;
+}
+
+static OrderRule rule_for_roots(const OrderGraph *graph, uint32_t a, uint32_t b, bool guaranteed) {
+    const OrderNode *first = &graph->nodes[a];
+    const OrderNode *second = &graph->nodes[b];
+    if (second->kind == KIND_HOOK) {
+        return guaranteed ? RULE_LAST : RULE_UNPROVED;
+    }
+    if (order_is_timer(first) && order_is_timer(second)) {
+        return rule_for_timers(graph, a, b, guaranteed);
+    }
+    if (first->kind == second->kind &&
+        (first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME)) {
+        return RULE_QUEUE;
+    }
+    if (guaranteed) {
+        return first->kind == KIND_IMMEDIATE || first->kind == KIND_CLOSE ? RULE_PHASES
+                                                                          : RULE_INDIRECT;
+    }
+    if (graph->host == HOST_BROWSER) {
+        return RULE_TASK_SOURCES;
+    }
+    if (order_is_io(first) || order_is_io(second)) {
+        return RULE_IO;
+    }
+    if (order_is_timer(first)) {
+        return RULE_TIMER_DUE;
+    }
+    return order_is_timer(second) ? RULE_TIMER_NOT_DUE : RULE_UNPROVED;
+}
+
+/* The rule that puts `first` ahead of `b`, which was made by it or was waiting when it came. */
+static OrderReason reason_against(const OrderGraph *graph, OrderMoment first, uint32_t b,
+                                  bool guaranteed) {
+    uint32_t a = first.node;
+    const OrderNode *second = &graph->nodes[b];
+    bool inside = first.event > graph->nodes[a].left_at || a == 0;
+    if (second->kind != KIND_HOOK && (second->maker == a || second->subscriber == a)) {
+        OrderRule rule = inside ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
+        if (second->task == graph->nodes[a].task) {
+            rule = guaranteed ? RULE_REPEAT : RULE_IO;
+        }
+        return (OrderReason){rule, a, b};
+    }
+    if (!is_root(graph, b)) {
+        if (second->root != graph->nodes[a].root) {
+            return (OrderReason){RULE_INDIRECT, a, b};
+        }
+        return (OrderReason){
+            is_root(graph, a) ? RULE_RUN_TO_COMPLETION : rule_for_jobs(graph, a, b), a, b};
+    }
+    if (!is_root(graph, a)) {
+        return (OrderReason){RULE_DRAIN, a, b};
+    }
+    if (second->kind != KIND_HOOK && graph->nodes[second->maker].root == a) {
+        return (OrderReason){RULE_CAUSE, a, b};
+    }
+    return (OrderReason){rule_for_roots(graph, a, b, guaranteed), a, b};
+}
+
+static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t last) {
+    const OrderGraph *graph = order_graph(order);
+    uint32_t subscribed = contender(graph, first, last, true);
+    uint32_t made = contender(graph, first, last, false);
+    const OrderNode *node = &graph->nodes[subscribed];
+    bool caused =
+        node->subscriber == first.node && node->maker != first.node && !is_root(graph, first.node);
+    uint32_t choices[] = {caused ? subscribed : made, subscribed, graph->nodes[last].root, last};
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        uint32_t b = choices[i];
+        if (!order_guaranteed(order, first, order_start(order, b))) {
+            continue;
+        }
+        OrderReason reason = reason_against(graph, first, b, true);
+        /* Between the drains of two macrotasks, it is the macrotasks' order that counts. */
+        uint32_t root = graph->nodes[first.node].root;
+        if (reason.rule == RULE_DRAIN && b != last && root != 0 &&
+            graph->nodes[b].made_at < graph->nodes[root].left_at) {
+            return reason_against(graph, order_start(order, root), b, true);
+        }
+        return reason;
+    }
+    return (OrderReason){RULE_INDIRECT, first.node, last};
+}
+
+static bool find_doubt(Order *order, OrderDecision *decision, uint32_t node, uint32_t floor) {
+    const OrderGraph *graph = order_graph(order);
+    for (int i = 0; i < MAX_GENERATIONS && node != TIMELINE_NEVER && node >= floor; i++) {
+        decision->doubt = order_doubt(order, node);
+        if (decision->doubt.kind != DOUBT_NONE) {
+            decision->reason.rule = RULE_PROMISE;
+            return true;
+        }
+        node = graph->nodes[graph->nodes[node].root].maker;
+    }
+    return false;
+}
+
+/* Two callbacks that a queue keeps in order are only as sure as the order they joined it in. */
+static bool passes_order_on(OrderRule rule) {
+    return rule == RULE_QUEUE || rule == RULE_SAME_DELAY || rule == RULE_SHORTER_DELAY;
+}
+
+/* Follows an order that is not guaranteed back to where timing came in. */
+static void find_race(Order *order, OrderDecision *decision) {
+    const OrderGraph *graph = order_graph(order);
+    OrderMoment first = decision->first;
+    uint32_t last = decision->second.node;
+    for (int generation = 0; generation < MAX_GENERATIONS; generation++) {
+        OrderMoment root = order_start(order, graph->nodes[first.node].root);
+        uint32_t rival = contender(graph, root, last, false);
+        decision->reason = (OrderReason){RULE_UNPROVED, first.node, last};
+        if (rival <= root.node || !is_root(graph, rival) ||
+            order_guaranteed(order, root, order_start(order, rival))) {
+            if (!find_doubt(order, decision, first.node, first.node)) {
+                find_doubt(order, decision, last, root.node);
+            }
+            return;
+        }
+        decision->reason = reason_against(graph, root, rival, false);
+        if (!passes_order_on(decision->reason.rule)) {
+            return;
+        }
+        first = order_making(order, root.node);
+        OrderMoment second = order_making(order, rival);
+        if (!order_observed(first, second) || order_guaranteed(order, first, second)) {
+            bool timers = decision->reason.rule == RULE_SHORTER_DELAY;
+            decision->reason.rule = timers ? RULE_TIMER_LISTS : RULE_UNPROVED;
+            return;
+        }
+        last = second.node;
+    }
+}
+
+static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
+    bool first_timer = order_is_timer(&graph->nodes[reason.first]);
+    bool second_timer = order_is_timer(&graph->nodes[reason.second]);
+    int64_t margin = 0;
+    if (reason.rule == RULE_PROMISE || reason.rule == RULE_UNPROVED ||
+        reason.rule == RULE_REFRESH || (!first_timer && !second_timer)) {
+        return -1;
+    }
+    if (first_timer && second_timer) {
+        margin = due_us(graph, reason.second) - due_us(graph, reason.first);
+    } else if (second_timer) {
+        margin = due_us(graph, reason.second) - start_us(graph, reason.first);
+    } else if (order_is_io(&graph->nodes[reason.second]) && reason.second < graph->run_count) {
+        margin = start_us(graph, reason.second) - due_us(graph, reason.first);
+    } else {
+        margin = start_us(graph, reason.first) - due_us(graph, reason.first);
+    }
+    return margin > 0 ? margin : 0;
+}
+
+OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) {
+    OrderDecision decision = {.first = first,
+                              .second = second,
+                              .guaranteed = order_guaranteed(order, first, second),
+                              .reason = {RULE_SAME_CALLBACK, first.node, second.node},
+                              .margin_us = -1};
+    if (first.node == second.node) {
+        decision.guaranteed = true;
+        return decision;
+    }
+    if (!decision.guaranteed) {
+        find_race(order, &decision);
+        if (decision.reason.rule < RULE_DEADLINES || order_exhausted(order)) {
+            decision.reason = (OrderReason){RULE_UNPROVED, first.node, second.node};
+        }
+        decision.margin_us = margin_us(order_graph(order), decision.reason);
+    } else if (first.node > second.node) {
+        decision.reason.rule = RULE_NESTED;
+    } else {
+        decision.reason = guaranteed_reason(order, first, second.node);
+    }
+    return decision;
+}

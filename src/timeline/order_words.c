@@ -1,0 +1,406 @@
+/* The sentences for each rule. One that tells of timing never has the word "guaranteed" in it, nor
+ * the other way round, so that an answer can be searched for either. */
+#include "timeline/order_rule.h"
+
+#include "timeline/phrase.h"
+
+#include <string.h>
+
+/* A margin past which a swap takes a machine that has frozen, not merely a busy one. */
+static const int64_t WIDE_MARGIN_US = 50000;
+
+typedef struct {
+    Buf *out;
+    Phrases words;
+    const OrderGraph *graph;
+    const OrderDecision *decision;
+    const OrderNode *first, *second; /* of the reason */
+    const char *a, *b;               /* their names */
+} Telling;
+
+static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t node) {
+    TraceTask task = graph->nodes[node].task;
+    if (node < graph->run_count) {
+        return phrase_run(words, task, timeline_run(graph->timeline, node)->run);
+    }
+    uint32_t last = timeline_task(graph->timeline, task)->last_run;
+    return phrase_run(words, task,
+                      last != TIMELINE_NEVER ? timeline_run(graph->timeline, last)->run + 1 : 0);
+}
+
+void order_add_name(Buf *out, const OrderGraph *graph, uint32_t node, uint32_t other) {
+    Phrases words = {.timeline = graph->timeline};
+    const char *label = run_label(&words, graph, node);
+    buf_puts(out, label);
+    if (other != node && strcmp(label, run_label(&words, graph, other)) == 0) {
+        buf_printf(out, "@%u", graph->nodes[node].task);
+    }
+    phrase_done(&words);
+}
+
+static const char *name_beside(Telling *tell, uint32_t node, uint32_t other) {
+    Buf name = {0};
+    order_add_name(&name, tell->graph, node, other);
+    return phrase_keep(&tell->words, &name);
+}
+
+static const char *name(Telling *tell, uint32_t node) {
+    return name_beside(tell, node, node);
+}
+
+static const char *kind(Telling *tell, const OrderNode *node) {
+    return phrase_kind(&tell->words, node->task);
+}
+
+static const char *delay(Telling *tell, const OrderNode *timer) {
+    return phrase_duration(&tell->words,
+                           timeline_event(tell->graph->timeline, timer->made_at).delay_us);
+}
+
+static const char *margin(Telling *tell) {
+    return phrase_duration(&tell->words, tell->decision->margin_us);
+}
+
+static const char *phase(Telling *tell, uint32_t node) {
+    if (node < tell->graph->run_count) {
+        return trace_phase_word(timeline_run(tell->graph->timeline, node)->phase);
+    }
+    const OrderNode *info = &tell->graph->nodes[node];
+    return order_is_timer(info) ? "timers" : info->kind == KIND_IMMEDIATE ? "check" : "poll";
+}
+
+static void tell_same_callback(Telling *tell) {
+    buf_printf(tell->out, "both happen in one run of %s, in the order of its code.", tell->a);
+}
+
+static void tell_run_to_completion(Telling *tell) {
+    buf_printf(tell->out,
+               "running code is never interrupted. Even with no delay at all, %s (%s) could only "
+               "be scheduled, and had to wait for %s to finish.",
+               tell->b, kind(tell, tell->second), tell->a);
+}
+
+static void tell_nested(Telling *tell) {
+    if (tell->first->kind == KIND_HOOK) {
+        buf_printf(tell->out, "%s is a listener, called there and then, ahead of anything queued.",
+                   tell->a);
+    } else {
+        buf_printf(
+            tell->out,
+            "microtasks drain whenever the stack is empty, even between the listeners of one "
+            "event. So %s ran in the middle of %s.",
+            tell->a, tell->b);
+    }
+}
+
+static void tell_cause(Telling *tell) {
+    const OrderNode *second = tell->second;
+    uint32_t first = tell->decision->reason.first;
+    const char *link = "was scheduled by";
+    if (second->subscriber == first) {
+        link = second->kind == KIND_AWAIT ? "resumes at an await in"
+                                          : "was attached to its promise by";
+    } else if (order_is_reaction(second) && second->maker == first) {
+        link = "was waiting on a promise settled by";
+    } else if (second->maker != first) {
+        link = "was scheduled by a microtask or tick that followed";
+    }
+    buf_printf(tell->out, "a cause comes before its effect. Here %s %s %s.", tell->b, link,
+               tell->a);
+}
+
+static void tell_repeat(Telling *tell) {
+    buf_printf(tell->out, "a timer is set again only as it runs, so its repeats keep their order.");
+}
+
+static void tell_drain(Telling *tell) {
+    buf_printf(tell->out,
+               "%s drain before the next macrotask. As %s, %s ran as soon as %s had finished; %s, "
+               "%s, had to wait for the loop.",
+               tell->first->kind == KIND_TICK ? "ticks and microtasks" : "microtasks",
+               kind(tell, tell->first), tell->a, name(tell, tell->first->root), tell->b,
+               kind(tell, tell->second));
+}
+
+static void tell_ticks_first(Telling *tell) {
+    buf_printf(tell->out,
+               "the nextTick queue is emptied before the microtask queue. Here %s was in the first "
+               "and %s, %s, in the second.",
+               tell->a, tell->b, kind(tell, tell->second));
+}
+
+static void tell_microtasks_finish(Telling *tell) {
+    bool module_body = tell->second->maker == 0;
+    buf_printf(tell->out,
+               "once microtasks are running, all of them run before the next tick. The tick %s was "
+               "queued %s, so it waited for %s.",
+               tell->b,
+               module_body ? "by an ES module, whose body itself runs as a microtask"
+                           : phrase_printf(&tell->words, "from inside a microtask (%s)",
+                                           name(tell, tell->second->maker)),
+               tell->a);
+}
+
+static void tell_queue(Telling *tell) {
+    static const char *const members[KIND_COUNT] = {
+        [KIND_TICK] = "ticks", [KIND_IMMEDIATE] = "immediates", [KIND_FRAME] = "frame callbacks"};
+    const char *what = members[tell->first->kind] ? members[tell->first->kind] : "microtasks";
+    buf_printf(tell->out, "%s run in the order they were queued. ", what);
+    uint32_t first = tell->first->maker;
+    uint32_t second = tell->second->maker;
+    if (first == second) {
+        buf_printf(tell->out, "Here %s queued %s, then %s.", name(tell, first), tell->a, tell->b);
+    } else {
+        buf_printf(tell->out, "Here %s was queued by %s, and %s only later, by %s.", tell->a,
+                   name_beside(tell, first, second), tell->b, name_beside(tell, second, first));
+    }
+}
+
+static void tell_same_delay(Telling *tell) {
+    buf_printf(tell->out,
+               "timers with the same delay fire in the order they were set. Both %s and %s wait "
+               "%s, and %s was set first.",
+               tell->a, tell->b, delay(tell, tell->first), tell->a);
+    const Timeline *timeline = tell->graph->timeline;
+    int64_t first_us = timeline_event(timeline, tell->first->made_at).asked_us;
+    int64_t second_us = timeline_event(timeline, tell->second->made_at).asked_us;
+    if (first_us != second_us && tell->graph->host != HOST_BROWSER) {
+        buf_puts(tell->out, " (Node counts whole milliseconds, and never fewer than 1.)");
+    }
+}
+
+static void tell_shorter_delay(Telling *tell) {
+    buf_printf(tell->out,
+               "a shorter timer that is set first is always due first. Here %s waits %s, and %s, "
+               "set after it, waits %s.",
+               tell->a, delay(tell, tell->first), tell->b, delay(tell, tell->second));
+}
+
+static void tell_delays_add(Telling *tell) {
+    buf_printf(
+        tell->out,
+        "a timer never fires early. The timers that lead up to %s were all set after %s, and "
+        "their delays add up to more than its %s.",
+        tell->b, tell->a, delay(tell, tell->first));
+}
+
+static void tell_phases(Telling *tell) {
+    const OrderReason *reason = &tell->decision->reason;
+    uint32_t origin = tell->graph->nodes[tell->first->maker].root;
+    buf_printf(tell->out,
+               "the loop's phases come in a fixed order. From %s, where %s was scheduled, the loop "
+               "reaches its %s phase before any %s phase that %s could run in.",
+               origin == 0 ? "the main script"
+                           : phrase_printf(&tell->words, "the %s phase", phase(tell, origin)),
+               tell->a, phase(tell, reason->first), phase(tell, reason->second), tell->b);
+}
+
+static void tell_last(Telling *tell) {
+    const TimelineTask *hook = timeline_task(tell->graph->timeline, tell->second->task);
+    bool ending = tell->second->root == tell->decision->reason.second;
+    buf_printf(tell->out, "%s listens for %s, which comes only %s.", tell->b,
+               phrase_string(&tell->words, hook->api),
+               ending ? "when the loop has nothing left to do"
+                      : "after the code that it reports on");
+}
+
+static void tell_indirect(Telling *tell) {
+    buf_printf(tell->out, "%s waits for something that cannot itself happen before %s.", tell->b,
+               tell->a);
+}
+
+static void tell_deadlines(Telling *tell) {
+    const char *a_delay = delay(tell, tell->first);
+    const char *b_delay = delay(tell, tell->second);
+    if (tell->decision->margin_us == 0) {
+        buf_printf(tell->out,
+                   "%s (%s) and %s (%s) fell due in the same millisecond. Each delay counts from "
+                   "its own start, so the least drift can swap them.",
+                   tell->a, a_delay, tell->b, b_delay);
+        return;
+    }
+    buf_printf(tell->out, "%s (%s) fell due %s before %s (%s). But ", tell->a, a_delay,
+               margin(tell), tell->b, b_delay);
+    if (tell->second->made_at < tell->first->made_at) {
+        buf_printf(tell->out,
+                   "%s was set first, and each delay counts from its own start: had %s been set %s "
+                   "later, they could have swapped.",
+                   tell->b, tell->a, margin(tell));
+    } else {
+        buf_printf(tell->out, "only because %s was set late enough: its own delay is the shorter.",
+                   tell->b);
+    }
+}
+
+static void tell_timer_lists(Telling *tell) {
+    buf_puts(tell->out, "Node keeps one list of timers for each delay, and a late loop runs all "
+                        "that are due in one list before it looks at the next. ");
+    if (tell->first->delay_ms < tell->second->delay_ms && tell->decision->margin_us > 0) {
+        buf_printf(
+            tell->out,
+            "So although %s (%s) is due first, a stall can let %s ride ahead of it behind an "
+            "older %s timer.",
+            tell->a, delay(tell, tell->first), tell->b, delay(tell, tell->second));
+    } else {
+        buf_printf(tell->out,
+                   "So %s went with the other %s timers, though it was due no sooner than %s.",
+                   tell->a, delay(tell, tell->first), tell->b);
+    }
+}
+
+static void tell_refresh(Telling *tell) {
+    buf_printf(tell->out,
+               "refresh() starts the delay of %s over, so when it fires depends on whether each "
+               "refresh comes in time.",
+               tell->first->flags & NODE_MOVABLE ? tell->a : tell->b);
+}
+
+static void tell_timer_due(Telling *tell) {
+    buf_printf(tell->out,
+               "a timer runs only if it is due when the loop reaches the timers phase. This time "
+               "the %s of %s had passed, so it ran ahead of %s in the %s phase. Had the loop got "
+               "there sooner, %s would have come first.",
+               delay(tell, tell->first), tell->a, tell->b,
+               phase(tell, tell->decision->reason.second), tell->b);
+}
+
+static void tell_timer_not_due(Telling *tell) {
+    buf_printf(tell->out,
+               "a timer runs only if it is due when the loop reaches the timers phase. This time "
+               "the %s of %s had not yet passed, so the loop went on to %s in the %s phase. Had "
+               "the loop got there %s, %s would have come first.",
+               delay(tell, tell->second), tell->b, tell->a,
+               phase(tell, tell->decision->reason.first),
+               tell->decision->margin_us > 0 ? phrase_printf(&tell->words, "%s later", margin(tell))
+                                             : "later",
+               tell->b);
+}
+
+static void tell_io(Telling *tell) {
+    buf_puts(tell->out, "I/O takes as long as it takes. ");
+    if (order_is_io(tell->first) && order_is_io(tell->second)) {
+        buf_printf(
+            tell->out,
+            "Results are delivered as they arrive, not in the order they were asked for, and "
+            "this time the one for %s arrived before the one for %s.",
+            tell->a, tell->b);
+    } else if (order_is_io(tell->first)) {
+        buf_printf(tell->out,
+                   "This time the result for %s arrived before %s (%s) had its turn; a slower one "
+                   "would come after.",
+                   tell->a, tell->b, kind(tell, tell->second));
+    } else {
+        buf_printf(tell->out,
+                   "This time the result for %s had not been delivered when %s (%s) had its turn; "
+                   "a quicker one could come first.",
+                   tell->b, tell->a, kind(tell, tell->first));
+    }
+}
+
+static void tell_task_sources(Telling *tell) {
+    buf_printf(tell->out,
+               "a browser keeps order only among tasks from one source, and renders when it sees "
+               "fit. Nothing makes it take %s (%s) before %s (%s).",
+               tell->a, kind(tell, tell->first), tell->b, kind(tell, tell->second));
+}
+
+static void tell_promise(Telling *tell) {
+    const OrderDoubt *doubt = &tell->decision->doubt;
+    const char *job = name_beside(tell, doubt->job, doubt->other);
+    const char *other = name_beside(tell, doubt->other, doubt->job);
+    const char *maker = name(tell, tell->graph->nodes[doubt->job].root);
+    if (doubt->kind == DOUBT_THROW) {
+        buf_printf(tell->out,
+                   "after a throw that a listener absorbs, Node may start another callback, if one "
+                   "is ready, before it gets to %s.",
+                   job);
+    } else if (doubt->kind == DOUBT_SUBSCRIBER) {
+        buf_printf(tell->out,
+                   "%s needs two things: its promise settled, which came with %s, and its then() "
+                   "or await reached, in %s. Those two can come in either order.",
+                   job, maker, other);
+    } else if (doubt->kind == DOUBT_RIVAL) {
+        buf_printf(tell->out,
+                   "%s runs when its promise settles, which this time came with %s. But %s could "
+                   "come sooner, and the trace cannot rule out that it settles the same promise, "
+                   "as in Promise.race.",
+                   job, maker, other);
+    } else {
+        buf_printf(tell->out,
+                   "%s ran straight after %s, but its promise may also depend on %s, as in "
+                   "Promise.all, and that could come later.",
+                   job, maker, other);
+    }
+}
+
+static void tell_unproved(Telling *tell) {
+    buf_printf(tell->out, "no rule was found that holds %s ahead of %s, so do not rely on it.",
+               tell->a, tell->b);
+}
+
+/* Links what was asked about to the causes that the rule spoke of. */
+static void tell_consequences(Telling *tell) {
+    const OrderDecision *decision = tell->decision;
+    bool first_moved = decision->reason.first != decision->first.node;
+    bool second_moved = decision->reason.second != decision->second.node;
+    const char *first = name_beside(tell, decision->first.node, decision->second.node);
+    const char *second = name_beside(tell, decision->second.node, decision->first.node);
+    if (decision->reason.rule == RULE_PROMISE) {
+        return;
+    }
+    if (first_moved && second_moved) {
+        buf_printf(tell->out, " In turn, %s led to %s, and %s to %s.", tell->a, first, tell->b,
+                   second);
+    } else if (first_moved) {
+        buf_printf(tell->out, " In turn, %s led to %s.", tell->a, first);
+    } else if (second_moved) {
+        buf_printf(tell->out, " In turn, %s led to %s.", tell->b,
+                   name_beside(tell, decision->second.node, decision->reason.second));
+    }
+}
+
+void order_add_reason(Buf *out, const Order *order, const OrderDecision *decision) {
+    static void (*const tellers[RULE_COUNT])(Telling *) = {
+        [RULE_SAME_CALLBACK] = tell_same_callback,
+        [RULE_RUN_TO_COMPLETION] = tell_run_to_completion,
+        [RULE_NESTED] = tell_nested,
+        [RULE_CAUSE] = tell_cause,
+        [RULE_REPEAT] = tell_repeat,
+        [RULE_DRAIN] = tell_drain,
+        [RULE_TICKS_FIRST] = tell_ticks_first,
+        [RULE_MICROTASKS_FINISH] = tell_microtasks_finish,
+        [RULE_QUEUE] = tell_queue,
+        [RULE_SAME_DELAY] = tell_same_delay,
+        [RULE_SHORTER_DELAY] = tell_shorter_delay,
+        [RULE_DELAYS_ADD] = tell_delays_add,
+        [RULE_PHASES] = tell_phases,
+        [RULE_LAST] = tell_last,
+        [RULE_INDIRECT] = tell_indirect,
+        [RULE_DEADLINES] = tell_deadlines,
+        [RULE_TIMER_LISTS] = tell_timer_lists,
+        [RULE_REFRESH] = tell_refresh,
+        [RULE_TIMER_DUE] = tell_timer_due,
+        [RULE_TIMER_NOT_DUE] = tell_timer_not_due,
+        [RULE_IO] = tell_io,
+        [RULE_TASK_SOURCES] = tell_task_sources,
+        [RULE_PROMISE] = tell_promise,
+        [RULE_UNPROVED] = tell_unproved,
+    };
+    const OrderGraph *graph = order_graph(order);
+    OrderReason reason = decision->reason;
+    Telling tell = {.out = out,
+                    .words = {.timeline = graph->timeline},
+                    .graph = graph,
+                    .decision = decision,
+                    .first = &graph->nodes[reason.first],
+                    .second = &graph->nodes[reason.second]};
+    tell.a = name_beside(&tell, reason.first, reason.second);
+    tell.b = name_beside(&tell, reason.second, reason.first);
+    tellers[reason.rule](&tell);
+    tell_consequences(&tell);
+    if (decision->margin_us >= WIDE_MARGIN_US && reason.rule != RULE_TIMER_DUE) {
+        buf_printf(out, " With %s to spare, a swap is unlikely, but no rule forbids it.",
+                   margin(&tell));
+    }
+    phrase_done(&tell.words);
+}
