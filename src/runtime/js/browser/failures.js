@@ -39,13 +39,13 @@ function reportError(error) {
   report(error, 'throw', callbacksOf(globalThis, 'error').length > 0 && announceError(error));
 }
 
-/** @param {Promise<unknown>} promise @param {unknown} reason */
-function onUnhandledRejection(promise, reason) {
+/** @param {Promise<unknown>} promise @param {unknown} reason @param {import('../bindings').Site} [site] */
+function onUnhandledRejection(promise, reason, site) {
   const type = 'unhandledrejection';
   function notify() {
     rejections.set(promise, { reason });
     const event = new PromiseRejectionEvent(type, { promise, reason, cancelable: true });
-    report(reason, 'rejection', !fire(globalThis, event));
+    report(reason, 'rejection', !fire(globalThis, event), site);
   }
   rejections.set(promise, {
     reason,

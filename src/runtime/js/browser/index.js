@@ -71,9 +71,8 @@ module.exports = {
   hasListener: (type) => callbacksOf(globalThis, type).length > 0,
   /** @param {unknown} error */
   onError: (error) => require('./failures').announceError(error),
-  /** @param {Promise<unknown>} promise @param {unknown} reason */
-  onUnhandledRejection: (promise, reason) =>
-    require('./failures').onUnhandledRejection(promise, reason),
+  /** @type {typeof import('./failures').onUnhandledRejection} */
+  onUnhandledRejection: (...args) => require('./failures').onUnhandledRejection(...args),
   /** @param {Promise<unknown>} promise */
   onRejectionHandled: (promise) => require('./failures').onRejectionHandled(promise),
 };

@@ -5,8 +5,6 @@ const { checkType, codedError, defineUnsupported, invalidArgType } = require('..
 const { lazy } = require('../native');
 
 const customPromisify = Symbol.for('nodejs.util.promisify.custom');
-/** On a function whose callback gets several results: their names, as fs.read's. */
-const resultNames = Symbol.for('loopscope.promisify.results');
 
 /** @param {Function} wrapper @param {Function} original @returns {any} */
 function imitate(wrapper, original) {
@@ -17,15 +15,12 @@ function imitate(wrapper, original) {
 /** @param {any} original */
 function promisify(original) {
   checkType(original, 'original', 'function');
-  /** @type {string[] | undefined} */
-  const names = original[resultNames];
   /** @this {unknown} @param {unknown[]} args */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown[]} */ ...[error, ...results]) => {
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ result) => {
         if (error) reject(error);
-        else if (names) resolve(Object.fromEntries(names.map((name, i) => [name, results[i]])));
-        else resolve(results[0]);
+        else resolve(result);
       });
     });
   }
