@@ -8,9 +8,10 @@
 #include "report/listing.h"
 #include "run/run.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 
@@ -30,6 +31,7 @@ typedef struct {
     Listing listing; /* its position serves the JSON too */
     Buf text;
     size_t written_bytes;
+    int write_error; /* an errno */
 } Printer;
 
 static bool advance(Printer *printer) {
@@ -59,15 +61,17 @@ static bool refill(Printer *printer) {
 
 /* Returns false if it stopped because a write could block. */
 static bool write_text(Printer *printer, bool may_block) {
-    while (printer->written_bytes < printer->text.len) {
+    while (printer->written_bytes < printer->text.len && !printer->write_error) {
         size_t len = printer->text.len - printer->written_bytes;
-        if (!may_block && poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, 0) == 0)
+        if (poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, may_block ? -1 : 0) == 0)
             return false;
         if (!may_block && len > PIPE_BUF)
             len = PIPE_BUF;
-        fwrite(printer->text.data + printer->written_bytes, 1, len, stdout);
-        fflush(stdout);
-        printer->written_bytes += len;
+        ssize_t written = write(STDOUT_FILENO, printer->text.data + printer->written_bytes, len);
+        if (written >= 0)
+            printer->written_bytes += (size_t)written;
+        else if (errno != EINTR && errno != EAGAIN)
+            printer->write_error = errno;
     }
     return true;
 }
@@ -85,7 +89,7 @@ static void on_idle(uv_idle_t *idle) {
     } else if (!write_text(printer, false)) {
         uv_idle_stop(idle);
         uv_timer_start(&printer->retry, on_retry, RETRY_MS, 0);
-    } else if (ferror(stdout)) {
+    } else if (printer->write_error) {
         uv_idle_stop(idle);
         run_stop(printer->run);
     }
@@ -97,25 +101,26 @@ static void on_events(void *context) {
     uv_idle_start(&printer->idle, on_idle);
 }
 
-static void print_findings(const Timeline *timeline) {
-    Buf text = {0};
-    Findings findings = findings_collect(timeline);
-    findings_add_text(&text, timeline, &findings);
-    if (text.len)
-        printf("\n%s", text.data);
+static void print_findings(Printer *printer) {
+    Findings findings = findings_collect(printer->timeline);
+    if (findings.count)
+        buf_putc(&printer->text, '\n');
+    findings_add_text(&printer->text, printer->timeline, &findings);
     findings_done(&findings);
-    buf_done(&text);
+    write_text(printer, true);
 }
 
 static int print_rest(Printer *printer) {
     if (cli_is_unparsed(printer->timeline))
         return cli_judge(printer->timeline);
-    while (!ferror(stdout) && refill(printer))
+    while (!printer->write_error && refill(printer))
         write_text(printer, true);
-    if (ferror(stdout))
-        return CLI_DONE; /* main() reports it, unless the reader merely left */
-    if (!printer->json)
-        print_findings(printer->timeline);
+    if (!printer->json && !printer->write_error)
+        print_findings(printer);
+    if (printer->write_error == EPIPE)
+        return CLI_DONE;
+    if (printer->write_error)
+        return cli_fail("cannot write to standard output: %s", strerror(printer->write_error));
     return cli_judge(printer->timeline);
 }
 

@@ -4,7 +4,6 @@
 #include "run/job.h"
 #include "trace/recording.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -74,7 +73,7 @@ int main(int argc, char **argv) {
     if (status == 0)
         status = act(&line);
     parse_done(&line);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
-        return cli_fail("cannot write to standard output: %s", strerror(errno));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_fail("cannot write to standard output");
     return status;
 }

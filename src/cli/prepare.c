@@ -107,7 +107,7 @@ static int check_operands(const CliArgs *args, const Command *command) {
                         *command->name ? " " : "", *command->name ? command->usage : "--node FILE");
     if (args->operand_count <= command->max_operands)
         return 0;
-    if (command->bit == FOR_VIEW && !run->source && access(run->path, F_OK) < 0)
+    if (command->bit & (FOR_VIEW | FOR_TRACE) && run->path && !run->source && access(run->path, F_OK) < 0)
         return cli_fail("%s is neither a command nor a file (see --help)", run->path);
     return cli_fail("unexpected argument '%s' (a script's own arguments go after --)",
                     args->operands[command->max_operands]);

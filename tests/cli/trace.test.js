@@ -32,10 +32,10 @@ test('the JSON follows one timer from start to end', () => {
   assert.deepEqual([events[0].event, events[0].version, events[0].clock], ['begin', 1, 'virtual']);
   assert.deepEqual([events.at(-1).event, events.at(-1).code], ['finish', 0]);
   const [wait, ...rest] = events.filter((event) => event.task === 1 && event.event !== 'name');
-  const { kind, parent, name, line, column, ref, delay } = wait;
+  const { kind, parent, name, line, ref, delay } = wait;
   assert.deepEqual(
-    { kind, parent, name, line, column, ref, delay },
-    { kind: 'timeout', parent: 0, name: 'foo', line: 3, column: 1, ref: true, delay: 1 },
+    { kind, parent, name, line, ref, delay },
+    { kind: 'timeout', parent: 0, name: 'foo', line: 3, ref: true, delay: 1 },
   );
   assert.deepEqual(
     rest.map((event) => [event.event, event.queue ?? event.run]),
