@@ -283,7 +283,7 @@ void explore_add_status(Buf *out, const Explore *explore) {
         buf_puts(out, explore->strayed
                           ? "finished, but its timing varied by itself, as it does with sockets or "
                             "long computations, so some orders may have been missed"
-                          : "finished: no schedule within the slack gives another order");
+                          : "finished: the slack allows no other order");
         break;
     case EXPLORE_OUT_OF_RUNS:
         buf_printf(

@@ -18,9 +18,9 @@ static const int64_t NO_CONTEST_US = INT64_MAX;
 static const int64_t MILLISECOND_US = 1000;
 
 typedef struct {
-    uint32_t at;       /* its event */
-    uint32_t nth;      /* among those of its name */
-    int64_t margin_us; /* of the closest contest between it and the next choice; then, after it */
+    uint32_t at;            /* its event */
+    uint32_t nth;           /* among those of its name */
+    int64_t margin_us;      /* of the closest contest that is decided after it */
     int64_t later_reach_us; /* the most that one later choice can move the clock */
 } Point;
 
@@ -39,10 +39,14 @@ typedef struct {
 } Claim;
 
 typedef struct {
+    Point *points;
+    size_t passed; /* how many of them */
     Claim *claims; /* by task */
-    Claim last;    /* the macrotask that ran last */
+    /* The macrotask that started last. */
+    Claim last;
     uint32_t last_at;
     int64_t last_us;
+    size_t passed_before_last;
 } Scan;
 
 static void add_point(Points *points, const Timeline *timeline, uint32_t at, uint32_t *counts) {
@@ -113,71 +117,75 @@ static int64_t greatest(int64_t left, int64_t right) {
     return left > right ? left : right;
 }
 
-/* By how much a claim that will never be met missed its chance. */
-static int64_t give_up(Claim *claim, int64_t now_us) {
-    bool contested = claim->outstanding;
+/* Notes a contest that was decided once the first `passed` choices had been made. */
+static void note_contest(Scan *scan, size_t passed, int64_t margin_us) {
+    if (passed > 0)
+        scan->points[passed - 1].margin_us = least(scan->points[passed - 1].margin_us, margin_us);
+}
+
+/* The claim will never be met. It lost to the macrotask that calls it off, or if it does not keep
+ * the loop alive, perhaps to the program's end. */
+static void give_up(Scan *scan, Claim *claim, int64_t now_us) {
+    if (claim->outstanding)
+        note_contest(scan, claim->ref ? scan->passed_before_last : scan->passed,
+                     claim->due_us - now_us);
     claim->outstanding = false;
-    return contested ? claim->due_us - now_us : NO_CONTEST_US;
 }
 
-/* By how much the last macrotask beat this one. */
-static int64_t margin_over(const Scan *scan, const Claim *next) {
-    const Claim *last = &scan->last;
-    /* An unref'd timer also races the end of whatever keeps the loop alive. */
-    if (next->due_us && !next->ref)
-        return 0;
-    bool rivals = next->since_at < scan->last_at && (last->due_us || next->due_us);
-    bool one_list = last->due_us && next->due_us && last->delay_us == next->delay_us;
-    if (!rivals || one_list)
-        return NO_CONTEST_US;
-    return next->due_us - (last->due_us ? last->due_us : scan->last_us);
-}
-
-static int64_t take_wait(Claim *claim, const TraceEvent *wait, uint32_t at) {
+static void take_wait(Scan *scan, Claim *claim, const TraceEvent *wait, uint32_t at) {
     if (claim->outstanding && claim->due_us == wait->due_us) {
         claim->ref = wait->ref;
-        return NO_CONTEST_US;
+        return;
     }
-    int64_t margin_us = give_up(claim, wait->time_us); /* a refresh calls off the old deadline */
+    give_up(scan, claim, wait->time_us); /* a refresh calls off the old deadline */
     *claim = (Claim){at, true, wait->ref, wait->due_us, wait->delay_us};
-    return margin_us;
 }
 
-static int64_t take_start(Scan *scan, Claim *claim, const TraceEvent *start, uint32_t at) {
-    if (!claim->outstanding)
-        return NO_CONTEST_US;
-    int64_t margin_us = margin_over(scan, claim);
-    claim->outstanding = false;
-    scan->last = *claim;
+static void take_start(Scan *scan, Claim *next, int64_t now_us, uint32_t at) {
+    const Claim *last = &scan->last;
+    bool rivals = next->since_at < scan->last_at && (last->due_us || next->due_us);
+    bool one_list = last->due_us && next->due_us && last->delay_us == next->delay_us;
+    if (rivals && !one_list)
+        note_contest(scan, scan->passed_before_last,
+                     next->due_us - (last->due_us ? last->due_us : scan->last_us));
+    /* An unref'd timer has also beaten the end of whatever kept the loop alive. */
+    if (next->due_us && !next->ref)
+        note_contest(scan, scan->passed, 0);
+    next->outstanding = false;
+    scan->last = *next;
     scan->last_at = at;
-    scan->last_us = start->time_us;
-    return margin_us;
+    scan->last_us = now_us;
+    scan->passed_before_last = scan->passed;
 }
 
-/* The margin of the contest that this event decides, if it decides one. */
-static int64_t take_event(Scan *scan, const Timeline *timeline, uint32_t at) {
+static void take_event(Scan *scan, const Timeline *timeline, uint32_t at) {
     TraceEvent event = timeline_event(timeline, at);
     Claim *claim = &scan->claims[event.task];
-    int64_t margin_us = NO_CONTEST_US;
     switch (event.type) {
+    case TRACE_CHOICE:
+        scan->passed++;
+        break;
     case TRACE_WAIT:
-        return take_wait(claim, &event, at);
+        take_wait(scan, claim, &event, at);
+        break;
     case TRACE_ENQUEUE:
         if (!claim->outstanding && event.queue != QUEUE_TICK && event.queue != QUEUE_MICROTASK)
             *claim = (Claim){.since_at = at, .outstanding = true};
         break;
     case TRACE_START:
-        return take_start(scan, claim, &event, at);
+        if (claim->outstanding)
+            take_start(scan, claim, event.time_us, at);
+        break;
     case TRACE_CANCEL:
-        return give_up(claim, event.time_us);
+        give_up(scan, claim, event.time_us);
+        break;
     case TRACE_FINISH:
         for (TraceTask task = 0; task < timeline_task_count(timeline); task++)
-            margin_us = least(margin_us, give_up(&scan->claims[task], event.time_us));
+            give_up(scan, &scan->claims[task], event.time_us);
         break;
     default:
         break;
     }
-    return margin_us;
 }
 
 static int64_t reach_us(const TraceEvent *choice, uint32_t option) {
@@ -190,15 +198,10 @@ static Points weigh_points(const Timeline *timeline) {
     if (found.count == 0)
         return found;
     Point *points = found.items;
-    Scan scan = {.claims = mem_alloc(timeline_task_count(timeline), sizeof(Claim))};
-    size_t passed = 0;
-    for (uint32_t at = 0; at < timeline_count(timeline); at++) {
-        if (passed < found.count && points[passed].at == at)
-            passed++;
-        int64_t margin_us = take_event(&scan, timeline, at);
-        if (passed)
-            points[passed - 1].margin_us = least(points[passed - 1].margin_us, margin_us);
-    }
+    Scan scan = {.points = points,
+                 .claims = mem_alloc(timeline_task_count(timeline), sizeof(Claim))};
+    for (uint32_t at = 0; at < timeline_count(timeline); at++)
+        take_event(&scan, timeline, at);
     for (size_t i = found.count - 1; i > 0; i--) {
         TraceEvent choice = timeline_event(timeline, points[i].at);
         points[i - 1].margin_us = least(points[i - 1].margin_us, points[i].margin_us);
