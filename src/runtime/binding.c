@@ -39,7 +39,7 @@ EngineValue binding_open(const EngineCall *call) {
         if (strcmp(runtime->bindings[i].binding->name, name) == 0)
             return engine_deref(call->engine, runtime->bindings[i].functions);
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
-        if (bindings[i] && strcmp(bindings[i]->name, name) == 0)
+        if (strcmp(bindings[i]->name, name) == 0)
             return open_anew(runtime, bindings[i]);
     return engine_throw(call->engine, "no such binding");
 }

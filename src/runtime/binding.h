@@ -23,10 +23,10 @@ typedef struct {
 } Binding;
 
 extern const Binding tasks_binding, timers_binding, process_binding, sources_binding;
-extern const Binding fs_binding __attribute__((weak));
-extern const Binding net_binding __attribute__((weak));
-extern const Binding browser_binding __attribute__((weak));
-extern const Binding library_binding __attribute__((weak));
+extern const Binding fs_binding;
+extern const Binding net_binding;
+extern const Binding browser_binding;
+extern const Binding library_binding;
 
 Engine *runtime_engine(const Runtime *runtime);
 Loop *runtime_loop(const Runtime *runtime);

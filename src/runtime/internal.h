@@ -70,7 +70,9 @@ LoopOutcome runtime_apply(Runtime *runtime, EngineValue function, EngineValue se
 
 /* Runs js/boot.js, and gives what js/main.js exports. */
 EngineValue native_boot(Runtime *runtime);
-/* Writes to the real stdout or stderr, if the options ask for that. */
+/* Output of the script's, on STDOUT_FILENO or STDERR_FILENO. */
+void native_output(const Runtime *runtime, int fd, const char *text, size_t len);
+/* Only writes to the real stdout or stderr, if the options ask for that. */
 void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len);
 
 /* tasks.c: the engine's `queue_job`. */

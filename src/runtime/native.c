@@ -32,13 +32,8 @@ void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_
     }
 }
 
-static EngineValue write_output(const EngineCall *call) {
-    Runtime *runtime = call->data;
-    bool is_stderr = engine_to_integer(call->engine, call->args[0]) == STDERR_FILENO;
-    size_t len = 0;
-    const char *text = (const char *)engine_to_bytes(call->engine, call->args[1], &len);
-    if (!text)
-        text = engine_to_string(call->engine, call->args[1], &len);
+void native_output(const Runtime *runtime, int fd, const char *text, size_t len) {
+    bool is_stderr = fd == STDERR_FILENO;
     if (runtime_traces(runtime) && len > 0)
         loop_emit(runtime->loop, &(TraceEvent){.type = TRACE_OUTPUT,
                                                .stream = is_stderr ? STREAM_STDERR : STREAM_STDOUT,
@@ -46,6 +41,14 @@ static EngineValue write_output(const EngineCall *call) {
                                                .text_len = len});
     native_pass_output(runtime, is_stderr ? STDERR_FILENO : STDOUT_FILENO, text, len);
     loop_note_output(runtime->loop);
+}
+
+static EngineValue write_output(const EngineCall *call) {
+    size_t len = 0;
+    const char *text = (const char *)engine_to_bytes(call->engine, call->args[1], &len);
+    if (!text)
+        text = engine_to_string(call->engine, call->args[1], &len);
+    native_output(call->data, (int)engine_to_integer(call->engine, call->args[0]), text, len);
     return ENGINE_UNDEFINED;
 }
 

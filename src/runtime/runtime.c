@@ -141,6 +141,16 @@ static void run(Runtime *runtime) {
     notify_main(runtime, "end", 0);
 }
 
+static void warn_of_unused_schedule(const Runtime *runtime) {
+    Buf warning = {0};
+    buf_puts(&warning, "loopscope: ");
+    if (loop_check_schedule(runtime->loop, &warning) < 0) {
+        buf_putc(&warning, '\n');
+        native_output(runtime, STDERR_FILENO, warning.data, warning.len);
+    }
+    buf_done(&warning);
+}
+
 static void write_begin(const Runtime *runtime) {
     const RuntimeOptions *options = runtime->options;
     char *path = sources_main_path(options);
@@ -169,10 +179,10 @@ int runtime_main(const RuntimeOptions *options, TraceWriter *writer) {
     write_begin(&runtime);
     if (start(&runtime, &error)) {
         run(&runtime);
-        loop_check_schedule(runtime.loop, &error);
-    }
-    if (error.len > 0)
+        warn_of_unused_schedule(&runtime);
+    } else {
         fail(&runtime, &error, EXIT_UNUSABLE);
+    }
     buf_done(&error);
 
     runtime.exited = true;

@@ -8,6 +8,7 @@
 typedef struct {
     LoopCallback call;
     EngineRef owner;
+    TraceTask task;
 } Owned;
 
 static LoopOutcome run_owned(void *context, void *data) {
@@ -19,7 +20,10 @@ static void release_owned(void *context, void *data) {
     Engine *engine = runtime_engine(context);
     Owned *owned = data;
     EngineMark mark = engine_mark(engine);
-    engine_set(engine, engine_deref(engine, owned->owner), "_destroyed", ENGINE_TRUE);
+    EngineValue owner = engine_deref(engine, owned->owner);
+    /* A handle that was restarted from its own callback has gone on to another task. */
+    if (engine_to_integer(engine, engine_get(engine, owner, "_task")) == owned->task)
+        engine_set(engine, owner, "_destroyed", ENGINE_TRUE);
     engine_release(engine, mark);
     engine_unref(engine, owned->owner);
     owned->call.release(context, owned->call.data);
@@ -37,21 +41,28 @@ static LoopCallback callback_of(const EngineCall *call) {
     return (LoopCallback){.run = run_owned, .release = release_owned, .data = owned};
 }
 
+static EngineValue started(const EngineCall *call, LoopCallback callback, TraceTask task) {
+    if (callback.run == run_owned)
+        ((Owned *)callback.data)->task = task;
+    return engine_number(call->engine, task);
+}
+
 static EngineValue set_timer(const EngineCall *call) {
     Engine *engine = call->engine;
+    double delay_ms = engine_to_number(engine, call->args[3]);
     TraceKind kind = engine_to_bool(engine, call->args[4]) ? KIND_INTERVAL : KIND_TIMEOUT;
     const char *api = engine_to_string(engine, call->args[5], NULL);
     LoopOrigin origin = runtime_origin(call->data, kind, api, call->args[0]);
-    return engine_number(engine,
-                         loop_set_timer(runtime_loop(call->data), &origin, callback_of(call),
-                                        engine_to_number(engine, call->args[3])));
+    LoopCallback callback = callback_of(call);
+    return started(call, callback,
+                   loop_set_timer(runtime_loop(call->data), &origin, callback, delay_ms));
 }
 
 static EngineValue set_immediate(const EngineCall *call) {
     const char *api = engine_to_string(call->engine, call->args[3], NULL);
     LoopOrigin origin = runtime_origin(call->data, KIND_IMMEDIATE, api, call->args[0]);
-    return engine_number(call->engine,
-                         loop_set_immediate(runtime_loop(call->data), &origin, callback_of(call)));
+    LoopCallback callback = callback_of(call);
+    return started(call, callback, loop_set_immediate(runtime_loop(call->data), &origin, callback));
 }
 
 static TraceTask task_of(const EngineCall *call) {

@@ -33,7 +33,7 @@ export interface Tasks {
   exit(code: number): never;
 }
 
-/** timers.c. In Node's model, `self._destroyed` becomes true once the task is over. */
+/** timers.c. In Node's model, `self._destroyed` becomes true once `self._task` is over. */
 export interface Timers {
   setTimer(
     callback: Function,

@@ -1,17 +1,24 @@
 // The first JavaScript to run: gives the other files of the runtime their `require`.
 'use strict';
 
-const { defineProperty } = Object;
+const { defineProperty } = Reflect;
 
 /** @type {typeof import('./native').lazy} */
 function lazy(object, key, make, enumerable = false) {
-  /** @param {unknown} value */
-  const set = (value) => {
-    // A script may have frozen the object, and then the getter stays.
-    Reflect.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+  /** Fails quietly on a frozen object, whose getter then stays. @param {object} owner @param {unknown} value */
+  function settle(owner, value) {
+    const isListed = enumerable || owner !== object;
+    defineProperty(owner, key, { value, enumerable: isListed, writable: true, configurable: true });
     return value;
-  };
-  defineProperty(object, key, { get: () => set(make()), set, enumerable, configurable: true });
+  }
+  defineProperty(object, key, {
+    get: () => settle(object, make()),
+    set(value) {
+      settle(this, value);
+    },
+    enumerable,
+    configurable: true,
+  });
 }
 
 /** @param {string} from @param {string} specifier */

@@ -15,12 +15,18 @@ const unsupportedErrors = new WeakSet();
  * @param {string} message
  */
 function codedError(Type, code, message) {
-  return Object.assign(new Type(message), { code });
+  const error = Object.assign(new Type(message), { code });
+  const heading = `${error.name} [${code}]: ${message}`;
+  const stack = error.stack?.replace(`${error}`, () => heading);
+  return Object.defineProperties(error, {
+    stack: { value: stack, writable: true, configurable: true },
+    toString: { value: () => heading, writable: true, configurable: true },
+  });
 }
 
 /** @param {unknown} value */
 function inspect(value) {
-  return require('./lib/util').inspect(value);
+  return require('./lib/inspect/inspect').inspect(value);
 }
 
 /** @param {unknown} value */
@@ -93,7 +99,7 @@ function unsupported(what) {
   const message = browser
     ? `the browser model does not have ${what}`
     : `the built-in loop does not have ${what}; try: ${require('./hints').commandWith('--node')}`;
-  return markUnsupported(codedError(Error, 'ERR_LOOPSCOPE_UNSUPPORTED', message));
+  return markUnsupported(new Error(message));
 }
 
 /** @param {unknown} error @returns {error is Error} */

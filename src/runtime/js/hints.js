@@ -7,17 +7,18 @@ const { binding, browser, classOf } = require('./native');
 const setOf = (names) => new Set(names.split(/\s+/));
 
 /** Node's globals that the built-in loop lacks. */
-const NODE_GLOBALS = setOf(`AsyncDisposableStack Blob BroadcastChannel ByteLengthQueuingStrategy
+const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   CloseEvent CompressionStream CountQueuingStrategy Crypto CryptoKey DecompressionStream
-  DisposableStack File Float16Array FormData Headers Iterator MessageChannel MessageEvent
+  File Float16Array FormData Headers MessageChannel MessageEvent
   MessagePort Navigator Performance PerformanceEntry PerformanceMark PerformanceMeasure
-  PerformanceObserver ReadableStream Request Response SubtleCrypto SuppressedError TextDecoderStream
+  PerformanceObserver ReadableStream Request Response SubtleCrypto TextDecoderStream
   TextEncoderStream TransformStream URL URLPattern URLSearchParams WebSocket WritableStream crypto
   navigator`);
 
 /** Globals of one model that the other lacks. */
 const ONLY_IN_BROWSER = setOf(`MutationObserver addEventListener cancelAnimationFrame document
-  requestAnimationFrame self window`);
+  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement localStorage
+  location`);
 const ONLY_IN_NODE = setOf(`Buffer __dirname __filename clearImmediate exports global module process
   require setImmediate`);
 
@@ -57,7 +58,7 @@ function hintFor(error) {
 
 /** A stand-in that gives the hint even to a script that catches and prints its errors. @param {string} name */
 function missingFunction(name) {
-  return () => {
+  return function () {
     throw require('./errors').unsupported(name);
   };
 }

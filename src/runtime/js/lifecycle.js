@@ -20,6 +20,8 @@ const state = {
   /** @type {number | undefined} */
   exitCode: undefined,
   exiting: false,
+  /** Takes uncaught errors in place of the listeners. @type {((error: unknown) => void) | null} */
+  capture: null,
   /** The name of the main module, while its top-level await has not settled. */
   unsettledModule: '',
 };
@@ -41,11 +43,15 @@ function emit(event, ...args) {
  * @returns {{error: unknown} | undefined}
  */
 function tryEmit(event, ...args) {
-  if (!hasListener(event)) return undefined;
+  return hasListener(event) ? tryHook(event, () => state.process?.emit(event, ...args)) : undefined;
+}
+
+/** @param {string} event @param {() => void} body @returns {{error: unknown} | undefined} */
+function tryHook(event, body) {
   let failure;
   tasks.runHook(event, () => {
     try {
-      state.process?.emit(event, ...args);
+      body();
     } catch (error) {
       failure = { error };
     }
@@ -73,10 +79,13 @@ function uncaught(error, site, fromPromise) {
   const { report } = require('./uncaught');
   const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   let failure = tryEmit('uncaughtExceptionMonitor', error, origin);
-  const absorbed = failure !== undefined || hasListener('uncaughtException');
+  const { capture } = state;
+  const absorbed = failure !== undefined || capture !== null || hasListener('uncaughtException');
   report(error, fromPromise ? 'rejection' : 'throw', absorbed, site);
   if (absorbed) {
-    failure ??= tryEmit('uncaughtException', error, origin);
+    failure ??= capture
+      ? tryHook('uncaughtException', () => capture(error))
+      : tryEmit('uncaughtException', error, origin);
     if (!failure) return;
     report(failure.error, 'throw', false);
     tasks.exit(EXIT_HANDLER_FAILED);
@@ -97,10 +106,13 @@ function asError(reason) {
   ) {
     return reason;
   }
-  const shown = isObject ? require('./lib/util').inspect(reason) : String(reason);
+  const shown = isObject ? require('./lib/inspect/inspect').inspect(reason) : String(reason);
   const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
-  const error = require('./errors').codedError(Error, 'ERR_UNHANDLED_REJECTION', message);
-  return Object.defineProperty(error, 'name', { value: 'UnhandledPromiseRejection' });
+  class UnhandledPromiseRejection extends Error {
+    code = 'ERR_UNHANDLED_REJECTION';
+    name = 'UnhandledPromiseRejection';
+  }
+  return new UnhandledPromiseRejection(message);
 }
 
 /** @param {Promise<unknown>} promise @param {unknown} reason @param {Site | undefined} site */

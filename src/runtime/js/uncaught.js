@@ -12,7 +12,7 @@ const tasks = /** @type {Tasks} */ (binding('tasks'));
 function describe(error) {
   if (typeof error === 'string') return error;
   try {
-    return require('./lib/util').inspect(error, { customInspect: false });
+    return require('./lib/inspect/inspect').inspect(error, { customInspect: false });
   } catch {
     return '[an error that cannot be shown]';
   }

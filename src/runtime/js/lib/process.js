@@ -25,7 +25,6 @@ const MISSING_METHODS = [
   'kill',
   'loadEnvFile',
   'resourceUsage',
-  'setUncaughtExceptionCaptureCallback',
   'umask',
 ];
 
@@ -47,6 +46,18 @@ function setExitCode(code) {
 function exit(code) {
   if (code !== undefined) setExitCode(code);
   lifecycle.exit();
+}
+
+/** @param {((error: unknown) => void) | null} callback */
+function setUncaughtExceptionCaptureCallback(callback) {
+  if (callback !== null && typeof callback !== 'function') {
+    throw errors().invalidArgType('fn', 'of type function or null', callback);
+  }
+  if (callback && lifecycle.state.capture) {
+    const message = 'A capture callback is already active';
+    throw errors().codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
+  }
+  lifecycle.state.capture = callback;
 }
 
 const nanoseconds = () => Math.round(now() * NS_PER_MS);
@@ -121,6 +132,8 @@ const process = Object.assign(new EventEmitter(), {
   chdir,
   memoryUsage,
   cpuUsage,
+  setUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: () => lifecycle.state.capture !== null,
   /** @type {typeof import('../warnings').emitWarning} */
   emitWarning: (...args) => require('../warnings').emitWarning(...args),
   /** @param {string} name */

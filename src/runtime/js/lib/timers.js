@@ -35,10 +35,12 @@ function warnOfDelay(delay) {
 }
 
 class Timeout {
-  #task;
-  #id;
+  /** @type {Function | null} */
+  #callback;
   #delay;
+  #repeats;
   #ref = true;
+  #id;
 
   /**
    * @param {Function} callback
@@ -50,39 +52,43 @@ class Timeout {
     if (typeof callback !== 'function') throw refuse(callback);
     const delay = after === undefined ? 0 : after * 1;
     if (!(delay >= 0 && delay <= MAX_DELAY_MS)) warnOfDelay(delay);
-    this._idleTimeout = delay >= 1 && delay <= MAX_DELAY_MS ? delay : 1;
-    /** @type {Function | null} */
-    this._onTimeout = callback;
     this._timerArgs = args;
-    this._repeat = repeats ? this._idleTimeout : null;
     this._destroyed = false;
+    this.#callback = callback;
     this.#delay = delay;
-    const name = repeats ? 'setInterval' : 'setTimeout';
-    this.#id = this.#task = native.setTimer(callback, this, args, delay, repeats, name);
+    this.#repeats = repeats;
+    this.#id = this._task = native.setTimer(
+      callback,
+      this,
+      args,
+      delay,
+      repeats,
+      repeats ? 'setInterval' : 'setTimeout',
+    );
+  }
+
+  /** Starts over as a new task, unless it was cleared. */
+  #restart() {
+    native.cancel(this._task);
+    if (!this.#callback) return;
+    const args = this._timerArgs;
+    this._task = native.setTimer(this.#callback, this, args, this.#delay, this.#repeats, 'refresh');
+    this._destroyed = false;
+    if (!this.#ref) native.setRef(this._task, false);
   }
 
   refresh() {
-    if (!this._onTimeout || native.refresh(this.#task)) return this;
-    this._destroyed = false;
-    this.#task = native.setTimer(
-      this._onTimeout,
-      this,
-      this._timerArgs,
-      this.#delay,
-      false,
-      'timer.refresh',
-    );
-    if (!this.#ref) native.setRef(this.#task, false);
+    if (!native.refresh(this._task)) this.#restart();
     return this;
   }
 
   ref() {
-    native.setRef(this.#task, (this.#ref = true));
+    if (#delay in this) native.setRef(this._task, (this.#ref = true));
     return this;
   }
 
   unref() {
-    native.setRef(this.#task, (this.#ref = false));
+    if (#delay in this) native.setRef(this._task, (this.#ref = false));
     return this;
   }
 
@@ -92,10 +98,40 @@ class Timeout {
 
   close() {
     this._destroyed = true;
-    this._onTimeout = null;
-    this._idleTimeout = -1;
-    native.cancel(this.#task);
+    this.#callback = null;
+    native.cancel(this._task);
     return this;
+  }
+
+  // Node's private fields, which old libraries read and write to stop or change a timer.
+
+  get _onTimeout() {
+    return this.#callback;
+  }
+
+  set _onTimeout(callback) {
+    this.#callback = typeof callback === 'function' ? callback : null;
+    if (!this._destroyed) this.#restart();
+  }
+
+  get _idleTimeout() {
+    if (!this.#callback) return -1;
+    return this.#delay >= 1 && this.#delay <= MAX_DELAY_MS ? this.#delay : 1;
+  }
+
+  set _idleTimeout(delay) {
+    if (delay < 0) this.close();
+  }
+
+  get _repeat() {
+    return this.#repeats ? this._idleTimeout : null;
+  }
+
+  set _repeat(delay) {
+    this.#repeats = Boolean(delay);
+    if (!delay) return void this.close();
+    this.#delay = delay;
+    if (!this._destroyed) this.#restart();
   }
 
   [Symbol.toPrimitive]() {
@@ -110,12 +146,11 @@ class Timeout {
   /** @param {unknown} timer anything: what is no timer is ignored */
   static clear(timer) {
     if (typeof timer === 'number' || typeof timer === 'string') numbered.get(`${timer}`)?.close();
-    else if (typeof timer === 'object' && timer !== null && #task in timer) timer.close();
+    else if (typeof timer === 'object' && timer !== null && #delay in timer) timer.close();
   }
 }
 
 class Immediate {
-  #task;
   #ref = true;
 
   /** @param {Function} callback @param {unknown[] | undefined} args */
@@ -125,16 +160,16 @@ class Immediate {
     this._onImmediate = callback;
     this._argv = args;
     this._destroyed = false;
-    this.#task = native.setImmediate(callback, this, args, 'setImmediate');
+    this._task = native.setImmediate(callback, this, args, 'setImmediate');
   }
 
   ref() {
-    native.setRef(this.#task, (this.#ref = true));
+    native.setRef(this._task, (this.#ref = true));
     return this;
   }
 
   unref() {
-    native.setRef(this.#task, (this.#ref = false));
+    native.setRef(this._task, (this.#ref = false));
     return this;
   }
 
@@ -144,10 +179,10 @@ class Immediate {
 
   /** @param {unknown} immediate anything: what is no immediate is ignored */
   static clear(immediate) {
-    if (typeof immediate !== 'object' || immediate === null || !(#task in immediate)) return;
+    if (typeof immediate !== 'object' || immediate === null || !(#ref in immediate)) return;
     immediate._destroyed = true;
     immediate._onImmediate = null;
-    native.cancel(immediate.#task);
+    native.cancel(immediate._task);
   }
 }
 

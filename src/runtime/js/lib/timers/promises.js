@@ -2,7 +2,7 @@
 'use strict';
 
 const { api } = require('../../native');
-const { abortError, checkType, invalidArgType } = require('../../errors');
+const { abortError, checkType, codedError, invalidArgType } = require('../../errors');
 const timers = require('../timers');
 
 /**
@@ -110,13 +110,31 @@ async function* setInterval(delay, value, options = {}) {
   }
 }
 
+class Scheduler {
+  constructor() {
+    throw codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+  }
+}
+
+/** @param {string} name @param {Function} body */
+function schedulerMethod(name, body) {
+  /** @this {unknown} @param {unknown[]} args */
+  function method(...args) {
+    if (this instanceof Scheduler) return body(...args);
+    throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of type Scheduler');
+  }
+  return api(`scheduler.${name}`, method);
+}
+
 /** @param {number} delay @param {Options} [options] */
-const schedulerWait = (delay, options) => setTimeout(delay, undefined, options);
+const waitFor = (delay, options) => setTimeout(delay, undefined, options);
+
+Object.assign(Scheduler.prototype, {
+  wait: schedulerMethod('wait', waitFor),
+  yield: schedulerMethod('yield', () => setImmediate()),
+});
 
 exports.setTimeout = api('setTimeout', setTimeout);
 exports.setImmediate = api('setImmediate', setImmediate);
 exports.setInterval = api('setInterval', setInterval);
-exports.scheduler = {
-  wait: api('scheduler.wait', schedulerWait),
-  yield: api('scheduler.yield', () => setImmediate()),
-};
+exports.scheduler = Object.create(Scheduler.prototype);
