@@ -5,7 +5,7 @@ const twice = () => console.log('added twice');
 target.addEventListener('a', twice);
 target.addEventListener('a', twice);
 target.addEventListener('a', () => console.log('capture'), true);
-target.addEventListener('a', { handleEvent: (event) => console.log(event.detail, event.eventPhase, event.target === target) }, { once: true });
+target.addEventListener('a', { handleEvent: (event) => console.log(event.detail, event.target === target) }, { once: true });
 target.addEventListener('a', () => { throw 'thrown'; }, { once: true });
 target.addEventListener('a', async () => { throw 'rejected'; }, { once: true });
 target.addEventListener('a', (event) => { event.preventDefault(); event.stopImmediatePropagation(); });

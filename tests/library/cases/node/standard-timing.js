@@ -15,6 +15,9 @@ time('generator', Array.fromAsync((async function* () { yield 1; yield 2; })()))
 time('array-like', Array.fromAsync({ length: 2, 0: 'a' }));
 time('mapper throws', Array.fromAsync((async function* () { yield 1; })(), () => { throw 5; }));
 time('item rejects', Array.fromAsync([1, { then: (_, reject) => reject(6) }]));
+time('generator throws', Array.fromAsync((async function* () { throw 7; })()));
+time('sync generator, mapper throws', Array.fromAsync((function* () { yield 1; })(), () => { throw 8; }));
+time('array, mapper throws', Array.fromAsync([1], () => { throw 9; }));
 const stack = new AsyncDisposableStack();
 stack.defer(async () => {});
 stack.defer(() => {});

@@ -1,5 +1,5 @@
 // Promise.withResolvers, Promise.try and Array.fromAsync. Each makes exactly the promises and
-// awaits that the language specification does, since those decide the order of microtasks.
+// awaits that V8 does, since those decide the order of microtasks.
 'use strict';
 
 /** @param {PromiseConstructor} Type */
@@ -21,6 +21,16 @@ exports.promise = {
   },
 };
 
+/** An iterator as an async one, which waits for each value. @param {Iterator<unknown>} iterator */
+function awaitingEach(iterator) {
+  /** @param {IteratorResult<unknown>} step */
+  const settle = (step) => Promise.resolve(step.value).then((value) => ({ value, done: step.done }));
+  return {
+    next: () => settle(iterator.next()),
+    return: () => (iterator.return ? settle(iterator.return()) : undefined),
+  };
+}
+
 exports.array = {
   /** @this {any} @param {any} items @param {any[]} mapping a function, and its `this` */
   async fromAsync(items, ...mapping) {
@@ -30,9 +40,19 @@ exports.array = {
     const result = typeof this === 'function' && this.prototype ? new this() : [];
     let count = 0;
     if (items[Symbol.asyncIterator] ?? items[Symbol.iterator]) {
-      for await (const item of items) {
-        result[count] = map ? await map.call(self, item, count) : item;
-        count++;
+      const iterator = items[Symbol.asyncIterator]?.() ?? awaitingEach(items[Symbol.iterator]());
+      try {
+        for (let step; !(step = await iterator.next()).done; count++) {
+          result[count] = map ? await map.call(self, step.value, count) : step.value;
+        }
+      } catch (error) {
+        // Unlike for await, V8 closes the iterator even when it was the one that failed.
+        try {
+          if (iterator.return) await iterator.return();
+        } catch {
+          // The first error is the one that counts.
+        }
+        throw error;
       }
     } else {
       for (const length = Math.trunc(items.length); count < length; count++) {
