@@ -29,7 +29,8 @@ const Command COMMANDS[] = {
      "record app.js -o app.loop\nrecord --until-fail 50 -o flaky.loop --node -- npm test"},
     {"why", FOR_WHY, command_why, 1, 2, false, "FILE A [B]",
      "why A ran when it did, or before B",
-     "A and B are each printed text, a function's name or an @id from trace. For two, it gives the "
+     "A and B are each printed text, a function's name or an @id from trace; add #N for the Nth match. "
+     "For two, it gives the "
      "rule that decided, and whether the order is guaranteed or a matter of timing.",
      "why app.js saved\nwhy app.js connect query --require-guaranteed"},
     {"findings", FOR_FINDINGS, command_findings, 0, 0, false, "FILE",
@@ -81,7 +82,7 @@ const Option OPTIONS[] = {
     {NULL, "json", NULL, OPTION_FLAG,
      FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_FINDINGS | FOR_DIFF | FOR_EXPLORE, AT(args.json),
      "print JSON, one object a line", 0},
-    {NULL, "all", NULL, OPTION_FLAG, FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_DIFF | FOR_EXPORT,
+    {NULL, "all", NULL, OPTION_FLAG, FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_EXPORT,
      AT(args.all), "show the work of Node and node_modules too", 0},
     {NULL, "require-guaranteed", NULL, OPTION_FLAG, FOR_WHY, AT(args.require_guaranteed),
      "exit 1 unless A must come before B", 0},
