@@ -26,7 +26,7 @@ JavaScript runs one thing at a time, but the host can wait for any number of thi
 bell was set last but is due first. The delays do not add up: each one counts from the moment of
 its own call.
 
-@ drum: end
+@ drum: wait #2
 ? An interval goes back to the host after every run. In which order are the lines printed from here?
 [ ] stop
 [x] drum, stop

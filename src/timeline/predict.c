@@ -1,6 +1,7 @@
 #include "timeline/predict.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* How far down a list to look for the user's callbacks among Node's own. */
 enum {
@@ -11,7 +12,13 @@ static bool is_asked_about(const Timeline *timeline, const TimelineRun *run) {
     return run->enqueued_at != TIMELINE_NEVER && !timeline_task(timeline, run->task)->internal;
 }
 
-/* The latest of: the start or end of the user's callback before, and this one's first sign. */
+/* The position after a run, by when an interval or a socket has gone back to waiting. */
+static uint32_t position_after(const Timeline *timeline, const TimelineRun *run) {
+    TraceEvent next = timeline_event(timeline, run->ended_at + 1);
+    return run->ended_at + (next.type == TRACE_WAIT && next.task == run->task ? 2 : 1);
+}
+
+/* After both the user's callback before it and its own first sign. */
 static uint32_t position_of(const Timeline *timeline, uint32_t index) {
     const TimelineRun *run = timeline_run(timeline, index);
     uint32_t seen_at = run->waited_at < run->enqueued_at ? run->waited_at : run->enqueued_at;
@@ -24,7 +31,7 @@ static uint32_t position_of(const Timeline *timeline, uint32_t index) {
         if (before->outer != TIMELINE_NEVER &&
             timeline_run(timeline, before->outer)->ended_at < run->started_at)
             before = timeline_run(timeline, before->outer);
-        return (before->ended_at > seen_at ? before->ended_at : seen_at) + 1;
+        return MAX(position_after(timeline, before), seen_at + 1);
     }
     return seen_at + 1;
 }

@@ -9,8 +9,8 @@ const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 
 /** @type {[step: number, ms: number, kind: 'move' | 'step' | 'note'][]} */
 const rows = JSON.parse(element('frames').textContent ?? '[]');
-const frames = rows.map(([step, ms, kind]) => ({ step, ms, kind }));
-const last = frames.length - 1;
+const film = rows.map(([step, ms, kind]) => ({ step, ms, kind }));
+const last = film.length - 1;
 const groups = [...document.querySelectorAll('g')].map((node) => ({
   node,
   from: Number(node.dataset.from),
@@ -29,7 +29,7 @@ const isIn = (group, frame) => group.from <= frame && frame < group.to;
 
 /** The note on the current frame's card. A question's answer is the frame after it. */
 function currentNote() {
-  if (frames[current].kind !== 'note') return undefined;
+  if (film[current].kind !== 'note') return undefined;
   return notes.filter((note) => Number(note.dataset.frame) <= current).pop();
 }
 
@@ -41,7 +41,7 @@ function show(frame) {
   }
   current = frame;
   slider.value = String(frame);
-  element('status').textContent = `step ${frames[frame].step} of ${frames[last].step}, ${speed}×`;
+  element('status').textContent = `step ${film[frame].step} of ${film[last].step}, ${speed}×`;
   element('play').textContent = timer === undefined ? 'Play' : 'Pause';
   const shown = currentNote();
   for (const note of notes) note.setAttribute('aria-current', String(note === shown));
@@ -51,21 +51,21 @@ function show(frame) {
 function go(frame) {
   clearTimeout(timer);
   timer = undefined;
-  while (frames[frame].kind === 'move') frame++;
+  while (film[frame].kind === 'move') frame++;
   show(frame);
 }
 
 /** Goes to the nearest frame of a kind. @param {1 | -1} direction @param {string[]} kinds */
 function seek(direction, kinds) {
   let frame = current + direction;
-  while (frames[frame] && !kinds.includes(frames[frame].kind)) frame += direction;
-  go(frames[frame] ? frame : current);
+  while (film[frame] && !kinds.includes(film[frame].kind)) frame += direction;
+  go(film[frame] ? frame : current);
 }
 
 /** Plays from a frame up to the next note or the end. @param {number} frame */
 function playFrom(frame) {
-  if (frame === last || frames[frame].kind === 'note') return go(frame);
-  timer = setTimeout(playFrom, frames[frame].ms / speed, frame + 1);
+  if (frame === last || film[frame].kind === 'note') return go(frame);
+  timer = setTimeout(playFrom, film[frame].ms / speed, frame + 1);
   show(frame);
 }
 
@@ -92,7 +92,7 @@ function answer(note, choice) {
 
 /** An address that ends in #12 opens at step 12. */
 function followHash() {
-  const frame = frames.findIndex(({ step }) => `#${step}` === location.hash);
+  const frame = film.findIndex(({ step }) => `#${step}` === location.hash);
   go(frame < 0 ? current : frame);
 }
 

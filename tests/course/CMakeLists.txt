@@ -1,0 +1,8 @@
+loopscope_unit_test(notes SOURCES traced.c USES run)
+loopscope_unit_test(predict SOURCES traced.c USES run)
+loopscope_unit_test(lessons SOURCES traced.c USES ui)
+loopscope_unit_test(home USES ui)
+loopscope_node_test(lesson-output)
+loopscope_node_test(export)
+loopscope_node_test(teach)
+loopscope_node_test(page)

@@ -1,0 +1,48 @@
+// Each example and lesson prints what Node prints, or what Chromium printed (in chromium/).
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { cases, outputOf, root, traceEvents } = require('../support/loopscope');
+
+const examples = path.join(root, 'examples');
+const RACE = '11-timeout-vs-immediate.js';
+
+const read = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
+const sortLines = (text) => text.split('\n').sort();
+
+// The conformance suite holds these to Node's output.
+test('the examples are the basic cases', () => {
+  const scriptsIn = (folder) => fs.readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const basics = path.join(cases, 'basics');
+  assert.deepEqual(scriptsIn(examples), scriptsIn(basics));
+  for (const name of scriptsIn(basics)) assert.equal(read(examples, name), read(basics, name));
+});
+
+for (const name of fs.readdirSync(path.join(examples, 'course'))) {
+  test(name, () => {
+    const file = path.join(examples, 'course', name);
+    const ours = outputOf(traceEvents([file]));
+    const real = /^run: --browser/m.test(read(file))
+      ? read(__dirname, 'chromium', name.replace(/js$/, 'out'))
+      : execFileSync(process.execPath, [file], { encoding: 'utf8' });
+    if (name !== RACE) return assert.equal(ours, real);
+    assert.deepEqual(sortLines(ours), sortLines(real));
+    assert.equal(ours, 'timeout\nimmediate\n', 'its notes say that the timeout wins this run');
+  });
+}
+
+test('the lessons show a callback of the user in poll, in pending and in close', () => {
+  const phaseOf = (name, text) => {
+    const events = traceEvents([path.join(examples, 'course', name)]);
+    const printed = events.findIndex((event) => event.event === 'output' && event.text === text);
+    assert.notEqual(printed, -1);
+    return events.slice(0, printed).findLast((event) => event.event === 'phase').phase;
+  };
+  assert.equal(phaseOf('12-reading-a-file.js', 'read\n'), 'poll');
+  assert.equal(phaseOf('13-pending-and-close.js', 'error\n'), 'pending');
+  assert.equal(phaseOf('13-pending-and-close.js', 'close\n'), 'close');
+});

@@ -1,0 +1,227 @@
+#include "course/traced.h"
+
+#include "base/mem.h"
+#include "timeline/notes.h"
+
+#include <string.h>
+
+/* Three lines, so that a block after it starts on line 4. */
+#define CODE                                                                           \
+    "setTimeout(function foo() { console.log('fo o'); }, 5);\n"                        \
+    "Promise.resolve().then(function boo() { console.log('boo'); }).then(() => {});\n" \
+    "console.log('one'); console.log('two');\n"
+
+typedef struct {
+    Timeline *timeline;
+    Notes *notes;
+    Buf text;
+} Annotated;
+
+static Annotated annotate(const char *code, const char *block) {
+    Annotated made = {0};
+    buf_puts(&made.text, code);
+    if (block)
+        buf_printf(&made.text, "/* loopscope\n%s*/\n", block);
+    made.timeline = traced_script(made.text.data);
+    made.notes = notes_new(made.timeline);
+    return made;
+}
+
+static void release(Annotated *made) {
+    notes_free(made->notes);
+    timeline_free(made->timeline);
+    buf_done(&made->text);
+}
+
+static const char *problems_of(Annotated *made) {
+    buf_truncate(&made->text, 0);
+    notes_add_problems(made->notes, &made->text);
+    return buf_text(&made->text);
+}
+
+static TraceEvent event_of(const Annotated *made, size_t nth) {
+    assert_true(nth < notes_count(made->notes));
+    return timeline_event(made->timeline, notes_get(made->notes, nth)->at);
+}
+
+static const char *task_name(const Annotated *made, TraceTask task) {
+    return timeline_string(made->timeline, timeline_task(made->timeline, task)->name);
+}
+
+static void write_note(Annotated *made, uint32_t at, const char *text) {
+    assert_int_equal(notes_write(made->notes, made->timeline, at, text, &made->text), 0);
+}
+
+static void carry_over(const Annotated *from, Annotated *to) {
+    TimelineText record = timeline_notes(from->timeline);
+    TraceEvent event = {.type = TRACE_NOTES, .text = record.text, .text_len = record.len};
+    assert_int_equal(timeline_append(to->timeline, &event, &to->text), TIMELINE_OK);
+    notes_update(to->notes);
+}
+
+static void every_part_of_a_block_is_read(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE, "title: T\r\npanels: stack, ring\r\n\r\n"
+                                    "@ foo: start\r\n? Which\r\none?\r\n[ ] a\r\n[x] b\r\nWhy.\r\n"
+                                    "  @ begin\n  # First\n  one\n  two\n\n  three\n");
+    assert_string_equal(problems_of(&made), "");
+    assert_string_equal(notes_header(made.notes)->title, "T");
+    assert_int_equal(notes_header(made.notes)->panels, NOTES_PANEL_STACK | NOTES_PANEL_RING);
+    assert_int_equal(notes_count(made.notes), 2);
+    assert_string_equal(notes_get(made.notes, 0)->text, "one two\nthree");
+    const Note *question = notes_get(made.notes, 1);
+    assert_string_equal(question->question, "Which one?");
+    assert_string_equal(question->choices[question->answer], "b");
+    assert_string_equal(question->text, "Why.");
+    assert_null(notes_chapter(made.notes, 0));
+    assert_string_equal(notes_chapter(made.notes, question->at + 1), "First");
+    assert_int_equal(notes_source_line_count(made.notes, timeline_source_file(made.timeline, 0)),
+                     3);
+    release(&made);
+}
+
+static void anchors_pick_the_callback_the_event_and_the_occurrence(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE, "@ foo: output \"fo o\"\nc\n@ script: output #2\nb\n"
+                                    "@ boo: enqueue\na\n@ foo: drain\nd\n");
+    assert_string_equal(problems_of(&made), "");
+    assert_string_equal(task_name(&made, event_of(&made, 0).task), "boo");
+    assert_memory_equal(event_of(&made, 1).text, "two\n", 4);
+    assert_memory_equal(event_of(&made, 2).text, "fo o\n", 5);
+    assert_int_equal(event_of(&made, 3).type, TRACE_DRAIN);
+    release(&made);
+}
+
+static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"tilte: x\n", "t.js:5: expected title:"},
+        {"panels: stack queue\n", "t.js:5: there is no panel 'queue'"},
+        {"run: --node\n", "t.js:5: unexpected '--node'"},
+        {"\n@ foo: starts\nx\n", "t.js:6: 'starts' is not an event"},
+        {"@ foo start\nx\n", "t.js:5: 'foo' is not an event"},
+        {"@\nx\n", "t.js:5: '' is not an event"},
+        {"@ start #0\nx\n", "t.js:5: '#0' is not an occurrence"},
+        {"@ start #99999999999\nx\n", "is not an occurrence"},
+        {"@ output two words\nx\n", "t.js:5: unexpected 'words' after the event: text with spaces"},
+        {"@ begin\nx\n[x] a\n", "t.js:7: a choice needs a \"? question\""},
+        {"@ begin\n? q\n[ ] a\n[ ] b\n", "t.js:6: a question needs choices"},
+        {"@ begin\n? q\n[x] a\n[x] b\n", "t.js:8: only one choice"},
+        {"@ bar: start #2\nlost\n", "t.js:5: nothing in this run matches \"@ bar: start #2\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buf block = {0};
+        buf_printf(&block, "%s@ finish\nstill here\n", cases[i][0]);
+        Annotated made = annotate(CODE, block.data);
+        if (!strstr(problems_of(&made), cases[i][1]))
+            fail_msg("expected <%s> in <%s>", cases[i][1], problems_of(&made));
+        assert_int_equal(notes_count(made.notes), 1);
+        release(&made);
+        buf_done(&block);
+    }
+}
+
+static void a_note_can_be_written_on_any_event(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE "setImmediate({ 'a: \"b\" #2'() {} }['a: \"b\" #2']);\n", NULL);
+    uint32_t count = timeline_count(made.timeline);
+    for (uint32_t at = 0; at < count; at++) {
+        write_note(&made, at, "x");
+        assert_int_equal(notes_count(made.notes), at + 1);
+        assert_int_equal(notes_get(made.notes, at)->at, at);
+    }
+    release(&made);
+}
+
+static void a_written_note_survives_changes_and_is_kept_when_it_does_not(void **state) {
+    (void)state;
+    Annotated first = annotate(CODE, "@ foo: output\nfrom the script\n");
+    write_note(&first, notes_get(first.notes, 0)->at, "title: Mine\nfrom the viewer");
+    assert_int_equal(notes_count(first.notes), 1);
+
+    Annotated renamed = annotate("setTimeout(function bar() { console.log('foo'); });\n", NULL);
+    carry_over(&first, &renamed);
+    assert_int_equal(notes_count(renamed.notes), 0);
+    assert_non_null(strstr(problems_of(&renamed), "not shown: from the viewer"));
+    write_note(&renamed, 0, "another");
+
+    Annotated mended = annotate("console.log(0);\n\nsetImmediate(() => console.log(1));\n"
+                                "setTimeout(function foo() { console.log('foo'); }, 9);\n",
+                                NULL);
+    carry_over(&renamed, &mended);
+    assert_string_equal(problems_of(&mended), "");
+    assert_string_equal(notes_header(mended.notes)->title, "Mine");
+    assert_memory_equal(event_of(&mended, 1).text, "foo\n", 4);
+    release(&first);
+    release(&renamed);
+    release(&mended);
+}
+
+static void blank_text_removes_a_note_and_a_mistake_changes_nothing(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE, "@ begin\nfrom the script\n");
+    assert_int_equal(notes_write(made.notes, made.timeline, 0, "? q\n[x] a", &made.text), -1);
+    assert_string_equal(notes_get(made.notes, 0)->text, "from the script");
+    write_note(&made, 0, " \n");
+    assert_int_equal(notes_count(made.notes), 0);
+    assert_string_equal(problems_of(&made), "");
+    release(&made);
+}
+
+static void a_damaged_record_is_reported(void **state) {
+    (void)state;
+    static const char *const records[] = {"{", "[]", "{\"notes\":[7]}", "{\"notes\":[{\"at\":1}]}"};
+    Annotated made = annotate(CODE, NULL);
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        TraceEvent event = {
+            .type = TRACE_NOTES, .text = records[i], .text_len = strlen(records[i])};
+        assert_int_equal(timeline_append(made.timeline, &event, &made.text), TIMELINE_OK);
+        notes_update(made.notes);
+        assert_non_null(strstr(problems_of(&made), "damaged"));
+    }
+    release(&made);
+}
+
+/* A promise job is queued long before its name is known. */
+static void a_growing_trace_places_notes_as_a_whole_one_does(void **state) {
+    (void)state;
+    Annotated whole = annotate(CODE, "@ boo: enqueue\nx\n");
+    Timeline *growing = timeline_new();
+    Notes *notes = notes_new(growing);
+    TraceString strings = 0;
+    for (uint32_t at = 0; at < timeline_count(whole.timeline); at++) {
+        TraceEvent event = timeline_event(whole.timeline, at);
+        while (strings < event.name || strings < event.api || strings < event.site.file) {
+            const char *text = timeline_string(whole.timeline, ++strings);
+            TraceEvent string = {.type = TRACE_STRING, .text = text, .text_len = strlen(text)};
+            assert_int_equal(timeline_append(growing, &string, &whole.text), TIMELINE_OK);
+        }
+        assert_int_equal(timeline_append(growing, &event, &whole.text), TIMELINE_OK);
+        if (at == 0) {
+            TimelineText text = timeline_source(whole.timeline, event.site.file);
+            TraceEvent source = {
+                .type = TRACE_SOURCE, .site = event.site, .text = text.text, .text_len = text.len};
+            assert_int_equal(timeline_append(growing, &source, &whole.text), TIMELINE_OK);
+        }
+        notes_update(notes);
+    }
+    assert_int_equal(notes_count(notes), 1);
+    assert_int_equal(notes_get(notes, 0)->at, notes_get(whole.notes, 0)->at);
+    notes_free(notes);
+    timeline_free(growing);
+    release(&whole);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_part_of_a_block_is_read),
+        cmocka_unit_test(anchors_pick_the_callback_the_event_and_the_occurrence),
+        cmocka_unit_test(a_mistake_names_its_line_and_spares_the_other_notes),
+        cmocka_unit_test(a_note_can_be_written_on_any_event),
+        cmocka_unit_test(a_written_note_survives_changes_and_is_kept_when_it_does_not),
+        cmocka_unit_test(blank_text_removes_a_note_and_a_mistake_changes_nothing),
+        cmocka_unit_test(a_damaged_record_is_reported),
+        cmocka_unit_test(a_growing_trace_places_notes_as_a_whole_one_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
