@@ -15,7 +15,7 @@ if(NODE_PROGRAM)
 endif()
 find_path(NODE_API_INCLUDE_DIR node_api.h
   HINTS ${node_folder}/../include/node
-        ${PROJECT_BINARY_DIR}/node-api/node_modules/node-api-headers/include
+        ${PROJECT_BINARY_DIR}/node-api/usr/include/node
   PATH_SUFFIXES node)
 if(NOT NODE_API_INCLUDE_DIR)
   message(WARNING "node_api.h was not found, so this build will not have --node. Install "

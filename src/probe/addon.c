@@ -84,7 +84,8 @@ static napi_value start(const Call *call) {
     TraceString main_file = probe_intern(probe, js_field(env, options, "mainFile"));
     Buf version = {0};
     js_to_bytes(env, js_field(env, options, "version"), &version);
-    probe_start(probe, main_file, buf_text(&version));
+    bool is_entry = js_to_bool(env, js_field(env, options, "isEntry"));
+    probe_start(probe, main_file, is_entry, buf_text(&version));
     buf_done(&version);
     napi_add_env_cleanup_hook(env, close_probe, probe);
     return NULL;

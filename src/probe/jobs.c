@@ -20,9 +20,8 @@ static bool is_nameless(const Task *job) {
 }
 
 static Task *new_nameless(Probe *probe) {
-    const Run *run = runs_top(probe);
     Task *job = task_new(probe, KIND_PROMISE);
-    job->internal = !run || run->task->internal;
+    job->internal = !runs_in_user_code(probe);
     job->inferred = true;
     return job;
 }
@@ -38,7 +37,7 @@ void jobs_add_tick(Probe *probe, Task *tick) {
 }
 
 void jobs_expect(Probe *probe, Task *job) {
-    job->parent = runs_current_id(probe);
+    task_set_parent(probe, job);
     task_queue_push(&probe->jobs.expected, job);
 }
 

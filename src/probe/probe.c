@@ -15,7 +15,7 @@ static void on_checkpoint(V8Isolate *isolate, void *data) {
     runs_drain(probe);
 }
 
-void probe_start(Probe *probe, TraceString main_file, const char *node_version) {
+void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version) {
     /* A whole millisecond, so that timers fall due at whole times, as they do on libuv's clock. */
     probe->origin_ms = uv_hrtime() / 1000000;
     probe_read_clock(probe);
@@ -30,7 +30,7 @@ void probe_start(Probe *probe, TraceString main_file, const char *node_version) 
     phases_start(probe);
     promises_start(probe);
     probe->v8.add_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
-    runs_start_main(probe);
+    runs_start_main(probe, is_entry);
 }
 
 void probe_close(Probe *probe) {

@@ -40,8 +40,9 @@ struct Probe {
 };
 
 /* Writes the opening events and starts to watch. `env`, `loop`, `v8`, `writer` and `detail` are
- * set, as are the functions that `places` and `promises` call. */
-void probe_start(Probe *probe, TraceString main_file, const char *node_version);
+ * set, as are the functions that `places` and `promises` call. Unless `main_file` `is_entry`, the
+ * process is a tool that is about to load it. */
+void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version);
 /* Lets go of V8 and libuv. */
 void probe_close(Probe *probe);
 

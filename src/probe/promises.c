@@ -30,6 +30,10 @@ static void complete_await(Probe *probe, Task *job) {
     job->kind = KIND_AWAIT;
     job->api = probe->promises.await_word;
     task_set_callback(job, asker);
+    /* What runs on is the caller of the function that awaits. */
+    const Sample *sample = &probe->promises.sample;
+    if (sample->count > 1 && runs_top(probe))
+        runs_top(probe)->in_user_code = places_is_user(sample->frames[1]);
     if (probe->detail == DETAIL_FULL && probe->stack.count) {
         job->resumes = asker;
         stack_suspend(probe, (uint32_t)job->promise);
@@ -67,10 +71,9 @@ static void finish_resolving(Probe *probe) {
     promises->resolving = NULL;
 
     if (state == V8_PENDING) {
-        const Run *run = runs_top(probe);
         Task *job = task_new(probe, KIND_THENABLE);
         job->promise = promises->resolving_serial;
-        job->internal = !run || run->task->internal;
+        job->internal = !runs_in_user_code(probe);
         jobs_expect(probe, job);
         return;
     }
@@ -113,8 +116,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->promise = identify(probe, derived, NULL);
     job->subscriber = runs_current_id(probe);
     job->subscribed = true;
-    job->internal =
-        sample->empty ? runs_top(probe)->task->internal : !places_is_user(promises->asker);
+    job->internal = sample->empty ? !runs_in_user_code(probe) : !places_is_user(promises->asker);
     if (promises->asker)
         task_set_origin(job, sample);
     note_parent(probe, job, parent);

@@ -17,7 +17,8 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     /* The frames of an outer run are shown anew by its next sample. */
     stack_unwind(probe, REASON_RETURN);
     runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
-    runs->items[runs->count++] = (Run){.task = task, .async_id = task->async_id, .queue = queue};
+    runs->items[runs->count++] = (Run){
+        .task = task, .async_id = task->async_id, .queue = queue, .in_user_code = !task->internal};
     task->running = true;
     return runs_top(probe);
 }
@@ -46,10 +47,10 @@ Run *runs_start(Probe *probe, Task *task, TraceQueue queue) {
     return run;
 }
 
-void runs_start_main(Probe *probe) {
+void runs_start_main(Probe *probe, bool is_users) {
     Task *task = task_new(probe, KIND_SCRIPT);
-    task->internal = false;
-    task->named_for_good = true;
+    task->internal = !is_users;
+    task->named_for_good = is_users;
     runs_start_quietly(probe, task, QUEUE_NONE)->open_ended = true;
 }
 
@@ -98,6 +99,11 @@ void runs_drain(Probe *probe) {
 
 bool runs_are_settled(const Probe *probe) {
     return !probe->runs.count && !probe->runs.drain_due;
+}
+
+bool runs_in_user_code(Probe *probe) {
+    const Run *run = runs_top(probe);
+    return run && run->in_user_code;
 }
 
 bool runs_wants_name(Probe *probe) {

@@ -11,6 +11,7 @@ typedef struct {
     TraceQueue queue;   /* where it passes through as it starts, if it is not queued yet */
     bool shown;         /* its start has been written */
     bool named;         /* a sample has named it */
+    bool in_user_code;  /* as far as the last sample tells */
     bool open_ended;    /* nothing reports its end: that is deduced from what comes next */
 } Run;
 
@@ -35,7 +36,8 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue);
 void runs_retract(Probe *probe);
 /* Writes the start of a task that started quietly. */
 void runs_show(Probe *probe);
-void runs_start_main(Probe *probe);
+/* `is_users`: the process runs a script of the user's, rather than a tool that loads one. */
+void runs_start_main(Probe *probe, bool is_users);
 /* For JavaScript that runs although no hook announced a callback. */
 void runs_start_unknown(Probe *probe);
 
@@ -49,6 +51,8 @@ void runs_end_all(Probe *probe, TraceReason reason);
 void runs_drain(Probe *probe);
 /* Whether nothing runs and the last drain has been noted. */
 bool runs_are_settled(const Probe *probe);
+/* Whether what the engine does now, with no frame to tell, is done for the user's code. */
+bool runs_in_user_code(Probe *probe);
 /* Whether a sample could give the running task a better name. */
 bool runs_wants_name(Probe *probe);
 /* Calls the running task after the sample's outermost function of the user's, and unfolds it. */

@@ -113,6 +113,8 @@ static void show_frames(Probe *probe, const Sample *sample) {
 void stack_show(Probe *probe, const Sample *sample) {
     if (sample->entry)
         runs_name(probe, sample);
+    if (!sample->empty)
+        runs_top(probe)->in_user_code = stack_user_asked(sample);
     if (probe->detail == DETAIL_FULL && !is_same_call(&probe->stack, sample))
         show_frames(probe, sample);
 }

@@ -8,15 +8,19 @@
 Task *task_new(Probe *probe, TraceKind kind) {
     Task *task = mem_alloc(1, sizeof *task);
     task->kind = kind;
-    task->parent = runs_current_id(probe);
     task->internal = true;
     task->ref = true;
+    task_set_parent(probe, task);
+    return task;
+}
+
+void task_set_parent(Probe *probe, Task *task) {
     const Run *run = runs_top(probe);
-    if (run) {
+    task->parent = runs_current_id(probe);
+    if (run && run->task->errand_api && task->internal) {
         task->errand_api = run->task->errand_api;
         task->errand_site = run->task->errand_site;
     }
-    return task;
 }
 
 void task_set_async_id(Probe *probe, Task *task, uint64_t async_id) {

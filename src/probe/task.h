@@ -62,6 +62,8 @@ typedef struct {
 
 /* An internal child of the running task. */
 Task *task_new(Probe *probe, TraceKind kind);
+/* Makes it a child of the running task, and a step of that one's errand if it has any. */
+void task_set_parent(Probe *probe, Task *task);
 /* Files it under an async id in the probe's resources, in place of any id that it had. */
 void task_set_async_id(Probe *probe, Task *task, uint64_t async_id);
 /* Frees it, unless it is running or in a list. */

@@ -14,6 +14,7 @@
 /**
  * @typedef {object} StartOptions
  * @property {string} mainFile
+ * @property {boolean} isEntry whether that is the script that node was started with
  * @property {string} version
  * @property {boolean} stacks whether to show the call stack
  * @property {boolean} readQueueLength whether to look for the length of V8's microtask queue

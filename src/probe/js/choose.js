@@ -65,14 +65,29 @@ function watchLoads(notice) {
   });
   const undo = [
     () => void (vm.Script = Script),
-    wrap(Module.prototype, '_compile', noticing((args) => args[1])),
-    wrap(vm, 'compileFunction', noticing((args) => args[2]?.filename)),
+    wrap(
+      Module.prototype,
+      '_compile',
+      noticing((args) => args[1]),
+    ),
+    wrap(
+      vm,
+      'compileFunction',
+      noticing((args) => args[2]?.filename),
+    ),
   ];
 
   const { registerHooks } = /** @type {any} */ (Module);
   if (!registerHooks) {
     // Without synchronous hooks, the sign of an import is the loader's reading of a file by URL.
-    return [...undo, wrap(fs.promises, 'readFile', noticing((args) => args[0]?.href))];
+    return [
+      ...undo,
+      wrap(
+        fs.promises,
+        'readFile',
+        noticing((args) => args[0]?.href),
+      ),
+    ];
   }
   const hooks = registerHooks({
     /** @type {(specifier: string, context: any, next: Function) => unknown} */
@@ -85,18 +100,19 @@ function watchLoads(notice) {
   return [...undo, () => hooks.deregister()];
 }
 
-/** @param {(file: string) => void} callback called once at most */
+/** @param {(file: string, isEntry: boolean) => void} callback called once at most */
 function whenUserCodeLoads(callback) {
   const entry = entryFile();
-  if (entry) return callback(entry);
+  if (entry) return callback(entry, true);
   let found = false;
   const undo = watchLoads((name) => {
     const path = typeof name === 'string' ? toPath(name) : '';
-    if (found || !isAbsolute(path) || !SCRIPT.test(path) || path.startsWith(`${__dirname}/`)) return;
+    if (found || !isAbsolute(path) || !SCRIPT.test(path) || path.startsWith(`${__dirname}/`))
+      return;
     if (isPackage(path) || SETTINGS.test(basename(path))) return;
     found = true;
     for (const stop of undo) stop();
-    callback(displayName(path));
+    callback(displayName(path), false);
   });
 }
 

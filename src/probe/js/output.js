@@ -82,6 +82,12 @@ function watchOutput(withoutTracing) {
   });
   wrap(fs, 'write', traceDirectWrite);
   wrap(fs, 'writeSync', traceDirectWrite);
+  wrap(fs, 'writeFileSync', (original, self, args) => {
+    const [fd, data, options] = args;
+    if (fd !== 1 && fd !== 2) return apply(original, self, args);
+    trace(fd, data, options?.encoding ?? options);
+    return writeThrough(original, self, args);
+  });
 }
 
 module.exports = { watchOutput };

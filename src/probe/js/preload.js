@@ -9,6 +9,7 @@ const { isMainThread } = require('worker_threads');
 const OLDEST_NODE = 20;
 const { env } = process;
 const { LOOPSCOPE_PROBE_REPORT: reportPath = '', LOOPSCOPE_PROBE_RING: ring } = env;
+const detail = env.LOOPSCOPE_PROBE_DETAIL;
 /** Set when loopscope was given a script rather than a whole command. */
 const mainFile = env.LOOPSCOPE_PROBE_MAIN;
 
@@ -31,8 +32,16 @@ function fail(problem) {
   if (mainFile) process.exit(1);
 }
 
-/** @param {string} file the first of the user's files that this process runs */
-function claim(file) {
+/**
+ * @param {string} file the first of the user's files that this process runs
+ * @param {boolean} isEntry whether it is the main script
+ */
+function claim(file, isEntry) {
+  const settings = {
+    isEntry,
+    stacks: detail === 'full',
+    readQueueLength: env.LOOPSCOPE_NODE_QUEUE !== 'model',
+  };
   try {
     const traced = require('./probe.js').start(String(ring), file, settings);
     report(traced ? 'traced' : 'late', file);
@@ -58,16 +67,13 @@ function restoreEnvironment() {
   }
 }
 
-const settings = {
-  stacks: env.LOOPSCOPE_PROBE_DETAIL === 'full',
-  readQueueLength: env.LOOPSCOPE_NODE_QUEUE !== 'model',
-};
-
 if (isMainThread && ring) {
   if (parseInt(process.versions.node, 10) < OLDEST_NODE) {
-    fail(`${process.execPath} is Node ${process.version}, and --node needs ${OLDEST_NODE} or later`);
+    fail(
+      `${process.execPath} is Node ${process.version}, and --node needs ${OLDEST_NODE} or later`,
+    );
   } else if (mainFile) {
-    claim(require('./choose.js').entryFile() || mainFile);
+    claim(require('./choose.js').entryFile() || mainFile, true);
     restoreEnvironment();
   } else {
     const { describeProcess, whenUserCodeLoads } = require('./choose.js');

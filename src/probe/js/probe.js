@@ -6,7 +6,7 @@ const { addon } = require('./addon.js');
 /**
  * @param {string} ring
  * @param {string} mainFile
- * @param {{stacks: boolean, readQueueLength: boolean}} settings
+ * @param {{isEntry: boolean, stacks: boolean, readQueueLength: boolean}} settings
  * @returns {boolean} false if another process is being traced already
  */
 function start(ring, mainFile, settings) {
@@ -24,7 +24,7 @@ function start(ring, mainFile, settings) {
   const { version } = process;
   addon.start({ ...settings, mainFile, version, describe, locate, identify, settlerOf });
   sendFile(mainFile);
-  watchPromises();
+  watchPromises(Promise);
   return true;
 }
 

@@ -6,15 +6,9 @@ const { addon } = require('./addon.js');
 const { displayName } = require('./files.js');
 const { apply, wrap } = require('./wrap.js');
 
-const HOOKS = new Set([
-  'beforeExit',
-  'exit',
-  'uncaughtException',
-  'unhandledRejection',
-  'rejectionHandled',
-]);
+const HOOKS = new Set(['beforeExit', 'exit', 'unhandledRejection', 'rejectionHandled']);
 /** How Node begins the stack of an error in a CommonJS file that does not parse. */
-const SYNTAX_HEADER = /^(.+):(\d+)\n(.*)\n([ \t]*)(\^*)\n\n(SyntaxError: .*)/;
+const SYNTAX_HEADER = /^(.+):(\d+)\n(.*)\n([ \t]*)\^*\n\n(SyntaxError: .*)/;
 
 /** @typedef {(stack: string) => import('./addon.js').Place | undefined} FindInStack */
 
@@ -28,45 +22,54 @@ function describeError(error) {
   return `${types.isNativeError(error) ? '' : 'Uncaught '}${lines.join('\n')}\n`;
 }
 
-/** @type {(error: unknown, origin: unknown, mainFile: string, findInStack: FindInStack) => void} */
-function traceError(error, origin, mainFile, findInStack) {
-  const caught =
-    process.listenerCount('uncaughtException') > 0 || process.hasUncaughtExceptionCaptureCallback();
-  const text = describeError(error);
-  const [, path, line, code, indent, , message] = SYNTAX_HEADER.exec(text) ?? [];
-  if (path && displayName(path) === mainFile) {
-    const column = indent.length + 1;
-    const shown = `${mainFile}:${line}:${column}: ${message}\n${code}\n${indent}^\n`;
-    addon.error(shown, addon.reasons.syntax, caught, mainFile, Number(line), column);
-    return;
+/**
+ * @param {string} event
+ * @param {() => unknown} emit calls its listeners
+ */
+function runHook(event, emit) {
+  addon.startHook(event, /** @type {NodeJS.EventEmitter} */ (process).listeners(event)[0]);
+  try {
+    return emit();
+  } finally {
+    addon.endHook();
   }
-  const reason = origin === 'unhandledRejection' ? addon.reasons.rejection : addon.reasons.throw;
-  const place = findInStack(text);
-  addon.error(text, reason, caught, place?.file, place?.line, place?.column);
 }
 
 /** @type {(mainFile: string, findInStack: FindInStack) => void} */
 function watchProcess(mainFile, findInStack) {
-  wrap(process, 'emit', (original, self, args) => {
-    const [event, value, origin] = args;
-    const listener = HOOKS.has(event) ? process.listeners(event)[0] : undefined;
-    if (event === 'uncaughtExceptionMonitor') {
-      traceError(value, origin, mainFile, findInStack);
-    } else if (event === 'unhandledRejection' && listener) {
-      const text = describeError(value);
+  /** @type {(error: unknown, reason: number, caught: boolean) => void} */
+  function traceError(error, reason, caught) {
+    const text = describeError(error);
+    const [, path, line, code, indent, message] = SYNTAX_HEADER.exec(text) ?? [];
+    if (path && displayName(path) === mainFile) {
+      const column = indent.length + 1;
+      const shown = `${mainFile}:${line}:${column}: ${message}\n${code}\n${indent}^\n`;
+      addon.error(shown, addon.reasons.syntax, caught, mainFile, Number(line), column);
+    } else {
       const place = findInStack(text);
-      addon.error(text, addon.reasons.rejection, true, place?.file, place?.line, place?.column);
-    } else if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
+      addon.error(text, reason, caught, place?.file, place?.line, place?.column);
+    }
+  }
+
+  // Node calls this for every error that nothing caught, and it in turn calls the listeners.
+  wrap(process, '_fatalException', (original, self, args) => {
+    const [error, fromPromise] = args;
+    const caught =
+      process.listenerCount('uncaughtException') > 0 ||
+      process.hasUncaughtExceptionCaptureCallback();
+    traceError(error, fromPromise ? addon.reasons.rejection : addon.reasons.throw, caught);
+    const handle = () => apply(original, self, args);
+    return caught ? runHook('uncaughtException', handle) : handle();
+  });
+
+  wrap(process, 'emit', (original, self, args) => {
+    const [event, value] = args;
+    if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
       addon.enterExit(event === 'exit');
     }
-    if (!listener) return apply(original, self, args);
-
-    addon.startHook(event, listener);
-    try {
-      return apply(original, self, args);
-    } finally {
-      addon.endHook();
-    }
+    if (!HOOKS.has(event) || !process.listenerCount(event)) return apply(original, self, args);
+    if (event === 'unhandledRejection') traceError(value, addon.reasons.rejection, true);
+    return runHook(event, () => apply(original, self, args));
   });
 }
 

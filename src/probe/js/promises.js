@@ -2,10 +2,13 @@
 // then(). ../promises.c does the rest.
 'use strict';
 
-const vm = require('node:vm');
 const { addon } = require('./addon.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
+const { getPrototypeOf } = Object;
+const mainPrototype = Promise.prototype;
+/** @type {WeakSet<object>} the prototypes of other promises that have been looked at */
+const noticed = new WeakSet();
 let lastSerial = 0;
 
 /** A constructor that returns its argument lets a subclass add private fields to any object. */
@@ -27,7 +30,7 @@ class Stamp extends Borrowed {
    * @param {number} [resolver] the task that is resolving it
    */
   static identify(promise, resolver) {
-    const stamp = #serial in promise ? promise : new Stamp(promise);
+    const stamp = #serial in promise ? promise : new Stamp(noticeContext(promise));
     if (resolver !== undefined) stamp.#settler = resolver;
     return stamp.#serial;
   }
@@ -60,7 +63,7 @@ function watchCaller(object, method, name) {
 }
 
 /** @param {Function} constructor the Promise of one context */
-function watchContext(constructor) {
+function watchPromises(constructor) {
   const then = addon.intern('then');
   watch(constructor.prototype, 'then', (promise, args, derived) => {
     const callback = caller?.callback;
@@ -72,21 +75,21 @@ function watchContext(constructor) {
   }
 }
 
-const watched = new WeakSet();
-
-/** @param {vm.Context} context */
-function watchVmContext(context) {
-  // The context's `Promise` may have been replaced. An async function still makes a real one.
-  if (watched.has(context)) return;
-  watched.add(context);
-  const options = { filename: __filename };
-  const constructor = vm.runInContext('(async () => {})().constructor', context, options);
-  if (constructor !== Promise) watchContext(constructor);
-}
-
-function watchPromises() {
-  watchContext(Promise);
-  watch(vm, 'createContext', (_self, _args, context) => watchVmContext(context));
+/**
+ * Each vm context, such as the one that jest runs a test in, has a Promise of its own.
+ * @param {object} promise
+ */
+function noticeContext(promise) {
+  const prototype = getPrototypeOf(promise);
+  if (prototype === mainPrototype || !prototype || noticed.has(prototype)) return promise;
+  noticed.add(prototype);
+  // A subclass has a longer chain of prototypes, and inherits a then() that is watched already.
+  const base = getPrototypeOf(prototype);
+  const constructor = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+  if (base && !getPrototypeOf(base) && constructor?.prototype === prototype) {
+    watchPromises(constructor);
+  }
+  return promise;
 }
 
 module.exports = { identify: Stamp.identify, settlerOf: Stamp.settlerOf, watchPromises };

@@ -27,8 +27,7 @@ const NATIVE_TYPES = [
   [/^WORKER$/, REQUEST, kinds.child],
   [/^MESSAGEPORT$/, HANDLE, kinds.message],
   [/^SIGNALWRAP$/, HANDLE, kinds.event],
-  [/^[A-Z0-9]+REQUEST$/, REQUEST, kinds.work],
-  [/^ZLIB$/, SOURCE, kinds.work],
+  [/^(ZLIB|[A-Z0-9]+REQUEST)$/, SOURCE, kinds.work],
 ];
 
 /** @type {Map<string, {type: number, kind: number}>} */
@@ -80,7 +79,10 @@ function watchHandles(prototype) {
   watch(prototype, 'ref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, true));
   watch(prototype, 'unref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, false));
   watch(prototype, 'close', (handle, [callback]) => {
-    addon.close(nativeIds.get(handle) ?? 0, callback !== undefined || handle instanceof EventTarget);
+    addon.close(
+      nativeIds.get(handle) ?? 0,
+      callback !== undefined || handle instanceof EventTarget,
+    );
   });
 }
 
@@ -93,12 +95,16 @@ function watchTimers(prototype) {
 }
 
 /**
- * One zlib handle makes a request of the thread pool with each write.
- * @param {object} prototype
+ * A zlib handle goes to the thread pool with each write(), and a crypto job with run(), unless it is
+ * a synchronous one, which returns its result in an array.
+ * @param {object} resource
+ * @param {string} method
  */
-function watchCompression(prototype) {
-  watch(prototype, 'write', (handle) => {
-    addon.init(handle.getAsyncId(), REQUEST, kinds.work, undefined, true);
+function watchWork(resource, method) {
+  oncePerPrototype(resource, method, (prototype) => {
+    watch(prototype, method, (work, _args, result) => {
+      if (!Array.isArray(result)) addon.init(work.getAsyncId(), REQUEST, kinds.work, null, true);
+    });
   });
 }
 
@@ -121,8 +127,8 @@ function initNative(id, name, resource) {
     const handle = resource.handle ?? resource;
     nativeIds.set(handle, id);
     oncePerPrototype(handle, 'unref', watchHandles);
-  } else if (name === 'ZLIB') {
-    oncePerPrototype(resource, 'write', watchCompression);
+  } else if (kind === kinds.work) {
+    watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }
   addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, true);
 }

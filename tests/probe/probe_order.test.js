@@ -1,0 +1,94 @@
+// The probe changes no order, and the queues that it shows are the real ones.
+// PROGRAMS=N runs that many generated programs.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const { describe, it } = require('node:test');
+const { assertOutcome, listCases } = require('../conformance/cases.js');
+const { generate } = require('../conformance/generate.js');
+const { assertLaws } = require('../conformance/laws.js');
+const { outputOf, scratch, traceEvents } = require('../support/loopscope.js');
+const { cleanEnv, needsProbe, runsOf, tasksOf } = require('./support.js');
+
+const PROGRAMS = Number(process.env.PROGRAMS ?? 12);
+const JOB_GROUPS = ['microtasks', 'async'];
+
+/**
+ * The laws allow a queue to be mended just before a job starts. This does not: each job is queued
+ * once, by the callback that caused it, and its start is seen.
+ */
+function assertQueuesWereRight(events) {
+  let depth = 0;
+  for (const event of events) {
+    depth += { start: 1, end: -1 }[event.event] ?? 0;
+    if (event.queue === 'tick' || event.queue === 'microtask') {
+      assert.ok(event.kind, `queued twice: ${JSON.stringify(event)}`);
+      assert.ok(depth > 0, `queued between callbacks: ${JSON.stringify(event)}`);
+    }
+  }
+  for (const { events: history, queue, internal } of tasksOf(events)) {
+    const end = history.find(({ event }) => event === 'end');
+    if (queue === 'microtask' && !internal && !events.some(({ event }) => event === 'error')) {
+      assert.ok(end && !end.inferred, `ran unseen: ${JSON.stringify(history[0])}`);
+    }
+  }
+}
+
+/** What each callback printed, and from which queue it came. */
+function callbacksOf(events) {
+  const queueOf = ({ events: history }) => history.find(({ queue }) => queue)?.queue;
+  return runsOf(events)
+    .filter(({ printed }) => printed)
+    .map((run) => [queueOf(run), run.printed]);
+}
+
+function assertAsBuiltIn(events, file, cwd) {
+  assertQueuesWereRight(events);
+  assert.deepEqual(callbacksOf(events), callbacksOf(traceEvents([file], { cwd })));
+}
+
+function trace(file, cwd, options = [], env = {}) {
+  const events = traceEvents(['--node', ...options, file], { cwd, env: cleanEnv(env) });
+  assertLaws(events);
+  return events;
+}
+
+describe('cases', needsProbe, () => {
+  // The other groups test the built-in loop's own library, or hang on how long Node takes.
+  const only = [...JOB_GROUPS, 'errors', 'modules', 'node-only', 'phases', 'timers'];
+  const more = listCases().filter(({ file }) => /^(stack-overflow|write-to-stdout)\./.test(file));
+  for (const item of [...listCases({ only }), ...more]) {
+    it(item.name, () => {
+      const events = trace(item.file, item.folder);
+      assertOutcome(item, outputOf(events), events.at(-1).code);
+      if (JOB_GROUPS.includes(item.group)) assertAsBuiltIn(events, item.file, item.folder);
+    });
+  }
+});
+
+describe('generated programs', needsProbe, () => {
+  for (let seed = 1; seed <= PROGRAMS; seed++) {
+    it(`seed ${seed}`, () => {
+      const cwd = scratch({ 'program.js': generate(seed, { subclasses: seed % 4 === 0 }) });
+      const plain = spawnSync('node', ['program.js'], { cwd, encoding: 'utf8' });
+      const events = trace('program.js', cwd, ['--detail', seed % 2 ? 'full' : 'tasks']);
+      assert.equal(outputOf(events), plain.stdout);
+      assert.equal(events.at(-1).code, plain.status);
+      assertAsBuiltIn(events, 'program.js', cwd);
+    });
+  }
+});
+
+describe('without the length of the real queue', needsProbe, () => {
+  const env = { LOOPSCOPE_NODE_QUEUE: 'model' };
+  const wanted = /thenable|for-await-array|interleaved/;
+  for (const item of listCases({ only: JOB_GROUPS }).filter(({ name }) => wanted.test(name))) {
+    it(`${item.name} stays lawful, and says that it is deduced`, () => {
+      const events = trace(item.file, item.folder, [], env);
+      assertOutcome(item, outputOf(events), events.at(-1).code);
+      const queued = events.filter(({ queue }) => queue === 'microtask');
+      assert.ok(queued.length > 0 && queued.every(({ inferred }) => inferred));
+    });
+  }
+});
