@@ -104,6 +104,8 @@ JSObject *context_new_global(JSContext *cx);
 JSObject *values_new_native(Engine *engine, JSNative native, const char *name, unsigned length,
                             JS::HandleValue first, JS::HandleValue second);
 JS::Value values_reserved(const JS::CallArgs &args, size_t index);
+/* From UTF-8 to UTF-16; NULL stands for an exception. */
+JS::UniqueTwoByteChars values_widen(JSContext *cx, const char *text, size_t len, size_t *units);
 
 /* sources.cpp: the id of the user's file called `name`, or 0. */
 uint32_t sources_user_file(const Engine *engine, const char *name);

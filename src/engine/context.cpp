@@ -112,5 +112,7 @@ void engine_free(Engine *engine) {
 }
 
 const char *engine_version() {
-    return JS_GetImplementationVersion();
+    static const std::string version = "SpiderMonkey " + std::to_string(MOZJS_MAJOR_VERSION) + "." +
+                                       std::to_string(MOZJS_MINOR_VERSION);
+    return version.c_str();
 }

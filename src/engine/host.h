@@ -43,7 +43,7 @@ typedef struct {
 /* One to a process, once. Returns NULL with the reason in `error`. */
 Engine *engine_new(const EngineHost *host, Buf *error);
 void engine_free(Engine *engine);
-/* Such as "JavaScript-C102.15.1". */
+/* Such as "SpiderMonkey 102.15". */
 const char *engine_version(void);
 
 /* An object of functions for what JavaScript cannot do alone, such as looking into a promise or

@@ -40,12 +40,20 @@ JSObject *compile_script(Engine *engine, const EngineSource *source,
     return values_new_native(engine, run_script, "script", 0, name, copy);
 }
 
-JSObject *compile_commonjs(Engine *engine, JS::CompileOptions &options, Text &text) {
+/* From UTF-16, because SpiderMonkey 102 takes a function's UTF-8 body for Latin-1. */
+JSObject *compile_commonjs(Engine *engine, const EngineSource *source,
+                           JS::CompileOptions &options) {
     static const char *const names[] = {"exports", "require", "module", "__filename", "__dirname"};
-    JS::RootedObjectVector no_scopes(engine->cx);
+    JSContext *cx = engine->cx;
+    size_t units = 0;
+    JS::UniqueTwoByteChars wide = values_widen(cx, source->text, source->len, &units);
+    JS::SourceText<char16_t> text;
+    if (!wide || !text.init(cx, std::move(wide), units))
+        return nullptr;
+    JS::RootedObjectVector no_scopes(cx);
     options.setLine(0); /* the function's head takes a line */
-    JSFunction *function = JS::CompileFunction(engine->cx, no_scopes, options, COMMONJS_NAME,
-                                               COUNT_OF(names), names, text);
+    JSFunction *function =
+        JS::CompileFunction(cx, no_scopes, options, COMMONJS_NAME, COUNT_OF(names), names, text);
     return function ? JS_GetFunctionObject(function) : nullptr;
 }
 
@@ -107,7 +115,7 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
         return ENGINE_THROWN;
     JSObject *compiled = form == ENGINE_SCRIPT ? compile_script(engine, source, options, text)
                          : form == ENGINE_COMMONJS
-                             ? compile_commonjs(engine, options, text)
+                             ? compile_commonjs(engine, source, options)
                              : compile_module(engine, options, text, source->name);
     if (!compiled)
         number_columns_from_one(engine);

@@ -53,6 +53,12 @@ JS::Value values_reserved(const JS::CallArgs &args, size_t index) {
     return js::GetFunctionNativeReserved(&args.callee(), index);
 }
 
+JS::UniqueTwoByteChars values_widen(JSContext *cx, const char *text, size_t len, size_t *units) {
+    return JS::UniqueTwoByteChars(
+        JS::LossyUTF8CharsToNewTwoByteCharsZ(cx, JS::UTF8Chars(text, len), units, js::MallocArena)
+            .get());
+}
+
 EngineValue engine_functions(Engine *engine, const EngineFunction *table, void *data) {
     EngineValue object = engine_object(engine);
     JS::RootedValue shared(engine->cx, JS::PrivateValue(data));
@@ -80,9 +86,7 @@ EngineValue engine_string_bytes(Engine *engine, const char *text, size_t len) {
     if (len == 0)
         return engine->keep(JS_GetEmptyStringValue(engine->cx));
     size_t units = 0;
-    JS::UniqueTwoByteChars wide(JS::LossyUTF8CharsToNewTwoByteCharsZ(
-                                    engine->cx, JS::UTF8Chars(text, len), &units, js::MallocArena)
-                                    .get());
+    JS::UniqueTwoByteChars wide = values_widen(engine->cx, text, len, &units);
     JSString *string = wide ? JS_NewUCString(engine->cx, std::move(wide), units) : nullptr;
     return string ? engine->keep(JS::StringValue(string)) : EngineValue{ENGINE_THROWN};
 }
