@@ -19,6 +19,13 @@ const NESTING_WORDS = [
   /grand.?child/i,
 ];
 
+/** Names that give away a tag with behaviour of its own. @type {[RegExp, string][]} */
+const TAG_WORDS = [
+  [/btn|button/i, 'button'],
+  [/input/i, 'input'],
+  [/(^|[- _])form$|Form$/, 'form'],
+];
+
 /** The elements that were made up, each with its rank in NESTING_WORDS or -1. @type {Map<Container, number>} */
 const madeUp = new Map();
 
@@ -42,7 +49,7 @@ function placeByRank(element, rank) {
 function makeUp(parent, step) {
   const words = wordsOf(step);
   const rank = NESTING_WORDS.findIndex((pattern) => pattern.test(words));
-  const element = new Element(step.tag ?? (/btn|button/i.test(words) ? 'button' : 'div'));
+  const element = new Element(step.tag ?? TAG_WORDS.find(([word]) => word.test(words))?.[1] ?? 'div');
   for (const [name, value] of step.attributes) element.setAttribute(name, value ?? '');
   element.classList.add(...step.classes);
   unobserved(() => (parent === document ? placeByRank(element, rank) : parent.append(element)));

@@ -21,4 +21,5 @@ console.log(new TextEncoder().encodeInto('a€', new Uint8Array(3)), btoa('hi'),
 const original = { when: new Date(0), map: new Map([[1, [2]]]) };
 original.self = original;
 console.log(structuredClone(original), structuredClone(new RangeError('copied')).message);
-try { structuredClone(() => {}); } catch (error) { console.log(error.name); }
+console.log(structuredClone([new (class A { x = /a/g; get y() { return 1; } })(), , Buffer.alloc(1), new Set([Object(1)])]));
+for (const value of [() => {}, [Symbol('s')], { a: new WeakMap() }, Promise.resolve()]) attempt(() => structuredClone(value));
