@@ -128,10 +128,22 @@ static bool promise_job_is_running(const Story *story) {
     return run != TIMELINE_NEVER && timeline_run(story->timeline, run)->queue == QUEUE_MICROTASK;
 }
 
+static bool was_queued_already(const Story *story) {
+    for (uint32_t at = story->step.event; at > 0 && story->step.event - at < STEPS_LOOKAHEAD;
+         at--) {
+        TraceEvent event = timeline_event(story->timeline, at - 1);
+        if (trace_type_has_task(event.type) && event.task == story->event.task)
+            return event.type == TRACE_ENQUEUE;
+    }
+    return false;
+}
+
 static Phrase choose_enqueue(Story *story) {
     const State *state = story->state;
     TraceKind kind = task_of(story)->kind;
     if (is_timer(story)) {
+        if (was_queued_already(story))
+            return SAY_QUEUE_TIMER_OVERTAKEN;
         if (state && state->running_count)
             return SAY_QUEUE_TIMER_BUSY;
         return find_microtask(story) ? SAY_QUEUE_TIMER_BEHIND : SAY_QUEUE_TIMER;
@@ -228,6 +240,24 @@ static Phrase choose_return(const Story *story) {
     return phrase ? phrase : SAY_RETURN;
 }
 
+/* The last event of this step, up to `end`, that is of a type; or one of type TRACE_NONE. */
+static TraceEvent find_in_step(const Story *story, TraceType type, uint32_t end) {
+    uint32_t first = steps_get(story->steps, story->number - 1).position;
+    for (uint32_t at = end; at > first && end - at < STEPS_LOOKAHEAD; at--) {
+        TraceEvent event = timeline_event(story->timeline, at - 1);
+        if (event.type == type && (type != TRACE_CHOICE || event.taken))
+            return event;
+    }
+    return (TraceEvent){0};
+}
+
+static Phrase choose_output(const Story *story) {
+    TraceEvent call = find_in_step(story, TRACE_CALL, story->step.event);
+    if (!call.type || call.site.file)
+        return SAY_OUTPUT;
+    return story->state && story->state->console_count == 1 ? SAY_OUTPUT_FIRST : SAY_OUTPUT_CALL;
+}
+
 static Phrase choose(Story *story) {
     const TraceEvent *event = &story->event;
     bool many = story->step.folded > 0;
@@ -241,7 +271,7 @@ static Phrase choose(Story *story) {
     case TRACE_RETURN:
         return many ? SAY_RETURN_MANY : choose_return(story);
     case TRACE_OUTPUT:
-        return story->state && story->state->console_count == 1 ? SAY_OUTPUT_FIRST : SAY_OUTPUT;
+        return choose_output(story);
     case TRACE_SKIP:
         return SAY_SKIP;
     case TRACE_WAIT:
@@ -325,6 +355,14 @@ static void add_text(Buf *out, const Story *story) {
     buf_puts(out, "”");
 }
 
+static void add_choice(Buf *out, const Story *story) {
+    TraceEvent choice = find_in_step(story, TRACE_CHOICE, story->step.position);
+    buf_puts(out, "for ");
+    label_add_task(out, story->timeline, choice.task, steps_horizon(story->step));
+    buf_puts(out, ", ");
+    text_add_safe(out, choice.text, choice.text_len);
+}
+
 static int64_t span_us(const Story *story) {
     if (story->event.reason != REASON_SLEEP)
         return story->event.delay_us;
@@ -367,6 +405,8 @@ static void add_field(Buf *out, const Story *story, const char *field) {
         add_text(out, story);
     else if (is_field(field, "{ending}"))
         label_add_finish(out, event);
+    else if (is_field(field, "{choice}"))
+        add_choice(out, story);
 }
 
 static void add_filled(Buf *out, const Story *story, const char *phrase) {
@@ -405,6 +445,7 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
 
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {
     Story story = story_of(steps, number, state);
-    Phrase phrase = choose(&story);
+    bool varied = number && find_in_step(&story, TRACE_CHOICE, story.step.position).type;
+    Phrase phrase = varied ? SAY_CHOICE : choose(&story);
     add_filled(out, &story, phrases[phrase].rule);
 }

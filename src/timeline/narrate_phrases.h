@@ -8,7 +8,7 @@
  *   {delay}  the timer's delay      {due}    when it is due        {late}     by how much it is
  * late {other}  a task left waiting    {queue}  the queue             {phase}    the phase {span}
  * the time that passed   {count}  how many are folded   {line}     the line's number {text} output,
- * or an error    {ending} how the run ended */
+ * or an error    {ending} how the run ended      {choice} how timing was varied */
 #pragma once
 
 #define SAME NULL
@@ -27,11 +27,12 @@
     X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked: the rest of it runs later, as a microtask.") \
     X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
     X(OUTPUT, "{text} is printed.", "") \
+    X(OUTPUT_CALL, "{function} goes on the stack, and prints {text}.", "") \
     X(OUTPUT_FIRST, SAME, "Printing happens at once, on the stack: no queue is involved.") \
     X(SKIP, "This callback does a lot of work, so its steps are left out.", "It still runs to its end, and nothing else can run meanwhile.") \
     \
     X(WAIT_TIMER, "{task} waits under Web APIs for {delay}.", "The script does not wait with it. A delay is only a minimum.") \
-    X(WAIT_ZERO, "{task} waits under Web APIs.", "In Node a delay of 0 means 1 ms, and any delay is only a minimum.") \
+    X(WAIT_ZERO, "{task} waits under Web APIs.", "In Node a delay of 0 means 1 ms, and a delay is only a minimum.") \
     X(WAIT_ZERO_BROWSER, "{task} waits under Web APIs.", "A delay of 0 does not mean now: it must still go through the task queue.") \
     X(WAIT_COERCED, "{task} waits under Web APIs for {delay}.", "Node counts whole milliseconds, and makes a delay that is out of range 1 ms.") \
     X(WAIT_CLAMPED, "{task} waits under Web APIs for {delay}.", "Once timers nest more than five deep, a browser makes each wait at least 4 ms.") \
@@ -56,6 +57,7 @@
     X(QUEUE_TIMER, "{task}'s time is up, so it moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \
     X(QUEUE_TIMER_BUSY, SAME, "It cannot interrupt running code: it must wait until the stack is empty.") \
     X(QUEUE_TIMER_BEHIND, SAME, "It must wait for {other}: microtasks go first.") \
+    X(QUEUE_TIMER_OVERTAKEN, "{task} moves back in the timers queue.", "Node keeps a list for each delay, and runs all that is due in one list before the next.") \
     X(QUEUE_IMMEDIATE, "{task} joins the check queue.", "Immediates run in the check phase, right after the loop has polled for I/O.") \
     X(QUEUE_IMMEDIATE_NEXT, SAME, "This check phase runs only what was queued before it began, so it waits a turn.") \
     X(QUEUE_POLL, "{task}'s I/O is ready, so it moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
@@ -106,5 +108,7 @@
     X(ERROR_CAUGHT, "{text} reaches a listener for uncaught errors.", "The program carries on.") \
     X(ERROR_SYNTAX, "The script does not parse: {text}", "") \
     X(ERROR_UNSUPPORTED, "{text}", "") \
-    X(FINISH, "The program {ending}.", "")
+    X(FINISH, "The program {ending}.", "") \
+    \
+    X(CHOICE, "", "In this schedule, {choice}.")
 // clang-format on

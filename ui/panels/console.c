@@ -4,7 +4,8 @@
 #include <sys/param.h>
 
 enum {
-    MAX_BYTES_PER_CELL = 4
+    MAX_BYTES_PER_CELL = 4,
+    MARGIN_COLS = 2
 };
 
 /* Puts a line in the scene's text, as much as could fill the panel, and returns its event. */
@@ -57,7 +58,7 @@ void panel_console(Scene *scene, Rect area) {
         scene_put_empty(scene, area, "no output yet");
         return;
     }
-    Rect text = rect_inset(area, 1, 0);
+    Rect text = {area.x + MARGIN_COLS, area.y, area.width - MARGIN_COLS, area.height};
     int64_t shown = line_to_show(scene, text, count);
     int64_t first = scene_scroll(scene, count, text.height, shown + 1 - text.height, shown);
     if (scene_selected(scene) != VIEW_NO_ITEM)

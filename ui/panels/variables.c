@@ -115,12 +115,14 @@ static const StateFrame *running_frame(const State *state) {
     return NULL;
 }
 
-static const char *why_empty(const Scene *scene, const StateFrame *frame) {
+static const char *why_empty(const Scene *scene, const StateFrame *frame, const json_t *root) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (scene->host == HOST_NODE)
         return "not traced with --node";
     if (begin && begin->detail != DETAIL_FULL)
         return "need --detail full";
+    if (json_is_true(json_object_get(root, "spent")))
+        return "too many to trace";
     return frame ? "none here" : "nothing is running";
 }
 
@@ -135,11 +137,11 @@ void panel_variables(Scene *scene, Rect area) {
     writer.compact = put_all(&writer, root) > area.height && scene->settings->focus != scene->panel;
     int64_t count = put_all(&writer, root);
     if (count == 0)
-        scene_put_empty(scene, area, why_empty(scene, frame));
+        scene_put_empty(scene, area, why_empty(scene, frame, root));
     writer.first = scene_scroll(scene, count, area.height, 0, 0);
     writer.drawing = true;
     put_all(&writer, root);
-    if (count && frame && frame->name)
+    if (count && frame && frame->name && frame != scene->state->frames)
         scene_put_remark(scene, true, PLAIN(ROLE_MUTED), "%s",
                          timeline_string(scene->timeline, frame->name));
     scene_put_overflow(scene, writer.first, count - writer.first - area.height);

@@ -4,7 +4,8 @@
 #include "base/mem.h"
 
 enum {
-    KEY_COLS = 14
+    KEY_COLS = 14,
+    COLUMN_COLS = 56
 };
 
 static void add_row(Sheet *sheet, const char *key, const char *meaning) {
@@ -17,14 +18,14 @@ static void add_row(Sheet *sheet, const char *key, const char *meaning) {
 
 void session_open_help(Session *session) {
     static const char *const marks[][2] = {
-        {"▶ ›", "the line that is running, and the lines that called it"},
-        {"▸", "the line that scheduled this step's callback"},
+        {"▶ ›", "the running line, and its callers"},
+        {"▸", "the line that scheduled the callback"},
         {"◆", "a breakpoint"},
         {"≈", "inferred rather than seen"},
         {"!", "written to standard error"},
-        {"mouse", "click to select, click again to jump; the wheel scrolls"},
+        {"click", "select; click again to jump"},
     };
-    Sheet *sheet = sheet_open(session, "Help", (SheetOwner){0});
+    Sheet *sheet = sheet_open(session, "Help", (SheetOwner){.column_cols = COLUMN_COLS});
     Buf keys = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const KeyBinding *binding = keys_binding(action);

@@ -101,37 +101,48 @@ static bool is_in_view(const Sheet *sheet, int nth) {
     return y >= 0 && y < sheet->inside.height;
 }
 
+/* Draws the part of the page that starts at row `top`. */
+static void draw_column(const Sheet *sheet, Canvas *canvas, Rect area, int top) {
+    Canvas page = {0};
+    canvas_reset(&page, area.width, area.height);
+    for (int i = 0; i < (int)sheet->count; i++) {
+        const Paragraph *paragraph = &sheet->paragraphs[i];
+        int y = paragraph->y - top;
+        if (y + paragraph->rows > 0 && y < area.height)
+            put_paragraph(&page, paragraph, y, area.width);
+        if (i == sheet->selected && is_in_view(sheet, i))
+            canvas_text(canvas, area.x - MARGIN_COLS, area.y + y, 1, BOLD(ROLE_ACCENT), "▶");
+    }
+    canvas_paste(canvas, area.x, area.y, &page);
+    canvas_done(&page);
+}
+
 static void draw(void *self, Session *session, Canvas *canvas, const Layout *layout) {
     (void)session;
     Sheet *sheet = self;
-    int width = MIN(canvas->columns, MAX_SHEET_COLS);
-    int text_cols = width - 2 - 2 * MARGIN_COLS;
+    int column_cols = sheet->owner.column_cols;
+    int columns = column_cols && 2 * (column_cols + MARGIN_COLS) + 2 <= canvas->columns ? 2 : 1;
+    int width = columns > 1 ? columns * (column_cols + MARGIN_COLS) + 2
+                            : MIN(canvas->columns, MAX_SHEET_COLS);
+    int text_cols = columns > 1 ? column_cols : width - 2 - 2 * MARGIN_COLS;
     lay_out(sheet, text_cols);
-    int room = layout->body.height + layout->caption.height;
-    int height = MIN(sheet->page_rows + 2, room);
-    Rect frame = {(canvas->columns - width) / 2, layout->body.y + room - height, width, height};
-    if (width < canvas->columns)
-        frame.y = layout->body.y + (room - height) / 2;
-    canvas_restyle(canvas, (Rect){0, layout->body.y, canvas->columns, room}, PLAIN(ROLE_BORDER));
+    Rect room = {0, layout->body.y, canvas->columns, layout->body.height + layout->caption.height};
+    int height = MIN((sheet->page_rows + columns - 1) / columns + 2, room.height);
+    /* It sits low, so that the source stays in sight. */
+    Rect frame = {(room.width - width) / 2, room.y + room.height - height, width, height};
+    canvas_restyle(canvas, room, PLAIN(ROLE_BORDER));
+    canvas_fill(canvas, (Rect){0, frame.y, room.width, height}, PLAIN(ROLE_TEXT), " ");
     Rect inside = sheet->inside = canvas_box(canvas, frame, BOLD(ROLE_ACCENT), sheet->title);
-    sheet->top = MAX(MIN(sheet->top, sheet->page_rows - inside.height), 0);
-
-    Canvas page = {0};
-    canvas_reset(&page, text_cols, inside.height);
-    for (int i = 0; i < (int)sheet->count; i++) {
-        const Paragraph *paragraph = &sheet->paragraphs[i];
-        int y = paragraph->y - sheet->top;
-        if (y + paragraph->rows > 0 && y < inside.height)
-            put_paragraph(&page, paragraph, y, text_cols);
-        if (i == sheet->selected && is_in_view(sheet, i))
-            canvas_text(canvas, inside.x, inside.y + y, 1, BOLD(ROLE_ACCENT), "▶");
-    }
-    canvas_paste(canvas, inside.x + MARGIN_COLS, inside.y, &page);
-    canvas_done(&page);
-    int below = sheet->page_rows - sheet->top - inside.height;
-    if (below > 0)
+    int unseen = sheet->page_rows - columns * inside.height;
+    sheet->top = MAX(MIN(sheet->top, unseen), 0);
+    for (int i = 0; i < columns; i++)
+        draw_column(sheet, canvas,
+                    (Rect){inside.x + MARGIN_COLS + i * (text_cols + MARGIN_COLS), inside.y,
+                           text_cols, inside.height},
+                    sheet->top + i * inside.height);
+    if (unseen > sheet->top)
         canvas_printf(canvas, frame.x + 2, frame.y + height - 1, text_cols, BOLD(ROLE_ACCENT),
-                      " ↓ %d more ", below);
+                      " ↓ %d more ", unseen - sheet->top);
 }
 
 static void configure(void *self, Session *session, const Canvas *canvas, ViewSettings *settings) {

@@ -24,6 +24,7 @@ typedef struct {
     void (*choose)(void *self, Session *session, uint32_t value);
     void (*grown)(void *self, Session *session);
     void (*free)(void *self);
+    int column_cols; /* a list this narrow may be set in two columns */
 } SheetOwner;
 
 typedef struct Sheet Sheet;

@@ -87,7 +87,7 @@ static PanelSet panels_that_fit(Rect body) {
 static void place_panels(Layout *layout, const LayoutRequest *request) {
     Rect body = layout->body;
     int columns = body.width;
-    PanelSet fitting = panels_that_fit(body);
+    PanelSet fitting = panels_that_fit(body) & ~request->spared;
     PanelSet panels = request->panels ? request->panels & (fitting | ~HISTORY_PANELS) : fitting;
     PanelId guest = has(panels, request->guest) ? PANEL_NONE : request->guest;
     if (!guest && has(panels, PANEL_VARIABLES) &&

@@ -30,6 +30,7 @@ enum {
 
 typedef struct {
     PanelSet panels;  /* only these; 0 for as many as fit */
+    PanelSet spared;  /* of those that fit, these have nothing to show */
     PanelId guest;    /* shown even if that takes the place of others */
     PanelId zoomed;   /* fills the screen */
     int caption_rows; /* wanted under the panels; they give way down to their own minimum */

@@ -146,10 +146,12 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     scene->time_us = scene->state->time_us;
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
+    LayoutRequest request = settings->layout;
+    if (begin && (begin->host == HOST_NODE || begin->detail != DETAIL_FULL))
+        request.spared |= PANEL_BIT(PANEL_VARIABLES);
     scene->departure = scene->arrival = (ScenePoint){0};
-    scene->map =
-        (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &settings->layout),
-                  .selected = VIEW_NO_ITEM};
+    scene->map = (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &request),
+                           .selected = VIEW_NO_ITEM};
 }
 
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings) {
