@@ -1,12 +1,11 @@
-const start = Date.now();
-setTimeout(function ring() {
-  const ms = Date.now() - start;
-  console.log(ms < 200 ? 'on time' : 'late');
+const end = Date.now() + 200;
+setTimeout(function alarm() {
+  console.log('alarm');
 }, 0);
-function work(ms) {
-  while (Date.now() - start < ms);
+function work() {
+  while (Date.now() < end);
 }
-work(200);
+work();
 console.log('work done');
 
 /* loopscope
@@ -16,21 +15,20 @@ panels: stack apis macrotasks
 
 @ begin
 # Zero is not now
-This script asks for ring to run after 0 ms, and then keeps busy for 200 ms.
+This script asks for alarm to run after 0 ms, and then keeps busy for 200 ms.
 
-@ ring: wait
+@ alarm: wait
 You may have read that a delay of 0 means at once, or that it means 4 ms. In Node it is neither:
 any delay below 1 becomes 1 ms. The 4 ms rule belongs to browsers, and comes later in the course.
 
 @ script: call work
 ? The timer is due in 1 ms, and work will take 200. In which order are the lines printed?
-[ ] on time, work done
-[ ] late, work done
-[x] work done, late
+[ ] alarm, work done
+[x] work done, alarm
 A timer that is due cannot push its way onto the stack. It has to wait for work to return, and
 then for the rest of the script.
 
-@ ring: start
-ring asked for no delay and got 200 ms. A delay is the least time that a callback will wait. How
+@ alarm: start
+alarm asked for no delay and got 200 ms. A delay is the least time that a callback will wait. How
 much longer it waits depends on what else is running.
 */

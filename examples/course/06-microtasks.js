@@ -16,7 +16,8 @@ panels: stack apis macrotasks microtasks
 
 @ begin
 # A second queue
-So far there has been one queue. The callbacks of promises use another, the microtask queue.
+So far there has been one queue. The callbacks of promises use another, the microtask queue. Watch
+its promise lane; the nextTick lane is for the next lesson.
 
 @ first: enqueue
 This promise is already resolved, so there is nothing for the host to wait for: first goes straight

@@ -1,15 +1,12 @@
-const log = console.log;
+const { log } = console;
+const tickA = () => log('tickA');
+const tickB = () => log('tickB');
+const microB = () => log('microB');
 queueMicrotask(function microA() {
-  process.nextTick(function tickB() {
-    log('tickB');
-  });
-  queueMicrotask(function microB() {
-    log('microB');
-  });
+  process.nextTick(tickB);
+  queueMicrotask(microB);
 });
-process.nextTick(function tickA() {
-  log('tickA');
-});
+process.nextTick(tickA);
 
 /* loopscope
 title: process.nextTick

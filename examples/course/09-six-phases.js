@@ -1,11 +1,10 @@
 const fs = require('node:fs');
+const { log } = console;
+const onTimer = () => log('timer');
+const onCheck = () => log('check');
 fs.stat('.', function onFile() {
-  setTimeout(function onTimer() {
-    console.log('timer');
-  }, 0);
-  setImmediate(function onCheck() {
-    console.log('immediate');
-  });
+  setTimeout(onTimer, 0);
+  setImmediate(onCheck);
 });
 
 /* loopscope
@@ -21,9 +20,9 @@ loop visits them in a fixed ring of six phases. One trip round the ring is a tur
 fs.stat asks about a file. Like a timer, the request is left with the host, which does the work on
 another thread.
 
-@ phase timers
-The script is over and the loop starts. In timers it runs the timers that are due. Next comes
-pending, for a few I/O results that were put off, and idle/prepare, which is for Node's own use.
+@ phase poll
+The loop has started, and has passed three phases with nothing to do: timers, for timers that are
+due; pending, for a few I/O results that were put off; and idle/prepare, for Node's own use.
 
 @ onFile: start
 In poll the loop collects finished I/O and runs its callbacks. When there is nothing at all to
@@ -36,8 +35,9 @@ do, this is also where it sleeps.
 After poll comes check, the phase of setImmediate. Timers have no priority: they wait until the
 ring comes round to them, even if they are due.
 
-@ onCheck: phase close
-The last phase, close, tells sockets and the like that they have been closed.
+@ onCheck: start
+check runs the callbacks of setImmediate. After it comes close, which tells sockets and the like
+that they have been closed, and then the ring is back at timers.
 
 @ onTimer: start
 # Where a turn begins

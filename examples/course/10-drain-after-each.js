@@ -1,13 +1,10 @@
-function promised() {
-  console.log('promise');
-}
+const { log } = console;
+const micro = () => log('micro');
+const two = () => log('two');
 setImmediate(function one() {
-  console.log('one');
-  Promise.resolve().then(promised);
+  Promise.resolve().then(micro);
 });
-setImmediate(function two() {
-  console.log('two');
-});
+setImmediate(two);
 
 /* loopscope
 title: The drain after every callback
@@ -25,11 +22,11 @@ here, there is nothing to run.
 @ one: end
 ? two is next in the check queue, and the phase is not over. Which callback runs next?
 [ ] two
-[x] promised
+[x] micro
 Ticks and microtasks are drained after every single callback. "Between the phases" stopped being
 true with Node 11.
 
-@ promised: start
+@ micro: start
 The centre is lit while check is still marked: the loop has not left the phase. The same happens
 between two timers, and between two I/O callbacks.
 */

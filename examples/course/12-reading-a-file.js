@@ -1,11 +1,10 @@
 const fs = require('node:fs');
-fs.readFile('/dev/null', function read() {
-  console.log('read');
-});
+const { log } = console;
+const read = () => log('read');
+const turn2 = () => log('turn 2');
+fs.readFile('/dev/null', read);
 setImmediate(function turn1() {
-  setImmediate(function turn2() {
-    console.log('two turns');
-  });
+  setImmediate(turn2);
 });
 
 /* loopscope
@@ -19,10 +18,10 @@ turns of the loop: an immediate that is set during check has to wait for the nex
 
 @ script: end
 ? In which order are the lines printed?
-[ ] read, two turns
-[x] two turns, read
-readFile looks like one operation but is four: open, ask the size, read, close. Each is a trip to
-another thread, and each result is collected in the poll phase of a different turn.
+[ ] read, turn 2
+[x] turn 2, read
+readFile looks like one operation but, up to Node 24, it is four: open, ask the size, read, close.
+Each is a trip to another thread, and each result is collected in the poll phase of a different turn.
 
 @ turn2: end
 ? Two turns are nearly over, and the file is still being read. In which phase does read run?

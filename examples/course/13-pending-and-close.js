@@ -1,14 +1,13 @@
 const net = require('node:net');
-const socket = net.connect('/no/such');
-socket.on('error', function failed() {
-  console.log('error');
-  setImmediate(function check() {
-    console.log('immediate');
+const { log } = console;
+const check = () => log('check');
+const closed = () => log('close');
+net.connect('/no/such/socket')
+  .on('close', closed)
+  .on('error', function failed() {
+    log('error');
+    setImmediate(check);
   });
-});
-socket.on('close', function closed() {
-  console.log('close');
-});
 
 /* loopscope
 title: Pending and close
@@ -26,8 +25,8 @@ on to the listener with a tick, so watch the drain in this phase.
 @ failed: end
 # Close
 ? The failed socket is being closed. In which order are the lines printed from here?
-[x] immediate, close
-[ ] close, immediate
+[ ] close, check
+[x] check, close
 Follow the ring: check comes before close. The socket was closed before the immediate was set, but
 between phases it is the ring that decides.
 

@@ -1,12 +1,11 @@
-setTimeout(function timer() {
-  console.log('timer');
-}, 0);
+const { log } = console;
+const timer = () => log('timer');
+setTimeout(timer, 0);
 let left = 4;
-function again() {
+queueMicrotask(function again() {
   if (--left) queueMicrotask(again);
-  else console.log('chain done');
-}
-queueMicrotask(again);
+  else log('chain done');
+});
 
 /* loopscope
 title: Starvation

@@ -1,13 +1,11 @@
+const { log } = console;
+const timer = () => log(done);
 let done = 0;
 function job() {
-  if (done++ > 0) return;
-  setTimeout(function timer() {
-    console.log(done, 'jobs');
-  }, 0);
+  if (!done++) setTimeout(timer, 0);
 }
-for (let i = 0; i < 2000; i++) {
+for (let i = 0; i < 2000; i++)
   setImmediate(job);
-}
 
 /* loopscope
 title: A phase has no limit
@@ -19,10 +17,10 @@ It is often said that a phase stops after some maximum number of callbacks, to b
 others. This script queues 2000 immediates to test that. Press ] to jump to the next note.
 
 @ job: end
-? The first job has set a timer, due in 1 ms. What is printed next?
-[ ] 1 jobs
-[ ] 1000 jobs
-[x] 2000 jobs
+? The first job has set a 1 ms timer that prints how many jobs are done. What is printed next?
+[ ] 1
+[ ] 1000
+[x] 2000
 There is no such maximum. check runs every immediate that was queued when it began, and timers
 runs every timer that was due. Press ] again to jump past them.
 

@@ -1,12 +1,14 @@
-const log = console.log;
 function block(ms) {
   const end = Date.now() + ms;
   while (Date.now() < end);
 }
-setTimeout(function a() { log('a'); }, 100);
-setTimeout(function b() { log('b'); }, 150);
+const a = () => console.log('a');
+const b = () => console.log('b');
+const c = () => console.log('c');
+setTimeout(a, 100);
+setTimeout(b, 150);
 block(120);
-setTimeout(function c() { log('c'); }, 100);
+setTimeout(c, 100);
 block(200);
 
 /* loopscope
@@ -19,7 +21,7 @@ block keeps the stack busy, as a big JSON.parse or a readFileSync would. While i
 stands still: in a server, every other request waits.
 
 @ c: wait
-a was due at 100 ms and is already late. b is due at 150 ms. c is set now, at 120 ms, and so it
+Timer a was due at 100 ms and is already late, and b is due at 150 ms. Timer c is set now, at 120 ms, and so it
 is due at 220.
 
 @ script: end

@@ -1,15 +1,13 @@
-requestAnimationFrame(function draw() {
-  console.log('draw');
-  setTimeout(function task() {
-    console.log('task');
-  }, 0);
-  queueMicrotask(function micro() {
-    console.log('micro');
-  });
-});
-requestAnimationFrame(function more() {
-  console.log('more');
-});
+const { log } = console;
+const task = () => log('task');
+const micro = () => log('micro');
+const more = () => log('more');
+function draw() {
+  setTimeout(task, 0);
+  queueMicrotask(micro);
+}
+requestAnimationFrame(draw);
+requestAnimationFrame(more);
 
 /* loopscope
 title: The browser's loop

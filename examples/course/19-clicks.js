@@ -1,14 +1,12 @@
-const log = console.log;
 const go = document.getElementById('go');
-go.addEventListener('click', function one() {
-  log('one');
-  queueMicrotask(function micro() {
-    log('micro');
-  });
-});
-go.addEventListener('click', function two() {
-  log('two');
-});
+const { log } = console;
+const micro = () => log('micro');
+const two = () => log('two');
+function one() {
+  queueMicrotask(micro);
+}
+go.addEventListener('click', one);
+go.addEventListener('click', two);
 go.click();
 
 /* loopscope

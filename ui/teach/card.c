@@ -9,7 +9,7 @@ enum {
     SENTENCE_ROWS = 2,
     ROOMY_ROWS = 30,     /* from this height the step's sentence stays in view above the card */
     MAX_TEXT_COLS = 110, /* longer lines are hard to read */
-    DIGIT_COLS = 4,      /* " 1 " and a blank */
+    DIGIT_COLS = 4,      /* "[1]" and a blank */
     CHOICE_GAP_COLS = 3,
     /* About 200 words a minute, after a moment to notice the card or to think. */
     READING_MS_PER_COL = 50,
@@ -111,7 +111,7 @@ void card_draw(const Card *card, Canvas *canvas, const Layout *layout) {
         Rect choice = choice_area(card, text, i);
         if (!rect_contains(text, choice.x, choice.y))
             break;
-        canvas_printf(canvas, choice.x, choice.y, choice.width, LIT(ROLE_ACCENT), " %d ", i + 1);
+        canvas_printf(canvas, choice.x, choice.y, choice.width, BOLD(ROLE_ACCENT), "[%d]", i + 1);
         canvas_text(canvas, choice.x + DIGIT_COLS, choice.y, choice.width - DIGIT_COLS,
                     BOLD(ROLE_TEXT), card->note->choices[i]);
     }
