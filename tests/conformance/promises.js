@@ -90,10 +90,7 @@ function gate(program) {
 /** `keyword` (await or yield) a few times, each followed by a line of output. */
 function suspensions(program, place, keywords) {
   return repeat(program.random.between(1, 3), () => {
-    const keyword = program.exhausted(place) ? keywords[0] : program.random.pick(keywords);
-    // Never yield* of an array: what throw() does to one changed between Node 20 and 24.
-    const operand = (keyword === 'yield*' ? generatorCall : value)(program, place);
-    const line = `${keyword} ${operand};`;
+    const line = `${program.random.pick(keywords)} ${value(program, place)};`;
     program.budget--;
     return [
       program.random.chance(0.25) ? `try {\n${indent(line)}\n} catch {}` : line,
@@ -119,9 +116,10 @@ function asyncCall(program, place) {
   return `(${program.callback('async', place, { keyword: 'async function', after })})()`;
 }
 
+/** Never with yield*, which takes an extra microtask on SpiderMonkey 102: a known difference. */
 function generatorCall(program, place) {
   const after = (inner) => [
-    ...suspensions(program, inner, ['yield', 'yield', 'yield', 'await', 'yield*']),
+    ...suspensions(program, inner, ['yield', 'yield', 'yield', 'await']),
     ...ending(program, inner),
   ];
   return `(${program.callback('generator', place, { keyword: 'async function*', after })})()`;
