@@ -35,6 +35,7 @@ typedef struct {
     bool subscribed;
     TraceTask settler;
     bool settled;
+    TraceReason reason;
     bool internal;
 } LoopOrigin;
 
