@@ -110,6 +110,9 @@ JS::UniqueTwoByteChars values_widen(JSContext *cx, const char *text, size_t len,
 /* sources.cpp: the id of the user's file called `name`, or 0. */
 uint32_t sources_user_file(const Engine *engine, const char *name);
 
+/* watch.cpp: makes up for a fault of the engine's that the user's `source` could meet. */
+void watch_mend_source(Engine *engine, const EngineSource *source);
+
 /* modules.cpp */
 void modules_install_hooks(Engine *engine);
 extern const EngineFunction module_intrinsics[];

@@ -23,6 +23,7 @@ typedef struct {
     EngineSite site;      /* the then() or the await */
     uint32_t subscriber;  /* the task that ran it… */
     bool subscribed;      /* …if that is known */
+    bool rejected;        /* a reaction or an await whose promise was rejected */
 } EngineJob;
 
 typedef struct {

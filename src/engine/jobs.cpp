@@ -3,7 +3,7 @@
  * The public API shows a job as a function and nothing else, while a trace must tell an await from
  * a reaction as soon as it is queued. So this file reads, and never writes, a few of the engine's
  * private slots. It checks each object's class and slot count first, so that another layout gives a
- * plainer description and no fault; the order of jobs never depends on any of it. */
+ * plainer description and no fault. */
 #include "engine/adapter.hpp"
 #include "engine/versions.hpp"
 
@@ -24,6 +24,7 @@ constexpr size_t REACTION_FLAGS = 6;
 constexpr size_t REACTION_GENERATOR = 7;
 constexpr int32_t FLAG_FULFILLED = 0x2;
 constexpr int32_t FLAGS_AWAIT = 0x8 | 0x10;
+constexpr int32_t FLAG_DEBUGGER_DUMMY = 0x20;
 constexpr size_t GENERATOR_CALLEE = 0;
 constexpr size_t GENERATOR_RESUME_INDEX = 4;
 constexpr int32_t RESUME_INDEX_RUNNING = INT32_MAX;
@@ -146,26 +147,38 @@ void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
         credit_subscriber(engine, job, promise_of_call(engine->cx, generator));
 }
 
-EngineJob describe(Engine *engine, JS::HandleObject function) {
-    EngineJob job = {ENGINE_JOB_THENABLE, ENGINE_UNDEFINED, {}, 0, false};
-    JS::RootedValue reaction(engine->cx);
-    if (JS_ObjectIsFunction(function) && js::FunctionHasNativeReserved(function))
-        reaction = js::GetFunctionNativeReserved(function, layout::JOB_REACTION);
-    JS::Value flags = slot_of(reaction, layout::REACTION_FLAGS);
-    if (!has_class(reaction, "PromiseReactionRecord") || !flags.isInt32()) {
+/* Undefined for a job that is no reaction. */
+JS::Value reaction_of(JSObject *job) {
+    if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
+        return JS::UndefinedValue();
+    JS::Value reaction = js::GetFunctionNativeReserved(job, layout::JOB_REACTION);
+    bool is_known = has_class(reaction, "PromiseReactionRecord") &&
+                    slot_of(reaction, layout::REACTION_FLAGS).isInt32();
+    return is_known ? reaction : JS::UndefinedValue();
+}
+
+bool has_flag(const JS::Value &reaction, int32_t flag) {
+    return reaction.isObject() && (slot_of(reaction, layout::REACTION_FLAGS).toInt32() & flag) != 0;
+}
+
+EngineJob describe(Engine *engine, JS::HandleValue reaction) {
+    EngineJob job = {ENGINE_JOB_THENABLE, ENGINE_UNDEFINED, {}, 0, false, false};
+    if (reaction.isUndefined()) {
         credit_running_task(engine, &job);
-    } else if (flags.toInt32() & layout::FLAGS_AWAIT) {
-        describe_await(engine, &job, reaction);
-    } else {
-        size_t handler = flags.toInt32() & layout::FLAG_FULFILLED ? layout::REACTION_ON_FULFILLED
-                                                                  : layout::REACTION_ON_REJECTED;
-        job.kind = ENGINE_JOB_REACTION;
-        job.function = engine->keep(slot_of(reaction, handler));
-        if (engine->subscribing)
-            credit_running_task(engine, &job);
-        else
-            credit_subscriber(engine, &job, slot_of(reaction, layout::REACTION_PROMISE));
+        return job;
     }
+    job.rejected = !has_flag(reaction, layout::FLAG_FULFILLED);
+    if (has_flag(reaction, layout::FLAGS_AWAIT)) {
+        describe_await(engine, &job, reaction);
+        return job;
+    }
+    job.kind = ENGINE_JOB_REACTION;
+    job.function = engine->keep(slot_of(reaction, job.rejected ? layout::REACTION_ON_REJECTED
+                                                               : layout::REACTION_ON_FULFILLED));
+    if (engine->subscribing)
+        credit_running_task(engine, &job);
+    else
+        credit_subscriber(engine, &job, slot_of(reaction, layout::REACTION_PROMISE));
     return job;
 }
 
@@ -180,9 +193,11 @@ class HostJobQueue final : public versions::JobQueue {
                            JS::HandleObject) override {
         Engine *engine = Engine::of(cx);
         ValueScope scope(engine);
-        EngineJob about = {ENGINE_JOB_REACTION, ENGINE_UNDEFINED, {}, 0, false};
-        if (engine->subscriptions)
-            about = describe(engine, job);
+        JS::RootedValue reaction(cx, reaction_of(job));
+        /* Promise.all and its kin add a reaction that does nothing, as a note to debuggers. */
+        if (has_flag(reaction, layout::FLAG_DEBUGGER_DUMMY))
+            return true;
+        EngineJob about = engine->subscriptions ? describe(engine, reaction) : EngineJob{};
         engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
         return true;
     }

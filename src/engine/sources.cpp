@@ -119,7 +119,10 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
                              : compile_module(engine, options, text, source->name);
     if (!compiled)
         number_columns_from_one(engine);
-    return engine->keep(compiled);
+    EngineValue result = engine->keep(compiled);
+    if (result != ENGINE_THROWN && source->id)
+        watch_mend_source(engine, source);
+    return result;
 }
 
 EngineSite engine_current_site(Engine *engine) {

@@ -16,6 +16,8 @@ namespace versions {
 
 /* What the engine calls the first column in the Debugger API. */
 constexpr uint32_t FIRST_COLUMN = 1;
+/* Whether an error in destructuring an async function's parameters wrongly reaches its caller. */
+constexpr bool ASYNC_PARAMETERS_THROW = false;
 
 class JobQueue : public JS::JobQueue {
     bool isDrainingStopped() const override {
@@ -67,6 +69,7 @@ inline JS::Value weak_key(JSObject *object) {
 #else
 
 constexpr uint32_t FIRST_COLUMN = 0;
+constexpr bool ASYNC_PARAMETERS_THROW = true;
 
 using JobQueue = JS::JobQueue;
 

@@ -99,16 +99,19 @@ EngineValue variables(const EngineCall *call) {
     return ENGINE_UNDEFINED;
 }
 
+EngineValue reject(const EngineCall *call) {
+    JSContext *cx = call->engine->cx;
+    JS::RootedObject promise(cx, call->engine->object_at(call->args[0]));
+    JS::RootedValue reason(cx, call->engine->at(call->args[1]));
+    return JS::RejectPromise(cx, promise, reason) ? ENGINE_UNDEFINED : ENGINE_THROWN;
+}
+
 const EngineFunction host_functions[] = {
-    {"fileId", file_id},
-    {"intern", intern},
-    {"step", step},
-    {"push", push},
-    {"pop", pop},
-    {"suspend", suspend},
-    {"unseen", unseen},
-    {"variables", variables},
-    {"awaitingFrame", awaiting_frame},
+    {"reject", reject},       {"fileId", file_id},
+    {"intern", intern},       {"step", step},
+    {"push", push},           {"pop", pop},
+    {"suspend", suspend},     {"unseen", unseen},
+    {"variables", variables}, {"awaitingFrame", awaiting_frame},
     {nullptr, nullptr},
 };
 
@@ -134,11 +137,34 @@ JSObject *start_debugger(Engine *engine) {
     engine_set(engine, host, "debuggee", engine->keep(debuggee.get()));
     engine_set(engine, host, "commonJsName", engine_string(engine, COMMONJS_NAME));
     engine_set(engine, host, "firstColumn", engine_number(engine, versions::FIRST_COLUMN));
-    const EngineValue args[] = {host, engine->watcher.variables ? load(engine, "variables.js")
-                                                                : EngineValue{ENGINE_UNDEFINED}};
     EngineValue start = engine_get(engine, load(engine, "debugger.js"), "start");
-    return engine->must(
-        engine->object_at(engine_call(engine, start, ENGINE_UNDEFINED, COUNT_OF(args), args)));
+    return engine->must(engine->object_at(engine_call(engine, start, ENGINE_UNDEFINED, 1, &host)));
+}
+
+/* Calls a method of the debugger, with the exports of `file` if there is one. */
+void tell_debugger(Engine *engine, const char *method, const char *file) {
+    ValueScope scope(engine);
+    if (!engine->debugger)
+        engine->debugger = start_debugger(engine);
+    JSAutoRealm realm(engine->cx, engine->debugger);
+    EngineValue debugger = engine->keep(engine->debugger.get());
+    EngineValue exports = file ? load(engine, file) : EngineValue{ENGINE_UNDEFINED};
+    engine->must(engine_call(engine, engine_get(engine, debugger, method), debugger, 1, &exports));
+}
+
+/* A rough scan, which at worst attaches a hook that is never needed. */
+bool may_destructure_async_parameters(std::string_view text) {
+    for (size_t at = text.find("async"); at != std::string_view::npos;
+         at = text.find("async", at + 1)) {
+        size_t opening = text.find_first_of("({;", at);
+        if (opening == std::string_view::npos)
+            return false;
+        size_t next =
+            text[opening] == '(' ? text.find_first_of("{[)", opening) : std::string_view::npos;
+        if (next != std::string_view::npos && text[next] != ')')
+            return true;
+    }
+    return false;
 }
 
 bool called_by_user(Engine *engine) {
@@ -167,14 +193,16 @@ bool run_api(JSContext *cx, unsigned count, JS::Value *stack) {
 
 } // namespace
 
+void watch_mend_source(Engine *engine, const EngineSource *source) {
+    if (versions::ASYNC_PARAMETERS_THROW &&
+        may_destructure_async_parameters({source->text, source->len}))
+        tell_debugger(engine, "mendAsyncParameters", nullptr);
+}
+
 void engine_watch(Engine *engine, const EngineWatcher *watcher) {
-    ValueScope scope(engine);
+    bool starts_on_variables = watcher->variables && !engine->watcher.variables;
     engine->watcher = *watcher;
-    if (!engine->debugger)
-        engine->debugger = start_debugger(engine);
-    JSAutoRealm realm(engine->cx, engine->debugger);
-    EngineValue debugger = engine->keep(engine->debugger.get());
-    engine->must(engine_call(engine, engine_get(engine, debugger, "attach"), debugger, 0, nullptr));
+    tell_debugger(engine, "attach", starts_on_variables ? "variables.js" : nullptr);
     engine->watching = true;
 }
 

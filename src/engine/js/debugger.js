@@ -13,12 +13,30 @@ function textOf(script) {
 }
 
 /**
+ * SpiderMonkey 102 lets an error in destructuring an async function's parameters escape to the
+ * caller. The standard has it reject the function's promise, and so does this hook.
  * @param {Host} host
- * @param {typeof import('./variables')} [variables]
+ * @param {Frame} frame
+ * @param {import('./types').Value} error
  */
-exports.start = function (host, variables) {
+function rejectInsteadOfThrowing(host, frame, error) {
+  const { script } = frame;
+  if (!script?.isAsyncFunction || script.isGeneratorFunction || script.isModule) return undefined;
+  const promise = frame.asyncPromise;
+  if (!promise || script.isInCatchScope(frame.offset)) return undefined;
+  const isMirror = typeof error === 'object' && error !== null;
+  host.reject(
+    promise.unsafeDereference(),
+    isMirror ? /** @type {Mirror} */ (error).unsafeDereference() : error,
+  );
+  return { return: promise };
+}
+
+/** @param {Host} host */
+exports.start = function (host) {
   const engine = new host.Debugger();
-  const reader = variables?.newReader(host);
+  /** @type {ReturnType<typeof import('./variables').newReader> | undefined} */
+  let reader;
   let attachment = 0;
   let lastFrameId = 0;
   let unseenCalls = 0;
@@ -26,6 +44,8 @@ exports.start = function (host, variables) {
   /** Clearing the hooks would leave the script as slow as it is; only this frees it. */
   function letGo() {
     engine.removeAllDebuggees();
+    engine.onEnterFrame = undefined;
+    if (engine.onExceptionUnwind) engine.addDebuggee(host.debuggee);
   }
 
   /** @param {Frame} frame @param {Script} script @returns {ScriptFacts | null} */
@@ -144,14 +164,22 @@ exports.start = function (host, variables) {
     );
   }
 
-  engine.onEnterFrame = (frame) => {
+  /** @param {Frame} frame */
+  function onEnterFrame(frame) {
     if (!enter(frame)) letGo();
-  };
+  }
 
   return {
-    attach() {
-      letGo();
+    /** @param {typeof import('./variables')} [variables] given the first time, if they are wanted */
+    attach(variables) {
+      reader ??= variables?.newReader(host);
+      engine.removeAllDebuggees();
       attachment++;
+      engine.onEnterFrame = onEnterFrame;
+      engine.addDebuggee(host.debuggee);
+    },
+    mendAsyncParameters() {
+      engine.onExceptionUnwind ??= (frame, error) => rejectInsteadOfThrowing(host, frame, error);
       engine.addDebuggee(host.debuggee);
     },
   };

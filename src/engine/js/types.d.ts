@@ -59,6 +59,7 @@ export interface Script {
   isGeneratorFunction: boolean;
   isModule: boolean;
   getPossibleBreakpoints(): (Position & { offset: number; isStepStart: boolean })[];
+  isInCatchScope(offset: number): boolean;
   getOffsetMetadata(offset: number): Position;
   setBreakpoint(offset: number, handler: { hit(frame: Frame): void }): void;
   /** Ours. Null for a script that is not the user's. */
@@ -102,6 +103,7 @@ export interface SuspendableCall {
 
 export interface Debugger {
   onEnterFrame?: (frame: Frame) => void;
+  onExceptionUnwind?: (frame: Frame, error: Value) => { return: Value } | undefined;
   addDebuggee(global: object): Mirror;
   removeAllDebuggees(): void;
 }
@@ -135,6 +137,7 @@ export interface Host {
   ): void;
   /** The id that suspend() was last given along with `promise`, or 0. */
   awaitingFrame(promise: object): number;
+  reject(promise: object, reason: unknown): void;
   unseen(calls: number): boolean;
   variables(json: string): void;
 }
