@@ -1,5 +1,10 @@
-setTimeout(function timer() { console.log('timer'); }, 800);
-setImmediate(function check() { console.log('immediate'); });
-Promise.resolve().then(function job() { console.log('promise'); });
-process.nextTick(function tick() { console.log('tick'); });
+setTimeout(function timer() {
+  console.log('timer');
+}, 800);
+setImmediate(function immediate() {
+  console.log('immediate');
+});
+Promise.resolve().then(function reaction() {
+  console.log('promise');
+});
 console.log('script');

@@ -41,6 +41,7 @@ that they have been closed, and then the ring is back at timers.
 
 @ onTimer: start
 # Where a turn begins
-Diagrams say that timers come first in a turn. Since Node 20 they are run at its end, after close,
-plus once before the first turn. On a ring that is the same order, so think of the ring.
+"Timers come first" is only where people start counting, as this screen does. Since Node 20 the
+real code runs them last, after close, plus once before the first turn. On a ring, that is the
+same order.
 */

@@ -11,7 +11,7 @@ about: An order that depends on the clock, and how to tell.
 
 @ begin
 # A real race
-Every order so far was fixed by a rule. This one is not: real Node prints these two lines one way
+So far you could work out every order in advance. Not this one: real Node prints these two lines one way
 on some runs, and the other way on others.
 
 @ timeout: wait

@@ -10,11 +10,12 @@ for (let i = 0; i < 2000; i++)
 /* loopscope
 title: A phase has no limit
 about: However long its queue is, a phase runs all of it.
+run: --detail tasks
 
 @ begin
 # A long queue
 It is often said that a phase stops after some maximum number of callbacks, to be fair to the
-others. This script queues 2000 immediates to test that. Press ] to jump to the next note.
+others. This script queues 2000 immediates to test that. Only whole callbacks are shown here.
 
 @ job: end
 ? The first job has set a 1 ms timer that prints how many jobs are done. What is printed next?
@@ -22,7 +23,7 @@ others. This script queues 2000 immediates to test that. Press ] to jump to the 
 [ ] 1000
 [x] 2000
 There is no such maximum. check runs every immediate that was queued when it began, and timers
-runs every timer that was due. Press ] again to jump past them.
+runs every timer that was due.
 
 @ timer: start
 All 2000 ran in one check phase. Only an immediate that is queued during check is left for the

@@ -15,7 +15,7 @@ about: The same lines, in a .mjs file, run in another order.
 This file ends in .mjs, so Node runs it as an ES module. In a plain script, as you saw, the ticks
 would run before the microtasks.
 
-@ output module
+@ script: end
 ? One callback is in each lane. Which callback runs next?
 [ ] tick
 [x] micro

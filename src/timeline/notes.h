@@ -28,6 +28,7 @@ typedef struct {
     char *about;
     unsigned panels;                    /* NotesPanel bits; 0 leaves the choice to the viewer */
     bool browser;                       /* the script is meant for the browser model */
+    bool tasks_only;                    /* and for --detail tasks */
     char *clicks[NOTES_MAX_CLICKS + 1]; /* element ids, ended by NULL */
 } NotesHeader;
 

@@ -104,22 +104,33 @@ static int parse_panels(NotesHeader *header, char *words, Buf *error) {
     return 0;
 }
 
+static bool add_click(NotesHeader *header, const char *id) {
+    size_t count = 0;
+    while (header->clicks[count])
+        count++;
+    if (count == NOTES_MAX_CLICKS)
+        return false;
+    header->clicks[count] = mem_strdup(id);
+    return true;
+}
+
 static int parse_run(NotesHeader *header, char *words, Buf *error) {
-    size_t clicks = 0;
-    while (header->clicks[clicks])
-        clicks++;
     char *state = NULL;
     for (char *word = strtok_r(words, SEPARATORS, &state); word;
          word = strtok_r(NULL, SEPARATORS, &state)) {
-        const char *id = strcmp(word, "--click") == 0 ? strtok_r(NULL, SEPARATORS, &state) : NULL;
-        if (id && clicks < NOTES_MAX_CLICKS) {
-            header->clicks[clicks++] = mem_strdup(id);
-        } else if (strcmp(word, "--browser") != 0) {
-            buf_printf(error, "unexpected '%s': run takes --browser, and --click ID up to %d times",
+        const char *value =
+            strcmp(word, "--browser") == 0 ? "" : strtok_r(NULL, SEPARATORS, &state);
+        if (value && (!*value || (strcmp(word, "--click") == 0 && add_click(header, value)))) {
+            header->browser = true;
+        } else if (value && strcmp(word, "--detail") == 0 && strcmp(value, "tasks") == 0) {
+            header->tasks_only = true;
+        } else {
+            buf_printf(error,
+                       "unexpected '%s': run takes --browser, --detail tasks, and --click ID up to "
+                       "%d times",
                        word, NOTES_MAX_CLICKS);
             return -1;
         }
-        header->browser = true;
     }
     return 0;
 }

@@ -44,6 +44,8 @@ void lesson_configure(ViewSettings *settings, const Notes *notes) {
 }
 
 void lesson_apply_header(RunOptions *options, const NotesHeader *header) {
+    if (header->tasks_only && options->detail == DETAIL_FULL)
+        options->detail = DETAIL_TASKS;
     if (!header->browser || options->host == HOST_NODE)
         return;
     options->host = HOST_BROWSER;

@@ -44,7 +44,12 @@ function show(frame) {
   element('status').textContent = `step ${film[frame].step} of ${film[last].step}, ${speed}×`;
   element('play').textContent = timer === undefined ? 'Play' : 'Pause';
   const shown = currentNote();
-  for (const note of notes) note.setAttribute('aria-current', String(note === shown));
+  for (const note of notes) {
+    note.setAttribute('aria-current', String(note === shown));
+    if (Number(note.dataset.frame) <= frame) note.classList.remove('ahead');
+  }
+  // Scrolls the list alone: on a narrow screen it lies below the picture, which must stay in view.
+  shown?.parentElement?.scrollTo({ top: shown.offsetTop - shown.parentElement.clientHeight / 3 });
 }
 
 /** Pauses on a frame, or on the end of the movement that it is part of. @param {number} frame */
@@ -123,6 +128,7 @@ element('back').addEventListener('click', actions.ArrowLeft);
 slider.max = String(last);
 slider.addEventListener('input', () => go(Number(slider.value)));
 for (const note of notes) {
+  note.classList.add('ahead');
   note.querySelector('a')?.addEventListener('click', () => go(Number(note.dataset.frame)));
   note.querySelectorAll('button').forEach((button, choice) => {
     button.addEventListener('click', () => answer(note, choice));
