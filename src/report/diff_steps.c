@@ -132,12 +132,14 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
     }
 }
 
-static bool is_compared(const TimelineTask *task, DiffGrain grain) {
+static bool is_compared(const Timeline *timeline, const TimelineTask *task, DiffGrain grain) {
     if (task->internal || task->kind == KIND_SCRIPT || grain == DIFF_OUTPUT_ONLY) {
         return false;
     }
     if (grain != DIFF_PORTABLE) {
-        return task->name != 0 || task->named_at != TIMELINE_NEVER || task->function_site.file != 0;
+        /* Under Node, an anonymous callback cannot be told from a job that enters no code. */
+        return task->name != 0 || task->named_at != TIMELINE_NEVER ||
+               timeline_begin(timeline)->host == HOST_NODE;
     }
     return task->name != 0 && (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
                                task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK);
@@ -145,7 +147,7 @@ static bool is_compared(const TimelineTask *task, DiffGrain grain) {
 
 static bool take_callback(DiffStep *step, const TraceEvent *start) {
     const TimelineTask *task = timeline_task(step->timeline, start->task);
-    if (!is_compared(task, step->grain)) {
+    if (!is_compared(step->timeline, task, step->grain)) {
         return false;
     }
     const char *name = timeline_string(step->timeline, task->name);

@@ -274,6 +274,26 @@ static void list_everything(Buf *error, const Timeline *timeline, const char *na
     phrase_done(&offer.words);
 }
 
+/* Where `foo` opens by printing "foo", both readings are of one moment, and its name reads best. */
+static WhySubject as_callback(const Search *search) {
+    const Timeline *timeline = search->timeline;
+    WhySubject line = search->chosen;
+    uint32_t index = timeline_run_around(timeline, line.event);
+    if (why_subject_kind(timeline, line) != SUBJECT_LINE || line.offset != 0 ||
+        index == TIMELINE_NEVER) {
+        return line;
+    }
+    const TimelineRun *run = timeline_run(timeline, index);
+    for (uint32_t at = run->started_at + 1; at < line.event; at++) {
+        TraceType type = timeline_event(timeline, at).type;
+        if (type == TRACE_OUTPUT || type == TRACE_START) {
+            return line;
+        }
+    }
+    bool named = is_named(search, timeline_task(timeline, run->task)->name);
+    return named ? (WhySubject){run->started_at, 0} : line;
+}
+
 int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error) {
     if (timeline_run_count(timeline) == 0) {
         buf_puts(error, "nothing ran, so there is nothing to explain");
@@ -293,6 +313,6 @@ int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject,
         list_matches(error, &search);
         return -1;
     }
-    *subject = search.chosen;
+    *subject = as_callback(&search);
     return 0;
 }

@@ -57,7 +57,7 @@ static void measure_drain(const OrderGraph *graph, Drain *drain) {
     for (uint32_t i = drain->root + 1; i <= drain->last; i++) {
         const OrderNode *job = &graph->nodes[i];
         uint32_t depth = job->maker > drain->root ? depths[job->maker - drain->root] : 0;
-        depth += (job->flags & NODE_USER) != 0;
+        depth += order_graph_may_be_users(graph, i);
         depths[i - drain->root] = depth;
         if (depth > drain->generations) {
             drain->generations = depth;
@@ -257,7 +257,7 @@ void findings_seek_blocking(Inquiry *inquiry) {
         }
         find_late_timers(inquiry, &block);
         /* Starting up takes what it takes: it is trouble only if a timer was kept waiting. */
-        bool starting = graph->nodes[i].root == 0 || !(graph->nodes[i].flags & NODE_USER);
+        bool starting = graph->nodes[i].root == 0 || !order_graph_may_be_users(graph, i);
         if (!starting || block.late_count > 0 || block.endless) {
             report_blocking(inquiry, &block);
         }

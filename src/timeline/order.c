@@ -67,7 +67,10 @@ static uint32_t sure_cause_of_root(const Order *order, uint32_t index) {
     /* An interval's beats are in order. The runs of a server or a socket are told apart by what
      * arrived, and that may arrive in another order. */
     bool steady = node->kind == KIND_INTERVAL && !(node->flags & NODE_MOVABLE);
-    return steady || creator >= index ? node->maker : creator;
+    if (steady || (creator >= index && first_run_like(order, index) >= index)) {
+        return node->maker;
+    }
+    return creator < index ? creator : graph->nodes[first_run_like(order, index)].maker;
 }
 
 uint32_t order_sure_cause(Order *order, uint32_t node) {
@@ -98,6 +101,9 @@ static bool lead_proves(Order *order, uint32_t a, Lead lead) {
     }
     if (lead.node == root) {
         return lead.past_drain && order_drain_is_anchored(order, a);
+    }
+    if (nodes[lead.node].root != lead.node && order_drain_joins(order, a, lead.node)) {
+        return true;
     }
     if (nodes[lead.node].root == root) {
         return a != root && lead.node > a && order_drain_precedes(order, a, lead.node);

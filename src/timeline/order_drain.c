@@ -59,8 +59,8 @@ static bool may_be_rival(const OrderGraph *graph, uint32_t index) {
         return true;
     }
     /* As in setTimeout(resolve), where the reaction that it queued shows that it was not late. */
-    bool resolved = is_bare(node) && (node->flags & NODE_QUEUES) && node->root == index &&
-                    !timeline_task(graph->timeline, node->task)->internal;
+    bool resolved = is_bare(node) && (node->flags & (NODE_SETTLES | NODE_OPAQUE)) == NODE_SETTLES &&
+                    node->root == index && !timeline_task(graph->timeline, node->task)->internal;
     return !resolved && !settles_only_its_own(graph, index);
 }
 
@@ -132,6 +132,65 @@ static bool is_cancelled_before(Order *order, uint32_t index, uint32_t run) {
            node->maker < run && node->left_at < order->graph.nodes[run].left_at;
 }
 
+static bool is_same_site(const OrderGraph *graph, const OrderNode *a, const OrderNode *b) {
+    TraceSite left = timeline_task(graph->timeline, a->task)->site;
+    TraceSite right = timeline_task(graph->timeline, b->task)->site;
+    return left.file == right.file && left.line == right.line && left.column == right.column;
+}
+
+/* Promise.all and its kin subscribe to each input with a job that enters no user code. Returns the
+ * next job from `from` on that may be another of the same call as `index`, or TIMELINE_NEVER. */
+static uint32_t next_input(Order *order, uint32_t index, uint32_t from, uint32_t to) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *job = &graph->nodes[index];
+    TraceTask subscriber = graph->nodes[job->subscriber].task;
+    uint32_t first = timeline_task(graph->timeline, subscriber)->first_run;
+    for (uint32_t i = from > first ? from : first; i < to; i++) {
+        const OrderNode *other = &graph->nodes[i];
+        order->allowance--;
+        if (other->kind == KIND_PROMISE && is_bare(other) && other->subscriber != TIMELINE_NEVER &&
+            graph->nodes[other->subscriber].task == subscriber && is_same_site(graph, job, other)) {
+            return i;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
+/* Whether `index` completed a Promise.all whose inputs can be told from those of any other call. */
+static bool completes_join(Order *order, uint32_t index) {
+    const OrderGraph *graph = &order->graph;
+    if (!order_graph_is_join(graph, index) || graph->nodes[index].subscriber == TIMELINE_NEVER ||
+        !order_step(order)) {
+        return false;
+    }
+    uint32_t input = next_input(order, index, 0, graph->count);
+    while (input < index && !(graph->nodes[input].flags & NODE_SETTLES)) {
+        input = next_input(order, index, input + 1, graph->count);
+    }
+    return input == index && next_input(order, index, index + 1, graph->count) == TIMELINE_NEVER;
+}
+
+bool order_drain_joins(Order *order, uint32_t a, uint32_t job) {
+    uint32_t last = order->graph.nodes[job].maker;
+    if (!order_is_reaction(&order->graph.nodes[job]) || !completes_join(order, last)) {
+        return false;
+    }
+    uint32_t input = next_input(order, last, a, last);
+    while (input != TIMELINE_NEVER && !precedes_or_is(order, a, input)) {
+        input = next_input(order, last, input + 1, last);
+    }
+    return input != TIMELINE_NEVER;
+}
+
+/* Whether nothing but `maker` could have settled the promise that it did. */
+static bool is_sole_settler(Order *order, uint32_t maker) {
+    const OrderNode *node = &order->graph.nodes[maker];
+    bool has_promise = order_is_reaction(node) || node->kind == KIND_THENABLE ||
+                       is_promise_api(&order->graph, maker);
+    return (has_promise && settles_only_its_own(&order->graph, maker)) ||
+           completes_join(order, maker);
+}
+
 static OrderDoubt doubt_sooner(Order *order, uint32_t index) {
     const OrderGraph *graph = &order->graph;
     const OrderNode *job = &graph->nodes[index];
@@ -139,7 +198,7 @@ static OrderDoubt doubt_sooner(Order *order, uint32_t index) {
         return doubt_hook(order, index);
     }
     if (!order_is_reaction(job) || is_queued_by_subscriber(graph, job) ||
-        settles_only_its_own(graph, job->maker)) {
+        is_sole_settler(order, job->maker)) {
         return no_doubt;
     }
     uint32_t root = graph->nodes[job->maker].root;
@@ -175,39 +234,29 @@ static uint32_t loose_settler(Order *order, uint32_t run) {
     return TIMELINE_NEVER;
 }
 
-static bool is_same_site(const OrderGraph *graph, const OrderNode *a, const OrderNode *b) {
-    TraceSite left = timeline_task(graph->timeline, a->task)->site;
-    TraceSite right = timeline_task(graph->timeline, b->task)->site;
-    return left.file == right.file && left.line == right.line && left.column == right.column;
-}
-
-/* Promise.all and its kin subscribe to each input with a job that enters no user code, and the last
- * of those settles the result. Returns an earlier one that might have been the last instead. */
+/* If `index` may be the last input of a Promise.all, an earlier one that might have come later. */
 static uint32_t loose_input(Order *order, uint32_t index) {
-    const OrderGraph *graph = &order->graph;
-    const OrderNode *job = &graph->nodes[index];
-    if (job->kind != KIND_PROMISE || !is_bare(job) || is_adoption(graph, job) ||
+    const OrderNode *job = &order->graph.nodes[index];
+    if (job->kind != KIND_PROMISE || !is_bare(job) || is_adoption(&order->graph, job) ||
         job->subscriber == TIMELINE_NEVER) {
         return TIMELINE_NEVER;
     }
-    TraceTask subscriber = graph->nodes[job->subscriber].task;
-    for (uint32_t i = timeline_task(graph->timeline, subscriber)->first_run; i < index; i++) {
-        const OrderNode *other = &graph->nodes[i];
-        bool sibling =
-            other->kind == KIND_PROMISE && is_bare(other) && other->subscriber != TIMELINE_NEVER &&
-            graph->nodes[other->subscriber].task == subscriber && is_same_site(graph, job, other);
-        if (!order_step(order) || (sibling && !order_precedes(order, i, index))) {
-            return i;
-        }
+    if (!order_step(order)) {
+        return index;
     }
-    return TIMELINE_NEVER;
+    uint32_t input = next_input(order, index, 0, index);
+    while (input != TIMELINE_NEVER && order_precedes(order, input, index)) {
+        input = next_input(order, index, input + 1, index);
+    }
+    return input;
 }
 
 /* The latest run of the user's code before `run` that is not sure to precede it. */
 static uint32_t loose_subscriber(Order *order, uint32_t run) {
     const OrderGraph *graph = &order->graph;
     for (uint32_t i = run; graph->nodes[i].root != 0; i--) {
-        if (!order_step(order) || (!is_bare(&graph->nodes[i]) && !precedes_or_is(order, i, run))) {
+        if (!order_step(order) ||
+            (order_graph_may_be_users(graph, i) && !precedes_or_is(order, i, run))) {
             return i;
         }
     }

@@ -46,10 +46,22 @@ static uint32_t last_run_of(const Builder *builder, bool known, TraceTask task) 
     return valid ? builder->pending[task].last_run : TIMELINE_NEVER;
 }
 
+/* The host may also make a task between runs, as Node does for an HTTP request. That is no doing of
+ * the run before it, so it is put down to the task's parent. */
+static uint32_t first_maker(const Builder *builder, const TimelineTask *task) {
+    if (builder->running != TIMELINE_NEVER || builder->started == 0 || task->kind == KIND_HOOK) {
+        return actor(builder);
+    }
+    uint32_t parent = timeline_task(builder->timeline, task->parent)->first_run;
+    return parent < builder->started ? parent : 0;
+}
+
 static void schedule(Builder *builder, TraceTask task, uint32_t at) {
     Pending *pending = &builder->pending[task];
     pending->made_at = at;
-    pending->maker = pending->last_run != TIMELINE_NEVER ? pending->last_run : actor(builder);
+    pending->maker = pending->last_run != TIMELINE_NEVER
+                         ? pending->last_run
+                         : first_maker(builder, timeline_task(builder->timeline, task));
 }
 
 /* Turns what is pending for `task` into a node. */
@@ -71,7 +83,7 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
         node->flags |= NODE_USER;
     }
     node->flags |= pending->ref ? NODE_REF : 0;
-    node->flags |= made.reason == REASON_REJECTION ? NODE_REJECTED : 0;
+
     node->flags |= made.reason == REASON_RETURN ? NODE_FULFILLED : 0;
     pending->made_at = TIMELINE_NEVER;
 }
@@ -105,9 +117,16 @@ static void on_wait(Builder *builder, const TraceEvent *event, uint32_t at) {
 
 static void on_enqueue(Builder *builder, const TraceEvent *event, uint32_t at) {
     Pending *pending = &builder->pending[event->task];
-    pending->queued_as_job = event->queue == QUEUE_TICK || event->queue == QUEUE_MICROTASK;
-    if (pending->queued_as_job) {
-        flag_actor(builder, NODE_QUEUES);
+    bool is_job = event->queue == QUEUE_TICK || event->queue == QUEUE_MICROTASK;
+    /* A job that Node queues from native code, between runs, belongs to no drain but its own. */
+    bool native = builder->running == TIMELINE_NEVER && builder->graph->host == HOST_NODE;
+    pending->queued_as_job = is_job && !native;
+    bool at_once =
+        event->settled || (event->subscribed && builder->started > 0 &&
+                           event->subscriber == builder->graph->nodes[actor(builder)].task);
+    if (pending->queued_as_job && !at_once &&
+        (event->kind == KIND_PROMISE || event->kind == KIND_AWAIT)) {
+        flag_actor(builder, NODE_SETTLES);
     }
     if (pending->made_at == TIMELINE_NEVER) {
         schedule(builder, event->task, at);
@@ -145,7 +164,7 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
         (order_is_timer(node) && order_graph_api_has(builder->graph, index, "refresh"))) {
         node->flags |= NODE_MOVABLE;
     }
-    if (!builder->has_lines && (node->flags & NODE_USER) &&
+    if (!builder->has_lines && order_graph_may_be_users(builder->graph, index) &&
         order_source_has_unknown_calls(builder->source)) {
         node->flags |= NODE_OPAQUE;
     }
@@ -328,6 +347,29 @@ uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root) {
         last++;
     }
     return last;
+}
+
+bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    return (info->flags & NODE_USER) ||
+           (graph->host == HOST_NODE && !timeline_task(graph->timeline, info->task)->internal &&
+            info->kind != KIND_THENABLE && !order_graph_api_has(graph, node, "Promise.") &&
+            !order_graph_api_has(graph, node, "promises"));
+}
+
+bool order_graph_is_join(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    TraceSite site = timeline_task(graph->timeline, info->task)->site;
+    if (info->kind != KIND_PROMISE || (info->flags & NODE_USER)) {
+        return false;
+    }
+    if (order_graph_api_has(graph, node, "Promise.allSettled") ||
+        order_source_is_promise_method(graph->timeline, site, "allSettled(")) {
+        return true;
+    }
+    return (info->flags & NODE_FULFILLED) &&
+           (order_graph_api_has(graph, node, "Promise.all") ||
+            order_source_is_promise_method(graph->timeline, site, "all("));
 }
 
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {

@@ -11,14 +11,13 @@
 enum {
     NODE_USER = 1 << 0,      /* it entered the user's code */
     NODE_OPAQUE = 1 << 1,    /* that code may have called a promise's resolve or reject */
-    NODE_QUEUES = 1 << 2,    /* it queued a tick or a microtask */
+    NODE_SETTLES = 1 << 2,   /* it settled a promise that something was waiting on */
     NODE_PRINTS = 1 << 3,    /* it, or something that it led to, wrote to the console */
     NODE_REF = 1 << 4,       /* it kept the loop alive while it waited */
     NODE_CANCELLED = 1 << 5, /* cleared, or for a timer replaced by a refresh() */
     NODE_MOVABLE = 1 << 6,   /* a timer that refresh() is called on */
     NODE_THREW = 1 << 7,     /* a root, in which or in whose drain a throw was absorbed */
-    NODE_REJECTED = 1 << 8,  /* a reaction to a promise that is known to have been rejected… */
-    NODE_FULFILLED = 1 << 9, /* …or fulfilled */
+    NODE_FULFILLED = 1 << 8, /* a reaction to a promise that is known to have been fulfilled */
 };
 
 /* Links are numbers of nodes, or TIMELINE_NEVER. */
@@ -57,6 +56,10 @@ uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event);
 uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node);
 /* The last run in the drain of `root`, which may be the root itself. */
 uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root);
+/* NODE_USER, or under Node, where an anonymous callback may run unseen, no sign to the contrary. */
+bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node);
+/* Whether `node` is the job with which Promise.all or allSettled counts one input in. */
+bool order_graph_is_join(const OrderGraph *graph, uint32_t node);
 /* Whether the API that made `node` has `word` in its name. */
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word);
 /* The first event in [from, to) that is no earlier than `time_us`, or `to`. */

@@ -59,6 +59,8 @@ bool order_drain_follows_maker(Order *order, uint32_t job);
 bool order_drain_is_anchored(Order *order, uint32_t node);
 /* Whether two jobs of one drain, neither a cause of the other, are sure to keep their order. */
 bool order_drain_precedes(Order *order, uint32_t a, uint32_t b);
+/* Whether `job` waits on a Promise.all, one of whose inputs is sure to come after `a`. */
+bool order_drain_joins(Order *order, uint32_t a, uint32_t job);
 OrderDoubt order_drain_doubt(Order *order, uint32_t node);
 
 void order_loop_prepare(Order *order);

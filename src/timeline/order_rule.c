@@ -132,6 +132,17 @@ static OrderReason reason_against(const OrderGraph *graph, OrderMoment first, ui
     return (OrderReason){rule_for_roots(graph, a, b, guaranteed), a, b};
 }
 
+/* The job among the causes of `node` that completed a Promise.all after `first`, if there is one.
+ */
+static uint32_t find_join(const OrderGraph *graph, uint32_t first, uint32_t node) {
+    for (uint32_t at = node; at > first; at = graph->nodes[at].maker) {
+        if (order_graph_is_join(graph, graph->nodes[at].maker)) {
+            return at;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
 static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t last) {
     const OrderGraph *graph = order_graph(order);
     uint32_t subscribed = contender(graph, first, last, true);
@@ -146,6 +157,10 @@ static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t l
             continue;
         }
         OrderReason reason = reason_against(graph, first, b, true);
+        uint32_t joined = find_join(graph, first.node, last);
+        if (reason.rule == RULE_INDIRECT && joined != TIMELINE_NEVER) {
+            return (OrderReason){RULE_JOIN, first.node, joined};
+        }
         /* Between the drains of two macrotasks, it is the macrotasks' order that counts. */
         uint32_t root = graph->nodes[first.node].root;
         if (reason.rule == RULE_DRAIN && b != last && root != 0 &&

@@ -9,7 +9,7 @@
     X(NESTED, "nested") X(CAUSE, "cause") X(REPEAT, "repeat") X(DRAIN, "drain") \
     X(TICKS_FIRST, "ticks-first") X(MICROTASKS_FINISH, "microtasks-finish") X(QUEUE, "queue") \
     X(SAME_DELAY, "same-delay") X(SHORTER_DELAY, "shorter-delay") X(DELAYS_ADD, "delays-add-up") \
-    X(PHASES, "phases") X(LAST, "last") X(INDIRECT, "indirect") \
+    X(PHASES, "phases") X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
     /* Each of the rest is a way for timing to decide. */ \
     X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") \
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \

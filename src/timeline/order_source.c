@@ -195,19 +195,28 @@ static bool has_at(TimelineText line, size_t at, const char *text) {
     return at <= line.len && len <= line.len - at && memcmp(line.text + at, text, len) == 0;
 }
 
-bool order_source_is_settled_value(const Timeline *timeline, TraceSite site) {
-    static const char resolved[] = "Promise.resolve().";
-    static const char *const awaits[] = {"await null;", "await undefined;", "await 0;",
-                                         "await Promise.resolve();"};
-    if (site.file == 0 || site.line == 0 || site.column == 0) {
+/* Whether the source has `before` up to the site, and `after` from there on. */
+static bool is_between(const Timeline *timeline, TraceSite site, const char *before,
+                       const char *after) {
+    if (site.file == 0 || site.line == 0 || site.column <= strlen(before)) {
         return false;
     }
     TimelineText line = timeline_source_line(timeline, site.file, site.line);
     size_t at = site.column - 1;
+    return has_at(line, at - strlen(before), before) && has_at(line, at, after);
+}
+
+bool order_source_is_promise_method(const Timeline *timeline, TraceSite site, const char *call) {
+    return is_between(timeline, site, "Promise.", call);
+}
+
+bool order_source_is_settled_value(const Timeline *timeline, TraceSite site) {
+    static const char *const awaits[] = {"await null;", "await undefined;", "await 0;"};
     for (size_t i = 0; i < COUNT_OF(awaits); i++) {
-        if (has_at(line, at, awaits[i])) {
+        if (is_between(timeline, site, "", awaits[i])) {
             return true;
         }
     }
-    return at >= strlen(resolved) && has_at(line, at - strlen(resolved), resolved);
+    return is_between(timeline, site, "await Promise.", "resolve();") ||
+           is_between(timeline, site, "Promise.resolve().", "");
 }

@@ -20,6 +20,8 @@ bool order_source_observe(OrderSource *source, const TraceEvent *event);
 /* For a trace without line events: whether any line of any file has such a call. */
 bool order_source_has_unknown_calls(OrderSource *source);
 
+/* Whether `site` is a call of a function of Promise's; `call` is such as "all(". */
+bool order_source_is_promise_method(const Timeline *timeline, TraceSite site, const char *call);
 /* Whether the then() or await at `site` is plainly on a value that was never pending, as in
  * `Promise.resolve().then(…)` and `await null`. */
 bool order_source_is_settled_value(const Timeline *timeline, TraceSite site);

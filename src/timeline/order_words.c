@@ -204,6 +204,13 @@ static void tell_last(Telling *tell) {
                       : "after the code that it reports on");
 }
 
+static void tell_join(Telling *tell) {
+    buf_printf(tell->out,
+               "Promise.all waits for every input. Here %s waits on it, and one of its inputs "
+               "cannot settle before %s.",
+               tell->b, tell->a);
+}
+
 static void tell_indirect(Telling *tell) {
     buf_printf(tell->out, "%s waits for something that cannot itself happen before %s.", tell->b,
                tell->a);
@@ -374,6 +381,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_SHORTER_DELAY] = tell_shorter_delay,
         [RULE_DELAYS_ADD] = tell_delays_add,
         [RULE_PHASES] = tell_phases,
+        [RULE_JOIN] = tell_join,
         [RULE_LAST] = tell_last,
         [RULE_INDIRECT] = tell_indirect,
         [RULE_DEADLINES] = tell_deadlines,

@@ -108,6 +108,10 @@ const char *phrase_site(Phrases *words, TraceSite site) {
 }
 
 const char *phrase_at(Phrases *words, TraceSite site) {
+    if (site.line != 0 && timeline_source_count(words->timeline) == 1 &&
+        timeline_source_file(words->timeline, 0) == site.file) {
+        return phrase_printf(words, " on line %u", site.line);
+    }
     return site.file != 0 ? phrase_printf(words, " at %s", phrase_site(words, site)) : "";
 }
 

@@ -30,7 +30,7 @@ const char *phrase_run(Phrases *words, TraceTask task, uint32_t run);
 const char *phrase_kind(Phrases *words, TraceTask task);
 /* "app.js:12", or "" for an unknown place. */
 const char *phrase_site(Phrases *words, TraceSite site);
-/* " at app.js:12", or "" for an unknown place. */
+/* " at app.js:12"; " on line 12" for a program of one file; or "" for an unknown place. */
 const char *phrase_at(Phrases *words, TraceSite site);
 const char *phrase_duration(Phrases *words, int64_t duration_us);
 /* "1 tick", "3 ticks". */

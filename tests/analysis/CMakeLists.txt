@@ -1,0 +1,7 @@
+add_executable(verdicts verdicts.c)
+target_link_libraries(verdicts PRIVATE run timeline)
+loopscope_sanitize(verdicts)
+
+foreach(name why diff findings soundness)
+  loopscope_node_test(${name})
+endforeach()

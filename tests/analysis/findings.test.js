@@ -1,0 +1,120 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { cases, loopscope, parseLines } = require('../support/loopscope');
+
+const block = (ms) => `for (const end = Date.now() + ${ms}; Date.now() < end; );`;
+
+function findings(code, ...options) {
+  const { status, stdout, stderr } = loopscope(['findings', '--json', ...options, '-'], {
+    input: code,
+  });
+  const found = parseLines(stdout);
+  assert.ok(found.length > 0 ? status === 1 : status === 0 || status === 3, stderr);
+  return found;
+}
+
+/** The program has exactly one finding: of this kind, on this line, saying this. */
+function raises(kind, line, words, code, ...options) {
+  test(`${kind}: ${words.source} ${options}`, () => {
+    const found = findings(code, ...options);
+    assert.deepEqual(
+      found.map((finding) => [finding.finding, finding.line]),
+      [[kind, line]],
+    );
+    assert.match(`${found[0].title}. ${found[0].explanation}`, words);
+  });
+}
+
+function nearMiss(name, code, ...options) {
+  test(`near miss: ${name}`, () => assert.deepEqual(findings(code, ...options), []));
+}
+
+const chain = (schedule, count) => `let left = ${count};
+  function again() { if (left-- > 0) ${schedule}(again); }
+  again();
+  setTimeout(function victim() {}, 0);`;
+
+raises('starvation', 2, /ticks from again starved victim/, chain('process.nextTick', 500));
+raises('starvation', 2, /500 microtasks/, chain('queueMicrotask', 500), '--detail', 'tasks');
+raises('starvation', 2, /victim never had its turn/, chain('queueMicrotask', 1e9), '--max-events=50000');
+nearMiss('a short chain', chain('process.nextTick', 10));
+nearMiss('a long chain that lets the loop turn', chain('setImmediate', 500));
+nearMiss('a long chain with nobody ready', chain('queueMicrotask', 500).replace('{}, 0', '{}, 900'));
+nearMiss('many jobs side by side', 'setTimeout(() => {}); for (let i = 0; i < 500; i++) queueMicrotask(() => {});');
+
+const hog = (ms) => `setTimeout(function victim() {}, 20);
+  setTimeout(function hog() {
+    ${block(ms)}
+  }, 1);`;
+
+raises('blocking', 3, /hog blocked the loop for (199|20\d).*victim ran 1[78]\d.* ms late/, hog(200));
+raises('blocking', 2, /hog blocked the loop/, hog(200), '--detail', 'tasks');
+raises('blocking', 2, /main script blocked/, `setTimeout(() => {}, 1);\n${block(100)}`);
+raises('blocking', 2, /never returned/, 'let done;\nwhile (!done) {}', '--max-time', '1');
+nearMiss('a brief callback', hog(10));
+nearMiss('a slow start that keeps nothing waiting', block(100));
+
+const racers = `setTimeout(() => console.log('t'), 0);\nsetImmediate(() => console.log('i'));`;
+
+raises('race', 1, /timeout:1 ran before immediate:2 only by timing/, racers);
+nearMiss('the same two from an I/O callback', `require('fs').stat('.', () => { ${racers} });`);
+nearMiss('a race that shows in no output', 'setTimeout(() => {}, 0); setImmediate(() => {});');
+nearMiss('a wide margin', racers.replace(', 0', ', 500'));
+
+test('each program that races in Node is reported', () => {
+  const folder = path.join(cases, 'races');
+  for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.js'))) {
+    const found = parseLines(loopscope(['findings', '--json', path.join(folder, name)]).stdout);
+    assert.deepEqual(
+      found.map(({ finding }) => finding),
+      ['race'],
+      name,
+    );
+  }
+});
+
+const rejected = `\nconst p = Promise.reject(new TypeError('no luck'));`;
+
+raises('rejection', 2, /TypeError: no luck.*ends the process/, rejected);
+raises('rejection', 2, /global listener/, `${rejected} process.on('unhandledRejection', () => {});`);
+raises('rejection', 2, /too late/, `${rejected} setTimeout(() => p.catch(() => {}));`);
+nearMiss('a handler added within the drain', `${rejected} queueMicrotask(() => p.catch(() => {}));`);
+
+const waiter = (executor) => `async function load() {
+    await null;
+    await new Promise(${executor});
+  }
+  load();`;
+
+raises('await', 3, /an await in load never resumed/, waiter('() => {}'));
+nearMiss('an await that resumes late', waiter('(resolve) => setTimeout(resolve, 9000)'));
+nearMiss('an await cut off by exit', `${waiter('(resolve) => setTimeout(resolve, 9)')} setImmediate(() => process.exit());`);
+nearMiss('a generator left at a yield', '(function* () { yield 1; })().next();');
+
+const beating = '\nconst id = setInterval(function beat() {}, 100);';
+
+for (const events of [1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007, 1008, 1009, 1010, 1011]) {
+  raises('alive', 2, /beat is keeping the loop alive/, beating, `--max-events=${events}`);
+}
+nearMiss('an interval that is cleared', `${beating} setTimeout(clearInterval, 950, id);`);
+nearMiss("an interval that is unref'd", `${beating} id.unref();`);
+
+test('the basics raise none', () => {
+  const folder = path.join(cases, 'basics');
+  for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.js'))) {
+    const { status, stdout } = loopscope(['findings', path.join(folder, name)]);
+    assert.deepEqual([status, stdout], [0, 'No findings in this run.\n'], name);
+  }
+});
+
+test('the text has the place and its line, once however often it happened', () => {
+  const input = `process.on('unhandledRejection', () => {});
+    for (const n of [1, 2, 3]) Promise.reject(new Error('lost'));`;
+  const { stdout } = loopscope(['findings', '-'], { input });
+  assert.match(stdout, /^\[stdin\]:2: rejection: .*\(3 times\)\n +2 \| for \(const n/);
+  assert.ok(loopscope(['trace', '-'], { input }).stdout.endsWith(stdout));
+});

@@ -1,0 +1,199 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const path = require('node:path');
+const { test } = require('node:test');
+const { cases, loopscope, scratch } = require('../support/loopscope');
+
+const basics5 = path.join(cases, 'basics', '5-promise-before-timer.js');
+const race = path.join(cases, 'races', 'timeout-vs-immediate.js');
+
+const PRELUDE = `const a = () => console.log('A');
+const b = () => console.log('B');
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+`;
+const stat = (callback) => `require('fs').stat('.', ${callback});`;
+const RACERS = `setTimeout(() => console.log('t'), 1);\n`;
+
+/** The answer with its lines joined, so that a match does not depend on where they break. */
+function why(args, input) {
+  const result = loopscope(['why', ...args], { input });
+  return { ...result, prose: result.stdout.replace(/\s+/g, ' ') };
+}
+
+function decide(code, ...options) {
+  const { stdout, stderr } = why(['--json', ...options, '-', 'A', 'B'], PRELUDE + code);
+  assert.notEqual(stdout, '', stderr);
+  const { first, verdict, rule } = JSON.parse(stdout);
+  return { first, verdict, rule };
+}
+
+// In each program A is printed before B.
+const GUARANTEED = [
+  ['same-callback', 'setTimeout(() => { a(); b(); });'],
+  ['run-to-completion', 'setTimeout(b); a();'],
+  ['run-to-completion', 'setImmediate(() => { process.nextTick(b); a(); });'],
+  ['drain', 'setTimeout(b); Promise.resolve().then(a);'],
+  ['drain', 'setTimeout(() => Promise.resolve().then(a)); setTimeout(b);'],
+  ['ticks-first', 'Promise.resolve().then(b); process.nextTick(a);'],
+  ['microtasks-finish', 'queueMicrotask(() => { process.nextTick(b); queueMicrotask(a); });'],
+  ['queue', 'Promise.resolve().then().then(b); Promise.resolve().then(a);'],
+  ['queue', 'setImmediate(a); setImmediate(b);'],
+  [
+    'queue',
+    `${RACERS}setImmediate(() => {\nPromise.resolve().then(a);\nPromise.resolve().then(b);\n});`,
+  ],
+  ['same-delay', 'setTimeout(a, 1); setTimeout(b, 0);'],
+  ['shorter-delay', 'setTimeout(a, 10); setTimeout(b, 11);'],
+  ['shorter-delay', 'sleep(10).then(a);\nsleep(20).then(b);'],
+  ['shorter-delay', `sleep(10).then(a);\nsleep(20).then(b);\n${RACERS}setImmediate(() => {});`],
+  ['delays-add-up', 'setTimeout(a, 15); setTimeout(() => setTimeout(b, 10), 10);'],
+  ['phases', stat('() => { setTimeout(b); setImmediate(a); }')],
+  ['phases', 'setTimeout(() => { setTimeout(b); setImmediate(a); });'],
+  ['phases', stat(`() => { ${stat('b')} setImmediate(a); }`)],
+  ['phases', 'setImmediate(() => setTimeout(b)); setImmediate(a);'],
+  ['run-to-completion', stat(`() => { ${stat('b')} a(); }`)],
+  ['join', `Promise.allSettled([sleep(1).then(a), sleep(0).then(() => sleep(9))]).then(b);`],
+  ['last', `process.on('exit', b); ${stat('a')}`],
+  ['last', `process.once('beforeExit', b); setTimeout(a, 5);`],
+];
+
+const TIMING = [
+  ['timer-due', 'setTimeout(a); setImmediate(b);'],
+  ['timer-not-due', 'setTimeout(b, 100); setImmediate(a);'],
+  ['timer-not-due', 'setImmediate(() => { setTimeout(b); setImmediate(a); });'],
+  ['timer-due', 'setTimeout(() => setTimeout(a, 5)); setImmediate(() => setTimeout(b, 5));'],
+  ['timer-due', 'setTimeout(() => setImmediate(b)); setTimeout(a);'],
+  ['deadlines', 'setTimeout(b, 2); setTimeout(a, 1);'],
+  [
+    'timer-lists',
+    'setTimeout(() => {}, 20); setTimeout(() => { setTimeout(a, 10); setTimeout(b, 20); }, 15);',
+  ],
+  ['refresh', 'const t = setTimeout(b, 5); setTimeout(() => t.refresh(), 4); setTimeout(a, 7);'],
+  ['io', stat('a') + stat('b')],
+  ['io', `setTimeout(b, 1000); ${stat('a')}`],
+  // Either racer may settle the promise.
+  [
+    'promise',
+    'let open;\nnew Promise((r) => (open = r)).then(b);\n' +
+      'setTimeout(() => {\na();\nopen();\n});\nsetImmediate(() => {\nopen();\n});',
+  ],
+  ['promise', 'Promise.race([sleep(1).then(a), new Promise(setImmediate)]).then(b);'],
+  // The promise had settled by then, but only by luck.
+  ['promise', 'const p = sleep(1);\nsetImmediate(() => p.then(a));\nsetImmediate(b);'],
+  // It was subscribed to by then, but only by luck.
+  ['promise', 'const p = sleep(9);\nsetImmediate(() => p.then(a));\nsetTimeout(b, 9);'],
+  ['promise', 'Promise.all([new Promise(setImmediate), sleep(9)]).then(a);\nsetTimeout(b, 9);'],
+];
+
+for (const [rule, code] of GUARANTEED) {
+  test(`guaranteed by ${rule}: ${code}`, () =>
+    assert.deepEqual(decide(code), { first: 'a', verdict: 'guaranteed', rule }));
+}
+
+for (const [rule, code] of TIMING) {
+  test(`timing by ${rule}: ${code}`, () => {
+    assert.deepEqual(decide(code), { first: 'a', verdict: 'timing', rule });
+    assert.equal(decide(code, '--detail', 'tasks').verdict, 'timing');
+  });
+}
+
+test('a browser orders timers, and frames, but not one against the other', () => {
+  const browser = (code) => decide(code, '--browser');
+  assert.equal(browser('setTimeout(a, 0); setTimeout(b, 1);').verdict, 'guaranteed');
+  assert.equal(browser('requestAnimationFrame(a); requestAnimationFrame(b);').verdict, 'guaranteed');
+  assert.equal(browser('requestAnimationFrame(b); setTimeout(a);').rule, 'task-sources');
+});
+
+for (const options of [[], ['--detail', 'tasks'], ['--node']]) {
+  test(`a microtask before a timer, and a timeout against an immediate ${options}`, (t) => {
+    if (options[0] === '--node' && parseInt(process.versions.node) < 20) {
+      return t.skip('--node needs Node 20');
+    }
+    const sure = why([...options, basics5, 'boo', 'foo']);
+    assert.match(sure.prose, /^boo ran before foo\. Guaranteed: microtasks drain before the next macrotask/);
+    assert.doesNotMatch(sure.prose, /timing/i);
+    const unsure = why([...options, race, 'timeout', 'immediate']);
+    assert.match(unsure.prose, /Timing: a timer runs only if it is due/);
+    assert.doesNotMatch(unsure.prose, /guaranteed/i);
+    assert.equal(unsure.status, 0);
+  });
+}
+
+test('--require-guaranteed passes only for that very order', () => {
+  const status = (...args) => why(['--require-guaranteed', ...args]).status;
+  assert.equal(status(basics5, 'boo', 'foo'), 0);
+  assert.equal(status(basics5, 'foo', 'boo'), 1);
+  assert.equal(status(basics5, 'foo', 'foo'), 1);
+  assert.equal(status(race, 'timeout', 'immediate'), 1);
+  assert.equal(status(basics5, 'boo'), 2);
+  assert.equal(status(basics5, 'boo', 'nothing'), 2);
+  const cleared = 'clearTimeout(setTimeout(function late() {})); console.log(1)';
+  assert.equal(status('-e', cleared, '1', 'late'), 1);
+});
+
+test('one callback: its origin, causes, readiness and what it waited behind', () => {
+  const code = `setImmediate(function outer() {
+    setTimeout(function slow() { const end = Date.now() + 30; while (Date.now() < end); }, 5);
+    setTimeout(function target() {}, 10);
+  });`;
+  const { prose } = why(['-', 'target'], code);
+  assert.match(prose, /scheduled by outer with setTimeout on line 3\. 3 \| setTimeout\(function target/);
+  assert.match(prose, /when its 10 ms had passed, then waited 2\d(\.\d+)? ms behind: slow /);
+  assert.match(prose, /the main script outer setImmediate on line 1 target setTimeout on line 3/);
+  const data = JSON.parse(why(['--json', '-', 'target'], code).stdout);
+  const names = (list) => list.map(({ name }) => name);
+  assert.deepEqual(names(data.causes), ['main script', 'outer', 'target']);
+  assert.deepEqual(names(data.behind), ['slow']);
+});
+
+test('a callback that never ran says what became of it', () => {
+  const code = `const id = setTimeout(function cleared() {}, 9);
+    setImmediate(function clearer() { clearTimeout(id); });
+    setTimeout(function ignored() {}, 9).unref();`;
+  assert.match(why(['-', 'cleared'], code).prose, /never ran: it was cleared .* during clearer/);
+  assert.match(why(['-', 'ignored'], code).prose, /never ran: it was unref'd/);
+});
+
+test('every candidate that is offered can be given back', () => {
+  const code = `let n = 0;
+    function helper() { console.log("it's a\\nline #2"); }
+    const id = setInterval(function beat() { if (++n === 3) { clearInterval(id); helper(); } }, 5);
+    setTimeout(() => {}, 1);`;
+  const offered = (name) => {
+    const { status, stderr } = why(['-', name], code);
+    assert.equal(status, 2);
+    return [...stderr.matchAll(/^ {2}(\S.*?)(?: {3}.*)?$/gm)].map(([, word]) =>
+      word.replace(/^'|'$/g, '').replaceAll("'\\''", "'"),
+    );
+  };
+  assert.deepEqual(offered('beat'), ['beat#1', 'beat#2', 'beat#3']);
+  assert.deepEqual(offered('beat#4'), offered('beat'));
+  assert.deepEqual(offered('unheard'), ["it's a", 'line #2', 'main script', 'beat', 'timeout:4']);
+  for (const name of ['beat#2', '@1#3', 'beat@1#1', '@2', "it's a", 'line #2', 'timeout:4', 'line']) {
+    assert.equal(why(['-', name], code).status, 0, name);
+  }
+  assert.match(why(['-', 'helper'], code).prose, /^helper\(\) was called during beat#3/);
+  assert.match(why(['-', 'beat#1', 'beat#3'], code).prose, /Guaranteed: .* repeats keep their order/);
+});
+
+test('a recording answers as its script does', () => {
+  const recording = path.join(scratch(), 'run.loop');
+  loopscope(['record', basics5, '-o', recording]);
+  assert.equal(why([recording, 'boo', 'foo']).stdout, why([basics5, 'boo', 'foo']).stdout);
+});
+
+test('escape sequences in output and names stay text', () => {
+  const code = `setTimeout({ ['\\x1b[2J']() { console.log('\\x1b[31mred'); } }['\\x1b[2J']);`;
+  for (const name of ['red', 'unheard']) {
+    const { stdout, stderr } = why(['-', name], code);
+    assert.notEqual(stdout + stderr, '');
+    assert.ok(!(stdout + stderr).includes('\x1b'));
+  }
+});
+
+test('an order that rests on thousands of others is still proved', () => {
+  const code = `const chain = (left, done) => (left ? setImmediate(chain, left - 1, done) : done());
+    chain(5000, a); chain(5000, b);`;
+  assert.equal(decide(code, '--detail', 'tasks').verdict, 'guaranteed');
+});
