@@ -30,7 +30,10 @@ test('two schedules of a race: side by side, with the reason for each', () => {
   const { status, stdout, prose } = diff(['0.loop', '1.loop'], { cwd });
   assert.equal(status, 1);
   assert.match(stdout, /^> timeout:2 +immediate:3\n> +\| timeout +\| immediate$/m);
-  assert.match(prose, /In 0\.loop: Timing: .* had passed.* In 1\.loop: Timing: .* had not yet passed/);
+  assert.match(
+    prose,
+    /In 0\.loop: Timing: .* had passed.* In 1\.loop: Timing: .* had not yet passed/,
+  );
   const data = JSON.parse(diff(['--json', '0.loop', '1.loop'], { cwd }).stdout);
   assert.deepEqual(data.rows[0], { left: 'timeout:2', right: 'immediate:3', same: false });
   assertSame(diff(['0.loop', script], { cwd }));
@@ -61,7 +64,10 @@ test('a callback that only one run has', () => {
 });
 
 test('endings and errors are compared', () => {
-  assert.match(diffOf('', 'process.exitCode = 3').prose, /exited with code 0, .* exited with code 3/);
+  assert.match(
+    diffOf('', 'process.exitCode = 3').prose,
+    /exited with code 0, .* exited with code 3/,
+  );
   assert.match(diffOf('', 'null.x').prose, /failed with TypeError/);
 });
 

@@ -40,18 +40,35 @@ const chain = (schedule, count) => `let left = ${count};
 
 raises('starvation', 2, /ticks from again starved victim/, chain('process.nextTick', 500));
 raises('starvation', 2, /500 microtasks/, chain('queueMicrotask', 500), '--detail', 'tasks');
-raises('starvation', 2, /victim never had its turn/, chain('queueMicrotask', 1e9), '--max-events=50000');
+raises(
+  'starvation',
+  2,
+  /victim never had its turn/,
+  chain('queueMicrotask', 1e9),
+  '--max-events=50000',
+);
 nearMiss('a short chain', chain('process.nextTick', 10));
 nearMiss('a long chain that lets the loop turn', chain('setImmediate', 500));
-nearMiss('a long chain with nobody ready', chain('queueMicrotask', 500).replace('{}, 0', '{}, 900'));
-nearMiss('many jobs side by side', 'setTimeout(() => {}); for (let i = 0; i < 500; i++) queueMicrotask(() => {});');
+nearMiss(
+  'a long chain with nobody ready',
+  chain('queueMicrotask', 500).replace('{}, 0', '{}, 900'),
+);
+nearMiss(
+  'many jobs side by side',
+  'setTimeout(() => {}); for (let i = 0; i < 500; i++) queueMicrotask(() => {});',
+);
 
 const hog = (ms) => `setTimeout(function victim() {}, 20);
   setTimeout(function hog() {
     ${block(ms)}
   }, 1);`;
 
-raises('blocking', 3, /hog blocked the loop for (199|20\d).*victim ran 1[78]\d.* ms late/, hog(200));
+raises(
+  'blocking',
+  3,
+  /hog blocked the loop for (199|20\d).*victim ran 1[78]\d.* ms late/,
+  hog(200),
+);
 raises('blocking', 2, /hog blocked the loop/, hog(200), '--detail', 'tasks');
 raises('blocking', 2, /main script blocked/, `setTimeout(() => {}, 1);\n${block(100)}`);
 raises('blocking', 2, /never returned/, 'let done;\nwhile (!done) {}', '--max-time', '1');
@@ -80,9 +97,17 @@ test('each program that races in Node is reported', () => {
 const rejected = `\nconst p = Promise.reject(new TypeError('no luck'));`;
 
 raises('rejection', 2, /TypeError: no luck.*ends the process/, rejected);
-raises('rejection', 2, /global listener/, `${rejected} process.on('unhandledRejection', () => {});`);
+raises(
+  'rejection',
+  2,
+  /global listener/,
+  `${rejected} process.on('unhandledRejection', () => {});`,
+);
 raises('rejection', 2, /too late/, `${rejected} setTimeout(() => p.catch(() => {}));`);
-nearMiss('a handler added within the drain', `${rejected} queueMicrotask(() => p.catch(() => {}));`);
+nearMiss(
+  'a handler added within the drain',
+  `${rejected} queueMicrotask(() => p.catch(() => {}));`,
+);
 
 const waiter = (executor) => `async function load() {
     await null;
@@ -92,7 +117,10 @@ const waiter = (executor) => `async function load() {
 
 raises('await', 3, /an await in load never resumed/, waiter('() => {}'));
 nearMiss('an await that resumes late', waiter('(resolve) => setTimeout(resolve, 9000)'));
-nearMiss('an await cut off by exit', `${waiter('(resolve) => setTimeout(resolve, 9)')} setImmediate(() => process.exit());`);
+nearMiss(
+  'an await cut off by exit',
+  `${waiter('(resolve) => setTimeout(resolve, 9)')} setImmediate(() => process.exit());`,
+);
 nearMiss('a generator left at a yield', '(function* () { yield 1; })().next();');
 
 const beating = '\nconst id = setInterval(function beat() {}, 100);';

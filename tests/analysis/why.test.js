@@ -53,7 +53,7 @@ const GUARANTEED = [
   ['phases', stat(`() => { ${stat('b')} setImmediate(a); }`)],
   ['phases', 'setImmediate(() => setTimeout(b)); setImmediate(a);'],
   ['run-to-completion', stat(`() => { ${stat('b')} a(); }`)],
-  ['join', `Promise.allSettled([sleep(1).then(a), sleep(0).then(() => sleep(9))]).then(b);`],
+  ['join', `Promise.allSettled([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['last', `process.on('exit', b); ${stat('a')}`],
   ['last', `process.once('beforeExit', b); setTimeout(a, 5);`],
 ];
@@ -101,7 +101,10 @@ for (const [rule, code] of TIMING) {
 test('a browser orders timers, and frames, but not one against the other', () => {
   const browser = (code) => decide(code, '--browser');
   assert.equal(browser('setTimeout(a, 0); setTimeout(b, 1);').verdict, 'guaranteed');
-  assert.equal(browser('requestAnimationFrame(a); requestAnimationFrame(b);').verdict, 'guaranteed');
+  assert.equal(
+    browser('requestAnimationFrame(a); requestAnimationFrame(b);').verdict,
+    'guaranteed',
+  );
   assert.equal(browser('requestAnimationFrame(b); setTimeout(a);').rule, 'task-sources');
 });
 
@@ -111,7 +114,10 @@ for (const options of [[], ['--detail', 'tasks'], ['--node']]) {
       return t.skip('--node needs Node 20');
     }
     const sure = why([...options, basics5, 'boo', 'foo']);
-    assert.match(sure.prose, /^boo ran before foo\. Guaranteed: microtasks drain before the next macrotask/);
+    assert.match(
+      sure.prose,
+      /^boo ran before foo\. Guaranteed: microtasks drain before the next macrotask/,
+    );
     assert.doesNotMatch(sure.prose, /timing/i);
     const unsure = why([...options, race, 'timeout', 'immediate']);
     assert.match(unsure.prose, /Timing: a timer runs only if it is due/);
@@ -138,7 +144,10 @@ test('one callback: its origin, causes, readiness and what it waited behind', ()
     setTimeout(function target() {}, 10);
   });`;
   const { prose } = why(['-', 'target'], code);
-  assert.match(prose, /scheduled by outer with setTimeout on line 3\. 3 \| setTimeout\(function target/);
+  assert.match(
+    prose,
+    /scheduled by outer with setTimeout on line 3\. 3 \| setTimeout\(function target/,
+  );
   assert.match(prose, /when its 10 ms had passed, then waited 2\d(\.\d+)? ms behind: slow /);
   assert.match(prose, /the main script outer setImmediate on line 1 target setTimeout on line 3/);
   const data = JSON.parse(why(['--json', '-', 'target'], code).stdout);
@@ -170,11 +179,23 @@ test('every candidate that is offered can be given back', () => {
   assert.deepEqual(offered('beat'), ['beat#1', 'beat#2', 'beat#3']);
   assert.deepEqual(offered('beat#4'), offered('beat'));
   assert.deepEqual(offered('unheard'), ["it's a", 'line #2', 'main script', 'beat', 'timeout:4']);
-  for (const name of ['beat#2', '@1#3', 'beat@1#1', '@2', "it's a", 'line #2', 'timeout:4', 'line']) {
+  for (const name of [
+    'beat#2',
+    '@1#3',
+    'beat@1#1',
+    '@2',
+    "it's a",
+    'line #2',
+    'timeout:4',
+    'line',
+  ]) {
     assert.equal(why(['-', name], code).status, 0, name);
   }
   assert.match(why(['-', 'helper'], code).prose, /^helper\(\) was called during beat#3/);
-  assert.match(why(['-', 'beat#1', 'beat#3'], code).prose, /Guaranteed: .* repeats keep their order/);
+  assert.match(
+    why(['-', 'beat#1', 'beat#3'], code).prose,
+    /Guaranteed: .* repeats keep their order/,
+  );
 });
 
 test('a recording answers as its script does', () => {
