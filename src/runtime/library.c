@@ -1,4 +1,4 @@
-/* What js/lib/ needs from C: the width of text, and facts about the system for `os`. */
+/* What js/lib/ needs from C: the width of text, a stopped clock, and facts about the system for `os`. */
 #include "base/text.h"
 #include "runtime/binding.h"
 
@@ -9,6 +9,15 @@ static EngineValue width(const EngineCall *call) {
     size_t len = 0;
     const char *text = engine_to_string(call->engine, call->args[0], &len);
     return engine_number(call->engine, (double)text_width(text, len));
+}
+
+/* Calls a function with the virtual clock stopped. */
+static EngineValue off_clock(const EngineCall *call) {
+    Loop *loop = runtime_loop(call->data);
+    loop_pause_clock(loop);
+    EngineValue result = engine_call(call->engine, call->args[0], ENGINE_UNDEFINED, 0, NULL);
+    loop_resume_clock(loop);
+    return result;
 }
 
 /* The text that one of libuv's uv_os_* getters gives; empty if it fails. */
@@ -43,6 +52,7 @@ static EngineValue describe_system(const EngineCall *call) {
 
 static const EngineFunction functions[] = {
     {"width", width},
+    {"offClock", off_clock},
     {"system", describe_system},
     {0},
 };

@@ -75,6 +75,12 @@ test('what the browser model lacks is named', () => {
   assert.match(inBrowser("document.querySelector('a ~ b')").stderr, /selectors like 'a ~ b'/);
 });
 
+test('printing a large value makes no timer late, however slow tracing makes it', () => {
+  const code = 'const rows = new Array(100).fill({ a: [1, 2] }); console.log(rows); console.table(rows)';
+  const moves = traceEvents(['-e', code]).filter(({ event }) => event === 'clock');
+  assert.deepEqual(moves.map(({ reason }) => reason), ['output', 'startup']);
+});
+
 test('console sends its diagnostics to the right stream', () => {
   const code = `console.assert(false, '%s!', 'no'); console.warn('warned');
     console.time('t'); setTimeout(function late() { console.timeEnd('t'); console.trace('here'); }, 1500)`;

@@ -1,7 +1,6 @@
 // --click: somebody clicks the named elements, one after another, once the script has run.
 'use strict';
 
-const { markUnsupported } = require('../errors');
 const { document } = require('./document');
 const { MouseEvent, PointerEvent } = require('./events');
 const { activate, FOCUSABLE, focusedElement, isDisabled, moveFocus } = require('./input');
@@ -35,7 +34,9 @@ function findOrMakeUp(name) {
   );
   const hint =
     names.length > 0 ? `it has ${[...new Set(names)].join(', ')}` : 'none has an id or a class';
-  throw markUnsupported(new Error(`--click ${name}: the document has no such element; ${hint}`));
+  const tasks = /** @type {import('../bindings').Tasks} */ (require('../native').binding('tasks'));
+  tasks.reportError(`--click ${name}: the document has no such element; ${hint}\n`, 'unsupported', undefined, false);
+  return tasks.exit(1);
 }
 
 /** @param {Element} element @param {'down' | 'up'} direction */

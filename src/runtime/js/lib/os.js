@@ -2,9 +2,7 @@
 'use strict';
 
 const { defineUnsupported } = require('../errors');
-const { binding } = require('../native');
-
-const native = /** @type {{ system(): Record<string, string | number> }} */ (binding('library'));
+const native = require('./binding');
 const process = require('./process');
 
 function tmpdir() {

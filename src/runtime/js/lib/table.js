@@ -52,7 +52,7 @@ function recordColumns(data, wanted) {
 }
 
 /** @param {any} data an object @param {string[]} [wanted] the columns to show */
-function drawTable(data, wanted) {
+function draw(data, wanted) {
   if (wanted !== undefined && !Array.isArray(wanted)) {
     throw invalidArgType('properties', 'an instance of Array', wanted);
   }
@@ -76,4 +76,5 @@ function drawTable(data, wanted) {
   ].join('\n');
 }
 
-module.exports = { drawTable };
+/** @type {typeof draw} */
+exports.drawTable = (data, wanted) => require('./binding').offClock(() => draw(data, wanted));

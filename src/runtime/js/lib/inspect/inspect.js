@@ -2,6 +2,7 @@
 'use strict';
 
 const { classOf, lazy, proxyDetails } = require('../../native');
+const native = require('../binding');
 const { showKey, showPrimitive } = require('./primitives');
 
 const custom = Symbol.for('nodejs.util.inspect.custom');
@@ -192,16 +193,16 @@ function stylizeInColor(text, style) {
  * @returns {string}
  */
 function inspect(value, given, depth, colors) {
-  const options = { ...inspect.defaultOptions, stylize: (/** @type {string} */ text) => text };
+  /** @type {Options} */
+  const options = { ...inspect.defaultOptions, stylize: (text) => text };
   if (depth !== undefined) options.depth = depth ?? Infinity;
   if (colors !== undefined) options.colors = colors;
   Object.assign(options, typeof given === 'boolean' ? { showHidden: given } : given);
   options.depth ??= Infinity;
   options.maxArrayLength ??= Infinity;
   options.maxStringLength ??= Infinity;
-  return new Printer(options.colors ? { ...options, stylize: stylizeInColor } : options).show(
-    value,
-  );
+  if (options.colors) options.stylize = stylizeInColor;
+  return native.offClock(() => new Printer(options).show(value));
 }
 
 inspect.custom = custom;

@@ -2,7 +2,7 @@
 // Node does.
 'use strict';
 
-const { binding } = require('../../native');
+const native = require('../binding');
 
 /**
  * @typedef {object} Block an object whose entries are already text
@@ -34,7 +34,6 @@ function withoutStyles(text) {
 /** The columns that `text` takes on a terminal. @param {string} text @returns {number} */
 function widthOf(text) {
   if (/^[ -~]*$/.test(text)) return text.length;
-  const native = /** @type {{ width(text: string): number }} */ (binding('library'));
   return native.width(withoutStyles(text));
 }
 

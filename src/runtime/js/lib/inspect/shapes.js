@@ -36,6 +36,13 @@ function isIndex(key) {
   return typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) && Number(key) < 2 ** 32 - 1;
 }
 
+/** Indices come first, and there may be millions. @param {(string | symbol)[]} keys */
+function namedKeys(keys) {
+  let first = keys.length;
+  while (first > 0 && !isIndex(keys[first - 1])) first--;
+  return keys.slice(first);
+}
+
 /**
  * The first few of `items`, and a count of the rest.
  * @template T
@@ -82,7 +89,7 @@ function listShape(subject, printer) {
     open: isPlain ? '[' : `${title(subject, kind, `(${value.length})`)} [`,
     isList: true,
     isEmpty: value.length === 0,
-    keys: subject.keys.filter((key) => !isIndex(key)),
+    keys: namedKeys(subject.keys),
     contents: () => (isArray ? arrayEntries(value, printer) : someOf(value, value.length, printer)),
   };
 }
@@ -154,7 +161,7 @@ function boxedShape({ value, className, keys }, { options }) {
   const subclass = className === kind ? '' : ` (${className ?? 'null prototype'})`;
   return {
     label: options.stylize(`[${kind}${subclass}: ${text}]`, typeof primitive),
-    keys: kind === 'String' ? keys.filter((key) => !isIndex(key)) : keys,
+    keys: kind === 'String' ? namedKeys(keys) : keys,
   };
 }
 
