@@ -18,12 +18,13 @@ const COUNT_NAMES = { read: 'bytesRead', write: 'bytesWritten' };
 /**
  * @param {string} name
  * @param {() => Call} makeCall what it throws becomes a rejection
+ * @param {typeof performLater} perform
  */
-function promised(name, makeCall) {
+function promised(name, makeCall, perform = performLater) {
   return new Promise((resolve, reject) => {
     const call = makeCall();
     if (call.operation === 'writeFile') call.length = WRITE_PIECE_BYTES;
-    performLater(call, name, undefined, (error, value) => {
+    perform(call, name, undefined, (error, value) => {
       const count = COUNT_NAMES[call.operation];
       if (error) reject(error);
       else resolve(count ? { __proto__: null, [count]: value, buffer: call.subject } : value);
@@ -35,8 +36,9 @@ class FileHandle {
   #fd;
   /** @type {Promise<unknown> | undefined} */
   #closing;
-  /** The requests in flight, which close() has to wait for. @type {Set<Promise<unknown>>} */
-  #busy = new Set();
+  #requests = 0;
+  /** Starts a close() that had to wait for the requests in flight. @type {(() => void) | undefined} */
+  #whenIdle;
 
   /** @param {number} fd */
   constructor(fd) {
@@ -48,25 +50,31 @@ class FileHandle {
   }
 
   close() {
-    const close = () => {
-      const call = FD_CALLS.close(this.#fd);
-      this.#fd = CLOSED;
-      return promised('filehandle.close', () => call);
+    /** @type {typeof performLater} */
+    const performLast = (...args) => {
+      this.#whenIdle = () => {
+        this.#fd = CLOSED;
+        performLater(...args);
+      };
+      if (this.#requests === 0) this.#whenIdle();
     };
-    this.#closing ??= this.#busy.size > 0 ? Promise.allSettled(this.#busy).then(close) : close();
+    this.#closing ??= promised('filehandle.close', () => FD_CALLS.close(this.#fd), performLast);
     return this.#closing;
   }
 
   /** @param {string} name @param {string} row @param {unknown[]} args */
   #use(name, row, args) {
-    const promise = promised(name, () => {
-      if (this.#fd === CLOSED) {
-        throw Object.assign(codedError(Error, 'EBADF', 'file closed'), { syscall: row });
-      }
-      return (FD_CALLS[row] ?? PATH_CALLS[row])(this.#fd, ...args);
-    }).finally(() => this.#busy.delete(promise));
-    this.#busy.add(promise);
-    return promise;
+    const makeCall = () => {
+      if (this.#fd !== CLOSED) return (FD_CALLS[row] ?? PATH_CALLS[row])(this.#fd, ...args);
+      throw Object.assign(codedError(Error, 'EBADF', 'file closed'), { syscall: row });
+    };
+    return promised(name, makeCall, (call, label, callback, done) => {
+      this.#requests++;
+      performLater(call, label, callback, (error, value) => {
+        done(error, value);
+        if (--this.#requests === 0) this.#whenIdle?.();
+      });
+    });
   }
 
   static {
