@@ -119,6 +119,7 @@ extern const EngineFunction module_intrinsics[];
 
 /* jobs.cpp */
 void jobs_install_queue(Engine *engine);
+void jobs_keep_derived_promises(Engine *engine);
 /* Notes that the running task suspended `frame`, the call that will settle `promise`. */
 void jobs_note_await(Engine *engine, JS::HandleObject promise, const EngineFrame &frame);
 /* The id of the frame last noted for `promise`, or 0. */

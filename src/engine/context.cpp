@@ -98,6 +98,7 @@ Engine *engine_new(const EngineHost *host, Buf *error) {
           JS::TrueValue(), JS::ObjectValue(*engine->global)})
         engine->keep(constant);
     engine->refs.emplace_back();
+    jobs_keep_derived_promises(engine);
     return engine;
 }
 

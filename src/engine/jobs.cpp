@@ -9,6 +9,7 @@
 
 #include <js/Object.h>
 #include <js/PropertyAndElement.h>
+#include <js/shadow/Function.h>
 
 #include <cstring>
 
@@ -228,6 +229,19 @@ void jobs_install_queue(Engine *engine) {
     engine->job_queue = std::make_unique<HostJobQueue>();
     JS::SetJobQueue(engine->cx, engine->job_queue.get());
     JS::SetPromiseRejectionTrackerCallback(engine->cx, track_rejection);
+}
+
+/* Where a script ignores what then() or catch() returns, SpiderMonkey calls a variant that makes no
+ * promise, and so never adopts a thenable that the handler returns. The variant hangs off the
+ * function's JIT information. */
+void jobs_keep_derived_promises(Engine *engine) {
+    JSContext *cx = engine->cx;
+    JS::RootedObject prototype(cx, engine->must(JS::GetPromisePrototype(cx)));
+    JS::RootedValue method(cx);
+    for (const char *name : {"then", "catch"}) {
+        engine->must(JS_GetProperty(cx, prototype, name, &method));
+        reinterpret_cast<JS::shadow::Function *>(&method.toObject())->setJitInfoOrScript(nullptr);
+    }
 }
 
 void engine_describe_jobs(Engine *engine) {
