@@ -1,4 +1,4 @@
-/* The functions that the preload calls. js/addon.d.ts describes each one. */
+/* The functions that the preload calls. js/addon.js describes each one. */
 #include "base/mem.h"
 #include "probe/js.h"
 #include "probe/probe.h"
@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MAX_ARGS = 8
+    MAX_ARGS = 6
 };
 
 typedef struct {
@@ -76,6 +76,7 @@ static napi_value start(const Call *call) {
     probe->detail = js_to_bool(env, js_field(env, options, "stacks")) ? DETAIL_FULL : DETAIL_TASKS;
     probe->places.describe = keep_function(call, options, "describe");
     probe->places.locate = keep_function(call, options, "locate");
+    probe->places.name_call = keep_function(call, options, "nameCall");
     probe->promises.identify = keep_function(call, options, "identify");
     probe->promises.settler_of = keep_function(call, options, "settlerOf");
     if (js_to_bool(env, js_field(env, options, "readQueueLength")))
@@ -112,9 +113,20 @@ static napi_value init(const Call *call) {
                                             .type = (ResourceType)id_arg(call, 1),
                                             .kind = (TraceKind)id_arg(call, 2),
                                             .callback = call->args[3],
-                                            .ref = bool_arg(call, 4),
-                                            .delay_ms = js_to_number(call->env, call->args[5]),
-                                            .asked_ms = js_to_number(call->env, call->args[6])});
+                                            .trigger_id = id_arg(call, 4),
+                                            .ref = true});
+    return NULL;
+}
+
+static napi_value init_timer(const Call *call) {
+    resources_init(call->probe,
+                   &(Resource){.async_id = id_arg(call, 0),
+                               .type = RESOURCE_TIMER,
+                               .kind = bool_arg(call, 1) ? KIND_INTERVAL : KIND_TIMEOUT,
+                               .callback = call->args[2],
+                               .ref = bool_arg(call, 3),
+                               .delay_ms = js_to_number(call->env, call->args[4]),
+                               .asked_ms = js_to_number(call->env, call->args[5])});
     return NULL;
 }
 
@@ -206,6 +218,7 @@ static const Export EXPORTS[] = {
     {"intern", intern, false},
     {"source", source, false},
     {"init", init, false},
+    {"initTimer", init_timer, false},
     {"before", before, false},
     {"after", after, false},
     {"destroy", destroy, false},

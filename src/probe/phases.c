@@ -7,7 +7,7 @@ enum {
     SLEEP_MIN_US = 500
 };
 
-static void note_wake(Probe *probe) {
+void phases_note_wake(Probe *probe) {
     Phases *phases = &probe->phases;
     int64_t slept_us = probe->now_us - phases->poll_since_us;
     if (phases->poll_since_us && slept_us >= SLEEP_MIN_US) {
@@ -30,7 +30,7 @@ static void set_phase(Probe *probe, TracePhase phase, bool inferred) {
 
 void phases_enter(Probe *probe, TracePhase phase, bool inferred) {
     Phases *phases = &probe->phases;
-    note_wake(probe);
+    phases_note_wake(probe);
     while (phases->current != phase) {
         bool mid_turn = phases->current >= PHASE_TIMERS && phases->current < PHASE_CLOSE;
         TracePhase next = mid_turn ? phases->current + 1 : PHASE_TIMERS;
@@ -51,7 +51,7 @@ TraceQueue phases_queue(const Probe *probe) {
 }
 
 TraceQueue phases_admit(Probe *probe, const Task *task) {
-    note_wake(probe);
+    phases_note_wake(probe);
     if (runs_top(probe))
         return phases_queue(probe);
     if (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL)

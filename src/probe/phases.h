@@ -23,6 +23,8 @@ void phases_start(Probe *probe);
 void phases_stop(Probe *probe);
 /* Goes round the ring to `phase`, if the loop is not there already. */
 void phases_enter(Probe *probe, TracePhase phase, bool inferred);
+/* Something has happened, so any sleep in poll is over. */
+void phases_note_wake(Probe *probe);
 /* The loop is about to run this callback, which may tell the phase before any handle does. Returns
  * the queue that it comes from. */
 TraceQueue phases_admit(Probe *probe, const Task *task);

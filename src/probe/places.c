@@ -17,6 +17,9 @@ enum {
     COLUMN_BITS = 24
 };
 
+/* Any large odd number: it spreads one key over all 64 bits before another is mixed in. */
+static const uint64_t KEY_MIXER = 0xff51afd7ed558ccdU;
+
 static uint64_t position_key(int script_id, V8Location location) {
     uint64_t line = (uint64_t)script_id << LINE_BITS ^ (uint32_t)location.line;
     return line << COLUMN_BITS ^ (uint32_t)location.column;
@@ -34,11 +37,10 @@ static const Script *describe(Probe *probe, int id, napi_value name, napi_value 
     return script;
 }
 
-static Place *locate(Probe *probe, int script_id, V8Location location, napi_value name,
-                     bool is_frame) {
+static Place *locate(Probe *probe, int script_id, V8Location location, napi_value name) {
     napi_env env = probe->env;
     napi_value args[] = {js_number(env, script_id), js_number(env, location.line),
-                         js_number(env, location.column), name, js_number(env, is_frame)};
+                         js_number(env, location.column), name};
     napi_value found = js_call(env, probe->places.locate, COUNT_OF(args), args);
     if (!found)
         return NULL;
@@ -60,15 +62,39 @@ Owner places_owner_of_frame(Probe *probe, V8Handle *frame) {
     return script ? script->owner : OWNER_PROBE;
 }
 
-const Place *places_of_frame(Probe *probe, V8Handle *frame) {
+Place *places_of_frame(Probe *probe, V8Handle *frame) {
     const V8 *v8 = &probe->v8;
     int script_id = v8->frame_script_id(frame);
     V8Location location = v8->frame_location(frame);
     uint64_t key = position_key(script_id, location);
     Place *place = map_get(&probe->places.frames, key);
-    if (!place &&
-        (place = locate(probe, script_id, location, v8->frame_function_name(frame), true)))
+    if (!place && (place = locate(probe, script_id, location, v8->frame_function_name(frame))))
         map_put(&probe->places.frames, key, place);
+    return place;
+}
+
+const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
+    const V8 *v8 = &probe->v8;
+    napi_env env = probe->env;
+    int script_id = v8->frame_script_id(frame);
+    int caller_id = v8->frame_script_id(caller);
+    V8Location call = v8->frame_location(caller);
+    uint64_t key = position_key(caller_id, call) * KEY_MIXER ^
+                   position_key(script_id, v8->frame_location(frame));
+    Place *place = map_get(&probe->places.calls, key);
+    if (place)
+        return place;
+
+    napi_value args[] = {js_number(env, script_id), v8->frame_function_name(frame),
+                         js_number(env, caller_id), js_number(env, call.line),
+                         js_number(env, call.column)};
+    napi_value name = js_call(env, probe->places.name_call, COUNT_OF(args), args);
+    if (!name)
+        return NULL;
+    place = mem_alloc(1, sizeof *place);
+    *place =
+        (Place){.owner = places_owner_of_frame(probe, frame), .name = probe_intern(probe, name)};
+    map_put(&probe->places.calls, key, place);
     return place;
 }
 
@@ -91,7 +117,7 @@ const Place *places_of_function(Probe *probe, napi_value function) {
         if (!map_get(&probe->places.scripts, (uint64_t)script_id))
             describe(probe, script_id, v8_function_script_name(v8, function), NULL);
     }
-    place = locate(probe, script_id, location, v8->function_name(function), false);
+    place = locate(probe, script_id, location, v8->function_name(function));
     if (place)
         map_put(&probe->places.functions, key, place);
     return place;

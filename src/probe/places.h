@@ -22,20 +22,25 @@ typedef struct {
     Owner owner;
     TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
     TraceSite site;   /* none in Node's own code */
+    bool top_level;   /* in no function, but in a module's body; set once a sample shows that */
 } Place;
 
 typedef struct {
     napi_ref describe;
     napi_ref locate;
+    napi_ref name_call;
     Map scripts;   /* by script id */
     Map frames;    /* Places, by position */
     Map functions; /* likewise */
+    Map calls;     /* by the position of the call, mixed with that of the frame that it led to */
 } Places;
 
 /* Cheaper than places_of_frame(), but blind to a source map that says otherwise. */
 Owner places_owner_of_frame(Probe *probe, V8Handle *frame);
 /* Places are never freed. NULL if there is no stack left to work it out with. */
-const Place *places_of_frame(Probe *probe, V8Handle *frame);
+Place *places_of_frame(Probe *probe, V8Handle *frame);
+/* The same for a frame of Node's, named as the code in `caller` would know it. */
+const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
 /* Also NULL for a built-in function, and for what is no function. */
 const Place *places_of_function(Probe *probe, napi_value function);
 

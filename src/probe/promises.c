@@ -109,6 +109,8 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
         stack_sample(probe, STACK_REACH_PROMISE, &promises->sample);
         stack_show(probe, sample);
     }
+    if (sample->api)
+        runs_top(probe)->in_user_code = false;
     promises->sample_is_live = false;
     promises->asker = sample->count && !sample->api ? sample->frames[0] : NULL;
 

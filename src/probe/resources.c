@@ -51,6 +51,45 @@ static bool continues_request(Probe *probe, const Resource *resource, const Samp
     return true;
 }
 
+/* Node makes some resources just before a callback: the socket that a server has accepted. */
+static bool is_between_callbacks(Probe *probe) {
+    return !runs_top(probe) && !probe->v8.is_running_microtasks(probe->v8.isolate);
+}
+
+static Task *new_between_callbacks(Probe *probe, const Resource *resource) {
+    probe_read_clock(probe);
+    phases_note_wake(probe);
+    Task *task = task_new(probe, resource->kind);
+    const Task *trigger = find(probe, resource->trigger_id);
+    if (trigger && trigger->announced) {
+        task->parent = trigger->id;
+        task->site = trigger->site;
+    }
+    return task;
+}
+
+static Task *new_asked_for(Probe *probe, const Resource *resource, const Sample *sample) {
+    probe_observe(probe);
+    stack_show(probe, sample);
+    runs_top(probe)->in_user_code = false;
+    Task *task = task_new(probe, resource->kind);
+    task_set_origin(task, sample);
+    if (resource->type != RESOURCE_REQUEST) {
+        task->errand_api = 0;
+    } else if (stack_user_asked(sample)) {
+        task->errand_api = task->api;
+        task->errand_site = task->site;
+    } else if (task->errand_api) {
+        task->api = task->errand_api;
+        task->site = task->errand_site;
+    }
+    task->internal = !stack_user_asked(sample) && !task->errand_api;
+    const Place *callback = places_of_function(probe, resource->callback);
+    if (places_is_user(callback))
+        task_set_callback(task, callback);
+    return task;
+}
+
 /* Work that Node does outside JavaScript. It is the user's if the user's code asked for it, or if
  * it is a later step of a request that was. */
 static void init_io(Probe *probe, const Resource *resource) {
@@ -58,23 +97,8 @@ static void init_io(Probe *probe, const Resource *resource) {
     stack_sample(probe, STACK_REACH_IO, &sample);
     if (continues_request(probe, resource, &sample))
         return;
-    probe_observe(probe);
-    stack_show(probe, &sample);
-    Task *task = task_new(probe, resource->kind);
-    task_set_origin(task, &sample);
-    if (resource->type == RESOURCE_REQUEST && stack_user_asked(&sample)) {
-        task->errand_api = task->api;
-        task->errand_site = task->site;
-    } else if (resource->type == RESOURCE_REQUEST && task->errand_api) {
-        task->api = task->errand_api;
-        task->site = task->errand_site;
-    } else {
-        task->errand_api = 0;
-    }
-    task->internal = !stack_user_asked(&sample) && !task->errand_api;
-    const Place *callback = places_of_function(probe, resource->callback);
-    if (places_is_user(callback))
-        task_set_callback(task, callback);
+    Task *task = is_between_callbacks(probe) ? new_between_callbacks(probe, resource)
+                                             : new_asked_for(probe, resource, &sample);
     task_set_async_id(probe, task, resource->async_id);
     task->life = resource->type == RESOURCE_HANDLE ? TASK_REPEATS : TASK_ONCE;
     task->ref = resource->ref;
@@ -92,7 +116,7 @@ static void init_timer(Probe *probe, const Resource *resource) {
 }
 
 static void init_source(Probe *probe, const Resource *resource) {
-    probe_observe(probe);
+    runs_show(probe);
     Task *source = task_new(probe, resource->kind);
     source->life = TASK_SPAWNS;
     source->errand_api = 0;
@@ -160,7 +184,7 @@ bool resources_before(Probe *probe, uint64_t async_id) {
         return true;
     }
     /* Native code that JavaScript called may call back at once. That is no turn of the loop. */
-    if (run && (task || !run->open_ended)) {
+    if (run && (!run->open_ended || (task && run->task->kind == KIND_SCRIPT))) {
         run->reentries += run->async_id == async_id;
         return true;
     }
@@ -234,7 +258,6 @@ void resources_close(Probe *probe, uint64_t async_id, bool calls_back) {
     task_set_async_id(probe, handle, 0);
     if (closing) {
         closing->site = handle->site;
-        closing->internal = handle->internal;
         task_set_async_id(probe, closing, async_id);
     }
     task_cancel(probe, handle, false);

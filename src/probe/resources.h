@@ -8,15 +8,16 @@
 typedef enum {
     RESOURCE_TICK,
     RESOURCE_MICROTASK,
-    RESOURCE_TIMER,
     RESOURCE_IMMEDIATE,
     RESOURCE_REQUEST, /* waits from the start, and calls back once */
     RESOURCE_HANDLE,  /* waits until it is closed, and calls back any number of times */
     RESOURCE_SOURCE,  /* calls back now and then, and nothing tells whether it is waiting */
+    RESOURCE_TIMER,
 } ResourceType;
 
 typedef struct {
     uint64_t async_id;
+    uint64_t trigger_id; /* the resource that Node gives as its cause */
     ResourceType type;
     TraceKind kind;
     napi_value callback; /* any value */

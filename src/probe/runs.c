@@ -14,11 +14,12 @@ TraceTask runs_current_id(Probe *probe) {
 
 Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     Runs *runs = &probe->runs;
+    bool in_user_code = task->named_for_good || (jobs_is_job(task) && !task->internal);
     /* The frames of an outer run are shown anew by its next sample. */
     stack_unwind(probe, REASON_RETURN);
     runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
     runs->items[runs->count++] = (Run){
-        .task = task, .async_id = task->async_id, .queue = queue, .in_user_code = !task->internal};
+        .task = task, .async_id = task->async_id, .queue = queue, .in_user_code = in_user_code};
     task->running = true;
     return runs_top(probe);
 }
@@ -117,7 +118,7 @@ void runs_name(Probe *probe, const Sample *sample) {
     Run *run = runs_top(probe);
     Task *task = run->task;
     const Place *entry = sample->entry;
-    TraceString name = sample->entry_is_module && !entry->name ? entry->site.file : entry->name;
+    TraceString name = entry->top_level ? entry->site.file : entry->name;
     run->named = true;
     task->errand_api = 0;
     if (!task->internal && task->name == name)

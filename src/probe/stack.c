@@ -12,7 +12,6 @@ static void add_frame(Sample *sample, const Place *place) {
     if (places_is_user(place)) {
         sample->user = sample->user ? sample->user : place;
         sample->entry = place;
-        sample->entry_is_module = false;
     }
 }
 
@@ -24,24 +23,24 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
     *sample = (Sample){.empty = true, .complete = count < limit};
 
     V8Handle *api = NULL;
-    const Place *callee = NULL;
+    Place *callee = NULL;
     for (int i = 0; i < count; i++) {
         V8Handle *frame = v8->stack_frame(stack, v8->isolate, (uint32_t)i);
         Owner owner = places_owner_of_frame(probe, frame);
         if (owner == OWNER_PROBE)
             continue;
-        const Place *place = owner >= OWNER_PACKAGE ? places_of_frame(probe, frame) : NULL;
+        Place *place = owner >= OWNER_PACKAGE ? places_of_frame(probe, frame) : NULL;
+        if (place && api && !sample->count)
+            sample->api = places_of_call(probe, api, frame);
         if (place)
             add_frame(sample, place);
         else if (!sample->count)
             api = frame;
-        else if (owner == OWNER_LOADER && places_is_user(callee))
-            sample->entry_is_module = true;
+        else if (owner == OWNER_LOADER && callee && !callee->name)
+            callee->top_level = true;
         sample->empty = false;
         callee = place;
     }
-    if (api && sample->count)
-        sample->api = places_of_frame(probe, api);
     sample->is_new_call = sample->api && sample->api->owner == OWNER_SCHEDULER;
 }
 
@@ -55,7 +54,7 @@ void stack_learn_scripts(Probe *probe) {
 static void push(Probe *probe, const Place *place, TraceEvent *call) {
     probe->stack.shown[probe->stack.count++] = place;
     call->type = TRACE_CALL;
-    call->name = place->name;
+    call->name = place->top_level ? trace_intern(probe->writer, "(script)") : place->name;
     call->site = place->site;
     probe_emit(probe, call);
 }

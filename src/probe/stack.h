@@ -23,10 +23,9 @@ typedef struct {
     const Place *api;   /* the function of Node's that frames[0] called, if it called one */
     const Place *user;  /* the innermost frame of the user's */
     const Place *entry; /* the outermost one */
-    bool entry_is_module;
-    bool is_new_call; /* `api` was called anew, even if the stack looks as it last did */
-    bool empty;       /* no frame at all, not even one of Node's: the engine itself is at work */
-    bool complete;    /* it reaches the bottom of the stack */
+    bool is_new_call;   /* `api` was called anew, even if the stack looks as it last did */
+    bool empty;         /* no frame at all, not even one of Node's: the engine itself is at work */
+    bool complete;      /* it reaches the bottom of the stack */
 } Sample;
 
 typedef struct {

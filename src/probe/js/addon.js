@@ -19,7 +19,8 @@
  * @property {boolean} stacks whether to show the call stack
  * @property {boolean} readQueueLength whether to look for the length of V8's microtask queue
  * @property {(id: number, name: unknown, source?: string) => number} describe
- * @property {(id: number, line: number, column: number, name: unknown, isFrame: number) => Place} locate
+ * @property {(id: number, line: number, column: number, name: unknown) => Place} locate
+ * @property {(id: number, name: unknown, callerId: number, line: number, column: number) => string} nameCall
  * @property {(promise: object, resolver?: number) => number} identify
  * @property {(promise: object) => number | undefined} settlerOf
  */
@@ -32,7 +33,8 @@
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source
- * @property {(id: number, type: number, kind: number, callback: unknown, ref: boolean, delayMs?: number, askedMs?: number) => void} init
+ * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number) => void} init
+ * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
  * @property {(id: number) => boolean} before true if it needs init() first
  * @property {(id: number) => void} after
  * @property {(id: number) => void} destroy

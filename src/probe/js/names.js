@@ -14,16 +14,27 @@ const PREFIXES = [
   [/^_tls_/, 'tls.'],
 ];
 
+/** V8 places a call at the name of its method, if it has one. */
+const METHOD_CALL = /(?<=\.)(?!(?:call|apply)\b)[\w$]+(?=\s*\()/y;
+
 /**
- * @param {string} module such as "internal/fs/promises"
- * @param {string} name the function's, as V8 has it: "readFile", "Server.listen"
+ * The method in the caller's source is preferred, since one function serves under many names:
+ * console.error is console.warn, and zlib.gzip is asyncBufferWrapper.
+ * @param {string} script the frame's, such as "node:internal/fs/promises"
+ * @param {string} name its function's, as V8 has it: "readFile", "Server.listen"
+ * @param {string} line of the caller's source
+ * @param {number} column of the call in it, from 0
  */
-function apiName(module, name) {
-  // An anonymous function is known by what it was assigned to, which may be `value` or `exports`.
-  const bare = name.replace(/^(module\.)?exports\./, '');
-  if (!bare || bare.includes('.') || bare === 'queueMicrotask') return bare;
+function apiName(script, name, line, column) {
+  const module = script.replace(/^node:/, '');
+  const parts = name.replace(/^(module\.)?exports\./, '').split('.');
+  const own = parts.pop();
+  METHOD_CALL.lastIndex = column;
+  const method = METHOD_CALL.exec(line)?.[0] ?? own;
+  if (!method || method === 'queueMicrotask') return method ?? '';
+  if (parts.length > 0) return `${parts.join('.')}.${method}`;
   const prefix = PREFIXES.find(([pattern]) => pattern.test(module))?.[1];
-  return `${prefix ?? `${module.replace(/^internal\//, '').split('/')[0]}.`}${bare}`;
+  return `${prefix ?? `${module.replace(/^internal\//, '').split('/')[0]}.`}${method}`;
 }
 
 module.exports = { apiName };

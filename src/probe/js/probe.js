@@ -17,12 +17,12 @@ function start(ring, mainFile, settings) {
   const { watchOutput } = require('./output.js');
   const { watchProcess } = require('./process.js');
 
-  const { describe, locate, findInStack, sendFile } = createScripts(settings.stacks);
+  const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
   watchResources();
   watchOutput(withoutTracing);
   watchProcess(mainFile, findInStack);
   const { version } = process;
-  addon.start({ ...settings, mainFile, version, describe, locate, identify, settlerOf });
+  addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
   sendFile(mainFile);
   watchPromises(Promise);
   return true;

@@ -11,7 +11,7 @@ const { addon } = require('./addon.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
-const [TICK, MICROTASK, TIMER, IMMEDIATE, REQUEST, HANDLE, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
+const [TICK, MICROTASK, IMMEDIATE, REQUEST, HANDLE, SOURCE] = [0, 1, 2, 3, 4, 5];
 const { kinds } = addon;
 
 /** @type {[pattern: RegExp, type: number, kind: number][]} the first match counts */
@@ -103,7 +103,7 @@ function watchTimers(prototype) {
 function watchWork(resource, method) {
   oncePerPrototype(resource, method, (prototype) => {
     watch(prototype, method, (work, _args, result) => {
-      if (!Array.isArray(result)) addon.init(work.getAsyncId(), REQUEST, kinds.work, null, true);
+      if (!Array.isArray(result)) addon.init(work.getAsyncId(), REQUEST, kinds.work);
     });
   });
 }
@@ -119,8 +119,8 @@ function nativeType(name) {
   return found;
 }
 
-/** @type {(id: number, name: string, resource: any) => void} */
-function initNative(id, name, resource) {
+/** @type {(id: number, name: string, trigger: number, resource: any) => void} */
+function initNative(id, name, trigger, resource) {
   const { type, kind } = nativeType(name);
   if (type === HANDLE || name === 'WORKER') {
     // A reused socket comes in a box.
@@ -130,7 +130,7 @@ function initNative(id, name, resource) {
   } else if (kind === kinds.work) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }
-  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, true);
+  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, trigger);
 }
 
 /** @type {(id: number, timer: any) => void} */
@@ -148,23 +148,22 @@ function initTimer(id, timer) {
   const given = asked && asked[0] === callback ? asked[1] : delay;
   const askedMs = typeof given === 'number' || typeof given === 'string' ? Number(given) : 0;
   const sane = askedMs > 0 ? Math.min(askedMs, Number.MAX_SAFE_INTEGER / 1000) : 0;
-  const kind = repeat ? kinds.interval : kinds.timeout;
-  addon.init(id, TIMER, kind, callback, timer.hasRef?.() ?? false, delay, sane);
+  addon.initTimer(id, Boolean(repeat), callback, timer.hasRef?.() ?? false, delay, sane);
 }
 
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
-function init(id, name, _trigger, resource) {
+function init(id, name, trigger, resource) {
   if (name === 'TickObject') {
-    addon.init(id, TICK, kinds.tick, resource.callback, true);
+    addon.init(id, TICK, kinds.tick, resource.callback);
   } else if (name === 'Immediate') {
     learnIdKey(id, resource);
-    addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate, true);
+    addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate);
   } else if (name === 'Timeout') {
     initTimer(id, resource);
   } else if (name === 'Microtask') {
-    addon.init(id, MICROTASK, kinds.microtask, asked?.[0], true);
+    addon.init(id, MICROTASK, kinds.microtask, asked?.[0]);
   } else if (name !== 'PROMISE' && !suspended && !(resource instanceof AsyncResource)) {
-    initNative(id, name, resource);
+    initNative(id, name, trigger, resource);
   }
 }
 
@@ -178,7 +177,7 @@ function adopt(id) {
   if ('_onTimeout' in resource) initTimer(id, resource);
   else if ('_onImmediate' in resource) init(id, 'Immediate', 0, resource);
   else if ('callback' in resource && 'args' in resource) init(id, 'TickObject', 0, resource);
-  else addon.init(id, SOURCE, kinds.other, undefined, true);
+  else addon.init(id, SOURCE, kinds.other);
   addon.before(id);
 }
 

@@ -16,6 +16,7 @@ const [PROBE, NODE, SCHEDULER, LOADER, PACKAGE, USER] = [0, 1, 2, 3, 4, 5];
 const MAX_SOURCE_BYTES = { [PACKAGE]: 256 * 1024, [USER]: 8 * 1024 * 1024 };
 const MAX_MAP_BYTES = 64 * 1024 * 1024;
 const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/gm;
+const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/gm;
 
 /**
@@ -23,6 +24,7 @@ const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/
  * @property {number} owner
  * @property {string} path
  * @property {string} [source] what V8 compiled
+ * @property {string[]} [lines] the same, split when first needed
  * @property {{map: SourceMap, base: URL, payload: any}} [mapping]
  */
 
@@ -38,10 +40,10 @@ function readText(path, maxBytes) {
 
 /** @param {string} path */
 function ownerOf(path) {
-  if (path.startsWith(`${__dirname}/`)) return PROBE;
+  if (path.startsWith(`${__dirname}/`) || path === 'node:internal/async_hooks') return PROBE;
   if (/^node:(timers|internal\/process\/task_queues)/.test(path)) return SCHEDULER;
   if (/^node:(internal\/modules\/|internal\/vm|vm$)/.test(path)) return LOADER;
-  if (path.startsWith('node:') || /^\[\w+\]-wrapper$/.test(path)) return NODE;
+  if (/^(node|wasm):/.test(path) || /^\[\w+\]-wrapper$/.test(path)) return NODE;
   // Code from eval() and `new Function` has no file, so there is no telling whose it is.
   if (!path || path === 'evalmachine.<anonymous>') return PACKAGE;
   return isPackage(path) ? PACKAGE : USER;
@@ -139,12 +141,19 @@ function createScripts(sendsPackages) {
     },
 
     /** @type {import('./addon.js').StartOptions['locate']} */
-    locate(id, line, column, functionName, isFrame) {
+    locate(id, line, column, functionName) {
       const script = byId.get(id) ?? { owner: PROBE, path: '' };
+      const { owner } = script;
       const name = typeof functionName === 'string' ? functionName : '';
-      const { owner, path } = script;
-      if (owner >= PACKAGE) return { ...place(script, line, column), name };
-      return { owner, name: isFrame ? apiName(path.slice('node:'.length), name) : name };
+      return owner >= PACKAGE ? { ...place(script, line, column), name } : { owner, name };
+    },
+
+    /** @type {import('./addon.js').StartOptions['nameCall']} */
+    nameCall(id, functionName, callerId, line, column) {
+      const caller = byId.get(callerId);
+      if (caller) caller.lines ??= caller.source?.split(LINE_END);
+      const name = typeof functionName === 'string' ? functionName : '';
+      return apiName(byId.get(id)?.path ?? '', name, caller?.lines?.[line] ?? '', column);
     },
 
     /**
