@@ -48,9 +48,7 @@ pkg_search_module(MOZJS REQUIRED IMPORTED_TARGET mozjs-128 mozjs-102)
 
 foreach(folder src/base src/trace src/loop src/engine src/runtime src/probe src/timeline src/run
                src/report ui src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 include(cmake/Package.cmake)

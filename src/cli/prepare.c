@@ -1,6 +1,7 @@
 #include "cli/prepare.h"
 
 #include "loop/schedule.h"
+#include "ui/teach/lesson.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -107,7 +108,8 @@ static int check_operands(const CliArgs *args, const Command *command) {
                         *command->name ? " " : "", *command->name ? command->usage : "--node FILE");
     if (args->operand_count <= command->max_operands)
         return 0;
-    if (command->bit & (FOR_VIEW | FOR_TRACE) && run->path && !run->source && access(run->path, F_OK) < 0)
+    if (command->bit & (FOR_VIEW | FOR_TRACE) && run->path && !run->source &&
+        access(run->path, F_OK) < 0)
         return cli_fail("%s is neither a command nor a file (see --help)", run->path);
     return cli_fail("unexpected argument '%s' (a script's own arguments go after --)",
                     args->operands[command->max_operands]);
@@ -155,7 +157,7 @@ static int check_recording(const CliArgs *args, const Command *command) {
     return 0;
 }
 
-/* A walkthrough's notes can say that it is meant for the browser. */
+/* A walkthrough's notes can say how it is to be run. */
 static void heed_script_header(Prepared *prepared) {
     RunOptions *run = &prepared->args.run;
     struct stat status;
@@ -169,10 +171,7 @@ static void heed_script_header(Prepared *prepared) {
     else if (stat(run->path, &status) == 0 && S_ISREG(status.st_mode))
         run_options_read_script(run, run->path, &script, &ignored);
     notes_header_read(&prepared->header, buf_text(&script), ignored.len ? 0 : script.len);
-    if (prepared->header.browser)
-        run->host = HOST_BROWSER;
-    if (prepared->header.browser && !run->clicks[0])
-        run->clicks = (const char *const *)prepared->header.clicks;
+    lesson_apply_header(run, &prepared->header);
     buf_done(&script);
     buf_done(&ignored);
 }

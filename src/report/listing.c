@@ -18,12 +18,14 @@ static void end_line(Listing *listing, Buf *out) {
     listing->mid_line = false;
 }
 
-static void add_callback(Buf *out, const Timeline *timeline, const TimelineRun *run) {
+static void add_callback(Buf *out, const Timeline *timeline, const TimelineRun *run, bool again) {
     size_t start = out->len;
     if (run->queue == QUEUE_TICK || run->queue == QUEUE_MICROTASK)
         buf_puts(out, "+ ");
     label_add_task(out, timeline, run->task, TIMELINE_NEVER);
-    if (run->run > 1)
+    if (again)
+        buf_puts(out, " (goes on)");
+    else if (run->run > 1)
         buf_printf(out, " (run %u)", run->run);
     size_t cols = text_width(out->data + start, out->len - start);
     if (run->task != 0)
@@ -38,11 +40,12 @@ static void add_row(Listing *listing, Buf *out, uint32_t index) {
     if (!listing->last_row)
         buf_printf(out, "%9s %5s  %-7s  %-*s%s\n", "ms", "turn", "phase", CALLBACK_COLS,
                    "callback (+ in a drain)", "id, scheduled by");
+    bool again = index < listing->last_row; /* back from the runs nested in it */
     listing->last_row = index + 1;
 
-    double ms = (double)timeline_event(timeline, run->started_at).time_us / 1000;
+    double ms = (double)timeline_event(timeline, listing->position).time_us / 1000;
     buf_printf(out, "%9.2f %5u  %-7s  ", ms, run->turn, trace_phase_word(run->phase));
-    add_callback(out, timeline, run);
+    add_callback(out, timeline, run, again);
     if (run->task != 0) {
         const char *api =
             task->api ? timeline_string(timeline, task->api) : trace_kind_word(task->kind);

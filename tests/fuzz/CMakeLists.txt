@@ -1,0 +1,20 @@
+add_library(fuzz_targets STATIC targets.c)
+target_link_libraries(fuzz_targets PUBLIC run report ui)
+loopscope_sanitize(fuzz_targets)
+
+loopscope_unit_test(mutations USES fuzz_targets)
+
+if(LOOPSCOPE_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(name recording ring)
+    add_executable(fuzz_${name} entry.c)
+    target_compile_definitions(fuzz_${name} PRIVATE TARGET=targets_${name})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_targets -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+else()
+  # Not linked, but compiled and so checked with the rest.
+  add_library(fuzz_entry OBJECT entry.c)
+  target_compile_definitions(fuzz_entry PRIVATE TARGET=targets_ring)
+  target_link_libraries(fuzz_entry PRIVATE fuzz_targets)
+endif()

@@ -1,0 +1,118 @@
+#include "targets.h"
+
+#include "report/diff.h"
+#include "report/findings.h"
+#include "report/json.h"
+#include "report/listing.h"
+#include "report/why.h"
+#include "run/replay.h"
+#include "trace/ring.h"
+#include "ui/view/view.h"
+
+#include <stdlib.h>
+
+enum {
+    RING_BYTES = 128,
+    PIECE_BYTES = 50, /* no divisor of the above, so that records straddle the edge */
+    SAMPLES = 4,
+};
+
+static void check_harmless(Buf *text) {
+    const uint8_t *bytes = (const uint8_t *)buf_text(text);
+    for (size_t i = 0; i < text->len; i++) {
+        bool c1 = bytes[i] == 0xC2 && bytes[i + 1] < 0xA0;
+        if ((bytes[i] < ' ' && bytes[i] != '\n') || c1) {
+            fprintf(stderr, "control character %#x at %zu of: %s\n", bytes[i], i, text->data);
+            abort();
+        }
+    }
+    buf_done(text);
+}
+
+static void add_reports(Buf *text, const Timeline *timeline) {
+    Listing listing = {.timeline = timeline};
+    while (listing_advance(&listing, text))
+        continue;
+    for (uint32_t i = 0; i < timeline_count(timeline); i += 1 + timeline_count(timeline) / 16)
+        json_add_event(text, timeline, i);
+
+    Findings findings = findings_collect(timeline);
+    findings_add_text(text, timeline, &findings);
+    findings_done(&findings);
+
+    Diff diff = diff_compare((DiffSide){timeline, "a"}, (DiffSide){timeline, "b"});
+    diff_add_text(text, &diff);
+    diff_done(&diff);
+
+    uint32_t run_count = timeline_run_count(timeline);
+    for (uint32_t run = 1; run < run_count; run += 1 + run_count / SAMPLES) {
+        WhySubject earlier = {timeline_run(timeline, run - 1)->started_at, 0};
+        WhySubject later = {timeline_run(timeline, run)->started_at, 0};
+        why_explain_json(text, timeline, later);
+        why_compare_json(text, timeline, earlier, later);
+    }
+}
+
+static void add_screens(Buf *text, const Timeline *timeline) {
+    Notes *notes = notes_new(timeline);
+    Steps *steps = steps_new(timeline, 0);
+    steps_update(steps, TIMELINE_NEVER);
+    View *view = view_new(steps);
+    Canvas canvas = {0};
+    uint32_t last = steps_last(steps);
+    for (uint32_t back = 0; back <= last; back += 1 + last / SAMPLES) {
+        canvas_reset(&canvas, back % 2 ? 80 : 130, back % 2 ? 24 : 40);
+        view_draw(view, &canvas, last - back, &(ViewSettings){.notes = notes});
+        canvas_add_text(text, &canvas);
+    }
+    notes_add_problems(notes, text);
+    canvas_done(&canvas);
+    view_free(view);
+    steps_free(steps);
+    notes_free(notes);
+}
+
+static uint32_t use_and_free(Timeline *timeline) {
+    uint32_t count = timeline_count(timeline);
+    if (timeline_begin(timeline)) {
+        Buf text = {0};
+        add_reports(&text, timeline);
+        add_screens(&text, timeline);
+        check_harmless(&text);
+    }
+    timeline_free(timeline);
+    return count;
+}
+
+uint32_t targets_recording(const uint8_t *bytes, size_t len) {
+    RunOptions options = {.path = "fuzz.loop", .source = (const char *)bytes, .source_len = len};
+    Timeline *timeline = timeline_new();
+    Replay replay;
+    Buf error = {0};
+    if (replay_open(&replay, &options, timeline, &error) == 0)
+        while (!timeline_finish(timeline))
+            replay_read(&replay, 1);
+    replay_done(&replay);
+    buf_done(&error);
+    return use_and_free(timeline);
+}
+
+uint32_t targets_ring(const uint8_t *bytes, size_t len) {
+    RingReader *reader = ring_reader_new(RING_BYTES);
+    RingWriter *writer = ring_writer_attach(ring_reader_address(reader));
+    Intake intake = {.timeline = timeline_new(), .fault_prefix = ""};
+    for (size_t at = 0; at < len && !timeline_finish(intake.timeline); at += PIECE_BYTES) {
+        ring_write(writer, bytes + at, len - at < PIECE_BYTES ? len - at : PIECE_BYTES);
+        const void *piece = NULL;
+        for (ptrdiff_t got = 0; (got = ring_reader_peek(reader, &piece)) > 0;) {
+            trace_reader_feed(&intake.reader, piece, (size_t)got);
+            ring_reader_consume(reader, (size_t)got);
+            intake_drain(&intake);
+        }
+    }
+    intake_finish(&intake, (TraceEvent){0}, "%s", "");
+    intake_done(&intake);
+    ring_writer_free(writer);
+    ring_reader_free(reader);
+    return use_and_free(intake.timeline);
+}
