@@ -86,7 +86,7 @@
     \
     X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. It looks after every single callback.") \
     X(DRAIN_BUSY, SAME, "It drains them whenever the stack empties, before it does anything else.") \
-    X(DRAIN_AHEAD, SAME, "{other} has to wait: they are drained after every callback, before the next.") \
+    X(DRAIN_AHEAD, SAME, "They are drained every time the stack empties, so {other} has to wait.") \
     X(DRAIN_BROWSER, "The browser turns to the microtask queue.", "It is empty. This checkpoint follows every task and every listener.") \
     X(DRAIN_BROWSER_BUSY, SAME, "At this checkpoint it runs them all, before any other task or any painting.") \
     X(PHASE_TIMERS, "The loop comes to the timers phase.", "It reads the clock, and runs the timers that are due by now.") \

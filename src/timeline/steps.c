@@ -18,6 +18,8 @@ enum {
     SHOWN_REPEATS = 10,
     /* How many different callbacks a repeating pattern may have. */
     PATTERN_LENGTH = 4,
+    /* How many callers' lines are remembered. Past that, a step may only repeat its line. */
+    REMEMBERED_CALLERS = 16,
 };
 
 /* What makes two callbacks the same for folding. */
@@ -38,7 +40,9 @@ typedef enum {
 typedef struct {
     uint32_t next;
     uint32_t site_at;
-    TraceSite marked; /* the line that the source panel points at */
+    TraceSite marked;                      /* the line that the source panel points at */
+    TraceSite callers[REMEMBERED_CALLERS]; /* where it goes back to, by depth */
+    uint32_t depth;
     uint32_t held[HELD_COUNT];
     bool drain_due; /* a callback has been shown since the last drain */
     bool skipping;
@@ -78,11 +82,19 @@ static bool hides(const Move *move, const TraceEvent *event, uint32_t index) {
 
 /* Under Node the stack is sampled, so its frames are a backdrop to other steps. */
 static bool frames_are_sampled(const Move *move) {
-    return timeline_begin(move->steps->timeline)->host == HOST_NODE;
+    const TraceEvent *begin = timeline_begin(move->steps->timeline);
+    return begin && begin->host == HOST_NODE;
 }
 
 static void take(Move *move, const TraceEvent *event) {
     Scanner *scanner = move->scanner;
+    if (event->type == TRACE_CALL) {
+        scanner->callers[scanner->depth++ % REMEMBERED_CALLERS] = scanner->marked;
+    } else if (event->type == TRACE_RETURN) {
+        TraceSite *caller = &scanner->callers[--scanner->depth % REMEMBERED_CALLERS];
+        scanner->marked = *caller;
+        *caller = (TraceSite){0};
+    }
     bool moves_marker = event->type == TRACE_LINE || event->type == TRACE_CALL;
     if (moves_marker && event->site.file && !event->internal) {
         scanner->site_at = scanner->next;
@@ -239,7 +251,6 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
 
 /* A callback's last return is one step with its end. */
 static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
-    move->scanner->marked = (TraceSite){0};
     TraceEvent next = peek(move, move->scanner->next);
     if (next.type != TRACE_END) {
         yield_streak(move, index, event);

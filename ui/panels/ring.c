@@ -146,7 +146,7 @@ static void draw_centre(Scene *scene, const Ring *ring) {
     else if (scene->step.type == TRACE_CLOCK && scene->event.reason == REASON_SLEEP)
         buf_puts(&text, "asleep");
     else if (state->phase <= PHASE_MAIN)
-        buf_puts(&text, state->phase ? "main script" : "not begun");
+        buf_puts(&text, state->running_count && !state->draining ? "main script" : "before turn 1");
     else
         buf_printf(&text, "turn %u", state->turn);
     Style style = state->phase > PHASE_MAIN ? BOLD(ROLE_TEXT) : PLAIN(ROLE_MUTED);
@@ -167,7 +167,7 @@ void panel_ring(Scene *scene, Rect area) {
         .area = area,
         .bounds = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width,
                    height},
-        .label_row = height / 3,
+        .label_row = (height - 1) / 3,
     };
     draw_outline(scene->canvas, &ring);
 

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A frame, a running task, or both: a callback's own frame goes by the callback's name. */
 typedef struct {
@@ -65,6 +66,10 @@ static void draw_row(Scene *scene, Rect area, const Row *row) {
     int line_cols = 0;
     if (frame && frame->site.line)
         line_cols = snprintf(line, sizeof line, ":%u", frame->site.line);
+    /* A callback with no name goes by its line, which need not be said twice. */
+    const char *own_line = strrchr(name, ':');
+    if (own_line && strcmp(own_line, line) == 0)
+        line_cols = 0;
     Rect text = rect_inset(area, 1, 0);
     canvas_text(scene->canvas, text.x + text.width - line_cols, text.y, line_cols,
                 PLAIN(ROLE_MUTED), line);

@@ -63,7 +63,7 @@ static const KeyBinding bindings[ACTION_COUNT] = {
 enum { HINTS_ANY = HINTS_PAUSED | HINTS_PLAYING | HINTS_FINISHED | HINTS_FOCUSED };
 
 /* Most useful first. The last KEPT_HINTS stay however narrow the bar is. */
-enum { KEPT_HINTS = 2 };
+enum { KEPT_HINTS = 3 };
 static const struct {
     unsigned contexts;
     Action first, second;
@@ -90,7 +90,8 @@ static const struct {
     {HINTS_PAUSED | HINTS_FINISHED, ACTION_EXPLORE, ACTION_NONE, "explore"},
     {HINTS_PAUSED | HINTS_FINISHED, ACTION_SAVE, ACTION_NONE, "save"},
     {HINTS_ANY, ACTION_HELP, ACTION_NONE, "help"},
-    {HINTS_ANY, ACTION_QUIT, ACTION_NONE, "quit"},
+    {HINTS_ALONE, ACTION_QUIT, ACTION_NONE, "quit"},
+    {HINTS_FROM_HOME, ACTION_QUIT, ACTION_NONE, "list"},
 };
 
 static const struct {
@@ -146,15 +147,15 @@ static int add_hint(Buf *out, size_t nth) {
     return width;
 }
 
-void keys_add_hints(Buf *out, HintContext context, int width) {
+void keys_add_hints(Buf *out, unsigned contexts, int width) {
     size_t optional = COUNT_OF(hints) - KEPT_HINTS;
     Buf kept = {0};
     width += CANVAS_HINT_GAP_COLS;
     for (size_t i = optional; i < COUNT_OF(hints); i++)
-        width -= add_hint(&kept, i);
+        width -= hints[i].contexts & contexts ? add_hint(&kept, i) : 0;
     for (size_t i = 0; i < optional; i++) {
         size_t len = out->len;
-        int needed = hints[i].contexts & context ? add_hint(out, i) : 0;
+        int needed = hints[i].contexts & contexts ? add_hint(out, i) : 0;
         if (needed > width)
             buf_truncate(out, len);
         else

@@ -61,6 +61,9 @@ typedef enum {
     HINTS_PLAYING = 1 << 1,
     HINTS_FINISHED = 1 << 2,
     HINTS_FOCUSED = 1 << 3,
+    /* One of these goes with any of the above. */
+    HINTS_ALONE = 1 << 4,
+    HINTS_FROM_HOME = 1 << 5,
 } HintContext;
 
 enum {
@@ -78,4 +81,4 @@ const KeyBinding *keys_binding(Action action);
 /* Appends an action's keys as people call them: "→ l". */
 void keys_add_names(Buf *out, Action action);
 /* Appends the hints for a situation, as canvas_hints() takes them, fitted to `width` columns. */
-void keys_add_hints(Buf *out, HintContext context, int width);
+void keys_add_hints(Buf *out, unsigned contexts, int width);

@@ -31,6 +31,8 @@ void session_push(Session *session, const Mode *mode, void *self);
 /* Takes the mode off and frees it. A mode may do so to itself, as its last act. */
 void session_remove(Session *session, void *self);
 
+/* Whether quitting goes back to the list of examples. */
+bool session_from_home(const Session *session);
 const RunOptions *session_options(const Session *session);
 /* A mode may append notes to it. */
 Timeline *session_timeline(const Session *session);

@@ -212,6 +212,10 @@ void session_remove(Session *session, void *self) {
     }
 }
 
+bool session_from_home(const Session *session) {
+    return session->config.from_home;
+}
+
 const RunOptions *session_options(const Session *session) {
     return &session->config.run;
 }
@@ -289,7 +293,10 @@ static const char *hints_of(Session *session) {
     if (session->playing || session->following)
         context = HINTS_PLAYING;
     buf_truncate(&session->hints, 0);
-    keys_add_hints(&session->hints, session->settings.focus ? HINTS_FOCUSED : context,
+    if (session->settings.focus)
+        context = HINTS_FOCUSED;
+    keys_add_hints(&session->hints,
+                   context | (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE),
                    session->canvas.columns - 2);
     return buf_text(&session->hints);
 }

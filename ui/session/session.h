@@ -11,6 +11,7 @@ typedef struct {
     bool play;
     bool predict;
     bool watch;
+    bool from_home; /* quitting goes back to the list of examples */
     bool unfolded;
     double speed;
     uint64_t max_runs; /* of an exploration */

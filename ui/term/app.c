@@ -160,6 +160,7 @@ static Session *start_session(App *app, const SessionConfig *config, Buf *error)
 
 static void run_from_home(App *app) {
     SessionConfig config = app->config->session;
+    config.from_home = true;
     home_options(app->home, &config.run);
     Buf error = {0};
     app->session = start_session(app, &config, &error);

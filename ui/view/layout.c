@@ -1,4 +1,5 @@
-/* The panels stand in up to three bands: the program, the loop, and, given room, the history. */
+/* The panels stand in up to three bands: the program, the loop, and, given room, the history.
+ * A lesson that has not come to the ring has few panels, and gives the source the full height. */
 #include "ui/view/layout.h"
 
 #include "timeline/steps.h"
@@ -15,6 +16,8 @@ enum {
     BODY_ROWS_FOR_HISTORY = 30,
     COLUMNS_FOR_VARIABLES = 116,
     MICROTASK_ROWS = 4,
+    ONE_LANE_ROWS = 3,
+    MIN_STACK_ROWS = 5,
     MAX_BAND_PANELS = 4,
 };
 
@@ -84,17 +87,41 @@ static PanelSet panels_that_fit(Rect body) {
     return panels;
 }
 
-static void place_panels(Layout *layout, const LayoutRequest *request) {
+static void place_early_lesson(Layout *layout, PanelSet panels) {
+    Rect side = layout->body;
+    int source_cols = side.width * (has(panels, PANEL_APIS) ? 21 : 24) / 40;
+    layout->panels[PANEL_SOURCE] = (Rect){side.x, side.y, source_cols, side.height};
+    side.x += source_cols;
+    side.width -= source_cols;
+
+    Band top = {0};
+    add(&top, has(panels, PANEL_STACK), PANEL_STACK, 0);
+    add(&top, has(panels, PANEL_APIS), PANEL_APIS, 0);
+    Band middle = {0};
+    add(&middle, panels & QUEUE_PANELS, PANEL_MACROTASKS, 0);
+    add(&middle, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, 0);
+    int middle_rows = 0;
+    if (has(panels, PANEL_VARIABLES))
+        middle_rows = MAX(side.height / 2 - 1, MICROTASK_ROWS + ONE_LANE_ROWS - 1);
+    else if (middle.count)
+        middle_rows = ONE_LANE_ROWS + (has(panels, PANEL_MICROTASKS) ? MICROTASK_ROWS - 1 : 0) +
+                      (side.height > 2 * FULL_LOOP_ROWS ? 2 : 0);
+    int top_rows = top.count ? MAX((side.height - middle_rows + 1) / 2, MIN_STACK_ROWS) : 0;
+    place(layout, &top, (Rect){side.x, side.y, side.width, top_rows});
+    place(layout, &middle, (Rect){side.x, side.y + top_rows, side.width, middle_rows});
+    layout->panels[PANEL_CONSOLE] = (Rect){side.x, side.y + top_rows + middle_rows, side.width,
+                                           side.height - top_rows - middle_rows};
+    split_queues(layout, panels);
+}
+
+static void place_bands(Layout *layout, const LayoutRequest *request) {
     Rect body = layout->body;
     int columns = body.width;
     PanelSet fitting = panels_that_fit(body) & ~request->spared;
     PanelSet panels = request->panels ? request->panels & (fitting | ~HISTORY_PANELS) : fitting;
     PanelId guest = has(panels, request->guest) ? PANEL_NONE : request->guest;
-    if (!guest && has(panels, PANEL_VARIABLES) &&
-        !(panels & (QUEUE_PANELS | PANEL_BIT(PANEL_RING))))
-        guest = PANEL_VARIABLES;
     if (guest)
-        panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING) | PANEL_BIT(guest));
+        panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING));
 
     bool crowded = has(panels, PANEL_VARIABLES) && has(panels, PANEL_APIS);
     int side = crowded ? columns / 8 + 6 : columns / 7 + 8;
@@ -117,7 +144,7 @@ static void place_panels(Layout *layout, const LayoutRequest *request) {
     int history_rows = history.count ? MAX(MIN_HISTORY_ROWS, body.height / 4) : 0;
     int rows = body.height - history_rows;
     int loop_rows = rows <= 2 * FULL_LOOP_ROWS + 2
-                        ? MAX(MIN(rows / 2, FULL_LOOP_ROWS), MIN_LOOP_ROWS)
+                        ? MAX(MIN(rows - FULL_LOOP_ROWS, FULL_LOOP_ROWS), MIN_LOOP_ROWS)
                         : MIN(rows / 3 + 4, MAX_LOOP_ROWS);
     if (!loop.count || !program.count)
         loop_rows = loop.count ? rows : 0;
@@ -142,8 +169,10 @@ Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
     };
     if (request->zoomed)
         layout.panels[request->zoomed] = layout.body;
+    else if (request->panels && !has(request->panels, PANEL_RING) && !request->guest)
+        place_early_lesson(&layout, request->panels);
     else
-        place_panels(&layout, request);
+        place_bands(&layout, request);
     return layout;
 }
 

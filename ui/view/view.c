@@ -9,6 +9,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    MIN_ERROR_ROWS = 8
+};
+
 struct View {
     Cursor *cursor;
     Scene scene;
@@ -115,7 +119,8 @@ static void draw_error(Scene *scene) {
         error->reason == REASON_REJECTION ? "Unhandled rejection" : "Uncaught error";
     if (error->reason == REASON_SYNTAX || error->reason == REASON_UNSUPPORTED)
         title = error->reason == REASON_SYNTAX ? "Syntax error" : "Not in the built-in loop";
-    Rect card = {body.x, below.y, body.width, below.height};
+    int height = MAX(below.height, MIN_ERROR_ROWS);
+    Rect card = {body.x, below.y + below.height - height, body.width, height};
     Rect inside = rect_inset(canvas_box(scene->canvas, card, PLAIN(ROLE_ERROR), title), 1, 0);
     Buf text = {0};
     text_add_safe_lines(&text, error->text, MIN(error->text_len, (size_t)card.width * card.height));

@@ -1,0 +1,227 @@
+// The real program in a real terminal, which is a tmux server of the test's own.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync, spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
+const {
+  binary,
+  isAlive,
+  outputOf,
+  scratch,
+  traceEvents,
+  waitFor,
+} = require('../support/loopscope');
+
+const ENDLESS = 'setInterval(() => console.log("beat"), 100);';
+const children = (pid) =>
+  fs
+    .readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')
+    .split(' ')
+    .filter(Boolean)
+    .map(Number);
+
+/** Types `command` at a shell in a folder that holds `files`. $L is the program. */
+function terminal(t, command, files = { 'a.js': ENDLESS }) {
+  const folder = scratch(files);
+  const env = { ...process.env, L: binary, LC_ALL: 'C.UTF-8', PS1: '$ ', NO_COLOR: '', VISUAL: '' };
+  const server = ['-u', '-f', '/dev/null', '-S', path.join(folder, 'tmux')];
+  const tmux = (...args) => execFileSync('tmux', [...server, ...args], { encoding: 'utf8', env });
+  const shell = 'ulimit -c 0; HISTFILE= exec bash --norc --noediting';
+  tmux(
+    'new-session',
+    '-d',
+    '-x',
+    '80',
+    '-y',
+    '24',
+    '-c',
+    folder,
+    shell,
+    ';',
+    'set',
+    'status',
+    'off',
+  );
+  t.after(() => spawnSync('tmux', [...server, 'kill-server']));
+  const ask = (format) => tmux('display', '-p', format).trim();
+  const self = {
+    folder,
+    tmux,
+    screen: (...flags) => tmux('capture-pane', '-p', ...flags),
+    press: (...keys) => tmux('send-keys', ...keys),
+    sees: (pattern) => waitFor(pattern, () => pattern.test(self.screen())),
+    viewer: () => children(ask('#{pane_pid}'))[0],
+    modes: () =>
+      ask('#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{keypad_cursor_flag} ') +
+      execFileSync('stty', ['-g', '-F', ask('#{pane_tty}')]),
+    restored: () => waitFor('the terminal to be restored', () => self.modes() === modes),
+  };
+  const modes = self.modes();
+  self.press(command, 'Enter');
+  return self;
+}
+
+const endings = {
+  q: (term) => term.press('q'),
+  'Ctrl-C': (term) => term.press('C-c'),
+  SIGTERM: (term) => process.kill(term.viewer(), 'SIGTERM'),
+  'a crash': (term) => process.kill(term.viewer(), 'SIGABRT'),
+};
+for (const [name, end] of Object.entries(endings)) {
+  test(`${name} restores the terminal and leaves no child`, async (t) => {
+    // bash would put the modes back itself after a signal, and hide a fault; sh -c does not.
+    const term = terminal(t, `sh -c 'trap : INT; $L a.js; exec sleep 600'`);
+    await term.sees(/step 0\/[1-9]/);
+    const [viewer] = children(term.viewer());
+    const [program] = children(viewer);
+    end({ ...term, viewer: () => viewer });
+    await waitFor('both to end', () => !isAlive(viewer) && !isAlive(program));
+    await term.restored();
+  });
+}
+
+test('closing the terminal leaves nothing running', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/step 0\/[1-9]/);
+  const viewer = term.viewer();
+  const [program] = children(viewer);
+  term.tmux('kill-server');
+  await waitFor('both to end', () => !isAlive(viewer) && !isAlive(program));
+});
+
+test('Ctrl-Z gives the terminal back, and fg carries on', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/step 0\/[1-9]/);
+  term.press('Right');
+  await term.sees(/step 1\//);
+  term.press('C-z');
+  await term.sees(/Stopped/);
+  await term.restored();
+  term.press('fg', 'Enter');
+  await term.sees(/step 1\//);
+  term.press('Right');
+  await term.sees(/step 2\//);
+});
+
+test('keys work after the script came from a pipe', async (t) => {
+  const term = terminal(t, `echo 'console.log(6 * 7)' | $L -`);
+  await term.sees(/step 0\/[1-9]/);
+  term.press('End');
+  await term.sees(/finished[^]*│ +42 /);
+});
+
+test('a resize is drawn at once, and a small window says so', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/Phase ring/);
+  term.tmux('resize-window', '-x', '50', '-y', '12');
+  await term.sees(/It is 50×12, and needs/);
+  term.tmux('resize-window', '-x', '120', '-y', '36');
+  await term.sees(/Timeline/);
+});
+
+test('NO_COLOR leaves only colour out, and an ASCII locale gets ASCII', async (t) => {
+  const term = terminal(t, 'NO_COLOR=1 LC_ALL=C $L a.js', { 'a.js': 'console.log("日本")' });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('Right', 'Right');
+  await term.sees(/prints "\?{4}"/);
+  assert.match(term.screen(), /^[ -~\n]+$/);
+  const attributes = term.screen('-e');
+  assert.match(attributes, /[[;]7m/);
+  assert.doesNotMatch(attributes, /[[;](3[0-8]|9\d)[;m]/);
+});
+
+test('a paused viewer never wakes up', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/step 0\/[1-9]/);
+  const status = `/proc/${term.viewer()}/status`;
+  const switches = () =>
+    fs
+      .readFileSync(status, 'utf8')
+      .match(/ctxt_switches.*/g)
+      .join();
+  for (let tries = 0, before; before !== switches(); tries++) {
+    assert.ok(tries < 30, 'it keeps waking up');
+    before = switches();
+    await sleep(1200);
+  }
+});
+
+for (const script of ['while (true) {}', 'function f() { f(); }\nfor (;;) try { f(); } catch {}']) {
+  test(`keys are heard during ${JSON.stringify(script)}`, async (t) => {
+    const term = terminal(t, '$L a.js', { 'a.js': script });
+    await term.sees(/step 0\/[1-9]/);
+    term.press('End', '?');
+    await term.sees(/Help/);
+    term.press('q', 'q');
+    await term.restored();
+  });
+}
+
+test('a killed program leaves its trace, and the viewer says what happened', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/step 0\/[1-9]/);
+  process.kill(children(term.viewer())[0], 'SIGKILL');
+  term.press('End');
+  await term.sees(/beat[^]*killed by SIGKILL/);
+});
+
+test('a missing file is one line', async (t) => {
+  const term = terminal(t, '$L absent.js; echo "status $?"');
+  await term.sees(/\n(\$ )?loopscope: [^\n]*absent\.js[^\n]*\nstatus 2\n/);
+});
+
+test('e mends a syntax error in the editor and runs again', async (t) => {
+  const term = terminal(t, `EDITOR='sed -i s/@/7/' $L 'a b.js'`, {
+    'a b.js': 'console.log(6 * @)',
+  });
+  await term.sees(/Syntax error[^]*a b\.js:1:17/);
+  term.press('e');
+  await term.sees(/6 \* 7/);
+  term.press('End');
+  await term.sees(/│ +42 /);
+});
+
+test('--watch runs again when an editor replaces the file', async (t) => {
+  const term = terminal(t, '$L --watch a.js', { 'a.js': 'console.log(1)' });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('End');
+  await term.sees(/finished/);
+  fs.writeFileSync(path.join(term.folder, 'new'), 'console.log(6 * 7)');
+  fs.renameSync(path.join(term.folder, 'new'), path.join(term.folder, 'a.js'));
+  await term.sees(/│ +42 /);
+});
+
+test('s saves a recording, and asks before replacing one', async (t) => {
+  const term = terminal(t, '$L a.js', { 'a.js': 'console.log("kept")' });
+  await term.sees(/step 0\/\d+ /);
+  term.press('s', 'Enter');
+  await term.sees(/Saved a\.loop/);
+  assert.equal(outputOf(traceEvents([path.join(term.folder, 'a.loop')])), 'kept\n');
+  term.press('s', 'Enter');
+  await term.sees(/That file exists/);
+});
+
+test('a pasted snippet that does not parse is still there to mend', async (t) => {
+  const term = terminal(t, '$L');
+  await term.sees(/loopscope/);
+  term.tmux('set-buffer', 'quit(\n6 * )', ';', 'paste-buffer', '-p');
+  await term.sees(/quit\([^]*6 \* \)/);
+  term.press('C-r');
+  await term.sees(/quit\([^]*SyntaxError/);
+});
+
+test('the viewer follows a live Node program, and quitting stops it', async (t) => {
+  const server = `${ENDLESS} process.on('SIGTERM', () => {
+    require('fs').writeFileSync('stopped', ''); process.exit(); });`;
+  if (parseInt(process.versions.node) < 20) return t.skip('--node needs Node 20');
+  const term = terminal(t, '$L --node a.js', { 'a.js': server });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('End');
+  await term.sees(/following[^]*beat[^]*beat[^]*beat/);
+  term.press('q');
+  await waitFor('a clean stop', () => fs.existsSync(path.join(term.folder, 'stopped')));
+});

@@ -1,0 +1,189 @@
+/* What the keys do. */
+#include "driver.h"
+
+#include "support/test.h"
+
+#include <string.h>
+
+#define TIMERS "../cases/basics/4-timers-loop-call.js"
+#define PROMISE "../cases/basics/5-promise-before-timer.js"
+
+static void it_plays_to_the_end_and_then_rests(void **state) {
+    (void)state;
+    Driver *driver = driver_open(PROMISE, 80, 24);
+    assert_int_equal(session_advance(driver->session, driver->now_ms), SESSION_IDLE);
+    driver_press(driver, "space");
+    driver_pass(driver, 3000);
+    assert_in_range(session_step(driver->session), 2, 6);
+    driver_press(driver, "+*4");
+    driver_pass(driver, 3000);
+    assert_shows(driver, "finished");
+    assert_int_equal(session_advance(driver->session, driver->now_ms), SESSION_IDLE);
+    driver_close(driver);
+}
+
+static void timers_count_down_while_the_loop_sleeps(void **state) {
+    (void)state;
+    Driver *driver =
+        driver_open("setTimeout(function a() {}, 1000); setTimeout(function b() {}, 3000)", 80, 24);
+    driver_press(driver, "b poll Enter c");
+    assert_shows(driver, "b           3 s");
+    driver_press(driver, "B space");
+    driver_pass(driver, 500);
+    assert_shows(driver, "b        2.");
+    assert_shows(driver, "asleep");
+    driver_close(driver);
+}
+
+static void going_to_a_step_and_by_callback(void **state) {
+    (void)state;
+    Driver *driver = driver_open(PROMISE, 80, 24);
+    driver_press(driver, "g 7 Enter");
+    assert_int_equal(session_step(driver->session), 7);
+    driver_press(driver, "g seven Enter");
+    assert_shows(driver, "“seven” is not a step's number");
+    driver_press(driver, "↓");
+    assert_shows(driver, "boo moves from the microtask queue");
+    driver_press(driver, "g 99999999999999999999 Enter ↑");
+    assert_shows(driver, "foo moves from the macrotask queue");
+    driver_close(driver);
+}
+
+static void search_finds_output_and_names_both_ways(void **state) {
+    (void)state;
+    Driver *driver = driver_open(TIMERS, 80, 24);
+    driver_press(driver, "/ boo Enter");
+    assert_shows(driver, "boo waits under Web APIs");
+    driver_press(driver, "n*3");
+    assert_shows(driver, "prints “boo”");
+    driver_press(driver, "n");
+    assert_shows(driver, "No “boo” after this step");
+    driver_press(driver, "N");
+    assert_shows(driver, "boo moves from the macrotask queue");
+    driver_close(driver);
+}
+
+static void breakpoints_stop_seeking_and_playing_both_ways(void **state) {
+    (void)state;
+    Driver *driver = driver_open(TIMERS, 80, 24);
+    driver_press(driver, "b 18 Enter b boo Enter c");
+    assert_shows(driver, "Line 18 runs");
+    driver_press(driver, "+*6 space");
+    driver_pass(driver, 5000);
+    assert_shows(driver, "Breakpoint: boo");
+    driver_press(driver, "C");
+    assert_shows(driver, "Line 18 runs");
+    driver_press(driver, "b boo Enter c");
+    assert_shows(driver, "No breakpoint is met after this step");
+    driver_press(driver, "b timers Enter c");
+    assert_shows(driver, "comes to the timers phase");
+    driver_close(driver);
+}
+
+static void a_selection_leads_to_its_origin_and_its_run(void **state) {
+    (void)state;
+    Driver *driver = driver_open(TIMERS, 80, 24);
+    driver_press(driver, "End Shift-Tab ↑ o");
+    assert_shows(driver, "boo waits under Web APIs");
+    driver_press(driver, "Tab*3 ↑ Enter");
+    assert_shows(driver, "foo moves from the macrotask queue");
+    driver_close(driver);
+}
+
+static void the_mouse_selects_and_then_jumps(void **state) {
+    (void)state;
+    Driver *driver = driver_open(TIMERS, 80, 24);
+    driver_press(driver, "→*11");
+    driver_click(driver, "2.5 s");
+    assert_shows(driver, "▶ Web APIs");
+    driver_click(driver, "2.5 s");
+    assert_shows(driver, "boo moves from the macrotask queue");
+    driver_close(driver);
+}
+
+static void an_endless_program_is_held_ahead_of_the_playhead(void **state) {
+    (void)state;
+    Driver *driver = driver_start(driver_options("setInterval(() => console.log(1), 10)"), 80, 24);
+    driver_press(driver, "g 50000 Enter");
+    driver_wait_for(driver, "step 50000/");
+    for (int i = 0; i < 100; i++) {
+        uv_sleep(1);
+        uv_run(&driver->loop, UV_RUN_NOWAIT);
+        driver_pass(driver, 1);
+    }
+    uint32_t position = steps_get(session_steps(driver->session), 50000).position;
+    assert_in_range(timeline_count(session_timeline(driver->session)) - position, 1, 100000);
+    driver_press(driver, "K End");
+    driver_wait_for(driver, "was stopped before its end");
+    driver_close(driver);
+}
+
+static void the_console_joins_writes_into_lines(void **state) {
+    (void)state;
+    Driver *driver =
+        driver_open("for (const s of ['a', 'b\\nc', 'd\\r\\n']) process.stdout.write(s)", 80, 24);
+    driver_press(driver, "End");
+    assert_shows(driver, "│  ab  ");
+    assert_shows(driver, "│  cd  ");
+    driver_close(driver);
+}
+
+static void an_uncaught_error_shows_with_its_stack(void **state) {
+    (void)state;
+    Driver *driver = driver_open(
+        "function deep() { throw new Error('boom'); }\nsetTimeout(function outer() { deep(); });",
+        80, 24);
+    driver_press(driver, "↓*3");
+    assert_shows(driver, "Nothing catches “Error: boom”");
+    assert_shows(driver, "at deep");
+    driver_press(driver, "End z");
+    assert_shows(driver, "at outer");
+    driver_close(driver);
+}
+
+static void why_explains_the_step_and_compares_it(void **state) {
+    (void)state;
+    Driver *driver = driver_open(PROMISE, 80, 24);
+    driver_press(driver, "↓*3 w");
+    assert_shows(driver, "─ Why ─");
+    assert_shows(driver, "setTimeout");
+    driver_press(driver, "Esc W Enter");
+    assert_shows(driver, "Guaranteed");
+    driver_press(driver, "Esc f");
+    assert_shows(driver, "None: no starved queue");
+    driver_close(driver);
+}
+
+static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
+    (void)state;
+    Driver *driver = driver_open("../cases/races/timeout-vs-immediate.js", 120, 36);
+    driver_press(driver, "x Enter");
+    driver_wait_for(driver, "Output 2");
+    driver_press(driver, "↓ Enter End");
+    driver_wait_for(driver, "finished");
+    const char *screen = driver_screen(driver);
+    assert_non_null(strstr(screen, "· immediate"));
+    assert_true(strstr(screen, "· immediate") < strstr(screen, "· timeout"));
+    driver_press(driver, "d previous Enter");
+    assert_shows(driver, "this run");
+    assert_hides(driver, "Waiting");
+    driver_close(driver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_plays_to_the_end_and_then_rests),
+        cmocka_unit_test(timers_count_down_while_the_loop_sleeps),
+        cmocka_unit_test(going_to_a_step_and_by_callback),
+        cmocka_unit_test(search_finds_output_and_names_both_ways),
+        cmocka_unit_test(breakpoints_stop_seeking_and_playing_both_ways),
+        cmocka_unit_test(a_selection_leads_to_its_origin_and_its_run),
+        cmocka_unit_test(the_mouse_selects_and_then_jumps),
+        cmocka_unit_test(an_endless_program_is_held_ahead_of_the_playhead),
+        cmocka_unit_test(the_console_joins_writes_into_lines),
+        cmocka_unit_test(an_uncaught_error_shows_with_its_stack),
+        cmocka_unit_test(why_explains_the_step_and_compares_it),
+        cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
