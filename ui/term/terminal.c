@@ -85,6 +85,7 @@ static void enter_screen(Terminal *terminal) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && size.ws_row)
         resize_term(size.ws_row, size.ws_col);
+    keypad(stdscr, TRUE); /* curses would only do so once it had misread a key */
     clearok(curscr, TRUE);
     send_bytes(PASTE_MARKS_ON);
     terminal->handlers.redraw(terminal->handlers.context);
