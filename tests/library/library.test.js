@@ -76,9 +76,13 @@ test('what the browser model lacks is named', () => {
 });
 
 test('printing a large value makes no timer late, however slow tracing makes it', () => {
-  const code = 'const rows = new Array(100).fill({ a: [1, 2] }); console.log(rows); console.table(rows)';
+  const code =
+    'const rows = new Array(100).fill({ a: [1, 2] }); console.log(rows); console.table(rows)';
   const moves = traceEvents(['-e', code]).filter(({ event }) => event === 'clock');
-  assert.deepEqual(moves.map(({ reason }) => reason), ['output', 'startup']);
+  assert.deepEqual(
+    moves.map(({ reason }) => reason),
+    ['output', 'startup'],
+  );
 });
 
 test('console sends its diagnostics to the right stream', () => {

@@ -49,7 +49,9 @@ function placeByRank(element, rank) {
 function makeUp(parent, step) {
   const words = wordsOf(step);
   const rank = NESTING_WORDS.findIndex((pattern) => pattern.test(words));
-  const element = new Element(step.tag ?? TAG_WORDS.find(([word]) => word.test(words))?.[1] ?? 'div');
+  const element = new Element(
+    step.tag ?? TAG_WORDS.find(([word]) => word.test(words))?.[1] ?? 'div',
+  );
   for (const [name, value] of step.attributes) element.setAttribute(name, value ?? '');
   element.classList.add(...step.classes);
   unobserved(() => (parent === document ? placeByRank(element, rank) : parent.append(element)));

@@ -35,7 +35,12 @@ function findOrMakeUp(name) {
   const hint =
     names.length > 0 ? `it has ${[...new Set(names)].join(', ')}` : 'none has an id or a class';
   const tasks = /** @type {import('../bindings').Tasks} */ (require('../native').binding('tasks'));
-  tasks.reportError(`--click ${name}: the document has no such element; ${hint}\n`, 'unsupported', undefined, false);
+  tasks.reportError(
+    `--click ${name}: the document has no such element; ${hint}\n`,
+    'unsupported',
+    undefined,
+    false,
+  );
   return tasks.exit(1);
 }
 

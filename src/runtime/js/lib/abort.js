@@ -47,6 +47,10 @@ class AbortSignal extends EventTarget {
     return this.#state.reason;
   }
 
+  get [Symbol.toStringTag]() {
+    return 'AbortSignal';
+  }
+
   throwIfAborted() {
     if (this.aborted) throw this.reason;
   }

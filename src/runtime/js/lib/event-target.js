@@ -8,8 +8,9 @@ const { Event, PHASES, progressOf } = require('./event');
 
 /**
  * @typedef {object} Listener
- * @property {any} callback a function, or an object with handleEvent()
+ * @property {any} callback a function, an object with handleEvent(), or HANDLER
  * @property {boolean} capture
+ * @property {number} serial
  * @property {boolean} [once]
  * @property {boolean} [passive]
  * @property {boolean} [isRemoved]
@@ -22,41 +23,50 @@ const parentTarget = Symbol('parentTarget');
 /** A target's method that is told the type of each listener added. */
 const listenerAdded = Symbol('listenerAdded');
 
+/** Stands for the callback of the listener behind an on… property. */
+const HANDLER = Symbol('handler');
+
 /**
- * Not a private field, since the global object is a target too. The arrays are replaced, never
- * changed, so that a dispatch sees the listeners that it began with.
- * @type {WeakMap<object, Map<string, Listener[]>>}
+ * Each target's listeners by type, then by whether they capture, then by callback. Not a private
+ * field, since the global object is a target too.
+ * @type {WeakMap<object, Map<string, Map<unknown, Listener>[]>>}
  */
 const registry = new WeakMap();
+let listenersAdded = 0;
 
-/** @param {object} target @param {string} type */
-function listenersOf(target, type) {
-  return registry.get(target)?.get(type) ?? [];
-}
-
-/** @param {any} target @param {string} type @param {Listener} listener */
-function add(target, type, listener) {
+/** @param {object} target @param {string} type @param {boolean} capture */
+function tableOf(target, type, capture) {
   const byType = registry.get(target) ?? new Map();
-  registry.set(target, byType.set(type, [...listenersOf(target, type), listener]));
+  if (!byType.has(type)) registry.set(target, byType.set(type, [new Map(), new Map()]));
+  return /** @type {Map<unknown, Listener>} */ (byType.get(type)[Number(capture)]);
+}
+
+/** A copy, oldest first. @param {object} target @param {string} type */
+function listenersOf(target, type) {
+  const tables = registry.get(target)?.get(type);
+  return tables
+    ? [...tables[0].values(), ...tables[1].values()].sort((a, b) => a.serial - b.serial)
+    : [];
+}
+
+/** @param {any} target @param {string} type @param {Omit<Listener, 'serial'>} listener */
+function add(target, type, listener) {
+  const added = { ...listener, serial: listenersAdded++ };
+  tableOf(target, type, listener.capture).set(listener.callback, added);
   target[listenerAdded]?.(type);
+  return added;
 }
 
-/** @param {object} target @param {string} type @param {Listener} listener */
+/** @param {object} target @param {string} type @param {Listener | undefined} listener */
 function remove(target, type, listener) {
+  if (!listener || listener.isRemoved) return;
   listener.isRemoved = true;
-  registry.get(target)?.set(
-    type,
-    listenersOf(target, type).filter((each) => each !== listener),
-  );
+  tableOf(target, type, listener.capture).delete(listener.callback);
 }
 
-/** @param {object} target @param {string} type @param {unknown} callback @param {Options} [options] */
-function find(target, type, callback, options) {
-  const capture = Boolean(typeof options === 'object' ? options?.capture : options);
-  const found = listenersOf(target, type).find(
-    (each) => each.callback === callback && each.capture === capture,
-  );
-  return { found, capture };
+/** @param {Options} [options] */
+function captures(options) {
+  return Boolean(typeof options === 'object' ? options?.capture : options);
 }
 
 /** An exception never leaves a dispatch. Node throws it again in a tick. @param {unknown} error */
@@ -68,6 +78,29 @@ function reportFailure(error) {
   else require('../ticks').queueTick('dispatchEvent', rethrow, []);
 }
 
+/**
+ * Calls the value of an on… property. Returning false prevents the default, but for window.onerror,
+ * which has arguments of its own and returns true to do so.
+ * @param {Function} handler @param {object} target @param {any} event
+ */
+function callHandler(handler, target, event) {
+  if (target === globalThis && event.type === 'error' && 'error' in event) {
+    const { message, filename, lineno, colno, error } = event;
+    if (handler.call(target, message, filename, lineno, colno, error) === true)
+      event.preventDefault();
+  } else if (handler.call(target, event) === false) {
+    event.preventDefault();
+  }
+}
+
+/** @param {Listener} listener @param {object} target @param {Event} event */
+function callListener({ callback, handler }, target, event) {
+  if (handler) return callHandler(handler, target, event);
+  return typeof callback === 'function'
+    ? callback.call(target, event)
+    : callback.handleEvent(event);
+}
+
 /** @param {object} target @param {Event} event @param {boolean} capture @param {() => void} [afterListener] */
 function runListeners(target, event, capture, afterListener) {
   const progress = progressOf(event);
@@ -77,10 +110,8 @@ function runListeners(target, event, capture, afterListener) {
     if (listener.once) remove(target, event.type, listener);
     progress.currentTarget = target;
     progress.isPassive = Boolean(listener.passive);
-    const { callback } = listener;
     try {
-      const result =
-        typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event);
+      const result = callListener(listener, target, event);
       if (!browser) result?.then?.(undefined, reportFailure);
     } catch (error) {
       reportFailure(error);
@@ -123,6 +154,10 @@ function dispatch(target, event, { isTrusted = false, afterListener }) {
 
 /** Called bare, as in `addEventListener('load', f)`, each method acts on the global object. */
 class EventTarget {
+  get [Symbol.toStringTag]() {
+    return 'EventTarget';
+  }
+
   /** @param {string} type @param {unknown} callback @param {Options} [options] */
   addEventListener(type, callback, options) {
     if (callback === null || callback === undefined) return;
@@ -131,17 +166,16 @@ class EventTarget {
     }
     const target = this ?? globalThis;
     const { once, passive, signal } = Object(options);
-    const { found, capture } = find(target, `${type}`, callback, options);
-    if (found || signal?.aborted) return;
-    const listener = { callback, capture, once, passive };
-    add(target, `${type}`, listener);
+    const capture = captures(options);
+    if (tableOf(target, `${type}`, capture).has(callback) || signal?.aborted) return;
+    const listener = add(target, `${type}`, { callback, capture, once, passive });
     if (signal) require('./abort').whenAborted(signal, () => remove(target, `${type}`, listener));
   }
 
   /** @param {string} type @param {unknown} callback @param {Options} [options] */
   removeEventListener(type, callback, options) {
-    const { found } = find(this ?? globalThis, `${type}`, callback, options);
-    if (found) remove(this ?? globalThis, `${type}`, found);
+    const target = this ?? globalThis;
+    remove(target, `${type}`, tableOf(target, `${type}`, captures(options)).get(callback));
   }
 
   /** @param {Event} event */
@@ -157,37 +191,12 @@ for (const name of ['addEventListener', 'dispatchEvent']) {
   Reflect.set(EventTarget.prototype, name, api(name, Reflect.get(EventTarget.prototype, name)));
 }
 
-/**
- * Calls the value of an on… property. Returning false prevents the default, but for window.onerror,
- * which has arguments of its own and returns true to do so.
- * @param {Function} handler @param {object} target @param {any} event
- */
-function callHandler(handler, target, event) {
-  if (target === globalThis && event.type === 'error' && 'error' in event) {
-    const { message, filename, lineno, colno, error } = event;
-    if (handler.call(target, message, filename, lineno, colno, error) === true)
-      event.preventDefault();
-  } else if (handler.call(target, event) === false) {
-    event.preventDefault();
-  }
-}
-
 /** A new handler keeps the place of the one before it. @param {object} target @param {string} type @param {unknown} handler */
 function setHandler(target, type, handler) {
-  const present = listenersOf(target, type).find((each) => each.handler);
-  if (typeof handler !== 'function') {
-    if (present) remove(target, type, present);
-  } else if (present) {
-    present.handler = handler;
-  } else {
-    /** @type {Listener} */
-    const listener = {
-      handler,
-      capture: false,
-      callback: (/** @type {Event} */ event) => callHandler(listener.handler, target, event),
-    };
-    add(target, type, listener);
-  }
+  const present = tableOf(target, type, false).get(HANDLER);
+  if (typeof handler !== 'function') remove(target, type, present);
+  else if (present) present.handler = handler;
+  else add(target, type, { callback: HANDLER, handler, capture: false });
 }
 
 /**
@@ -201,7 +210,7 @@ function defineHandlers(owner, types, afterSet) {
     Object.defineProperty(owner, `on${type}`, {
       configurable: true,
       get() {
-        return listenersOf(this, type).find((each) => each.handler)?.handler ?? null;
+        return tableOf(this, type, false).get(HANDLER)?.handler ?? null;
       },
       set(handler) {
         setHandler(this, type, handler);

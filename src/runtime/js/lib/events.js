@@ -20,8 +20,7 @@ const warned = new WeakMap();
  * @param {{ captureRejections?: boolean }} [options]
  */
 function EventEmitter(options) {
-  /** A lone listener is kept bare. Arrays are replaced, never changed, so that an emit in progress
-   * sees the listeners that it began with. @type {Record<Name, Listener | Listener[]>} */
+  /** A lone listener is kept bare. @type {Record<Name, Listener | Listener[]>} */
   this._events = Object.hasOwn(this, '_events') ? this._events : Object.create(null);
   this._eventsCount = Reflect.ownKeys(this._events).length;
   /** @type {number | undefined} */
@@ -65,10 +64,11 @@ function add(emitter, name, listener, first) {
   checkType(listener, 'listener', 'function');
   if (emitter._events?.newListener)
     emitter.emit('newListener', name, listener.listener ?? listener);
-  const others = listenersOf(emitter, name);
-  store(emitter, name, first ? [listener, ...others] : [...others, listener]);
+  const listeners = listenersOf(emitter, name);
+  const count = first ? listeners.unshift(listener) : listeners.push(listener);
+  store(emitter, name, listeners);
   const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
-  if (limit > 0 && others.length >= limit) warnOfLeak(emitter, name, others.length + 1, limit);
+  if (limit > 0 && count > limit) warnOfLeak(emitter, name, count, limit);
   return emitter;
 }
 
@@ -132,11 +132,12 @@ const methods = {
   removeListener(name, listener) {
     checkType(listener, 'listener', 'function');
     const listeners = listenersOf(this, name);
-    const index = listeners
-      .map((each) => each === listener || each.listener === listener)
-      .lastIndexOf(true);
+    let index = listeners.length - 1;
+    while (index >= 0 && listeners[index] !== listener && listeners[index].listener !== listener)
+      index--;
     if (index < 0) return this;
-    store(this, name, [...listeners.slice(0, index), ...listeners.slice(index + 1)]);
+    listeners.splice(index, 1);
+    store(this, name, listeners);
     if (this._events.removeListener)
       this.emit('removeListener', name, listener.listener ?? listener);
     return this;
@@ -154,7 +155,8 @@ const methods = {
   },
   emit(name, ...args) {
     if (name === 'error' && this._events?.[errorMonitor]) this.emit(errorMonitor, ...args);
-    const listeners = listenersOf(this, name);
+    // A copy, since a listener may add or remove others.
+    const listeners = listenersOf(this, name).slice();
     if (name === 'error' && listeners.length === 0) throw unhandledError(args[0]);
     for (let i = 0; i < listeners.length; i++) {
       const result = listeners[i].apply(this, args);

@@ -18,10 +18,14 @@ function promisify(original) {
   /** @this {unknown} @param {unknown[]} args */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ result) => {
-        if (error) reject(error);
-        else resolve(result);
-      });
+      original.call(
+        this,
+        ...args,
+        (/** @type {unknown} */ error, /** @type {unknown} */ result) => {
+          if (error) reject(error);
+          else resolve(result);
+        },
+      );
     });
   }
   const value = original[customPromisify] || imitate(promisified, original);

@@ -53,7 +53,10 @@ class Comparison {
   /** What an object holds apart from its enumerable properties. @param {any} a @param {any} b */
   #sameContents(a, b) {
     const isPartial = this.mode === 'partial';
-    if (Array.isArray(a)) return isPartial ? this.#holdsInOrder(Object.values(a), Object.values(b)) : a.length === b.length;
+    if (Array.isArray(a))
+      return isPartial
+        ? this.#holdsInOrder(Object.values(a), Object.values(b))
+        : a.length === b.length;
     if (types.isMap(a) || types.isSet(a))
       return (isPartial || a.size === b.size) && this.#holdsAll(a, b);
     if (types.isDate(a) || types.isBoxedPrimitive(a)) return Object.is(a.valueOf(), b.valueOf());

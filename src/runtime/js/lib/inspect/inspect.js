@@ -1,4 +1,4 @@
-// util.inspect: walks a value and prints it as Node 24 does, running no getter or proxy trap.
+// util.inspect: walks a value and prints it as Node 24 does. Getters are named, not run.
 'use strict';
 
 const { classOf, lazy, proxyDetails } = require('../../native');
@@ -127,8 +127,9 @@ class Printer {
    */
   #askObject(object, self) {
     const method = object[custom];
-    const isPrototype = object.constructor?.prototype === object;
-    if (typeof method !== 'function' || method === inspect || isPrototype) return self;
+    if (typeof method !== 'function' || method === inspect) return self;
+    // On the prototype itself the method would find no instance's state.
+    if (object.constructor?.prototype === object) return self;
     const depth = this.options.depth - this.#path.length;
     return method.call(self, depth, { ...this.options, depth }, inspect);
   }

@@ -24,7 +24,8 @@ exports.promise = {
 /** An iterator as an async one, which waits for each value. @param {Iterator<unknown>} iterator */
 function awaitingEach(iterator) {
   /** @param {IteratorResult<unknown>} step */
-  const settle = (step) => Promise.resolve(step.value).then((value) => ({ value, done: step.done }));
+  const settle = (step) =>
+    Promise.resolve(step.value).then((value) => ({ value, done: step.done }));
   return {
     next: () => settle(iterator.next()),
     return: () => (iterator.return ? settle(iterator.return()) : undefined),
