@@ -135,7 +135,9 @@ static const char *deed(Phrases *words, const DiffStep *step) {
         return phrase_keep(words, &text);
     }
     diff_step_add_line(&text, step);
-    const char *line = phrase_text(words, buf_text(&text), text.len);
+    Buf clipped = {0};
+    text_add_clipped(&clipped, buf_text(&text), text.len, MAX_CELL_COLS);
+    const char *line = phrase_keep(words, &clipped);
     buf_done(&text);
     return step->kind == DIFF_STEP_LINE ? phrase_printf(words, "printed \"%s\"", line)
                                         : phrase_printf(words, "failed with %s", line);

@@ -1,32 +1,31 @@
 #include "report/findings.h"
 
 #include "report/answer_json.h"
-#include "timeline/phrase.h"
+#include "timeline/label.h"
 
-void findings_add_text(Buf *out, const Timeline *timeline, const Findings *findings) {
-    Phrases words = {.timeline = timeline};
+/* The first line is left unwrapped, in the form that editors know from compilers. */
+static void add_finding(Buf *out, const Timeline *timeline, const Finding *finding) {
+    label_add_site(out, timeline, finding->site);
+    buf_printf(out, "%s%s: %s", finding->site.file != 0 ? ": " : "", findings_kind_word(finding->kind), finding->title);
+    if (finding->times > 1) {
+        buf_printf(out, " (%u times)", finding->times);
+    }
+    buf_putc(out, '\n');
     Answer answer = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        if (i > 0) {
-            answer_add_blank(&answer);
-        }
-        answer_printf(&answer, ANSWER_HEADLINE, finding->event, "%s%s%s: %s%s",
-                      phrase_site(&words, finding->site), finding->site.file != 0 ? ": " : "",
-                      findings_kind_word(finding->kind), finding->title,
-                      finding->times > 1 ? phrase_printf(&words, " (%u times)", finding->times)
-                                         : "");
-        answer_add_source(&answer, timeline, finding->site, finding->event);
-        answer_printf(&answer, ANSWER_TEXT, finding->event, "%s", finding->explanation);
-    }
-    if (findings->left_out > 0) {
-        answer_add_blank(&answer);
-        answer_printf(&answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "%zu more of these kinds are not shown.", findings->left_out);
-    }
+    answer_add_source(&answer, timeline, finding->site, finding->event);
+    answer_printf(&answer, ANSWER_TEXT, finding->event, "%s", finding->explanation);
     answer_add_text(out, &answer);
     answer_done(&answer);
-    phrase_done(&words);
+}
+
+void findings_add_text(Buf *out, const Timeline *timeline, const Findings *findings) {
+    for (size_t i = 0; i < findings->count; i++) {
+        buf_puts(out, i > 0 ? "\n" : "");
+        add_finding(out, timeline, &findings->items[i]);
+    }
+    if (findings->left_out > 0) {
+        buf_printf(out, "\nNot shown: %zu more of these kinds.\n", findings->left_out);
+    }
 }
 
 void findings_add_json(Buf *out, const Timeline *timeline, const Findings *findings) {

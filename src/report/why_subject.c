@@ -161,7 +161,7 @@ const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t no
         return phrase_printf(words, "suspended%s, during %s", at, who);
     }
     const char *with =
-        task->api != 0 ? phrase_printf(words, " with %s", phrase_string(words, task->api)) : "";
+        task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
     return phrase_printf(words, "scheduled by %s%s%s", who, with, at);
 }
 

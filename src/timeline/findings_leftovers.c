@@ -72,6 +72,13 @@ static TraceString suspended_function(const Timeline *timeline, uint32_t at) {
     return 0;
 }
 
+static const char top_level[] = "the module's top level";
+
+static const char *function_phrase(Inquiry *inquiry, TraceString name) {
+    const char *phrase = name != 0 ? phrase_string(&inquiry->words, name) : "an anonymous function";
+    return strcmp(phrase, "(module)") == 0 ? top_level : phrase;
+}
+
 static void report_await(Inquiry *inquiry, TraceSite site, uint32_t at, const char *function) {
     if (!findings_is_new(inquiry, FINDING_AWAIT, site)) {
         return;
@@ -103,8 +110,7 @@ static void suspended_set(Suspended *suspended, uint32_t frame, uint32_t at) {
     suspended->awaits[frame] = at;
 }
 
-/* Returns false if the trace cannot tell: a frame may resume unseen where steps were left out, and
- * a crash leaves frames waiting through no fault of theirs. */
+/* Returns false after a crash, which leaves frames waiting through no fault of theirs. */
 static bool find_suspended(const Timeline *timeline, Suspended *suspended) {
     for (uint32_t at = 0, count = timeline_count(timeline); at < count; at++) {
         TraceEvent event = timeline_event(timeline, at);
@@ -129,17 +135,14 @@ void findings_seek_awaits(Inquiry *inquiry) {
     for (size_t frame = 0; frame < frames; frame++) {
         uint32_t at = suspended.awaits[frame];
         if (at != 0) {
-            TraceString name = suspended_function(timeline, at);
-            report_await(inquiry, timeline_event(timeline, at).site, at,
-                         name != 0 ? phrase_string(&inquiry->words, name)
-                                   : "an anonymous function");
+            report_await(inquiry, timeline_event(timeline, at).site, at, function_phrase(inquiry, suspended_function(timeline, at)));
         }
     }
     free(suspended.awaits);
     if (inquiry->kept[FINDING_AWAIT] == 0 &&
         timeline_finish(timeline)->code == EXIT_UNSETTLED_AWAIT) {
         TraceSite module = {.file = timeline_begin(timeline)->site.file};
-        report_await(inquiry, module, timeline_count(timeline) - 1, "the module's top level");
+        report_await(inquiry, module, timeline_count(timeline) - 1, top_level);
     }
 }
 

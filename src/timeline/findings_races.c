@@ -73,7 +73,7 @@ static void compare(Inquiry *inquiry, uint32_t first, uint32_t second) {
     }
     const char *other = findings_name(inquiry, second, first);
     Buf text = {0};
-    buf_printf(&text, "It raced with %s, scheduled%s: ", other,
+    buf_printf(&text, "Nothing holds it ahead of %s, which was scheduled%s: ", other,
                phrase_at(&inquiry->words, findings_task(inquiry, second)->site));
     order_add_reason(&text, order, &decision);
     buf_puts(&text, " If the order matters, start one from the other, or await them in turn.");

@@ -220,8 +220,12 @@ static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
     }
 }
 
-static uint64_t timer_identity(const OrderGraph *graph, const OrderNode *node) {
-    return (uint64_t)timeline_task(graph->timeline, node->task)->name << 32 | node->delay_ms;
+/* Equal for timers with one callback and one delay. A function's line is known only once it has
+ * run, and under Node not always then; without it, the identity fits any line. */
+static uint64_t timer_identity(const OrderGraph *graph, const OrderNode *node, bool with_line) {
+    const TimelineTask *task = timeline_task(graph->timeline, node->task);
+    uint64_t line = with_line && graph->host != HOST_NODE ? task->function_site.line : 0;
+    return (line << 44) ^ ((uint64_t)task->name << 32) ^ node->delay_ms;
 }
 
 static int compare_identities(const void *left, const void *right) {
@@ -239,7 +243,7 @@ static void spread_movable(OrderGraph *graph) {
     for (uint32_t i = 0; i < graph->count; i++) {
         if (graph->nodes[i].flags & NODE_MOVABLE) {
             moved = mem_reserve(moved, &capacity, count + 1, sizeof *moved);
-            moved[count++] = timer_identity(graph, &graph->nodes[i]);
+            moved[count++] = timer_identity(graph, &graph->nodes[i], true);
         }
     }
     if (moved == NULL) {
@@ -248,10 +252,11 @@ static void spread_movable(OrderGraph *graph) {
     qsort(moved, count, sizeof *moved, compare_identities);
     for (uint32_t i = 0; i < graph->count; i++) {
         OrderNode *node = &graph->nodes[i];
-        uint64_t identity = timer_identity(graph, node);
-        if (order_is_timer(node) &&
-            bsearch(&identity, moved, count, sizeof *moved, compare_identities) != NULL) {
-            node->flags |= NODE_MOVABLE;
+        for (int with_line = 0; with_line <= 1 && order_is_timer(node); with_line++) {
+            uint64_t identity = timer_identity(graph, node, with_line);
+            if (bsearch(&identity, moved, count, sizeof *moved, compare_identities) != NULL) {
+                node->flags |= NODE_MOVABLE;
+            }
         }
     }
     free(moved);

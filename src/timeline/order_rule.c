@@ -34,7 +34,9 @@ static uint32_t contender(const OrderGraph *graph, OrderMoment first, uint32_t n
         if (by_subscriber && info->subscriber != TIMELINE_NEVER && info->subscriber >= first.node) {
             cause = info->subscriber;
         }
-        if (info->made_at < first.event || cause <= first.node || info->kind == KIND_HOOK) {
+        bool listener = info->kind == KIND_HOOK &&
+                        (info->root == node || info->root == graph->nodes[first.node].root);
+        if (info->made_at < first.event || cause <= first.node || listener) {
             return node;
         }
         node = cause;
@@ -207,6 +209,9 @@ static void find_race(Order *order, OrderDecision *decision) {
             return;
         }
         decision->reason = reason_against(graph, root, rival, false);
+        if (decision->reason.rule == RULE_TIMER_NOT_DUE && (graph->nodes[rival].flags & NODE_MOVABLE)) {
+            decision->reason.rule = RULE_REFRESH;
+        }
         if (!passes_order_on(decision->reason.rule)) {
             return;
         }

@@ -18,8 +18,29 @@ typedef struct {
     const char *a, *b;               /* their names */
 } Telling;
 
+/* For the timer behind `await sleep(10)` and its like, which runs no code of its own: the callback
+ * that it wakes. Otherwise TIMELINE_NEVER. */
+static uint32_t woken_by(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    if ((info->flags & (NODE_USER | NODE_SETTLES)) != NODE_SETTLES ||
+        (!order_is_timer(info) && info->kind != KIND_IMMEDIATE)) {
+        return TIMELINE_NEVER;
+    }
+    for (uint32_t i = node + 1; i < graph->run_count && graph->nodes[i].root == node; i++) {
+        if (graph->nodes[i].flags & NODE_USER) {
+            return i;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
 static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t node) {
     TraceTask task = graph->nodes[node].task;
+    uint32_t woken = woken_by(graph, node);
+    if (woken != TIMELINE_NEVER) {
+        return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
+                             order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
+    }
     if (node < graph->run_count) {
         return phrase_run(words, task, timeline_run(graph->timeline, node)->run);
     }
@@ -33,7 +54,13 @@ void order_add_name(Buf *out, const OrderGraph *graph, uint32_t node, uint32_t o
     const char *label = run_label(&words, graph, node);
     buf_puts(out, label);
     if (other != node && strcmp(label, run_label(&words, graph, other)) == 0) {
-        buf_printf(out, "@%u", graph->nodes[node].task);
+        uint32_t line = timeline_task(graph->timeline, graph->nodes[node].task)->site.line;
+        uint32_t other_line = timeline_task(graph->timeline, graph->nodes[other].task)->site.line;
+        if (line != other_line && line != 0 && other_line != 0) {
+            buf_printf(out, " (line %u)", line);
+        } else {
+            buf_printf(out, "@%u", graph->nodes[node].task);
+        }
     }
     phrase_done(&words);
 }
@@ -74,10 +101,9 @@ static void tell_same_callback(Telling *tell) {
 }
 
 static void tell_run_to_completion(Telling *tell) {
-    buf_printf(tell->out,
-               "running code is never interrupted. Even with no delay at all, %s (%s) could only "
-               "be scheduled, and had to wait for %s to finish.",
-               tell->b, kind(tell, tell->second), tell->a);
+    buf_printf(tell->out, "running code is never interrupted, so %s had to finish before %s (%s) could start%s.",
+               tell->a, tell->b, kind(tell, tell->second),
+               order_is_timer(tell->second) ? ", however short the delay" : "");
 }
 
 static void tell_nested(Telling *tell) {
@@ -345,11 +371,15 @@ static void tell_unproved(Telling *tell) {
                tell->a, tell->b);
 }
 
+static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_t effect) {
+    return cause == effect || woken_by(graph, cause) == effect;
+}
+
 /* Links what was asked about to the causes that the rule spoke of. */
 static void tell_consequences(Telling *tell) {
     const OrderDecision *decision = tell->decision;
-    bool first_moved = decision->reason.first != decision->first.node;
-    bool second_moved = decision->reason.second != decision->second.node;
+    bool first_moved = !goes_without_saying(tell->graph, decision->reason.first, decision->first.node);
+    bool second_moved = !goes_without_saying(tell->graph, decision->reason.second, decision->second.node);
     const char *first = name_beside(tell, decision->first.node, decision->second.node);
     const char *second = name_beside(tell, decision->second.node, decision->first.node);
     if (decision->reason.rule == RULE_PROMISE) {

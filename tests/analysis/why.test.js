@@ -146,7 +146,7 @@ test('one callback: its origin, causes, readiness and what it waited behind', ()
   const { prose } = why(['-', 'target'], code);
   assert.match(
     prose,
-    /scheduled by outer with setTimeout on line 3\. 3 \| setTimeout\(function target/,
+    /scheduled by outer with setTimeout\(\) on line 3\. 3 \| setTimeout\(function target/,
   );
   assert.match(prose, /when its 10 ms had passed, then waited 2\d(\.\d+)? ms behind: slow /);
   assert.match(prose, /the main script outer setImmediate on line 1 target setTimeout on line 3/);
