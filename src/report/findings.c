@@ -6,7 +6,8 @@
 /* The first line is left unwrapped, in the form that editors know from compilers. */
 static void add_finding(Buf *out, const Timeline *timeline, const Finding *finding) {
     label_add_site(out, timeline, finding->site);
-    buf_printf(out, "%s%s: %s", finding->site.file != 0 ? ": " : "", findings_kind_word(finding->kind), finding->title);
+    buf_printf(out, "%s%s: %s", finding->site.file != 0 ? ": " : "",
+               findings_kind_word(finding->kind), finding->title);
     if (finding->times > 1) {
         buf_printf(out, " (%u times)", finding->times);
     }

@@ -119,7 +119,10 @@ static const char *ahead_detail(Teller *tell, uint32_t node) {
     }
     int64_t end_us = timeline_event(tell->timeline, run->ended_at).time_us;
     int64_t took_us = end_us - timeline_event(tell->timeline, run->started_at).time_us;
-    const char *kind = node == 0 ? "" : phrase_printf(&tell->words, "%s%s", phrase_kind(&tell->words, run->task), phrase_at(&tell->words, task_of(tell, node)->site));
+    const char *kind =
+        node == 0 ? ""
+                  : phrase_printf(&tell->words, "%s%s", phrase_kind(&tell->words, run->task),
+                                  phrase_at(&tell->words, task_of(tell, node)->site));
     if (took_us == 0) {
         return kind;
     }

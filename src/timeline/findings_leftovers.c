@@ -135,7 +135,8 @@ void findings_seek_awaits(Inquiry *inquiry) {
     for (size_t frame = 0; frame < frames; frame++) {
         uint32_t at = suspended.awaits[frame];
         if (at != 0) {
-            report_await(inquiry, timeline_event(timeline, at).site, at, function_phrase(inquiry, suspended_function(timeline, at)));
+            report_await(inquiry, timeline_event(timeline, at).site, at,
+                         function_phrase(inquiry, suspended_function(timeline, at)));
         }
     }
     free(suspended.awaits);

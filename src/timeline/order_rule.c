@@ -203,13 +203,16 @@ static void find_race(Order *order, OrderDecision *decision) {
         decision->reason = (OrderReason){RULE_UNPROVED, first.node, last};
         if (rival <= root.node || !is_root(graph, rival) ||
             order_guaranteed(order, root, order_start(order, rival))) {
-            if (!find_doubt(order, decision, first.node, first.node)) {
+            if (graph->nodes[graph->nodes[last].root].flags & NODE_MOVABLE) {
+                decision->reason = (OrderReason){RULE_REFRESH, first.node, graph->nodes[last].root};
+            } else if (!find_doubt(order, decision, first.node, first.node)) {
                 find_doubt(order, decision, last, root.node);
             }
             return;
         }
         decision->reason = reason_against(graph, root, rival, false);
-        if (decision->reason.rule == RULE_TIMER_NOT_DUE && (graph->nodes[rival].flags & NODE_MOVABLE)) {
+        if (decision->reason.rule == RULE_TIMER_NOT_DUE &&
+            (graph->nodes[rival].flags & NODE_MOVABLE)) {
             decision->reason.rule = RULE_REFRESH;
         }
         if (!passes_order_on(decision->reason.rule)) {

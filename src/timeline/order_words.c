@@ -101,9 +101,11 @@ static void tell_same_callback(Telling *tell) {
 }
 
 static void tell_run_to_completion(Telling *tell) {
-    buf_printf(tell->out, "running code is never interrupted, so %s had to finish before %s (%s) could start%s.",
-               tell->a, tell->b, kind(tell, tell->second),
-               order_is_timer(tell->second) ? ", however short the delay" : "");
+    buf_printf(
+        tell->out,
+        "running code is never interrupted, so %s had to finish before %s (%s) could start%s.",
+        tell->a, tell->b, kind(tell, tell->second),
+        order_is_timer(tell->second) ? ", however short the delay" : "");
 }
 
 static void tell_nested(Telling *tell) {
@@ -378,8 +380,10 @@ static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_
 /* Links what was asked about to the causes that the rule spoke of. */
 static void tell_consequences(Telling *tell) {
     const OrderDecision *decision = tell->decision;
-    bool first_moved = !goes_without_saying(tell->graph, decision->reason.first, decision->first.node);
-    bool second_moved = !goes_without_saying(tell->graph, decision->reason.second, decision->second.node);
+    bool first_moved =
+        !goes_without_saying(tell->graph, decision->reason.first, decision->first.node);
+    bool second_moved =
+        !goes_without_saying(tell->graph, decision->reason.second, decision->second.node);
     const char *first = name_beside(tell, decision->first.node, decision->second.node);
     const char *second = name_beside(tell, decision->second.node, decision->first.node);
     if (decision->reason.rule == RULE_PROMISE) {
