@@ -94,7 +94,14 @@ static int watch_input(NetStream *stream, const NetWatch *watch, int status) {
     return 0;
 }
 
-static int parse_address(const NetAddress *address, struct sockaddr_storage *parsed) {
+/* Also checks that `stream` can take the address: it is of that kind, and has none yet. */
+static int parse_address(const NetStream *stream, const NetAddress *address,
+                         struct sockaddr_storage *parsed) {
+    uv_os_fd_t fd;
+    if (uv_fileno(&stream->uv.handle, &fd) == 0)
+        return UV_EISCONN;
+    if (is_unix(stream) != (address->path != NULL))
+        return UV_EINVAL;
     if (address->path) {
         /* libuv would cut a long path short, and so use another file. */
         return strlen(address->path) < sizeof((struct sockaddr_un){0}.sun_path) ? 0 : UV_EINVAL;
@@ -120,7 +127,7 @@ static void on_connection(uv_stream_t *listener, int status) {
 
 int net_listen(NetStream *stream, const NetAddress *address, int backlog, const NetWatch *watch) {
     struct sockaddr_storage parsed;
-    int status = parse_address(address, &parsed);
+    int status = parse_address(stream, address, &parsed);
     if (status == 0) {
         status = is_unix(stream) ? uv_pipe_bind(&stream->uv.pipe, address->path)
                                  : uv_tcp_bind(&stream->uv.tcp, (struct sockaddr *)&parsed, 0);
@@ -196,7 +203,7 @@ int net_connect(NetStream *stream, const NetAddress *address, const NetWatch *wa
     Request *request = request_new(stream, 0);
     uv_connect_t *connect = &request->uv.connect;
     struct sockaddr_storage parsed;
-    int status = parse_address(address, &parsed);
+    int status = parse_address(stream, address, &parsed);
     if (status == 0 && is_unix(stream))
         uv_pipe_connect(connect, &stream->uv.pipe, address->path, on_connected);
     else if (status == 0)

@@ -148,6 +148,11 @@ static LoopOutcome listen_badly(void *context, void *data) {
     char long_path[200] = {0};
     memset(long_path, 'x', sizeof long_path - 1);
     assert_int_equal(listen_status(context, (NetAddress){.path = long_path}), UV_EINVAL);
+    NetWatch unused = watch(log_status, NULL);
+    assert_int_equal(net_connect(link->listener, &link->address, &unused), UV_EISCONN);
+    NetStream *other_kind = net_open(((Scene *)context)->loop, true);
+    assert_int_equal(net_connect(other_kind, &link->address, &unused), UV_EINVAL);
+    net_close(other_kind, NULL);
     /* The loop has to end with the listener still open. */
     net_set_ref(link->listener, false);
     return LOOP_RETURNED;

@@ -1,12 +1,13 @@
 // The fs/promises module: the promise form of each row in calls.js, and FileHandle.
 'use strict';
 
-const { codedError, defineUnsupported } = require('../../errors');
+const { codedError, defineUnsupported, unsupported } = require('../../errors');
 const { api } = require('../../native');
 const { FD_CALLS, MISSING_CALLS, PATH_CALLS } = require('./calls');
 const { performLater } = require('./perform');
 
 /** @typedef {import('./types').Call} Call */
+/** @typedef {import('./calls').Row} Row */
 
 /** The promise form of writeFile makes a trip for each piece of this size. */
 const WRITE_PIECE_BYTES = 512 * 1024;
@@ -114,9 +115,20 @@ defineUnsupported(FileHandle.prototype, 'filehandle', [
   'writev',
 ]);
 
+/** Node's promise form also writes streams. @type {(row: Row) => Row} */
+const refusingIterables = (row) => (file, data, options) => {
+  const iterates = data?.[Symbol.iterator] || data?.[Symbol.asyncIterator];
+  if (iterates && typeof data === 'object' && !ArrayBuffer.isView(data)) {
+    throw unsupported('a way to write a file from an iterable');
+  }
+  return row(file, data, options);
+};
+
 /** @type {typeof PATH_CALLS} */
 const rows = {
   ...PATH_CALLS,
+  appendFile: refusingIterables(PATH_CALLS.appendFile),
+  writeFile: refusingIterables(PATH_CALLS.writeFile),
   open: (...args) => ({
     ...PATH_CALLS.open(...args),
     finish: ({ result }) => new FileHandle(result),
