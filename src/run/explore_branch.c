@@ -1,8 +1,8 @@
 /* Most choices only move the clock by a few milliseconds, and most timers are much further than
  * that from anything else. So a run is first searched for contests: two things that were both
- * outstanding, one of them a timer, and by what margin the first won. An order can only change by
- * way of two neighbours changing places, so neighbours are all that need comparing. A choice that
- * cannot move the clock by the margin of any later contest is not worth a run. */
+ * outstanding, one of them a timer, and the margin by which the first won. A timer that lost is
+ * compared with the macrotask just before it, as it would have to pass that one first. A choice
+ * that cannot move the clock by the margin of any later contest is not worth a run. */
 #include "run/explore_branch.h"
 
 #include "base/mem.h"
@@ -40,8 +40,9 @@ typedef struct {
 
 typedef struct {
     Point *points;
-    size_t passed; /* how many of them */
-    Claim *claims; /* by task */
+    size_t passed;  /* how many of them */
+    Claim *claims;  /* by task */
+    size_t untimed; /* how many of those outstanding are not timers */
     /* The macrotask that started last. */
     Claim last;
     uint32_t last_at;
@@ -123,13 +124,25 @@ static void note_contest(Scan *scan, size_t passed, int64_t margin_us) {
         scan->points[passed - 1].margin_us = least(scan->points[passed - 1].margin_us, margin_us);
 }
 
+static void open_claim(Scan *scan, Claim *claim, Claim opened) {
+    *claim = opened;
+    claim->outstanding = true;
+    scan->untimed += !claim->due_us;
+}
+
+static void close_claim(Scan *scan, Claim *claim) {
+    claim->outstanding = false;
+    scan->untimed -= !claim->due_us;
+}
+
 /* The claim will never be met. It lost to the macrotask that calls it off, or if it does not keep
  * the loop alive, perhaps to the program's end. */
 static void give_up(Scan *scan, Claim *claim, int64_t now_us) {
-    if (claim->outstanding)
-        note_contest(scan, claim->ref ? scan->passed_before_last : scan->passed,
-                     claim->due_us - now_us);
-    claim->outstanding = false;
+    if (!claim->outstanding)
+        return;
+    note_contest(scan, claim->ref ? scan->passed_before_last : scan->passed,
+                 claim->due_us - now_us);
+    close_claim(scan, claim);
 }
 
 static void take_wait(Scan *scan, Claim *claim, const TraceEvent *wait, uint32_t at) {
@@ -138,20 +151,23 @@ static void take_wait(Scan *scan, Claim *claim, const TraceEvent *wait, uint32_t
         return;
     }
     give_up(scan, claim, wait->time_us); /* a refresh calls off the old deadline */
-    *claim = (Claim){at, true, wait->ref, wait->due_us, wait->delay_us};
+    open_claim(
+        scan, claim,
+        (Claim){
+            .since_at = at, .ref = wait->ref, .due_us = wait->due_us, .delay_us = wait->delay_us});
 }
 
 static void take_start(Scan *scan, Claim *next, int64_t now_us, uint32_t at) {
     const Claim *last = &scan->last;
-    bool rivals = next->since_at < scan->last_at && (last->due_us || next->due_us);
-    bool one_list = last->due_us && next->due_us && last->delay_us == next->delay_us;
-    if (rivals && !one_list)
+    bool one_list = last->due_us && last->delay_us == next->delay_us;
+    if (next->due_us && next->since_at < scan->last_at && !one_list)
         note_contest(scan, scan->passed_before_last,
                      next->due_us - (last->due_us ? last->due_us : scan->last_us));
-    /* An unref'd timer has also beaten the end of whatever kept the loop alive. */
-    if (next->due_us && !next->ref)
+    /* What has no deadline may have been only just behind: an immediate, a request, or for an
+     * unref'd timer the program's end. */
+    if (next->due_us && (scan->untimed > 0 || !next->ref))
         note_contest(scan, scan->passed, 0);
-    next->outstanding = false;
+    close_claim(scan, next);
     scan->last = *next;
     scan->last_at = at;
     scan->last_us = now_us;
@@ -170,7 +186,7 @@ static void take_event(Scan *scan, const Timeline *timeline, uint32_t at) {
         break;
     case TRACE_ENQUEUE:
         if (!claim->outstanding && event.queue != QUEUE_TICK && event.queue != QUEUE_MICROTASK)
-            *claim = (Claim){.since_at = at, .outstanding = true};
+            open_claim(scan, claim, (Claim){.since_at = at});
         break;
     case TRACE_START:
         if (claim->outstanding)

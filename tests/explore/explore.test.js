@@ -77,13 +77,20 @@ const ORDERS = {
     `setTimeout(log('fired'), 2).unref(); setImmediate(() => {});`,
     ['', 'fired'],
   ],
+  'a read races the callbacks that a timer sets off': [
+    `setTimeout(() => { setTimeout(() => setImmediate(log('b')), 3); console.log('a'); }, 0);
+    fs.readFile(${JSON.stringify(__filename)}, log('read'));`,
+    ['a b read', 'a read b', 'read a b'],
+  ],
   'three requests finish in any order': [
     `for (const name of 'abc') fs.stat('.', log(name));`,
     ['a b c', 'a c b', 'b a c', 'b c a', 'c a b', 'c b a'],
   ],
 };
 for (const [name, [body, outputs]] of Object.entries(ORDERS)) {
-  test(name, () => assert.deepEqual(explore(...program(body)).outputs, outputs));
+  test(name, () => {
+    assert.deepEqual(explore('--max-runs', '80', ...program(body)).outputs, outputs);
+  });
 }
 
 test("a browser's frame races a short timer", () => {
