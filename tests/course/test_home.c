@@ -1,4 +1,4 @@
-#include "course/traced.h"
+#include "support/test.h"
 
 #include "base/text.h"
 #include "ui/home/home.h"

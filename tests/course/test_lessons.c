@@ -1,8 +1,10 @@
 /* Holds each built-in lesson to its trace. A question is checked by its wording, from the step on
  * which it is asked, so one that this file cannot check fails. */
-#include "course/traced.h"
+#include "../ui/driver.h"
+#include "support/test.h"
 
 #include "base/mem.h"
+#include "run/run.h"
 #include "timeline/label.h"
 #include "ui/home/catalog.h"
 #include "ui/teach/card.h"
@@ -70,12 +72,14 @@ static void check_note(const Note *note, const Steps *steps) {
 
 static void check_lesson(void **state) {
     const CatalogEntry *entry = *state;
-    RunOptions options = traced_options(entry->path, entry->source);
+    RunOptions options = driver_options(entry->source);
+    options.path = entry->path;
     lesson_apply_header(&options, &entry->header);
-    Timeline *timeline = traced_run(&options);
+    Timeline *timeline = timeline_new();
+    Buf problems = {0};
+    assert_int_equal(run_to_end(&options, timeline, NULL, NULL, &problems), 0);
     assert_int_equal(timeline_finish(timeline)->code, 0);
     Notes *notes = notes_new(timeline);
-    Buf problems = {0};
     notes_add_problems(notes, &problems);
     assert_string_equal(buf_text(&problems), "");
     assert_int_equal(notes_count(notes) > 0, entry->lesson > 0);

@@ -1,4 +1,5 @@
-#include "course/traced.h"
+#include "../ui/driver.h"
+#include "support/test.h"
 
 #include "base/mem.h"
 #include "timeline/notes.h"
@@ -22,7 +23,7 @@ static Annotated annotate(const char *code, const char *block) {
     buf_puts(&made.text, code);
     if (block)
         buf_printf(&made.text, "/* loopscope\n%s*/\n", block);
-    made.timeline = traced_script(made.text.data);
+    made.timeline = driver_trace(made.text.data);
     made.notes = notes_new(made.timeline);
     return made;
 }
@@ -95,19 +96,20 @@ static void anchors_pick_the_callback_the_event_and_the_occurrence(void **state)
 static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"tilte: x\n", "t.js:5: expected title:"},
-        {"panels: stack queue\n", "t.js:5: there is no panel 'queue'"},
-        {"run: --node\n", "t.js:5: unexpected '--node'"},
-        {"\n@ foo: starts\nx\n", "t.js:6: 'starts' is not an event"},
-        {"@ foo start\nx\n", "t.js:5: 'foo' is not an event"},
-        {"@\nx\n", "t.js:5: '' is not an event"},
-        {"@ start #0\nx\n", "t.js:5: '#0' is not an occurrence"},
+        {"tilte: x\n", "[eval]:5: expected title:"},
+        {"panels: stack queue\n", "[eval]:5: there is no panel 'queue'"},
+        {"run: --node\n", "[eval]:5: unexpected '--node'"},
+        {"\n@ foo: starts\nx\n", "[eval]:6: 'starts' is not an event"},
+        {"@ foo start\nx\n", "[eval]:5: 'foo' is not an event"},
+        {"@\nx\n", "[eval]:5: '' is not an event"},
+        {"@ start #0\nx\n", "[eval]:5: '#0' is not an occurrence"},
         {"@ start #99999999999\nx\n", "is not an occurrence"},
-        {"@ output two words\nx\n", "t.js:5: unexpected 'words' after the event: text with spaces"},
-        {"@ begin\nx\n[x] a\n", "t.js:7: a choice needs a \"? question\""},
-        {"@ begin\n? q\n[ ] a\n[ ] b\n", "t.js:6: a question needs choices"},
-        {"@ begin\n? q\n[x] a\n[x] b\n", "t.js:8: only one choice"},
-        {"@ bar: start #2\nlost\n", "t.js:5: nothing in this run matches \"@ bar: start #2\""},
+        {"@ output two words\nx\n",
+         "[eval]:5: unexpected 'words' after the event: text with spaces"},
+        {"@ begin\nx\n[x] a\n", "[eval]:7: a choice needs a \"? question\""},
+        {"@ begin\n? q\n[ ] a\n[ ] b\n", "[eval]:6: a question needs choices"},
+        {"@ begin\n? q\n[x] a\n[x] b\n", "[eval]:8: only one choice"},
+        {"@ bar: start #2\nlost\n", "[eval]:5: nothing in this run matches \"@ bar: start #2\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Buf block = {0};

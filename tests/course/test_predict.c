@@ -1,11 +1,12 @@
-#include "course/traced.h"
+#include "../ui/driver.h"
+#include "support/test.h"
 
 #include "timeline/label.h"
 #include "timeline/predict.h"
 
 /* Checks every question of a script against lines such as "foo *boo", where * marks the answer. */
 static void assert_questions(const char *source, const char *expected) {
-    Timeline *timeline = traced_script(source);
+    Timeline *timeline = driver_trace(source);
     Cursor *cursor = cursor_new(timeline);
     Buf asked = {0};
     Prediction prediction;

@@ -1,0 +1,113 @@
+/* Notes, questions and predict mode, as a reader and an author meet them in the viewer. */
+#include "../ui/driver.h"
+#include "support/test.h"
+
+#define CODE                              \
+    "setTimeout(function foo() {}, 0);\n" \
+    "Promise.resolve().then(function boo() {});\n"
+#define LESSON                                                   \
+    CODE "/* loopscope\ntitle: Two queues\npanels: stack apis\n" \
+         "@ foo: wait\n# Opening\nfirst note\n"                  \
+         "@ foo: wait\nsecond note\n"                            \
+         "@ script: end\n? Who is next?\n[ ] the timer\n[x] the promise\nSecret reason.\n*/"
+
+enum {
+    LONG_ENOUGH_MS = 60000
+};
+
+static void play(Driver *driver) {
+    driver_press(driver, "space");
+    driver_pass(driver, LONG_ENOUGH_MS);
+}
+
+static void press_ctrl(Driver *driver, char letter) {
+    session_key(driver->session, (Key){.code = KEYCODE_CTRL(letter)}, driver->now_ms);
+}
+
+static void a_lesson_shows_its_panels_and_not_its_comment(void **state) {
+    (void)state;
+    Driver *driver = driver_open(LESSON, 100, 50);
+    assert_shows(driver, "Two queues");
+    assert_shows(driver, "Web APIs");
+    assert_hides(driver, "Phase ring");
+    assert_hides(driver, "Secret reason");
+    driver_close(driver);
+}
+
+static void playing_stops_at_each_note_and_a_question_keeps_its_answer(void **state) {
+    (void)state;
+    Driver *driver = driver_open(LESSON, 80, 24);
+    play(driver);
+    assert_shows(driver, "first note");
+    play(driver);
+    assert_shows(driver, "second note");
+    play(driver);
+    assert_shows(driver, "Who is next?");
+    assert_hides(driver, "Secret reason");
+    driver_press(driver, "1");
+    assert_shows(driver, "Not quite. The answer is: the promise");
+    assert_shows(driver, "Secret reason");
+    driver_press(driver, "←");
+    driver_click(driver, "the promise");
+    assert_shows(driver, "Right: the promise");
+    driver_press(driver, "]");
+    assert_shows(driver, "no note after");
+    driver_press(driver, "[");
+    assert_shows(driver, "first note");
+    driver_close(driver);
+}
+
+static void predict_asks_before_each_callback_and_explains(void **state) {
+    (void)state;
+    Driver *driver = driver_open(CODE, 80, 24);
+    driver_press(driver, "p");
+    play(driver);
+    assert_shows(driver, "[1] foo   [2] boo");
+    driver_press(driver, "1");
+    assert_shows(driver, "The answer is: boo");
+    assert_shows(driver, "macrotask");
+    driver_press(driver, "← 2");
+    assert_shows(driver, "0 of 1 right");
+    play(driver);
+    assert_shows(driver, "[1] foo   [2] none");
+    driver_press(driver, "1 p");
+    assert_shows(driver, "You had 1 of 2 right");
+    driver_close(driver);
+}
+
+static void an_author_writes_mends_and_removes_a_note(void **state) {
+    (void)state;
+    Driver *driver = driver_open(CODE, 80, 24);
+    driver_press(driver, "→*3 a [x]quite");
+    press_ctrl(driver, 'd');
+    assert_shows(driver, "a choice needs a \"? question\" line");
+    driver_press(driver, "Home Delete*3 Esc");
+    assert_shows(driver, "Esc again discards");
+    press_ctrl(driver, 'd');
+    driver_press(driver, "Home ]");
+    assert_int_equal(session_step(driver->session), 3);
+    assert_shows(driver, "quite");
+    driver_press(driver, "a");
+    press_ctrl(driver, 'x');
+    press_ctrl(driver, 'd');
+    assert_int_equal(notes_count(session_notes(driver->session)), 0);
+    driver_close(driver);
+}
+
+static void problems_with_notes_are_shown_on_the_first_step(void **state) {
+    (void)state;
+    Driver *driver = driver_open(CODE "/* loopscope\n@ bar: start\nlost\n*/", 80, 24);
+    assert_shows(driver, "[eval]:4: nothing in this run matches");
+    driver_close(driver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lesson_shows_its_panels_and_not_its_comment),
+        cmocka_unit_test(playing_stops_at_each_note_and_a_question_keeps_its_answer),
+        cmocka_unit_test(predict_asks_before_each_callback_and_explains),
+        cmocka_unit_test(an_author_writes_mends_and_removes_a_note),
+        cmocka_unit_test(problems_with_notes_are_shown_on_the_first_step),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
