@@ -2,7 +2,9 @@ const { log } = console;
 const timer = () => log(done);
 let done = 0;
 function job() {
-  if (!done++) setTimeout(timer, 0);
+  if (done++) return;
+  setTimeout(timer, 0);
+  log('started');
 }
 for (let i = 0; i < 2000; i++)
   setImmediate(job);
@@ -18,7 +20,7 @@ It is often said that a phase stops after some maximum number of callbacks, to b
 others. This script queues 2000 immediates to test that. Only whole callbacks are shown here.
 
 @ job: end
-? The first job has set a 1 ms timer that prints how many jobs are done. What is printed next?
+? The first job has set a timer that prints how many jobs are done, and it is due already. What is printed next?
 [ ] 1
 [ ] 1000
 [x] 2000

@@ -6,7 +6,6 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { Chromium } = require('../library/chromium');
 const { loopscope, scratch } = require('../support/loopscope');
 
 const skip = spawnSync('chromium', ['--version']).error && 'chromium is not installed';
@@ -35,17 +34,34 @@ function pressKeysInPage() {
       return Math.abs(right / 9 - Math.round(right / 9)) > 0.2;
     }).length,
   };
-  console.log(JSON.stringify(seen));
+  document.body.textContent = encodeURIComponent(JSON.stringify(seen));
 }
 
-test('the page steps by key, asks its question and keeps to the grid', { skip }, async (t) => {
-  const out = path.join(scratch(), 'page.html');
+/** What pressKeysInPage() saw in the page. */
+function visit(page) {
+  fs.appendFileSync(page, `<script>addEventListener('load', ${pressKeysInPage})</script>`);
+  const flags = [
+    'headless',
+    'disable-gpu',
+    'disable-background-networking',
+    'disable-component-update',
+    'disable-quic',
+    'disable-sync',
+    'no-first-run',
+    `user-data-dir=${scratch()}`,
+    'dump-dom',
+  ];
+  if (process.getuid() === 0) flags.push('no-sandbox');
+  const args = [...flags.map((flag) => `--${flag}`), `file://${page}`];
+  const { stdout } = spawnSync('chromium', args, { encoding: 'utf8', timeout: 120_000 });
+  return JSON.parse(decodeURIComponent(/<body>(.*)<\/body>/.exec(stdout)[1]));
+}
+
+test('the page steps by key, asks its question and keeps to the grid', { skip }, () => {
+  const page = path.join(scratch(), 'page.html');
   const script = path.join(__dirname, 'fixtures', 'hostile.js');
-  assert.equal(loopscope(['export', script, '-o', out]).status, 0);
-  const browser = new Chromium();
-  t.after(() => browser.close());
-  const source = `addEventListener('load', ${pressKeysInPage})`;
-  const seen = JSON.parse(await browser.run({ source, page: fs.readFileSync(out), clicks: [] }));
+  assert.equal(loopscope(['export', script, '-o', page]).status, 0);
+  const seen = visit(page);
 
   assert.equal(seen.title, "</title><script>document.title = 'broken'</script>");
   assert.ok(seen.first.includes('A note with </script> and <b>tags</b> in it.'));

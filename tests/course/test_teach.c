@@ -21,7 +21,7 @@ static void play(Driver *driver) {
 }
 
 static void press_ctrl(Driver *driver, char letter) {
-    session_key(driver->session, (Key){.code = KEYCODE_CTRL(letter)}, driver->now_ms);
+    session_key(driver->session, (Key){.code = KEYCODE_CTRL(letter)});
 }
 
 static void a_lesson_shows_its_panels_and_not_its_comment(void **state) {

@@ -279,8 +279,10 @@ void home_options(const Home *home, RunOptions *options) {
 
 void home_report(Home *home, const char *error, uint32_t line, uint32_t column) {
     buf_truncate(&home->message, 0);
-    buf_puts(&home->message, error);
-    if (!home->editing || line == 0)
+    bool marked = home->editing && line > 0;
+    /* The editor shows the faulty line, which the rest of such a message quotes. */
+    buf_add(&home->message, error, marked ? strcspn(error, "\n") : strlen(error));
+    if (!marked)
         return;
     home->error_line = line;
     editor_go(&home->snippet, line, column);

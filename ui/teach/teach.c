@@ -119,7 +119,7 @@ static const char *hints_for(Teach *teach, const Card *card, const Session *sess
     else
         buf_puts(hints, "→ step\tspace play on\t← back");
     buf_puts(hints, card->note == &teach->quiz.note ? "\tp stop predicting" : "\t] next note");
-    buf_puts(hints, "\t? help\tq quit");
+    buf_printf(hints, "\t? help\tq %s", session_from_home(session) ? "the list" : "quit");
     return buf_text(hints);
 }
 
@@ -185,7 +185,7 @@ static void jump(const Teach *teach, Session *session, bool forward) {
     const Notes *notes = session_notes(session);
     size_t next = teach->notes.first + teach->notes.count;
     if (notes_count(notes) == 0)
-        session_say(session, "There are no notes here. Press a to write one on this step.");
+        session_say(session, "There are no notes so far. Press a to write one on this step.");
     else if (forward ? next == notes_count(notes) : teach->notes.first == 0)
         session_say(session, "There is no note %s this step.", forward ? "after" : "before");
     else
