@@ -4,9 +4,9 @@ setTimeout(function alarm() {
 }, 0);
 function work() {
   while (Date.now() < end);
+  console.log('work done');
 }
 work();
-console.log('work done');
 
 /* loopscope
 title: A delay is a minimum
@@ -26,7 +26,7 @@ any delay below 1 becomes 1 ms. The 4 ms rule belongs to browsers, and comes lat
 [ ] alarm, work done
 [x] work done, alarm
 A timer that is due cannot push its way onto the stack. It has to wait for work to return, and
-then for the rest of the script.
+then for the script to end. The many laps of the while loop will be skipped.
 
 @ alarm: start
 alarm asked for no delay and got 200 ms. A delay is the least time that a callback will wait. How

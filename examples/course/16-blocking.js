@@ -14,6 +14,7 @@ block(200);
 /* loopscope
 title: Blocking
 about: Slow code makes every timer late, and can even reorder them.
+run: --detail tasks
 
 @ begin
 # Blocking the loop
@@ -21,12 +22,9 @@ block keeps the stack busy, as a big JSON.parse or a readFileSync would. While i
 stands still: in a server, every other request waits.
 
 @ c: wait
-Timer a was due at 100 ms and is already late, and b is due at 150 ms. Timer c is set now, at 120 ms, and so it
-is due at 220.
-
-@ script: end
 # Late timers
-? All three are overdue. In which order are the lines printed?
+? a was due at 100 ms, b is due at 150 and c, set just now, at 220. The script will block until
+320. In which order are the lines printed?
 [ ] a, b, c
 [x] a, c, b
 [ ] c, b, a
