@@ -1,4 +1,4 @@
-// The cases of this suite: scripts in cases/node and cases/browser, each beside its recorded output.
+// This suite's cases: scripts in cases/node and cases/browser, each beside its recorded output.
 'use strict';
 
 const fs = require('node:fs');

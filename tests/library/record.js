@@ -1,5 +1,5 @@
-// Records what the cases print: those in cases/node with the Node that runs this, which must be 24, and
-// those in cases/browser with the chromium on PATH.
+// Records what the cases print: those in cases/node with the Node that runs this, which must
+// be 24, and those in cases/browser with the chromium on PATH.
 //
 //   node tests/library/record.js [PART-OF-A-NAME]
 'use strict';

@@ -73,7 +73,10 @@ class DOMTokenList {
   }
 }
 
-/** Values are kept as they were written: nothing here knows CSS. @param {Element} element */
+/**
+ * Values are kept as they were written: nothing here knows CSS.
+ * @param {Element} element
+ */
 function styleOf(element) {
   const read = () => {
     const found = (element.getAttribute('style') ?? '').matchAll(/([\w-]+)\s*:\s*([^;]*)/g);

@@ -5,7 +5,8 @@ const { defineHandlers, listenerAdded, parentTarget } = require('../lib/event-ta
 const { Element } = require('./element');
 const { HANDLED_TYPES } = require('./handlers');
 const loading = require('./loading');
-const { Comment, Container, DocumentFragment, NODE_TYPES, Text } = require('./node');
+const { Container, DocumentFragment, NODE_TYPES } = require('./node');
+const { Comment, Text } = require('./text');
 
 class Document extends Container {
   nodeName = '#document';

@@ -8,7 +8,10 @@ const { HANDLED_TYPES } = require('./handlers');
 const { recordChange } = require('./mutations');
 const { Container, NODE_TYPES } = require('./node');
 
-/** Every element there has been, in the document or not. @type {Element[]} */
+/**
+ * Every element there has been, in the document or not.
+ * @type {Element[]}
+ */
 const everyElement = [];
 
 /** @param {Element} element @param {number} step */
@@ -20,9 +23,15 @@ function siblingElement(element, step) {
 class Element extends Container {
   /** @type {Map<string, string>} */
   #attributes = new Map();
-  /** Made on first use. @type {{ classList?: DOMTokenList, style?: object, dataset?: object }} */
+  /**
+   * Made on first use.
+   * @type {{ classList?: DOMTokenList, style?: object, dataset?: object }}
+   */
   #views = {};
-  /** What has been entered, which starts out as the attributes say. @type {{ value?: string, checked?: boolean }} */
+  /**
+   * What has been entered, which starts out as the attributes say.
+   * @type {{ value?: string, checked?: boolean }}
+   */
   #entered = {};
 
   /** @param {string} tag */

@@ -6,7 +6,10 @@ const { report } = require('../uncaught');
 const { ErrorEvent, PromiseRejectionEvent } = require('./events');
 const { fire, native, nearestListener, timers } = require('./tasks');
 
-/** Each rejected promise's reason, and its task until that runs. @type {WeakMap<object, { reason: unknown, task?: number }>} */
+/**
+ * Each rejected promise's reason, and its task until that runs.
+ * @type {WeakMap<object, { reason: unknown, task?: number }>}
+ */
 const rejections = new WeakMap();
 let isAnnouncing = false;
 
@@ -39,7 +42,11 @@ function reportError(error) {
   report(error, 'throw', callbacksOf(globalThis, 'error').length > 0 && announceError(error));
 }
 
-/** @param {Promise<unknown>} promise @param {unknown} reason @param {import('../bindings').Site} [site] */
+/**
+ * @param {Promise<unknown>} promise
+ * @param {unknown} reason
+ * @param {import('../bindings').Site} [site]
+ */
 function onUnhandledRejection(promise, reason, site) {
   const type = 'unhandledrejection';
   function notify() {
@@ -53,7 +60,10 @@ function onUnhandledRejection(promise, reason, site) {
   });
 }
 
-/** A handler that comes before the 'unhandledrejection' task has run is still in time. @param {Promise<unknown>} promise */
+/**
+ * A handler that comes before the 'unhandledrejection' task has run is still in time.
+ * @param {Promise<unknown>} promise
+ */
 function onRejectionHandled(promise) {
   const type = 'rejectionhandled';
   const { reason, task } = rejections.get(promise) ?? {};

@@ -2,7 +2,8 @@
 'use strict';
 
 const { Element } = require('./element');
-const { Comment, DocumentFragment, Text } = require('./node');
+const { DocumentFragment } = require('./node');
+const { Comment, Text } = require('./text');
 
 const VOID_TAGS = new Set(
   'area base br col embed hr img input link meta source track wbr'.split(' '),
@@ -41,7 +42,10 @@ function makeElement(tag, attributes) {
 /** @param {string} markup */
 function parse(markup) {
   const fragment = new DocumentFragment();
-  /** The elements that have not been closed, innermost first. @type {Element[]} */
+  /**
+   * The elements that have not been closed, innermost first.
+   * @type {Element[]}
+   */
   const open = [];
   for (const { 0: text, groups = {} } of markup.matchAll(TOKEN)) {
     const { comment, slash, tag, attributes } = groups;

@@ -23,7 +23,8 @@ const GLOBALS = {
   './failures': ['reportError'],
   './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
   './mutations': ['MutationObserver', 'MutationRecord'],
-  './node': ['Comment', 'DocumentFragment', 'Node', 'Text'],
+  './node': ['DocumentFragment', 'Node'],
+  './text': ['Comment', 'Text'],
 };
 
 const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;

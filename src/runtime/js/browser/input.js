@@ -5,14 +5,20 @@ const { Event } = require('../lib/event');
 const { PointerEvent } = require('./events');
 
 /** @typedef {import('./element').Element} Element */
-/** Dispatches an event; false if its default was prevented. @typedef {(target: Element, event: Event) => boolean} Send */
+/**
+ * Dispatches an event; false if its default was prevented.
+ * @typedef {(target: Element, event: Event) => boolean} Send
+ */
 
 const CONTROLS = 'button, input, select, textarea';
 const FOCUSABLE = `${CONTROLS}, a[href], [tabindex]`;
 
 /** @type {Element | null} */
 let focused = null;
-/** A listener that clicks its own element does not start over. @type {Set<Element>} */
+/**
+ * A listener that clicks its own element does not start over.
+ * @type {Set<Element>}
+ */
 const beingClicked = new Set();
 
 /** @param {Element} element */
@@ -50,8 +56,11 @@ function submitFrom(element, send) {
   send(form, new Event('submit', { bubbles: true, cancelable: true }));
 }
 
-/** Sends 'click'. A checkbox has changed by then, and changes back if that is prevented.
- * @param {Element} element @param {Send} send */
+/**
+ * Sends 'click'. A checkbox has changed by then, and changes back if that is prevented.
+ * @param {Element} element
+ * @param {Send} send
+ */
 function activate(element, send) {
   if (isDisabled(element) || beingClicked.has(element)) return;
   const isCheckbox = element.matches('input[type=checkbox]');

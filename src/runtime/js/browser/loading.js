@@ -9,10 +9,17 @@ const TYPES = ['readystatechange', 'DOMContentLoaded', 'load'];
 
 let isWanted = false;
 let hasScriptEnded = false;
-/** Set once the tasks are posted. @type {string | undefined} */
+/**
+ * Set once the tasks are posted.
+ * @type {string | undefined}
+ */
 let state;
 
-/** @param {string} type @param {object} target @param {string} newState */
+/**
+ * @param {string} type
+ * @param {object} target
+ * @param {string} newState
+ */
 function postStage(type, target, newState) {
   function run() {
     state = newState;
@@ -29,7 +36,10 @@ function postIfDue() {
   postStage('load', globalThis, 'complete');
 }
 
-/** The window or the document has a new listener. @param {string} type */
+/**
+ * The window or the document has a new listener.
+ * @param {string} type
+ */
 function noteListener(type) {
   isWanted ||= TYPES.includes(type) && native.isParsing();
   postIfDue();

@@ -19,14 +19,20 @@ const NESTING_WORDS = [
   /grand.?child/i,
 ];
 
-/** Names that give away a tag with behaviour of its own. @type {[RegExp, string][]} */
+/**
+ * Names that give away a tag with behaviour of its own.
+ * @type {[RegExp, string][]}
+ */
 const TAG_WORDS = [
   [/btn|button/i, 'button'],
   [/input/i, 'input'],
   [/(^|[- _])form$|Form$/, 'form'],
 ];
 
-/** The elements that were made up, each with its rank in NESTING_WORDS or -1. @type {Map<Container, number>} */
+/**
+ * The elements that were made up, each with its rank in NESTING_WORDS or -1.
+ * @type {Map<Container, number>}
+ */
 const madeUp = new Map();
 
 /** @param {Step} step */
@@ -34,7 +40,11 @@ function wordsOf({ classes, attributes }) {
   return [...classes, ...attributes.map(([, value]) => value)].join(' ');
 }
 
-/** Puts a made-up element in the body, nested with the others as their names suggest. @param {Element} element @param {number} rank */
+/**
+ * Puts a made-up element in the body, nested with the others as their names suggest.
+ * @param {Element} element
+ * @param {number} rank
+ */
 function placeByRank(element, rank) {
   const ranked = [...madeUp].filter(([other, its]) => its >= 0 && other.isConnected && rank >= 0);
   const outer = ranked.filter(([, its]) => its < rank).sort((a, b) => a[1] - b[1]);
@@ -62,7 +72,8 @@ function makeUp(parent, step) {
 /**
  * Makes up what `steps` describe below `root`, unless the script built `root` or has had such an
  * element: then it is asking whether one is there, and the answer is no.
- * @param {Container} root @param {Step[]} steps
+ * @param {Container} root
+ * @param {Step[]} steps
  */
 function supply(root, steps) {
   const isMarkup = root === document || root === document.body || madeUp.has(root);
@@ -76,7 +87,11 @@ function supply(root, steps) {
   return /** @type {Element} */ (found);
 }
 
-/** @param {Container} root @param {Step[][]} chains @returns {Element | null} */
+/**
+ * @param {Container} root
+ * @param {Step[][]} chains
+ * @returns {Element | null}
+ */
 function firstOf(root, chains) {
   return select(root, chains).next().value ?? supply(root, chains[0]);
 }
@@ -93,8 +108,11 @@ function findById(id) {
   ]);
 }
 
-/** An empty list is a fair answer, so one element is made up only for a script that has built none.
- * @param {Container} root @param {string} selector */
+/**
+ * An empty list is a fair answer, so one element is made up only for a script that has built none.
+ * @param {Container} root
+ * @param {string} selector
+ */
 function findAll(root, selector) {
   const chains = parse(selector);
   const { documentElement, head, body } = document;

@@ -9,8 +9,11 @@ const { fire, native, nearestListener } = require('./tasks');
 
 /** @typedef {unknown[] | { transfer?: unknown[] }} Transfer */
 
-/** There is only one window, so a port that is transferred is simply handed over.
- * @param {unknown} data @param {Transfer} [transfer] */
+/**
+ * There is only one window, so a port that is transferred is simply handed over.
+ * @param {unknown} data
+ * @param {Transfer} [transfer]
+ */
 function messageOf(data, transfer) {
   const items = (Array.isArray(transfer) ? transfer : transfer?.transfer) ?? [];
   return {
@@ -25,7 +28,10 @@ let entangle;
 class MessagePort extends EventTarget {
   /** @type {MessagePort | undefined} */
   #peer;
-  /** What arrived before start(); null once that has been called. @type {object[] | null} */
+  /**
+   * What arrived before start(); null once that has been called.
+   * @type {object[] | null}
+   */
   #held = [];
   #isClosed = false;
 

@@ -28,7 +28,10 @@ const { native } = require('./tasks');
  * @property {MutationRecord[]} records
  */
 
-/** Those that are observing something. @type {Set<Watcher>} */
+/**
+ * Those that are observing something.
+ * @type {Set<Watcher>}
+ */
 const watchers = new Set();
 let observersMade = 0;
 let isQueued = false;
@@ -57,7 +60,11 @@ function notifyObservers() {
   }
 }
 
-/** The options under which `watcher` asked for this change. @param {Watcher} watcher @param {Change} change */
+/**
+ * The options under which `watcher` asked for this change.
+ * @param {Watcher} watcher
+ * @param {Change} change
+ */
 function interestsOf({ targets }, { type, target, attributeName }) {
   const interests = [];
   for (let node = /** @type {Node | null} */ (target); node; node = node.parentNode) {
@@ -86,7 +93,10 @@ function recordChange(change) {
   }
 }
 
-/** Runs `build` with no observer looking: for what counts as having been there all along. @param {() => void} build */
+/**
+ * Runs `build` with no observer looking: for what counts as having been there all along.
+ * @param {() => void} build
+ */
 function unobserved(build) {
   const all = [...watchers];
   watchers.clear();

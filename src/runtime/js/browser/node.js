@@ -1,4 +1,4 @@
-// The tree of a document: nodes, text, and what it means to insert and remove them.
+// The tree of a document: nodes, and what it means to insert and remove them.
 'use strict';
 
 const { EventTarget, parentTarget } = require('../lib/event-target');
@@ -14,13 +14,19 @@ const NODE_TYPES = {
 
 /** @typedef {import('./element').Element} Element */
 
+/** @param {unknown} text @returns {Node} */
+function textNode(text) {
+  return new (require('./text').Text)(text);
+}
+
 /** @param {string} message @param {string} name */
 function domError(message, name) {
   return new (require('../lib/dom-exception').DOMException)(message, name);
 }
 
 /**
- * Every change to the tree: `count` children from `index` on give way to `nodes`, which have no parent.
+ * Every change to the tree: `count` children from `index` on give way to `nodes`, which have no
+ * parent.
  * @type {(parent: Node, index: number, count: number, nodes: Node[]) => void}
  */
 let splice;
@@ -89,12 +95,12 @@ class Node extends EventTarget {
   /** @returns {string} */
   get textContent() {
     return this.#children
-      .map((child) => (child instanceof Comment ? '' : child.textContent))
+      .map((child) => (child.nodeType === NODE_TYPES.COMMENT_NODE ? '' : child.textContent))
       .join('');
   }
   set textContent(value) {
     const text = `${value ?? ''}`;
-    splice(this, 0, this.#children.length, text ? [new Text(text)] : []);
+    splice(this, 0, this.#children.length, text ? [textNode(text)] : []);
   }
   get [Symbol.toStringTag]() {
     return this.constructor.name;
@@ -120,7 +126,11 @@ class Node extends EventTarget {
     return this.insertBefore(node, null);
   }
 
-  /** @template {Node} N @param {N} node @param {Node | null} next */
+  /**
+   * @template {Node} N
+   * @param {N} node
+   * @param {Node | null} next
+   */
   insertBefore(node, next) {
     if (!(node instanceof Node)) throw new TypeError("parameter 1 is not of type 'Node'.");
     if (next) this.#checkChild(next);
@@ -188,13 +198,15 @@ function indexOf(node) {
 /**
  * Takes `items` from where they are, ready to go into `parent`. A fragment stands for its children,
  * and what is no node for its text.
- * @param {Node} parent @param {unknown[]} items @returns {Node[]}
+ * @param {Node} parent
+ * @param {unknown[]} items
+ * @returns {Node[]}
  */
 function detach(parent, items) {
   if (items.some((item) => item instanceof Node && item.contains(parent))) {
     throw domError('The new child element contains the parent.', 'HierarchyRequestError');
   }
-  return [...new Set(items.map((item) => (item instanceof Node ? item : new Text(item))))].flatMap(
+  return [...new Set(items.map((item) => (item instanceof Node ? item : textNode(item))))].flatMap(
     (node) => {
       const nodes = node instanceof DocumentFragment ? [...node.childNodes] : [node];
       if (node instanceof DocumentFragment) splice(node, 0, nodes.length, []);
@@ -204,61 +216,15 @@ function detach(parent, items) {
   );
 }
 
-/** @param {Node} parent @param {unknown[]} items @param {Node | null} next */
+/**
+ * @param {Node} parent
+ * @param {unknown[]} items
+ * @param {Node | null} next
+ */
 function insert(parent, items, next) {
   while (next && items.includes(next)) next = next.nextSibling;
   const nodes = detach(parent, items);
   splice(parent, next ? indexOf(next) : parent.childNodes.length, 0, nodes);
-}
-
-class CharacterData extends Node {
-  #data;
-
-  /** @param {unknown} data */
-  constructor(data = '') {
-    super();
-    this.#data = `${data}`;
-  }
-
-  get data() {
-    return this.#data;
-  }
-  set data(value) {
-    recordChange({ type: 'characterData', target: this, oldValue: this.#data });
-    this.#data = `${value ?? ''}`;
-  }
-  get nodeValue() {
-    return this.data;
-  }
-  set nodeValue(value) {
-    this.data = value;
-  }
-  get textContent() {
-    return this.data;
-  }
-  set textContent(value) {
-    this.data = value;
-  }
-
-  cloneNode() {
-    return Reflect.construct(this.constructor, [this.data]);
-  }
-}
-
-class Text extends CharacterData {
-  nodeName = '#text';
-
-  get nodeType() {
-    return NODE_TYPES.TEXT_NODE;
-  }
-}
-
-class Comment extends CharacterData {
-  nodeName = '#comment';
-
-  get nodeType() {
-    return NODE_TYPES.COMMENT_NODE;
-  }
 }
 
 /** What elements, fragments and the document share. */
@@ -322,13 +288,4 @@ class DocumentFragment extends Container {
   }
 }
 
-module.exports = {
-  Comment,
-  Container,
-  DocumentFragment,
-  domError,
-  isElement,
-  Node,
-  NODE_TYPES,
-  Text,
-};
+module.exports = { Container, DocumentFragment, Node, NODE_TYPES };

@@ -14,7 +14,10 @@ const BETWEEN_CLICKS_MS = 100;
 const BUTTON_DOWN_MS = 50;
 const PRESS_TYPES = ['pointerdown', 'mousedown', 'focus', 'focusin', 'blur', 'focusout'];
 
-/** The element with this id, or else this class, or else that this selector finds. @param {string} name */
+/**
+ * The element with this id, or else this class, or else that this selector finds.
+ * @param {string} name
+ */
 function find(name) {
   const all = [...select(document, parse('*'))];
   const named =
@@ -23,7 +26,10 @@ function find(name) {
   return /** @type {Element | undefined} */ (named ?? select(document, parse(name)).next().value);
 }
 
-/** A listener on the body or above can hear of an element that the script never names. @param {string} name */
+/**
+ * A listener on the body or above can hear of an element that the script never names.
+ * @param {string} name
+ */
 function findOrMakeUp(name) {
   const isDelegated = nearestListener(document.body, 'click') !== undefined;
   const selector = /^[-\w]+$/.test(name) ? `#${name}` : name;
@@ -51,8 +57,10 @@ function moveButton(element, direction) {
   return !isDisabled(element) && fire(element, new MouseEvent(`mouse${direction}`, init));
 }
 
-/** Pressing and releasing are two tasks, which show as one where nothing hears the press.
- * @param {string[]} names */
+/**
+ * Pressing and releasing are two tasks, which show as one where nothing hears the press.
+ * @param {string[]} names
+ */
 function click([name, ...later]) {
   const element = findOrMakeUp(name);
   const isPressHeard = PRESS_TYPES.some(

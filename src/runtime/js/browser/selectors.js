@@ -17,8 +17,18 @@ const { classesOf } = require('./attributes');
  * @property {string[]} states pseudo-classes
  */
 
-const TOKEN =
-  /\s*(?<joint>[>,])\s*|(?<space>\s+)|(?<sigil>[#.:]?)(?<name>[-\w\u0080-\uffff]+|\*)|\[(?<attribute>[-\w]+)(?:=(?<quote>["']?)(?<value>.*?)\k<quote>)?\]|(?<other>.)/gs;
+const TOKEN = new RegExp(
+  [
+    /\s*(?<joint>[>,])\s*/,
+    /(?<space>\s+)/,
+    /(?<sigil>[#.:]?)(?<name>[-\w\u0080-\uffff]+|\*)/,
+    /\[(?<attribute>[-\w]+)(?:=(?<quote>["']?)(?<value>.*?)\k<quote>)?\]/,
+    /(?<other>.)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gs',
+);
 
 /** @type {Record<string, (element: Element) => boolean>} */
 const STATES = {
@@ -33,7 +43,10 @@ function newStep(isChild) {
   return { isChild, classes: [], attributes: [], states: [] };
 }
 
-/** The alternatives of a selector, each as steps from the outermost element in. @param {string} selector */
+/**
+ * The alternatives of a selector, each as steps from the outermost element in.
+ * @param {string} selector
+ */
 function parse(selector) {
   let step = newStep(false);
   const chains = [[step]];
@@ -65,7 +78,12 @@ function fits(element, { tag, classes, attributes, states }) {
   );
 }
 
-/** Whether `element` is the last of `steps`, with the others around it. @param {Element} element @param {Step[]} steps @returns {boolean} */
+/**
+ * Whether `element` is the last of `steps`, with the others around it.
+ * @param {Element} element
+ * @param {Step[]} steps
+ * @returns {boolean}
+ */
 function endsChain(element, steps) {
   const step = steps[steps.length - 1];
   if (!fits(element, step)) return false;
@@ -77,8 +95,12 @@ function endsChain(element, steps) {
   return false;
 }
 
-/** The elements below `root` that end one of `chains`, in the document's order.
- * @param {import('./node').Container} root @param {Step[][]} chains @returns {Generator<Element>} */
+/**
+ * The elements below `root` that end one of `chains`, in the document's order.
+ * @param {import('./node').Container} root
+ * @param {Step[][]} chains
+ * @returns {Generator<Element>}
+ */
 function* select(root, chains) {
   for (const child of root.children) {
     if (chains.some((steps) => endsChain(child, steps))) yield child;

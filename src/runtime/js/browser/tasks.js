@@ -26,13 +26,7 @@ const { binding } = require('../native');
 
 const native = /** @type {BrowserNative} */ (binding('browser'));
 
-/**
- * @typedef {object} TimersNative
- * @property {(callback: Function, self: unknown, args: unknown[], delayMs: number, repeats: boolean, api: string) => number} setTimer
- * @property {(task: number) => void} cancel any kind of task
- */
-
-const timers = /** @type {TimersNative} */ (binding('timers'));
+const timers = /** @type {import('../bindings').Timers} */ (binding('timers'));
 
 /**
  * Dispatches from a task of the browser's own. No script is below the listeners, so the stack is
@@ -44,7 +38,11 @@ function fire(target, event) {
   return dispatch(target, event, { isTrusted: true, afterListener: native.checkpoint });
 }
 
-/** The listener nearest to `target` on an event's path, if there is one. @param {object} target @param {string} type */
+/**
+ * The listener nearest to `target` on an event's path, if there is one.
+ * @param {object} target
+ * @param {string} type
+ */
 function nearestListener(target, type) {
   return pathFrom(target, type).flatMap((step) => callbacksOf(step, type))[0];
 }

@@ -26,7 +26,11 @@ const idlers = new Handles();
 
 /** @param {string} api @param {boolean} repeats */
 function timerSetter(api, repeats) {
-  /** @param {unknown} handler a function, or else source text @param {any} delay @param {unknown[]} args */
+  /**
+   * @param {unknown} handler a function, or else source text
+   * @param {any} delay
+   * @param {unknown[]} args
+   */
   return (handler, delay = 0, ...args) => {
     const isCode = typeof handler !== 'function';
     const callback = isCode ? globalThis.eval : handler;

@@ -55,7 +55,11 @@ class AbortSignal extends EventTarget {
     if (this.aborted) throw this.reason;
   }
 
-  /** @param {number} depth @param {object} options @param {Function} inspect */
+  /**
+   * @param {number} depth
+   * @param {object} options
+   * @param {Function} inspect
+   */
   [custom](depth, options, inspect) {
     return depth < 0 ? this : `AbortSignal ${inspect({ aborted: this.aborted }, options)}`;
   }
@@ -91,7 +95,9 @@ function checkSignal(signal, name) {
 
 /**
  * All that follow the signal read as aborted before any listener hears of it.
- * @param {AbortSignal} signal @param {unknown} reason @param {() => void} [afterListener]
+ * @param {AbortSignal} signal
+ * @param {unknown} reason
+ * @param {() => void} [afterListener]
  */
 function abort(signal, reason, afterListener) {
   if (signal.aborted) return;
@@ -107,7 +113,11 @@ function abort(signal, reason, afterListener) {
   }
 }
 
-/** In Node the timer does not keep the loop alive. @param {number} delay @returns {AbortSignal} */
+/**
+ * In Node the timer does not keep the loop alive.
+ * @param {number} delay
+ * @returns {AbortSignal}
+ */
 function timeout(delay) {
   checkType(delay, 'delay', 'number');
   if (!Number.isInteger(delay)) throw outOfRange('delay', 'an integer', delay);
@@ -119,7 +129,7 @@ function timeout(delay) {
     const afterListener = browser ? require('../browser/tasks').native.checkpoint : undefined;
     abort(signal, new DOMException(message, 'TimeoutError'), afterListener);
   }
-  const timers = /** @type {any} */ (binding('timers'));
+  const timers = /** @type {import('../bindings').Timers} */ (binding('timers'));
   const task = timers.setTimer(abortOnTimeout, undefined, [], delay, false, 'AbortSignal.timeout');
   if (!browser) timers.setRef(task, false);
   return signal;
@@ -137,7 +147,11 @@ class AbortController {
     abort(this.#signal, reason);
   }
 
-  /** @param {number} depth @param {object} options @param {Function} inspect */
+  /**
+   * @param {number} depth
+   * @param {object} options
+   * @param {Function} inspect
+   */
   [custom](depth, options, inspect) {
     return depth < 0 ? this : `AbortController ${inspect({ signal: this.signal }, options)}`;
   }

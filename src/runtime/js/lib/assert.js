@@ -6,7 +6,10 @@ const { lazy } = require('../native');
 const { isDeepEqual, isLooselyEqual } = require('./assert/equal');
 
 /** @typedef {string | Error | undefined} Message */
-/** What a function threw or a promise rejected with; undefined if it did not. @typedef {{ error: any } | undefined} Failure */
+/**
+ * What a function threw or a promise rejected with; undefined if it did not.
+ * @typedef {{ error: any } | undefined} Failure
+ */
 
 /** @param {unknown} value */
 function inspect(value) {
@@ -61,13 +64,21 @@ function matching(operator, wanted) {
   };
 }
 
-/** @param {string} text @param {RegExp} pattern @param {boolean} wanted */
+/**
+ * @param {string} text
+ * @param {RegExp} pattern
+ * @param {boolean} wanted
+ */
 function mismatchWording(text, pattern, wanted) {
   const verb = wanted ? 'did not match' : 'was expected to not match';
   return `The input ${verb} the regular expression ${pattern}. Input:\n\n${inspect(text)}\n`;
 }
 
-/** How the properties of `error` fall short of those in `expected`, if they do. @param {any} error @param {any} expected */
+/**
+ * How the properties of `error` fall short of those in `expected`, if they do.
+ * @param {any} error
+ * @param {any} expected
+ */
 function compareProperties(error, expected) {
   const keys = [
     ...Object.keys(expected),
@@ -93,7 +104,11 @@ function compareProperties(error, expected) {
     .message;
 }
 
-/** Why `error` is not what was expected; undefined if it is. @param {any} error @param {any} expected */
+/**
+ * Why `error` is not what was expected; undefined if it is.
+ * @param {any} error
+ * @param {any} expected
+ */
 function findMismatch(error, expected) {
   if (expected instanceof RegExp) {
     return expected.test(String(error))
@@ -114,7 +129,11 @@ function findMismatch(error, expected) {
   return `${subject} is expected to return "true". Received ${inspect(verdict)}${caught}`;
 }
 
-/** @param {string} operator @param {Failure} failure @param {any[]} args what is expected and a message, each optional */
+/**
+ * @param {string} operator
+ * @param {Failure} failure
+ * @param {any[]} args what is expected and a message, each optional
+ */
 function expectFailure(operator, failure, args) {
   const [expected, message] = typeof args[0] === 'string' ? [undefined, args[0]] : args;
   if (!failure) {
@@ -129,7 +148,11 @@ function expectFailure(operator, failure, args) {
   if (wording) raise({ actual: failure.error, expected, operator }, message, wording);
 }
 
-/** @param {string} operator @param {Failure} failure @param {any[]} args as for expectFailure() */
+/**
+ * @param {string} operator
+ * @param {Failure} failure
+ * @param {any[]} args as for expectFailure()
+ */
 function expectSuccess(operator, failure, args) {
   if (!failure) return;
   const [expected, message] = typeof args[0] === 'string' ? [undefined, args[0]] : args;

@@ -17,7 +17,12 @@ const TYPES = {
   Double: 'Float64',
 };
 
-/** @param {Uint8Array} buffer @param {number} offset @param {number} size @returns {any} */
+/**
+ * @param {Uint8Array} buffer
+ * @param {number} offset
+ * @param {number} size
+ * @returns {any}
+ */
 function viewAt(buffer, offset, size) {
   const last = buffer.length - size;
   checkType(offset, 'offset', 'number');
@@ -30,7 +35,11 @@ function viewAt(buffer, offset, size) {
   return new DataView(buffer.buffer, buffer.byteOffset + offset, size);
 }
 
-/** @param {number | bigint} value @param {string} type @param {number} bits */
+/**
+ * @param {number | bigint} value
+ * @param {string} type
+ * @param {number} bits
+ */
 function checkFits(value, type, bits) {
   if (type.startsWith('Float')) return;
   const count = 2n ** BigInt(bits);

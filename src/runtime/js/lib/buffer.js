@@ -26,19 +26,31 @@ function checkBytes(value, name) {
   }
 }
 
-/** What fill() and the searches take. @param {string | number | Uint8Array} value @param {unknown} encoding */
+/**
+ * What fill() and the searches take.
+ * @param {string | number | Uint8Array} value
+ * @param {unknown} encoding
+ */
 function patternOf(value, encoding) {
   if (typeof value === 'string') return codecOf(encoding).encode(value);
   return value instanceof Uint8Array ? value : Uint8Array.of(value);
 }
 
-/** Parts the optional numbers from the encoding that may follow any of them. @param {any[]} args */
+/**
+ * Parts the optional numbers from the encoding that may follow any of them.
+ * @param {any[]} args
+ */
 function splitEncoding(args) {
   const given = args.findIndex((arg) => typeof arg === 'string');
   return given < 0 ? { numbers: args } : { numbers: args.slice(0, given), encoding: args[given] };
 }
 
-/** @param {Uint8Array} bytes @param {any} value @param {any[]} args @param {1 | -1} step */
+/**
+ * @param {Uint8Array} bytes
+ * @param {any} value
+ * @param {any[]} args
+ * @param {1 | -1} step
+ */
 function search(bytes, value, args, step) {
   const { numbers, encoding } = splitEncoding(args);
   const pattern = patternOf(value, encoding);
@@ -59,13 +71,22 @@ function search(bytes, value, args, step) {
 
 // @ts-expect-error: from() and slice() differ from Uint8Array's, as they do in Node.
 class Buffer extends Uint8Array {
-  /** @param {any} value @param {any} [encodingOrOffset] @param {number} [length] */
+  /**
+   * @param {any} value
+   * @param {any} [encodingOrOffset]
+   * @param {number} [length]
+   */
   constructor(value, encodingOrOffset, length) {
     const content = typeof value === 'string' ? codecOf(encodingOrOffset).encode(value) : value;
     super(content, encodingOrOffset, length);
   }
 
-  /** @param {any} value @param {string | number} [encodingOrOffset] @param {number} [length] @returns {Buffer} */
+  /**
+   * @param {any} value
+   * @param {string | number} [encodingOrOffset]
+   * @param {number} [length]
+   * @returns {Buffer}
+   */
   static from(value, encodingOrOffset, length) {
     if (value instanceof String) return new Buffer(value.valueOf(), encodingOrOffset);
     if (value?.type === 'Buffer' && Array.isArray(value.data)) return new Buffer(value.data);
@@ -80,7 +101,11 @@ class Buffer extends Uint8Array {
     throw error;
   }
 
-  /** @param {number} size @param {string | number | Uint8Array} [fill] @param {string} [encoding] */
+  /**
+   * @param {number} size
+   * @param {string | number | Uint8Array} [fill]
+   * @param {string} [encoding]
+   */
   static alloc(size, fill, encoding) {
     checkType(size, 'size', 'number');
     if (!(size >= 0 && size <= MAX_LENGTH))
@@ -148,7 +173,10 @@ class Buffer extends Uint8Array {
     return Buffer.compare(this, other) === 0;
   }
 
-  /** @param {Uint8Array} other @param {number[]} bounds the start and end in `other`, then in this */
+  /**
+   * @param {Uint8Array} other
+   * @param {number[]} bounds the start and end in `other`, then in this
+   */
   compare(other, ...bounds) {
     checkBytes(other, 'target');
     return Buffer.compare(
@@ -166,7 +194,11 @@ class Buffer extends Uint8Array {
     return part.length;
   }
 
-  /** Shares the memory, unlike a typed array's. @param {number} [start] @param {number} [end] */
+  /**
+   * Shares the memory, unlike a typed array's.
+   * @param {number} [start]
+   * @param {number} [end]
+   */
   slice(start, end) {
     return this.subarray(start, end);
   }
@@ -185,7 +217,10 @@ class Buffer extends Uint8Array {
     return bytes.length;
   }
 
-  /** @param {string | number | Uint8Array} value @param {any[]} args offset, end and encoding, each optional */
+  /**
+   * @param {string | number | Uint8Array} value
+   * @param {any[]} args offset, end and encoding, each optional
+   */
   fill(value, ...args) {
     const { numbers, encoding } = splitEncoding(args);
     const pattern = patternOf(value || 0, encoding);

@@ -14,12 +14,20 @@ function refusal(value) {
   return new DOMException(`${name} could not be cloned.`, 'DataCloneError');
 }
 
-/** @param {object} object @param {string} key @param {unknown} value */
+/**
+ * @param {object} object
+ * @param {string} key
+ * @param {unknown} value
+ */
 function define(object, key, value, enumerable = false) {
   Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
 }
 
-/** A copy of `value` without the other values that it holds. @param {any} value @param {Map<object, unknown>} copies */
+/**
+ * A copy of `value` without the other values that it holds.
+ * @param {any} value
+ * @param {Map<object, unknown>} copies
+ */
 function shellOf(value, copies) {
   const kind = proxyDetails(value) ? 'Proxy' : classOf(value);
   const Type = Reflect.get(globalThis, kind);
@@ -37,7 +45,11 @@ function shellOf(value, copies) {
   return new (ERROR_TYPES.find(({ name }) => name === value.name) ?? Error)(value.message);
 }
 
-/** @param {any} value @param {Map<object, unknown>} copies of the objects met so far @returns {any} */
+/**
+ * @param {any} value
+ * @param {Map<object, unknown>} copies of the objects met so far
+ * @returns {any}
+ */
 function copyOf(value, copies) {
   if (typeof value === 'function' || typeof value === 'symbol') throw refusal(value);
   if (typeof value !== 'object' || value === null) return value;
@@ -57,7 +69,11 @@ function copyOf(value, copies) {
   return copy;
 }
 
-/** @template T @param {T} value @returns {T} */
+/**
+ * @template T
+ * @param {T} value
+ * @returns {T}
+ */
 function structuredClone(value) {
   if (arguments.length === 0) {
     throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "value" argument must be specified');

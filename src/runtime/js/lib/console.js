@@ -11,7 +11,10 @@ const GROUP_INDENT = '  ';
 let indent = '';
 /** @type {Map<string, number>} */
 const counts = new Map();
-/** When each label's stopwatch was started. @type {Map<string, number>} */
+/**
+ * When each label's stopwatch was started.
+ * @type {Map<string, number>}
+ */
 const stopwatches = new Map();
 
 /** @param {number} fd @param {unknown[]} args */
@@ -49,7 +52,11 @@ function formatDuration(ms) {
   return `${hours}:${String(minutes).padStart(2, '0')}:${seconds} (h:mm:ss.mmm)`;
 }
 
-/** @param {string} method @param {string} label @param {unknown[]} extra */
+/**
+ * @param {string} method
+ * @param {string} label
+ * @param {unknown[]} extra
+ */
 function printElapsed(method, label, extra) {
   const start = stopwatches.get(label);
   if (start === undefined) warnOfMisuse(`No such label '${label}' for console.${method}()`);

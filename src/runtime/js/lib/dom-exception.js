@@ -1,7 +1,10 @@
 // DOMException, which aborts, timeouts and the document throw.
 'use strict';
 
-/** The names that predate named exceptions also have a number. @type {Record<string, number>} */
+/**
+ * The names that predate named exceptions also have a number.
+ * @type {Record<string, number>}
+ */
 const CODES = {
   IndexSizeError: 1,
   HierarchyRequestError: 3,
@@ -21,7 +24,10 @@ const CODES = {
 };
 
 class DOMException extends Error {
-  /** @param {string} [message] @param {string | ErrorOptions & { name?: string }} [options] or just the name */
+  /**
+   * @param {string} [message]
+   * @param {string | ErrorOptions & { name?: string }} [options] or just the name
+   */
   constructor(message = '', options = {}) {
     super(message, typeof options === 'object' ? options : {});
     const name = typeof options === 'object' ? (options.name ?? 'Error') : options;

@@ -26,7 +26,10 @@ function toCodes(text) {
   return codes;
 }
 
-/** Takes either alphabet, skips what belongs to neither, and stops at padding. @param {string} text */
+/**
+ * Takes either alphabet, skips what belongs to neither, and stops at padding.
+ * @param {string} text
+ */
 function readBase64(text) {
   const digits = text
     .split('=')[0]
@@ -43,7 +46,11 @@ function readBase64(text) {
   return bytes;
 }
 
-/** @param {string} alphabet @param {string} padding @returns {Codec} */
+/**
+ * @param {string} alphabet
+ * @param {string} padding
+ * @returns {Codec}
+ */
 function base64(alphabet, padding) {
   return {
     encode: readBase64,
@@ -68,7 +75,10 @@ const utf16le = {
   decode: (bytes) => fromCodes(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
 };
 
-/** By name, in lower case and without the hyphen. @type {Map<string, Codec>} */
+/**
+ * By name, in lower case and without the hyphen.
+ * @type {Map<string, Codec>}
+ */
 const CODECS = new Map(
   Object.entries({
     utf8: { encode: encodeUtf8, decode: decodeUtf8 },
@@ -92,14 +102,20 @@ function findCodec(name) {
   return CODECS.get(`${name}`.toLowerCase().replace(/^(utf|ucs)-/, '$1'));
 }
 
-/** UTF-8 if none is named. @param {unknown} name */
+/**
+ * UTF-8 if none is named.
+ * @param {unknown} name
+ */
 function codecOf(name) {
   const codec = findCodec(name || 'utf8');
   if (!codec) throw codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${name}`);
   return codec;
 }
 
-/** How many bytes at the end begin a UTF-8 character and do not finish it. @param {Uint8Array} bytes */
+/**
+ * How many bytes at the end begin a UTF-8 character and do not finish it.
+ * @param {Uint8Array} bytes
+ */
 function unfinishedUtf8(bytes) {
   for (let count = 1; count <= Math.min(3, bytes.length); count++) {
     const leadingOnes = Math.clz32(~(bytes[bytes.length - count] << 24));
@@ -108,7 +124,10 @@ function unfinishedUtf8(bytes) {
   return 0;
 }
 
-/** The memory behind an ArrayBuffer or any view of one. @param {ArrayBufferLike | ArrayBufferView} data */
+/**
+ * The memory behind an ArrayBuffer or any view of one.
+ * @param {ArrayBufferLike | ArrayBufferView} data
+ */
 function bytesOf(data) {
   if (!ArrayBuffer.isView(data)) return new Uint8Array(data);
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);

@@ -16,7 +16,10 @@ const { Event, PHASES, progressOf } = require('./event');
  * @property {boolean} [isRemoved]
  * @property {any} [handler] for the listener behind an on… property: that property's value
  */
-/** @typedef {boolean | null | { capture?: boolean, once?: boolean, passive?: boolean, signal?: object }} Options */
+/**
+ * @typedef {boolean | null | { capture?: boolean, once?: boolean, passive?: boolean, signal?:
+ *   object }} Options
+ */
 
 /** A target's method that gives the next target on an event's path. */
 const parentTarget = Symbol('parentTarget');
@@ -34,14 +37,22 @@ const HANDLER = Symbol('handler');
 const registry = new WeakMap();
 let listenersAdded = 0;
 
-/** @param {object} target @param {string} type @param {boolean} capture */
+/**
+ * @param {object} target
+ * @param {string} type
+ * @param {boolean} capture
+ */
 function tableOf(target, type, capture) {
   const byType = registry.get(target) ?? new Map();
   if (!byType.has(type)) registry.set(target, byType.set(type, [new Map(), new Map()]));
   return /** @type {Map<unknown, Listener>} */ (byType.get(type)[Number(capture)]);
 }
 
-/** A copy, oldest first. @param {object} target @param {string} type */
+/**
+ * A copy, oldest first.
+ * @param {object} target
+ * @param {string} type
+ */
 function listenersOf(target, type) {
   const tables = registry.get(target)?.get(type);
   return tables
@@ -49,7 +60,11 @@ function listenersOf(target, type) {
     : [];
 }
 
-/** @param {any} target @param {string} type @param {Omit<Listener, 'serial'>} listener */
+/**
+ * @param {any} target
+ * @param {string} type
+ * @param {Omit<Listener, 'serial'>} listener
+ */
 function add(target, type, listener) {
   const added = { ...listener, serial: listenersAdded++ };
   tableOf(target, type, listener.capture).set(listener.callback, added);
@@ -57,7 +72,11 @@ function add(target, type, listener) {
   return added;
 }
 
-/** @param {object} target @param {string} type @param {Listener | undefined} listener */
+/**
+ * @param {object} target
+ * @param {string} type
+ * @param {Listener | undefined} listener
+ */
 function remove(target, type, listener) {
   if (!listener || listener.isRemoved) return;
   listener.isRemoved = true;
@@ -69,7 +88,10 @@ function captures(options) {
   return Boolean(typeof options === 'object' ? options?.capture : options);
 }
 
-/** An exception never leaves a dispatch. Node throws it again in a tick. @param {unknown} error */
+/**
+ * An exception never leaves a dispatch. Node throws it again in a tick.
+ * @param {unknown} error
+ */
 function reportFailure(error) {
   function rethrow() {
     throw error;
@@ -81,7 +103,9 @@ function reportFailure(error) {
 /**
  * Calls the value of an on… property. Returning false prevents the default, but for window.onerror,
  * which has arguments of its own and returns true to do so.
- * @param {Function} handler @param {object} target @param {any} event
+ * @param {Function} handler
+ * @param {object} target
+ * @param {any} event
  */
 function callHandler(handler, target, event) {
   if (target === globalThis && event.type === 'error' && 'error' in event) {
@@ -93,7 +117,11 @@ function callHandler(handler, target, event) {
   }
 }
 
-/** @param {Listener} listener @param {object} target @param {Event} event */
+/**
+ * @param {Listener} listener
+ * @param {object} target
+ * @param {Event} event
+ */
 function callListener({ callback, handler }, target, event) {
   if (handler) return callHandler(handler, target, event);
   return typeof callback === 'function'
@@ -101,7 +129,12 @@ function callListener({ callback, handler }, target, event) {
     : callback.handleEvent(event);
 }
 
-/** @param {object} target @param {Event} event @param {boolean} capture @param {() => void} [afterListener] */
+/**
+ * @param {object} target
+ * @param {Event} event
+ * @param {boolean} capture
+ * @param {() => void} [afterListener]
+ */
 function runListeners(target, event, capture, afterListener) {
   const progress = progressOf(event);
   for (const listener of listenersOf(target, event.type)) {
@@ -121,7 +154,11 @@ function runListeners(target, event, capture, afterListener) {
   }
 }
 
-/** The targets that an event passes, from `target` outwards. @param {any} target @param {string} type */
+/**
+ * The targets that an event passes, from `target` outwards.
+ * @param {any} target
+ * @param {string} type
+ */
 function pathFrom(target, type) {
   const path = [];
   for (let step = target; step; step = step[parentTarget]?.(type)) path.push(step);
@@ -158,7 +195,11 @@ class EventTarget {
     return 'EventTarget';
   }
 
-  /** @param {string} type @param {unknown} callback @param {Options} [options] */
+  /**
+   * @param {string} type
+   * @param {unknown} callback
+   * @param {Options} [options]
+   */
   addEventListener(type, callback, options) {
     if (callback === null || callback === undefined) return;
     if (Object(callback) !== callback) {
@@ -172,7 +213,11 @@ class EventTarget {
     if (signal) require('./abort').whenAborted(signal, () => remove(target, `${type}`, listener));
   }
 
-  /** @param {string} type @param {unknown} callback @param {Options} [options] */
+  /**
+   * @param {string} type
+   * @param {unknown} callback
+   * @param {Options} [options]
+   */
   removeEventListener(type, callback, options) {
     const target = this ?? globalThis;
     remove(target, `${type}`, tableOf(target, `${type}`, captures(options)).get(callback));
@@ -191,7 +236,12 @@ for (const name of ['addEventListener', 'dispatchEvent']) {
   Reflect.set(EventTarget.prototype, name, api(name, Reflect.get(EventTarget.prototype, name)));
 }
 
-/** A new handler keeps the place of the one before it. @param {object} target @param {string} type @param {unknown} handler */
+/**
+ * A new handler keeps the place of the one before it.
+ * @param {object} target
+ * @param {string} type
+ * @param {unknown} handler
+ */
 function setHandler(target, type, handler) {
   const present = tableOf(target, type, false).get(HANDLER);
   if (typeof handler !== 'function') remove(target, type, present);
@@ -220,7 +270,11 @@ function defineHandlers(owner, types, afterSet) {
   }
 }
 
-/** The script's own functions that listen on `target`. @param {object} target @param {string} type */
+/**
+ * The script's own functions that listen on `target`.
+ * @param {object} target
+ * @param {string} type
+ */
 function callbacksOf(target, type) {
   return listenersOf(target, type).map((each) => each.handler ?? each.callback);
 }

@@ -13,7 +13,10 @@ class Progress {
   target = null;
   /** @type {object | null} */
   currentTarget = null;
-  /** From the target outwards; empty unless the event is being dispatched. @type {object[]} */
+  /**
+   * From the target outwards; empty unless the event is being dispatched.
+   * @type {object[]}
+   */
   path = [];
   phase = PHASES.NONE;
   isTrusted = false;
@@ -102,7 +105,11 @@ class Event {
     this.#progress.stopsPropagation = this.#progress.stopsListeners = true;
   }
 
-  /** @param {number} depth @param {object} options @param {Function} inspect */
+  /**
+   * @param {number} depth
+   * @param {object} options
+   * @param {Function} inspect
+   */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     const { type, defaultPrevented, cancelable, timeStamp, constructor } = this;
     if (depth < 0) return constructor.name;

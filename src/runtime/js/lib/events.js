@@ -5,12 +5,18 @@ const { checkType, codedError, outOfRange } = require('../errors');
 const { api, lazy } = require('../native');
 
 /** @typedef {string | symbol} Name */
-/** A listener, or the wrapper that once() made around one. @typedef {Function & { listener?: Function }} Listener */
+/**
+ * A listener, or the wrapper that once() made around one.
+ * @typedef {Function & { listener?: Function }} Listener
+ */
 
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const capturesRejections = Symbol('kCapture');
-/** The names that each emitter has warned of a leak on. @type {WeakMap<object, Set<Name>>} */
+/**
+ * The names that each emitter has warned of a leak on.
+ * @type {WeakMap<object, Set<Name>>}
+ */
 const warned = new WeakMap();
 
 /**
@@ -20,7 +26,10 @@ const warned = new WeakMap();
  * @param {{ captureRejections?: boolean }} [options]
  */
 function EventEmitter(options) {
-  /** A lone listener is kept bare. @type {Record<Name, Listener | Listener[]>} */
+  /**
+   * A lone listener is kept bare.
+   * @type {Record<Name, Listener | Listener[]>}
+   */
   this._events = Object.hasOwn(this, '_events') ? this._events : Object.create(null);
   this._eventsCount = Reflect.ownKeys(this._events).length;
   /** @type {number | undefined} */
@@ -31,13 +40,21 @@ function EventEmitter(options) {
 
 /** @typedef {any} Emitter an EventEmitter, or anything that borrowed its methods */
 
-/** @param {Emitter} emitter @param {Name} name @returns {Listener[]} */
+/**
+ * @param {Emitter} emitter
+ * @param {Name} name
+ * @returns {Listener[]}
+ */
 function listenersOf(emitter, name) {
   const found = emitter._events?.[name] ?? [];
   return typeof found === 'function' ? [found] : found;
 }
 
-/** @param {Emitter} emitter @param {Name} name @param {Listener[]} listeners */
+/**
+ * @param {Emitter} emitter
+ * @param {Name} name
+ * @param {Listener[]} listeners
+ */
 function store(emitter, name, listeners) {
   if (!emitter._events) Object.assign(emitter, { _events: Object.create(null), _eventsCount: 0 });
   emitter._eventsCount += Number(listeners.length > 0) - Number(name in emitter._events);
@@ -45,7 +62,12 @@ function store(emitter, name, listeners) {
   else emitter._events[name] = listeners.length === 1 ? listeners[0] : listeners;
 }
 
-/** @param {Emitter} emitter @param {Name} name @param {number} count @param {number} limit */
+/**
+ * @param {Emitter} emitter
+ * @param {Name} name
+ * @param {number} count
+ * @param {number} limit
+ */
 function warnOfLeak(emitter, name, count, limit) {
   const names = warned.get(emitter) ?? new Set();
   if (names.has(name)) return;
@@ -59,7 +81,12 @@ function warnOfLeak(emitter, name, count, limit) {
   require('./process').emitWarning(warning);
 }
 
-/** @param {Emitter} emitter @param {Name} name @param {Listener} listener @param {boolean} first */
+/**
+ * @param {Emitter} emitter
+ * @param {Name} name
+ * @param {Listener} listener
+ * @param {boolean} first
+ */
 function add(emitter, name, listener, first) {
   checkType(listener, 'listener', 'function');
   if (emitter._events?.newListener)
@@ -72,7 +99,11 @@ function add(emitter, name, listener, first) {
   return emitter;
 }
 
-/** @param {Emitter} emitter @param {Name} name @param {Listener} listener */
+/**
+ * @param {Emitter} emitter
+ * @param {Name} name
+ * @param {Listener} listener
+ */
 function wrapOnce(emitter, name, listener) {
   checkType(listener, 'listener', 'function');
   let hasFired = false;
@@ -95,7 +126,10 @@ function unhandledError(reason) {
 
 /**
  * Turns the rejection of an async listener into an 'error' event, a tick later.
- * @param {Emitter} emitter @param {any} result @param {Name} name @param {unknown[]} args
+ * @param {Emitter} emitter
+ * @param {any} result
+ * @param {Name} name
+ * @param {unknown[]} args
  */
 function captureRejection(emitter, result, name, args) {
   /** @param {unknown} reason */
@@ -115,7 +149,7 @@ function captureRejection(emitter, result, name, args) {
   });
 }
 
-/** @type {Record<string, (this: Emitter, ...args: any[]) => unknown>} */
+/** @type {Record<string, (this: Emitter, ...args: any[]) => any>} */
 const methods = {
   on(name, listener) {
     return add(this, name, listener, false);
@@ -189,11 +223,12 @@ const methods = {
   },
 };
 
-for (const name of ['on', 'once', 'emit']) methods[name] = api(`emitter.${name}`, methods[name]);
-Object.assign(EventEmitter.prototype, methods, {
-  addListener: methods.on,
-  off: methods.removeListener,
-});
+Object.assign(EventEmitter.prototype, methods);
+EventEmitter.prototype.on = api('emitter.on', methods.on);
+EventEmitter.prototype.once = api('emitter.once', methods.once);
+EventEmitter.prototype.emit = api('emitter.emit', methods.emit);
+EventEmitter.prototype.addListener = EventEmitter.prototype.on;
+EventEmitter.prototype.off = methods.removeListener;
 
 EventEmitter.EventEmitter = EventEmitter;
 EventEmitter.captureRejections = false;

@@ -8,7 +8,10 @@ function inspect(value, options) {
   return require('./inspect/inspect').inspect(value, options);
 }
 
-/** Whether the script, rather than the language, says how `object` becomes text. @param {any} object */
+/**
+ * Whether the script, rather than the language, says how `object` becomes text.
+ * @param {any} object
+ */
 function hasOwnWording(object) {
   return [object.toString, object[Symbol.toPrimitive]].some(
     (method) =>

@@ -19,7 +19,11 @@ class Subscriptions {
   /** @type {(() => void)[]} */
   #removals = [];
 
-  /** @param {any} source @param {Name} name @param {(...args: any[]) => void} listener */
+  /**
+   * @param {any} source
+   * @param {Name} name
+   * @param {(...args: any[]) => void} listener
+   */
   add(source, name, listener) {
     if (typeof source?.on === 'function') {
       source.on(name, listener);
@@ -34,7 +38,9 @@ class Subscriptions {
 
   /**
    * Listens for what ends a wait for `name` early: an emitter's 'error', or an abort.
-   * @param {any} source @param {Name} name @param {AbortSignal | undefined} signal
+   * @param {any} source
+   * @param {Name} name
+   * @param {AbortSignal | undefined} signal
    * @param {(error: unknown) => void} fail
    */
   addFailures(source, name, signal, fail) {
@@ -49,7 +55,9 @@ class Subscriptions {
 
 /**
  * Async, as Node's is: adopting the inner promise decides which microtask the caller resumes in.
- * @param {unknown} source @param {Name} name @param {{ signal?: AbortSignal }} [options]
+ * @param {unknown} source
+ * @param {Name} name
+ * @param {{ signal?: AbortSignal }} [options]
  */
 async function once(source, name, { signal } = {}) {
   checkSignal(signal, 'options.signal');
@@ -67,16 +75,29 @@ async function once(source, name, { signal } = {}) {
   });
 }
 
-/** @param {unknown} source @param {Name} name @param {{ signal?: AbortSignal, close?: Name[] }} [options] */
+/**
+ * @param {unknown} source
+ * @param {Name} name
+ * @param {{ signal?: AbortSignal, close?: Name[] }} [options]
+ */
 function on(source, name, { signal, close = [] } = {}) {
   checkSignal(signal, 'options.signal');
   if (signal?.aborted) throw abortError(signal.reason);
   const subscriptions = new Subscriptions();
-  /** Events that nobody has asked for yet. @type {unknown[][]} */
+  /**
+   * Events that nobody has asked for yet.
+   * @type {unknown[][]}
+   */
   const backlog = [];
-  /** Calls of next() that no event has answered yet. @type {{ resolve: Function, reject: Function }[]} */
+  /**
+   * Calls of next() that no event has answered yet.
+   * @type {{ resolve: Function, reject: Function }[]}
+   */
   const askers = [];
-  /** A failure that nobody has been told of: one or none. @type {unknown[]} */
+  /**
+   * A failure that nobody has been told of: one or none.
+   * @type {unknown[]}
+   */
   const failures = [];
   let isOver = false;
 
@@ -118,12 +139,20 @@ function addAbortListener(signal, listener) {
   return { [dispose]: () => signal.removeEventListener('abort', listener) };
 }
 
-/** @param {any} source @param {string} name @returns {unknown[]} */
+/**
+ * @param {any} source
+ * @param {string} name
+ * @returns {unknown[]}
+ */
 function getEventListeners(source, name) {
   return source.listeners?.(name) ?? require('./event-target').callbacksOf(source, name);
 }
 
-/** Only emitters have a limit here. @param {number} limit @param {any[]} sources */
+/**
+ * Only emitters have a limit here.
+ * @param {number} limit
+ * @param {any[]} sources
+ */
 function setMaxListeners(limit, ...sources) {
   if (sources.length === 0) require('./events').defaultMaxListeners = limit;
   for (const source of sources) source.setMaxListeners?.(limit);

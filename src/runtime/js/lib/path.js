@@ -3,7 +3,10 @@
 
 const { checkType, unsupported } = require('../errors');
 
-/** The names along `path`, with '.' dropped and '..' applied. @param {string} path */
+/**
+ * The names along `path`, with '.' dropped and '..' applied.
+ * @param {string} path
+ */
 function namesOf(path) {
   /** @type {string[]} */
   const names = [];

@@ -6,7 +6,10 @@ const { inspect } = require('./inspect/inspect');
 const { widthOf } = require('./inspect/layout');
 const types = require('./util/types');
 
-/** A heading and its cells, with holes where a row has none. @typedef {[string, string[]]} Column */
+/**
+ * A heading and its cells, with holes where a row has none.
+ * @typedef {[string, string[]]} Column
+ */
 
 /** An object with more keys than this is only named in its cell. */
 const MAX_CELL_KEYS = 2;
@@ -27,10 +30,17 @@ function collectionColumns(collection) {
   return [...columns, ['Values', values]];
 }
 
-/** @param {any} data @param {string[] | undefined} wanted @returns {Column[]} */
+/**
+ * @param {any} data
+ * @param {string[] | undefined} wanted
+ * @returns {Column[]}
+ */
 function recordColumns(data, wanted) {
   const index = Object.keys(data);
-  /** An object rather than a map, so that numbered columns come first. @type {Record<string, string[]>} */
+  /**
+   * An object rather than a map, so that numbered columns come first.
+   * @type {Record<string, string[]>}
+   */
   const cells = Object.create(null);
   /** @type {string[]} */
   const primitives = [];

@@ -6,7 +6,11 @@ const { lazy } = require('../native');
 
 const customPromisify = Symbol.for('nodejs.util.promisify.custom');
 
-/** @param {Function} wrapper @param {Function} original @returns {any} */
+/**
+ * @param {Function} wrapper
+ * @param {Function} original
+ * @returns {any}
+ */
 function imitate(wrapper, original) {
   Object.setPrototypeOf(wrapper, Object.getPrototypeOf(original));
   return Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
@@ -34,7 +38,10 @@ function promisify(original) {
 }
 promisify.custom = customPromisify;
 
-/** A callback could not tell a falsy reason from success. @param {unknown} reason */
+/**
+ * A callback could not tell a falsy reason from success.
+ * @param {unknown} reason
+ */
 function truthyReason(reason) {
   if (reason) return reason;
   const message = 'Promise was rejected with falsy value';
@@ -70,7 +77,11 @@ function inherits(child, parent) {
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-/** @param {Function} original @param {string} message @param {string} [code] */
+/**
+ * @param {Function} original
+ * @param {string} message
+ * @param {string} [code]
+ */
 function deprecate(original, message, code) {
   let hasWarned = false;
   /** @this {unknown} @param {unknown[]} args */

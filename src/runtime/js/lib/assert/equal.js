@@ -5,7 +5,10 @@ const { classOf } = require('../../native');
 const { bytesOf } = require('../encodings');
 const types = require('../util/types');
 
-/** In 'partial', the second value need only be a part of the first. @typedef {'strict' | 'loose' | 'partial'} Mode */
+/**
+ * In 'partial', the second value need only be a part of the first.
+ * @typedef {'strict' | 'loose' | 'partial'} Mode
+ */
 
 /** Objects whose contents cannot be seen are equal only to themselves. */
 const OPAQUE_CLASSES = ['Promise', 'WeakMap', 'WeakSet'];
@@ -22,7 +25,10 @@ function isLooselyEqual(a, b) {
 }
 
 class Comparison {
-  /** The pairs being compared. One met again is taken as equal, which ends a cycle. @type {[object, object][]} */
+  /**
+   * The pairs being compared. One met again is taken as equal, which ends a cycle.
+   * @type {[object, object][]}
+   */
   #path = [];
 
   /** @param {Mode} mode */
@@ -30,7 +36,11 @@ class Comparison {
     this.mode = mode;
   }
 
-  /** @param {any} a @param {any} b @returns {boolean} */
+  /**
+   * @param {any} a
+   * @param {any} b
+   * @returns {boolean}
+   */
   equal(a, b) {
     if (Object.is(a, b)) return true;
     if (!isObject(a) || !isObject(b))
@@ -50,7 +60,11 @@ class Comparison {
     return toString.call(a) === toString.call(b) && !OPAQUE_CLASSES.includes(classOf(a));
   }
 
-  /** What an object holds apart from its enumerable properties. @param {any} a @param {any} b */
+  /**
+   * What an object holds apart from its enumerable properties.
+   * @param {any} a
+   * @param {any} b
+   */
   #sameContents(a, b) {
     const isPartial = this.mode === 'partial';
     if (Array.isArray(a))
@@ -75,7 +89,11 @@ class Comparison {
     return matched === b.length;
   }
 
-  /** Whether each entry of `b` has an equal of its own in `a`. @param {Map<any, any>} a @param {Map<any, any>} b or sets */
+  /**
+   * Whether each entry of `b` has an equal of its own in `a`.
+   * @param {Map<any, any>} a
+   * @param {Map<any, any>} b or sets
+   */
   #holdsAll(a, b) {
     const unmatched = new Map(a.entries());
     for (const [key, value] of b.entries()) {
@@ -106,7 +124,11 @@ function isListed(object, key) {
   return Object.prototype.propertyIsEnumerable.call(object, key);
 }
 
-/** @param {unknown} a @param {unknown} b @param {Mode} [mode] */
+/**
+ * @param {unknown} a
+ * @param {unknown} b
+ * @param {Mode} [mode]
+ */
 function isDeepEqual(a, b, mode = 'strict') {
   return new Comparison(mode).equal(a, b);
 }

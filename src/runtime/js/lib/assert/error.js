@@ -20,7 +20,10 @@ const HEADINGS = {
   notDeepStrictEqual: 'Expected "actual" not to be strictly deep-equal to:',
 };
 
-/** One property to a line, so that a diff can point at it. @param {unknown} value */
+/**
+ * One property to a line, so that a diff can point at it.
+ * @param {unknown} value
+ */
 function spell(value) {
   const options = {
     compact: false,
@@ -34,7 +37,11 @@ function spell(value) {
 
 /** @param {string[]} actual @param {string[]} expected */
 function diffLines(actual, expected) {
-  /** A line is the same with or without the comma that a later sibling gives it. @param {number} i @param {number} j */
+  /**
+   * A line is the same with or without the comma that a later sibling gives it.
+   * @param {number} i
+   * @param {number} j
+   */
   const same = (i, j) => actual[i].replace(/,$/, '') === expected[j].replace(/,$/, '');
   // shared[i][j] is how many lines the two have in common from those lines on.
   /** @type {number[][]} */
@@ -78,7 +85,12 @@ function caretLine(a, b) {
   return helps ? `\n${' '.repeat(index + 2)}^` : '';
 }
 
-/** @param {unknown} actual @param {unknown} expected @param {string} operator @param {string} [message] */
+/**
+ * @param {unknown} actual
+ * @param {unknown} expected
+ * @param {string} operator
+ * @param {string} [message]
+ */
 function describeDifference(actual, expected, operator, message) {
   const [a, b] = [spell(actual), spell(expected)];
   const objects = [actual, expected].filter((value) => Object(value) === value).length;
@@ -109,7 +121,12 @@ function describeSameness(value, operator) {
   return `${heading}${text.length > 5 ? '\n\n' : ' '}${text}`;
 }
 
-/** @param {unknown} actual @param {unknown} expected @param {string} operator @param {string} [message] */
+/**
+ * @param {unknown} actual
+ * @param {unknown} expected
+ * @param {string} operator
+ * @param {string} [message]
+ */
 function describe(actual, expected, operator, message) {
   if (operator in HEADINGS && !operator.startsWith('not')) {
     return describeDifference(actual, expected, operator, message);
@@ -126,7 +143,9 @@ function describe(actual, expected, operator, message) {
 }
 
 class AssertionError extends Error {
-  /** @param {{ actual?: unknown, expected?: unknown, operator?: string, message?: unknown }} options */
+  /**
+   * @param {{ actual?: unknown, expected?: unknown, operator?: string, message?: unknown }} options
+   */
   constructor(options) {
     checkType(options, 'options', 'object');
     const { actual, expected, operator } = options;
@@ -145,7 +164,11 @@ class AssertionError extends Error {
     return `${this.name} [ERR_ASSERTION]: ${this.message}`;
   }
 
-  /** The message has already shown the two values in full. @param {number} _ @param {object} options */
+  /**
+   * The message has already shown the two values in full.
+   * @param {number} _
+   * @param {object} options
+   */
   [inspect.custom](_, options) {
     return inspect(this, { ...options, customInspect: false, depth: 0 });
   }

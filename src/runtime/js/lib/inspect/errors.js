@@ -3,7 +3,10 @@
 
 const FRAME_START = '\n    at ';
 
-/** The stack without the runtime's own frames. @param {Error} error */
+/**
+ * The stack without the runtime's own frames.
+ * @param {Error} error
+ */
 function usersStack(error) {
   const { stack } = error;
   if (typeof stack !== 'string' || !stack) return Error.prototype.toString.call(error);

@@ -31,7 +31,10 @@ function withoutProxies(object) {
   return details?.target ? withoutProxies(details.target) : object;
 }
 
-/** The name of the nearest class that `object` is an instance of. @param {object} object */
+/**
+ * The name of the nearest class that `object` is an instance of.
+ * @param {object} object
+ */
 function findClassName(object) {
   for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
     const maker = Object.getOwnPropertyDescriptor(link, 'constructor')?.value;
@@ -51,7 +54,11 @@ function keysOf(object, showHidden) {
   return [...Object.keys(object), ...symbols];
 }
 
-/** @param {any} value @param {Options} options @returns {import('./shapes').Subject} */
+/**
+ * @param {any} value
+ * @param {Options} options
+ * @returns {import('./shapes').Subject}
+ */
 function subjectOf(value, options) {
   let className = findClassName(value);
   const prototype = Object.getPrototypeOf(value);
@@ -68,9 +75,15 @@ function subjectOf(value, options) {
 /** One walk over a value. */
 class Printer {
   indent = 0;
-  /** The objects being printed, outermost first. @type {object[]} */
+  /**
+   * The objects being printed, outermost first.
+   * @type {object[]}
+   */
   #path = [];
-  /** The number of each object that was met inside itself. @type {Map<object, number>} */
+  /**
+   * The number of each object that was met inside itself.
+   * @type {Map<object, number>}
+   */
   #cycles = new Map();
   /** The level of the object that was expanded last. */
   #lastLevel = 0;
@@ -95,7 +108,10 @@ class Printer {
     return String(replacement).replaceAll('\n', `\n${' '.repeat(this.indent)}`);
   }
 
-  /** A value inside the object being printed. @param {unknown} value */
+  /**
+   * A value inside the object being printed.
+   * @param {unknown} value
+   */
   nested(value) {
     this.indent += INDENT;
     const text = this.show(value);
@@ -152,7 +168,11 @@ class Printer {
     return options.stylize(subject.className === null ? name : `[${name}]`, 'special');
   }
 
-  /** @param {any} object @param {import('./shapes').Shape} shape @param {(string | symbol)[]} keys */
+  /**
+   * @param {any} object
+   * @param {import('./shapes').Shape} shape
+   * @param {(string | symbol)[]} keys
+   */
   #expand(object, { label = '', open = '{', isList, contents }, keys) {
     const { options } = this;
     const level = this.#path.push(object);

@@ -31,7 +31,11 @@ function withoutStyles(text) {
   return text.replace(/\x1b\[[\d;?]*[a-zA-Z]/g, '');
 }
 
-/** The columns that `text` takes on a terminal. @param {string} text @returns {number} */
+/**
+ * The columns that `text` takes on a terminal.
+ * @param {string} text
+ * @returns {number}
+ */
 function widthOf(text) {
   if (/^[ -~]*$/.test(text)) return text.length;
   return native.width(withoutStyles(text));
@@ -84,7 +88,11 @@ function setInColumns(entries, list, options, indent) {
   return [...rows, ...entries.slice(cells.length)];
 }
 
-/** @param {Block} block @param {Options} options @param {number} indent */
+/**
+ * @param {Block} block
+ * @param {Options} options
+ * @param {number} indent
+ */
 function fitsOneLine({ label, open, entries }, options, indent) {
   let length = indent + label.length + open.length + KEY_ALLOWANCE;
   for (const entry of entries) {
@@ -94,7 +102,11 @@ function fitsOneLine({ label, open, entries }, options, indent) {
   return length <= options.breakLength && !label.includes('\n');
 }
 
-/** @param {Block} block @param {Options} options @param {number} indent */
+/**
+ * @param {Block} block
+ * @param {Options} options
+ * @param {number} indent
+ */
 function layOut(block, options, indent) {
   const { label, open, close, entries, list, height } = block;
   const start = label ? `${label} ${open}` : open;

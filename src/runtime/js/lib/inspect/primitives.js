@@ -15,12 +15,18 @@ function escapeCharacter(character) {
   return hex.length > 2 ? `\\u${hex}` : `\\x${hex.toUpperCase().padStart(2, '0')}`;
 }
 
-/** Escapes controls, backslashes and lone surrogates. @param {string} text */
+/**
+ * Escapes controls, backslashes and lone surrogates.
+ * @param {string} text
+ */
 function escape(text) {
   return text.replace(/[\p{Cc}\p{Cs}\\]/gu, escapeCharacter);
 }
 
-/** Puts `text` in the first kind of quotes that it does not hold. @param {string} text */
+/**
+ * Puts `text` in the first kind of quotes that it does not hold.
+ * @param {string} text
+ */
 function quote(text) {
   const body = escape(text);
   if (!text.includes("'")) return `'${body}'`;
@@ -29,12 +35,20 @@ function quote(text) {
   return `'${body.replaceAll("'", "\\'")}'`;
 }
 
-/** Such as '... 3 more items'. @param {number} count @param {string} noun */
+/**
+ * Such as '... 3 more items'.
+ * @param {number} count
+ * @param {string} noun
+ */
 function more(count, noun) {
   return `... ${count} more ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** @param {string} text @param {Options} options @param {number} indent */
+/**
+ * @param {string} text
+ * @param {Options} options
+ * @param {number} indent
+ */
 function showString(text, options, indent) {
   const kept = text.slice(0, options.maxStringLength);
   const isLong =
@@ -54,7 +68,11 @@ function separateThousands(digits) {
   return fraction ? `${grouped}.${fraction.replace(/\d{3}(?=\d)/g, '$&_')}` : grouped;
 }
 
-/** @param {unknown} value no object @param {Options} options @param {number} indent */
+/**
+ * @param {unknown} value no object
+ * @param {Options} options
+ * @param {number} indent
+ */
 function showPrimitive(value, options, indent) {
   if (typeof value === 'string') return showString(value, options, indent);
   let text = Object.is(value, -0) ? '-0' : String(value);
@@ -63,7 +81,11 @@ function showPrimitive(value, options, indent) {
   return options.stylize(text, value === null ? 'null' : typeof value);
 }
 
-/** @param {string | symbol} key @param {boolean} enumerable @param {Options} options */
+/**
+ * @param {string | symbol} key
+ * @param {boolean} enumerable
+ * @param {Options} options
+ */
 function showKey(key, enumerable, { stylize }) {
   let text;
   if (typeof key === 'symbol') text = stylize(escape(key.toString()), 'symbol');

@@ -25,7 +25,11 @@ const { more, showPrimitive } = require('./primitives');
  * @property {(string | symbol)[]} [keys] the properties, if not the subject's
  */
 
-/** Such as 'Map(2)' or 'Object [Generator]'. @param {Subject} subject @param {string} kind */
+/**
+ * Such as 'Map(2)' or 'Object [Generator]'.
+ * @param {Subject} subject
+ * @param {string} kind
+ */
 function title({ className, tag }, kind, size = '') {
   const name = className === null ? `[${kind}${size}: null prototype]` : className + size;
   return tag && tag !== (className ?? kind) ? `${name} [${tag}]` : name;
@@ -36,7 +40,10 @@ function isIndex(key) {
   return typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) && Number(key) < 2 ** 32 - 1;
 }
 
-/** Indices come first, and there may be millions. @param {(string | symbol)[]} keys */
+/**
+ * Indices come first, and there may be millions.
+ * @param {(string | symbol)[]} keys
+ */
 function namedKeys(keys) {
   let first = keys.length;
   while (first > 0 && !isIndex(keys[first - 1])) first--;
@@ -79,7 +86,11 @@ function arrayEntries(array, printer) {
   return next < array.length ? [...entries, more(array.length - next, 'item')] : entries;
 }
 
-/** @param {Subject} subject @param {Printer} printer @returns {Shape} */
+/**
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
+ */
 function listShape(subject, printer) {
   const { value, className, tag } = subject;
   const isArray = Array.isArray(value);
@@ -94,7 +105,11 @@ function listShape(subject, printer) {
   };
 }
 
-/** @param {Subject} subject @param {Printer} printer @returns {Shape} */
+/**
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
+ */
 function collectionShape(subject, printer) {
   const { value } = subject;
   const isMap = types.isMap(value);
@@ -112,7 +127,9 @@ function collectionShape(subject, printer) {
 /**
  * The engine cannot look into an iterator without using it up, so this one is read to its end and
  * then given a `next` that yields the same items again.
- * @param {Subject} subject @param {Printer} printer @returns {Shape}
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
  */
 function iteratorShape({ value, keys }, printer) {
   const items = [...value];
@@ -128,7 +145,11 @@ function iteratorShape({ value, keys }, printer) {
   };
 }
 
-/** @param {Subject} subject @param {Printer} printer @returns {Shape} */
+/**
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
+ */
 function functionShape({ value, className, tag }, { options }) {
   const source = Function.prototype.toString.call(value);
   const tagged = tag && tag !== className ? ` [${tag}]` : '';
@@ -147,13 +168,22 @@ function functionShape({ value, className, tag }, { options }) {
   return { label: options.stylize(`[${kind}${orphan}${name}]${subclass}${tagged}`, 'special') };
 }
 
-/** @param {Subject} subject @param {string} kind @param {string} text @param {Printer} printer */
+/**
+ * @param {Subject} subject
+ * @param {string} kind
+ * @param {string} text
+ * @param {Printer} printer
+ */
 function literalShape(subject, kind, text, { options }) {
   const name = title(subject, kind);
   return { label: options.stylize(name === kind ? text : `${name} ${text}`, kind.toLowerCase()) };
 }
 
-/** @param {Subject} subject @param {Printer} printer @returns {Shape} */
+/**
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
+ */
 function boxedShape({ value, className, keys }, { options }) {
   const kind = classOf(value);
   const primitive = Reflect.get(globalThis, kind).prototype.valueOf.call(value);
@@ -165,7 +195,11 @@ function boxedShape({ value, className, keys }, { options }) {
   };
 }
 
-/** Bytes in hexadecimal, up to `limit` of them. @param {Uint8Array} bytes @param {number} limit */
+/**
+ * Bytes in hexadecimal, up to `limit` of them.
+ * @param {Uint8Array} bytes
+ * @param {number} limit
+ */
 function showBytes(bytes, limit) {
   const pairs = Array.from(bytes.subarray(0, limit), (byte) => byte.toString(16).padStart(2, '0'));
   if (bytes.length > limit) pairs.push(more(bytes.length - limit, 'byte'));
@@ -180,7 +214,11 @@ function promiseEntry(promise, printer) {
   return state === 'pending' ? mark : `${mark} ${printer.nested(value)}`;
 }
 
-/** @param {Subject} subject @param {Printer} printer @returns {Shape} */
+/**
+ * @param {Subject} subject
+ * @param {Printer} printer
+ * @returns {Shape}
+ */
 function shapeOf(subject, printer) {
   const { value, className, tag, keys } = subject;
   const { stylize, maxArrayLength } = printer.options;

@@ -1,7 +1,10 @@
 // Terminal colours, for util.styleText and for util.inspect's `colors` option.
 'use strict';
 
-/** The codes that turn each style on and off. @type {Record<string, [number, number]>} */
+/**
+ * The codes that turn each style on and off.
+ * @type {Record<string, [number, number]>}
+ */
 const colors = {
   reset: [0, 0],
   bold: [1, 22],
@@ -21,7 +24,10 @@ const colors = {
   colors[`bg${hue}Bright`] = [100 + i, 49];
 });
 
-/** The colour of each kind of value. @type {Record<string, string>} */
+/**
+ * The colour of each kind of value.
+ * @type {Record<string, string>}
+ */
 const styles = {
   special: 'cyan',
   number: 'yellow',

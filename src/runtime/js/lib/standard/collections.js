@@ -8,7 +8,11 @@ function checkCallable(value) {
   if (typeof value !== 'function') throw new TypeError(`${String(value)} is not a function`);
 }
 
-/** @param {ArrayLike<unknown>} list @param {Test} test @param {unknown} self */
+/**
+ * @param {ArrayLike<unknown>} list
+ * @param {Test} test
+ * @param {unknown} self
+ */
 function searchBackwards(list, test, self) {
   checkCallable(test);
   for (let index = list.length - 1; index >= 0; index--) {
@@ -18,7 +22,10 @@ function searchBackwards(list, test, self) {
   return { item: undefined, index: -1 };
 }
 
-/** @param {(list: any) => any} copy @returns {Record<string, (this: any, ...args: any[]) => unknown>} */
+/**
+ * @param {(list: any) => any} copy
+ * @returns {Record<string, (this: any, ...args: any[]) => unknown>}
+ */
 function listMethods(copy) {
   return {
     findLast(test, self = undefined) {
@@ -56,7 +63,11 @@ function copyToArray(list) {
   return copy;
 }
 
-/** @param {Iterable<unknown>} items @param {Function} keyOf @param {(key: any) => unknown} normalize */
+/**
+ * @param {Iterable<unknown>} items
+ * @param {Function} keyOf
+ * @param {(key: any) => unknown} normalize
+ */
 function group(items, keyOf, normalize) {
   checkCallable(keyOf);
   const groups = new Map();

@@ -7,7 +7,11 @@ const dispose = Reflect.get(Symbol, 'dispose');
 const asyncDispose = Reflect.get(Symbol, 'asyncDispose');
 
 class SuppressedError extends Error {
-  /** @param {unknown} error @param {unknown} suppressed @param {string} [message] */
+  /**
+   * @param {unknown} error
+   * @param {unknown} suppressed
+   * @param {string} [message]
+   */
   constructor(error, suppressed, message) {
     super(message);
     Object.defineProperties(this, { error: { value: error }, suppressed: { value: suppressed } });
@@ -18,7 +22,10 @@ Object.defineProperty(SuppressedError.prototype, 'name', {
   writable: true,
 });
 
-/** Each failure suppresses the ones before it. @param {unknown[]} failures */
+/**
+ * Each failure suppresses the ones before it.
+ * @param {unknown[]} failures
+ */
 function throwAny(failures) {
   if (failures.length === 0) return;
   throw failures.reduce(
@@ -27,7 +34,10 @@ function throwAny(failures) {
   );
 }
 
-/** Empties a stack for good, and gives its callbacks, last first. @type {(stack: Stack) => Function[]} */
+/**
+ * Empties a stack for good, and gives its callbacks, last first.
+ * @type {(stack: Stack) => Function[]}
+ */
 let takeAll;
 
 class Stack {

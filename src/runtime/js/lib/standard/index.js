@@ -7,7 +7,10 @@ const { lazy } = require('../../native');
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 const IteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
 
-/** The owner, the file and its export that hold the methods, and their names. @type {[object, string, string, string][]} */
+/**
+ * The owner, the file and its export that hold the methods, and their names.
+ * @type {[object, string, string, string][]}
+ */
 const ADDITIONS = [
   [Array, 'promises', 'array', 'fromAsync'],
   [Promise, 'promises', 'promise', 'try withResolvers'],

@@ -7,12 +7,19 @@ const IteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf([].values(
 
 /** @typedef {globalThis.Iterator<unknown>} Source */
 
-/** Lets for…of walk a bare iterator, and close it on leaving early. @param {Source} source */
+/**
+ * Lets for…of walk a bare iterator, and close it on leaving early.
+ * @param {Source} source
+ */
 function walk(source) {
   return { [Symbol.iterator]: () => source };
 }
 
-/** Each item with what `callback` makes of it. @param {Source} source @param {Function} callback */
+/**
+ * Each item with what `callback` makes of it.
+ * @param {Source} source
+ * @param {Function} callback
+ */
 function* judged(source, callback) {
   let index = 0;
   for (const item of walk(source)) yield [item, callback(item, index++)];
@@ -56,7 +63,10 @@ function iteratorOf(value) {
   return value[Symbol.iterator]?.() ?? value;
 }
 
-/** The helpers that give another iterator. @type {Record<string, (source: Source, arg: any) => Generator>} */
+/**
+ * The helpers that give another iterator.
+ * @type {Record<string, (source: Source, arg: any) => Generator>}
+ */
 const LAZY = {
   *map(source, callback) {
     for (const [, result] of judged(source, callback)) yield result;
@@ -81,7 +91,12 @@ const LAZY = {
   },
 };
 
-/** The first item that `test` judges as `wanted`. @param {Source} source @param {Function} test @param {boolean} wanted */
+/**
+ * The first item that `test` judges as `wanted`.
+ * @param {Source} source
+ * @param {Function} test
+ * @param {boolean} wanted
+ */
 function first(source, test, wanted) {
   checkCallable(test);
   for (const [item, passes] of judged(source, test))

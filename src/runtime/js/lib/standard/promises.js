@@ -15,13 +15,20 @@ exports.promise = {
   withResolvers() {
     return capabilityOf(this);
   },
-  /** @this {PromiseConstructor} @param {Function} callback @param {unknown[]} args */
+  /**
+   * @this {PromiseConstructor}
+   * @param {Function} callback
+   * @param {unknown[]} args
+   */
   try(callback, ...args) {
     return new this((resolve) => resolve(callback(...args)));
   },
 };
 
-/** An iterator as an async one, which waits for each value. @param {Iterator<unknown>} iterator */
+/**
+ * An iterator as an async one, which waits for each value.
+ * @param {Iterator<unknown>} iterator
+ */
 function awaitingEach(iterator) {
   /** @param {IteratorResult<unknown>} step */
   const settle = (step) =>
@@ -33,7 +40,11 @@ function awaitingEach(iterator) {
 }
 
 exports.array = {
-  /** @this {any} @param {any} items @param {any[]} mapping a function, and its `this` */
+  /**
+   * @this {any}
+   * @param {any} items
+   * @param {any[]} mapping a function, and its `this`
+   */
   async fromAsync(items, ...mapping) {
     const [map, self] = mapping;
     if (map !== undefined && typeof map !== 'function')
