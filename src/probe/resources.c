@@ -176,7 +176,7 @@ static void start_macrotask(Probe *probe, Task *task) {
 bool resources_before(Probe *probe, uint64_t async_id) {
     Task *task = find(probe, async_id);
     Run *run = runs_top(probe);
-    if (task && jobs_is_job(task)) {
+    if (task && jobs_is_job(task) && !task->running) {
         probe_boundary(probe, task->kind == KIND_MICROTASK);
         task = find(probe, async_id);
         if (task)

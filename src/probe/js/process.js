@@ -17,7 +17,13 @@ const SYNTAX_HEADER = /^(.+):(\d+)\n(.*)\n([ \t]*)\^*\n\n(SyntaxError: .*)/;
  * @param {unknown} error
  */
 function describeError(error) {
-  const text = inspect(error, { customInspect: false });
+  let text;
+  try {
+    text = inspect(error, { customInspect: false });
+  } catch {
+    // A getter of the program's threw, and that must not become a second error.
+    text = 'a value that cannot be shown';
+  }
   const lines = text.split('\n').filter((line) => !line.includes(`${__dirname}/`));
   return `${types.isNativeError(error) ? '' : 'Uncaught '}${lines.join('\n')}\n`;
 }

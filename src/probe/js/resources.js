@@ -39,6 +39,8 @@ let asked;
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
 let suspended = false;
+/** Most of what Node destroys is ticks, whose end the addon knows already. A miss costs a call. */
+const recentTicks = new Float64Array(4096);
 
 /**
  * Calls `action` and leaves out the resources that it makes.
@@ -154,6 +156,7 @@ function initTimer(id, timer) {
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function init(id, name, trigger, resource) {
   if (name === 'TickObject') {
+    recentTicks[id % recentTicks.length] = id;
     addon.init(id, TICK, kinds.tick, resource.callback);
   } else if (name === 'Immediate') {
     learnIdKey(id, resource);
@@ -229,8 +232,13 @@ function watchResources() {
     before(id) {
       if (addon.before(id)) adopt(id);
     },
-    after: addon.after,
-    destroy: addon.destroy,
+    // Called from here rather than from Node's generic hook loop, the addon is reached by a faster path.
+    after(id) {
+      addon.after(id);
+    },
+    destroy(id) {
+      if (recentTicks[id % recentTicks.length] !== id) addon.destroy(id);
+    },
   });
   // Enabling a hook has Node track promises too, which is slow and adds properties that
   // console.log() shows. It does so through this function, so it finds an idle one there.
