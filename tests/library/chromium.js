@@ -70,7 +70,10 @@ class Chromium {
       `<!doctype html><meta charset="utf-8"><body>${page}<script>${source}</script>`,
     );
     await send('Runtime.enable');
+    await send('Page.enable');
+    const loaded = once(this.#messages, 'Page.loadEventFired');
     await send('Page.navigate', { url: `file://${file}` });
+    await loaded;
     await settle();
     for (const id of clicks) {
       const expression = `document.querySelector('#${id}, .${id}').getBoundingClientRect().toJSON()`;

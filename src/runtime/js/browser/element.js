@@ -33,6 +33,8 @@ class Element extends Container {
    * @type {{ value?: string, checked?: boolean }}
    */
   #entered = {};
+  /** click() does nothing inside itself, though it does inside a person's click. */
+  #isInClick = false;
 
   /** @param {string} tag */
   constructor(tag) {
@@ -183,7 +185,10 @@ class Element extends Container {
 
   /** The caller is still on the stack, so no microtask runs between the listeners. */
   click() {
+    if (this.#isInClick) return;
+    this.#isInClick = true;
     require('./input').activate(this, (target, event) => dispatch(target, event, {}));
+    this.#isInClick = false;
   }
 
   focus() {

@@ -15,11 +15,6 @@ const FOCUSABLE = `${CONTROLS}, a[href], [tabindex]`;
 
 /** @type {Element | null} */
 let focused = null;
-/**
- * A listener that clicks its own element does not start over.
- * @type {Set<Element>}
- */
-const beingClicked = new Set();
 
 /** @param {Element} element */
 function isDisabled(element) {
@@ -62,12 +57,10 @@ function submitFrom(element, send) {
  * @param {Send} send
  */
 function activate(element, send) {
-  if (isDisabled(element) || beingClicked.has(element)) return;
+  if (isDisabled(element)) return;
   const isCheckbox = element.matches('input[type=checkbox]');
   if (isCheckbox) element.checked = !element.checked;
-  beingClicked.add(element);
   const proceeds = send(element, new PointerEvent('click', { bubbles: true, cancelable: true }));
-  beingClicked.delete(element);
 
   if (!isCheckbox) {
     if (proceeds) submitFrom(element, send);
