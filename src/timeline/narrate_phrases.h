@@ -1,4 +1,4 @@
-/* Every sentence that the viewer says about a step. narrate.c picks the row and fills it in.
+/* Every sentence that the viewer says about a step. narrate_story.c picks the row.
  *
  * A row is an id, what happened, and the rule behind it. SAME repeats the fact of the row above:
  * such rows differ in their rule, which may depend on the state. Fact and rule together should fit
@@ -42,7 +42,9 @@
     X(WAIT_POOL, "{api} hands its work to the thread pool, and {task} waits for the result.", "JavaScript carries on meanwhile.") \
     X(WAIT_SYSTEM, "{task} waits for the operating system.", "The loop will hear about it when it polls for I/O.") \
     X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
-    X(WAIT, "{task} waits under Web APIs.", "The host looks after it, and queues it when there is something to do.") \
+    X(WAIT_EVENT, "{task} waits for its event.", "The browser queues a task when that happens; script cannot tell when it will.") \
+    X(WAIT_CLOSE, "{task} waits for its handle to close.", "") \
+    X(WAIT,  "{task} waits under Web APIs.", "The host looks after it, and queues it when there is something to do.") \
     X(WAIT_MANY, "{count} more callbacks wait under Web APIs.", "") \
     X(CANCEL, "{task} is cancelled, and will not run.", "") \
     X(CANCEL_DONE, "{task} is over, and will not run again.", "") \
@@ -50,6 +52,7 @@
     \
     X(QUEUE_TICK, "{task} joins the nextTick queue.", "Ticks run as soon as the stack is empty, ahead of promise jobs.") \
     X(QUEUE_TICK_BEHIND, SAME, "Promise jobs are being run now, and all of them finish before any new tick.") \
+    X(QUEUE_TICK_MODULE, SAME, "An ES module runs as a microtask, so its promise jobs all come before this tick.") \
     X(QUEUE_PROMISE, "{task} joins the microtask queue.", "Its promise has settled, but a handler never runs at once: it waits for an empty stack.") \
     X(QUEUE_AWAIT, "The rest of {task} joins the microtask queue.", "What it awaits is ready, but await always goes through the queue.") \
     X(QUEUE_THENABLE, "A job to adopt a promise joins the microtask queue.", "Resolving one promise with another costs two extra microtasks.") \
@@ -74,6 +77,7 @@
     X(START_MICROTASK, "{task} moves from the microtask queue to the stack.", "Microtasks run oldest first, until none is left.") \
     X(START_MICROTASK_FIRST, SAME, "It runs before {other}: all microtasks run before the next macrotask.") \
     X(START_MICROTASK_NO_TICK, SAME, "It runs before the tick {other}: once begun, this queue is emptied first.") \
+    X(START_MICROTASK_MODULE, SAME, "It runs before the tick {other}: an ES module is itself run as a microtask.") \
     X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
     X(START_TIMER, "{task} moves from the macrotask queue to the stack.", "The loop hands over a callback only when the stack is empty.") \
     X(START_TIMER_LATE, SAME, "The stack is empty at last. It is {late} late: a delay is only a minimum.") \
@@ -85,6 +89,7 @@
     X(END_NESTED, "{task} is done.", "") \
     \
     X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. It looks after every single callback.") \
+    X(DRAIN_INTERNAL, SAME, "All that is in them is Node's own work, which is folded away.") \
     X(DRAIN_BUSY, SAME, "It drains them whenever the stack empties, before it does anything else.") \
     X(DRAIN_AHEAD, SAME, "They are drained every time the stack empties, so {other} has to wait.") \
     X(DRAIN_BROWSER, "The browser turns to the microtask queue.", "It is empty. This checkpoint follows every task and every listener.") \

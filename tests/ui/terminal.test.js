@@ -49,6 +49,7 @@ function terminal(t, command, files = { 'a.js': ENDLESS }) {
   t.after(() => spawnSync('tmux', [...server, 'kill-server']));
   const ask = (format) => tmux('display', '-p', format).trim();
   const self = {
+    ask,
     folder,
     tmux,
     screen: (...flags) => tmux('capture-pane', '-p', ...flags),
@@ -112,6 +113,14 @@ test('keys work after the script came from a pipe', async (t) => {
   await term.sees(/step 0\/[1-9]/);
   term.press('End');
   await term.sees(/finished[^]*│ +42 /);
+});
+
+test('a click selects, as the terminal reports it', async (t) => {
+  const term = terminal(t, '$L a.js');
+  await term.sees(/step 0\/[1-9]/);
+  const sgr = /\[</.test(execFileSync('tput', ['-T', term.ask('#{default-terminal}'), 'kmous']));
+  term.press('-l', sgr ? '\x1b[<0;70;15M' : '\x1b[M f/');
+  await term.sees(/▶ Console/);
 });
 
 test('a resize is drawn at once, and a small window says so', async (t) => {

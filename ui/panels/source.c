@@ -6,6 +6,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    TITLE_COLS = 12
+};
+
 /* The line that the panel is turned to, and how it is pointed at. */
 typedef struct {
     TraceSite site;
@@ -117,7 +121,8 @@ void panel_source(Scene *scene, Rect area) {
 
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (!begin || begin->site.file != file)
-        scene_put_remark(scene, true, PLAIN(ROLE_TEXT), "%s",
-                         timeline_string(scene->timeline, file));
+        scene_put_remark(
+            scene, true, PLAIN(ROLE_TEXT), "%s",
+            scene_path_end(timeline_string(scene->timeline, file), area.width - TITLE_COLS));
     scene_put_overflow(scene, first, count - first - area.height);
 }

@@ -10,11 +10,11 @@ static int width_of(const char *text) {
     return (int)text_width(text, strlen(text));
 }
 
-static const char *title_of(const Scene *scene) {
+static const char *title_of(const Scene *scene, int width) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (scene->settings->title)
         return scene->settings->title;
-    return begin ? timeline_string(scene->timeline, begin->site.file) : "";
+    return begin ? scene_path_end(timeline_string(scene->timeline, begin->site.file), width) : "";
 }
 
 static void add_host(Buf *out, const Scene *scene) {
@@ -52,10 +52,7 @@ void panel_status(Scene *scene, Rect area) {
     int x = area.x +
             canvas_text(canvas, area.x, area.y, end - area.x, BOLD(ROLE_ACCENT), "loopscope  ");
     int host_cols = text.len ? width_of(text.data) + 2 : 0;
-    /* The end of a path says more than its start. */
-    const char *title = title_of(scene);
-    while (!settings->title && width_of(title) > end - x - host_cols && strchr(title, '/'))
-        title = strchr(title, '/') + 1;
+    const char *title = title_of(scene, end - x - host_cols);
     x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
     if (host_cols - 2 <= end - x)
         canvas_text(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), buf_text(&text));

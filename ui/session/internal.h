@@ -87,6 +87,8 @@ void session_restart(Session *session);
 void session_fit_steps(Session *session);
 /* Brings the steps up to the timeline, or some way towards it. */
 void session_catch_up(Session *session);
+
+/* screen.c */
 /* The user's settings with every mode's wishes. */
 ViewSettings session_settings(Session *session);
 

@@ -1,4 +1,4 @@
-/* The session's life: its runs, its modes, and putting a screen together. */
+/* The session's life: its runs, its steps and its modes. */
 #include "ui/session/internal.h"
 
 #include "base/mem.h"
@@ -116,6 +116,8 @@ void session_stop_program(Session *session) {
     const TraceEvent *begin = timeline_begin(session->timeline);
     if (timeline_finish(session->timeline) || !begin || begin->clock != TRACE_CLOCK_REAL)
         return;
+    watch_free(session->watch);
+    session->watch = NULL;
     Buf ignored = {0};
     run_stop(session->run);
     run_wait(session->run, &ignored);
@@ -265,92 +267,4 @@ void session_mark_unsaved(Session *session) {
 
 bool session_wants_to_quit(const Session *session) {
     return session->quitting;
-}
-
-static bool is_at_finish(const Session *session) {
-    return steps_get(session->steps, session->step).type == TRACE_FINISH;
-}
-
-static const char *status_of(Session *session) {
-    Buf *status = &session->status;
-    buf_truncate(status, 0);
-    double progress = run_progress(session->run);
-    if (progress >= 0 && !steps_complete(session->steps))
-        buf_printf(status, "reading %d%%   ", (int)(progress * 100));
-    if (session->seek.kind)
-        buf_puts(status, "▶ seeking");
-    else if (session->following)
-        buf_puts(status, "● following");
-    else if (is_at_finish(session))
-        buf_puts(status, "■ finished");
-    else
-        buf_puts(status, session->playing ? "▶ playing" : "‖ paused");
-    return buf_text(status);
-}
-
-static const char *hints_of(Session *session) {
-    HintContext context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
-    if (session->playing || session->following)
-        context = HINTS_PLAYING;
-    buf_truncate(&session->hints, 0);
-    if (session->settings.focus)
-        context = HINTS_FOCUSED;
-    keys_add_hints(&session->hints,
-                   context | (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE),
-                   session->canvas.columns - 2);
-    return buf_text(&session->hints);
-}
-
-ViewSettings session_settings(Session *session) {
-    ViewSettings settings = session->settings;
-    settings.notes = session->notes;
-    settings.motion = session_motion(session);
-    settings.status = status_of(session);
-    settings.hints = hints_of(session);
-    for (size_t i = 0; i < session->layer_count; i++)
-        if (session->layers[i].mode->configure)
-            session->layers[i].mode->configure(session->layers[i].self, session, &session->canvas,
-                                               &settings);
-    if (session->all_panels)
-        settings.layout.panels = 0;
-    return settings;
-}
-
-void session_resize(Session *session, int columns, int rows) {
-    canvas_reset(&session->canvas, columns, rows);
-}
-
-/* A message too long for the hint row takes the rows above it too. */
-static void draw_message(Session *session, Rect row) {
-    const char *text = buf_text(&session->message);
-    int rows = MIN(canvas_wrap(NULL, rect_inset(row, 1, 0), BOLD(ROLE_ACCENT), text), 3);
-    Rect area = {row.x, row.y + 1 - rows, row.width, rows};
-    if (rows > 1)
-        canvas_fill(&session->canvas, (Rect){row.x, row.y - 2, row.width, 3}, PLAIN(ROLE_TEXT),
-                    " ");
-    canvas_wrap(&session->canvas, rect_inset(area, 1, 0), BOLD(ROLE_ACCENT), text);
-}
-
-Canvas *session_draw(Session *session) {
-    Canvas *canvas = &session->canvas;
-    ViewSettings settings = session_settings(session);
-    if (session->question.label || session->message.len)
-        settings.hints = NULL;
-    const ViewMap *map = view_draw(session->view, canvas, session->step, &settings);
-    session->map = map;
-    if (map->layout.too_small)
-        return canvas;
-    if (session->settings.selected != VIEW_NO_ITEM) {
-        session->settings.selected = map->selected;
-        session->settings.first_item = map->first_item;
-    }
-    for (size_t i = 0; i < session->layer_count; i++)
-        if (session->layers[i].mode->draw)
-            session->layers[i].mode->draw(session->layers[i].self, session, canvas, &map->layout);
-    if (session->question.label)
-        prompt_draw(&session->question.prompt, canvas, rect_inset(map->layout.hints, 1, 0),
-                    session->question.label);
-    else if (session->message.len)
-        draw_message(session, map->layout.hints);
-    return canvas;
 }

@@ -27,6 +27,12 @@ const char *scene_duration(Scene *scene, int64_t duration_us) {
     return buf_text(&scene->text);
 }
 
+const char *scene_path_end(const char *path, int width) {
+    while ((int)text_width(path, strlen(path)) > width && strchr(path, '/'))
+        path = strchr(path, '/') + 1;
+    return path;
+}
+
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred) {
     Role role = theme_kind_role(timeline_task(scene->timeline, task)->kind);
     if (steps_is_internal(scene->steps, task, steps_horizon(scene->step)))

@@ -39,6 +39,8 @@ typedef struct {
 /* Both are valid until the next call of either. */
 const char *scene_label(Scene *scene, TraceTask task);
 const char *scene_duration(Scene *scene, int64_t duration_us);
+/* A path without as many of its first folders as it takes to fit `width`. */
+const char *scene_path_end(const char *path, int width);
 /* The task's own hue; muted if it is internal, in italics if it was `inferred`. */
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred);
 /* Writes a task's name, lit if this step moved it here, and returns the columns filled. */
