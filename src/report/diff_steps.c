@@ -137,9 +137,10 @@ static bool is_compared(const Timeline *timeline, const TimelineTask *task, Diff
         return false;
     }
     if (grain != DIFF_PORTABLE) {
-        /* Under Node, an anonymous callback cannot be told from a job that enters no code. */
-        return task->name != 0 || task->named_at != TIMELINE_NEVER ||
-               timeline_begin(timeline)->host == HOST_NODE;
+        /* Under Node an anonymous callback may run unseen, so only I/O that enters no code, such as
+         * a step of readFile, is left out. */
+        bool io = task->kind >= KIND_FS && task->kind <= KIND_CLOSE;
+        return task->name != 0 || task->named_at != TIMELINE_NEVER || (timeline_begin(timeline)->host == HOST_NODE && !io);
     }
     return task->name != 0 && (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
                                task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK);

@@ -96,8 +96,12 @@ static const char *readiness(Teller *tell, uint32_t index) {
         return "at once, its promise being settled by then";
     }
     if (order_is_reaction(node)) {
+        uint32_t settler = node->maker;
+        while (task_of(tell, settler)->internal && tell->graph->nodes[settler].root != settler) {
+            settler = tell->graph->nodes[settler].maker;
+        }
         return phrase_printf(&tell->words, "when its promise was settled by %s",
-                             why_node_name(&tell->words, tell->graph, node->maker, index));
+                             why_node_name(&tell->words, tell->graph, settler, index));
     }
     TraceType made_by = timeline_event(tell->timeline, node->made_at).type;
     return made_by == TRACE_ENQUEUE ? "as soon as it was scheduled" : "when the host queued it";
@@ -106,10 +110,9 @@ static const char *readiness(Teller *tell, uint32_t index) {
 static const char *cause_detail(Teller *tell, uint32_t node) {
     const TimelineTask *task = task_of(tell, node);
     const char *how =
-        task->api != 0 ? phrase_string(&tell->words, task->api) : trace_kind_word(task->kind);
-    return node == 0
-               ? ""
-               : phrase_printf(&tell->words, "%s%s", how, phrase_at(&tell->words, task->site));
+        task->api != 0 ? phrase_string(&tell->words, task->api) : phrase_kind(&tell->words, tell->graph->nodes[node].task);
+    const char *at = phrase_at(&tell->words, why_node_site(tell->graph, node));
+    return node == 0 ? "" : phrase_printf(&tell->words, "%s%s", how, at);
 }
 
 static const char *ahead_detail(Teller *tell, uint32_t node) {
@@ -133,17 +136,21 @@ static const char *ahead_detail(Teller *tell, uint32_t node) {
 static void add_list(Teller *tell, const WhyList *list, const char *(*detail)(Teller *, uint32_t)) {
     size_t column = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        const char *name = name_of(tell, list->nodes[i]);
+        const char *name = name_of(tell, list->entries[i].node);
         size_t cols = text_width(name, strlen(name));
         column = cols > column && cols <= MAX_NAME_COLS ? cols : column;
     }
     for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t node = list->nodes[i];
+        uint32_t node = list->entries[i].node;
+        uint32_t times = list->entries[i].times;
         if (i == WHY_LIST_HEAD && list->left_out > 0) {
             answer_printf(tell->answer, ANSWER_ITEM, TIMELINE_NEVER, "(%u more)", list->left_out);
         }
         const char *name = name_of(tell, node);
         const char *more = detail(tell, node);
+        if (times > 1) {
+            more = phrase_printf(&tell->words, "%s (%u in a row)", more, times);
+        }
         size_t cols = text_width(name, strlen(name));
         size_t pad = *more == '\0' ? 0 : 2 + (cols < column ? column - cols : 0);
         answer_printf(tell->answer, ANSWER_ITEM, order_graph_event_of(tell->graph, node),
@@ -184,10 +191,9 @@ static void add_wait(Teller *tell, uint32_t index, const WhyHistory *history) {
 
 static void add_origin(Teller *tell, const char *who, uint32_t node) {
     uint32_t made_at = task_of(tell, node)->created_at;
-    answer_printf(tell->answer, ANSWER_TEXT, made_at, "%s is %s, %s.", who,
-                  phrase_kind(&tell->words, tell->graph->nodes[node].task),
+    answer_printf(tell->answer, ANSWER_TEXT, made_at, "%s is %s.", who,
                   why_node_origin(&tell->words, tell->graph, node));
-    answer_add_source(tell->answer, tell->timeline, task_of(tell, node)->site, made_at);
+    answer_add_source(tell->answer, tell->timeline, why_node_site(tell->graph, node), made_at);
 }
 
 static void explain(Answer *answer, const Timeline *timeline, WhySubject subject, bool all) {
@@ -225,8 +231,7 @@ void why_explain_all(Answer *answer, const Timeline *timeline, WhySubject subjec
 }
 
 static void add_verdict(Buf *out, const Order *order, const OrderDecision *decision) {
-    OrderRule rule = decision->reason.rule;
-    bool unproved = rule == RULE_PROMISE || rule == RULE_UNPROVED;
+    bool unproved = decision->reason.rule >= RULE_PROMISE;
     buf_puts(out, decision->guaranteed ? "Guaranteed: "
                   : unproved           ? "Timing, as far as the trace shows: "
                                        : "Timing: ");

@@ -55,7 +55,9 @@ static json_t *list_json(const OrderGraph *graph, const WhyList *list) {
         if (i == WHY_LIST_HEAD && list->left_out > 0) {
             json_array_append_new(array, json_pack("{sI}", "left_out", (json_int_t)list->left_out));
         }
-        json_array_append_new(array, node_json(graph, list->nodes[i]));
+        json_t *entry = node_json(graph, list->entries[i].node);
+        json_object_set_new(entry, "times", json_integer(list->entries[i].times));
+        json_array_append_new(array, entry);
     }
     return array;
 }

@@ -53,29 +53,39 @@ TraceSite why_subject_site(const Timeline *timeline, WhySubject subject) {
 
 /* Nodes are added from the last to the first, so the head is known only at the end. */
 typedef struct {
-    uint32_t tail[WHY_LIST_TAIL];
-    uint32_t head[WHY_LIST_HEAD]; /* a ring */
+    WhyEntry tail[WHY_LIST_TAIL];
+    WhyEntry head[WHY_LIST_HEAD]; /* a ring */
     uint32_t count;
     uint32_t folded;
 } Gathering;
 
-static void gather(Gathering *list, const OrderGraph *graph, uint32_t node, bool all) {
-    if (!all && timeline_task(graph->timeline, graph->nodes[node].task)->internal) {
-        list->folded++;
-    } else if (list->count < WHY_LIST_TAIL) {
-        list->tail[list->count++] = node;
-    } else {
-        list->head[list->count++ % WHY_LIST_HEAD] = node;
-    }
+static WhyEntry *entry_at(Gathering *list, uint32_t nth) {
+    return nth < WHY_LIST_TAIL ? &list->tail[nth] : &list->head[nth % WHY_LIST_HEAD];
 }
 
-static WhyList gathered(const Gathering *from) {
+static void gather(Gathering *list, const OrderGraph *graph, uint32_t node, bool all) {
+    const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
+    if (!all && task->internal) {
+        list->folded++;
+        return;
+    }
+    if (list->count > 0) {
+        WhyEntry *last = entry_at(list, list->count - 1);
+        const TimelineTask *like = timeline_task(graph->timeline, graph->nodes[last->node].task);
+        if (like->kind == task->kind && like->name == task->name && task->site.line != 0 &&
+            memcmp(&like->site, &task->site, sizeof task->site) == 0) {
+            last->times++;
+            return;
+        }
+    }
+    *entry_at(list, list->count++) = (WhyEntry){node, 1};
+}
+
+static WhyList gathered(Gathering *from) {
     WhyList list = {.folded = from->folded};
     for (uint32_t i = from->count; i-- > 0;) {
-        if (i < WHY_LIST_TAIL) {
-            list.nodes[list.count++] = from->tail[i];
-        } else if (list.count < WHY_LIST_HEAD) {
-            list.nodes[list.count++] = from->head[i % WHY_LIST_HEAD];
+        if (i < WHY_LIST_TAIL || list.count < WHY_LIST_HEAD) {
+            list.entries[list.count++] = *entry_at(from, i);
         } else {
             list.left_out++;
         }
@@ -145,24 +155,29 @@ const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject
     return why_node_name(words, graph, order_graph_node_at(graph, subject.event), beside);
 }
 
+TraceSite why_node_site(const OrderGraph *graph, uint32_t node) {
+    const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
+    return task->site.file != 0 ? task->site : task->function_site;
+}
+
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node) {
     const OrderNode *info = &graph->nodes[node];
     const TimelineTask *task = timeline_task(graph->timeline, info->task);
+    const char *kind = phrase_kind(words, info->task);
     const char *at = phrase_at(words, task->site);
     if (info->kind == KIND_HOOK) {
-        return phrase_printf(words, "called for %s", phrase_string(words, task->api));
-    }
-    if (order_is_reaction(info) && info->subscriber == TIMELINE_NEVER) {
-        return phrase_printf(words, "attached to its promise%s", at);
+        return phrase_printf(words, "%s for %s", kind, phrase_string(words, task->api));
     }
     uint32_t by = order_is_reaction(info) ? info->subscriber : task->parent_run;
-    const char *who = by < graph->run_count ? why_node_name(words, graph, by, node) : "the host";
-    if (info->kind == KIND_AWAIT) {
-        return phrase_printf(words, "suspended%s, during %s", at, who);
+    if (by >= graph->run_count) {
+        return phrase_printf(words, "%s%s", kind, phrase_at(words, why_node_site(graph, node)));
     }
-    const char *with =
-        task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
-    return phrase_printf(words, "scheduled by %s%s%s", who, with, at);
+    const char *who = why_node_name(words, graph, by, node);
+    if (info->kind == KIND_AWAIT) {
+        return phrase_printf(words, "%s%s, reached in %s", kind, at, who);
+    }
+    const char *with = task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
+    return phrase_printf(words, "%s, scheduled by %s%s%s", kind, who, with, at);
 }
 
 bool why_is_before(const Order *order, WhySubject a, WhySubject b) {

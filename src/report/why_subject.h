@@ -18,7 +18,12 @@ enum {
 };
 
 typedef struct {
-    uint32_t nodes[WHY_LIST_HEAD + WHY_LIST_TAIL];
+    uint32_t node;
+    uint32_t times; /* the node is the last of so many in a row from the same place */
+} WhyEntry;
+
+typedef struct {
+    WhyEntry entries[WHY_LIST_HEAD + WHY_LIST_TAIL];
     uint32_t count;
     uint32_t left_out; /* between the head and the tail */
     uint32_t folded;   /* the work of Node and node_modules */
@@ -44,7 +49,9 @@ const char *why_node_name(Phrases *words, const OrderGraph *graph, uint32_t node
 /* A quoted line, a call such as "save()", or the node's name. */
 const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject subject,
                              uint32_t beside);
-/* Who asked for a node, and how: "scheduled by foo with setTimeout at app.js:3". */
+/* Where a node was asked for, or failing that where its function is. */
+TraceSite why_node_site(const OrderGraph *graph, uint32_t node);
+/* What a node is, and who asked for it: "an immediate, scheduled by foo with setImmediate() on line 3". */
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node);
 /* Whether `a` came before `b`. */
 bool why_is_before(const Order *order, WhySubject a, WhySubject b);

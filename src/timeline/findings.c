@@ -21,7 +21,7 @@ bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
     Findings *findings = &inquiry->findings;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *known = &findings->items[i];
-        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line) {
+        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line && (kind != FINDING_ALIVE || known->site.column == site.column)) {
             known->times++;
             return false;
         }

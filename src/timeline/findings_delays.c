@@ -119,7 +119,7 @@ static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t vic
         inquiry->graph->host == HOST_BROWSER ? "setTimeout" : "setImmediate");
     const char *title =
         phrase_printf(words, "%s from %s starved %s", ticks ? "ticks" : "microtasks",
-                      findings_name(inquiry, drain->deepest, drain->deepest), starved);
+                      phrase_task(words, inquiry->graph->nodes[drain->deepest].task), starved);
     findings_add(inquiry, FINDING_STARVATION, site, drain->middle, title, &text);
 }
 

@@ -186,7 +186,26 @@ static bool catch_up(Order *order) {
     return capacity > 0;
 }
 
+/* Whether `a` is among the causes of `b` that take no proof. This settles the longest chains, such
+ * as the awaits of one function, without drawing on the allowance. */
+static bool is_plain_cause(const Order *order, uint32_t a, uint32_t b) {
+    while (b > a && b != TIMELINE_NEVER) {
+        const OrderNode *node = &order->graph.nodes[b];
+        if (node->root == b) {
+            b = sure_cause_of_root(order, b);
+        } else if (order_is_reaction(node) || node->kind == KIND_HOOK) {
+            b = first_run_like(order, node->subscriber);
+        } else {
+            b = node->maker;
+        }
+    }
+    return b == a;
+}
+
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b) {
+    if (order_observed(a, b) && is_plain_cause(order, a.node, b.node)) {
+        return true;
+    }
     bool guaranteed;
     do {
         guaranteed = order_moment_precedes(order, a, b);

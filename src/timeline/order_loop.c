@@ -14,11 +14,44 @@ enum {
     PLACE_CLOSE,
     PLACES_PER_TURN,
     PLACE_UNKNOWN = -1,
+    /* A list of timers that is worth summing up. */
+    LONG_LIST = 4,
     /* How many macrotasks back the phases are counted. */
     MAX_PHASE_STEPS = 64,
     /* Before this Node (libuv 1.48), a timers phase could run on into timers set during it. */
     FIRST_NODE_WITH_FIXED_TIMERS_PASS = 22,
 };
+
+enum {
+    LINE_UNASKED,
+    LINE_BROKEN,
+    LINE_KEPT
+};
+
+static int compare_timers(const void *left, const void *right) {
+    const OrderTimer *a = left;
+    const OrderTimer *b = right;
+    if (a->delay_ms != b->delay_ms) {
+        return a->delay_ms < b->delay_ms ? -1 : 1;
+    }
+    return (a->made_at > b->made_at) - (a->made_at < b->made_at);
+}
+
+/* The index of the first timer that is not before this delay and moment. */
+static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t made_at) {
+    const OrderTimer wanted = {.delay_ms = delay_ms, .made_at = made_at};
+    size_t from = 0;
+    size_t to = order->timer_count;
+    while (from < to) {
+        size_t middle = from + (to - from) / 2;
+        if (compare_timers(&order->timers[middle], &wanted) < 0) {
+            from = middle + 1;
+        } else {
+            to = middle;
+        }
+    }
+    return from;
+}
 
 void order_loop_prepare(Order *order) {
     const OrderGraph *graph = &order->graph;
@@ -29,13 +62,16 @@ void order_loop_prepare(Order *order) {
             continue;
         }
         order->timers =
-            mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(uint32_t));
-        order->timers[order->timer_count++] = i;
+            mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(OrderTimer));
+        order->timers[order->timer_count++] = (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
         uint32_t root = graph->nodes[node->maker].root;
         if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
             node->made_at > order->last_timer_set_in_timers_drain) {
             order->last_timer_set_in_timers_drain = node->made_at;
         }
+    }
+    if (order->timers != NULL) {
+        qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
     }
 }
 
@@ -94,19 +130,49 @@ static bool has_left_list_before(Order *order, uint32_t mate, uint32_t a, uint32
            order_moment_precedes(order, cleared, order_making(order, a));
 }
 
+/* Whether the timers in [from, to), which are all of one delay, are sure to be set in the order they
+ * were, and none was cleared. Then each speaks for all before it, which spares a long trace from
+ * being read again for every question. */
+static bool are_in_line(Order *order, size_t from, size_t to) {
+    OrderTimer *timers = order->timers;
+    if (timers[from].in_line == LINE_UNASKED) {
+        timers[from].in_line = LINE_BROKEN;
+        bool kept = true;
+        for (size_t i = from; kept && i < to; i++) {
+            bool last = i + 1 == to;
+            uint16_t flags = order->graph.nodes[timers[i].node].flags;
+            kept = order_step(order) && !(flags & NODE_MOVABLE) &&
+                   (last || (!(flags & NODE_CANCELLED) && is_made_before(order, timers[i].node, timers[i + 1].node)));
+        }
+        timers[from].in_line = kept ? LINE_KEPT : LINE_BROKEN;
+        if (order->unwinding) {
+            timers[from].in_line = LINE_UNASKED;
+        }
+    }
+    return timers[from].in_line == LINE_KEPT;
+}
+
 /* Node keeps one list for each delay, and when it is late it runs all that is due in one list
  * before it looks at the next. So `b` can overtake `a` by riding behind an older timer. */
 static bool can_ride_ahead(Order *order, uint32_t a, uint32_t b) {
     const OrderNode *nodes = order->graph.nodes;
-    for (size_t i = 0; i < order->timer_count; i++) {
-        uint32_t mate = order->timers[i];
+    size_t from = find_timer(order, nodes[b].delay_ms, 0);
+    size_t to = find_timer(order, nodes[b].delay_ms, TIMELINE_NEVER);
+    bool in_line = to - from > LONG_LIST && are_in_line(order, from, to);
+    for (size_t i = in_line ? find_timer(order, nodes[b].delay_ms, nodes[b].made_at) : to; i-- > from;) {
+        uint32_t mate = order->timers[i].node;
         if (!order_step(order)) {
             return true;
         }
-        if (mate != b && nodes[mate].delay_ms == nodes[b].delay_ms &&
-            !(is_steady_timer(&nodes[mate]) && is_due_before(order, a, mate)) &&
-            !has_left_list_before(order, mate, a, b) && !is_made_before(order, b, mate)) {
+        if (mate == b || (is_steady_timer(&nodes[mate]) && is_due_before(order, a, mate)) ||
+            is_made_before(order, b, mate)) {
+            continue;
+        }
+        if (!has_left_list_before(order, mate, a, b)) {
             return true;
+        }
+        if (in_line) {
+            break;
         }
     }
     return false;

@@ -24,11 +24,19 @@ typedef struct {
     uint16_t bits;
 } OrderMemo;
 
+
+typedef struct {
+    uint32_t delay_ms;
+    uint32_t made_at;
+    uint32_t node;
+    uint8_t in_line; /* on the first timer of each delay: see are_in_line() */
+} OrderTimer;
+
 struct Order {
     OrderGraph graph;
     OrderMemo *memos; /* by node */
     Spool memo_storage;
-    uint32_t *timers; /* the nodes that are timers */
+    OrderTimer *timers; /* by delay, then in the order they were set */
     size_t timer_count;
     uint32_t last_timer_set_in_timers_drain; /* an event; 0 for none */
 

@@ -25,6 +25,14 @@ static int64_t start_us(const OrderGraph *graph, uint32_t run) {
     return timeline_event(graph->timeline, graph->nodes[run].left_at).time_us;
 }
 
+/* Whether `node` takes up the very function that `run` left at an await. */
+static bool resumes(const OrderGraph *graph, uint32_t node, uint32_t run) {
+    const OrderNode *job = &graph->nodes[node];
+    TraceString name = timeline_task(graph->timeline, job->task)->name;
+    return job->kind == KIND_AWAIT && job->subscriber == run && name != 0 &&
+           name == timeline_task(graph->timeline, graph->nodes[run].task)->name;
+}
+
 /* The cause of `node`, or the node itself, that `first` made or that was waiting when it came. */
 static uint32_t contender(const OrderGraph *graph, OrderMoment first, uint32_t node,
                           bool by_subscriber) {
@@ -112,7 +120,7 @@ static OrderReason reason_against(const OrderGraph *graph, OrderMoment first, ui
     const OrderNode *second = &graph->nodes[b];
     bool inside = first.event > graph->nodes[a].left_at || a == 0;
     if (second->kind != KIND_HOOK && (second->maker == a || second->subscriber == a)) {
-        OrderRule rule = inside ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
+        OrderRule rule = inside && !resumes(graph, b, a) ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
         if (second->task == graph->nodes[a].task) {
             rule = guaranteed ? RULE_REPEAT : RULE_IO;
         }
@@ -150,8 +158,8 @@ static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t l
     uint32_t subscribed = contender(graph, first, last, true);
     uint32_t made = contender(graph, first, last, false);
     const OrderNode *node = &graph->nodes[subscribed];
-    bool caused =
-        node->subscriber == first.node && node->maker != first.node && !is_root(graph, first.node);
+    bool caused = node->subscriber == first.node &&
+                  (!is_root(graph, first.node) || resumes(graph, subscribed, first.node));
     uint32_t choices[] = {caused ? subscribed : made, subscribed, graph->nodes[last].root, last};
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
         uint32_t b = choices[i];
@@ -233,7 +241,7 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
     bool first_timer = order_is_timer(&graph->nodes[reason.first]);
     bool second_timer = order_is_timer(&graph->nodes[reason.second]);
     int64_t margin = 0;
-    if (reason.rule == RULE_PROMISE || reason.rule == RULE_UNPROVED ||
+    if (reason.rule >= RULE_PROMISE ||
         reason.rule == RULE_REFRESH || (!first_timer && !second_timer)) {
         return -1;
     }
@@ -261,7 +269,9 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
     }
     if (!decision.guaranteed) {
         find_race(order, &decision);
-        if (decision.reason.rule < RULE_DEADLINES || order_exhausted(order)) {
+        if (order_exhausted(order)) {
+            decision.reason = (OrderReason){RULE_TOO_TANGLED, first.node, second.node};
+        } else if (decision.reason.rule < RULE_DEADLINES) {
             decision.reason = (OrderReason){RULE_UNPROVED, first.node, second.node};
         }
         decision.margin_us = margin_us(order_graph(order), decision.reason);

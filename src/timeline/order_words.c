@@ -41,6 +41,9 @@ static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t n
         return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
                              order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
     }
+    if (graph->nodes[node].kind == KIND_AWAIT && timeline_task(graph->timeline, task)->name != 0) {
+        return phrase_printf(words, "the rest of %s", phrase_task(words, task));
+    }
     if (node < graph->run_count) {
         return phrase_run(words, task, timeline_run(graph->timeline, node)->run);
     }
@@ -126,7 +129,7 @@ static void tell_cause(Telling *tell) {
     uint32_t first = tell->decision->reason.first;
     const char *link = "was scheduled by";
     if (second->subscriber == first) {
-        link = second->kind == KIND_AWAIT ? "resumes at an await in"
+        link = second->kind == KIND_AWAIT ? "follows an await that was reached in"
                                           : "was attached to its promise by";
     } else if (order_is_reaction(second) && second->maker == first) {
         link = "was waiting on a promise settled by";
@@ -254,12 +257,11 @@ static void tell_deadlines(Telling *tell) {
                    tell->a, a_delay, tell->b, b_delay);
         return;
     }
-    buf_printf(tell->out, "%s (%s) fell due %s before %s (%s). But ", tell->a, a_delay,
+    buf_printf(tell->out, "%s (%s) fell due %s before %s (%s), but ", tell->a, a_delay,
                margin(tell), tell->b, b_delay);
     if (tell->second->made_at < tell->first->made_at) {
         buf_printf(tell->out,
-                   "%s was set first, and each delay counts from its own start: had %s been set %s "
-                   "later, they could have swapped.",
+                   "%s was set first, and each delay counts from its own start. Had %s been set %s later, they could have swapped.",
                    tell->b, tell->a, margin(tell));
     } else {
         buf_printf(tell->out, "only because %s was set late enough: its own delay is the shorter.",
@@ -373,6 +375,11 @@ static void tell_unproved(Telling *tell) {
                tell->a, tell->b);
 }
 
+static void tell_too_tangled(Telling *tell) {
+    buf_printf(tell->out, "too much lies between %s and %s to search it all for a proof. A shorter run may give one.",
+               tell->a, tell->b);
+}
+
 static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_t effect) {
     return cause == effect || woken_by(graph, cause) == effect;
 }
@@ -427,6 +434,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_TASK_SOURCES] = tell_task_sources,
         [RULE_PROMISE] = tell_promise,
         [RULE_UNPROVED] = tell_unproved,
+        [RULE_TOO_TANGLED] = tell_too_tangled,
     };
     const OrderGraph *graph = order_graph(order);
     OrderReason reason = decision->reason;
