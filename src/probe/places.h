@@ -10,7 +10,7 @@ typedef struct Probe Probe;
 
 /* js/scripts.js has the same list. */
 typedef enum {
-    OWNER_PROBE,
+    OWNER_PROBE, /* and all else that is left out of the stack */
     OWNER_NODE,
     OWNER_SCHEDULER, /* the part of Node that is setTimeout, process.nextTick and their like */
     OWNER_LOADER,    /* the part of Node that runs a module's body */

@@ -22,8 +22,6 @@ void process_error(Probe *probe, TraceEvent *error) {
         probe_close(probe);
         return;
     }
-    if (error->reason == REASON_SYNTAX)
-        error->reason = REASON_THROW;
     runs_show(probe);
     probe_read_clock(probe);
     jobs_sync(probe, false);

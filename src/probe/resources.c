@@ -73,6 +73,8 @@ static Task *new_asked_for(Probe *probe, const Resource *resource, const Sample 
     stack_show(probe, sample);
     runs_top(probe)->in_user_code = false;
     Task *task = task_new(probe, resource->kind);
+    /* Node often goes through a tick or a lookup first, which then knows the line. */
+    task->site = runs_top(probe)->task->site;
     task_set_origin(task, sample);
     if (resource->type != RESOURCE_REQUEST) {
         task->errand_api = 0;
@@ -100,7 +102,11 @@ static void init_io(Probe *probe, const Resource *resource) {
     Task *task = is_between_callbacks(probe) ? new_between_callbacks(probe, resource)
                                              : new_asked_for(probe, resource, &sample);
     task_set_async_id(probe, task, resource->async_id);
-    task->life = resource->type == RESOURCE_HANDLE ? TASK_REPEATS : TASK_ONCE;
+    if (resource->type == RESOURCE_SERVER) {
+        task->internal = false;
+        task->api = trace_intern(probe->writer, "Server.listen");
+    }
+    task->life = resource->type == RESOURCE_REQUEST ? TASK_ONCE : TASK_REPEATS;
     task->ref = resource->ref;
     task_wait(probe, task);
 }
@@ -119,6 +125,8 @@ static void init_source(Probe *probe, const Resource *resource) {
     runs_show(probe);
     Task *source = task_new(probe, resource->kind);
     source->life = TASK_SPAWNS;
+    if (runs_top(probe))
+        source->site = runs_top(probe)->task->site;
     source->errand_api = 0;
     task_set_async_id(probe, source, resource->async_id);
 }
@@ -145,6 +153,7 @@ void resources_init(Probe *probe, const Resource *resource) {
         break;
     case RESOURCE_REQUEST:
     case RESOURCE_HANDLE:
+    case RESOURCE_SERVER:
         init_io(probe, resource);
         break;
     case RESOURCE_SOURCE:
@@ -159,6 +168,7 @@ static void start_macrotask(Probe *probe, Task *task) {
         const Task *source = task;
         task = task_new(probe, source->kind);
         task->parent = source->parent;
+        task->site = source->site;
     }
     TraceQueue queue = phases_admit(probe, task);
     probe->runs.drain_due = false;

@@ -11,6 +11,7 @@ typedef enum {
     RESOURCE_IMMEDIATE,
     RESOURCE_REQUEST, /* waits from the start, and calls back once */
     RESOURCE_HANDLE,  /* waits until it is closed, and calls back any number of times */
+    RESOURCE_SERVER,  /* a handle that is shown whoever opened it: it is what a program waits for */
     RESOURCE_SOURCE,  /* calls back now and then, and nothing tells whether it is waiting */
     RESOURCE_TIMER,
 } ResourceType;

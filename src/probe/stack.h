@@ -6,8 +6,9 @@
 
 #include "probe/places.h"
 
+/* Each frame costs about a microsecond. This many reach the bottom of a web framework's stack. */
 enum {
-    STACK_MAX_FRAMES = 100
+    STACK_MAX_FRAMES = 64
 };
 
 /* How many frames to look at, Node's and the probe's included, when the stack is not shown. */

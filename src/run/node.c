@@ -146,9 +146,21 @@ static void release(Launch *launch) {
     free(node);
 }
 
-static int check_source(const RunOptions *options, Buf *error) {
-    if (!options->source ||
-        (options->source_len <= MAX_EVAL_BYTES && !memchr(options->source, 0, options->source_len)))
+/* As with node itself, "app" will do for "app.js". */
+static int check_file(const char *path, Buf *error) {
+    Buf with_extension = {0};
+    buf_printf(&with_extension, "%s.js", path);
+    bool found = access(with_extension.data, R_OK) == 0 || access(path, R_OK) == 0;
+    if (!found)
+        buf_printf(error, "cannot read %s: %s", path, strerror(errno));
+    buf_done(&with_extension);
+    return found ? 0 : -1;
+}
+
+static int check_script(const RunOptions *options, Buf *error) {
+    if (!options->source)
+        return options->path ? check_file(options->path, error) : 0;
+    if (options->source_len <= MAX_EVAL_BYTES && !memchr(options->source, 0, options->source_len))
         return 0;
     buf_printf(error, "with --node, a script over %d KB or with a NUL byte must be in a file",
                MAX_EVAL_BYTES / 1024);
@@ -157,7 +169,7 @@ static int check_source(const RunOptions *options, Buf *error) {
 
 int launch_node(Launch *launch, const RunOptions *options, const char *ring_address, Buf *error) {
     const char *node = options->node_path ? options->node_path : "node";
-    if (check_source(options, error) < 0 || node_program_check(node, error) < 0)
+    if (check_script(options, error) < 0 || node_program_check(node, error) < 0)
         return -1;
     char *preload = find_preload(options->self_path, error);
     if (!preload)

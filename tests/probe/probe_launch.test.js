@@ -59,10 +59,18 @@ describe('a script', needsProbe, () => {
   });
 
   it('that does not parse is refused with the place', () => {
-    const cwd = scratch({ 'app.js': 'let a;\nlet b = ;\n' });
-    const { status, stderr } = loopscope(['trace', '--node', 'app.js'], { cwd });
-    assert.equal(status, 2);
-    assert.match(stderr, /app\.js:2:9: SyntaxError.*\nlet b = ;\n {8}\^/);
+    for (const file of ['app.js', 'app.mjs']) {
+      const cwd = scratch({ [file]: 'let a;\nlet b = ;\n' });
+      const { status, stdout, stderr } = loopscope(['trace', '--node', file], { cwd });
+      assert.match(stdout + stderr, /app\.m?js:2:9: SyntaxError.*\n.*let b = ;\n.* {8}\^/);
+      if (file === 'app.js') assert.equal(status, 2);
+    }
+  });
+
+  it('that is missing, or too long for -e, is refused', () => {
+    assertRefused(loopscope(['trace', '--node', 'absent.js']), /absent\.js: No such file/);
+    const input = '0;\n'.repeat(50_000);
+    assertRefused(loopscope(['trace', '--node', '-'], { input }), /must be in a file/);
   });
 });
 
@@ -185,6 +193,8 @@ describe('a server', needsProbe, () => {
     await started.ended;
     const events = parseLines(started.stdout);
     assert.equal(outputOf(events), 'ready\n');
+    const server = events.find(({ api, kind }) => api === 'Server.listen' && kind === 'net');
+    assert.deepEqual([server.line, server.ref, server.internal], [1, true, undefined]);
     assert.equal(events.at(-1).reason, 'stopped');
     assert.ok(!isAlive(pid));
   });

@@ -3,12 +3,14 @@
 
 const { inspect, types } = require('node:util');
 const { addon } = require('./addon.js');
-const { displayName } = require('./files.js');
+const { displayName, toPath } = require('./files.js');
 const { apply, wrap } = require('./wrap.js');
 
 const HOOKS = new Set(['beforeExit', 'exit', 'unhandledRejection', 'rejectionHandled']);
-/** How Node begins the stack of an error in a CommonJS file that does not parse. */
+/** How Node begins its report on a file that does not parse. */
 const SYNTAX_HEADER = /^(.+):(\d+)\n(.*)\n([ \t]*)\^*\n\n(SyntaxError: .*)/;
+
+const MODULE_SYNTAX = /^SyntaxError: .*\n\s+at .*\(node:internal\/modules\/esm\//;
 
 /** @typedef {(stack: string) => import('./addon.js').Place | undefined} FindInStack */
 
@@ -29,6 +31,19 @@ function describeError(error) {
 }
 
 /**
+ * The text that has the place of a syntax error. For an ES module Node keeps that from JavaScript,
+ * so it is asked to parse the main script once more.
+ * @param {string} text of an error
+ */
+function withPlace(text) {
+  if (!MODULE_SYNTAX.test(text)) return text;
+  const { spawnSync } = require('node:child_process');
+  const env = { ...process.env, NODE_OPTIONS: '' };
+  const args = ['--check', process.argv[1] ?? ''];
+  return spawnSync(process.execPath, args, { env, encoding: 'utf8' }).stderr || text;
+}
+
+/**
  * @param {string} event
  * @param {() => unknown} emit calls its listeners
  */
@@ -46,8 +61,8 @@ function watchProcess(mainFile, findInStack) {
   /** @type {(error: unknown, reason: number, caught: boolean) => void} */
   function traceError(error, reason, caught) {
     const text = describeError(error);
-    const [, path, line, code, indent, message] = SYNTAX_HEADER.exec(text) ?? [];
-    if (path && displayName(path) === mainFile) {
+    const [, path, line, code, indent, message] = SYNTAX_HEADER.exec(caught ? '' : withPlace(text)) ?? [];
+    if (path && displayName(toPath(path)) === mainFile) {
       const column = indent.length + 1;
       const shown = `${mainFile}:${line}:${column}: ${message}\n${code}\n${indent}^\n`;
       addon.error(shown, addon.reasons.syntax, caught, mainFile, Number(line), column);

@@ -11,7 +11,7 @@ const { addon } = require('./addon.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
-const [TICK, MICROTASK, IMMEDIATE, REQUEST, HANDLE, SOURCE] = [0, 1, 2, 3, 4, 5];
+const [TICK, MICROTASK, IMMEDIATE, REQUEST, HANDLE, SERVER, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
 const { kinds } = addon;
 
 /** @type {[pattern: RegExp, type: number, kind: number][]} the first match counts */
@@ -21,7 +21,8 @@ const NATIVE_TYPES = [
   [/^(FILEHANDLE|DIRHANDLE)$/, SOURCE, kinds.fs],
   [/^(GETADDRINFOREQ|GETNAMEINFOREQ|QUERY)WRAP$/, REQUEST, kinds.dns],
   [/^(TCPCONNECT|PIPECONNECT|WRITE|SHUTDOWN|UDPSEND)WRAP$/, REQUEST, kinds.net],
-  [/^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP|TTY)WRAP$/, HANDLE, kinds.net],
+  [/^(TCP|PIPE|UDP|TTY)WRAP$/, HANDLE, kinds.net],
+  [/^(TCP|PIPE)SERVERWRAP$/, SERVER, kinds.net],
   [/^(HTTP|TLS|JSSTREAM)/, SOURCE, kinds.net],
   [/^PROCESSWRAP$/, HANDLE, kinds.child],
   [/^WORKER$/, REQUEST, kinds.child],
@@ -124,7 +125,7 @@ function nativeType(name) {
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function initNative(id, name, trigger, resource) {
   const { type, kind } = nativeType(name);
-  if (type === HANDLE || name === 'WORKER') {
+  if (type === HANDLE || type === SERVER || name === 'WORKER') {
     // A reused socket comes in a box.
     const handle = resource.handle ?? resource;
     nativeIds.set(handle, id);

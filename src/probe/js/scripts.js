@@ -44,8 +44,8 @@ function ownerOf(path) {
   if (/^node:(timers|internal\/process\/task_queues)/.test(path)) return SCHEDULER;
   if (/^node:(internal\/modules\/|internal\/vm|vm$)/.test(path)) return LOADER;
   if (/^(node|wasm):/.test(path) || /^\[\w+\]-wrapper$/.test(path)) return NODE;
-  // Code from eval() and `new Function` has no file, so there is no telling whose it is.
-  if (!path || path === 'evalmachine.<anonymous>') return PACKAGE;
+  // Code from eval() and `new Function` has no file, so it counts as its caller's.
+  if (!path || path === 'evalmachine.<anonymous>') return PROBE;
   return isPackage(path) ? PACKAGE : USER;
 }
 
