@@ -47,7 +47,14 @@ static bool find_last_error(const Timeline *timeline, TraceReason reason, TraceE
 
 bool cli_is_unparsed(const Timeline *timeline) {
     TraceEvent error;
-    return timeline_run_count(timeline) == 0 && find_last_error(timeline, REASON_SYNTAX, &error);
+    /* Node's module loader runs tasks of its own before it parses the script. */
+    const TraceEvent *begin = timeline_begin(timeline);
+    bool unstarted = timeline_run_count(timeline) == 0 || (begin && begin->host == HOST_NODE);
+    return unstarted && find_last_error(timeline, REASON_SYNTAX, &error);
+}
+
+bool cli_is_mishap(const TraceEvent *finish) {
+    return finish->reason != REASON_STOPPED && (finish->limit || finish->reason || finish->signal);
 }
 
 int cli_judge(const Timeline *timeline) {
@@ -62,7 +69,7 @@ int cli_judge(const Timeline *timeline) {
 
     if (finish->text_len && !finish->limit)
         cli_remark("%.*s", (int)finish->text_len, finish->text);
-    if (finish->limit || finish->reason || finish->signal) {
+    if (cli_is_mishap(finish)) {
         Buf ending = {0};
         label_add_finish(&ending, finish);
         cli_remark("the run %s", ending.data);

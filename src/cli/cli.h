@@ -50,6 +50,8 @@ void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 Timeline *cli_load(const RunOptions *options, int *status);
 /* The second half of that: reports on a finished run, and returns its status. */
 int cli_judge(const Timeline *timeline);
+/* Whether cli_judge() remarks on this ending: one that neither the program nor the user chose. */
+bool cli_is_mishap(const TraceEvent *finish);
 /* Whether the main script was refused because it does not parse. */
 bool cli_is_unparsed(const Timeline *timeline);
 /* The notes of the recording at `path`, which the caller frees; or NULL with the reason in `error`.

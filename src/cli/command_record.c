@@ -44,11 +44,13 @@ static char *read_old_notes(const char *path) {
     return notes;
 }
 
-static int save(const Timeline *timeline, const char *path) {
+static int save(const Timeline *timeline, const char *path, bool judged) {
     Buf text = {0};
     int status = CLI_DONE;
     if (timeline_save(timeline, path, &text) < 0) {
         status = cli_fail("%s", text.data);
+    } else if (judged && cli_is_mishap(timeline_finish(timeline))) {
+        cli_remark("saved %s, with all that came before", path);
     } else {
         label_add_finish(&text, timeline_finish(timeline));
         cli_remark("saved %s (the program %s)", path, text.data);
@@ -71,7 +73,7 @@ static int record_once(const RunOptions *options, const char *path) {
     Timeline *timeline = cli_load(options, &status);
     if (timeline)
         report_note_problems(timeline);
-    if (timeline && save(timeline, path) != CLI_DONE)
+    if (timeline && save(timeline, path, true) != CLI_DONE)
         status = CLI_USAGE;
     timeline_free(timeline);
     return status;
@@ -107,7 +109,7 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
         bool failed = finish->code || finish->signal || finish->limit;
         Outcome *outcome = failed ? &hunt->failed : &hunt->passed;
         if (outcome->count++ == 0)
-            status = save(timeline, outcome->path);
+            status = save(timeline, outcome->path, false);
     }
     buf_done(&error);
     timeline_free(timeline);
