@@ -61,7 +61,8 @@ function watchProcess(mainFile, findInStack) {
   /** @type {(error: unknown, reason: number, caught: boolean) => void} */
   function traceError(error, reason, caught) {
     const text = describeError(error);
-    const [, path, line, code, indent, message] = SYNTAX_HEADER.exec(caught ? '' : withPlace(text)) ?? [];
+    const [, path, line, code, indent, message] =
+      SYNTAX_HEADER.exec(caught ? '' : withPlace(text)) ?? [];
     if (path && displayName(toPath(path)) === mainFile) {
       const column = indent.length + 1;
       const shown = `${mainFile}:${line}:${column}: ${message}\n${code}\n${indent}^\n`;
