@@ -141,7 +141,9 @@ static void forget(Notes *notes) {
     free(notes->entries);
     free(notes->shown);
     free(notes->blocks);
-    *notes = (Notes){.timeline = notes->timeline, .walk = {.timeline = notes->timeline}};
+    const Timeline *timeline = notes->timeline;
+    memset(notes, 0, sizeof *notes);
+    notes->timeline = notes->walk.timeline = timeline;
 }
 
 /* The viewer's notes are read last, so that they can take the place of the script's. */
