@@ -1,1 +1,1 @@
-loopscope_library(base USES ${UNISTRING_LIBRARY})
+loopscope_library(base USES ${UNISTRING_LIBRARY} PkgConfig::JANSSON)

@@ -1,30 +1,18 @@
 #include "report/json.h"
 
+#include "base/jsontext.h"
 #include "base/mem.h"
-#include "base/text.h"
 
-#include <jansson.h>
 #include <string.h>
-
-/* ASCII only, so that not even a C1 control in a script's output reaches a terminal. Fifteen digits
- * print a count of microseconds exactly. */
-static const size_t DUMP_FLAGS = JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
 
 static void put(json_t *object, const char *key, json_t *value) {
     json_object_set_new_nocheck(object, key, mem_check(value));
 }
 
-static void put_text(json_t *object, const char *key, const char *text, size_t len) {
-    Buf valid = {0};
-    text_add_valid(&valid, text, len);
-    put(object, key, json_stringn_nocheck(buf_text(&valid), valid.len));
-    buf_done(&valid);
-}
-
 /* These three leave out a field that the event does not carry. */
 static void put_word(json_t *object, const char *key, const char *word) {
     if (*word)
-        put_text(object, key, word, strlen(word));
+        put(object, key, jsontext_string(word, strlen(word)));
 }
 
 static void put_count(json_t *object, const char *key, uint32_t count) {
@@ -90,11 +78,6 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     }
 }
 
-static int add_bytes(const char *bytes, size_t len, void *out) {
-    buf_add(out, bytes, len);
-    return 0;
-}
-
 void json_add_event(Buf *out, const Timeline *timeline, uint32_t index) {
     TraceEvent event = timeline_event(timeline, index);
     if (!trace_type_is_public(event.type))
@@ -117,11 +100,9 @@ void json_add_event(Buf *out, const Timeline *timeline, uint32_t index) {
     put_count(object, "column", event.site.column);
     put_word(object, "stream", trace_stream_word(event.stream));
     if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
-        put_text(object, "text", event.text, event.text_len);
+        put(object, "text", jsontext_string(event.text, event.text_len));
     put_flag(object, "caught", event.caught);
     put_flag(object, "inferred", event.inferred);
     put_flag(object, "internal", event.internal);
-    json_dump_callback(object, add_bytes, out, DUMP_FLAGS);
-    buf_putc(out, '\n');
-    json_decref(object);
+    jsontext_add_line(out, object);
 }

@@ -151,17 +151,22 @@ const TimelineRun *timeline_run(const Timeline *timeline, uint32_t index) {
     return history_run(&timeline->history, index);
 }
 
-uint32_t timeline_run_around(const Timeline *timeline, uint32_t index) {
+uint32_t timeline_first_run_from(const Timeline *timeline, uint32_t index) {
     uint32_t low = 0;
     uint32_t high = timeline_run_count(timeline);
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (timeline_run(timeline, middle)->started_at <= index)
+        if (timeline_run(timeline, middle)->started_at < index)
             low = middle + 1;
         else
             high = middle;
     }
-    uint32_t run = low ? low - 1 : TIMELINE_NEVER;
+    return low;
+}
+
+uint32_t timeline_run_around(const Timeline *timeline, uint32_t index) {
+    uint32_t later = timeline_first_run_from(timeline, index + (index != TIMELINE_NEVER));
+    uint32_t run = later ? later - 1 : TIMELINE_NEVER;
     while (run != TIMELINE_NEVER && timeline_run(timeline, run)->ended_at < index)
         run = timeline_run(timeline, run)->outer;
     return run;

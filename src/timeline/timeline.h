@@ -83,6 +83,8 @@ uint32_t timeline_task_count(const Timeline *timeline);
 const TimelineTask *timeline_task(const Timeline *timeline, TraceTask task);
 uint32_t timeline_run_count(const Timeline *timeline);
 const TimelineRun *timeline_run(const Timeline *timeline, uint32_t index);
+/* The first run that starts at or after event `index`, or timeline_run_count(). */
+uint32_t timeline_first_run_from(const Timeline *timeline, uint32_t index);
 /* The innermost run whose start and end enclose event `index`, or TIMELINE_NEVER. */
 uint32_t timeline_run_around(const Timeline *timeline, uint32_t index);
 
