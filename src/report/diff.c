@@ -127,8 +127,7 @@ static const char *deed(Phrases *words, const DiffStep *step) {
     Buf text = {0};
     if (step->kind == DIFF_STEP_CALLBACK) {
         TraceEvent start = timeline_event(step->timeline, step->at.event);
-        return phrase_printf(words, "ran %s%s", phrase_task(words, start.task),
-                             phrase_at(words, timeline_task(step->timeline, start.task)->site));
+        return phrase_printf(words, "ran %s", phrase_task(words, start.task));
     }
     if (step->kind >= DIFF_STEP_END) {
         add_ending(&text, step);

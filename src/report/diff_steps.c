@@ -1,5 +1,6 @@
 #include "report/diff_steps.h"
 
+#include "base/mem.h"
 #include "report/why_subject.h"
 
 #include <ctype.h>
@@ -80,12 +81,23 @@ static uint64_t hash_line(uint64_t key, const Timeline *timeline, const Buf *tex
     return key;
 }
 
-/* Stack frames, which are paths and Node's insides, and Node's own warnings. */
-static bool is_noise(const char *line, TraceStream stream) {
+/* Stack frames are paths and the host's insides. */
+static bool is_stack_frame(const char *line) {
     size_t indent = strspn(line, " ");
-    bool frame = indent >= 4 && starts_with(line + indent, "at ") && strchr(line, ':') != NULL;
-    return frame || (stream == STREAM_STDERR &&
-                     (starts_with(line, "(node:") || starts_with(line, "(Use `node")));
+    return indent >= 4 && starts_with(line + indent, "at ") && strchr(line, ':') != NULL;
+}
+
+/* Each host and version has warnings of its own, and words them in its own way. */
+static bool is_host_warning(const TraceEvent *output) {
+    static const char *const openings[] = {"(node:", "(loopscope) ", "(Use `node",
+                                           "Warning: Detected unsettled top-level await"};
+    for (size_t i = 0; i < COUNT_OF(openings) && output->stream == STREAM_STDERR; i++) {
+        size_t len = strlen(openings[i]);
+        if (output->text_len >= len && memcmp(output->text, openings[i], len) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Appends the line that starts at `at`, which later writes may finish. Returns where the next one
@@ -132,6 +144,18 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
     }
 }
 
+/* A task that runs the user's code may yet bear the name of one of the host's functions. */
+static bool is_users_name(const Timeline *timeline, TraceString id) {
+    const char *name = timeline_string(timeline, id);
+    for (uint32_t nth = 0; id != 0 && nth < timeline_source_count(timeline); nth++) {
+        TimelineText source = timeline_source(timeline, timeline_source_file(timeline, nth));
+        if (source.len > 0 && memmem(source.text, source.len, name, strlen(name)) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_compared(const Timeline *timeline, const TimelineTask *task, DiffGrain grain) {
     if (task->internal || task->kind == KIND_SCRIPT || grain == DIFF_OUTPUT_ONLY) {
         return false;
@@ -140,10 +164,12 @@ static bool is_compared(const Timeline *timeline, const TimelineTask *task, Diff
         /* Under Node an anonymous callback may run unseen, so only I/O that enters no code, such as
          * a step of readFile, is left out. */
         bool io = task->kind >= KIND_FS && task->kind <= KIND_CLOSE;
-        return task->name != 0 || task->named_at != TIMELINE_NEVER || (timeline_begin(timeline)->host == HOST_NODE && !io);
+        return task->name != 0 || task->named_at != TIMELINE_NEVER ||
+               (timeline_begin(timeline)->host == HOST_NODE && !io);
     }
-    return task->name != 0 && (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
-                               task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK);
+    return (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
+            task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK) &&
+           is_users_name(timeline, task->name);
 }
 
 static bool take_callback(DiffStep *step, const TraceEvent *start) {
@@ -167,7 +193,7 @@ static bool take_line(DiffStep *step, const TraceEvent *output) {
     step->kind = DIFF_STEP_LINE;
     step->key = hash_line(hash_number(hash_number(FNV_OFFSET, step->kind), output->stream),
                           step->timeline, &line);
-    bool noise = is_noise(buf_text(&line), output->stream);
+    bool noise = is_stack_frame(buf_text(&line));
     buf_done(&line);
     return !noise;
 }
@@ -203,7 +229,7 @@ static bool take(DiffStep *step) {
     case TRACE_START:
         return take_callback(step, &event);
     case TRACE_OUTPUT:
-        return event.text_len > 0 && take_line(step, &event);
+        return event.text_len > 0 && !is_host_warning(&event) && take_line(step, &event);
     case TRACE_ERROR:
         return take_error(step, &event);
     case TRACE_FINISH:

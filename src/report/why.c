@@ -30,7 +30,7 @@ static void teller_done(Teller *tell) {
 }
 
 static const char *name_of(Teller *tell, uint32_t node) {
-    return why_node_name(&tell->words, tell->graph, node, node);
+    return order_name(&tell->words, tell->graph, node, node);
 }
 
 static const TimelineTask *task_of(const Teller *tell, uint32_t node) {
@@ -79,9 +79,9 @@ static const char *timer_readiness(Teller *tell, const OrderNode *timer) {
     if (wait.asked_us == wait.delay_us) {
         return phrase_printf(words, "when its %s had passed", delay);
     }
-    return phrase_printf(words, "when its %s had passed (it asked for %s, which %s makes %s)",
-                         delay, phrase_duration(words, wait.asked_us),
-                         tell->graph->host == HOST_BROWSER ? "a browser" : "Node", delay);
+    return phrase_printf(words, "when its %s had passed (%s takes %s to mean %s)", delay,
+                         tell->graph->host == HOST_BROWSER ? "a browser" : "Node",
+                         phrase_duration(words, wait.asked_us), delay);
 }
 
 static const char *readiness(Teller *tell, uint32_t index) {
@@ -101,7 +101,7 @@ static const char *readiness(Teller *tell, uint32_t index) {
             settler = tell->graph->nodes[settler].maker;
         }
         return phrase_printf(&tell->words, "when its promise was settled by %s",
-                             why_node_name(&tell->words, tell->graph, settler, index));
+                             order_name(&tell->words, tell->graph, settler, index));
     }
     TraceType made_by = timeline_event(tell->timeline, node->made_at).type;
     return made_by == TRACE_ENQUEUE ? "as soon as it was scheduled" : "when the host queued it";
@@ -109,8 +109,8 @@ static const char *readiness(Teller *tell, uint32_t index) {
 
 static const char *cause_detail(Teller *tell, uint32_t node) {
     const TimelineTask *task = task_of(tell, node);
-    const char *how =
-        task->api != 0 ? phrase_string(&tell->words, task->api) : phrase_kind(&tell->words, tell->graph->nodes[node].task);
+    const char *how = task->api != 0 ? phrase_string(&tell->words, task->api)
+                                     : phrase_kind(&tell->words, tell->graph->nodes[node].task);
     const char *at = phrase_at(&tell->words, why_node_site(tell->graph, node));
     return node == 0 ? "" : phrase_printf(&tell->words, "%s%s", how, at);
 }
@@ -241,7 +241,7 @@ static void add_verdict(Buf *out, const Order *order, const OrderDecision *decis
 /* One of the two, with the line that scheduled it. */
 static void add_party(Teller *tell, WhySubject subject, uint32_t node, uint32_t beside) {
     Phrases *words = &tell->words;
-    const char *name = why_node_name(words, tell->graph, node, beside);
+    const char *name = order_name(words, tell->graph, node, beside);
     WhySubjectKind kind = why_subject_kind(tell->timeline, subject);
     if (kind == SUBJECT_CALLBACK) {
         if (node != 0) {

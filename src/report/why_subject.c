@@ -1,7 +1,5 @@
 #include "report/why_subject.h"
 
-#include "timeline/order_rule.h"
-
 #include <string.h>
 
 enum {
@@ -135,12 +133,6 @@ WhyHistory why_history(const OrderGraph *graph, uint32_t node, bool all) {
     return history;
 }
 
-const char *why_node_name(Phrases *words, const OrderGraph *graph, uint32_t node, uint32_t beside) {
-    Buf name = {0};
-    order_add_name(&name, graph, node, beside);
-    return phrase_keep(words, &name);
-}
-
 const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject subject,
                              uint32_t beside) {
     WhySubjectKind kind = why_subject_kind(graph->timeline, subject);
@@ -152,7 +144,7 @@ const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject
         TraceString name = timeline_event(graph->timeline, subject.event).name;
         return phrase_printf(words, "%s()", phrase_string(words, name));
     }
-    return why_node_name(words, graph, order_graph_node_at(graph, subject.event), beside);
+    return order_name(words, graph, order_graph_node_at(graph, subject.event), beside);
 }
 
 TraceSite why_node_site(const OrderGraph *graph, uint32_t node) {
@@ -172,11 +164,12 @@ const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t no
     if (by >= graph->run_count) {
         return phrase_printf(words, "%s%s", kind, phrase_at(words, why_node_site(graph, node)));
     }
-    const char *who = why_node_name(words, graph, by, node);
+    const char *who = order_name(words, graph, by, node);
     if (info->kind == KIND_AWAIT) {
         return phrase_printf(words, "%s%s, reached in %s", kind, at, who);
     }
-    const char *with = task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
+    const char *with =
+        task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
     return phrase_printf(words, "%s, scheduled by %s%s%s", kind, who, with, at);
 }
 

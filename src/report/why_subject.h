@@ -3,7 +3,7 @@
 
 #include "report/why.h"
 #include "timeline/order.h"
-#include "timeline/phrase.h"
+#include "timeline/order_name.h"
 
 typedef enum {
     SUBJECT_CALLBACK,
@@ -44,14 +44,13 @@ TraceSite why_subject_site(const Timeline *timeline, WhySubject subject);
 
 WhyHistory why_history(const OrderGraph *graph, uint32_t node, bool all);
 
-/* What a node is called; see order_add_name(). */
-const char *why_node_name(Phrases *words, const OrderGraph *graph, uint32_t node, uint32_t beside);
 /* A quoted line, a call such as "save()", or the node's name. */
 const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject subject,
                              uint32_t beside);
 /* Where a node was asked for, or failing that where its function is. */
 TraceSite why_node_site(const OrderGraph *graph, uint32_t node);
-/* What a node is, and who asked for it: "an immediate, scheduled by foo with setImmediate() on line 3". */
+/* What a node is, and who asked for it: "an immediate, scheduled by foo with setImmediate() on line
+ * 3". */
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node);
 /* Whether `a` came before `b`. */
 bool why_is_before(const Order *order, WhySubject a, WhySubject b);

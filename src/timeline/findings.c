@@ -1,7 +1,7 @@
 #include "timeline/findings_rules.h"
 
 #include "base/mem.h"
-#include "timeline/order_rule.h"
+#include "timeline/order_name.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,8 @@ bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
     Findings *findings = &inquiry->findings;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *known = &findings->items[i];
-        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line && (kind != FINDING_ALIVE || known->site.column == site.column)) {
+        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line &&
+            (kind != FINDING_ALIVE || known->site.column == site.column)) {
             known->times++;
             return false;
         }
@@ -46,9 +47,7 @@ void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t e
 }
 
 const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside) {
-    Buf name = {0};
-    order_add_name(&name, inquiry->graph, node, beside);
-    return phrase_keep(&inquiry->words, &name);
+    return order_name(&inquiry->words, inquiry->graph, node, beside);
 }
 
 const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node) {

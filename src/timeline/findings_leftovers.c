@@ -165,10 +165,19 @@ static const char *remedy(const OrderNode *node) {
     }
 }
 
+/* The user's line that a task goes back to: Node opens a server's socket from a tick of its own. */
+static TraceSite users_site(const Inquiry *inquiry, uint32_t index) {
+    while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
+        index = inquiry->graph->nodes[index].maker;
+    }
+    return findings_task(inquiry, index)->site;
+}
+
 static void report_alive(Inquiry *inquiry, uint32_t index) {
     const OrderNode *node = &inquiry->graph->nodes[index];
     const TimelineTask *task = findings_task(inquiry, index);
-    if (!findings_is_new(inquiry, FINDING_ALIVE, task->site)) {
+    TraceSite site = users_site(inquiry, index);
+    if (!findings_is_new(inquiry, FINDING_ALIVE, site)) {
         return;
     }
     Phrases *words = &inquiry->words;
@@ -184,9 +193,11 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
             phrase_count(words, timeline_run(inquiry->timeline, task->last_run)->run, "time"));
     }
     buf_printf(&text, ". %s", remedy(node));
+    bool nameless = node->kind == KIND_NET && task->name == 0 && task->api == 0;
     const char *title =
-        phrase_printf(words, "%s is keeping the loop alive", phrase_task(words, node->task));
-    findings_add(inquiry, FINDING_ALIVE, task->site, node->made_at, title, &text);
+        phrase_printf(words, "%s is keeping the loop alive",
+                      nameless ? "a server or socket" : phrase_task(words, node->task));
+    findings_add(inquiry, FINDING_ALIVE, site, node->made_at, title, &text);
 }
 
 void findings_seek_alive(Inquiry *inquiry) {
@@ -195,9 +206,7 @@ void findings_seek_alive(Inquiry *inquiry) {
         return;
     }
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
-        const TimelineTask *task = findings_task(inquiry, i);
-        if (graph->nodes[i].root == i && keeps_alive(&graph->nodes[i]) &&
-            (!task->internal || task->site.file != 0)) {
+        if (graph->nodes[i].root == i && keeps_alive(&graph->nodes[i])) {
             report_alive(inquiry, i);
         }
     }

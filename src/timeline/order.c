@@ -16,6 +16,8 @@ enum {
     ALLOWANCE_PER_NODE = 32,
     /* Nested proofs. Each takes a few hundred bytes of stack. */
     MAX_DEPTH = 400,
+    /* Plain causes that are tried before any rule. */
+    NEAR_CAUSES = 8,
     /* Causes in hand at once. Dropping one past this only loses a proof. */
     MAX_FRONTIER = 16,
 };
@@ -73,13 +75,32 @@ static uint32_t sure_cause_of_root(const Order *order, uint32_t index) {
     return creator < index ? creator : graph->nodes[first_run_like(order, index)].maker;
 }
 
-uint32_t order_sure_cause(Order *order, uint32_t node) {
+uint32_t order_sure_cause(Order *order, uint32_t node, uint32_t floor) {
     const OrderNode *info = &order->graph.nodes[node];
+    if (info->maker < floor) {
+        return TIMELINE_NEVER;
+    }
     if (info->root == node) {
         return sure_cause_of_root(order, node);
     }
     return order_drain_follows_maker(order, node) ? info->maker
                                                   : first_run_like(order, info->subscriber);
+}
+
+/* Whether `a` is within `steps` of `b` by causes that take no proof, such as the awaits of one
+ * function. This draws nothing from the allowance. */
+static bool is_plain_cause(const Order *order, uint32_t a, uint32_t b, uint32_t steps) {
+    for (; b > a && b != TIMELINE_NEVER && steps > 0; steps--) {
+        const OrderNode *node = &order->graph.nodes[b];
+        if (node->root == b) {
+            b = sure_cause_of_root(order, b);
+        } else if (order_is_reaction(node) || node->kind == KIND_HOOK) {
+            b = first_run_like(order, node->subscriber);
+        } else {
+            b = node->maker;
+        }
+    }
+    return b == a;
 }
 
 static OrderCached *cache_slot(Order *order, uint32_t a, uint32_t b) {
@@ -102,7 +123,7 @@ static bool lead_proves(Order *order, uint32_t a, Lead lead) {
     if (lead.node == root) {
         return lead.past_drain && order_drain_is_anchored(order, a);
     }
-    if (nodes[lead.node].root != lead.node && order_drain_joins(order, a, lead.node)) {
+    if (nodes[lead.node].root != lead.node && order_promise_joins(order, a, lead.node)) {
         return true;
     }
     if (nodes[lead.node].root == root) {
@@ -123,7 +144,7 @@ static bool search(Order *order, uint32_t a, uint32_t b) {
         }
         const OrderNode *node = &nodes[lead.node];
         bool past_drain = lead.past_drain || node->root == lead.node;
-        frontier_add(&frontier, order_sure_cause(order, lead.node), past_drain);
+        frontier_add(&frontier, order_sure_cause(order, lead.node, frontier.floor), past_drain);
         frontier_add(&frontier, first_run_like(order, node->subscriber), past_drain);
     }
     return false;
@@ -136,6 +157,9 @@ bool order_precedes(Order *order, uint32_t a, uint32_t b) {
     }
     /* Until the main script's drain is over, timing has had no say. */
     if (a == 0 || (nodes[a].root == 0 && !(nodes[0].flags & NODE_THREW))) {
+        return true;
+    }
+    if (is_plain_cause(order, a, b, NEAR_CAUSES)) {
         return true;
     }
     const OrderCached *known = cache_find(order, a, b);
@@ -186,24 +210,8 @@ static bool catch_up(Order *order) {
     return capacity > 0;
 }
 
-/* Whether `a` is among the causes of `b` that take no proof. This settles the longest chains, such
- * as the awaits of one function, without drawing on the allowance. */
-static bool is_plain_cause(const Order *order, uint32_t a, uint32_t b) {
-    while (b > a && b != TIMELINE_NEVER) {
-        const OrderNode *node = &order->graph.nodes[b];
-        if (node->root == b) {
-            b = sure_cause_of_root(order, b);
-        } else if (order_is_reaction(node) || node->kind == KIND_HOOK) {
-            b = first_run_like(order, node->subscriber);
-        } else {
-            b = node->maker;
-        }
-    }
-    return b == a;
-}
-
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b) {
-    if (order_observed(a, b) && is_plain_cause(order, a.node, b.node)) {
+    if (order_observed(a, b) && is_plain_cause(order, a.node, b.node, UINT32_MAX)) {
         return true;
     }
     bool guaranteed;
@@ -251,7 +259,7 @@ Order *order_new(const Timeline *timeline) {
     spool_init(&order->memo_storage);
     order->memos =
         mem_check(spool_grow(&order->memo_storage, order->graph.count * sizeof(OrderMemo)));
-    order_drain_prepare(order);
+    order_promise_prepare(order);
     order_loop_prepare(order);
     return order;
 }

@@ -63,7 +63,8 @@ void order_loop_prepare(Order *order) {
         }
         order->timers =
             mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(OrderTimer));
-        order->timers[order->timer_count++] = (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
+        order->timers[order->timer_count++] =
+            (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
         uint32_t root = graph->nodes[node->maker].root;
         if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
             node->made_at > order->last_timer_set_in_timers_drain) {
@@ -80,9 +81,9 @@ static bool is_made_before(Order *order, uint32_t a, uint32_t b) {
 }
 
 /* The nearest root before `node` that it cannot run without, or TIMELINE_NEVER. */
-static uint32_t root_behind(Order *order, uint32_t node) {
+static uint32_t root_behind(Order *order, uint32_t node, uint32_t floor) {
     do {
-        node = order_step(order) ? order_sure_cause(order, node) : TIMELINE_NEVER;
+        node = order_step(order) ? order_sure_cause(order, node, floor) : TIMELINE_NEVER;
     } while (node != TIMELINE_NEVER && order->graph.nodes[node].root != node);
     return node;
 }
@@ -104,7 +105,8 @@ static OrderMoment earliest_start(const Order *order, uint32_t timer) {
 static bool is_due_before(Order *order, uint32_t a, uint32_t b) {
     const OrderNode *nodes = order->graph.nodes;
     uint64_t sum_ms = 0;
-    for (; b != TIMELINE_NEVER && nodes[b].made_at > nodes[a].made_at; b = root_behind(order, b)) {
+    for (; b != TIMELINE_NEVER && nodes[b].made_at > nodes[a].made_at;
+         b = root_behind(order, b, nodes[a].maker)) {
         sum_ms += is_steady_timer(&nodes[b]) ? nodes[b].delay_ms : 0;
         if (sum_ms > nodes[a].delay_ms) {
             return order_moment_precedes(order, order_making(order, a), earliest_start(order, b));
@@ -130,9 +132,9 @@ static bool has_left_list_before(Order *order, uint32_t mate, uint32_t a, uint32
            order_moment_precedes(order, cleared, order_making(order, a));
 }
 
-/* Whether the timers in [from, to), which are all of one delay, are sure to be set in the order they
- * were, and none was cleared. Then each speaks for all before it, which spares a long trace from
- * being read again for every question. */
+/* Whether the timers in [from, to), which are all of one delay, are sure to be set in the order
+ * they were, and none was cleared. Then each speaks for all before it, which spares a long trace
+ * from being read again for every question. */
 static bool are_in_line(Order *order, size_t from, size_t to) {
     OrderTimer *timers = order->timers;
     if (timers[from].in_line == LINE_UNASKED) {
@@ -142,7 +144,8 @@ static bool are_in_line(Order *order, size_t from, size_t to) {
             bool last = i + 1 == to;
             uint16_t flags = order->graph.nodes[timers[i].node].flags;
             kept = order_step(order) && !(flags & NODE_MOVABLE) &&
-                   (last || (!(flags & NODE_CANCELLED) && is_made_before(order, timers[i].node, timers[i + 1].node)));
+                   (last || (!(flags & NODE_CANCELLED) &&
+                             is_made_before(order, timers[i].node, timers[i + 1].node)));
         }
         timers[from].in_line = kept ? LINE_KEPT : LINE_BROKEN;
         if (order->unwinding) {
@@ -159,7 +162,8 @@ static bool can_ride_ahead(Order *order, uint32_t a, uint32_t b) {
     size_t from = find_timer(order, nodes[b].delay_ms, 0);
     size_t to = find_timer(order, nodes[b].delay_ms, TIMELINE_NEVER);
     bool in_line = to - from > LONG_LIST && are_in_line(order, from, to);
-    for (size_t i = in_line ? find_timer(order, nodes[b].delay_ms, nodes[b].made_at) : to; i-- > from;) {
+    for (size_t i = in_line ? find_timer(order, nodes[b].delay_ms, nodes[b].made_at) : to;
+         i-- > from;) {
         uint32_t mate = order->timers[i].node;
         if (!order_step(order)) {
             return true;
@@ -267,7 +271,7 @@ static bool phase_precedes(Order *order, uint32_t a, uint32_t b) {
         earliest = latest_place(graph, a, earliest + PLACES_PER_TURN - 1) - PLACES_PER_TURN;
         a = graph->nodes[graph->nodes[a].maker].root;
         while (latest >= earliest) {
-            uint32_t cause = root_behind(order, b);
+            uint32_t cause = root_behind(order, b, 0);
             if (cause == TIMELINE_NEVER || steps++ == MAX_PHASE_STEPS) {
                 return false;
             }

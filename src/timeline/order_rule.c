@@ -241,8 +241,8 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
     bool first_timer = order_is_timer(&graph->nodes[reason.first]);
     bool second_timer = order_is_timer(&graph->nodes[reason.second]);
     int64_t margin = 0;
-    if (reason.rule >= RULE_PROMISE ||
-        reason.rule == RULE_REFRESH || (!first_timer && !second_timer)) {
+    if (reason.rule >= RULE_PROMISE || reason.rule == RULE_REFRESH ||
+        (!first_timer && !second_timer)) {
         return -1;
     }
     if (first_timer && second_timer) {

@@ -44,6 +44,3 @@ const char *order_rule_word(OrderRule rule);
 
 /* Appends the rule and how it applied, starting in lower case: "microtasks drain before…". */
 void order_add_reason(Buf *out, const Order *order, const OrderDecision *decision);
-/* Appends what a node is called beside `other`: its label, with its line or its id if the two would
- * read alike. */
-void order_add_name(Buf *out, const OrderGraph *graph, uint32_t node, uint32_t other);

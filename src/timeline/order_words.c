@@ -2,9 +2,7 @@
  * the other way round, so that an answer can be searched for either. */
 #include "timeline/order_rule.h"
 
-#include "timeline/phrase.h"
-
-#include <string.h>
+#include "timeline/order_name.h"
 
 /* A margin past which a swap takes a machine that has frozen, not merely a busy one. */
 static const int64_t WIDE_MARGIN_US = 50000;
@@ -18,64 +16,8 @@ typedef struct {
     const char *a, *b;               /* their names */
 } Telling;
 
-/* For the timer behind `await sleep(10)` and its like, which runs no code of its own: the callback
- * that it wakes. Otherwise TIMELINE_NEVER. */
-static uint32_t woken_by(const OrderGraph *graph, uint32_t node) {
-    const OrderNode *info = &graph->nodes[node];
-    if ((info->flags & (NODE_USER | NODE_SETTLES)) != NODE_SETTLES ||
-        (!order_is_timer(info) && info->kind != KIND_IMMEDIATE)) {
-        return TIMELINE_NEVER;
-    }
-    for (uint32_t i = node + 1; i < graph->run_count && graph->nodes[i].root == node; i++) {
-        if (graph->nodes[i].flags & NODE_USER) {
-            return i;
-        }
-    }
-    return TIMELINE_NEVER;
-}
-
-static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t node) {
-    TraceTask task = graph->nodes[node].task;
-    uint32_t woken = woken_by(graph, node);
-    if (woken != TIMELINE_NEVER) {
-        return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
-                             order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
-    }
-    if (graph->nodes[node].kind == KIND_AWAIT && timeline_task(graph->timeline, task)->name != 0) {
-        return phrase_printf(words, "the rest of %s", phrase_task(words, task));
-    }
-    if (node < graph->run_count) {
-        return phrase_run(words, task, timeline_run(graph->timeline, node)->run);
-    }
-    uint32_t last = timeline_task(graph->timeline, task)->last_run;
-    return phrase_run(words, task,
-                      last != TIMELINE_NEVER ? timeline_run(graph->timeline, last)->run + 1 : 0);
-}
-
-void order_add_name(Buf *out, const OrderGraph *graph, uint32_t node, uint32_t other) {
-    Phrases words = {.timeline = graph->timeline};
-    const char *label = run_label(&words, graph, node);
-    buf_puts(out, label);
-    if (other != node && strcmp(label, run_label(&words, graph, other)) == 0) {
-        uint32_t line = timeline_task(graph->timeline, graph->nodes[node].task)->site.line;
-        uint32_t other_line = timeline_task(graph->timeline, graph->nodes[other].task)->site.line;
-        if (line != other_line && line != 0 && other_line != 0) {
-            buf_printf(out, " (line %u)", line);
-        } else {
-            buf_printf(out, "@%u", graph->nodes[node].task);
-        }
-    }
-    phrase_done(&words);
-}
-
-static const char *name_beside(Telling *tell, uint32_t node, uint32_t other) {
-    Buf name = {0};
-    order_add_name(&name, tell->graph, node, other);
-    return phrase_keep(&tell->words, &name);
-}
-
 static const char *name(Telling *tell, uint32_t node) {
-    return name_beside(tell, node, node);
+    return order_name(&tell->words, tell->graph, node, node);
 }
 
 static const char *kind(Telling *tell, const OrderNode *node) {
@@ -163,8 +105,8 @@ static void tell_ticks_first(Telling *tell) {
 static void tell_microtasks_finish(Telling *tell) {
     bool module_body = tell->second->maker == 0;
     buf_printf(tell->out,
-               "once microtasks are running, all of them run before the next tick. The tick %s was "
-               "queued %s, so it waited for %s.",
+               "once microtasks are running, all of them run before the next tick. Here %s is a "
+               "tick, queued %s, so it waited for %s.",
                tell->b,
                module_body ? "by an ES module, whose body itself runs as a microtask"
                            : phrase_printf(&tell->words, "from inside a microtask (%s)",
@@ -183,7 +125,8 @@ static void tell_queue(Telling *tell) {
         buf_printf(tell->out, "Here %s queued %s, then %s.", name(tell, first), tell->a, tell->b);
     } else {
         buf_printf(tell->out, "Here %s was queued by %s, and %s only later, by %s.", tell->a,
-                   name_beside(tell, first, second), tell->b, name_beside(tell, second, first));
+                   order_name(&tell->words, tell->graph, first, second), tell->b,
+                   order_name(&tell->words, tell->graph, second, first));
     }
 }
 
@@ -261,7 +204,8 @@ static void tell_deadlines(Telling *tell) {
                margin(tell), tell->b, b_delay);
     if (tell->second->made_at < tell->first->made_at) {
         buf_printf(tell->out,
-                   "%s was set first, and each delay counts from its own start. Had %s been set %s later, they could have swapped.",
+                   "%s was set first, and each delay counts from its own start. Had %s been set %s "
+                   "later, they could have swapped.",
                    tell->b, tell->a, margin(tell));
     } else {
         buf_printf(tell->out, "only because %s was set late enough: its own delay is the shorter.",
@@ -295,18 +239,18 @@ static void tell_refresh(Telling *tell) {
 static void tell_timer_due(Telling *tell) {
     buf_printf(tell->out,
                "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "the %s of %s had passed, so it ran ahead of %s in the %s phase. Had the loop got "
-               "there sooner, %s would have come first.",
-               delay(tell, tell->first), tell->a, tell->b,
+               "%s (%s) was due, so it ran ahead of %s in the %s phase. Had the loop got there "
+               "sooner, %s would have come first.",
+               tell->a, delay(tell, tell->first), tell->b,
                phase(tell, tell->decision->reason.second), tell->b);
 }
 
 static void tell_timer_not_due(Telling *tell) {
     buf_printf(tell->out,
                "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "the %s of %s had not yet passed, so the loop went on to %s in the %s phase. Had "
-               "the loop got there %s, %s would have come first.",
-               delay(tell, tell->second), tell->b, tell->a,
+               "%s (%s) was not yet due, so the loop went on to %s in the %s phase. Had the loop "
+               "got there %s, %s would have come first.",
+               tell->b, delay(tell, tell->second), tell->a,
                phase(tell, tell->decision->reason.first),
                tell->decision->margin_us > 0 ? phrase_printf(&tell->words, "%s later", margin(tell))
                                              : "later",
@@ -343,8 +287,8 @@ static void tell_task_sources(Telling *tell) {
 
 static void tell_promise(Telling *tell) {
     const OrderDoubt *doubt = &tell->decision->doubt;
-    const char *job = name_beside(tell, doubt->job, doubt->other);
-    const char *other = name_beside(tell, doubt->other, doubt->job);
+    const char *job = order_name(&tell->words, tell->graph, doubt->job, doubt->other);
+    const char *other = order_name(&tell->words, tell->graph, doubt->other, doubt->job);
     const char *maker = name(tell, tell->graph->nodes[doubt->job].root);
     if (doubt->kind == DOUBT_THROW) {
         buf_printf(tell->out,
@@ -376,12 +320,14 @@ static void tell_unproved(Telling *tell) {
 }
 
 static void tell_too_tangled(Telling *tell) {
-    buf_printf(tell->out, "too much lies between %s and %s to search it all for a proof. A shorter run may give one.",
-               tell->a, tell->b);
+    buf_printf(
+        tell->out,
+        "too much lies between %s and %s to search it all for a proof. A shorter run may give one.",
+        tell->a, tell->b);
 }
 
 static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_t effect) {
-    return cause == effect || woken_by(graph, cause) == effect;
+    return cause == effect || order_name_woken(graph, cause) == effect;
 }
 
 /* Links what was asked about to the causes that the rule spoke of. */
@@ -391,8 +337,10 @@ static void tell_consequences(Telling *tell) {
         !goes_without_saying(tell->graph, decision->reason.first, decision->first.node);
     bool second_moved =
         !goes_without_saying(tell->graph, decision->reason.second, decision->second.node);
-    const char *first = name_beside(tell, decision->first.node, decision->second.node);
-    const char *second = name_beside(tell, decision->second.node, decision->first.node);
+    const char *first =
+        order_name(&tell->words, tell->graph, decision->first.node, decision->second.node);
+    const char *second =
+        order_name(&tell->words, tell->graph, decision->second.node, decision->first.node);
     if (decision->reason.rule == RULE_PROMISE) {
         return;
     }
@@ -402,8 +350,9 @@ static void tell_consequences(Telling *tell) {
     } else if (first_moved) {
         buf_printf(tell->out, " In turn, %s led to %s.", tell->a, first);
     } else if (second_moved) {
-        buf_printf(tell->out, " In turn, %s led to %s.", tell->b,
-                   name_beside(tell, decision->second.node, decision->reason.second));
+        buf_printf(
+            tell->out, " In turn, %s led to %s.", tell->b,
+            order_name(&tell->words, tell->graph, decision->second.node, decision->reason.second));
     }
 }
 
@@ -444,8 +393,8 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
                     .decision = decision,
                     .first = &graph->nodes[reason.first],
                     .second = &graph->nodes[reason.second]};
-    tell.a = name_beside(&tell, reason.first, reason.second);
-    tell.b = name_beside(&tell, reason.second, reason.first);
+    tell.a = order_name(&tell.words, graph, reason.first, reason.second);
+    tell.b = order_name(&tell.words, graph, reason.second, reason.first);
     tellers[reason.rule](&tell);
     tell_consequences(&tell);
     if (decision->margin_us >= WIDE_MARGIN_US && reason.rule != RULE_TIMER_DUE) {

@@ -30,10 +30,7 @@ test('two schedules of a race: side by side, with the reason for each', () => {
   const { status, stdout, prose } = diff(['0.loop', '1.loop'], { cwd });
   assert.equal(status, 1);
   assert.match(stdout, /^> timeout:2 +immediate:3\n> +\| timeout +\| immediate$/m);
-  assert.match(
-    prose,
-    /In 0\.loop: Timing: .* had passed.* In 1\.loop: Timing: .* had not yet passed/,
-  );
+  assert.match(prose, /In 0\.loop: Timing: .* was due.* In 1\.loop: Timing: .* was not yet due/);
   const data = JSON.parse(diff(['--json', '0.loop', '1.loop'], { cwd }).stdout);
   assert.deepEqual(data.rows[0], { left: 'timeout:2', right: 'immediate:3', same: false });
   assertSame(diff(['0.loop', script], { cwd }));
@@ -87,7 +84,12 @@ test('--against browser', () => {
 });
 
 test('--against node', needsProbe, () => {
-  for (const name of ['async/two-workers', 'phases/fs-promises', 'errors/throw-in-timer']) {
+  for (const name of [
+    'async/two-workers',
+    'phases/net-echo',
+    'timers/delay-coercion',
+    'errors/throw-in-timer',
+  ]) {
     assertSame(diff([path.join(cases, `${name}.js`), '--against', 'node']));
   }
   assertSame(diff(['-e', 'null.x', '--against', 'node']));
