@@ -35,6 +35,14 @@ function assertQueuesWereRight(events) {
   }
 }
 
+/** A loop ends only when nothing holds it, so nothing may then be shown as if it did. */
+function assertNothingHeldTheLoop(events) {
+  for (const { events: history } of tasksOf(events)) {
+    const last = history.findLast(({ event }) => /wait|enqueue|cancel/.test(event));
+    assert.ok(!last?.ref, `still waiting: ${JSON.stringify(history[0])}`);
+  }
+}
+
 /** What each callback printed, and from which queue it came. */
 function callbacksOf(events) {
   const queueOf = ({ events: history }) => history.find(({ queue }) => queue)?.queue;
@@ -62,6 +70,7 @@ describe('cases', needsProbe, () => {
     it(item.name, () => {
       const events = trace(item.file, item.folder);
       assertOutcome(item, outputOf(events), events.at(-1).code);
+      if (item.group !== 'errors' && item.code === 0) assertNothingHeldTheLoop(events);
       if (JOB_GROUPS.includes(item.group)) assertAsBuiltIn(events, item.file, item.folder);
     });
   }
