@@ -103,7 +103,7 @@ static void add_field(Buf *out, const Story *story, const char *field) {
     uint32_t horizon = steps_horizon(story->step);
     if (is_field(field, "{task}"))
         label_add_task(out, story->timeline, event->task, horizon);
-    else if (is_field(field, "{other}"))
+    else if (is_field(field, "{other}") && story->other)
         label_add_task(out, story->timeline, story->other->task, horizon);
     else if (is_field(field, "{api}"))
         add_name(out, story, story_task(story)->api, trace_kind_word(story_task(story)->kind));

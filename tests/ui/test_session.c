@@ -1,6 +1,7 @@
 /* What the keys do. */
 #include "driver.h"
 
+#include "support/random.h"
 #include "support/test.h"
 
 #include <string.h>
@@ -141,6 +142,20 @@ static void an_uncaught_error_shows_with_its_stack(void **state) {
     driver_close(driver);
 }
 
+static void a_ticks_rule_is_true_of_an_es_module_too(void **state) {
+    (void)state;
+    const char *const scripts[][2] = {
+        {"process.nextTick(() => {}); queueMicrotask(() => {});", "Ticks run as soon as"},
+        {"process.nextTick(() => {}); queueMicrotask(() => {}); export {};", "An ES module runs"},
+    };
+    for (int i = 0; i < 2; i++) {
+        Driver *driver = driver_open(scripts[i][0], 200, 24);
+        driver_press(driver, "/ tick: Enter");
+        assert_shows(driver, scripts[i][1]);
+        driver_close(driver);
+    }
+}
+
 static void why_explains_the_step_and_compares_it(void **state) {
     (void)state;
     Driver *driver = driver_open(PROMISE, 80, 24);
@@ -170,6 +185,45 @@ static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
     driver_close(driver);
 }
 
+static Key random_key(uint64_t *random) {
+    /* These reach outside the session: an editor, a file, other runs. */
+    static const char left_out[] = "esxd";
+    if (random_below(random, 6) == 0)
+        return (Key){KEYCODE_CLICK + random_below(random, 3), false, (int)random_below(random, 130),
+                     (int)random_below(random, 40)};
+    uint32_t code = keys_binding(1 + random_below(random, ACTION_COUNT - 1))->codes[0];
+    bool usable = code > '~' || !strchr(left_out, (int)code);
+    return (Key){.code = usable && random_below(random, 3) ? code : KEYCODE_RIGHT};
+}
+
+static void any_keys_at_any_size_leave_a_sound_screen(void **state) {
+    (void)state;
+    const char *const scripts[] = {TIMERS,
+                                   "fixtures/wide.js",
+                                   "fixtures/crowd.js",
+                                   "throw 1",
+                                   "(",
+                                   "",
+                                   "../../examples/course/02-heap.js",
+                                   "../cases/browser/animation-frames.js"};
+    uint64_t random = 1;
+    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+        Driver *driver = driver_open(scripts[i], 80, 24);
+        for (int presses = 0; presses < 400; presses++) {
+            if (presses % 20 == 0)
+                session_resize(driver->session, 68 + (int)random_below(&random, 60),
+                               18 + (int)random_below(&random, 22));
+            session_key(driver->session, random_key(&random));
+            uv_run(&driver->loop, UV_RUN_NOWAIT);
+            driver_pass(driver, random_below(&random, 200));
+            assert_in_range(session_step(driver->session), 0,
+                            steps_last(session_steps(driver->session)));
+            assert_null(strchr(driver_screen(driver), '\033'));
+        }
+        driver_close(driver);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_plays_to_the_end_and_then_rests),
@@ -182,8 +236,10 @@ int main(void) {
         cmocka_unit_test(an_endless_program_is_held_ahead_of_the_playhead),
         cmocka_unit_test(the_console_joins_writes_into_lines),
         cmocka_unit_test(an_uncaught_error_shows_with_its_stack),
+        cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),
         cmocka_unit_test(why_explains_the_step_and_compares_it),
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),
+        cmocka_unit_test(any_keys_at_any_size_leave_a_sound_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
