@@ -1,12 +1,12 @@
 /* Prints each output as it is found, so that a long exploration is of use before it ends. */
 #include "cli/cli.h"
 
+#include "base/jsontext.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "report/answer.h"
 #include "run/explore.h"
 
-#include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,10 +30,7 @@ typedef struct {
 } Session;
 
 static void put_text(json_t *object, const char *key, const Buf *text) {
-    Buf valid = {0};
-    text_add_valid(&valid, buf_text(text), text->len);
-    json_object_set_new(object, key, json_stringn(buf_text(&valid), valid.len));
-    buf_done(&valid);
+    json_object_set_new(object, key, jsontext_string(buf_text(text), text->len));
 }
 
 static void print_json(const ExploreOutcome *outcome) {
@@ -45,9 +42,10 @@ static void print_json(const ExploreOutcome *outcome) {
         put_text(object, "because", &outcome->because);
     if (outcome->console.len != outcome->output.len)
         put_text(object, "console", &outcome->console);
-    json_dumpf(object, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
-    putchar('\n');
-    json_decref(object);
+    Buf line = {0};
+    jsontext_add_line(&line, object);
+    fputs(buf_text(&line), stdout);
+    buf_done(&line);
 }
 
 /* Takes the next line off `*rest`, which must not be empty. */

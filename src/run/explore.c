@@ -77,7 +77,7 @@ static void add_plan(Explore *explore, Plan plan) {
 
 static bool plan_departure(void *context, const char *departure) {
     Explore *explore = context;
-    if (explore->max_runs && explore->plan_count >= explore->max_runs) {
+    if (explore->plan_count >= explore->max_runs) {
         explore->left_out = true;
         return false;
     }
@@ -157,7 +157,7 @@ static ExploreStatus judge_run(Explore *explore) {
 }
 
 static bool has_runs_left(const Explore *explore) {
-    return !explore->max_runs || explore->report.runs < explore->max_runs;
+    return explore->report.runs < explore->max_runs;
 }
 
 /* Before timing is blamed for a second output, the first must be seen to repeat. Returns whether it
@@ -249,8 +249,10 @@ Explore *explore_start(uv_loop_t *loop, const RunOptions *options, uint64_t max_
         return NULL;
     }
     Explore *explore = mem_alloc(1, sizeof *explore);
-    *explore = (Explore){
-        .options = *options, .max_runs = max_runs, .observer = observer, .context = context};
+    *explore = (Explore){.options = *options,
+                         .max_runs = max_runs ? max_runs : EXPLORE_DEFAULT_MAX_RUNS,
+                         .observer = observer,
+                         .context = context};
     explore->options.detail = DETAIL_TASKS;
     explore->options.choices = true;
     explore->options.variables = explore->options.pass_output = explore->options.pass_input = false;

@@ -8,7 +8,9 @@
 enum {
     /* The slack: how many choices of one run may depart from the default. The number of schedules
      * grows by a power of this, and three is enough to put four requests in every order. */
-    EXPLORE_MAX_DEPARTURES = 3
+    EXPLORE_MAX_DEPARTURES = 3,
+    /* Some tens of seconds for a small script. */
+    EXPLORE_DEFAULT_MAX_RUNS = 1000,
 };
 
 typedef struct {
@@ -41,8 +43,8 @@ typedef struct Explore Explore;
 
 /* Never blocks. `observer` is called from `loop` after each run, the last time with a status other
  * than EXPLORE_RUNNING, and may call explore_free(). What `options` borrows must outlive the
- * exploration; its schedule, detail and output settings are ignored. `max_runs` may be 0 for no
- * limit. Returns NULL with the reason in `error` for what cannot be explored: a recording, the
+ * exploration; its schedule, detail and output settings are ignored. `max_runs` may be 0 for the
+ * default. Returns NULL with the reason in `error` for what cannot be explored: a recording, the
  * user's Node, the real clock, a missing file. */
 Explore *explore_start(uv_loop_t *loop, const RunOptions *options, uint64_t max_runs,
                        RunObserver *observer, void *context, Buf *error);
