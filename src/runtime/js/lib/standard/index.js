@@ -47,6 +47,9 @@ const ADDITIONS = [
   [Error, 'errors', 'error', 'captureStackTrace isError'],
 ];
 
+// Where the engine has its own, it rejects in another microtask than V8's does.
+Reflect.deleteProperty(Array, 'fromAsync');
+
 for (const [owner, file, group, names] of ADDITIONS) {
   for (const name of names.split(' ')) {
     if (!(name in owner)) lazy(owner, name, () => require(`./${file}`)[group][name]);
