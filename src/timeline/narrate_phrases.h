@@ -18,17 +18,18 @@
     X(READY, "Nothing has run yet.", "The script runs first, top to bottom. Only then does the event loop look at its queues.") \
     \
     X(LINE, "Line {line} runs.", "") \
-    X(CALL, "{function} is called, and goes on top of the stack.", "Its caller waits underneath until it returns.") \
+    X(CALL, "{function} is called.", "It goes on top of the stack, and its caller waits underneath until it returns.") \
     X(CALL_RESUMED, "{function} is back on the stack.", "It carries on from where it paused, with its variables as they were.") \
-    X(CALL_API, "{function} is called, and goes on top of the stack.", "") \
-    X(RETURN, "{function} returns, and comes off the stack.", "") \
+    X(CALL_API, "{function} is called.", "It goes on top of the stack, like any other function.") \
+    X(RETURN, "{function} returns.", "It comes off the stack, and its caller carries on.") \
+    X(RETURN_LAST, SAME, "It comes off the stack.") \
     X(RETURN_MANY, "{count} more calls come off the stack.", "") \
     X(THROW, "{function} is thrown off the stack by an exception.", "It unwinds frame after frame until something catches it.") \
     X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked: the rest of it runs later, as a microtask.") \
     X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
     X(OUTPUT, "{text} is printed.", "") \
-    X(OUTPUT_CALL, "{function} goes on the stack, and prints {text}.", "") \
-    X(OUTPUT_FIRST, SAME, "Printing happens at once, on the stack: no queue is involved.") \
+    X(OUTPUT_CALL, "{function} prints {text}.", "It is on top of the stack while it does.") \
+    X(OUTPUT_FIRST, SAME, "It goes on top of the stack and runs at once: no queue is involved.") \
     X(SKIP, "This callback does a lot of work, so its steps are left out.", "It still runs to its end, and nothing else can run meanwhile.") \
     \
     X(WAIT_TIMER, "{task} waits under Web APIs for {delay}.", "The script does not wait with it. A delay is only a minimum.") \

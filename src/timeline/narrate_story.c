@@ -225,7 +225,9 @@ static Phrase choose_return(const Story *story) {
     static const Phrase by_reason[REASON_COUNT] = {
         [REASON_THROW] = SAY_THROW, [REASON_AWAIT] = SAY_AWAIT, [REASON_YIELD] = SAY_YIELD};
     Phrase phrase = by_reason[story->event.reason];
-    return phrase ? phrase : SAY_RETURN;
+    if (phrase)
+        return phrase;
+    return story->state && story->state->frame_count == 0 ? SAY_RETURN_LAST : SAY_RETURN;
 }
 
 TraceEvent story_find_event(const Story *story, TraceType type, uint32_t end) {

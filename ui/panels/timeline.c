@@ -9,7 +9,8 @@
 
 enum {
     NAME_COLS = 10,
-    MAX_LABEL_COLS = 10,
+    /* A label may take this share of the panel, so that several always fit. */
+    LABEL_SHARE = 5,
     MAX_BLOCKS = 128,
     /* How many runs are searched each way for those that are not folded away. */
     MAX_RUNS_SEARCHED = 4096,
@@ -20,32 +21,18 @@ typedef struct {
     int x, width;
 } Block;
 
-/* How many runs have started before event `position`. */
-static uint32_t runs_before(const Timeline *timeline, uint32_t position) {
-    uint32_t low = 0;
-    uint32_t high = timeline_run_count(timeline);
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (timeline_run(timeline, middle)->started_at < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* The columns of a run's block, or 0 if it has none. */
 static int block_cols(Scene *scene, const TimelineRun *run) {
     if (!run->queue || steps_hides(scene->steps, run->task, steps_horizon(scene->step)))
         return 0;
     const char *label = scene_label(scene, run->task);
-    return (int)MIN(text_width(label, strlen(label)), MAX_LABEL_COLS);
+    return (int)MIN(text_width(label, strlen(label)), (size_t)scene->frame.width / LABEL_SHARE);
 }
 
 /* Lays out the runs around the present, with most of the room going to the past. */
 static int list_blocks(Scene *scene, Rect area, Block *blocks) {
     const Timeline *timeline = scene->timeline;
-    uint32_t now = runs_before(timeline, scene->step.position);
+    uint32_t now = timeline_first_run_from(timeline, scene->step.position);
     uint32_t first = now;
     for (int cols = 0; first > 0 && now - first < MAX_RUNS_SEARCHED; first--) {
         int width = block_cols(scene, timeline_run(timeline, first - 1));
@@ -54,7 +41,7 @@ static int list_blocks(Scene *scene, Rect area, Block *blocks) {
             break;
     }
     bool future = !scene->settings->no_spoilers;
-    uint32_t end = future ? runs_before(timeline, steps_horizon(scene->step)) : now;
+    uint32_t end = future ? timeline_first_run_from(timeline, steps_horizon(scene->step)) : now;
     int count = 0;
     int x = area.x;
     for (uint32_t i = first; i < end && count < MAX_BLOCKS; i++) {
