@@ -52,8 +52,7 @@ void diff_add_json(Buf *out, const Diff *diff) {
             json_array_append_new(reason, json_string(diff->reason.lines[i].text));
         }
     }
-    answer_json_add_line(out,
-                         json_pack("{ss ss sb sI so so}", "left", diff->sides[0].title, "right",
-                                   diff->sides[1].title, "differs", diff->differs, "common",
-                                   (json_int_t)diff->common, "rows", rows, "reason", reason));
+    jsontext_add_line(out, json_pack("{ss ss sb sI so so}", "left", diff->sides[0].title, "right",
+                                     diff->sides[1].title, "differs", diff->differs, "common",
+                                     (json_int_t)diff->common, "rows", rows, "reason", reason));
 }

@@ -1,5 +1,6 @@
 #include "report/findings.h"
 
+#include "report/answer.h"
 #include "report/answer_json.h"
 #include "timeline/label.h"
 
@@ -38,6 +39,6 @@ void findings_add_json(Buf *out, const Timeline *timeline, const Findings *findi
                       (json_int_t)finding->times, "time",
                       answer_json_ms(timeline_event(timeline, finding->event).time_us));
         answer_json_set_site(object, timeline, finding->site);
-        answer_json_add_line(out, object);
+        jsontext_add_line(out, object);
     }
 }

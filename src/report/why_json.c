@@ -21,7 +21,7 @@ static json_t *node_json(const OrderGraph *graph, uint32_t index) {
     label_add_task(&label, timeline, node->task, TIMELINE_NEVER);
     json_t *object = json_pack("{sI ss ss so sb sb sb}", "task", (json_int_t)node->task, "name",
                                buf_text(&label), "kind", trace_kind_word(task->kind), "api",
-                               answer_json_text(api, strlen(api)), "ran", index < graph->run_count,
+                               jsontext_string(api, strlen(api)), "ran", index < graph->run_count,
                                "internal", task->internal, "inferred", task->inferred);
     buf_done(&label);
     answer_json_set_site(object, timeline, task->site);
@@ -40,11 +40,11 @@ static json_t *subject_json(const OrderGraph *graph, WhySubject subject) {
     WhySubjectKind kind = why_subject_kind(graph->timeline, subject);
     if (kind == SUBJECT_LINE) {
         TimelineText line = why_subject_line(graph->timeline, subject);
-        json_object_set_new(object, "text", answer_json_text(line.text, line.len));
+        json_object_set_new(object, "text", jsontext_string(line.text, line.len));
     } else if (kind == SUBJECT_CALL) {
         const char *name =
             timeline_string(graph->timeline, timeline_event(graph->timeline, subject.event).name);
-        json_object_set_new(object, "call", answer_json_text(name, strlen(name)));
+        json_object_set_new(object, "call", jsontext_string(name, strlen(name)));
     }
     return object;
 }
@@ -72,7 +72,7 @@ void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject) {
     }
     json_object_set_new(object, "causes", list_json(&graph, &history.causes));
     json_object_set_new(object, "behind", list_json(&graph, &history.ahead));
-    answer_json_add_line(out, object);
+    jsontext_add_line(out, object);
     order_graph_done(&graph);
 }
 
@@ -105,7 +105,7 @@ bool why_compare_json(Buf *out, const Timeline *timeline, WhySubject a, WhySubje
         json_object_set_new(object, "first", json_string("b"));
         set_decision(object, order, b, a);
     }
-    answer_json_add_line(out, object);
+    jsontext_add_line(out, object);
     order_free(order);
     return guaranteed;
 }

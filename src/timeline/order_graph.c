@@ -25,11 +25,8 @@ uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event) {
     if (node < graph->count) {
         return node;
     }
-    node = graph->run_count > 0 ? graph->run_count - 1 : 0;
-    while (node > 0 && graph->nodes[node].left_at > event) {
-        node--;
-    }
-    return node;
+    node = timeline_first_run_from(graph->timeline, event + 1);
+    return node > 0 ? node - 1 : 0;
 }
 
 uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node) {

@@ -32,7 +32,10 @@ typedef struct {
 
 /* The run that is held responsible for what happens now. */
 static uint32_t actor(const Builder *builder) {
-    return builder->running != TIMELINE_NEVER ? builder->running : builder->started - 1;
+    if (builder->running != TIMELINE_NEVER) {
+        return builder->running;
+    }
+    return builder->started > 0 ? builder->started - 1 : 0;
 }
 
 static void flag_actor(Builder *builder, unsigned flags) {
@@ -69,15 +72,17 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
     Pending *pending = &builder->pending[task];
     const TimelineTask *info = timeline_task(builder->timeline, task);
     TraceEvent made = timeline_event(builder->timeline, pending->made_at);
+    /* Whatever a recording says, all else descends from its first run. */
+    bool is_first = node == builder->graph->nodes;
     *node = (OrderNode){
         .task = task,
-        .maker = pending->maker,
+        .maker = is_first ? TIMELINE_NEVER : pending->maker,
         .subscriber = last_run_of(builder, made.subscribed, made.subscriber),
         .settler = last_run_of(builder, made.settled, made.settler),
         .made_at = pending->made_at,
         .left_at = left_at,
         .delay_ms = (uint32_t)(made.delay_us / US_PER_MS),
-        .kind = (uint16_t)info->kind,
+        .kind = (uint16_t)(is_first ? KIND_SCRIPT : info->kind),
     };
     if (!info->internal && (info->name != 0 || info->named_at != TIMELINE_NEVER || task == 0)) {
         node->flags |= NODE_USER;
