@@ -25,6 +25,7 @@ EngineValue promise_details(const EngineCall *call) {
     JS::PromiseState state = JS::GetPromiseState(promise);
     EngineValue details = engine_object(engine);
     engine_set(engine, details, "state", engine_string(engine, state_word(state)));
+    engine_set(engine, details, "handled", engine_bool(JS::GetPromiseIsHandled(promise)));
     if (state != JS::PromiseState::Pending)
         engine_set(engine, details, "value", engine->keep(JS::GetPromiseResult(promise)));
     return details;

@@ -76,6 +76,8 @@ static void describe_job(Runtime *runtime, Microtask *microtask, EngineValue job
         .subscriber = about->subscriber,
         .subscribed = about->subscribed,
     };
+    if (about->kind != ENGINE_JOB_THENABLE)
+        microtask->origin.reason = about->rejected ? REASON_REJECTION : REASON_RETURN;
     bool is_users = engine_function_site(engine, about->function).file != 0;
     if (is_users)
         microtask->origin.name =
@@ -149,7 +151,9 @@ static EngineValue run_hook(const EngineCall *call) {
 }
 
 static EngineValue checkpoint(const EngineCall *call) {
-    loop_checkpoint(runtime_loop(call->data));
+    do
+        loop_checkpoint(runtime_loop(call->data));
+    while (rejections_report(call->data));
     return unless_exited(call->data);
 }
 

@@ -9,35 +9,45 @@ typedef struct {
     LoopCallback call;
     EngineRef owner;
     TraceTask task;
+    bool is_immediate; /* which is over as soon as it starts */
 } Owned;
 
-static LoopOutcome run_owned(void *context, void *data) {
-    const Owned *owned = data;
-    return owned->call.run(context, owned->call.data);
-}
-
-static void release_owned(void *context, void *data) {
-    Engine *engine = runtime_engine(context);
-    Owned *owned = data;
+static void mark_destroyed(Engine *engine, const Owned *owned) {
     EngineMark mark = engine_mark(engine);
     EngineValue owner = engine_deref(engine, owned->owner);
     /* A handle that was restarted from its own callback has gone on to another task. */
     if (engine_to_integer(engine, engine_get(engine, owner, "_task")) == owned->task)
         engine_set(engine, owner, "_destroyed", ENGINE_TRUE);
     engine_release(engine, mark);
+}
+
+static LoopOutcome run_owned(void *context, void *data) {
+    const Owned *owned = data;
+    if (owned->is_immediate)
+        mark_destroyed(runtime_engine(context), owned);
+    return owned->call.run(context, owned->call.data);
+}
+
+static void release_owned(void *context, void *data) {
+    Engine *engine = runtime_engine(context);
+    Owned *owned = data;
+    if (!owned->is_immediate)
+        mark_destroyed(engine, owned);
     engine_unref(engine, owned->owner);
     owned->call.release(context, owned->call.data);
     free(owned);
 }
 
 /* From a call whose arguments begin with the function, its `this` and its arguments. */
-static LoopCallback callback_of(const EngineCall *call) {
+static LoopCallback callback_of(const EngineCall *call, TraceKind kind) {
     Runtime *runtime = call->data;
     LoopCallback plain = runtime_callback(runtime, call->args[0], call->args[1], call->args[2]);
     if (runtime_options(runtime)->browser)
         return plain;
     Owned *owned = mem_alloc(1, sizeof *owned);
-    *owned = (Owned){.call = plain, .owner = engine_ref(call->engine, call->args[1])};
+    *owned = (Owned){.call = plain,
+                     .owner = engine_ref(call->engine, call->args[1]),
+                     .is_immediate = kind == KIND_IMMEDIATE};
     return (LoopCallback){.run = run_owned, .release = release_owned, .data = owned};
 }
 
@@ -53,7 +63,7 @@ static EngineValue set_timer(const EngineCall *call) {
     TraceKind kind = engine_to_bool(engine, call->args[4]) ? KIND_INTERVAL : KIND_TIMEOUT;
     const char *api = engine_to_string(engine, call->args[5], NULL);
     LoopOrigin origin = runtime_origin(call->data, kind, api, call->args[0]);
-    LoopCallback callback = callback_of(call);
+    LoopCallback callback = callback_of(call, origin.kind);
     return started(call, callback,
                    loop_set_timer(runtime_loop(call->data), &origin, callback, delay_ms));
 }
@@ -61,7 +71,7 @@ static EngineValue set_timer(const EngineCall *call) {
 static EngineValue set_immediate(const EngineCall *call) {
     const char *api = engine_to_string(call->engine, call->args[3], NULL);
     LoopOrigin origin = runtime_origin(call->data, KIND_IMMEDIATE, api, call->args[0]);
-    LoopCallback callback = callback_of(call);
+    LoopCallback callback = callback_of(call, origin.kind);
     return started(call, callback, loop_set_immediate(runtime_loop(call->data), &origin, callback));
 }
 

@@ -7,6 +7,25 @@
 /** Calls in code that is not the user's are reported this many at a time. */
 const UNSEEN_BATCH = 32;
 
+/**
+ * Where each statement starts. The update clause of a `for` is left out when the test that follows
+ * it is on the same line, so that a turn of the loop visits that line once.
+ * @param {Script} script
+ */
+function stepsOf(script) {
+  const lines = new Set();
+  let previous = { lineNumber: 0, columnNumber: 0 };
+  return script.getPossibleBreakpoints().filter((point) => {
+    if (!point.isStepStart) return false;
+    const { lineNumber, columnNumber } = point;
+    const goesBack = (lineNumber - previous.lineNumber || columnNumber - previous.columnNumber) < 0;
+    const isUpdate = goesBack && lines.has(lineNumber);
+    lines.add(lineNumber);
+    previous = point;
+    return !isUpdate;
+  });
+}
+
 /** @param {Script} script */
 function textOf(script) {
   return script.source.text.slice(script.sourceStart, script.sourceStart + script.sourceLength);
@@ -73,13 +92,7 @@ exports.start = function (host) {
   /** @param {ScriptFacts} facts */
   function setBreakpoints(facts) {
     const { script, file } = facts;
-    for (const {
-      offset,
-      isStepStart,
-      lineNumber,
-      columnNumber,
-    } of script.getPossibleBreakpoints()) {
-      if (!isStepStart) continue;
+    for (const { offset, lineNumber, columnNumber } of stepsOf(script)) {
       /** @param {Frame} frame */
       const hit = (frame) => {
         if (host.step(file, lineNumber, columnNumber)) reader?.read(frame, facts.usesThis);

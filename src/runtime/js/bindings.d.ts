@@ -20,7 +20,7 @@ export interface Tasks {
   microtasksFirst(): void;
   /** Runs `callback` now, as a task of its own. What it throws is uncaught. */
   runHook(api: string, callback: () => void): void;
-  /** Runs the microtasks now. */
+  /** Runs the microtasks now, and reports the rejections that they leave. */
   checkpoint(): void;
   /** Acts as if a task had just thrown: these are the arguments for main.js's uncaught(). */
   raise(args: [error: unknown, site: Site | undefined, fromPromise: boolean]): void;

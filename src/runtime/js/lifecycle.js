@@ -26,6 +26,13 @@ const state = {
   unsettledModule: '',
 };
 
+/** Whether emitting `event` would run the script's code, which may have replaced emit(). @param {string} event */
+function isHeard(event) {
+  return (
+    hasListener(event) || (state.process !== undefined && Object.hasOwn(state.process, 'emit'))
+  );
+}
+
 /** @param {string} event */
 function hasListener(event) {
   return state.process !== undefined && state.process.listenerCount(event) > 0;
@@ -33,7 +40,7 @@ function hasListener(event) {
 
 /** Runs the listeners as a task. What they throw is uncaught. @param {string} event @param {unknown[]} args */
 function emit(event, ...args) {
-  if (hasListener(event)) tasks.runHook(event, () => state.process?.emit(event, ...args));
+  if (isHeard(event)) tasks.runHook(event, () => state.process?.emit(event, ...args));
 }
 
 /**
@@ -43,7 +50,7 @@ function emit(event, ...args) {
  * @returns {{error: unknown} | undefined}
  */
 function tryEmit(event, ...args) {
-  return hasListener(event) ? tryHook(event, () => state.process?.emit(event, ...args)) : undefined;
+  return isHeard(event) ? tryHook(event, () => state.process?.emit(event, ...args)) : undefined;
 }
 
 /** @param {string} event @param {() => void} body @returns {{error: unknown} | undefined} */
@@ -67,11 +74,11 @@ function beginExit() {
   return true;
 }
 
-/** process.exit, once the code has been set. @returns {never} */
-function exit() {
+/** For process.exit, whose caller gets what a listener throws and may carry on. */
+function emitExit() {
   const failure = beginExit() && tryEmit('exit', state.exitCode ?? 0);
-  if (failure) throw failure.error;
-  return tasks.exit(state.exitCode ?? 0);
+  if (!failure) return;
+  throw failure.error;
 }
 
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} fromPromise */
@@ -97,6 +104,12 @@ function uncaught(error, site, fromPromise) {
   tasks.exit(state.exitCode ?? EXIT_UNCAUGHT);
 }
 
+/** What V8 calls an object when it may not run the object's own toString. @param {object} object */
+function nameOf(object) {
+  const isPlain = object.toString === Object.prototype.toString && object.constructor?.name;
+  return isPlain ? `#<${object.constructor.name}>` : Object.prototype.toString.call(object);
+}
+
 /** @param {unknown} reason */
 function asError(reason) {
   const isObject = typeof reason === 'object' && reason !== null;
@@ -106,8 +119,12 @@ function asError(reason) {
   ) {
     return reason;
   }
-  const shown = isObject ? require('./lib/inspect/inspect').inspect(reason) : String(reason);
-  const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
+  const shown = isObject ? nameOf(reason) : String(reason);
+  // Scripts match on this text, so it is Node's to the letter.
+  const message =
+    'This error originated either by throwing inside of an async function without a catch ' +
+    'block, or by rejecting a promise which was not handled with .catch(). ' +
+    `The promise rejected with the reason "${shown}".`;
   class UnhandledPromiseRejection extends Error {
     code = 'ERR_UNHANDLED_REJECTION';
     name = 'UnhandledPromiseRejection';
@@ -115,22 +132,29 @@ function asError(reason) {
   return new UnhandledPromiseRejection(message);
 }
 
-/** @param {Promise<unknown>} promise @param {unknown} reason @param {Site | undefined} site */
+/**
+ * @param {Promise<unknown>} promise
+ * @param {unknown} reason
+ * @param {Site | undefined} site
+ * @returns {boolean} false if a listener threw, which drops the rejections that were to follow
+ */
 function unhandledRejection(promise, reason, site) {
-  if (hasListener('unhandledRejection')) {
-    require('./uncaught').report(reason, 'rejection', true, site);
-    emit('unhandledRejection', reason, promise);
-  } else {
+  if (!hasListener('unhandledRejection')) {
     tasks.raise([asError(reason), site, true]);
+    return true;
   }
+  require('./uncaught').report(reason, 'rejection', true, site);
+  const failure = tryEmit('unhandledRejection', reason, promise);
+  if (failure) tasks.raise([failure.error, undefined, false]);
+  return !failure;
 }
 
-/** @param {Promise<unknown>} promise */
-function rejectionHandled(promise) {
+/** @param {Promise<unknown>} promise @param {number} id counts the rejections reported */
+function rejectionHandled(promise, id) {
   if (hasListener('rejectionHandled')) {
     emit('rejectionHandled', promise);
   } else {
-    const message = 'Promise rejection was handled asynchronously';
+    const message = `Promise rejection was handled asynchronously (rejection id: ${id})`;
     require('./warnings').emitWarning(message, 'PromiseRejectionHandledWarning');
   }
 }
@@ -145,11 +169,21 @@ function end() {
     require('./native').write(2, warning);
     state.exitCode = EXIT_UNSETTLED_AWAIT;
   }
-  if (beginExit() && hasListener('exit')) {
+  // An exit that a listener interrupted by throwing is announced anew.
+  state.exiting = false;
+  if (beginExit() && isHeard('exit')) {
     emit('exit', state.exitCode ?? 0);
     tasks.checkpoint();
   }
   tasks.exit(state.exitCode ?? 0);
 }
 
-module.exports = { beforeExit, end, exit, rejectionHandled, state, uncaught, unhandledRejection };
+module.exports = {
+  beforeExit,
+  emitExit,
+  end,
+  rejectionHandled,
+  state,
+  uncaught,
+  unhandledRejection,
+};

@@ -1,7 +1,7 @@
 // Sets up the globals, and answers runtime.c at each turning point of a run.
 'use strict';
 
-const { binding, browser, lazy, modules, pinned, random } = require('./native');
+const { binding, browser, lazy, modules, pinned, promiseDetails, random } = require('./native');
 
 /** @import { Site, Tasks } from './bindings' */
 
@@ -64,8 +64,9 @@ exports.prepare = function () {
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} [fromPromise] */
 exports.uncaught = (error, site, fromPromise = false) => model().uncaught(error, site, fromPromise);
 
-/** The rejections that were reported as unhandled. @type {WeakSet<Promise<unknown>>} */
-const reported = new WeakSet();
+/** The rejections that were reported as unhandled, numbered. @type {WeakMap<Promise<unknown>, number>} */
+const reported = new WeakMap();
+let reportedCount = 0;
 
 /**
  * @param {Promise<unknown>[]} handled those that were given their first handler
@@ -73,12 +74,14 @@ const reported = new WeakSet();
  * @returns {boolean} whether there was anything to report
  */
 exports.rejections = function (handled, unhandled) {
-  const late = handled.filter((promise) => reported.delete(promise));
-  for (const promise of late) model().rejectionHandled(promise);
+  const late = handled.filter((promise) => reported.has(promise));
+  for (const promise of late) model().rejectionHandled(promise, reported.get(promise));
   for (const { promise, site } of unhandled) {
-    const reason = require('./native').promiseDetails(promise)?.value;
-    reported.add(promise);
-    model().unhandledRejection(promise, reason, tasks.errorSite(reason) ?? site);
+    // An earlier listener may have handled it by now. It is still reported, but as nothing new.
+    const details = promiseDetails(promise);
+    if (!details?.handled) reported.set(promise, ++reportedCount);
+    const place = tasks.errorSite(details?.value) ?? site;
+    if (model().unhandledRejection(promise, details?.value, place) === false) break;
   }
   return late.length + unhandled.length > 0;
 };

@@ -33,7 +33,7 @@ export const browser: boolean;
 /** Undefined for anything but a promise. */
 export function promiseDetails(
   value: unknown,
-): { state: 'pending' | 'fulfilled' | 'rejected'; value: unknown } | undefined;
+): { state: 'pending' | 'fulfilled' | 'rejected'; value: unknown; handled: boolean } | undefined;
 
 /** Undefined for anything but a proxy. Both are null once it is revoked. */
 export function proxyDetails(

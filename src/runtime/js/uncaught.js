@@ -33,7 +33,7 @@ exports.report = function (error, reason, caught, site = tasks.errorSite(error))
     tasks.reportError(`${prefix}${hint}\n`, 'unsupported', place, caught);
   } else if (syntax) {
     const { where, lines } = excerpt(syntax.site);
-    const text = `${where}:${syntax.site.column}: SyntaxError: ${syntax.message}\n${lines}`;
+    const text = `${where}:${syntax.site.column}: ${syntax.message}\n${lines}`;
     tasks.reportError(text, reason, syntax.site, caught);
   } else {
     const source = site && excerpt(site);

@@ -42,10 +42,11 @@ function setExitCode(code) {
   lifecycle.state.exitCode = number;
 }
 
-/** @param {unknown} [code] */
-function exit(code) {
-  if (code !== undefined) setExitCode(code);
-  lifecycle.exit();
+/** @param {unknown[]} args */
+function exit(...args) {
+  if (args.length > 0) setExitCode(args[0]);
+  lifecycle.emitExit();
+  process.reallyExit(lifecycle.state.exitCode ?? 0);
 }
 
 /** @param {((error: unknown) => void) | null} callback */
@@ -126,6 +127,7 @@ const process = Object.assign(new EventEmitter(), {
   argv0: 'loopscope',
   nextTick: require('../ticks').nextTick,
   exit: api('process.exit', exit),
+  reallyExit: /** @type {import('../bindings').Tasks} */ (binding('tasks')).exit,
   hrtime,
   uptime: () => now() / 1000,
   cwd: native.cwd,

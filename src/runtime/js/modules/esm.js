@@ -109,7 +109,14 @@ function evaluate(record, succeed, fail) {
 }
 
 /** @param {string} specifier @param {string} importer */
-exports.resolve = (specifier, importer) => recordOf(keyOf(specifier, importer));
+exports.resolve = function (specifier, importer) {
+  try {
+    return recordOf(keyOf(specifier, importer));
+  } catch (error) {
+    sources.noteImportProblem(error, importer, specifier);
+    throw error;
+  }
+};
 
 /** @param {object} meta @param {string} name */
 exports.fillMeta = function (meta, name) {

@@ -90,7 +90,7 @@ function resolveRequire(specifier, importer) {
   const found = (isFolder ? undefined : findWithExtension(path)) ?? findInFolder(path);
   if (found) return found;
   const message = `Cannot find module '${specifier}'\nRequire stack:\n- ${importer}`;
-  throw errors().codedError(Error, 'MODULE_NOT_FOUND', message);
+  throw Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' });
 }
 
 /** An import is a URL, and names its file exactly. @param {string} specifier @param {string} importer */

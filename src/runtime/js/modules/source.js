@@ -83,7 +83,7 @@ function compile(source, forms) {
   }
   const { explain } = require('./syntax');
   const { error, line, column } = explain(source, linesOf(source), failures, compileAs);
-  problems.set(error, { site: { file: source.id, line, column }, message: error.message });
+  problems.set(error, { site: { file: source.id, line, column }, message: `${error}` });
   throw error;
 }
 
@@ -105,7 +105,25 @@ function noteLinkProblem(error) {
   const { fileName, lineNumber, columnNumber } = /** @type {any} */ (error);
   const file = named(fileName)?.id;
   const site = file && { file, line: lineNumber, column: Math.max(columnNumber, 1) };
-  if (site) problems.set(error, { site, message: error.message });
+  if (site) problems.set(error, { site, message: `${error}` });
+}
+
+/**
+ * Marks an error in finding what a module imports, which no line of it has run to throw.
+ * @param {unknown} error
+ * @param {string} importer
+ * @param {string} specifier
+ */
+function noteImportProblem(error, importer, specifier) {
+  const source = named(importer);
+  if (!source || !(error instanceof Error) || problems.has(error)) return;
+  for (const [index, text] of linesOf(source).entries()) {
+    const at = Math.max(text.indexOf(`'${specifier}'`), text.indexOf(`"${specifier}"`));
+    if (at < 0) continue;
+    const site = { file: source.id, line: index + 1, column: [...text.slice(0, at)].length + 1 };
+    problems.set(error, { site, message: `${error.name}: ${error.message}` });
+    return;
+  }
 }
 
 /** What is wrong and where, if `error` is about a file that does not compile. @param {unknown} error */
@@ -132,6 +150,7 @@ module.exports = {
   main,
   named,
   native,
+  noteImportProblem,
   noteLinkProblem,
   read,
   syntaxProblem,

@@ -72,8 +72,14 @@ exports.explain = function (source, lines, failures, compileAs) {
   const encoding = explainEncoding(source);
   if (encoding) return encoding;
   const failure = chooseFailure(source, /** @type {EngineError[]} */ (failures), compileAs);
-  const line = Math.min(Math.max(failure.lineNumber, 1), lines.length);
-  const column = line === failure.lineNumber ? Math.max(failure.columnNumber, 1) : 1;
+  // What is missing at the end of a file is missing after its last character.
+  let lastLine = lines.length;
+  while (lastLine > 1 && lines[lastLine - 1].trim() === '') lastLine--;
+  const line = Math.min(Math.max(failure.lineNumber, 1), lastLine);
+  const column =
+    line === failure.lineNumber
+      ? Math.max(failure.columnNumber, 1)
+      : [...lines[line - 1]].length + 1;
   const text = lines[line - 1];
 
   const newer = NEWER_SYNTAX.find(({ pattern }) => pattern.test(text));
