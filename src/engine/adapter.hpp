@@ -49,6 +49,7 @@ struct Engine {
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
     bool watching = false;
+    uintptr_t stack_midpoint = 0; /* half way to an overflow; the stack grows down */
 
     static Engine *of(JSContext *context) {
         return static_cast<Engine *>(JS_GetContextPrivate(context));
@@ -80,6 +81,10 @@ struct Engine {
         return at(value).isObject() ? &at(value).toObject() : nullptr;
     }
 };
+
+inline uintptr_t stack_position() {
+    return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+}
 
 /* Releases the values that are made during its lifetime. */
 class ValueScope {

@@ -5,6 +5,7 @@
 #include <js/Initialization.h>
 #include <js/MemoryCallbacks.h>
 #include <js/Stack.h>
+#include <js/WaitCallbacks.h>
 
 #include <algorithm>
 #include <sys/resource.h>
@@ -40,13 +41,21 @@ double date_us(JSContext *cx) {
     return static_cast<double>(host.date_us(host.context));
 }
 
-void configure(JSContext *cx) {
+size_t stack_quota_bytes() {
     rlimit stack = {};
     getrlimit(RLIMIT_STACK, &stack);
-    JS_SetNativeStackQuota(cx, std::min(STACK_BYTES, stack.rlim_cur / 2));
+    return std::min(STACK_BYTES, stack.rlim_cur / 2);
+}
+
+void configure(JSContext *cx) {
+    JS_SetNativeStackQuota(cx, stack_quota_bytes());
     js::SetStackFormat(cx, js::StackFormat::V8);
     /* With async stacks, each promise of a watched script would capture one. */
     JS::ContextOptionsRef(cx).setAsyncStack(false).setSourcePragmas(false);
+    /* Reading a Map's entries for js/variables.js runs the engine's own code in the script's realm.
+     */
+    JS::ContextOptionsRef(cx).setThrowOnDebuggeeWouldRun(false);
+    JS_SetFutexCanWait(cx);
     versions::configure_context(cx);
     /* These keep one web page from reading another's memory; here there is one script. */
     for (JSJitCompilerOption guard :
@@ -90,6 +99,7 @@ Engine *engine_new(const EngineHost *host, Buf *error) {
     }
 
     auto *engine = new Engine(cx, *host);
+    engine->stack_midpoint = stack_position() - stack_quota_bytes() / 2;
     install_hooks(engine);
     engine->global = engine->must(context_new_global(cx));
     JS::EnterRealm(cx, engine->global);

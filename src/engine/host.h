@@ -110,6 +110,8 @@ typedef struct {
     bool (*step)(void *context, EngineSite site);
     /* This many calls went by in code that is not the user's. */
     bool (*unseen)(void *context, uint32_t calls);
+    /* The engine lets go of its own accord: it cannot survive a stack overflow while watching. */
+    void (*lost)(void *context);
     /* Optional. The top frame's variables as JSON, whenever they differ from the last. */
     void (*variables)(void *context, const char *json, size_t len);
 } EngineWatcher;

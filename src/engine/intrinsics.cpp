@@ -4,7 +4,6 @@
 #include <js/Object.h>
 #include <js/Promise.h>
 #include <js/Proxy.h>
-#include <js/StructuredClone.h>
 
 namespace {
 
@@ -53,20 +52,10 @@ EngineValue class_of(const EngineCall *call) {
     return engine_string(engine, is_error ? "Error" : JS::GetClass(object)->name);
 }
 
-EngineValue clone(const EngineCall *call) {
-    JSContext *cx = call->engine->cx;
-    JS::RootedValue original(cx, call->engine->at(call->args[0]));
-    JS::RootedValue copy(cx);
-    if (!JS_StructuredClone(cx, original, &copy, nullptr, nullptr))
-        return ENGINE_THROWN;
-    return call->engine->keep(copy);
-}
-
 const EngineFunction intrinsics[] = {
     {"promiseDetails", promise_details},
     {"proxyDetails", proxy_details},
     {"classOf", class_of},
-    {"clone", clone},
     {nullptr, nullptr},
 };
 

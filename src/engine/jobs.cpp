@@ -7,6 +7,7 @@
 #include "engine/adapter.hpp"
 #include "engine/versions.hpp"
 
+#include <js/GlobalObject.h>
 #include <js/Object.h>
 #include <js/PropertyAndElement.h>
 #include <js/shadow/Function.h>
@@ -186,8 +187,8 @@ EngineJob describe(Engine *engine, JS::HandleValue reaction) {
 /* The host owns the queue. The Debugger asks to set it aside and drain it around each hook, but our
  * hooks make no promises, so there is nothing to do for either. */
 class HostJobQueue final : public versions::JobQueue {
-    JSObject *getIncumbentGlobal(JSContext *) override {
-        return nullptr;
+    JSObject *getIncumbentGlobal(JSContext *cx) override {
+        return JS::CurrentGlobalOrNull(cx);
     }
 
     bool enqueuePromiseJob(JSContext *cx, JS::HandleObject, JS::HandleObject job, JS::HandleObject,

@@ -27,6 +27,13 @@ EngineValue go_on(Engine *engine, bool wanted) {
 
 /* The functions of the Host in js/types.d.ts. */
 
+EngineValue give_up(const EngineCall *call) {
+    Engine *engine = call->engine;
+    if (engine->watching)
+        engine->watcher.lost(engine->watcher.context);
+    return go_on(engine, false);
+}
+
 EngineValue file_id(const EngineCall *call) {
     Engine *engine = call->engine;
     const char *name = engine_to_string(engine, call->args[0], nullptr);
@@ -47,6 +54,8 @@ EngineValue step(const EngineCall *call) {
 
 EngineValue push(const EngineCall *call) {
     Engine *engine = call->engine;
+    if (stack_position() < engine->stack_midpoint)
+        return give_up(call);
     EngineFrame frame = {to_id(call, 4), to_site(call), to_id(call, 3),
                          engine_to_bool(engine, call->args[5])};
     return go_on(engine, engine->watching && engine->watcher.push(engine->watcher.context, &frame));
@@ -86,6 +95,8 @@ EngineValue awaiting_frame(const EngineCall *call) {
 
 EngineValue unseen(const EngineCall *call) {
     Engine *engine = call->engine;
+    if (stack_position() < engine->stack_midpoint)
+        return give_up(call);
     return go_on(engine, engine->watching &&
                              engine->watcher.unseen(engine->watcher.context, to_id(call, 0)));
 }
@@ -107,11 +118,17 @@ EngineValue reject(const EngineCall *call) {
 }
 
 const EngineFunction host_functions[] = {
-    {"reject", reject},       {"fileId", file_id},
-    {"intern", intern},       {"step", step},
-    {"push", push},           {"pop", pop},
-    {"suspend", suspend},     {"unseen", unseen},
-    {"variables", variables}, {"awaitingFrame", awaiting_frame},
+    {"reject", reject},
+    {"giveUp", give_up},
+    {"fileId", file_id},
+    {"intern", intern},
+    {"step", step},
+    {"push", push},
+    {"pop", pop},
+    {"suspend", suspend},
+    {"unseen", unseen},
+    {"variables", variables},
+    {"awaitingFrame", awaiting_frame},
     {nullptr, nullptr},
 };
 

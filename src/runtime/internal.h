@@ -45,6 +45,9 @@ struct Runtime {
 
 /* Calls a function of js/main.js, outside any task. If it throws, the run ends. */
 EngineValue runtime_call_main(Runtime *runtime, const char *name, EngineValue args);
+/* After JavaScript has failed in a way that is no error of the script's: ends the run and says so,
+ * unless it had been told to end. */
+void runtime_fail(Runtime *runtime);
 /* Ends the run with `code`. A native function returns this, to unwind the JavaScript below it. */
 EngineValue runtime_exit(Runtime *runtime, int code);
 

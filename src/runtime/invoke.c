@@ -53,8 +53,10 @@ static bool keep_exception(Runtime *runtime) {
     Engine *engine = runtime->engine;
     EngineSite site = engine_exception_site(engine);
     EngineValue error = engine_catch(engine);
-    if (error == ENGINE_THROWN)
+    if (error == ENGINE_THROWN) {
+        runtime_fail(runtime);
         return false;
+    }
     EngineValue args = engine_array(engine);
     engine_push(engine, args, error);
     engine_push(engine, args,

@@ -33,15 +33,18 @@ static void fail(Runtime *runtime, const Buf *message, int code) {
         loop_stop(runtime->loop);
 }
 
-static void fail_on_exception(Runtime *runtime) {
+void runtime_fail(Runtime *runtime) {
     Engine *engine = runtime->engine;
     EngineValue error = engine_catch(engine);
-    if (error == ENGINE_THROWN)
+    if (runtime->exited)
         return;
     const char *stack = engine_to_string(engine, engine_get(engine, error, "stack"), NULL);
     engine_catch(engine);
     Buf message = {0};
-    buf_printf(&message, "an error was thrown inside the built-in runtime: %s", stack);
+    if (error == ENGINE_THROWN)
+        buf_puts(&message, "the JavaScript engine stopped the script and gave no reason");
+    else
+        buf_printf(&message, "an error was thrown inside the built-in runtime: %s", stack);
     fail(runtime, &message, EXIT_HANDLER_FAILED);
     buf_done(&message);
 }
@@ -53,7 +56,7 @@ EngineValue runtime_call_main(Runtime *runtime, const char *name, EngineValue ar
     EngineValue main = engine_deref(engine, runtime->main);
     EngineValue result = engine_apply(engine, engine_get(engine, main, name), main, args);
     if (result == ENGINE_THROWN)
-        fail_on_exception(runtime);
+        runtime_fail(runtime);
     return result;
 }
 
@@ -129,7 +132,7 @@ static void run(Runtime *runtime) {
     tracer_init(&runtime->tracer, engine, runtime->loop, runtime->writer, runtime->options);
     EngineValue main = native_boot(runtime);
     if (main == ENGINE_THROWN) {
-        fail_on_exception(runtime);
+        runtime_fail(runtime);
         return;
     }
     runtime->main = engine_ref(engine, main);

@@ -6,7 +6,7 @@ enum {
     /* The runtime's own calls cost as much as steps do, but show nothing: this is enough to print
      * a large object without losing the rest of the callback. */
     MAX_UNSEEN_CALLS = 100000,
-    /* The engine does not survive a stack overflow inside one of the Debugger's hooks. */
+    /* Deeper than any stack worth drawing: this is runaway recursion. */
     MAX_DEPTH = 1000,
 };
 
@@ -14,12 +14,17 @@ TraceSite tracer_site(EngineSite site) {
     return (TraceSite){.file = site.file, .line = site.line, .column = site.column};
 }
 
+static void on_lost(void *context) {
+    Tracer *tracer = context;
+    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_SKIP});
+    tracer->watching = false;
+}
+
 static bool within_budget(Tracer *tracer) {
     if (tracer->steps < MAX_STEPS && tracer->unseen_calls < MAX_UNSEEN_CALLS &&
         tracer->depth < MAX_DEPTH)
         return true;
-    loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_SKIP});
-    tracer->watching = false;
+    on_lost(tracer);
     return false;
 }
 
@@ -95,6 +100,7 @@ static void start_watching(Tracer *tracer) {
         .pop = on_pop,
         .step = on_step,
         .unseen = on_unseen,
+        .lost = on_lost,
         .variables = tracer->variables ? on_variables : NULL,
     };
     loop_pause_clock(tracer->loop);

@@ -89,14 +89,20 @@ exports.start = function (host) {
     };
   }
 
+  /** @param {Frame | null} frame */
+  function showVariables(frame) {
+    const facts = frame?.script.facts;
+    if (facts && !reader?.read(frame, facts.usesThis)) reader = undefined;
+  }
+
   /** @param {ScriptFacts} facts */
   function setBreakpoints(facts) {
     const { script, file } = facts;
     for (const { offset, lineNumber, columnNumber } of stepsOf(script)) {
       /** @param {Frame} frame */
       const hit = (frame) => {
-        if (host.step(file, lineNumber, columnNumber)) reader?.read(frame, facts.usesThis);
-        else letGo();
+        if (!host.step(file, lineNumber, columnNumber)) letGo();
+        else if (reader) showVariables(frame);
       };
       script.setBreakpoint(offset, { hit });
     }
@@ -113,15 +119,14 @@ exports.start = function (host) {
 
   /** @this {Frame} @param {Completion} completion */
   function onPop(completion) {
-    reader?.read(this, this.script.facts?.usesThis === true);
     host.pop(completion !== null && 'throw' in completion);
+    if (reader) showVariables(this.older);
   }
 
   /** @this {Frame} @param {Completion} completion */
   function onSuspendablePop(completion) {
     const call = /** @type {import('./types').SuspendableCall} */ (this.call);
     const { facts } = call;
-    reader?.read(this, facts.usesThis);
     if (completion?.await || completion?.yield) {
       const awaits = completion.await === true;
       // Each request to an async generator has a promise of its own.
@@ -138,6 +143,7 @@ exports.start = function (host) {
     } else {
       host.pop(completion !== null && 'throw' in completion);
     }
+    if (reader) showVariables(this.older);
   }
 
   /** @param {Frame} frame @param {ScriptFacts} facts */
@@ -180,7 +186,13 @@ exports.start = function (host) {
   /** @param {Frame} frame */
   function onEnterFrame(frame) {
     if (!enter(frame)) letGo();
+    else if (reader && frame.call && frame.call.at !== frame.call.facts.start) showVariables(frame);
   }
+
+  engine.uncaughtExceptionHook = () => {
+    host.giveUp();
+    letGo();
+  };
 
   return {
     /** @param {typeof import('./variables')} [variables] given the first time, if they are wanted */

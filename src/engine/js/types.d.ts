@@ -85,6 +85,7 @@ export type Completion = { return?: Value; throw?: Value; await?: true; yield?: 
 export interface Frame {
   script: Script;
   offset: number;
+  older: Frame | null;
   callee: Mirror | null;
   this: Value;
   environment: Environment;
@@ -104,6 +105,7 @@ export interface SuspendableCall {
 export interface Debugger {
   onEnterFrame?: (frame: Frame) => void;
   onExceptionUnwind?: (frame: Frame, error: Value) => { return: Value } | undefined;
+  uncaughtExceptionHook?: (error: unknown) => void;
   addDebuggee(global: object): Mirror;
   removeAllDebuggees(): void;
 }
@@ -138,6 +140,7 @@ export interface Host {
   /** The id that suspend() was last given along with `promise`, or 0. */
   awaitingFrame(promise: object): number;
   reject(promise: object, reason: unknown): void;
+  giveUp(): boolean;
   unseen(calls: number): boolean;
   variables(json: string): void;
 }

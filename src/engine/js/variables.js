@@ -33,6 +33,13 @@ function clip(text) {
     : text;
 }
 
+/** JSON.stringify escapes half a pair, which strict readers refuse. @param {string} json */
+function withoutLoneSurrogates(json) {
+  return json.replace(/\\(?:\\|ud[89a-f]\w\w)/g, (escape) =>
+    escape.length > 2 ? '\ufffd' : escape,
+  );
+}
+
 /** @param {Value} value @returns {value is Mirror} */
 function isMirror(value) {
   return typeof value === 'object' && value !== null && 'class' in value;
@@ -150,7 +157,7 @@ class Picture {
   /** @param {Box} box @param {Mirror} mirror @param {NonNullable<ReturnType<typeof collectionOf>>} collection */
   fillCollection(box, mirror, { size, type, object }) {
     const entries = Reflect.apply(type.prototype.entries, object, []);
-    const { next } = new type().entries();
+    const { next } = (type === Map ? new Map() : new Set()).entries();
     for (let index = 0; index < Math.min(size, MAX_FIELDS); index++) {
       const entry = Reflect.apply(next, entries, []).value;
       const [key, value] = [0, 1].map((part) => mirror.makeDebuggeeValue(entry[part]));
@@ -213,14 +220,14 @@ exports.newReader = function (host) {
   }
 
   return {
-    /** @param {Frame} frame @param {boolean} showsThis */
+    /** Gives false once the budget is spent. @param {Frame} frame @param {boolean} showsThis */
     read(frame, showsThis) {
-      if (spent >= BUDGET) return;
       const picture = new Picture(idOf);
       let json = picture.draw(frame, givenGlobals, showsThis);
       spent += picture.cost + 1;
       if (spent >= BUDGET) json = JSON.stringify({ variables: [], objects: [], spent: true });
-      if (json !== previous) host.variables((previous = json));
+      if (json !== previous) host.variables(withoutLoneSurrogates((previous = json)));
+      return spent < BUDGET;
     },
   };
 };

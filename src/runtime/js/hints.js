@@ -12,7 +12,7 @@ const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   File Float16Array FormData Headers MessageChannel MessageEvent
   MessagePort Navigator Performance PerformanceEntry PerformanceMark PerformanceMeasure
   PerformanceObserver ReadableStream Request Response SubtleCrypto TextDecoderStream
-  TextEncoderStream TransformStream URL URLPattern URLSearchParams WebSocket WritableStream crypto
+  TextEncoderStream TransformStream URLPattern URLSearchParams WebSocket WritableStream crypto
   navigator`);
 
 /** Globals of one model that the other lacks. */

@@ -14,7 +14,7 @@ const EXIT_UNSETTLED_AWAIT = 13;
 const state = {
   /**
    * Unset until the script touches `process`, and so has no listeners.
-   * @type {{listenerCount(event: string): number, emit(event: string, ...args: unknown[]): boolean} | undefined}
+   * @type {import('./lib/events') | undefined}
    */
   process: undefined,
   /** @type {number | undefined} */
@@ -24,6 +24,8 @@ const state = {
   capture: null,
   /** The name of the main module, while its top-level await has not settled. */
   unsettledModule: '',
+  /** Whether the next uncaught error stands for that module's rejected promise. */
+  throwsForPromise: false,
 };
 
 /** Whether emitting `event` would run the script's code, which may have replaced emit(). @param {string} event */
@@ -84,7 +86,8 @@ function emitExit() {
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} fromPromise */
 function uncaught(error, site, fromPromise) {
   const { report } = require('./uncaught');
-  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
+  const origin = fromPromise || state.throwsForPromise ? 'unhandledRejection' : 'uncaughtException';
+  state.throwsForPromise = false;
   let failure = tryEmit('uncaughtExceptionMonitor', error, origin);
   const { capture } = state;
   const absorbed = failure !== undefined || capture !== null || hasListener('uncaughtException');

@@ -1,7 +1,17 @@
 // Sets up the globals, and answers runtime.c at each turning point of a run.
 'use strict';
 
-const { binding, browser, lazy, modules, pinned, promiseDetails, random } = require('./native');
+const {
+  api,
+  binding,
+  browser,
+  lazy,
+  modules,
+  now,
+  pinned,
+  promiseDetails,
+  random,
+} = require('./native');
 
 /** @import { Site, Tasks } from './bindings' */
 
@@ -26,12 +36,26 @@ function presentOverflowAsRangeError() {
   Reflect.deleteProperty(globalThis, 'InternalError');
 }
 
+/** With no other thread to end it, a wait is a sleep, and it must pass on our clock. */
+function putAtomicsWaitOnClock() {
+  const { wait } = Atomics;
+  /** @param {Int32Array} array @param {number} index @param {number} value @param {number} [timeout] */
+  const sleep = (array, index, value, timeout = Infinity) => {
+    const outcome = wait(array, index, value, Number.isFinite(+timeout) ? 0 : timeout);
+    if (outcome === 'timed-out') for (const end = now() + +timeout; now() < end;);
+    return outcome;
+  };
+  Object.assign(Atomics, { wait: api('Atomics.wait', sleep) });
+}
+
 function installGlobals() {
+  putAtomicsWaitOnClock();
   presentOverflowAsRangeError();
   if (pinned) Math.random = random;
   lazy(globalThis, 'queueMicrotask', () => require('./ticks').queueMicrotask, true);
   lazy(globalThis, 'performance', () => require('./lib/perf_hooks').performance, true);
   lazy(globalThis, 'fetch', () => require('./hints').missingFunction('fetch'), true);
+  lazy(globalThis, 'URL', () => require('./lib/url').URL);
   require('./lib/globals');
   if (browser) {
     require('./browser/index');
@@ -75,7 +99,7 @@ let reportedCount = 0;
  */
 exports.rejections = function (handled, unhandled) {
   const late = handled.filter((promise) => reported.has(promise));
-  for (const promise of late) model().rejectionHandled(promise, reported.get(promise));
+  for (const promise of late) model().rejectionHandled(promise, reported.get(promise) ?? 0);
   for (const { promise, site } of unhandled) {
     // An earlier listener may have handled it by now. It is still reported, but as nothing new.
     const details = promiseDetails(promise);

@@ -47,9 +47,6 @@ export function classOf(value: object): string;
 export function encodeUtf8(text: string): Uint8Array;
 export function decodeUtf8(bytes: Uint8Array): string;
 
-/** A deep copy by the structured clone algorithm. Throws a TypeError for what it cannot copy. */
-export function clone<T>(value: T): T;
-
 /** Whether a schedule pins what is random. Math.random is then random(). */
 export const pinned: boolean;
 export function random(): number;

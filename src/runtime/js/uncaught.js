@@ -2,7 +2,7 @@
 'use strict';
 
 const { binding } = require('./native');
-const { excerpt, syntaxProblem } = require('./modules/source');
+const { excerpt, syntaxProblem, withRealNames } = require('./modules/source');
 
 /** @import { ErrorReason, Site, Tasks } from './bindings' */
 
@@ -38,6 +38,6 @@ exports.report = function (error, reason, caught, site = tasks.errorSite(error))
   } else {
     const source = site && excerpt(site);
     const heading = source ? `${source.where}\n${source.lines}\n` : '';
-    tasks.reportError(`${heading}${describe(error)}\n`, reason, site, caught);
+    tasks.reportError(`${heading}${withRealNames(describe(error))}\n`, reason, site, caught);
   }
 };

@@ -3,7 +3,7 @@
 
 const { builtinModules, isBuiltin } = require('../modules/builtins');
 
-/** @param {string | {href: string}} from a file's path or URL */
+/** @param {string | import('./url').URL} from a file's path or URL */
 exports.createRequire = function (from) {
   const path =
     typeof from === 'string' && from.startsWith('/') ? from : require('./url').fileURLToPath(from);

@@ -128,8 +128,11 @@ class Timeout {
   }
 
   set _repeat(delay) {
-    this.#repeats = Boolean(delay);
-    if (!delay) return void this.close();
+    if (!delay) {
+      this.close();
+      return;
+    }
+    this.#repeats = true;
     this.#delay = delay;
     if (!this._destroyed) this.#restart();
   }

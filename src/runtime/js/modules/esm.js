@@ -17,6 +17,8 @@ const tasks = /** @type {Tasks} */ (binding('tasks'));
 const ROUNDS_TO_LOAD = 4;
 const ROUNDS_TO_FIND_LOADED = 1;
 const ROUNDS_TO_FINISH = 3;
+/** And from the failure of the main module to the uncaught error. */
+const ROUNDS_TO_FAIL = 2;
 
 /** By path, or by "node:" and a name. @type {Map<string, ModuleRecord>} */
 const records = new Map();
@@ -185,9 +187,11 @@ exports.prepareMain = function (source, record) {
   /** @param {unknown} error */
   const fail = (error) => {
     settle();
-    tasks.queueJob('import', () => {
+    const rethrow = () => {
+      state.throwsForPromise = true;
       throw error;
-    });
+    };
+    tasks.queueModuleJob('import', rethrow, ROUNDS_TO_FAIL);
   };
   records.set(source.path, record);
   link(record);

@@ -4,7 +4,7 @@
 const { binding } = require('../native');
 
 /** @import { File, Form, ModuleRecord, Site } from '../bindings' */
-/** @typedef {File & {id: number}} Source */
+/** @typedef {File & {id: number, alias: string}} Source */
 /** @typedef {{source: Source, form: Form, compiled: Function | ModuleRecord}} Unit */
 /** @typedef {{site: Site, message: string}} SyntaxProblem */
 
@@ -47,21 +47,31 @@ const linesOf = (source) => withPlainLineEnds(source.text).split('\n');
 
 /** Puts a file in the trace, as code that is about to run. @param {File} file @returns {Source} */
 function announce(file) {
-  const source = { ...file, id: native.announce(file.name, withPlainLineEnds(file.text)) };
+  // The engine garbles a name that is not ASCII, so it is given one as a URL would spell it.
+  const alias = file.name.replace(/[^ -~]+/gu, encodeURIComponent);
+  const source = { ...file, alias, id: native.announce(file.name, withPlainLineEnds(file.text)) };
   byId.set(source.id, source);
   return source;
 }
 
-/** @param {string | undefined} name */
-function named(name) {
-  return [...byId.values()].find((source) => source.name === name);
+/** @param {string | undefined} alias */
+function named(alias) {
+  return [...byId.values()].find((source) => source.alias === alias);
+}
+
+/** Gives the files in a stack trace their own names back. @param {string} text */
+function withRealNames(text) {
+  for (const { name, alias } of byId.values()) {
+    if (alias !== name) text = text.replaceAll(alias, () => name);
+  }
+  return text;
 }
 
 /** @param {Source} source @param {Form} form */
 function compileAs(source, form) {
-  const { name, text, id } = source;
+  const { alias, text, id } = source;
   // A hashbang may only open a file, and a CommonJS file is the body of a function.
-  return native.compile(form, name, text.startsWith('#!') ? `//${text.slice(2)}` : text, id);
+  return native.compile(form, alias, text.startsWith('#!') ? `//${text.slice(2)}` : text, id);
 }
 
 /**
@@ -154,4 +164,5 @@ module.exports = {
   noteLinkProblem,
   read,
   syntaxProblem,
+  withRealNames,
 };

@@ -23,6 +23,22 @@ const NEWER_SYNTAX = [
   { pattern: /\/[dgimsy]*v[dgimsy]*\s*[.,;)]/, what: 'the v flag of regular expressions' },
 ];
 
+const STRAY_BRACE = "expected expression, got '}'";
+
+/**
+ * The engine blames a brace too many on the token before it, which may be lines away.
+ * @param {string[]} lines
+ * @param {number} line
+ * @param {number} column
+ */
+function nextBrace(lines, line, column) {
+  for (let index = line - 1; index < lines.length; index++) {
+    const at = [...lines[index]].indexOf('}', index === line - 1 ? column : 0);
+    if (at >= 0) return { line: index + 1, column: at + 1 };
+  }
+  return { line, column };
+}
+
 /** @param {Source} source @returns {Explanation | undefined} */
 function explainEncoding({ text, goodText = '', badByte }) {
   // Text in UTF-16 has a NUL beside each ASCII character.
@@ -81,6 +97,9 @@ exports.explain = function (source, lines, failures, compileAs) {
       ? Math.max(failure.columnNumber, 1)
       : [...lines[line - 1]].length + 1;
   const text = lines[line - 1];
+  const isMisplaced = [...text][column - 1] !== '}' || !failures.includes(failure);
+  if (failure.message === STRAY_BRACE && isMisplaced)
+    return { error: failure, ...nextBrace(lines, line, column) };
 
   const newer = NEWER_SYNTAX.find(({ pattern }) => pattern.test(text));
   if (newer) return { error: require('../errors').unsupported(newer.what), line, column };

@@ -1,0 +1,3 @@
+console.log('commonjs body');
+const one = 1, two = 2;
+module.exports = { one, two };

@@ -1,0 +1,1 @@
+export const answer = this === undefined ? 42 : 0;
