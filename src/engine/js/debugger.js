@@ -26,9 +26,11 @@ function stepsOf(script) {
   });
 }
 
-/** @param {Script} script */
-function textOf(script) {
-  return script.source.text.slice(script.sourceStart, script.sourceStart + script.sourceLength);
+/** A function that never mentions `this` has no use for it. @param {Mirror | null} callee */
+function mentionsThis(callee) {
+  return (
+    callee !== null && /\bthis\b/.test(Function.prototype.toString.call(callee.unsafeDereference()))
+  );
 }
 
 /**
@@ -81,7 +83,7 @@ exports.start = function (host) {
       start: isTopLevel
         ? { lineNumber: 1, columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },
-      usesThis: reader !== undefined && !isTopLevel && /\bthis\b/.test(textOf(script)),
+      usesThis: reader !== undefined && !isTopLevel && mentionsThis(frame.callee),
       isAsync: script.isAsyncFunction,
       isGenerator: script.isGeneratorFunction,
       pauses: new Map(),

@@ -49,9 +49,6 @@ export interface Position {
 
 export interface Script {
   url: string;
-  source: { text: string };
-  sourceStart: number;
-  sourceLength: number;
   startLine: number;
   startColumn: number;
   mainOffset: number;
