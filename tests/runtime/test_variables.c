@@ -120,7 +120,7 @@ static void a_function_shows_its_own_variables_first(void **state) {
 
 static void a_method_shows_this(void **state) {
     expect(*state, "new (class Cart { constructor() { this.n = 1;\nreturn this;\n} })();", 2,
-           "this=Cart#1 Cart=class Cart | #1 n=1");
+           "this=Cart#1 | #1 n=1");
 }
 
 static void shared_and_circular_objects_are_one_box(void **state) {
