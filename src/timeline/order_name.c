@@ -23,6 +23,11 @@ static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t n
         return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
                              order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
     }
+    /* One event may call many listeners, so it does not go by the name of the first. */
+    TraceString api = timeline_task(graph->timeline, task)->api;
+    if (graph->nodes[node].kind == KIND_EVENT && api != 0) {
+        return phrase_printf(words, "the %s event", phrase_string(words, api));
+    }
     if (graph->nodes[node].kind == KIND_AWAIT && timeline_task(graph->timeline, task)->name != 0) {
         return phrase_printf(words, "the rest of %s", phrase_task(words, task));
     }

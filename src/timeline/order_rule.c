@@ -1,4 +1,4 @@
-/* Picks the rule to tell. The verdict is the prover's; nothing here can change it. */
+/* Picks the rule to tell. Only the prover can make an order guaranteed. */
 #include "timeline/order_rule.h"
 
 enum {
@@ -260,13 +260,10 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
 OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) {
     OrderDecision decision = {.first = first,
                               .second = second,
-                              .guaranteed = order_guaranteed(order, first, second),
+                              .guaranteed = first.node == second.node ||
+                                            order_guaranteed(order, first, second),
                               .reason = {RULE_SAME_CALLBACK, first.node, second.node},
                               .margin_us = -1};
-    if (first.node == second.node) {
-        decision.guaranteed = true;
-        return decision;
-    }
     if (!decision.guaranteed) {
         find_race(order, &decision);
         if (order_exhausted(order)) {
@@ -275,9 +272,15 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
             decision.reason = (OrderReason){RULE_UNPROVED, first.node, second.node};
         }
         decision.margin_us = margin_us(order_graph(order), decision.reason);
+        return decision;
+    }
+    decision.branch = order_find_branch(order, first, second);
+    if (decision.branch.run != TIMELINE_NEVER) {
+        decision.guaranteed = false;
+        decision.reason.rule = RULE_BRANCH;
     } else if (first.node > second.node) {
         decision.reason.rule = RULE_NESTED;
-    } else {
+    } else if (first.node < second.node) {
         decision.reason = guaranteed_reason(order, first, second.node);
     }
     return decision;

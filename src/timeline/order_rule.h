@@ -1,7 +1,7 @@
 /* The one rule that decided an order, and the words for it. */
 #pragma once
 
-#include "timeline/order.h"
+#include "timeline/order_branch.h"
 
 // clang-format off
 #define ORDER_RULES(X) \
@@ -15,7 +15,7 @@
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
     X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
-    X(PROMISE, "promise") X(UNPROVED, "unproved") \
+    X(PROMISE, "promise") X(BRANCH, "branch") X(UNPROVED, "unproved") \
     X(TOO_TANGLED, "too-tangled")
 
 #define X(id, word) RULE_##id,
@@ -33,7 +33,8 @@ typedef struct {
     OrderMoment first, second;
     bool guaranteed;
     OrderReason reason;
-    OrderDoubt doubt; /* for RULE_PROMISE */
+    OrderDoubt doubt;   /* for RULE_PROMISE */
+    OrderBranch branch; /* for RULE_BRANCH */
     /* The pause that would swap the two, where a timer took part; otherwise negative. */
     int64_t margin_us;
 } OrderDecision;

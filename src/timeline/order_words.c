@@ -276,6 +276,10 @@ static void tell_io(Telling *tell) {
                    "a quicker one could come first.",
                    tell->b, tell->a, kind(tell, tell->first));
     }
+    if (tell->second->kind == KIND_NET || tell->second->kind == KIND_CHILD) {
+        buf_puts(tell->out,
+                 " (Unless it is a reply: a trace does not link one to what prompted it.)");
+    }
 }
 
 static void tell_task_sources(Telling *tell) {
@@ -312,6 +316,19 @@ static void tell_promise(Telling *tell) {
                    "Promise.all, and that could come later.",
                    job, maker, other);
     }
+}
+
+static void tell_branch(Telling *tell) {
+    const OrderBranch *branch = &tell->decision->branch;
+    const char *run = order_name(&tell->words, tell->graph, branch->run, branch->stand_in);
+    const char *other = order_name(&tell->words, tell->graph, branch->stand_in, branch->run);
+    buf_printf(tell->out,
+               "%s and %s race, and both call %s, which did more for %s. If that depends on which "
+               "gets there first, as with a counter or a flag, so may this order.",
+               run, other,
+               branch->function != 0 ? phrase_string(&tell->words, branch->function)
+                                     : "one function",
+               run);
 }
 
 static void tell_unproved(Telling *tell) {
@@ -382,6 +399,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_IO] = tell_io,
         [RULE_TASK_SOURCES] = tell_task_sources,
         [RULE_PROMISE] = tell_promise,
+        [RULE_BRANCH] = tell_branch,
         [RULE_UNPROVED] = tell_unproved,
         [RULE_TOO_TANGLED] = tell_too_tangled,
     };

@@ -54,6 +54,7 @@ const GUARANTEED = [
   ['phases', 'setImmediate(() => setTimeout(b)); setImmediate(a);'],
   ['run-to-completion', stat(`() => { ${stat('b')} a(); }`)],
   ['join', `Promise.allSettled([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
+  ['join', `Promise.all([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['last', `process.on('exit', b); ${stat('a')}`],
   ['last', `process.once('beforeExit', b); setTimeout(a, 5);`],
 ];
@@ -79,6 +80,11 @@ const TIMING = [
       'setTimeout(() => {\na();\nopen();\n});\nsetImmediate(() => {\nopen();\n});',
   ],
   ['promise', 'Promise.race([sleep(1).then(a), new Promise(setImmediate)]).then(b);'],
+  // One rejection is enough to settle Promise.all.
+  [
+    'timer-due',
+    'Promise.all([sleep(1).then(a), new Promise((_, no) => setImmediate(no))]).catch(b);',
+  ],
   // The promise had settled by then, but only by luck.
   ['promise', 'const p = sleep(1);\nsetImmediate(() => p.then(a));\nsetImmediate(b);'],
   // It was subscribed to by then, but only by luck.
@@ -97,6 +103,19 @@ for (const [rule, code] of TIMING) {
     assert.equal(decide(code, '--detail', 'tasks').verdict, 'timing');
   });
 }
+
+test('a function that acts for only the first of two racers gives no guarantee', () => {
+  const racing = (act, before = 'a();', rival = 'setImmediate') =>
+    `let won = false;
+    function finish() { if (!won) { won = true; ${act} } }
+    setTimeout(() => { ${before} finish(); });
+    ${rival}(() => finish());`;
+  const unsure = { first: 'a', verdict: 'timing', rule: 'branch' };
+  assert.deepEqual(decide(racing('b();')), unsure);
+  assert.deepEqual(decide(racing('setTimeout(b);')), unsure);
+  assert.equal(decide(racing('a(); b();', '')).verdict, 'guaranteed');
+  assert.equal(decide(racing('b();', 'a();', 'setTimeout')).verdict, 'guaranteed');
+});
 
 test('a browser orders timers, and frames, but not one against the other', () => {
   const browser = (code) => decide(code, '--browser');
