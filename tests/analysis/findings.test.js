@@ -146,3 +146,24 @@ test('the text has the place and its line, once however often it happened', () =
   assert.match(stdout, /^\[stdin\]:2: rejection: .*\(3 times\)\n +2 \| for \(const n/);
   assert.ok(loopscope(['trace', '-'], { input }).stdout.endsWith(stdout));
 });
+
+test(
+  'the same findings under --node',
+  { skip: parseInt(process.versions.node) < 20 && '--node needs Node 20' },
+  () => {
+    // A loaded machine may block any callback, so other findings are let pass.
+    const has = (kind, line, code) =>
+      assert.ok(
+        findings(code, '--node').some((found) => found.finding === kind && found.line === line),
+        kind,
+      );
+    const stopped = `\nrequire('net').createServer().listen(0, '127.0.0.1', () => {
+    setImmediate(() => process.kill(process.pid, 'SIGKILL'));
+  });`;
+    has('starvation', 2, `${chain('process.nextTick', 500)} ${block(3)}`);
+    has('blocking', 2, hog(200));
+    has('rejection', 2, rejected);
+    has('await', 3, waiter('() => {}'));
+    has('alive', 2, stopped);
+  },
+);
