@@ -1,5 +1,6 @@
 #include "timeline/notes.h"
 
+#include "base/jsontext.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "timeline/notes_anchor.h"
@@ -270,19 +271,11 @@ uint32_t notes_source_line_count(const Notes *notes, TraceString file) {
     return count;
 }
 
-static json_t *valid_string(const char *text, size_t len) {
-    Buf valid = {0};
-    text_add_valid(&valid, text, len);
-    json_t *string = mem_check(json_stringn(buf_text(&valid), valid.len));
-    buf_done(&valid);
-    return string;
-}
-
 static void append_item(json_t *items, const NotesAnchor *anchor, const char *written) {
     Buf at = {0};
     notes_anchor_add(&at, anchor);
-    json_array_append_new(items, json_pack("{soso}", "at", valid_string(at.data, at.len), "text",
-                                           valid_string(written, strlen(written))));
+    json_array_append_new(items, json_pack("{soso}", "at", jsontext_string(at.data, at.len), "text",
+                                           jsontext_string(written, strlen(written))));
     buf_done(&at);
 }
 
@@ -318,7 +311,7 @@ int notes_write(Notes *notes, Timeline *timeline, uint32_t at, const char *writt
     }
 
     json_t *old = json_loads(notes->record, 0, NULL);
-    json_t *name = titled ? (title.len ? valid_string(title.text, title.len) : NULL)
+    json_t *name = titled ? (title.len ? jsontext_string(title.text, title.len) : NULL)
                           : json_incref(json_object_get(old, "title"));
     json_t *record =
         json_pack("{so*so}", "title", name, "notes", items_with(notes, at, note.written));

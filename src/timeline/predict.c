@@ -36,20 +36,6 @@ static uint32_t position_of(const Timeline *timeline, uint32_t index) {
     return seen_at + 1;
 }
 
-/* The first run that starts at or after `position`. */
-static uint32_t first_run_from(const Timeline *timeline, uint32_t position) {
-    uint32_t low = 0;
-    uint32_t high = timeline_run_count(timeline);
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (timeline_run(timeline, middle)->started_at < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Takes the lists' heads, then their second entries and so on, so that every list is represented
  * however long another is. */
 static void add_rivals(Prediction *prediction, const State *state) {
@@ -92,7 +78,8 @@ static void fill(Prediction *prediction, const Timeline *timeline, Cursor *curso
 
 bool predict_find(const Timeline *timeline, Cursor *cursor, uint32_t from, uint32_t to,
                   Prediction *prediction) {
-    for (uint32_t run = first_run_from(timeline, from); run < timeline_run_count(timeline); run++) {
+    for (uint32_t run = timeline_first_run_from(timeline, from); run < timeline_run_count(timeline);
+         run++) {
         if (!is_asked_about(timeline, timeline_run(timeline, run)))
             continue;
         uint32_t position = position_of(timeline, run);

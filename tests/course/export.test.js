@@ -68,6 +68,12 @@ test('a cast that has played up to a step shows the still of that step', () => {
   }
 });
 
+test('the heap lesson shows the variable and the object that its note speaks of', () => {
+  const lesson = path.join(root, 'examples', 'course', '02-heap.js');
+  const screen = screenOfStill(exported('svg', lesson, '--at', '5')).join('\n');
+  assert.match(screen, /cart = → #1.*items: 0.*The variable cart belongs/s);
+});
+
 test('a cast has its size, rising times, and chapters as markers', () => {
   const [header, ...events] = parseLines(exported('cast', hostile, '--size', '100x30'));
   assert.deepEqual([header.version, header.width, header.height], [2, 100, 30]);

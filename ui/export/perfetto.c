@@ -3,8 +3,7 @@
  * callback was scheduled to where it ran. */
 #include "ui/export/formats.h"
 
-#include "base/mem.h"
-#include "base/text.h"
+#include "base/jsontext.h"
 #include "timeline/label.h"
 #include "timeline/state.h"
 
@@ -36,16 +35,8 @@ typedef struct {
     Buf text;
 } Writer;
 
-static json_t *string_of(const char *text, size_t len) {
-    Buf valid = {0};
-    text_add_valid(&valid, text, len);
-    json_t *string = mem_check(json_stringn(buf_text(&valid), valid.len));
-    buf_done(&valid);
-    return string;
-}
-
 static json_t *word(const char *text) {
-    return string_of(text, strlen(text));
+    return jsontext_string(text, strlen(text));
 }
 
 static json_t *task_name(Writer *writer, TraceTask task) {
@@ -181,7 +172,7 @@ static void write_event(Writer *writer, uint32_t index) {
     case TRACE_OUTPUT:
     case TRACE_ERROR:
         emit_instant(writer, trace_type_word(event.type),
-                     string_of(event.text_len ? event.text : "", event.text_len));
+                     jsontext_string(event.text_len ? event.text : "", event.text_len));
         break;
     default:
         break;
