@@ -35,6 +35,7 @@ When one returns the stack is empty, so the microtasks run before the next liste
 calls click() can therefore see another order than your users do.
 
 @ finish
+# The end
 That is the course. One rule ran through all of it: nothing interrupts the stack, and when it
 empties, microtasks go first. Now paste some code of your own, and press p to predict each callback.
 */
