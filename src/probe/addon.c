@@ -114,6 +114,7 @@ static napi_value init(const Call *call) {
                                             .kind = (TraceKind)id_arg(call, 2),
                                             .callback = call->args[3],
                                             .trigger_id = id_arg(call, 4),
+                                            .earlier_id = id_arg(call, 5),
                                             .ref = true});
     return NULL;
 }

@@ -98,6 +98,16 @@ const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
     return place;
 }
 
+static const Script *script_of_function(Probe *probe, int id, napi_value function) {
+    const Script *script = map_get(&probe->places.scripts, (uint64_t)id);
+    if (!script) {
+        stack_learn_scripts(probe);
+        script = map_get(&probe->places.scripts, (uint64_t)id);
+    }
+    return script ? script
+                  : describe(probe, id, v8_function_script_name(&probe->v8, function), NULL);
+}
+
 const Place *places_of_function(Probe *probe, napi_value function) {
     const V8 *v8 = &probe->v8;
     int script_id = 0;
@@ -107,16 +117,15 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     if (script_id <= 0)
         return NULL;
 
-    V8Location location = {v8->function_line(function), v8->function_column(function)};
+    /* Each half is a search through the script's lines. In Node's own code one will do. */
+    const Script *script = script_of_function(probe, script_id, function);
+    V8Location location = {.line = v8->function_line(function)};
+    if (script && script->owner >= OWNER_PACKAGE)
+        location.column = v8->function_column(function);
     uint64_t key = position_key(script_id, location);
     Place *place = map_get(&probe->places.functions, key);
-    if (place)
+    if (place || !script)
         return place;
-    if (!map_get(&probe->places.scripts, (uint64_t)script_id)) {
-        stack_learn_scripts(probe);
-        if (!map_get(&probe->places.scripts, (uint64_t)script_id))
-            describe(probe, script_id, v8_function_script_name(v8, function), NULL);
-    }
     place = locate(probe, script_id, location, v8->function_name(function));
     if (place)
         map_put(&probe->places.functions, key, place);

@@ -95,6 +95,13 @@ static Task *new_asked_for(Probe *probe, const Resource *resource, const Sample 
 /* Work that Node does outside JavaScript. It is the user's if the user's code asked for it, or if
  * it is a later step of a request that was. */
 static void init_io(Probe *probe, const Resource *resource) {
+    /* Sampling each use of a pooled socket would be the largest cost of tracing HTTP. Without
+     * the stack it stays one task, with the line that opened it. */
+    Task *socket = find(probe, resource->earlier_id);
+    if (socket && probe->detail != DETAIL_FULL) {
+        task_set_async_id(probe, socket, resource->async_id);
+        return;
+    }
     Sample sample;
     stack_sample(probe, STACK_REACH_IO, &sample);
     if (continues_request(probe, resource, &sample))

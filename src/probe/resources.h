@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     uint64_t async_id;
     uint64_t trigger_id; /* the resource that Node gives as its cause */
+    uint64_t earlier_id; /* the id that a pooled socket had before it was put to use again */
     ResourceType type;
     TraceKind kind;
     napi_value callback; /* any value */

@@ -6,10 +6,9 @@
 #include <stdlib.h>
 
 Task *task_new(Probe *probe, TraceKind kind) {
-    Task *task = mem_alloc(1, sizeof *task);
-    task->kind = kind;
-    task->internal = true;
-    task->ref = true;
+    /* Unlike a zeroed block, this comes from the allocator's per-thread cache. */
+    Task *task = mem_check(malloc(sizeof *task));
+    *task = (Task){.kind = kind, .internal = true, .ref = true};
     task_set_parent(probe, task);
     return task;
 }

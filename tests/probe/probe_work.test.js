@@ -71,6 +71,26 @@ describe('kinds of work', needsProbe, () => {
     assert.deepEqual(phases, ['poll', 'poll', 'close', 'pending']);
   });
 
+  for (const [detail, lines] of [
+    ['full', [5, 6]],
+    ['tasks', [5, 5]],
+  ]) {
+    it(`a pooled socket serves two requests at --detail ${detail}`, () => {
+      const source = `const http = require('http');
+        const server = http.createServer((_, response) => response.end()).listen(0, '127.0.0.1');
+        server.on('listening', () => {
+          const to = { host: '127.0.0.1', port: server.address().port, agent: new http.Agent({ keepAlive: true }) };
+          http.get(to, (first) => { console.log('answer'); first.resume().on('close', () => setImmediate(() =>
+            http.get(to, (second) => { console.log('answer'); second.resume(); server.close(); }))); });
+        });`;
+      const answers = trace(source, '--detail', detail).runs.filter(({ printed }) => printed);
+      assert.deepEqual(
+        answers.map(({ line }) => line),
+        lines,
+      );
+    });
+  }
+
   it('every step of a promised request has the line that asked', () => {
     const { tasks } = trace(`\nrequire('fs').promises.readFile(__filename).then(() => {});`);
     const steps = tasks.filter(({ kind, event }) => kind === 'fs' && event === 'wait');

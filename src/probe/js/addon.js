@@ -33,7 +33,7 @@
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source
- * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number) => void} init
+ * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number) => void} init
  * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
  * @property {(id: number) => boolean} before true if it needs init() first
  * @property {(id: number) => void} after

@@ -39,6 +39,7 @@ const watched = new WeakSet();
 let asked;
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
+let timersAreWatched = false;
 let suspended = false;
 /** Most of what Node destroys is ticks, whose end the addon knows already. A miss costs a call. */
 const recentTicks = new Float64Array(4096);
@@ -125,15 +126,17 @@ function nativeType(name) {
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function initNative(id, name, trigger, resource) {
   const { type, kind } = nativeType(name);
+  let earlierId;
   if (type === HANDLE || type === SERVER || name === 'WORKER') {
     // A reused socket comes in a box.
     const handle = resource.handle ?? resource;
+    earlierId = nativeIds.get(handle);
     nativeIds.set(handle, id);
-    oncePerPrototype(handle, 'unref', watchHandles);
+    if (!earlierId) oncePerPrototype(handle, 'unref', watchHandles);
   } else if (kind === kinds.work) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }
-  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, trigger);
+  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, trigger, earlierId);
 }
 
 /** @type {(id: number, timer: any) => void} */
@@ -144,8 +147,11 @@ function learnIdKey(id, timer) {
 
 /** @type {(id: number, timer: any) => void} */
 function initTimer(id, timer) {
-  learnIdKey(id, timer);
-  oncePerPrototype(timer, 'refresh', watchTimers);
+  if (!timersAreWatched && timer.refresh) {
+    learnIdKey(id, timer);
+    watchTimers(Object.getPrototypeOf(timer));
+    timersAreWatched = true;
+  }
   const { _idleTimeout: delay, _onTimeout: callback, _repeat: repeat } = timer;
   // Only primitives are converted, for an object's valueOf() is the program's code.
   const given = asked && asked[0] === callback ? asked[1] : delay;
