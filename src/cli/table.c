@@ -1,7 +1,7 @@
 #include "cli/table.h"
 
 #include "base/mem.h"
-
+#include "run/explore.h"
 
 // clang-format off
 const Command COMMANDS[] = {
@@ -123,7 +123,7 @@ const Option OPTIONS[] = {
     {NULL, "max-script", "MB", OPTION_LIMIT, FOR_ALL, AT(max_script_mb),
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
     {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.max_runs),
-     "how many times explore may run the script (at least 1)", 0},
+     "how many times explore may run the script, from 1 (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) ")", 0},
 
     {.heading = "About"},
     {NULL, "help", NULL, OPTION_FLAG, FOR_ALL, AT(help), "this text, or a command's own", 'h'},

@@ -9,9 +9,10 @@ enum {
     /* The slack: how many choices of one run may depart from the default. The number of schedules
      * grows by a power of this, and three is enough to put four requests in every order. */
     EXPLORE_MAX_DEPARTURES = 3,
-    /* Some tens of seconds for a small script. */
-    EXPLORE_DEFAULT_MAX_RUNS = 1000,
 };
+
+/* Some tens of seconds for a small script. */
+#define EXPLORE_DEFAULT_MAX_RUNS 1000
 
 typedef struct {
     Buf output;    /* stdout */

@@ -6,7 +6,7 @@ loopscope_unit_test(mutations USES fuzz_targets)
 
 if(LOOPSCOPE_FUZZ)
   add_custom_target(fuzzers)
-  foreach(name recording ring)
+  foreach(name recording ring reports)
     add_executable(fuzz_${name} entry.c)
     target_compile_definitions(fuzz_${name} PRIVATE TARGET=targets_${name})
     target_link_libraries(fuzz_${name} PRIVATE fuzz_targets -fsanitize=fuzzer)

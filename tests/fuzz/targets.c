@@ -72,9 +72,12 @@ static void add_screens(Buf *text, const Timeline *timeline) {
     notes_free(notes);
 }
 
-static uint32_t use_and_free(Timeline *timeline) {
+static uint32_t use_and_free(Timeline *timeline, bool thoroughly) {
     uint32_t count = timeline_count(timeline);
-    if (timeline_begin(timeline)) {
+    Cursor *cursor = cursor_new(timeline);
+    cursor_seek(cursor, count);
+    cursor_free(cursor);
+    if (thoroughly && timeline_begin(timeline)) {
         Buf text = {0};
         add_reports(&text, timeline);
         add_screens(&text, timeline);
@@ -94,10 +97,10 @@ uint32_t targets_recording(const uint8_t *bytes, size_t len) {
             replay_read(&replay, 1);
     replay_done(&replay);
     buf_done(&error);
-    return use_and_free(timeline);
+    return use_and_free(timeline, false);
 }
 
-uint32_t targets_ring(const uint8_t *bytes, size_t len) {
+static Timeline *read_through_ring(const uint8_t *bytes, size_t len) {
     RingReader *reader = ring_reader_new(RING_BYTES);
     RingWriter *writer = ring_writer_attach(ring_reader_address(reader));
     Intake intake = {.timeline = timeline_new(), .fault_prefix = ""};
@@ -114,5 +117,13 @@ uint32_t targets_ring(const uint8_t *bytes, size_t len) {
     intake_done(&intake);
     ring_writer_free(writer);
     ring_reader_free(reader);
-    return use_and_free(intake.timeline);
+    return intake.timeline;
+}
+
+uint32_t targets_ring(const uint8_t *bytes, size_t len) {
+    return use_and_free(read_through_ring(bytes, len), false);
+}
+
+uint32_t targets_reports(const uint8_t *bytes, size_t len) {
+    return use_and_free(read_through_ring(bytes, len), true);
 }

@@ -113,7 +113,7 @@ static void reports_and_panels_withstand_any_accepted_trace(void **state) {
         uint64_t accepted = 0;
         for (int round = 0; round < ROUNDS; round++) {
             Buf mutant = mutate_records(&records, &seed);
-            accepted += targets_ring((uint8_t *)mutant.data, mutant.len);
+            accepted += targets_reports((uint8_t *)mutant.data, mutant.len);
             buf_done(&mutant);
         }
         /* Or else the mutants were refused too early to test much. */
