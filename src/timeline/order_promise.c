@@ -92,9 +92,13 @@ void order_promise_prepare(Order *order) {
     }
 }
 
+/* A site alone does not tell: the hidden jobs of a then(), and an await of its result, share it. */
 static bool is_on_settled_value(const OrderGraph *graph, const OrderNode *job) {
-    return order_source_is_settled_value(graph->timeline,
-                                         timeline_task(graph->timeline, job->task)->site);
+    TraceSite site = timeline_task(graph->timeline, job->task)->site;
+    if (job->kind == KIND_AWAIT) {
+        return order_source_is_await_of_settled(graph->timeline, site);
+    }
+    return !is_bare(job) && order_source_is_then_on_settled(graph->timeline, site);
 }
 
 /* Whether the job was surely queued by its own then() or await, the promise being settled. */

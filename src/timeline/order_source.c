@@ -210,13 +210,16 @@ bool order_source_is_promise_method(const Timeline *timeline, TraceSite site, co
     return is_between(timeline, site, "Promise.", call);
 }
 
-bool order_source_is_settled_value(const Timeline *timeline, TraceSite site) {
+bool order_source_is_then_on_settled(const Timeline *timeline, TraceSite site) {
+    return is_between(timeline, site, "Promise.resolve().", "then(");
+}
+
+bool order_source_is_await_of_settled(const Timeline *timeline, TraceSite site) {
     static const char *const awaits[] = {"await null;", "await undefined;", "await 0;"};
     for (size_t i = 0; i < COUNT_OF(awaits); i++) {
         if (is_between(timeline, site, "", awaits[i])) {
             return true;
         }
     }
-    return is_between(timeline, site, "await Promise.", "resolve();") ||
-           is_between(timeline, site, "Promise.resolve().", "");
+    return is_between(timeline, site, "await Promise.", "resolve();");
 }

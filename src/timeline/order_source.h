@@ -24,4 +24,5 @@ bool order_source_has_unknown_calls(OrderSource *source);
 bool order_source_is_promise_method(const Timeline *timeline, TraceSite site, const char *call);
 /* Whether the then() or await at `site` is plainly on a value that was never pending, as in
  * `Promise.resolve().then(…)` and `await null`. */
-bool order_source_is_settled_value(const Timeline *timeline, TraceSite site);
+bool order_source_is_then_on_settled(const Timeline *timeline, TraceSite site);
+bool order_source_is_await_of_settled(const Timeline *timeline, TraceSite site);

@@ -87,6 +87,10 @@ const TIMING = [
   ],
   // The promise had settled by then, but only by luck.
   ['promise', 'const p = sleep(1);\nsetImmediate(() => p.then(a));\nsetImmediate(b);'],
+  [
+    'promise',
+    'const p = sleep(1);\nsetImmediate(async () => {\nawait Promise.resolve().then(() => p);\na();\n});\nsetImmediate(b);',
+  ],
   // It was subscribed to by then, but only by luck.
   ['promise', 'const p = sleep(9);\nsetImmediate(() => p.then(a));\nsetTimeout(b, 9);'],
   ['promise', 'Promise.all([new Promise(setImmediate), sleep(9)]).then(a);\nsetTimeout(b, 9);'],
