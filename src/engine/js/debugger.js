@@ -26,7 +26,10 @@ function stepsOf(script) {
   });
 }
 
-/** A function that never mentions `this` has no use for it. @param {Mirror | null} callee */
+/**
+ * A function that never mentions `this` has no use for it.
+ * @param {Mirror | null} callee
+ */
 function mentionsThis(callee) {
   return (
     callee !== null && /\bthis\b/.test(Function.prototype.toString.call(callee.unsafeDereference()))
@@ -197,7 +200,9 @@ exports.start = function (host) {
   };
 
   return {
-    /** @param {typeof import('./variables')} [variables] given the first time, if they are wanted */
+    /**
+     * @param {typeof import('./variables')} [variables] given the first time, if they are wanted
+     */
     attach(variables) {
       reader ??= variables?.newReader(host);
       engine.removeAllDebuggees();

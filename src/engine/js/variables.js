@@ -33,7 +33,10 @@ function clip(text) {
     : text;
 }
 
-/** JSON.stringify escapes half a pair, which strict readers refuse. @param {string} json */
+/**
+ * JSON.stringify escapes half a pair, which strict readers refuse.
+ * @param {string} json
+ */
 function withoutLoneSurrogates(json) {
   return json.replace(/\\(?:\\|ud[89a-f]\w\w)/g, (escape) =>
     escape.length > 2 ? '\ufffd' : escape,
@@ -58,7 +61,10 @@ function showPrimitive(value) {
   return Object.is(value, -0) ? '-0' : clip(String(value));
 }
 
-/** The engine's own methods work on another realm's objects, and no script can have replaced these. @param {Mirror} mirror */
+/**
+ * The engine's own methods work on another realm's objects, and no script can have replaced these.
+ * @param {Mirror} mirror
+ */
 function collectionOf(mirror) {
   const type = mirror.class === 'Map' ? Map : mirror.class === 'Set' ? Set : undefined;
   if (!type) return undefined;
@@ -127,7 +133,11 @@ class Picture {
       this.variables.push(this.field(name, value));
   }
 
-  /** Innermost scope first. @param {Environment | null} scope @param {Set<string>} givenGlobals */
+  /**
+   * Innermost scope first.
+   * @param {Environment | null} scope
+   * @param {Set<string>} givenGlobals
+   */
   addScopes(scope, givenGlobals) {
     const seen = new Set(IMPLICIT_NAMES);
     for (; scope && this.variables.length < MAX_VARIABLES; scope = scope.parent) {
@@ -154,12 +164,16 @@ class Picture {
     );
   }
 
-  /** @param {Box} box @param {Mirror} mirror @param {NonNullable<ReturnType<typeof collectionOf>>} collection */
+  /**
+   * @param {Box} box
+   * @param {Mirror} mirror
+   * @param {NonNullable<ReturnType<typeof collectionOf>>} collection
+   */
   fillCollection(box, mirror, { size, type, object }) {
     const entries = Reflect.apply(type.prototype.entries, object, []);
     const { next } = (type === Map ? new Map() : new Set()).entries();
     for (let index = 0; index < Math.min(size, MAX_FIELDS); index++) {
-      const entry = Reflect.apply(next, entries, []).value;
+      const entry = /** @type {unknown[]} */ (Reflect.apply(next, entries, []).value);
       const [key, value] = [0, 1].map((part) => mirror.makeDebuggeeValue(entry[part]));
       const name = type === Set ? `${index}` : isMirror(key) ? labelOf(key) : showPrimitive(key);
       box.fields.push(this.field(name, value));
@@ -220,7 +234,11 @@ exports.newReader = function (host) {
   }
 
   return {
-    /** Gives false once the budget is spent. @param {Frame} frame @param {boolean} showsThis */
+    /**
+     * Gives false once the budget is spent.
+     * @param {Frame} frame
+     * @param {boolean} showsThis
+     */
     read(frame, showsThis) {
       const picture = new Picture(idOf);
       let json = picture.draw(frame, givenGlobals, showsThis);

@@ -14,7 +14,9 @@ export type ErrorReason = 'throw' | 'rejection' | 'syntax' | 'unsupported';
 export interface Tasks {
   queueTick(api: string, callback: Function, args?: unknown[]): void;
   queueJob(api: string, callback: Function): void;
-  /** A microtask that goes to the back of the queue, if others are waiting, up to `rounds` times. */
+  /**
+   * A microtask that goes to the back of the queue, if others are waiting, up to `rounds` times.
+   */
   queueModuleJob(api: string, callback: () => void, rounds: number): void;
   /** The next drain begins with the microtasks. */
   microtasksFirst(): void;

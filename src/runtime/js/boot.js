@@ -5,7 +5,11 @@ const { defineProperty } = Reflect;
 
 /** @type {typeof import('./native').lazy} */
 function lazy(object, key, make, enumerable = false) {
-  /** Fails quietly on a frozen object, whose getter then stays. @param {object} owner @param {unknown} value */
+  /**
+   * Fails quietly on a frozen object, whose getter then stays.
+   * @param {object} owner
+   * @param {unknown} value
+   */
   function settle(owner, value) {
     const isListed = enumerable || owner !== object;
     defineProperty(owner, key, { value, enumerable: isListed, writable: true, configurable: true });

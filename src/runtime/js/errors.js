@@ -74,7 +74,10 @@ function checkType(value, name, type) {
   }
 }
 
-/** What an operation rejects with when its signal is aborted. @param {unknown} cause */
+/**
+ * What an operation rejects with when its signal is aborted.
+ * @param {unknown} cause
+ */
 function abortError(cause) {
   class AbortError extends Error {}
   const error = new AbortError('The operation was aborted', { cause });

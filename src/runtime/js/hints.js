@@ -27,7 +27,10 @@ function quoteForShell(word) {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The command that runs this script with `flag`, which may be empty. @param {string} flag */
+/**
+ * The command that runs this script with `flag`, which may be empty.
+ * @param {string} flag
+ */
 function commandWith(flag) {
   const { given, inFile } = require('./modules/source').main();
   const args = /** @type {import('./bindings').Process} */ (binding('process')).args();
@@ -47,7 +50,10 @@ function hintForGlobal(name) {
   return NODE_GLOBALS.has(name) ? require('./errors').unsupported(name).message : undefined;
 }
 
-/** The line to print in place of `error`, if it comes of something missing. @param {unknown} error */
+/**
+ * The line to print in place of `error`, if it comes of something missing.
+ * @param {unknown} error
+ */
 function hintFor(error) {
   if (require('./errors').isUnsupported(error)) return error.message;
   if (typeof error !== 'object' || error === null || classOf(error) !== 'Error') return undefined;
@@ -56,7 +62,10 @@ function hintFor(error) {
   return match && error instanceof ReferenceError ? hintForGlobal(match[1]) : undefined;
 }
 
-/** A stand-in that gives the hint even to a script that catches and prints its errors. @param {string} name */
+/**
+ * A stand-in that gives the hint even to a script that catches and prints its errors.
+ * @param {string} name
+ */
 function missingFunction(name) {
   return function () {
     throw require('./errors').unsupported(name);

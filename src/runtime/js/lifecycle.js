@@ -28,7 +28,10 @@ const state = {
   throwsForPromise: false,
 };
 
-/** Whether emitting `event` would run the script's code, which may have replaced emit(). @param {string} event */
+/**
+ * Whether emitting `event` would run the script's code, which may have replaced emit().
+ * @param {string} event
+ */
 function isHeard(event) {
   return (
     hasListener(event) || (state.process !== undefined && Object.hasOwn(state.process, 'emit'))
@@ -37,10 +40,14 @@ function isHeard(event) {
 
 /** @param {string} event */
 function hasListener(event) {
-  return state.process !== undefined && state.process.listenerCount(event) > 0;
+  return state.process !== undefined && state.process.listeners(event).length > 0;
 }
 
-/** Runs the listeners as a task. What they throw is uncaught. @param {string} event @param {unknown[]} args */
+/**
+ * Runs the listeners as a task. What they throw is uncaught.
+ * @param {string} event
+ * @param {unknown[]} args
+ */
 function emit(event, ...args) {
   if (isHeard(event)) tasks.runHook(event, () => state.process?.emit(event, ...args));
 }
@@ -107,7 +114,10 @@ function uncaught(error, site, fromPromise) {
   tasks.exit(state.exitCode ?? EXIT_UNCAUGHT);
 }
 
-/** What V8 calls an object when it may not run the object's own toString. @param {object} object */
+/**
+ * What V8 calls an object when it may not run the object's own toString.
+ * @param {object} object
+ */
 function nameOf(object) {
   const isPlain = object.toString === Object.prototype.toString && object.constructor?.name;
   return isPlain ? `#<${object.constructor.name}>` : Object.prototype.toString.call(object);

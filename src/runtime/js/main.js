@@ -39,7 +39,12 @@ function presentOverflowAsRangeError() {
 /** With no other thread to end it, a wait is a sleep, and it must pass on our clock. */
 function putAtomicsWaitOnClock() {
   const { wait } = Atomics;
-  /** @param {Int32Array} array @param {number} index @param {number} value @param {number} [timeout] */
+  /**
+   * @param {Int32Array} array
+   * @param {number} index
+   * @param {number} value
+   * @param {number} [timeout]
+   */
   const sleep = (array, index, value, timeout = Infinity) => {
     const outcome = wait(array, index, value, Number.isFinite(+timeout) ? 0 : timeout);
     if (outcome === 'timed-out') for (const end = now() + +timeout; now() < end;);
@@ -88,7 +93,10 @@ exports.prepare = function () {
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} [fromPromise] */
 exports.uncaught = (error, site, fromPromise = false) => model().uncaught(error, site, fromPromise);
 
-/** The rejections that were reported as unhandled, numbered. @type {WeakMap<Promise<unknown>, number>} */
+/**
+ * The rejections that were reported as unhandled, numbered.
+ * @type {WeakMap<Promise<unknown>, number>}
+ */
 const reported = new WeakMap();
 let reportedCount = 0;
 

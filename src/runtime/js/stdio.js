@@ -3,10 +3,17 @@
 
 const { api, write } = require('./native');
 
-/** The streams that the script has touched, by descriptor. @type {{write(text: string): unknown}[]} */
+/**
+ * The streams that the script has touched, by descriptor.
+ * @type {{write(text: string): unknown}[]}
+ */
 const streams = [];
 
-/** Writes for the console, through the stream if the script may have patched it. @param {number} fd @param {string} text */
+/**
+ * Writes for the console, through the stream if the script may have patched it.
+ * @param {number} fd
+ * @param {string} text
+ */
 exports.print = function (fd, text) {
   if (streams[fd]) streams[fd].write(text);
   else write(fd, text);

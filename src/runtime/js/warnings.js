@@ -6,7 +6,10 @@ const { checkType, invalidArgType } = require('./errors');
 /** @typedef {Error & {code?: string, detail?: string}} Warning */
 /** @typedef {{type?: string, code?: string, detail?: string}} WarningOptions */
 
-/** The listener that `process` starts out with. @param {Warning} warning */
+/**
+ * The listener that `process` starts out with.
+ * @param {Warning} warning
+ */
 exports.printWarning = function (warning) {
   if (!(warning instanceof Error)) return;
   const code = warning.code ? `[${warning.code}] ` : '';

@@ -9,7 +9,10 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 const PROMISIFY = Symbol.for('nodejs.util.promisify.custom');
 const DISPOSE = Reflect.get(Symbol, 'dispose') ?? Symbol.for('nodejs.dispose');
 
-/** The timers that were turned into a number, which clearTimeout then takes. @type {Map<string, Timeout>} */
+/**
+ * The timers that were turned into a number, which clearTimeout then takes.
+ * @type {Map<string, Timeout>}
+ */
 const numbered = new Map();
 /** Those that are over are dropped whenever the map has doubled. */
 let sweepAtSize = 64;

@@ -48,7 +48,11 @@ function compileAndRun(module) {
   else run(module, /** @type {Function} */ (unit.compiled));
 }
 
-/** The exports of the file at `path`, which is run the first time. @param {string} path @param {Module} [parent] */
+/**
+ * The exports of the file at `path`, which is run the first time.
+ * @param {string} path
+ * @param {Module} [parent]
+ */
 function load(path, parent) {
   if (cache[path]) return cache[path].exports;
   const module = (cache[path] = new Module(path, path));
@@ -70,7 +74,11 @@ function isBuiltin(specifier) {
   return require('./builtins').isBuiltin(specifier);
 }
 
-/** The `require` of the file at `path`. @param {string} path @param {Module} [module] */
+/**
+ * The `require` of the file at `path`.
+ * @param {string} path
+ * @param {Module} [module]
+ */
 function requireFrom(path, module) {
   /** @param {string} specifier */
   const requireOne = (specifier) =>

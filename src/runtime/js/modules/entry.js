@@ -13,7 +13,10 @@ function formsOf({ path, inFile }) {
   return format === 'module' || format === 'commonjs' ? [format] : ['commonjs', 'module'];
 }
 
-/** Compiles the main script and what it imports, and gives the function that runs it. @returns {() => void} */
+/**
+ * Compiles the main script and what it imports, and gives the function that runs it.
+ * @returns {() => void}
+ */
 exports.prepare = function () {
   const file = sources.main();
   const source = sources.announce(file);

@@ -22,7 +22,10 @@ const ROUNDS_TO_FAIL = 2;
 
 /** By path, or by "node:" and a name. @type {Map<string, ModuleRecord>} */
 const records = new Map();
-/** What each facade's `import.meta.load` does, by the name it was compiled with. @type {Map<string, () => unknown>} */
+/**
+ * What each facade's `import.meta.load` does, by the name it was compiled with.
+ * @type {Map<string, () => unknown>}
+ */
 const facades = new Map();
 
 /**
@@ -43,7 +46,10 @@ function facade(key, names, load) {
   return /** @type {ModuleRecord} */ (sources.native.compile('module', name, lines.join('\n'), 0));
 }
 
-/** Exports must be known before a file runs, so as in Node they are read off its text. @param {string} text */
+/**
+ * Exports must be known before a file runs, so as in Node they are read off its text.
+ * @param {string} text
+ */
 function guessExports(text) {
   const assigned = /\bexports(?:\.([\w$]+)|\[['"](.+?)['"]\])\s*=|\bexports\s*,\s*['"](.+?)['"]/g;
   const names = [...text.matchAll(assigned)].map((match) => match[1] ?? match[2] ?? match[3]);
@@ -103,7 +109,12 @@ function link(record) {
   return record;
 }
 
-/** Evaluates a module, then calls one of the two: at once, unless it awaits. @param {ModuleRecord} record @param {() => void} succeed @param {(error: unknown) => void} fail */
+/**
+ * Evaluates a module, then calls one of the two: at once, unless it awaits.
+ * @param {ModuleRecord} record
+ * @param {() => void} succeed
+ * @param {(error: unknown) => void} fail
+ */
 function evaluate(record, succeed, fail) {
   const evaluation = modules.evaluate(record);
   if (promiseDetails(evaluation)?.state === 'fulfilled') succeed();

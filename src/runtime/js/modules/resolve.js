@@ -7,7 +7,10 @@ const { native, read } = require('./source');
 
 const errors = () => require('../errors');
 
-/** What each folder's package.json says. @type {Map<string, {type?: unknown, main?: unknown} | undefined>} */
+/**
+ * What each folder's package.json says.
+ * @type {Map<string, {type?: unknown, main?: unknown} | undefined>}
+ */
 const packages = new Map();
 
 /** @param {string} path an absolute one */
@@ -93,7 +96,11 @@ function resolveRequire(specifier, importer) {
   throw Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' });
 }
 
-/** An import is a URL, and names its file exactly. @param {string} specifier @param {string} importer */
+/**
+ * An import is a URL, and names its file exactly.
+ * @param {string} specifier
+ * @param {string} importer
+ */
 function resolveImport(specifier, importer) {
   const plain = decodeURIComponent(
     specifier.replace(/^file:\/\//, '').replace(/(?<=.)[?#].*/s, ''),

@@ -36,7 +36,10 @@ function withoutMark(file) {
 const read = (path) => withoutMark(native.read(path));
 const main = () => (mainFile ??= withoutMark(native.readMain()));
 
-/** The text with every line end that JavaScript knows as a newline, which is all that a trace does. @param {string} text */
+/**
+ * The text with every line end that JavaScript knows as a newline, which is all that a trace does.
+ * @param {string} text
+ */
 function withPlainLineEnds(text) {
   const isPlain = !text.includes('\r') && !text.includes('\u2028') && !text.includes('\u2029');
   return isPlain ? text : text.replace(/\r\n?|[\u2028\u2029]/g, '\n');
@@ -45,7 +48,11 @@ function withPlainLineEnds(text) {
 /** @param {Source} source */
 const linesOf = (source) => withPlainLineEnds(source.text).split('\n');
 
-/** Puts a file in the trace, as code that is about to run. @param {File} file @returns {Source} */
+/**
+ * Puts a file in the trace, as code that is about to run.
+ * @param {File} file
+ * @returns {Source}
+ */
 function announce(file) {
   // The engine garbles a name that is not ASCII, so it is given one as a URL would spell it.
   const alias = file.name.replace(/[^ -~]+/gu, encodeURIComponent);
@@ -59,7 +66,10 @@ function named(alias) {
   return [...byId.values()].find((source) => source.alias === alias);
 }
 
-/** Gives the files in a stack trace their own names back. @param {string} text */
+/**
+ * Gives the files in a stack trace their own names back.
+ * @param {string} text
+ */
 function withRealNames(text) {
   for (const { name, alias } of byId.values()) {
     if (alias !== name) text = text.replaceAll(alias, () => name);
@@ -109,7 +119,10 @@ function load(path, format) {
   return known ?? compile(announce(read(path)), format ? [format] : ['commonjs', 'module']);
 }
 
-/** Marks an error that the engine threw while linking modules. @param {unknown} error */
+/**
+ * Marks an error that the engine threw while linking modules.
+ * @param {unknown} error
+ */
 function noteLinkProblem(error) {
   if (!(error instanceof SyntaxError) || problems.has(error)) return;
   const { fileName, lineNumber, columnNumber } = /** @type {any} */ (error);
@@ -136,12 +149,18 @@ function noteImportProblem(error, importer, specifier) {
   }
 }
 
-/** What is wrong and where, if `error` is about a file that does not compile. @param {unknown} error */
+/**
+ * What is wrong and where, if `error` is about a file that does not compile.
+ * @param {unknown} error
+ */
 function syntaxProblem(error) {
   return problems.get(/** @type {object} */ (error));
 }
 
-/** A site as "file:line", and as that line with a caret under it. @param {Site} site */
+/**
+ * A site as "file:line", and as that line with a caret under it.
+ * @param {Site} site
+ */
 function excerpt(site) {
   const source = /** @type {Source} */ (byId.get(site.file));
   const characters = [...(linesOf(source)[site.line - 1] ?? '')];

@@ -14,7 +14,11 @@ const timers = require('../timers');
  */
 /** @typedef {{signal?: Signal, ref?: boolean}} Options */
 
-/** Throws unless the options are well formed and the signal has not been aborted. @param {unknown} delay @param {Options} options */
+/**
+ * Throws unless the options are well formed and the signal has not been aborted.
+ * @param {unknown} delay
+ * @param {Options} options
+ */
 function check(delay, options) {
   if (delay !== undefined) checkType(delay, 'delay', 'number');
   checkType(options, 'options', 'object');
@@ -79,7 +83,12 @@ function setImmediate(value, options = {}) {
   );
 }
 
-/** Yields once for each beat, those that passed while nobody was waiting included. @param {number} [delay] @param {unknown} [value] @param {Options} [options] */
+/**
+ * Yields once for each beat, those that passed while nobody was waiting included.
+ * @param {number} [delay]
+ * @param {unknown} [value]
+ * @param {Options} [options]
+ */
 async function* setInterval(delay, value, options = {}) {
   check(delay, options);
   const { signal } = options;
