@@ -1,6 +1,5 @@
 loopscope_library(engine USES base)
 target_link_libraries(engine PRIVATE PkgConfig::MOZJS)
-# SpiderMonkey is built without either, and its rooting lists point into the stack by design.
-target_compile_options(engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-dangling-pointer>")
+# SpiderMonkey is built without either.
+target_compile_options(engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")
 loopscope_embed(engine engine_scripts ${CMAKE_CURRENT_SOURCE_DIR}/js *.js)

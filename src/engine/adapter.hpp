@@ -1,6 +1,11 @@
 /* What the files of the SpiderMonkey adapter share. */
 #pragma once
 
+/* The engine's lists of roots point into the stack by design. */
+#if __GNUC__ >= 12 && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 extern "C" {
 #include "base/embedded.h"
 #include "base/mem.h"
@@ -18,15 +23,22 @@ extern "C" {
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 /* The name that the function around a CommonJS file has in stack traces, as it does in Node's. */
 constexpr char COMMONJS_NAME[] = "Object.<anonymous>";
 
+/* Who is waiting on a pending promise. */
+struct Subscription {
+    uint32_t task;
+    EngineSite site;
+    uint32_t frame; /* 0 for a then() */
+};
+
 struct Engine {
     Engine(JSContext *context, const EngineHost &its_host)
-        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), subscriptions(cx),
-          debugger(cx) {
+        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), debugger(cx) {
     }
 
     JSContext *cx;
@@ -43,8 +55,11 @@ struct Engine {
     JS::PersistentRootedObject module_hooks;
 
     std::unique_ptr<JS::JobQueue> job_queue;
-    JS::PersistentRootedObject subscriptions; /* a WeakMap, once jobs are described */
-    bool subscribing = false;                 /* inside then() on a settled promise */
+    bool describes_jobs = false;
+    /* By the id of the promise that the waiting will settle: the result of then(), or of the async
+     * call. A WeakMap would take time quadratic in the length of a chain to collect. */
+    std::unordered_map<uint64_t, Subscription> subscriptions;
+    bool subscribing = false; /* inside then() on a settled promise */
 
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
@@ -125,7 +140,5 @@ extern const EngineFunction module_intrinsics[];
 /* jobs.cpp */
 void jobs_install_queue(Engine *engine);
 void jobs_keep_derived_promises(Engine *engine);
-/* Notes that the running task suspended `frame`, the call that will settle `promise`. */
-void jobs_note_await(Engine *engine, JS::HandleObject promise, const EngineFrame &frame);
-/* The id of the frame last noted for `promise`, or 0. */
-uint32_t jobs_awaiting_frame(Engine *engine, JS::HandleObject promise);
+/* Notes that the running task waits at `site`, on behalf of the promise with this id. */
+void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame);

@@ -35,20 +35,6 @@ constexpr size_t ASYNC_GENERATOR_REQUESTS = 6;
 constexpr size_t REQUEST_PROMISE = 2;
 } // namespace layout
 
-/* Who is waiting on a pending promise. It is filed under the promise that the waiting will settle:
- * the result of then(), or of the async call. */
-enum SubscriptionSlot {
-    SLOT_TASK,
-    SLOT_FILE,
-    SLOT_LINE,
-    SLOT_COLUMN,
-    SLOT_FRAME,
-    SLOT_COUNT
-};
-
-const JSClass subscription_class = {
-    "Subscription", JSCLASS_HAS_RESERVED_SLOTS(SLOT_COUNT), nullptr, nullptr, nullptr, nullptr};
-
 bool has_class(const JS::Value &value, const char *name) {
     return value.isObject() && strcmp(JS::GetClass(&value.toObject())->name, name) == 0;
 }
@@ -61,32 +47,10 @@ JS::Value slot_of(const JS::Value &value, size_t slot) {
     return JS::GetReservedSlot(&value.toObject(), slot);
 }
 
-JSObject *find_subscription(Engine *engine, const JS::Value &promise) {
-    if (!promise.isObject())
-        return nullptr;
-    versions::WeakKey key(engine->cx, versions::weak_key(&promise.toObject()));
-    JS::RootedValue found(engine->cx);
-    engine->must(JS::GetWeakMapEntry(engine->cx, engine->subscriptions, key, &found));
-    return found.isObject() ? &found.toObject() : nullptr;
-}
-
-uint32_t read_number(JSObject *subscription, SubscriptionSlot slot) {
-    return JS::GetReservedSlot(subscription, slot).toPrivateUint32();
-}
-
-void subscribe(Engine *engine, JS::HandleObject promise, EngineSite site, uint32_t frame) {
-    JSContext *cx = engine->cx;
-    JS::RootedObject subscription(cx, find_subscription(engine, JS::ObjectValue(*promise)));
-    if (!subscription) {
-        subscription = engine->must(JS_NewObjectWithGivenProto(cx, &subscription_class, nullptr));
-        versions::WeakKey key(cx, versions::weak_key(promise));
-        JS::RootedValue entry(cx, JS::ObjectValue(*subscription));
-        engine->must(JS::SetWeakMapEntry(cx, engine->subscriptions, key, entry));
-    }
-    const uint32_t numbers[SLOT_COUNT] = {engine->host.current_task(engine->host.context),
-                                          site.file, site.line, site.column, frame};
-    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
-        JS::SetReservedSlot(subscription, slot, JS::PrivateUint32Value(numbers[slot]));
+/* 0 for anything but a promise. */
+uint64_t id_of(JSContext *cx, const JS::Value &value) {
+    JS::RootedObject promise(cx, value.isObject() ? &value.toObject() : nullptr);
+    return promise && JS::IsPromiseObject(promise) ? JS::GetPromiseID(promise) : 0;
 }
 
 /* Stands in for Promise.prototype.then, which no hook reports. */
@@ -100,10 +64,8 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     engine->subscribing = !pending;
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
     engine->subscribing = false;
-    if (succeeded && pending && args.rval().isObject()) {
-        JS::RootedObject derived(cx, &args.rval().toObject());
-        subscribe(engine, derived, engine_current_site(engine), 0);
-    }
+    if (uint64_t derived = succeeded && pending ? id_of(cx, args.rval()) : 0)
+        jobs_subscribe(engine, derived, engine_current_site(engine), 0);
     return succeeded;
 }
 
@@ -126,15 +88,16 @@ void credit_running_task(Engine *engine, EngineJob *job) {
     job->subscribed = true;
 }
 
-bool credit_subscriber(Engine *engine, EngineJob *job, const JS::Value &promise) {
-    JSObject *subscription = find_subscription(engine, promise);
-    if (!subscription)
-        return false;
-    job->site = {read_number(subscription, SLOT_FILE), read_number(subscription, SLOT_LINE),
-                 read_number(subscription, SLOT_COLUMN)};
-    job->subscriber = read_number(subscription, SLOT_TASK);
+void credit_subscriber(Engine *engine, EngineJob *job, const JS::Value &promise) {
+    auto found = engine->subscriptions.find(id_of(engine->cx, promise));
+    if (found == engine->subscriptions.end())
+        return;
+    job->site = found->second.site;
+    job->subscriber = found->second.task;
     job->subscribed = true;
-    return true;
+    /* That of an await lasts as long as its call, for js/debugger.js to know the frame by. */
+    if (job->kind == ENGINE_JOB_REACTION)
+        engine->subscriptions.erase(found);
 }
 
 void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
@@ -199,7 +162,7 @@ class HostJobQueue final : public versions::JobQueue {
         /* Promise.all and its kin add a reaction that does nothing, as a note to debuggers. */
         if (has_flag(reaction, layout::FLAG_DEBUGGER_DUMMY))
             return true;
-        EngineJob about = engine->subscriptions ? describe(engine, reaction) : EngineJob{};
+        EngineJob about = engine->describes_jobs ? describe(engine, reaction) : EngineJob{};
         engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
         return true;
     }
@@ -247,7 +210,7 @@ void jobs_keep_derived_promises(Engine *engine) {
 
 void engine_describe_jobs(Engine *engine) {
     JSContext *cx = engine->cx;
-    engine->subscriptions = engine->must(JS::NewWeakMapObject(cx));
+    engine->describes_jobs = true;
     JS::RootedObject prototype(cx, engine->must(JS::GetPromisePrototype(cx)));
     JS::RootedValue original(cx);
     engine->must(JS_GetProperty(cx, prototype, "then", &original));
@@ -256,11 +219,7 @@ void engine_describe_jobs(Engine *engine) {
     engine->must(JS_DefineProperty(cx, prototype, "then", then, 0));
 }
 
-void jobs_note_await(Engine *engine, JS::HandleObject promise, const EngineFrame &frame) {
-    subscribe(engine, promise, frame.site, frame.id);
-}
-
-uint32_t jobs_awaiting_frame(Engine *engine, JS::HandleObject promise) {
-    JSObject *subscription = find_subscription(engine, JS::ObjectValue(*promise));
-    return subscription ? read_number(subscription, SLOT_FRAME) : 0;
+void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame) {
+    engine->subscriptions[promise_id] = {engine->host.current_task(engine->host.context), site,
+                                         frame};
 }

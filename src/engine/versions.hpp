@@ -7,7 +7,6 @@
 #include <js/Modules.h>
 #include <js/Promise.h>
 #include <js/SavedFrameAPI.h>
-#include <js/WeakMap.h>
 #include <jsapi.h>
 
 namespace versions {
@@ -60,12 +59,6 @@ inline bool link_module(JSContext *cx, JS::HandleObject module) {
     return JS::ModuleLink(cx, module);
 }
 
-using WeakKey = JS::RootedValue;
-
-inline JS::Value weak_key(JSObject *object) {
-    return JS::ObjectValue(*object);
-}
-
 #else
 
 constexpr uint32_t FIRST_COLUMN = 0;
@@ -103,12 +96,6 @@ inline uint32_t report_column(const JSErrorReport &report) {
 
 inline bool link_module(JSContext *cx, JS::HandleObject module) {
     return JS::ModuleInstantiate(cx, module);
-}
-
-using WeakKey = JS::RootedObject;
-
-inline JSObject *weak_key(JSObject *object) {
-    return object;
 }
 
 #endif

@@ -3,8 +3,6 @@
 #include "engine/adapter.hpp"
 #include "engine/versions.hpp"
 
-#include <js/Wrapper.h>
-
 #include <cstring>
 
 extern "C" const Embedded engine_scripts[];
@@ -78,19 +76,20 @@ EngineValue suspend(const EngineCall *call) {
     if (engine->watching)
         engine->watcher.pop(engine->watcher.context, &frame,
                             awaits ? ENGINE_EXIT_AWAIT : ENGINE_EXIT_YIELD);
-    if (JSObject *wrapper = engine->object_at(call->args[5])) {
-        JS::RootedObject promise(engine->cx, js::UncheckedUnwrap(wrapper));
-        JSAutoRealm realm(engine->cx, engine->global);
-        jobs_note_await(engine, promise, frame);
-    }
+    if (uint64_t promise = engine_to_integer(engine, call->args[5]))
+        jobs_subscribe(engine, promise, frame.site, frame.id);
     return ENGINE_UNDEFINED;
 }
 
 EngineValue awaiting_frame(const EngineCall *call) {
     Engine *engine = call->engine;
-    JS::RootedObject promise(engine->cx, js::UncheckedUnwrap(engine->object_at(call->args[0])));
-    JSAutoRealm realm(engine->cx, engine->global);
-    return engine_number(engine, jobs_awaiting_frame(engine, promise));
+    auto found = engine->subscriptions.find(engine_to_integer(engine, call->args[0]));
+    return engine_number(engine, found == engine->subscriptions.end() ? 0 : found->second.frame);
+}
+
+EngineValue forget(const EngineCall *call) {
+    call->engine->subscriptions.erase(engine_to_integer(call->engine, call->args[0]));
+    return ENGINE_UNDEFINED;
 }
 
 EngineValue unseen(const EngineCall *call) {
@@ -118,17 +117,12 @@ EngineValue reject(const EngineCall *call) {
 }
 
 const EngineFunction host_functions[] = {
-    {"reject", reject},
-    {"giveUp", give_up},
-    {"fileId", file_id},
-    {"intern", intern},
-    {"step", step},
-    {"push", push},
-    {"pop", pop},
-    {"suspend", suspend},
-    {"unseen", unseen},
-    {"variables", variables},
-    {"awaitingFrame", awaiting_frame},
+    {"reject", reject},       {"forget", forget},
+    {"giveUp", give_up},      {"fileId", file_id},
+    {"intern", intern},       {"step", step},
+    {"push", push},           {"pop", pop},
+    {"suspend", suspend},     {"unseen", unseen},
+    {"variables", variables}, {"awaitingFrame", awaiting_frame},
     {nullptr, nullptr},
 };
 

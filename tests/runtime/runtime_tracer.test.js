@@ -189,3 +189,8 @@ test('whatever grows, the memory limit stops it', () => {
     assert.deepEqual([status, parseLines(stdout).at(-1).limit], [3, 'memory']);
   }
 });
+
+test('the stack of an overflow is cut to ten frames', () => {
+  const [{ text }] = only(trace(['(function dive() { dive(); })();']), 'error');
+  assert.match(text, /\nRangeError: .*\n( {4}at dive .*\n){10}$/);
+});

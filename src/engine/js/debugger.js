@@ -136,17 +136,18 @@ exports.start = function (host) {
       const awaits = completion.await === true;
       // Each request to an async generator has a promise of its own.
       if (awaits && (facts.isGenerator || !call.promise)) {
-        call.promise = this.asyncPromise?.unsafeDereference();
+        if (call.promise) host.forget(call.promise);
+        call.promise = this.asyncPromise?.promiseID;
       }
       const { lineNumber, columnNumber } = (call.at = pauseOf(this, facts));
       const promise = awaits ? call.promise : undefined;
       host.suspend(facts.file, lineNumber, columnNumber, call.id, awaits, promise);
-    } else if (facts.isAsync && !facts.isGenerator) {
-      // An async function that throws returns its promise, rejected.
-      const promise = /** @type {Mirror | undefined} */ (completion?.return);
-      host.pop(promise?.isPromise === true && promise.promiseState === 'rejected');
     } else {
-      host.pop(completion !== null && 'throw' in completion);
+      if (call.promise) host.forget(call.promise);
+      // An async function that throws returns its promise, rejected.
+      const result = /** @type {Mirror | undefined} */ (completion?.return);
+      const rejects = !facts.isGenerator && result?.isPromise && result.promiseState === 'rejected';
+      host.pop(rejects || (completion !== null && 'throw' in completion));
     }
     if (reader) showVariables(this.older);
   }
@@ -158,7 +159,7 @@ exports.start = function (host) {
     if (!call) {
       // Letting go forgets every frame, so this may yet be one that was suspended before.
       resumed = frame.offset > facts.script.mainOffset;
-      const promise = resumed ? frame.asyncPromise?.unsafeDereference() : undefined;
+      const promise = resumed ? frame.asyncPromise?.promiseID : undefined;
       const id = (promise && host.awaitingFrame(promise)) || ++lastFrameId;
       call = { id, facts, at: resumed ? pauseOf(frame, facts) : facts.start, promise };
       frame.call = call;

@@ -20,6 +20,7 @@ export interface Mirror {
   proxyTarget?: Mirror | null;
   isError: boolean;
   isPromise: boolean;
+  promiseID: number;
   promiseState: 'pending' | 'fulfilled' | 'rejected';
   promiseValue: Value;
   promiseReason: Value;
@@ -96,7 +97,8 @@ export interface SuspendableCall {
   id: number;
   facts: ScriptFacts;
   at: Position;
-  promise?: object;
+  /** The id of the promise that it will settle, once it has awaited. */
+  promise?: number;
 }
 
 export interface Debugger {
@@ -132,10 +134,11 @@ export interface Host {
     column: number,
     id: number,
     awaits: boolean,
-    promise?: object,
+    promise?: number,
   ): void;
   /** The id that suspend() was last given along with `promise`, or 0. */
-  awaitingFrame(promise: object): number;
+  awaitingFrame(promise: number): number;
+  forget(promise: number): void;
   reject(promise: object, reason: unknown): void;
   giveUp(): boolean;
   unseen(calls: number): boolean;

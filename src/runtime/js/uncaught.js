@@ -8,11 +8,16 @@ const { excerpt, syntaxProblem, withRealNames } = require('./modules/source');
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
 
+/** Node shows ten frames of a stack, where the engine keeps over a hundred. */
+const LONG_STACK = /((?:\n +at .*){10})(?:\n +at .*?( \{)?$)+/gm;
+
 /** @param {unknown} error */
 function describe(error) {
   if (typeof error === 'string') return error;
   try {
-    return require('./lib/inspect/inspect').inspect(error, { customInspect: false });
+    return require('./lib/inspect/inspect')
+      .inspect(error, { customInspect: false })
+      .replace(LONG_STACK, '$1$2');
   } catch {
     return '[an error that cannot be shown]';
   }
