@@ -8,7 +8,8 @@ enum {
     ARG_API,
     ARG_RUN,
     ARG_NAMESAKE,
-    ARG_DELAY_MS
+    ARG_DELAY_MS,
+    ARG_PORT = ARG_DELAY_MS
 };
 
 static LoopOrigin origin_of(const EngineCall *call, TraceKind kind) {
@@ -41,6 +42,13 @@ static EngineValue submit_timed(const EngineCall *call, TraceKind kind,
 
 static EngineValue post_message(const EngineCall *call) {
     return submit(call, KIND_MESSAGE, loop_post_task);
+}
+
+static EngineValue post_to_port(const EngineCall *call) {
+    LoopOrigin origin = origin_of(call, KIND_MESSAGE);
+    uint32_t port = (uint32_t)engine_to_integer(call->engine, call->args[ARG_PORT]);
+    Loop *loop = runtime_loop(call->data);
+    return engine_number(call->engine, loop_post_message(loop, &origin, callback_of(call), port));
 }
 
 static EngineValue post_event(const EngineCall *call) {
@@ -92,6 +100,7 @@ static EngineValue clicks(const EngineCall *call) {
 
 static const EngineFunction functions[] = {
     {"postMessage", post_message},
+    {"postToPort", post_to_port},
     {"postEvent", post_event},
     {"queueMutations", queue_mutations},
     {"requestFrame", request_frame},

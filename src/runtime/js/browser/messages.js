@@ -25,7 +25,10 @@ function messageOf(data, transfer) {
 /** @type {(a: MessagePort, b: MessagePort) => void} */
 let entangle;
 
+let portsMade = 0;
+
 class MessagePort extends EventTarget {
+  #number = portsMade++;
   /** @type {MessagePort | undefined} */
   #peer;
   /**
@@ -46,7 +49,13 @@ class MessagePort extends EventTarget {
   #receive(message) {
     const deliver = () => this.#isClosed || fire(this, new MessageEvent('message', message));
     if (this.#held) this.#held.push(message);
-    else native.postMessage('port.postMessage', deliver, nearestListener(this, 'message'));
+    else
+      native.postToPort(
+        'port.postMessage',
+        deliver,
+        nearestListener(this, 'message'),
+        this.#number,
+      );
   }
 
   /** @param {unknown} data @param {Transfer} [transfer] */

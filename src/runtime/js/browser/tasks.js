@@ -12,6 +12,7 @@ const { binding } = require('../native');
 /**
  * @typedef {object} BrowserNative
  * @property {Submit} postMessage
+ * @property {Submit} postToPort takes the receiving port's number in place of a delay
  * @property {Submit} postEvent
  * @property {Submit} queueMutations a microtask
  * @property {Submit} requestFrame
