@@ -18,6 +18,7 @@ typedef enum {
     TASK_IMMEDIATE,
     TASK_WATCH,
     TASK_POSTED, /* a browser's task or frame callback */
+    TASK_MESSAGE,
 } TaskSort;
 
 typedef struct {
@@ -81,6 +82,7 @@ typedef struct {
 
 typedef struct {
     Chain tasks;
+    Table ports;
     Chain frame_requests;
     Chain frame; /* the callbacks of the frame being rendered */
     int64_t next_frame_us;
@@ -254,3 +256,9 @@ void page_queue_timer(Loop *loop, Timer *timer);
 /* Applies the nesting clamp to a timer that is about to start. */
 void page_nest_timer(Loop *loop, Timer *timer);
 void page_run(Loop *loop);
+
+/* ports.c: a browser's message ports. */
+
+void ports_deliver(Loop *loop, Task *message);
+/* Once every task has been retired. */
+void ports_done(Loop *loop);

@@ -37,6 +37,7 @@ void loop_free(Loop *loop) {
     task_retire_all(loop, &loop->microtasks);
     task_retire_all(loop, &loop->immediates);
     task_retire_all(loop, &loop->checking);
+    ports_done(loop);
     turns_done(loop);
     pool_done(loop);
     timer_lists_done(loop);

@@ -123,6 +123,10 @@ void loop_cancel(Loop *loop, TraceTask id);
 
 /* Queues a task: a message, a click, a rejection event. */
 TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
+/* A task for the MessagePort numbered `port`. If that has one queued or running, this one waits
+ * until the port's next delivery is over. It must not be cancelled. */
+TraceTask loop_post_message(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
+                            uint32_t port);
 TraceTask loop_request_frame(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
 /* When the frame being rendered began: what its callbacks are passed. */
 int64_t loop_frame_time_us(const Loop *loop);

@@ -104,10 +104,12 @@ static void run_timer(Loop *loop, Timer *timer) {
 static void run_task(Loop *loop, Task *task) {
     if (task->sort == TASK_TIMER) {
         run_timer(loop, (Timer *)task);
-        return;
+    } else if (task->sort == TASK_MESSAGE) {
+        ports_deliver(loop, task);
+    } else {
+        task_run_last(loop, task, NULL);
+        loop_checkpoint(loop);
     }
-    task_run_last(loop, task, NULL);
-    loop_checkpoint(loop);
 }
 
 /* It is a timer for the sake of its timeout, whose coming due takes it out of the idle requests. */
