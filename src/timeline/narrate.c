@@ -22,26 +22,68 @@ enum {
     MESSAGE_COLS = 300,
 };
 
-static void add_name(Buf *out, const Story *story, TraceString id, const char *otherwise) {
-    const char *name = id ? timeline_string(story->timeline, id) : otherwise;
-    /* "(script)" and "(module)" are what a file's own frame is called. */
-    if (*name == '(')
-        name = "The top level of the file";
+static void add_name(Buf *out, const char *name) {
     text_add_clipped(out, name, strlen(name), QUOTED_OUTPUT_COLS);
 }
 
-/* A return does not say which function it leaves, so look back for the call, but not for ever. */
-static TraceString function_name(const Story *story) {
-    uint32_t depth = 0;
-    uint32_t at = story->step.event;
-    for (; at > 0 && story->step.event - at < STEPS_LOOKAHEAD; at--) {
-        TraceEvent event = timeline_event(story->timeline, at);
-        if (event.type == TRACE_RETURN)
-            depth++;
-        else if (event.type == TRACE_CALL && depth-- <= 1)
-            return event.name;
+static void add_task(Buf *out, const Story *story, TraceTask id) {
+    size_t start = out->len;
+    label_add_task(out, story->timeline, id, steps_horizon(story->step));
+    /* A label that is a clause of its own needs setting off from the sentence. */
+    const TimelineTask *task = timeline_task(story->timeline, id);
+    if (task->kind == KIND_THENABLE && memchr(out->data + start, ' ', out->len - start)) {
+        buf_truncate(out, start);
+        buf_puts(out, "“");
+        label_add_task(out, story->timeline, id, steps_horizon(story->step));
+        buf_puts(out, "”");
     }
-    return 0;
+}
+
+/* A return does not say which call it ends, so look back for that, but not for ever. */
+static uint32_t find_call(const Story *story) {
+    uint32_t depth = 0;
+    for (uint32_t at = story->step.event; at > 0 && story->step.event - at < STEPS_LOOKAHEAD;
+         at--) {
+        TraceType type = timeline_event(story->timeline, at).type;
+        if (type == TRACE_RETURN)
+            depth++;
+        else if (type == TRACE_CALL && depth-- <= 1)
+            return at;
+    }
+    return TIMELINE_NEVER;
+}
+
+/* Whether that call is the first of its run, and so the callback itself. */
+static bool is_callbacks_own(const Story *story, uint32_t call_at) {
+    uint32_t at = call_at - 1;
+    while (timeline_event(story->timeline, at).type == TRACE_NAME)
+        at--;
+    return timeline_event(story->timeline, at).type == TRACE_START;
+}
+
+static void add_function(Buf *out, const Story *story) {
+    uint32_t call_at = find_call(story);
+    if (call_at == TIMELINE_NEVER) {
+        buf_puts(out, "The function");
+        return;
+    }
+    TraceEvent call = timeline_event(story->timeline, call_at);
+    const char *name = timeline_string(story->timeline, call.name);
+    /* "(script)" and "(module)" are what a file's own frame is called. */
+    if (*name == '(')
+        buf_puts(out, "The top level of the file");
+    else if (*name)
+        add_name(out, name);
+    else if (is_callbacks_own(story, call_at))
+        add_task(out, story, story_run(story)->task);
+    else
+        buf_printf(out, "The anonymous function on line %u", call.site.line);
+}
+
+static void add_api(Buf *out, const Story *story) {
+    const TimelineTask *task = story_task(story);
+    add_name(out,
+             task->api ? timeline_string(story->timeline, task->api) : trace_kind_word(task->kind));
 }
 
 /* The line of an error's text that says what went wrong: Node prints the place above it. */
@@ -69,6 +111,10 @@ static void add_text(Buf *out, const Story *story) {
     TimelineText line = headline(event);
     if (event->reason == REASON_SYNTAX || event->reason == REASON_UNSUPPORTED) {
         text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
+        return;
+    }
+    if (!line.len && event->type == TRACE_OUTPUT) {
+        buf_puts(out, "an empty line");
         return;
     }
     buf_puts(out, "“");
@@ -100,15 +146,14 @@ static bool is_field(const char *text, const char *field) {
 /* Appends what the placeholder at the start of `field` stands for. */
 static void add_field(Buf *out, const Story *story, const char *field) {
     const TraceEvent *event = &story->event;
-    uint32_t horizon = steps_horizon(story->step);
     if (is_field(field, "{task}"))
-        label_add_task(out, story->timeline, event->task, horizon);
+        add_task(out, story, event->task);
     else if (is_field(field, "{other}") && story->other)
-        label_add_task(out, story->timeline, story->other->task, horizon);
+        add_task(out, story, story->other->task);
     else if (is_field(field, "{api}"))
-        add_name(out, story, story_task(story)->api, trace_kind_word(story_task(story)->kind));
+        add_api(out, story);
     else if (is_field(field, "{function}"))
-        add_name(out, story, function_name(story), "A function");
+        add_function(out, story);
     else if (is_field(field, "{delay}"))
         text_add_duration(out, event->delay_us);
     else if (is_field(field, "{due}"))
@@ -170,4 +215,32 @@ void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State
     bool varied = number && story_find_event(&story, TRACE_CHOICE, story.step.position).type;
     Phrase phrase = varied ? SAY_CHOICE : story_choose(&story);
     add_filled(out, &story, phrases[phrase].rule);
+}
+
+static void add_other_file(Buf *out, const Story *story) {
+    const TimelineTask *task = story_task(story);
+    bool by_function = task->function_site.file && task->named_at < steps_horizon(story->step);
+    TraceString file = by_function ? task->function_site.file : task->site.file;
+    if (file == timeline_begin(story->timeline)->site.file)
+        return;
+    buf_puts(out, " of ");
+    add_name(out, basename(timeline_string(story->timeline, file)));
+}
+
+void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
+    Story story = story_of(steps, number, NULL);
+    if (!story.event.kind || story.step.folded || !story_is_unnamed(&story))
+        return;
+    Buf label = {0};
+    add_task(&label, &story, story.event.task);
+    const char *colon = strrchr(label.data, ':');
+    const char *what = story.event.kind == KIND_AWAIT ? "what follows the await" : "the callback";
+    if (story.event.kind == KIND_PROMISE && story_runs_no_code(&story))
+        what = "a link of the chain";
+    if (colon) {
+        buf_printf(out, "(%s is %s on line %s", label.data, what, colon + 1);
+        add_other_file(out, &story);
+        buf_puts(out, ".)");
+    }
+    buf_done(&label);
 }

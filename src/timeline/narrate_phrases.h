@@ -4,11 +4,13 @@
  * such rows differ in their rule, which may depend on the state. Fact and rule together should fit
  * two rows of 78 columns.
  *
- *   {task}   the callback           {api}    what made it          {function} the frame
- *   {delay}  the timer's delay      {due}    when it is due        {late}     by how much it is
- * late {other}  a task left waiting    {queue}  the queue             {phase}    the phase {span}
- * the time that passed   {count}  how many are folded   {line}     the line's number {text} output,
- * or an error    {ending} how the run ended      {choice} how timing was varied */
+ *   {task}      the callback                {function}  the frame
+ *   {api}       what made the callback      {other}     a task left waiting
+ *   {delay}     the timer's delay           {due}       when it is due
+ *   {late}      by how much it is late      {span}      the time that passed
+ *   {queue}     the queue                   {count}     how many are folded
+ *   {line}      the line's number           {text}      output, or an error
+ *   {ending}    how the run ended           {choice}    how timing was varied */
 #pragma once
 
 #define SAME NULL
@@ -23,11 +25,12 @@
     X(CALL_API, "{function} is called.", "It goes on top of the stack, like any other function.") \
     X(RETURN, "{function} returns.", "It comes off the stack, and its caller carries on.") \
     X(RETURN_LAST, SAME, "It comes off the stack.") \
+    X(RETURN_HANDLER, SAME, "What it returns goes to the next promise in the chain.") \
     X(RETURN_MANY, "{count} more calls come off the stack.", "") \
-    X(THROW, "{function} is thrown off the stack by an exception.", "It unwinds frame after frame until something catches it.") \
+    X(THROW, "{function} is thrown off the stack by an exception.", "The stack unwinds until that is caught, or becomes a promise's rejection.") \
     X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked: the rest of it runs later, as a microtask.") \
     X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
-    X(OUTPUT, "{text} is printed.", "") \
+    X(OUTPUT, "The program prints {text}.", "") \
     X(OUTPUT_CALL, "{function} prints {text}.", "It is on top of the stack while it does.") \
     X(OUTPUT_FIRST, SAME, "It goes on top of the stack and runs at once: no queue is involved.") \
     X(SKIP, "This callback does a lot of work, so its steps are left out.", "It still runs to its end, and nothing else can run meanwhile.") \
@@ -40,7 +43,7 @@
     X(WAIT_INTERVAL, "{task} goes back under Web APIs, due at {due}.", "An interval starts over after each run; missed beats are not made up.") \
     X(WAIT_RESTARTED, "{task}'s timer is set again, and is due at {due}.", "") \
     X(WAIT_UNREF, "{task} waits, but does not keep the loop alive.", "It is unref'd: if nothing else is left, the program ends without it.") \
-    X(WAIT_POOL, "{api} hands its work to the thread pool, and {task} waits for the result.", "JavaScript carries on meanwhile.") \
+    X(WAIT_POOL, "{task} waits under Web APIs.", "{api} works on the thread pool, and JavaScript carries on.") \
     X(WAIT_SYSTEM, "{task} waits for the operating system.", "The loop will hear about it when it polls for I/O.") \
     X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
     X(WAIT_EVENT, "{task} waits for its event.", "The browser queues a task when that happens; script cannot tell when it will.") \
@@ -54,15 +57,16 @@
     X(QUEUE_TICK, "{task} joins the nextTick queue.", "Ticks run as soon as the stack is empty, ahead of promise jobs.") \
     X(QUEUE_TICK_BEHIND, SAME, "Promise jobs are being run now, and all of them finish before any new tick.") \
     X(QUEUE_TICK_MODULE, SAME, "An ES module runs as a microtask, so its promise jobs all come before this tick.") \
-    X(QUEUE_PROMISE, "{task} joins the microtask queue.", "Its promise has settled, but a handler never runs at once: it waits for an empty stack.") \
+    X(QUEUE_PROMISE, "{task} joins the microtask queue.", "Its promise has settled, but it must wait for an empty stack.") \
     X(QUEUE_AWAIT, "The rest of {task} joins the microtask queue.", "What it awaits is ready, but await always goes through the queue.") \
-    X(QUEUE_THENABLE, "A job to adopt a promise joins the microtask queue.", "Resolving one promise with another costs two extra microtasks.") \
+    X(QUEUE_AWAIT_UNNAMED, "{task} joins the microtask queue.", "What it awaits is ready, but await always queues.") \
+    X(QUEUE_THENABLE, "A job to adopt a promise joins the microtask queue.", "Resolving one promise with another, as by returning it, costs two extra microtasks.") \
     X(QUEUE_MICROTASK, "{task} joins the microtask queue.", "It runs once the stack is empty, before any macrotask.") \
     X(QUEUE_TIMER, "{task}'s time is up, so it moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \
     X(QUEUE_TIMER_BUSY, SAME, "It cannot interrupt running code: it must wait until the stack is empty.") \
     X(QUEUE_TIMER_BEHIND, SAME, "It must wait for {other}: microtasks go first.") \
     X(QUEUE_TIMER_OVERTAKEN, "{task} moves back in the timers queue.", "Node keeps a list for each delay, and runs all that is due in one list before the next.") \
-    X(QUEUE_IMMEDIATE, "{task} joins the check queue.", "Immediates run in the check phase, right after the loop has polled for I/O.") \
+    X(QUEUE_IMMEDIATE, "{task} joins the check queue.", "Immediates run in the check phase, right after poll.") \
     X(QUEUE_IMMEDIATE_NEXT, SAME, "This check phase runs only what was queued before it began, so it waits a turn.") \
     X(QUEUE_POLL, "{task}'s I/O is ready, so it moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
     X(QUEUE_PENDING, "{task} joins the pending queue.", "Its result was known at once, and libuv puts such callbacks off to the pending phase.") \
@@ -80,6 +84,8 @@
     X(START_MICROTASK_NO_TICK, SAME, "It runs before the tick {other}: once begun, this queue is emptied first.") \
     X(START_MICROTASK_MODULE, SAME, "It runs before the tick {other}: an ES module is itself run as a microtask.") \
     X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
+    X(START_MICROTASK_EMPTY, SAME, "None of your code runs in it: it only hands a result on to the next promise.") \
+    X(START_THENABLE, SAME, "It only calls then() on the promise to be adopted.") \
     X(START_TIMER, "{task} moves from the macrotask queue to the stack.", "The loop hands over a callback only when the stack is empty.") \
     X(START_TIMER_LATE, SAME, "The stack is empty at last. It is {late} late: a delay is only a minimum.") \
     X(START, "{task} moves from the {queue} queue to the stack.", "The loop hands over one callback at a time, when the stack is empty.") \

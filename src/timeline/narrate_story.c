@@ -36,6 +36,29 @@ const TimelineRun *story_run(const Story *story) {
     return timeline_run(story->timeline, timeline_run_around(story->timeline, story->step.event));
 }
 
+bool story_is_unnamed(const Story *story) {
+    const TimelineTask *task = story_task(story);
+    bool known = task->named_at == TIMELINE_NEVER || task->named_at < steps_horizon(story->step);
+    return !(known ? task->name : timeline_event(story->timeline, task->created_at).name);
+}
+
+bool story_runs_no_code(const Story *story) {
+    const TraceEvent *begin = timeline_begin(story->timeline);
+    const TimelineTask *task = story_task(story);
+    if (begin->host == HOST_NODE || begin->detail != DETAIL_FULL ||
+        task->first_run == TIMELINE_NEVER)
+        return false;
+    const TimelineRun *run = timeline_run(story->timeline, task->first_run);
+    if (run->ended_at >= steps_horizon(story->step))
+        return false;
+    for (uint32_t at = run->started_at; at < run->ended_at; at++) {
+        TraceType type = timeline_event(story->timeline, at).type;
+        if (type == TRACE_CALL || type == TRACE_OUTPUT || type == TRACE_SKIP)
+            return false;
+    }
+    return true;
+}
+
 static bool is_timer(const Story *story) {
     return story_task(story)->kind == KIND_TIMEOUT || story_task(story)->kind == KIND_INTERVAL;
 }
@@ -136,8 +159,10 @@ static Phrase choose_enqueue(Story *story) {
             return SAY_QUEUE_TICK_MODULE;
         return promise_job_is_running(story) ? SAY_QUEUE_TICK_BEHIND : SAY_QUEUE_TICK;
     case QUEUE_MICROTASK:
-        if (kind == KIND_AWAIT || kind == KIND_THENABLE)
-            return kind == KIND_AWAIT ? SAY_QUEUE_AWAIT : SAY_QUEUE_THENABLE;
+        if (kind == KIND_AWAIT)
+            return story_is_unnamed(story) ? SAY_QUEUE_AWAIT_UNNAMED : SAY_QUEUE_AWAIT;
+        if (kind == KIND_THENABLE)
+            return SAY_QUEUE_THENABLE;
         return kind == KIND_PROMISE ? SAY_QUEUE_PROMISE : SAY_QUEUE_MICROTASK;
     case QUEUE_CHECK:
         return state && state->phase == PHASE_CHECK ? SAY_QUEUE_IMMEDIATE_NEXT
@@ -168,6 +193,9 @@ static Phrase choose_start(Story *story) {
         return find_other(story, QUEUE_MICROTASK, QUEUE_TASK) ? SAY_START_TICK_FIRST
                                                               : SAY_START_TICK;
     case QUEUE_MICROTASK:
+        if (story_task(story)->kind != KIND_MICROTASK && story_runs_no_code(story))
+            return story_task(story)->kind == KIND_THENABLE ? SAY_START_THENABLE
+                                                            : SAY_START_MICROTASK_EMPTY;
         if (story->browser && run->outer != TIMELINE_NEVER)
             return SAY_START_MICROTASK_NESTED;
         if (find_other(story, QUEUE_TICK, QUEUE_TICK))
@@ -227,7 +255,10 @@ static Phrase choose_return(const Story *story) {
     Phrase phrase = by_reason[story->event.reason];
     if (phrase)
         return phrase;
-    return story->state && story->state->frame_count == 0 ? SAY_RETURN_LAST : SAY_RETURN;
+    if (!story->state || story->state->frame_count)
+        return SAY_RETURN;
+    bool is_handler = timeline_task(story->timeline, story_run(story)->task)->kind == KIND_PROMISE;
+    return is_handler ? SAY_RETURN_HANDLER : SAY_RETURN_LAST;
 }
 
 TraceEvent story_find_event(const Story *story, TraceType type, uint32_t end) {

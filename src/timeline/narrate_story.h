@@ -29,6 +29,9 @@ Phrase story_choose(Story *story);
 const TimelineTask *story_task(const Story *story);
 const TimelineRun *story_run(const Story *story);
 int64_t story_lateness_us(const Story *story);
+/* Whether that task goes by its kind and line, and whether it is known to call no function. */
+bool story_is_unnamed(const Story *story);
+bool story_runs_no_code(const Story *story);
 /* The step's last event of a type before event `end`, or one of TRACE_NONE. A choice counts only if
  * it departs from the default schedule. */
 TraceEvent story_find_event(const Story *story, TraceType type, uint32_t end);

@@ -94,17 +94,21 @@ static uint32_t first_event(const Steps *steps, uint32_t number) {
     return number ? steps_get(steps, number - 1).position : 0;
 }
 
+/* Where lines are not traced, a line is known by what it calls or schedules. */
+static bool visits_line(const Timeline *timeline, const TraceEvent *event) {
+    if (event->type != TRACE_CALL && !event->kind)
+        return event->type == TRACE_LINE;
+    const TraceEvent *begin = timeline_begin(timeline);
+    return begin->host == HOST_NODE || begin->detail != DETAIL_FULL;
+}
+
 static bool meets(const Breakpoint *breakpoint, const Steps *steps, const TraceEvent *event,
                   Buf *scratch) {
     switch (breakpoint->kind) {
     case BREAK_LINE:
-        return (event->type == TRACE_LINE || event->type == TRACE_CALL || event->kind) &&
+        return visits_line(steps_timeline(steps), event) &&
                is_on_line(breakpoint, timeline_string(steps_timeline(steps), event->site.file),
-                          event->site.line) &&
-               /* With every line traced, the others would only stop there twice. */
-               (event->type == TRACE_LINE ||
-                timeline_begin(steps_timeline(steps))->host == HOST_NODE ||
-                timeline_begin(steps_timeline(steps))->detail != DETAIL_FULL);
+                          event->site.line);
     case BREAK_NAME:
         return strcmp(name_entered(scratch, steps, event), breakpoint->text) == 0;
     default:
@@ -152,4 +156,16 @@ bool search_matches(const Steps *steps, uint32_t number, const char *text) {
     }
     buf_done(&scratch);
     return found;
+}
+
+bool search_is_on_line(const Steps *steps, uint32_t number, TraceSite site) {
+    const Timeline *timeline = steps_timeline(steps);
+    uint32_t end = steps_get(steps, number).position;
+    for (uint32_t at = first_event(steps, number); at < end; at++) {
+        TraceEvent event = timeline_event(timeline, at);
+        if (event.site.line == site.line && event.site.file == site.file &&
+            visits_line(timeline, &event))
+            return true;
+    }
+    return false;
 }

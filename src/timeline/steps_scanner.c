@@ -180,7 +180,7 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
     }
 }
 
-/* A callback's last return is one step with its end. */
+/* A callback's last return is one step with its end, told as the return if that is the news. */
 static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
     TraceEvent next = peek(move, move->scanner->next);
     if (next.type != TRACE_END) {
@@ -188,7 +188,7 @@ static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
         return;
     }
     take(move, &next);
-    if (event->reason == REASON_AWAIT)
+    if (event->reason == REASON_AWAIT || event->reason == REASON_THROW)
         yield(move, index, TRACE_RETURN, 0);
     else
         yield(move, index + 1, TRACE_END, 0);

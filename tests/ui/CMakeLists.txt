@@ -1,8 +1,11 @@
 loopscope_unit_test(layout USES ui)
 loopscope_unit_test(canvas USES ui)
 loopscope_unit_test(keys USES ui)
+loopscope_unit_test(editor_command USES ui)
 loopscope_unit_test(steps SOURCES driver.c USES ui)
 loopscope_unit_test(session SOURCES driver.c USES ui)
+loopscope_unit_test(sentences SOURCES driver.c USES ui)
+loopscope_unit_test(motion SOURCES driver.c USES ui)
 loopscope_unit_test(screens SOURCES driver.c USES ui)
 loopscope_node_test(terminal)
 

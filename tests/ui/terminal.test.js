@@ -194,6 +194,25 @@ test('e mends a syntax error in the editor and runs again', async (t) => {
   await term.sees(/│ +42 /);
 });
 
+test('e opens the editor at the line on show', async (t) => {
+  const term = terminal(t, 'chmod +x vim; EDITOR=./vim $L a.js', {
+    'a.js': '\n\nconsole.log("no line")',
+    vim: '#!/bin/sh\necho "console.log(\'given $1\')" > "$2"',
+  });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('Right', 'Right', 'e');
+  await term.sees(/given \+3/);
+});
+
+test('End and Home work where $TERM knows neither', async (t) => {
+  const term = terminal(t, 'TERM=vt100 $L -e 1');
+  await term.sees(/step 0\/[1-9]/);
+  term.press('End');
+  await term.sees(/finished/);
+  term.press('Home');
+  await term.sees(/step 0\//);
+});
+
 test('--watch runs again when an editor replaces the file', async (t) => {
   const term = terminal(t, '$L --watch a.js', { 'a.js': 'console.log(1)' });
   await term.sees(/step 0\/[1-9]/);

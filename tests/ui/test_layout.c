@@ -67,6 +67,15 @@ static void every_panel_fits_120x36(void **state) {
         assert_true(layout.panels[panel].width > 0);
 }
 
+static void the_source_gets_its_share_of_rows(void **state) {
+    (void)state;
+    static const int sizes[][3] = {{80, 24, 9}, {120, 36, 13}, {200, 50, 21}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        Layout layout = layout_compute(sizes[i][0], sizes[i][1], &(LayoutRequest){0});
+        assert_true(rect_inset(layout.panels[PANEL_SOURCE], 1, 1).height >= sizes[i][2]);
+    }
+}
+
 static void a_small_window_is_refused(void **state) {
     (void)state;
     assert_true(layout_compute(LAYOUT_MIN_COLUMNS - 1, 24, &(LayoutRequest){0}).too_small);
@@ -78,6 +87,7 @@ int main(void) {
         cmocka_unit_test(panels_tile_the_body_at_every_size),
         cmocka_unit_test(the_seven_panels_fit_80x24_even_with_a_card),
         cmocka_unit_test(every_panel_fits_120x36),
+        cmocka_unit_test(the_source_gets_its_share_of_rows),
         cmocka_unit_test(a_small_window_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

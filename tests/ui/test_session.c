@@ -185,6 +185,68 @@ static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
     driver_close(driver);
 }
 
+static void a_long_line_moves_aside_to_show_its_statement(void **state) {
+    (void)state;
+    Driver *driver = driver_open(
+        "const 名前 = 'はじめのことば'; setTimeout(() => console.log('the far end'), 5); // done",
+        80, 24);
+    assert_hides(driver, "far end");
+    driver_press(driver, "↓*2 →");
+    assert_shows(driver, "console.log('the far end')");
+    assert_hides(driver, "const");
+    driver_press(driver, ">*9");
+    assert_shows(driver, "// done│");
+    driver_press(driver, "<*9");
+    assert_shows(driver, "1 const 名前");
+    driver_press(driver, "→ ←");
+    assert_shows(driver, "console.log('the far end')");
+    driver_close(driver);
+}
+
+static void enter_on_a_line_goes_to_its_next_run_or_else_its_last(void **state) {
+    (void)state;
+    Driver *driver = driver_open("for (const n of [1, 2])\n  console.log(n);\n// no code", 80, 24);
+    driver_press(driver, "Tab ↓ Enter");
+    assert_shows(driver, "prints “1”");
+    driver_press(driver, "End Tab ↑*3 ↓ Enter");
+    assert_shows(driver, "prints “2”");
+    driver_press(driver, "Tab ↓ Enter");
+    assert_shows(driver, "No step so far is on line 3.");
+    driver_close(driver);
+}
+
+static void the_timeline_keeps_what_is_to_come_until_it_is_entered(void **state) {
+    (void)state;
+    Driver *driver = driver_open("setTimeout(() => {});", 120, 36);
+    assert_hides(driver, "timeout:1");
+    driver_press(driver, "t");
+    assert_shows(driver, "timeout:1");
+    driver_press(driver, "p");
+    assert_hides(driver, "timeout:1");
+    driver_close(driver);
+}
+
+static void long_work_shows_that_it_is_under_way(void **state) {
+    (void)state;
+    Driver *driver = driver_start(
+        driver_options(
+            "(async () => { for (let i = 0; i < 70000; i++) await 0; console.log('end'); })()"),
+        80, 24);
+    driver_press(driver, "/ end Enter");
+    driver_wait_for(driver, "prints “end”");
+    session_key(driver->session, (Key){.code = 'i'});
+    assert_shows(driver, "seeking");
+    driver_wait_for(driver, "prints “end”");
+    assert_true(session_step(driver->session) > 70000);
+
+    session_key(driver->session, (Key){.code = 'f'});
+    assert_int_equal(session_advance(driver->session, driver->now_ms), SESSION_FRAME_MS);
+    assert_shows(driver, "Looking through");
+    driver_pass(driver, SESSION_FRAME_MS);
+    assert_shows(driver, "─ Findings ─");
+    driver_close(driver);
+}
+
 static Key random_key(uint64_t *random) {
     /* These reach outside the session: an editor, a file, other runs. */
     static const char left_out[] = "esxd";
@@ -239,6 +301,10 @@ int main(void) {
         cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),
         cmocka_unit_test(why_explains_the_step_and_compares_it),
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),
+        cmocka_unit_test(a_long_line_moves_aside_to_show_its_statement),
+        cmocka_unit_test(enter_on_a_line_goes_to_its_next_run_or_else_its_last),
+        cmocka_unit_test(the_timeline_keeps_what_is_to_come_until_it_is_entered),
+        cmocka_unit_test(long_work_shows_that_it_is_under_way),
         cmocka_unit_test(any_keys_at_any_size_leave_a_sound_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -245,8 +245,8 @@ int canvas_hints(Canvas *canvas, int x, int y, int width, const char *hints) {
 static uint32_t ascii_twin(uint32_t code) {
     /* Each row is a twin, then the glyphs that it stands for. */
     static const char *const twins[] = {
-        "-─–—╌", "|│‖▏┃┆", "+├┤┬┴┼", ".╭╮·░…", "'╰╯‘’", ">▶▸→›↳", "<◀◂←‹", "^▲↑",
-        "v▼↓▾",  "*●◆•★✓", "o○◇◌",   "#█■▌▮",  "=━═",   "x×✗",    "\"“”",  "~≈",
+        "-─–—╌", "|│‖▏┃┆", "+├┤┬┴┼", ".╭╮·░", "'╰╯‘’", ">▶▸→›↳", "<◀◂←‹", "^▲↑",
+        "v▼↓▾",  "*●◆•★✓", "o○◇◌",   "#█■▌▮", "=━═",   "x×✗",    "\"“”",  "~≈…",
     };
     Buf glyph = {0};
     text_add_code(&glyph, code);

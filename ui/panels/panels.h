@@ -21,3 +21,10 @@ void panel_sentence(Scene *scene, Rect area);
 /* The queues that a host has, microtasks first, ended by QUEUE_NONE; and what each is called. */
 const TraceQueue *panel_queues(TraceHost host);
 const char *panel_queue_name(TraceQueue queue);
+
+/* A union of QUEUE_BIT()s. */
+typedef uint32_t QueueSet;
+#define QUEUE_BIT(queue) (1U << (queue))
+/* Leaves out lanes that are not in `used`, the rarest first, until they fit `rows` or none is left.
+ */
+QueueSet panel_fit_lanes(QueueSet lanes, QueueSet used, int rows);

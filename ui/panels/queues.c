@@ -17,7 +17,6 @@ enum {
 typedef struct {
     TraceQueue queue;
     uint32_t count;
-    bool shown;
 } Lane;
 
 const TraceQueue *panel_queues(TraceHost host) {
@@ -98,21 +97,25 @@ static void draw_lane(Scene *scene, Rect area, const Lane *lane, int64_t base) {
     draw_entries(scene, area, lane, scrolled ? (uint32_t)selected : 0, base);
 }
 
+QueueSet panel_fit_lanes(QueueSet lanes, QueueSet used, int rows) {
+    static const TraceQueue rarest[] = {QUEUE_PENDING, QUEUE_CLOSE, QUEUE_POLL,   QUEUE_CHECK,
+                                        QUEUE_FRAME,   QUEUE_TICK,  QUEUE_TIMERS, QUEUE_NONE};
+    for (const TraceQueue *queue = rarest; *queue && __builtin_popcount(lanes) > rows; queue++)
+        lanes &= used | ~QUEUE_BIT(*queue);
+    return lanes;
+}
+
 /* Where rows are short, or a lesson has yet to come to the phases, empty lanes make way. */
-static int choose_lanes(const Scene *scene, Lane *lanes, int count, int rows) {
-    static const TraceQueue least_used[] = {QUEUE_PENDING, QUEUE_CLOSE,  QUEUE_POLL, QUEUE_CHECK,
-                                            QUEUE_FRAME,   QUEUE_TIMERS, QUEUE_NONE};
-    int shown = count;
-    int wanted = steps_options(scene->steps) & STEPS_NO_PHASES ? 1 : rows;
-    for (const TraceQueue *queue = least_used; *queue; queue++) {
-        for (int i = 0; i < count && shown > (*queue == QUEUE_TIMERS ? rows : wanted); i++) {
-            if (lanes[i].queue == *queue && !lanes[i].count && queue_left(scene) != *queue) {
-                lanes[i].shown = false;
-                shown--;
-            }
-        }
+static QueueSet choose_lanes(const Scene *scene, const Lane *lanes, int count, int rows) {
+    QueueSet all = 0;
+    QueueSet used = QUEUE_BIT(queue_left(scene));
+    for (int i = 0; i < count; i++) {
+        all |= QUEUE_BIT(lanes[i].queue);
+        used |= lanes[i].count ? QUEUE_BIT(lanes[i].queue) : 0;
     }
-    return shown;
+    if (steps_options(scene->steps) & STEPS_NO_PHASES)
+        all = panel_fit_lanes(all, used | QUEUE_BIT(QUEUE_TICK) | QUEUE_BIT(QUEUE_TIMERS), 1);
+    return panel_fit_lanes(all, used, rows);
 }
 
 static void draw_lanes(Scene *scene, Rect area, bool micro) {
@@ -122,17 +125,17 @@ static void draw_lanes(Scene *scene, Rect area, bool micro) {
     for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++) {
         if ((*queue <= QUEUE_MICROTASK) != micro)
             continue;
-        lanes[count] =
-            (Lane){*queue, scene_count_entries(scene, &scene->state->queues[*queue]), true};
+        lanes[count] = (Lane){*queue, scene_count_entries(scene, &scene->state->queues[*queue])};
         total += lanes[count++].count;
     }
     area = rect_inset(area, 1, 0);
     scene_scroll(scene, total, 1, 0, 0);
-    int lane_rows = MAX(area.height / MAX(choose_lanes(scene, lanes, count, area.height), 1), 1);
+    QueueSet shown = choose_lanes(scene, lanes, count, area.height);
+    int lane_rows = MAX(area.height / MAX(__builtin_popcount(shown), 1), 1);
     int64_t base = 0;
     int y = 0;
     for (int i = 0; i < count && y < area.height; i++) {
-        if (!lanes[i].shown)
+        if (!(shown & QUEUE_BIT(lanes[i].queue)))
             continue;
         draw_lane(scene, (Rect){area.x, area.y + y, area.width, lane_rows}, &lanes[i], base);
         base += lanes[i].count;

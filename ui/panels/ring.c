@@ -146,7 +146,7 @@ static void draw_centre(Scene *scene, const Ring *ring) {
     else if (scene->step.type == TRACE_CLOCK && scene->event.reason == REASON_SLEEP)
         buf_puts(&text, "asleep");
     else if (state->phase <= PHASE_MAIN)
-        buf_puts(&text, state->running_count && !state->draining ? "main script" : "before turn 1");
+        buf_puts(&text, state->running_count && !state->draining ? "main script" : "no turn yet");
     else
         buf_printf(&text, "turn %u", state->turn);
     Style style = state->phase > PHASE_MAIN ? BOLD(ROLE_TEXT) : PLAIN(ROLE_MUTED);

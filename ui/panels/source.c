@@ -1,9 +1,8 @@
 #include "ui/panels/panels.h"
 
-#include "base/text.h"
+#include "ui/view/code_line.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -54,21 +53,26 @@ static int64_t page_start(int64_t index, int rows) {
     return MAX(index - context, 0) / stride * stride;
 }
 
-static void draw_code(Scene *scene, Rect row, TraceSite site) {
+static CodeLine code_at(Scene *scene, TraceSite site, const Marker *marker) {
     const Notes *notes = scene->settings->notes;
-    TimelineText line = notes ? notes_source_line(notes, site.file, site.line)
-                              : timeline_source_line(scene->timeline, site.file, site.line);
-    int used =
-        canvas_bytes(scene->canvas, row.x, row.y, row.width, PLAIN(ROLE_TEXT), line.text, line.len);
-    SyntaxOpen open = syntax_open_at(scene->syntax, site.file, site.line);
-    int x = 0;
-    for (size_t at = 0; at < line.len && x < used;) {
-        SyntaxToken token = syntax_next(line, at, &open);
-        at += token.len;
-        int end = (int)MIN(text_width(line.text, at), (size_t)used);
-        canvas_restyle(scene->canvas, (Rect){row.x + x, row.y, end - x, 1}, PLAIN(token.role));
-        x = end;
-    }
+    return (CodeLine){
+        .text = notes ? notes_source_line(notes, site.file, site.line)
+                      : timeline_source_line(scene->timeline, site.file, site.line),
+        .open = syntax_open_at(scene->syntax, site.file, site.line),
+        .column = marker->glyph && site.line == marker->site.line ? marker->site.column : 0,
+    };
+}
+
+/* The marked line moves aside by itself to show its statement, unless the user has moved them all.
+ */
+static void draw_code(Scene *scene, Rect row, TraceSite site, const Marker *marker) {
+    CodeLine line = code_at(scene, site, marker);
+    int shift_cols =
+        scene->settings->shifted ? scene->settings->shift_cols : code_line_shift(&line, row.width);
+    code_line_draw(scene->canvas, row, &line, shift_cols);
+    scene->map.max_shift_cols =
+        MAX(scene->map.max_shift_cols, code_line_max_shift(&line, row.width));
+    scene->map.shift_cols = MAX(scene->map.shift_cols, shift_cols);
 }
 
 static bool is_caller_line(const State *state, TraceSite site) {
@@ -82,7 +86,7 @@ static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *mark
     Canvas *canvas = scene->canvas;
     int gutter = digits + 2;
     Rect code = {row.x + gutter, row.y, row.width - gutter, 1};
-    draw_code(scene, code, site);
+    draw_code(scene, code, site, marker);
     canvas_printf(canvas, row.x + 1, row.y, digits, PLAIN(ROLE_BORDER), "%*u", digits, site.line);
     if (marker->glyph && site.line == marker->site.line) {
         bool running = marker->role == ROLE_ACCENT || marker->role == ROLE_ERROR;
@@ -114,6 +118,7 @@ void panel_source(Scene *scene, Rect area) {
     int64_t current = (int64_t)marker.site.line - 1;
     int64_t first =
         scene_scroll(scene, count, area.height, page_start(current, area.height), current);
+    scene->map.source = marker.site;
     int digits = MAX(snprintf(NULL, 0, "%u", (unsigned)count), 2);
     for (int y = 0; y < area.height && first + y < count; y++)
         draw_line(scene, (Rect){area.x, area.y + y, area.width, 1},

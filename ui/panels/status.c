@@ -69,6 +69,18 @@ static void colour_subject(Scene *scene, Rect area, const char *fact) {
                        BOLD(scene_task_style(scene, scene->event.task, false).role));
 }
 
+/* The gloss is left out where it would not fit. */
+static void draw_with_gloss(Scene *scene, Rect area, Buf *text) {
+    size_t len = text->len;
+    if (len && text->data[len - 1] != ' ')
+        buf_putc(text, ' ');
+    narrate_add_gloss(text, scene->steps, scene->number);
+    if (canvas_wrap(NULL, area, PLAIN(ROLE_MUTED), text->data) <= area.height)
+        canvas_wrap(scene->canvas, area, PLAIN(ROLE_MUTED), text->data);
+    buf_truncate(text, len);
+    canvas_wrap(scene->canvas, area, PLAIN(ROLE_TEXT), text->data);
+}
+
 void panel_sentence(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     Buf text = {0};
@@ -78,7 +90,7 @@ void panel_sentence(Scene *scene, Rect area) {
         buf_putc(&text, ' ');
         narrate_add_rule(&text, scene->steps, scene->number, scene->state);
     }
-    canvas_wrap(scene->canvas, area, PLAIN(ROLE_TEXT), buf_text(&text));
+    draw_with_gloss(scene, area, &text);
     buf_truncate(&text, fact_len);
     canvas_wrap(scene->canvas, area, BOLD(scene->step.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT),
                 buf_text(&text));

@@ -33,14 +33,16 @@ static int block_cols(Scene *scene, const TimelineRun *run) {
 static int list_blocks(Scene *scene, Rect area, Block *blocks) {
     const Timeline *timeline = scene->timeline;
     uint32_t now = timeline_first_run_from(timeline, scene->step.position);
+    /* What is to come would give the answer away, so it shows only to someone who is moving here.
+     */
+    bool future = scene->settings->focus == PANEL_TIMELINE && !scene->settings->no_spoilers;
     uint32_t first = now;
     for (int cols = 0; first > 0 && now - first < MAX_RUNS_SEARCHED; first--) {
         int width = block_cols(scene, timeline_run(timeline, first - 1));
         cols += width + (width > 0);
-        if (cols > MIN(area.width * 3 / 4, MAX_BLOCKS))
+        if (cols > MIN(future ? area.width * 3 / 4 : area.width + 1, 2 * MAX_BLOCKS))
             break;
     }
-    bool future = !scene->settings->no_spoilers;
     uint32_t end = future ? timeline_first_run_from(timeline, steps_horizon(scene->step)) : now;
     int count = 0;
     int x = area.x;
@@ -105,6 +107,16 @@ static void draw_axis(Scene *scene, const Block *blocks, int count) {
     buf_done(&last);
 }
 
+static void draw_lane(Scene *scene, Rect row, TraceQueue queue, const Block *blocks, int count) {
+    canvas_text(scene->canvas, row.x, row.y, NAME_COLS, PLAIN(ROLE_MUTED), panel_queue_name(queue));
+    for (int i = 0; i < count; i++) {
+        if (blocks[i].run->queue == queue) {
+            draw_wait(scene, blocks, i, row.y);
+            draw_block(scene, &blocks[i], i, row.y);
+        }
+    }
+}
+
 void panel_timeline(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     Block blocks[MAX_BLOCKS];
@@ -115,17 +127,21 @@ void panel_timeline(Scene *scene, Rect area) {
         current++;
     scene_scroll(scene, count, count, 0, current);
 
-    const TraceQueue *queues = panel_queues(scene->host);
-    for (int lane = 0; queues[lane] && lane < area.height; lane++) {
-        int y = area.y + lane;
-        canvas_text(scene->canvas, area.x, y, NAME_COLS, PLAIN(ROLE_MUTED),
-                    panel_queue_name(queues[lane]));
-        for (int i = 0; i < count; i++) {
-            if (blocks[i].run->queue == queues[lane]) {
-                draw_wait(scene, blocks, i, y);
-                draw_block(scene, &blocks[i], i, y);
-            }
-        }
+    QueueSet used = 0;
+    for (int i = 0; i < count; i++)
+        used |= QUEUE_BIT(blocks[i].run->queue);
+    QueueSet all = 0;
+    for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++)
+        all |= QUEUE_BIT(*queue);
+    QueueSet lanes = panel_fit_lanes(all, used, area.height);
+    int y = 0;
+    for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++) {
+        if (!(lanes & QUEUE_BIT(*queue)))
+            continue;
+        if (y < area.height)
+            draw_lane(scene, (Rect){area.x, area.y + y, area.width, 1}, *queue, blocks, count);
+        y++;
     }
+    scene_put_overflow(scene, 0, y - area.height);
     draw_axis(scene, blocks, count);
 }

@@ -123,7 +123,7 @@ static const char *why_empty(const Scene *scene, const StateFrame *frame, const 
         return "need --detail full";
     if (json_is_true(json_object_get(root, "spent")))
         return "too many to trace";
-    return frame ? "none here" : "nothing is running";
+    return frame ? "none here" : "no function is running";
 }
 
 void panel_variables(Scene *scene, Rect area) {

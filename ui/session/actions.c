@@ -62,7 +62,8 @@ static void on_breakpoint(void *context, Session *session, const char *text) {
     (void)context;
     Breakpoints *all = &session->breakpoints;
     if (*text)
-        breakpoints_toggle(all, text, session_shown_file(session));
+        breakpoints_toggle(all, text,
+                           timeline_string(session->timeline, session_shown_site(session).file));
     session_say(session,
                 all->count ? "c goes forward and C back to:" : "There are no breakpoints.");
     for (size_t i = 0; i < all->count; i++) {
@@ -105,6 +106,7 @@ static void leave(Session *session) {
     if (!session->settings.focus)
         session->settings.layout.guest = PANEL_NONE;
     session_focus(session, PANEL_NONE);
+    session->settings.shifted = false;
     if (session->seek.kind)
         session_go(session, session->step);
 }
@@ -165,6 +167,8 @@ static bool act_either_way(Session *session, Action action) {
         session_cycle_focus(session, action == ACTION_FOCUS_NEXT);
     else if (action == ACTION_PAGE_DOWN || action == ACTION_PAGE_UP)
         session_page(session, action == ACTION_PAGE_DOWN);
+    else if (action == ACTION_SHIFT_RIGHT || action == ACTION_SHIFT_LEFT)
+        session_shift_source(session, action == ACTION_SHIFT_RIGHT);
     else
         return false;
     return true;
@@ -243,6 +247,7 @@ static bool offer_to_modes(Session *session, Key key) {
 void session_key(Session *session, Key key) {
     bool warned = session->warned;
     session->warned = false;
+    session->chore = (Chore){0};
     buf_truncate(&session->message, 0);
     Action action = keys_action(key);
     bool too_small = session->map && session->map->layout.too_small;

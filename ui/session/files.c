@@ -37,18 +37,20 @@ static int make_edited_copy(Session *session) {
 
 void session_edit(Session *session) {
     const RunOptions *options = &session->config.run;
-    const char *shown = session_shown_file(session);
+    TraceSite site = session_shown_site(session);
+    const char *shown = timeline_string(session->timeline, site.file);
     session_go(session, session->step);
     if (run_options_is_recording(options)) {
         session_say(session, "This is a recording, so there is no script to edit and run.");
     } else if (!options->source) {
         const char *path = access(shown, F_OK) == 0 ? shown : options->path;
         if (path)
-            session->host.edit(session->host.context, path);
+            session->host.edit(session->host.context, path, path == shown ? site.line : 0);
         else
             session_say(session, "None of the program's files is on show yet.");
     } else if (make_edited_copy(session) == 0) {
-        session->host.edit(session->host.context, session->edited_copy);
+        session->host.edit(session->host.context, session->edited_copy,
+                           strcmp(shown, options->path) == 0 ? site.line : 0);
     } else {
         session_say(session, "Cannot make a file to edit: %s.", strerror(errno));
         session_drop_edited_copy(session);

@@ -20,6 +20,7 @@ void session_open_help(Session *session) {
     static const char *const marks[][2] = {
         {"▶ ›", "the running line, and its callers"},
         {"▸", "the line that scheduled the callback"},
+        {"then:7", "a callback with no name, on line 7"},
         {"◆", "a breakpoint"},
         {"≈", "inferred rather than seen"},
         {"!", "written to standard error"},

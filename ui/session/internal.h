@@ -9,6 +9,8 @@
 typedef enum {
     SEEK_NONE,
     SEEK_STEP,
+    SEEK_EVENT,
+    SEEK_LINE,
     SEEK_CALLBACK,
     SEEK_TEXT,
     SEEK_BREAKPOINT,
@@ -18,7 +20,9 @@ typedef enum {
 typedef struct {
     SeekKind kind;
     bool forward;
-    uint32_t at; /* the last step looked at; for SEEK_STEP, the one wanted */
+    uint32_t at;    /* the last step looked at; for SEEK_STEP, the one wanted */
+    uint32_t event; /* for SEEK_EVENT */
+    TraceSite site; /* for SEEK_LINE */
 } Seek;
 
 typedef struct {
@@ -32,6 +36,12 @@ typedef struct {
     SessionAnswer *answer;
     void *context;
 } Question;
+
+/* Work that cannot be sliced. It waits a frame, so that the screen can first say what it is. */
+typedef struct {
+    void (*work)(Session *session); /* NULL if there is none */
+    uint64_t due_ms;                /* 0 until the time is next known */
+} Chore;
 
 struct Session {
     uv_loop_t *loop;
@@ -56,6 +66,7 @@ struct Session {
     bool playing;
     bool following;
     Seek seek;
+    Chore chore;
     uint64_t now_ms;
     uint64_t arrived_ms; /* when the step came on screen */
     bool arriving;       /* it has only just, so `arrived_ms` is yet to be set */
@@ -93,19 +104,30 @@ void session_catch_up(Session *session);
 ViewSettings session_settings(Session *session);
 
 /* playback.c */
+void session_step_forward(Session *session);
+void session_follow(Session *session);
+/* If the steps have yet to be made that far, it gets there when they have. */
+void session_go_to_event(Session *session, uint32_t event);
+double session_motion(const Session *session);
+bool session_must_stop(Session *session, uint32_t step);
+/* It says which one, too. */
+bool session_meets_breakpoint(Session *session, uint32_t step);
+
+/* seek.c */
 void session_seek(Session *session, SeekKind kind, bool forward);
 /* Goes to a step that may not have come yet. */
 void session_seek_step(Session *session, uint32_t step);
-void session_step_forward(Session *session);
-void session_follow(Session *session);
-void session_go_to_event(Session *session, uint32_t event);
-double session_motion(const Session *session);
+/* Goes to the next time that a line runs, or else to the last. */
+void session_seek_line(Session *session, TraceSite site);
+/* Returns whether there is more to do without waiting for the program. */
+bool session_seek_slice(Session *session);
 
 /* selection.c */
 void session_focus(Session *session, PanelId panel);
 void session_cycle_focus(Session *session, bool forward);
 void session_move_selection(Session *session, int64_t by);
 void session_page(Session *session, bool down);
+void session_shift_source(Session *session, bool right);
 void session_toggle_panel(Session *session, PanelId panel);
 void session_mouse(Session *session, Key key);
 /* What is selected, or else what the step is about. */
@@ -114,8 +136,8 @@ ViewTarget session_target(Session *session);
 uint32_t session_run_of(const Session *session, ViewTarget target);
 void session_jump_to_run(Session *session);
 void session_jump_to_origin(Session *session);
-/* The path of the file in the source panel, or "". */
-const char *session_shown_file(Session *session);
+/* The selected or marked line of the source panel. Its file is 0 until the trace has named one. */
+TraceSite session_shown_site(Session *session);
 
 /* files.c */
 void session_edit(Session *session);

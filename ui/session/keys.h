@@ -28,6 +28,8 @@ typedef enum {
     ACTION_FOCUS_PREVIOUS,
     ACTION_PAGE_DOWN,
     ACTION_PAGE_UP,
+    ACTION_SHIFT_RIGHT,
+    ACTION_SHIFT_LEFT,
     ACTION_TO_RUN,
     ACTION_TO_ORIGIN,
     ACTION_ZOOM,
@@ -64,6 +66,8 @@ typedef enum {
     /* One of these goes with any of the above. */
     HINTS_ALONE = 1 << 4,
     HINTS_FROM_HOME = 1 << 5,
+    /* So may this: the source panel has the focus. */
+    HINTS_SOURCE = 1 << 6,
 } HintContext;
 
 enum {

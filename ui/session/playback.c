@@ -1,4 +1,4 @@
-/* The playhead: playing, following, seeking, and keeping the program a bounded distance ahead. */
+/* The playhead: playing, following, and keeping the program a bounded distance ahead. */
 #include "ui/session/internal.h"
 
 #include <sys/param.h>
@@ -6,16 +6,16 @@
 enum {
     /* How far the program may run ahead of the playhead. Small programs finish within it. */
     LEAD_EVENTS = 16 * STEPS_LOOKAHEAD,
-    /* A few milliseconds' searching. */
-    SEEK_EVENTS_PER_SLICE = 100000,
     /* A step taken by key moves faster than in play: the reader is waiting for it. */
     KEY_MOTION_SPEED = 2,
 };
 
 static void show(Session *session, uint32_t step, double motion_speed) {
     step = MIN(step, steps_last(session->steps));
-    if (step != session->step)
+    if (step != session->step) {
         session->settings.selected = VIEW_NO_ITEM;
+        session->settings.shifted = false;
+    }
     session->step = step;
     session->arriving = true;
     session->motion_ms =
@@ -30,6 +30,9 @@ void session_go(Session *session, uint32_t step) {
 
 void session_go_to_event(Session *session, uint32_t event) {
     session_go(session, steps_find(session->steps, event));
+    if (steps_get(session->steps, session->step).position <= event && session->grown)
+        session->seek =
+            (Seek){.kind = SEEK_EVENT, .forward = true, .at = session->step, .event = event};
 }
 
 static bool is_at_end(const Session *session) {
@@ -49,7 +52,7 @@ void session_step_forward(Session *session) {
     }
 }
 
-static bool must_stop(Session *session, uint32_t step) {
+bool session_must_stop(Session *session, uint32_t step) {
     for (size_t i = 0; i < session->layer_count; i++) {
         const Layer *layer = &session->layers[i];
         if (layer->mode->stops_at && layer->mode->stops_at(layer->self, session, step))
@@ -58,7 +61,7 @@ static bool must_stop(Session *session, uint32_t step) {
     return false;
 }
 
-static bool meets_breakpoint(Session *session, uint32_t step) {
+bool session_meets_breakpoint(Session *session, uint32_t step) {
     const Breakpoint *hit = breakpoints_hit(&session->breakpoints, session->steps, step);
     if (hit) {
         session_say(session, "Breakpoint: ");
@@ -69,7 +72,8 @@ static bool meets_breakpoint(Session *session, uint32_t step) {
 
 static void play_one(Session *session) {
     show(session, session->step + 1, session->settings.speed);
-    if (must_stop(session, session->step) || meets_breakpoint(session, session->step))
+    if (session_must_stop(session, session->step) ||
+        session_meets_breakpoint(session, session->step))
         session->playing = false;
 }
 
@@ -86,74 +90,11 @@ void session_follow(Session *session) {
     session->following = true;
 }
 
-void session_seek(Session *session, SeekKind kind, bool forward) {
-    session_go(session, session->step);
-    session->seek = (Seek){kind, forward, session->step};
-}
-
-void session_seek_step(Session *session, uint32_t step) {
-    session_go(session, step);
-    if (session->step < step)
-        session->seek = (Seek){SEEK_STEP, true, step};
-}
-
-static bool is_sought(Session *session, uint32_t step) {
-    TraceType type = steps_get(session->steps, step).type;
-    switch (session->seek.kind) {
-    case SEEK_CALLBACK:
-        return step == 0 || type == TRACE_START || type == TRACE_FINISH || type == TRACE_ERROR ||
-               must_stop(session, step);
-    case SEEK_TEXT:
-        return search_matches(session->steps, step, buf_text(&session->search));
-    default:
-        return meets_breakpoint(session, step);
-    }
-}
-
-static void give_up(Session *session) {
-    const char *side = session->seek.forward ? "after" : "before";
-    if (session->seek.kind == SEEK_TEXT)
-        session_say(session, "No “%s” %s this step. Press %c to look the other way.",
-                    buf_text(&session->search), side, session->seek.forward ? 'N' : 'n');
-    else if (session->seek.kind == SEEK_BREAKPOINT)
-        session_say(session, "No breakpoint is met %s this step.", side);
-    else
-        session_say(session, "No callback starts %s this step.", side);
-    session->seek.kind = SEEK_NONE;
-}
-
-/* Returns whether there is more to do without waiting for the program. */
-static bool seek_slice(Session *session) {
-    Seek *seek = &session->seek;
-    const Steps *steps = session->steps;
-    if (seek->kind == SEEK_STEP) {
-        show(session, seek->at, 0);
-        if (session->step == seek->at || steps_complete(steps))
-            seek->kind = SEEK_NONE;
-        return false;
-    }
-    seek->at = MIN(seek->at, steps_last(steps));
-    int64_t from = steps_get(steps, seek->at).position;
-    while (seek->at != (seek->forward ? steps_last(steps) : 0)) {
-        seek->at = seek->forward ? seek->at + 1 : seek->at - 1;
-        if (is_sought(session, seek->at)) {
-            session_go(session, seek->at);
-            return false;
-        }
-        int64_t covered = steps_get(steps, seek->at).position - from;
-        if (covered > SEEK_EVENTS_PER_SLICE || covered < -SEEK_EVENTS_PER_SLICE)
-            return true;
-    }
-    if (!seek->forward || steps_complete(steps))
-        give_up(session);
-    return false;
-}
-
 static void follow(Session *session) {
     uint32_t last = steps_last(session->steps);
     uint32_t step = session->breakpoints.count ? session->step : last;
     while (step < last && session->following)
-        session->following = !meets_breakpoint(session, ++step);
+        session->following = !session_meets_breakpoint(session, ++step);
     show(session, step, 0);
     session->following &= !steps_complete(session->steps);
 }
@@ -190,7 +131,9 @@ static int64_t play(Session *session) {
 static void hold_program(Session *session) {
     const Seek *seek = &session->seek;
     uint32_t last = steps_last(session->steps);
-    uint32_t step = seek->kind && seek->forward ? MIN(seek->at, last) : session->step;
+    uint32_t step = session->step;
+    if (seek->kind && seek->kind != SEEK_LINE && seek->forward)
+        step = MIN(seek->at, last);
     /* With no step ahead, what has been read is all folded away, however much that is. */
     uint32_t position = step == last ? timeline_count(session->timeline)
                                      : steps_get(session->steps, step + 1).position;
@@ -206,10 +149,26 @@ double session_motion(const Session *session) {
     return MAX(1 - elapsed_ms / session->motion_ms, 0);
 }
 
+/* Returns whether it is still to be done. */
+static bool do_chore(Session *session) {
+    Chore *chore = &session->chore;
+    if (!chore->due_ms)
+        chore->due_ms = session->now_ms + SESSION_FRAME_MS;
+    if (session->now_ms < chore->due_ms)
+        return true;
+    void (*work)(Session *) = chore->work;
+    *chore = (Chore){0};
+    buf_truncate(&session->message, 0);
+    work(session);
+    return false;
+}
+
 int64_t session_advance(Session *session, uint64_t now_ms) {
     session->now_ms = now_ms;
+    if (session->chore.work && do_chore(session))
+        return SESSION_FRAME_MS;
     session_catch_up(session);
-    bool busy = session->seek.kind && seek_slice(session);
+    bool busy = session->seek.kind && session_seek_slice(session);
     if (session->following)
         follow(session);
     settle_arrival(session);

@@ -7,14 +7,23 @@ static bool is_at_finish(const Session *session) {
     return steps_get(session->steps, session->step).type == TRACE_FINISH;
 }
 
+/* On a long trace, it says where the search has come to. */
+static void add_seeking(Buf *status, const Session *session) {
+    buf_puts(status, session->seek.forward ? "▶ seeking" : "◀ seeking");
+    uint32_t count = timeline_count(session->timeline);
+    Step reached = steps_get(session->steps, MIN(session->seek.at, steps_last(session->steps)));
+    if (timeline_finish(session->timeline))
+        buf_printf(status, " %d%%", (int)(100.0 * reached.position / count));
+}
+
 static const char *status_of(Session *session) {
     Buf *status = &session->status;
     buf_truncate(status, 0);
     double progress = run_progress(session->run);
-    if (progress >= 0 && !steps_complete(session->steps))
+    if (progress >= 0 && !timeline_finish(session->timeline))
         buf_printf(status, "reading %d%%   ", (int)(progress * 100));
     if (session->seek.kind)
-        buf_puts(status, "▶ seeking");
+        add_seeking(status, session);
     else if (session->following)
         buf_puts(status, "● following");
     else if (is_at_finish(session))
@@ -25,12 +34,12 @@ static const char *status_of(Session *session) {
 }
 
 static const char *hints_of(Session *session) {
-    HintContext context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
+    unsigned context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
     if (session->playing || session->following)
         context = HINTS_PLAYING;
     buf_truncate(&session->hints, 0);
     if (session->settings.focus)
-        context = HINTS_FOCUSED;
+        context = HINTS_FOCUSED | (session->settings.focus == PANEL_SOURCE ? HINTS_SOURCE : 0);
     keys_add_hints(&session->hints,
                    context | (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE),
                    session->canvas.columns - 2);

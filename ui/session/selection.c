@@ -5,7 +5,8 @@
 #include <sys/param.h>
 
 enum {
-    WHEEL_ITEMS = 3
+    WHEEL_ITEMS = 3,
+    SHIFT_COLS = 16,
 };
 
 static const ViewMap *fresh_map(Session *session) {
@@ -51,6 +52,17 @@ void session_page(Session *session, bool down) {
     scroll(session, down ? rows : -rows);
 }
 
+void session_shift_source(Session *session, bool right) {
+    const ViewMap *map = fresh_map(session);
+    if (!map->max_shift_cols && !map->shift_cols) {
+        session_say(session, "No line of the source is cut off.");
+        return;
+    }
+    int wanted = map->shift_cols + (right ? SHIFT_COLS : -SHIFT_COLS);
+    session->settings.shifted = true;
+    session->settings.shift_cols = MAX(MIN(wanted, map->max_shift_cols), 0);
+}
+
 void session_toggle_panel(Session *session, PanelId panel) {
     ViewSettings *settings = &session->settings;
     settings->layout.zoomed = PANEL_NONE;
@@ -70,13 +82,12 @@ static const ViewItem *selected_item(Session *session) {
     return NULL;
 }
 
-const char *session_shown_file(Session *session) {
-    const ViewMap *map = fresh_map(session);
-    for (size_t i = 0; i < map->item_count; i++)
-        if (map->items[i].panel == PANEL_SOURCE)
-            return timeline_string(session->timeline, map->items[i].target.site.file);
+TraceSite session_shown_site(Session *session) {
+    const ViewItem *item = selected_item(session);
+    if (item && item->panel == PANEL_SOURCE)
+        return item->target.site;
     const TraceEvent *begin = timeline_begin(session->timeline);
-    return begin ? timeline_string(session->timeline, begin->site.file) : "";
+    return session->map->source.file || !begin ? session->map->source : begin->site;
 }
 
 ViewTarget session_target(Session *session) {
@@ -117,33 +128,11 @@ static void jump(Session *session, uint32_t event) {
     session_go_to_event(session, event);
 }
 
-/* From a source line, go to the next time that it runs, or else to the first. */
-static void jump_to_line(Session *session, TraceSite site) {
-    Breakpoints line = {0};
-    Buf spec = {0};
-    buf_printf(&spec, "%u", site.line);
-    breakpoints_toggle(&line, spec.data, timeline_string(session->timeline, site.file));
-    uint32_t last = steps_last(session->steps);
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < last && !found; i++) {
-        uint32_t step = (session->step + i) % last + 1;
-        found = breakpoints_hit(&line, session->steps, step) ? step : 0;
-    }
-    if (found) {
-        session_focus(session, PANEL_NONE);
-        session_go(session, found);
-    } else {
-        session_say(session, "No step so far is on line %u.", site.line);
-    }
-    buf_done(&spec);
-    breakpoints_done(&line);
-}
-
 void session_jump_to_run(Session *session) {
     ViewTarget target = session_target(session);
     PanelId focus = session->settings.focus;
     if (focus == PANEL_SOURCE && !target.has_task && target.site.file)
-        jump_to_line(session, target.site);
+        session_seek_line(session, target.site);
     else if (target.event && (focus == PANEL_CONSOLE || focus == PANEL_LOG))
         jump(session, target.event);
     else if (session_run_of(session, target) != TIMELINE_NEVER)

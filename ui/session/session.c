@@ -167,13 +167,16 @@ void session_fit_steps(Session *session) {
                        (session->unfolded ? STEPS_UNFOLDED : 0);
     if (options == steps_options(session->steps))
         return;
-    bool at_start = session->step == 0;
-    uint32_t event = steps_get(session->steps, session->step).event;
+    bool under_way = session->seek.kind == SEEK_EVENT;
+    bool at_start = session->step == 0 && !under_way;
+    uint32_t event =
+        under_way ? session->seek.event : steps_get(session->steps, session->step).event;
     make_steps(session, options);
-    bool caught_up = false;
-    while (!caught_up && steps_get(session->steps, steps_last(session->steps)).position <= event)
-        caught_up = steps_update(session->steps, EVENTS_PER_SLICE);
-    session->step = at_start ? 0 : steps_find(session->steps, event);
+    steps_update(session->steps, EVENTS_PER_SLICE);
+    bool playing = session->playing;
+    if (!at_start)
+        session_go_to_event(session, event);
+    session->playing = playing && !session->seek.kind;
     tell_modes(session, true);
 }
 

@@ -21,8 +21,9 @@ typedef struct {
     void *context;
     /* Something has happened: call session_advance() and draw soon. */
     void (*wake)(void *context);
-    /* Opens the user's editor, and calls session_edited() when it has gone. */
-    void (*edit)(void *context, const char *path);
+    /* Opens the user's editor at `line` (0 for none), and calls session_edited() when it has gone.
+     */
+    void (*edit)(void *context, const char *path, uint32_t line);
 } SessionHost;
 
 enum {

@@ -6,6 +6,11 @@
 #include "timeline/findings.h"
 #include "timeline/label.h"
 
+enum {
+    /* The findings of fewer events than this take less than a frame. */
+    EVENTS_WORTH_A_WORD = 200000
+};
+
 /* The selected line or callback, or else the step's. Says so if there is none. */
 static bool find_subject(Session *session, WhySubject *subject) {
     ViewTarget target = session_target(session);
@@ -96,7 +101,7 @@ static void add_finding(Sheet *sheet, const Timeline *timeline, const Finding *f
     buf_done(&title);
 }
 
-void session_open_findings(Session *session) {
+static void show_findings(Session *session) {
     Findings findings = findings_collect(session->timeline);
     Sheet *sheet = sheet_open(session, "Findings", (SheetOwner){0});
     if (!timeline_finish(session->timeline))
@@ -118,4 +123,15 @@ void session_open_findings(Session *session) {
         buf_done(&text);
     }
     findings_done(&findings);
+}
+
+void session_open_findings(Session *session) {
+    uint32_t count = timeline_count(session->timeline);
+    if (count < EVENTS_WORTH_A_WORD) {
+        show_findings(session);
+        return;
+    }
+    session_go(session, session->step);
+    session_say(session, "Looking through %u events…", count);
+    session->chore = (Chore){.work = show_findings};
 }

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "ui/home/home.h"
+#include "ui/term/editor_command.h"
 #include "ui/term/terminal.h"
 
 #include <stdlib.h>
@@ -130,12 +131,13 @@ static void on_editor_exit(uv_process_t *editor, int64_t status, int signal) {
 }
 
 /* The shell splits $EDITOR, which may hold options. The path is only ever an argument. */
-static void on_edit(void *context, const char *path) {
+static void on_edit(void *context, const char *path, uint32_t line) {
     App *app = context;
     Buf file = {0};
     buf_printf(&file, "%s%s", *path == '/' ? "" : "./", path);
-    char *args[] = {"/bin/sh", "-c", "eval \"exec ${VISUAL:-${EDITOR:-vi}} \\\"\\$0\\\"\"",
-                    file.data, NULL};
+    Buf command = {0};
+    editor_command_add(&command, editor_command_preferred(), line);
+    char *args[] = {"/bin/sh", "-c", command.data, file.data, NULL};
     int keyboard = terminal_lend(app->terminal);
     uv_stdio_container_t stdio[] = {{UV_INHERIT_FD, .data.fd = keyboard},
                                     {UV_INHERIT_FD, .data.fd = STDOUT_FILENO},
@@ -151,6 +153,7 @@ static void on_edit(void *context, const char *path) {
     if (status < 0)
         on_editor_exit(&app->editor, EDITOR_NOT_RUN, 0);
     close(keyboard);
+    buf_done(&command);
     buf_done(&file);
 }
 

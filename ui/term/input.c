@@ -13,6 +13,22 @@ enum {
     ASCII_DELETE = 0x7f,
 };
 
+/* $TERM often names another terminal than the one at hand, and vt100 knows none of these keys. */
+static void define_common_keys(void) {
+    static const struct {
+        const char *bytes;
+        int code;
+    } keys[] = {
+        {"\033[1~", KEY_HOME}, {"\033[H", KEY_HOME}, {"\033OH", KEY_HOME},   {"\033[4~", KEY_END},
+        {"\033[F", KEY_END},   {"\033OF", KEY_END},  {"\033[5~", KEY_PPAGE}, {"\033[6~", KEY_NPAGE},
+        {"\033[3~", KEY_DC},   {"\033[Z", KEY_BTAB}, {"\033[A", KEY_UP},     {"\033[B", KEY_DOWN},
+        {"\033[C", KEY_RIGHT}, {"\033[D", KEY_LEFT},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (key_defined(keys[i].bytes) == 0)
+            define_key(keys[i].bytes, keys[i].code);
+}
+
 void input_prepare(void) {
     cbreak();
     noecho();
@@ -23,6 +39,7 @@ void input_prepare(void) {
         set_escdelay(ESCAPE_DELAY_MS);
     mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
+    define_common_keys();
     define_key("\033[200~", PASTE_BEGINS);
     define_key("\033[201~", PASTE_ENDS);
 }

@@ -9,10 +9,11 @@
 enum {
     SENTENCE_ROWS = 2,
     MIN_PROGRAM_ROWS = 6,
+    GOOD_PROGRAM_ROWS = 11,
     MIN_LOOP_ROWS = 8,
     FULL_LOOP_ROWS = 10, /* every lane has a row */
     MAX_LOOP_ROWS = 17,
-    MIN_HISTORY_ROWS = 9, /* likewise */
+    MIN_HISTORY_ROWS = 7,
     BODY_ROWS_FOR_HISTORY = 30,
     COLUMNS_FOR_VARIABLES = 116,
     MICROTASK_ROWS = 4,
@@ -114,6 +115,17 @@ static void place_early_lesson(Layout *layout, PanelSet panels) {
     split_queues(layout, panels);
 }
 
+static int history_rows_in(int rows) {
+    return MAX(MIN_HISTORY_ROWS, rows / 5);
+}
+
+/* The source has first call on rows, since it is the one panel that is always full. */
+static int loop_rows_in(int rows) {
+    if (rows - GOOD_PROGRAM_ROWS < FULL_LOOP_ROWS)
+        return MAX(rows - GOOD_PROGRAM_ROWS, MIN_LOOP_ROWS);
+    return MIN(MAX(rows * 2 / 5 - 1, FULL_LOOP_ROWS), MAX_LOOP_ROWS);
+}
+
 static void place_bands(Layout *layout, const LayoutRequest *request) {
     Rect body = layout->body;
     int columns = body.width;
@@ -141,11 +153,9 @@ static void place_bands(Layout *layout, const LayoutRequest *request) {
     add(&history, has(panels, PANEL_LOG), PANEL_LOG, 0);
     add(&history, has(panels, PANEL_TIMELINE), PANEL_TIMELINE, 0);
 
-    int history_rows = history.count ? MAX(MIN_HISTORY_ROWS, body.height / 4) : 0;
+    int history_rows = history.count ? history_rows_in(body.height) : 0;
     int rows = body.height - history_rows;
-    int loop_rows = rows <= 2 * FULL_LOOP_ROWS + 2
-                        ? MAX(MIN(rows - FULL_LOOP_ROWS, FULL_LOOP_ROWS), MIN_LOOP_ROWS)
-                        : MIN(rows / 3 + 4, MAX_LOOP_ROWS);
+    int loop_rows = loop_rows_in(rows);
     if (!loop.count || !program.count)
         loop_rows = loop.count ? rows : 0;
     place(layout, &program, (Rect){0, body.y, columns, rows - loop_rows});

@@ -28,6 +28,8 @@ typedef struct {
     PanelId focus;
     int64_t selected;   /* an item of the focused panel */
     int64_t first_item; /* where that panel was scrolled to */
+    bool shifted;       /* the user has moved the source sideways… */
+    int shift_cols;     /* …by this much */
     const Breakpoints *breakpoints;
 } ViewSettings;
 
@@ -52,6 +54,9 @@ typedef struct {
     const ViewItem *items; /* those on screen */
     size_t item_count;
     int64_t selected, first_item; /* as in the settings, but brought within range */
+    TraceSite source;             /* the place that the source panel is turned to, if it is shown */
+    int shift_cols;               /* how far its most shifted line is moved sideways… */
+    int max_shift_cols;           /* …and how far would show the end of the longest */
 } ViewMap;
 
 /* Holds only caches. */
