@@ -12,11 +12,6 @@ option(BUILD_TESTING "Build the tests" ON)
 
 # Assertions stay on in the usual build: they cost little, and a wrong picture is worse than none.
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

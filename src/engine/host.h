@@ -112,7 +112,7 @@ typedef struct {
     bool (*unseen)(void *context, uint32_t calls);
     /* The engine lets go of its own accord: it cannot survive a stack overflow while watching. */
     void (*lost)(void *context);
-    /* Optional. The top frame's variables as JSON, whenever they differ from the last. */
+    /* Optional. The top frame's variables as JSON, when they are new or have changed. */
     void (*variables)(void *context, const char *json, size_t len);
 } EngineWatcher;
 

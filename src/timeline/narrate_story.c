@@ -257,7 +257,11 @@ static Phrase choose_return(const Story *story) {
         return phrase;
     if (!story->state || story->state->frame_count)
         return SAY_RETURN;
-    bool is_handler = timeline_task(story->timeline, story_run(story)->task)->kind == KIND_PROMISE;
+    uint32_t run = timeline_run_around(story->timeline, story->step.event);
+    if (run == TIMELINE_NEVER)
+        return SAY_RETURN_LAST;
+    TraceTask task = timeline_run(story->timeline, run)->task;
+    bool is_handler = timeline_task(story->timeline, task)->kind == KIND_PROMISE;
     return is_handler ? SAY_RETURN_HANDLER : SAY_RETURN_LAST;
 }
 

@@ -25,7 +25,11 @@ static uint32_t no_name(void *context, const char *name) {
 }
 
 static bool on_push(void *context, const EngineFrame *frame) {
-    (void)context, (void)frame;
+    Pictures *pictures = context;
+    if (frame->site.file) { /* as in the viewer, a frame starts with no picture */
+        json_decref(pictures->latest);
+        pictures->latest = NULL;
+    }
     return true;
 }
 
@@ -118,6 +122,10 @@ static void a_function_shows_its_own_variables_first(void **state) {
            4, "cart=Object#1 size=2 outer=1 make=function make | #1 size=2 outer=1");
 }
 
+static void a_frame_gets_a_picture_even_if_it_equals_the_last(void **state) {
+    expect(*state, "const a = 1;\n(() => {\nreturn a;\n})();", 3, "a=1");
+}
+
 static void a_method_shows_this(void **state) {
     expect(*state, "new (class Cart { constructor() { this.n = 1;\nreturn this;\n} })();", 2,
            "this=Cart#1 | #1 n=1");
@@ -181,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(primitives_read_as_they_are_written),
         cmocka_unit_test(a_function_shows_its_own_variables_first),
+        cmocka_unit_test(a_frame_gets_a_picture_even_if_it_equals_the_last),
         cmocka_unit_test(a_method_shows_this),
         cmocka_unit_test(shared_and_circular_objects_are_one_box),
         cmocka_unit_test(promises_show_their_state),

@@ -156,6 +156,7 @@ exports.start = function (host) {
   function enterSuspendable(frame, facts) {
     let { call } = frame;
     let resumed = true;
+    frame.picture = undefined;
     if (!call) {
       // Letting go forgets every frame, so this may yet be one that was suspended before.
       resumed = frame.offset > facts.script.mainOffset;

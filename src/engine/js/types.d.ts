@@ -84,6 +84,8 @@ export interface Frame {
   script: Script;
   offset: number;
   older: Frame | null;
+  /** Ours: the variables last reported since this frame was pushed. */
+  picture?: string;
   callee: Mirror | null;
   this: Value;
   environment: Environment;

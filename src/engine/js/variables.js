@@ -225,7 +225,6 @@ exports.newReader = function (host) {
   const ids = new WeakMap();
   let lastId = 0;
   let spent = 0;
-  let previous = '';
 
   /** @param {Mirror} mirror */
   function idOf(mirror) {
@@ -244,7 +243,7 @@ exports.newReader = function (host) {
       let json = picture.draw(frame, givenGlobals, showsThis);
       spent += picture.cost + 1;
       if (spent >= BUDGET) json = JSON.stringify({ variables: [], objects: [], spent: true });
-      if (json !== previous) host.variables(withoutLoneSurrogates((previous = json)));
+      if (json !== frame.picture) host.variables(withoutLoneSurrogates((frame.picture = json)));
       return spent < BUDGET;
     },
   };
