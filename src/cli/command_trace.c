@@ -14,7 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-
 enum {
     EVENTS_PER_TURN = 2048,
     /* How far a program on the virtual clock may run ahead of what has been printed. */

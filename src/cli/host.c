@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <string.h>
 
-
 static int run_job(const Job *job, TraceWriter *writer) {
     const RunOptions *run = &job->options;
     RuntimeOptions options = {

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 enum {
     /* Some 100,000 events: how far a held program can get ahead. */
     VIRTUAL_RING_BYTES = 1 << 20,

@@ -14,7 +14,7 @@ const EXIT_UNSETTLED_AWAIT = 13;
 const state = {
   /**
    * Unset until the script touches `process`, and so has no listeners.
-   * @type {import('./lib/process') | undefined}
+   * @type {import('./lib/events') | undefined}
    */
   process: undefined,
   /** @type {number | undefined} */
@@ -40,7 +40,7 @@ function isHeard(event) {
 
 /** @param {string} event */
 function hasListener(event) {
-  return state.process !== undefined && state.process.listenerCount(event) > 0;
+  return state.process !== undefined && state.process.listeners(event).length > 0;
 }
 
 /**
