@@ -74,7 +74,7 @@ static void print_zsh_option(const Option *option) {
     else
         printf("      \"%s--%s%s", option->type == OPTION_LIST ? "*" : "", option->name, joint);
     printf("[%s]", option->help);
-    if (option->type == OPTION_CHOICE) {
+    if (option->value && option->type == OPTION_CHOICE) {
         printf(":%s:(", option->name);
         print_choices(option);
         putchar(')');

@@ -7,7 +7,7 @@
 /* The callback's name ("foo"), or else what it is and where it was asked for ("timeout:3",
  * "adopt returned promise", "main script"). A name that arrived at event `horizon` or later is not
  * used; pass TIMELINE_NEVER for all that is known. */
-void label_add_task(Buf *out, const Timeline *timeline, TraceTask task, uint32_t horizon);
+void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon);
 /* "app.js:12", or nothing for an unknown place. */
 void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
