@@ -18,6 +18,7 @@ extern "C" {
 #include <jsapi.h>
 #include <jsfriendapi.h>
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
@@ -44,6 +45,7 @@ struct Engine {
     JSContext *cx;
     EngineHost host;
     JS::PersistentRootedObject global;
+    std::atomic<bool> memory_denied = false;
 
     JS::PersistentRooted<JS::GCVector<JS::Value, 0, js::SystemAllocPolicy>> values;
     std::deque<std::string> strings;

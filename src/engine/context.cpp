@@ -14,21 +14,16 @@ namespace {
 
 /* Recursion goes at least as deep in this as it does in Node, however calls are compiled. */
 constexpr rlim_t STACK_BYTES = rlim_t{4} << 20;
-constexpr uint64_t BYTES_PER_RUSAGE_UNIT = 1024;
 
 void trace_refs(JSTracer *tracer, void *data) {
     for (JS::Heap<JS::Value> &ref : static_cast<Engine *>(data)->refs)
         JS::TraceEdge(tracer, &ref, "EngineRef");
 }
 
-/* The engine's own ceiling covers only its cells, and not the strings and arrays that hang from
- * them. Whatever grows sets off a collection, so that is when the whole process is measured. */
-void check_memory(JSContext *, JSGCStatus, JS::GCReason, void *data) {
-    const EngineHost &host = static_cast<Engine *>(data)->host;
-    rusage usage = {};
-    getrusage(RUSAGE_SELF, &usage);
-    if (static_cast<uint64_t>(usage.ru_maxrss) * BYTES_PER_RUSAGE_UNIT > host.max_memory_bytes)
-        host.out_of_memory(host.context);
+/* The engine also interrupts itself, to collect garbage or to install compiled code. */
+bool on_interrupt(JSContext *cx) {
+    Engine *engine = Engine::of(cx);
+    return engine->must(!engine->memory_denied);
 }
 
 void run_out_of_memory(JSContext *, void *data) {
@@ -70,8 +65,7 @@ void install_hooks(Engine *engine) {
     JS_SetContextPrivate(cx, engine);
     engine->must(JS_AddExtraGCRootsTracer(cx, trace_refs, engine));
     JS::SetOutOfMemoryCallback(cx, run_out_of_memory, engine);
-    if (engine->host.max_memory_bytes)
-        JS_SetGCCallback(cx, check_memory, engine);
+    engine->must(JS_AddInterruptCallback(cx, on_interrupt));
     versions::set_date_source<date_us>();
     jobs_install_queue(engine);
     modules_install_hooks(engine);
@@ -115,11 +109,15 @@ Engine *engine_new(const EngineHost *host, Buf *error) {
 void engine_free(Engine *engine) {
     JSContext *cx = engine->cx;
     JS::LeaveRealm(cx, nullptr);
-    JS_SetGCCallback(cx, nullptr, nullptr);
     JS_RemoveExtraGCRootsTracer(cx, trace_refs, engine);
     delete engine;
     JS_DestroyContext(cx);
     JS_ShutDown();
+}
+
+void engine_deny_memory(Engine *engine) {
+    engine->memory_denied = true;
+    JS_RequestInterruptCallback(engine->cx);
 }
 
 const char *engine_version() {

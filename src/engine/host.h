@@ -36,14 +36,15 @@ typedef struct {
     uint32_t (*current_task)(void *context);
     /* The Unix time, for Date. */
     int64_t (*date_us)(void *context);
-    /* The process holds more than `max_memory_bytes`, or can get no more. Must not return. */
+    /* The engine can get no more memory, or has been denied it. Must not return. */
     void (*out_of_memory)(void *context);
-    uint64_t max_memory_bytes; /* 0 for no limit */
 } EngineHost;
 
 /* One to a process, once. Returns NULL with the reason in `error`. */
 Engine *engine_new(const EngineHost *host, Buf *error);
 void engine_free(Engine *engine);
+/* Any thread may call this. The running script soon ends in the host's `out_of_memory`. */
+void engine_deny_memory(Engine *engine);
 /* Such as "SpiderMonkey 102.15". */
 const char *engine_version(void);
 

@@ -1,5 +1,6 @@
 /* One run from start to finish: joins the engine to the loop, and hands both to js/main.js. */
 #include "runtime/internal.h"
+#include "runtime/memory_watch.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -115,7 +116,6 @@ static bool start(Runtime *runtime, Buf *error) {
         .current_task = current_task,
         .date_us = date_us,
         .out_of_memory = on_out_of_memory,
-        .max_memory_bytes = options->max_memory_bytes,
     };
     runtime->loop = loop_new(&loop_options, error);
     runtime->engine = runtime->loop ? engine_new(&host, error) : NULL;
@@ -181,7 +181,9 @@ int runtime_main(const RuntimeOptions *options, TraceWriter *writer) {
     signal(SIGPIPE, SIG_IGN);
     write_begin(&runtime);
     if (start(&runtime, &error)) {
+        MemoryWatch *watch = memory_watch_start(runtime.engine, options->max_memory_bytes);
         run(&runtime);
+        memory_watch_stop(watch);
         warn_of_unused_schedule(&runtime);
     } else {
         fail(&runtime, &error, EXIT_UNUSABLE);

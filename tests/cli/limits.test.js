@@ -28,7 +28,21 @@ test('time, though the script emits nothing', () => {
   stopAt('time', '1', 'for (;;) {}');
 });
 
-test('memory', () => {
+for (const [what, statement] of Object.entries({
+  objects: 'all.push({})',
+  'the contents of arrays': 'all.push(new Array(1e4).fill(0.5))',
+  bytes: 'all.push(new Uint8Array(1e5).fill(1))',
+  'tasks that wait in the loop': 'queueMicrotask(Object)',
+})) {
+  test(`memory, taken by ${what}`, () => {
+    const script = `const all = []; for (;;) ${statement};`;
+    const { status, stderr } = loopscope(['run', '--max-memory', '150', '-e', script]);
+    assert.equal(status, 3);
+    assert.match(stderr, /memory limit.*--max-memory/);
+  });
+}
+
+test('memory, with the trace so far', () => {
   stopAt('memory', '200', 'const all = []; for (;;) all.push(new Array(1e5).fill(0.5))');
 });
 

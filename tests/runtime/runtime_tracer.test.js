@@ -173,23 +173,6 @@ test('a schedule pins Math.random and Date', () => {
   assert.equal(twice().size, 2);
 });
 
-test('whatever grows, the memory limit stops it', () => {
-  for (const item of ['{}', 'new Array(1e4).fill(1)', 'new Uint8Array(1e5).fill(1)']) {
-    const script = `const all = []; for (;;) all.push(${item});`;
-    const { status, stdout } = loopscope([
-      'trace',
-      '--json',
-      '--detail',
-      'tasks',
-      '--max-memory',
-      '100',
-      '-e',
-      script,
-    ]);
-    assert.deepEqual([status, parseLines(stdout).at(-1).limit], [3, 'memory']);
-  }
-});
-
 test('the stack of an overflow is cut to ten frames', () => {
   const [{ text }] = only(trace(['(function dive() { dive(); })();']), 'error');
   assert.match(text, /\nRangeError: .*\n( {4}at dive .*\n){10}$/);
