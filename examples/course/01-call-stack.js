@@ -17,23 +17,28 @@ panels: stack
 You are about to watch this script run, one small step at a time. Press the right arrow for a
 step, the left arrow to go back, or space to play. Playing stops at each note like this one.
 
+@ script: start
+The call stack lists the code that has started and not yet finished. Each entry is a frame. The
+first frame is the script itself.
+
 @ script: call report
-Calling a function puts a frame on top of the call stack. Only the top frame runs. The script,
-underneath, waits on line 7 until report has returned.
+Calling a function puts a frame on top of the stack. Only the top frame runs. The script,
+underneath, waits on line 7 until report() has returned.
 
 @ script: call square
-report needs the result of square before it can print, so a third frame goes on top. Read the
-stack from the top down: square was called by report, which was called by the script.
+Before it can print, report() needs the result of square(), so a third frame goes on top. Read the
+stack from the top down: each frame was called by the one below it.
 
 @ script: return
-? square has returned. What is printed next?
-[ ] done
+? Now square() has returned. What is printed next?
 [x] 9
+[ ] done
 [ ] 3
 A return takes the top frame off, and the frame below carries on from where it stopped. That is
-report, which still has to call console.log.
+report(), which still has to call console.log.
 
-@ script: end
-The stack is empty and nothing else was asked for, so the program ends. Remember this: while
-anything is on the stack, no other JavaScript can run. The rest of the course follows from it.
+@ finish
+# To remember
+While anything is on the stack, no other JavaScript can run. The rest of the course follows from
+that. Press q for the list of lessons.
 */

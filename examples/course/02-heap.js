@@ -19,16 +19,17 @@ another place, the heap. The new panel shows both: the top frame's variables, an
 
 @ script: line "return cart"
 The variable cart belongs to this frame, but it only points to the object. The object itself is
-on the heap.
+on the heap, where the panel calls it #1.
 
 @ script: line "yours.items"
 ? The frame of makeCart is gone, but its object is not. What is printed next?
 [ ] 0
-[x] 2
 [ ] undefined
+[x] 2
 Assigning copies the pointer and not the object: mine and yours point to one and the same cart.
 
-@ script: end
+@ finish
+# To remember
 An object lives for as long as something points to it. Functions are objects too, which is how a
 function can be put aside now and called later. That is the next lesson.
 */

@@ -1,35 +1,43 @@
 console.log('order');
-setTimeout(function serve() {
+setTimeout(function serveTea() {
   console.log('tea');
 }, 2000);
 console.log('sit down');
 
 /* loopscope
-title: Web APIs and the callback queue
-about: The host does the waiting, so that the stack does not have to.
+title: Web APIs and callbacks
+about: The host does the waiting, and the callback queue brings the result back.
 panels: stack apis macrotasks
 
 @ begin
 # Waiting without stopping
 With only one stack, waiting two seconds would freeze everything. So JavaScript leaves the waiting
-to its host, the browser or Node. The host's services are usually called Web APIs.
+to its host: the browser, or Node. The host's services are usually called Web APIs.
 
-@ serve: wait
-? setTimeout has handed serve to the host, which starts a timer. What is printed next?
+@ script: output
+The clock at the top right is the program's own. It has just moved by 5 ms, which is about what the
+first console.log costs in Node.
+
+@ serveTea: wait
+? The script has handed serveTea to the host, which starts a timer. What is printed next?
 [ ] tea
 [x] sit down
-setTimeout does not wait, and it does not call serve. It returns at once and the script goes on.
+setTimeout does not wait, and it does not call serveTea. It returns at once and the script goes on.
 A function that is handed over to be called later is a callback.
 
 @ script: end
 The stack is empty, but the program is not over: the host still holds a timer.
 
-@ serve: enqueue
+@ serveTea: enqueue
 # The callback queue
-The time is up. The host cannot interrupt JavaScript, so it puts serve in the callback queue.
+The time is up. The host cannot interrupt JavaScript, so it puts serveTea in the callback queue.
 A callback in this queue is also called a macrotask, which is the name on the panel.
 
-@ serve: start
+@ serveTea: start
+The stack is empty, so serveTea leaves the queue and runs. What moved it is the event loop.
+
+@ finish
+# To remember
 This is the event loop's whole job: when the stack is empty, take the first callback from the
 queue and run it to its end. Then do it again, until nothing is queued or waiting.
 */

@@ -1,8 +1,8 @@
-const end = Date.now() + 200;
-setTimeout(function alarm() {
+setTimeout(function onAlarm() {
   console.log('alarm');
 }, 0);
 function work() {
+  const end = Date.now() + 200;
   while (Date.now() < end);
   console.log('work done');
 }
@@ -15,20 +15,24 @@ panels: stack apis macrotasks
 
 @ begin
 # Zero is not now
-This script asks for alarm to run after 0 ms, and then keeps busy for 200 ms.
+This script asks for onAlarm to run after 0 ms, and then keeps busy for 200 ms.
 
-@ alarm: wait
+@ onAlarm: wait
 You may have read that a delay of 0 means at once, or that it means 4 ms. In Node it is neither:
 any delay below 1 becomes 1 ms. The 4 ms rule belongs to browsers, and comes later in the course.
 
 @ script: call work
-? The timer is due in 1 ms, and work will take 200. In which order are the lines printed?
-[ ] alarm, work done
+? The timer is due in 1 ms, and work() will take 200. In which order are the lines printed?
 [x] work done, alarm
-A timer that is due cannot push its way onto the stack. It has to wait for work to return, and
-then for the script to end. The many laps of the while loop will be skipped.
+[ ] alarm, work done
+A timer that is due cannot push its way onto the stack. It waits in the queue until work() has
+returned and the script has ended. The viewer will skip the many laps of the while loop.
 
-@ alarm: start
-alarm asked for no delay and got 200 ms. A delay is the least time that a callback will wait. How
-much longer it waits depends on what else is running.
+@ onAlarm: start
+Look at the clock: onAlarm asked for no delay, and got more than 200 ms.
+
+@ finish
+# To remember
+A delay is the least time that a callback will wait. How much longer it waits depends on what else
+is running.
 */

@@ -1,13 +1,16 @@
-const beat = setInterval(function drum() {
+function onDrum() {
   console.log('drum');
-}, 1000);
-setTimeout(function stop() {
-  clearInterval(beat);
+}
+function onStop() {
+  clearInterval(id);
   console.log('stop');
-}, 2500);
-setTimeout(function bell() {
+}
+function onBell() {
   console.log('bell');
-}, 500);
+}
+const id = setInterval(onDrum, 900);
+setTimeout(onStop, 2500);
+setTimeout(onBell, 500);
 
 /* loopscope
 title: Several timers
@@ -16,25 +19,30 @@ panels: stack apis macrotasks
 
 @ begin
 # Side by side
-JavaScript runs one thing at a time, but the host can wait for any number of things at once.
+JavaScript runs one thing at a time, but the host can wait for any number of things at once. This
+script sets two timeouts and an interval, which is a timer that repeats.
 
 @ script: end
 ? Three timers are counting down together. Which callback runs next?
-[ ] drum
-[ ] stop
-[x] bell
-bell was set last but is due first. The delays do not add up: each one counts from the moment of
-its own call.
+[ ] onDrum
+[ ] onStop
+[x] onBell
+It was set last but is due first. The delays do not add up: each one counts from the moment of its
+own call.
 
-@ drum: wait #2
+@ onDrum: wait #2
 ? An interval goes back to the host after every run. In which order are the lines printed from here?
 [ ] stop
 [x] drum, stop
 [ ] drum, drum, stop
-drum is due again at about 2000 ms, which is before stop at 2500. Its next beat, at 3000, will
+The second beat is due at about 1800 ms, which is before onStop at 2500. The third, at 2700, will
 never come.
 
-@ drum: cancel
-clearInterval takes the timer away from the host. With nothing left to wait for, the program can
-end. Without this line it would run for ever.
+@ onDrum: cancel
+clearInterval takes the timer away from the host. Without this line the program would run for ever.
+
+@ finish
+# To remember
+Timers wait side by side, and their callbacks run one at a time. The program ends when nothing is
+left to wait for.
 */

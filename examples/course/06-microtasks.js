@@ -1,12 +1,12 @@
-setTimeout(function timer() {
+setTimeout(function onTimer() {
   console.log('timer');
 }, 0);
 Promise.resolve()
-  .then(function first() {
-    console.log('first');
+  .then(function thenA() {
+    console.log('A');
   })
-  .then(function second() {
-    console.log('second');
+  .then(function thenB() {
+    console.log('B');
   });
 
 /* loopscope
@@ -16,26 +16,31 @@ panels: stack apis macrotasks microtasks
 
 @ begin
 # A second queue
-So far there has been one queue. The callbacks of promises use another, the microtask queue. Watch
-its promise lane; the nextTick lane is for the next lesson.
+A promise stands for a result, and .then() gives it a callback for when that result is there. Such
+callbacks are microtasks, and have their own queue: watch the promise lane of the new panel.
 
-@ first: enqueue
-This promise is already resolved, so there is nothing for the host to wait for: first goes straight
-into the microtask queue. second is not queued yet. Its promise resolves when first returns.
+@ thenA: enqueue
+This promise has its result already, so there is nothing for the host to wait for: thenA goes
+straight into the microtask queue. thenB is not queued yet, because it waits for thenA's result.
 
 @ script: end
-? timer was asked for before first. Which callback runs next?
-[ ] timer
-[x] first
-[ ] second
+? The timer was set before either .then() was called. Which callback runs next?
+[ ] onTimer
+[x] thenA
+[ ] thenB
 Whenever the stack becomes empty, the microtasks run before the loop takes any macrotask.
 
-@ first: end
-? timer has been waiting all along, and second has only just arrived. Which callback runs next?
-[ ] timer
-[x] second
+@ thenA: end
+? onTimer has been waiting all along, and thenB has only just arrived. Which callback runs next?
+[x] thenB
+[ ] onTimer
 The microtask queue is run until it is empty, newcomers included. This is called draining it.
 
-@ timer: start
-Only now, with no microtask left, does the loop take one macrotask.
+@ onTimer: start
+Only now, with no microtask left, does the loop take a macrotask.
+
+@ finish
+# To remember
+When the stack is empty, all the microtasks run. Then one macrotask, then all the microtasks again,
+and so on.
 */

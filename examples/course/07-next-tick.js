@@ -1,12 +1,16 @@
-const { log } = console;
-const tickA = () => log('tickA');
-const tickB = () => log('tickB');
-const microB = () => log('microB');
 queueMicrotask(function microA() {
   process.nextTick(tickB);
   queueMicrotask(microB);
 });
-process.nextTick(tickA);
+process.nextTick(function tickA() {
+  console.log('tickA');
+});
+function tickB() {
+  console.log('tickB');
+}
+function microB() {
+  console.log('microB');
+}
 
 /* loopscope
 title: process.nextTick
@@ -15,24 +19,25 @@ panels: stack apis macrotasks microtasks
 
 @ begin
 # One more queue
-Node has process.nextTick as well. It is often called a microtask, but it has a queue of its own:
-the nextTick lane of the microtask panel. queueMicrotask uses the lane of the promises.
+queueMicrotask puts a callback straight into the promise lane. Node also has process.nextTick. Its
+callbacks, the ticks, are often called microtasks, but they have a queue of their own: the other lane.
 
-@ script: end
-? One callback is in each lane. Which callback runs next?
+@ script: call process.nextTick
+? microA is queued already, and tickA is about to be. Which callback runs next?
 [ ] microA
 [x] tickA
 After the script, Node empties the nextTick lane first and then the promise lane.
 
-@ microA: end
+@ microA: start
 # Ticks do not always win
-? Again one is in each lane, and the tick was queued first. Which callback runs next?
-[ ] tickB
-[x] microB
+? microA will queue tickB and then microB. In which order are the lines printed from here?
+[x] microB, tickB
+[ ] tickB, microB
 "Ticks always come first" is a myth. Once Node has started on the promise lane it empties that
 lane, and only then looks at the ticks again.
 
-@ tickB: start
-So the full drain is: all the ticks, then all the microtasks, and round again until both lanes
-are empty.
+@ finish
+# To remember
+The full drain is: all the ticks, then all the promise lane, and round again until both are empty.
+Only then comes a macrotask.
 */

@@ -1,12 +1,12 @@
-async function brew() {
+async function makeTea() {
   console.log('boil');
   await null;
   console.log('pour');
 }
-setTimeout(function timer() {
+setTimeout(function onTimer() {
   console.log('timer');
 }, 0);
-brew();
+makeTea();
 console.log('read');
 
 /* loopscope
@@ -19,22 +19,27 @@ panels: stack apis macrotasks microtasks
 async and await look like a way to wait on the stack. They are really promises, and use the queue
 you already know.
 
-@ script: line "brew();"
-? brew is an async function. What is printed next?
+@ script: line "makeTea();"
+? makeTea is an async function. What is printed next?
 [x] boil
 [ ] read
 [ ] timer
 An async function starts at once, like any other, and runs as far as its first await.
 
-@ script: return await
-? At await, brew leaves the stack. In which order are the lines printed from here?
+@ script: line await
+? There is nothing to wait for here, only null. In which order are the lines printed from here?
 [ ] pour, read, timer
-[x] read, pour, timer
 [ ] read, timer, pour
-await always pauses, even when there is nothing to wait for. The rest of brew is now a microtask:
-it runs after the script, and before the timer.
+[x] read, pour, timer
+await pauses even then. The function leaves the stack, and the rest of it becomes a microtask: it
+runs after the script, and before the timer.
 
-@ await: call brew
-brew is back, in the middle of its body and with its variables intact. The script is no longer
-under it. Other code ran during the await, so anything shared may have changed.
+@ await: call makeTea
+makeTea is back, in the middle of its body and with its variables intact. The script is no longer
+under it.
+
+@ finish
+# To remember
+await never holds up the stack: it splits a function in two. Other code runs in between, so anything
+shared may have changed when the second half begins.
 */

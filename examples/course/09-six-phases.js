@@ -17,31 +17,40 @@ about: The callback queue is really several, visited in a ring.
 loop visits them in a fixed ring of six phases. One trip round the ring is a turn.
 
 @ onFile: wait
-fs.stat asks about a file. Like a timer, the request is left with the host, which does the work on
-another thread.
+fs.stat asks about a file. That is input and output, or I/O. Like a timer, the request is left with
+the host, which does the work on another thread.
 
 @ phase poll
-The loop has started, and has passed three phases with nothing to do: timers, for timers that are
-due; pending, for a few I/O results that were put off; and idle/prepare, for Node's own use.
+The loop has begun, and found nothing to do in its first three phases: timers (timers that are
+due), pending (a few I/O results that were put off) and idle/prepare (for Node's own use).
 
 @ onFile: start
 In poll the loop collects finished I/O and runs its callbacks. When there is nothing at all to
 do, this is also where it sleeps.
 
+@ onFile: call setImmediate
+setImmediate is new here. It has no delay: its callback, an immediate, joins the queue of the check
+phase.
+
 @ onFile: end
 ? Look at the ring: the loop is in poll. Which callback runs next?
-[ ] onTimer
 [x] onCheck
-After poll comes check, the phase of setImmediate. Timers have no priority: they wait until the
+[ ] onTimer
+The ring goes from poll to check. Timers have no priority: they wait until the
 ring comes round to them, even if they are due.
 
 @ onCheck: start
-check runs the callbacks of setImmediate. After it comes close, which tells sockets and the like
-that they have been closed, and then the ring is back at timers.
+After check comes close, which tells sockets and the like that they have been closed. Then the ring
+is back at timers.
 
 @ onTimer: start
 # Where a turn begins
 "Timers come first" is only where people start counting, as this screen does. Since Node 20 the
 real code runs them last, after close, plus once before the first turn. On a ring, that is the
 same order.
+
+@ finish
+# To remember
+Timers, pending, idle/prepare, poll, check, close. Which macrotask runs next depends on where the
+loop is on the ring, not on which was asked for first.
 */

@@ -1,10 +1,11 @@
 const { log } = console;
-const micro = () => log('micro');
-const two = () => log('two');
-setImmediate(function one() {
-  Promise.resolve().then(micro);
+const onThen = () => log('then');
+const checkB = () => log('B');
+setImmediate(function checkA() {
+  log('A');
+  Promise.resolve().then(onThen);
 });
-setImmediate(two);
+setImmediate(checkB);
 
 /* loopscope
 title: The drain after every callback
@@ -19,14 +20,17 @@ phases". Here two callbacks share one phase, so we can find out.
 The centre of the ring lights up for the drain. The first one follows the script, even when, as
 here, there is nothing to run.
 
-@ one: end
-? two is next in the check queue, and the phase is not over. Which callback runs next?
-[ ] two
-[x] micro
+@ checkA: end
+? checkB is next in the check queue, and the phase is not over. Which callback runs next?
+[ ] checkB
+[x] onThen
 Ticks and microtasks are drained after every single callback. "Between the phases" stopped being
 true with Node 11.
 
-@ micro: start
-The centre is lit while check is still marked: the loop has not left the phase. The same happens
-between two timers, and between two I/O callbacks.
+@ onThen: start
+The centre is lit while check is still marked: the loop has not left the phase.
+
+@ finish
+# To remember
+The drain follows every callback: between two immediates, two timers or two I/O callbacks alike.
 */

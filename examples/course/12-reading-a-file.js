@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const { log } = console;
-const read = () => log('read');
+const onRead = () => log('read');
 const turn2 = () => log('turn 2');
-fs.readFile('/dev/null', read);
+fs.readFile('/dev/null', onRead);
 setImmediate(function turn1() {
   setImmediate(turn2);
 });
@@ -18,19 +18,24 @@ turns of the loop: an immediate that is set during check has to wait for the nex
 
 @ script: end
 ? In which order are the lines printed?
-[ ] read, turn 2
 [x] turn 2, read
+[ ] read, turn 2
 readFile looks like one operation but, up to Node 24, it is four: open, ask the size, read, close.
 Each is a trip to another thread, and each result is collected in the poll phase of a different turn.
 
 @ turn2: end
-? Two turns are nearly over, and the file is still being read. In which phase does read run?
+? Two turns are nearly over, and the file is still being read. In which phase does onRead run?
 [ ] pending
-[x] poll
 [ ] check
+[x] poll
 Many accounts put file callbacks in pending, because of its old name, "I/O callbacks". They run
 in poll.
 
-@ read: start
-Here it is, in poll, after the fourth trip. All that time the stack was free for other work.
+@ onRead: start
+Here it is, in poll. The middle of the ring says turn 4: one turn for each trip.
+
+@ finish
+# To remember
+I/O calls back in poll, and it can take several turns to get there. All that time the stack is free
+for other work.
 */

@@ -1,13 +1,11 @@
-const net = require('node:net');
 const { log } = console;
-const check = () => log('check');
-const closed = () => log('close');
-net.connect('/no/such/socket')
-  .on('close', closed)
-  .on('error', function failed() {
-    log('error');
-    setImmediate(check);
-  });
+const onError = () => log('error');
+const onCheck = () => log('check');
+const onClose = () => log('close');
+require('net').connect('/no/socket')
+  .on('error', onError)
+  .on('close', onClose);
+setImmediate(onCheck);
 
 /* loopscope
 title: Pending and close
@@ -15,22 +13,30 @@ about: The two phases that you rarely see at work.
 
 @ begin
 # Pending
-This script connects to a local socket that does not exist. The system says no at once, but a
-callback must never run in the middle of the code that asked for it. So the news is put off.
+A socket is a connection to another program. This script tries to open one that does not exist, and
+listens for its error and its closing.
+
+@ script: call net.connect
+The system will say no at once. But a callback must never run in the middle of the code that asked
+for it, so the news is put off.
 
 @ phase pending
-Results that were known at once and put off are delivered here, in pending. Node passes the error
-on to the listener with a tick, so watch the drain in this phase.
+Results that were known at once and put off are delivered here, in pending. Node's own callback
+gets the error and passes it on to onError with a tick, so watch the drain in this phase.
 
-@ failed: end
+@ onError: end
 # Close
 ? The failed socket is being closed. In which order are the lines printed from here?
 [ ] close, check
 [x] check, close
-Follow the ring: check comes before close. The socket was closed before the immediate was set, but
-between phases it is the ring that decides.
+Follow the ring: from pending, the loop comes to check before it comes to close.
 
-@ output close
+@ onClose: start
 The close phase is the last word on a socket: its resources are gone, and no more of its callbacks
-will follow. You have now seen a callback in every phase that can run one.
+will follow.
+
+@ finish
+# To remember
+Pending delivers results that were put off, and close tidies up. You have now seen a callback in
+every phase that can run one.
 */

@@ -1,10 +1,10 @@
 const { log } = console;
-const timer = () => log('timer');
-setTimeout(timer, 0);
-let left = 4;
-queueMicrotask(function again() {
-  if (--left) queueMicrotask(again);
-  else log('chain done');
+const onTimer = () => log('timer');
+setTimeout(onTimer, 0);
+let left = 3;
+queueMicrotask(function work() {
+  if (--left) queueMicrotask(work);
+  else log('work done');
 });
 
 /* loopscope
@@ -13,20 +13,22 @@ about: A queue that keeps refilling holds up the whole loop.
 
 @ begin
 # A drain that does not end
-again does a little work and queues itself, which looks polite: the stack empties every time.
+Here work() does a small piece of a job and queues itself for the next. That looks polite: the stack
+empties after every piece.
 
-@ again: end
-? The stack is empty and the timer is due. In which order are the lines printed?
-[ ] timer, chain done
-[x] chain done, timer
-The drain goes on until the queue is empty, and again keeps refilling it. The loop cannot move to
+@ script: end
+? The timer is due after 1 ms. In which order are the lines printed?
+[x] work done, timer
+[ ] timer, work done
+The drain goes on until the queue is empty, and work() keeps refilling it. The loop cannot move to
 any phase meanwhile.
 
-@ again: start #3
-The ring has not moved. This chain stops after four links, but nothing in Node would stop it after
+@ work: start #3
+The ring has not moved. This chain stops after three links, but nothing in Node would stop it after
 a million: no timer, file or request would be served. That is starvation. Ticks can do it too.
 
-@ timer: start
+@ finish
+# To remember
 To split up long work, queue the next piece with setImmediate instead. It waits for the next turn,
 so every phase gets its chance in between.
 */

@@ -1,33 +1,36 @@
-const { log } = console;
-const timer = () => log(done);
 let done = 0;
+const onTimer = () => console.log(done);
 function job() {
-  if (done++) return;
-  setTimeout(timer, 0);
-  log('started');
+  if (++done > 1) return;
+  setTimeout(onTimer, 0);
+  console.log('started');
 }
-for (let i = 0; i < 2000; i++)
-  setImmediate(job);
+for (let i = 0; i < 1000; i++) setImmediate(job);
 
 /* loopscope
 title: A phase has no limit
 about: However long its queue is, a phase runs all of it.
+panels: apis macrotasks microtasks ring
 run: --detail tasks
 
 @ begin
 # A long queue
 It is often said that a phase stops after some maximum number of callbacks, to be fair to the
-others. This script queues 2000 immediates to test that. Only whole callbacks are shown here.
+others. This script queues 1000 immediates to test that. Press ] to skip to the next note.
 
 @ job: end
 ? The first job has set a timer that prints how many jobs are done, and it is due already. What is printed next?
 [ ] 1
-[ ] 1000
-[x] 2000
-There is no such maximum. check runs every immediate that was queued when it began, and timers
-runs every timer that was due.
+[ ] 100
+[x] 1000
+There is no such maximum. The check phase runs every immediate that was queued when it began. Press
+] again to skip the rest of them.
 
-@ timer: start
-All 2000 ran in one check phase. Only an immediate that is queued during check is left for the
-next turn.
+@ onTimer: start
+All 1000 jobs ran in one check phase, and only now, in turn 2, does the timer get its chance.
+
+@ finish
+# To remember
+A long queue holds up the other phases until it is empty. Only an immediate that is queued during
+check is left for the next turn.
 */

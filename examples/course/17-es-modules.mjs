@@ -1,7 +1,7 @@
-process.nextTick(function tick() {
+process.nextTick(function onTick() {
   console.log('tick');
 });
-queueMicrotask(function micro() {
+queueMicrotask(function onMicro() {
   console.log('micro');
 });
 console.log('module');
@@ -15,14 +15,19 @@ about: The same lines, in a .mjs file, run in another order.
 This file ends in .mjs, so Node runs it as an ES module. In a plain script, as you saw, the ticks
 would run before the microtasks.
 
-@ script: end
-? One callback is in each lane. Which callback runs next?
-[ ] tick
-[x] micro
+@ script: start
+? In which order are the lines printed?
+[ ] module, tick, micro
+[ ] tick, micro, module
+[x] module, micro, tick
 Node loads a module with promises, so the module's body is itself run from the microtask queue.
 That lane is already being emptied, and the ticks have to wait until it is.
 
-@ tick: start
-It is the rule you know from process.nextTick, in a place where it surprises people: turning a
-script into a module can change the order of its callbacks.
+@ onMicro: start
+The tick is left waiting. It is the rule that you know from the lesson on process.nextTick, in a
+place where it surprises people.
+
+@ finish
+# To remember
+Turning a script into a module can change the order of its callbacks.
 */

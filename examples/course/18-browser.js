@@ -1,13 +1,11 @@
 const { log } = console;
-const task = () => log('task');
-const micro = () => log('micro');
-const more = () => log('more');
-function draw() {
-  setTimeout(task, 0);
-  queueMicrotask(micro);
+const onTimer = () => log('timer');
+const onMicro = () => log('micro');
+function onFrame() {
+  setTimeout(onTimer, 0);
+  queueMicrotask(onMicro);
 }
-requestAnimationFrame(draw);
-requestAnimationFrame(more);
+requestAnimationFrame(onFrame);
 
 /* loopscope
 title: The browser's loop
@@ -16,22 +14,26 @@ run: --browser
 
 @ begin
 # A simpler ring
-A browser has no six phases, no nextTick and no setImmediate. It runs one task, drains the
-microtasks, and about 60 times a second it also renders: it draws the page.
+A browser has no six phases, no nextTick and no setImmediate. It runs one task, which is its word
+for a macrotask, and drains the microtasks. About 60 times a second it also renders: it draws the page.
 
-@ draw: start
+@ onFrame: start
 requestAnimationFrame callbacks run just before the page is drawn. Nothing is drawn while
 JavaScript runs, which is why slow code freezes a page.
 
-@ draw: end
-? In which order are the lines printed from here?
-[ ] more, micro, task
-[ ] micro, task, more
-[x] micro, more, task
-Microtasks follow every callback here too. Then the rest of this frame's callbacks run, and only
-after the frame comes the next task.
-
-@ task: start
+@ onTimer: wait
 In a browser a delay of 0 really is 0. But once timers have set timers more than five deep, any
 delay under 4 ms becomes 4 ms. That rule is the browser's alone.
+
+@ onFrame: end
+? The page is about to be drawn. In which phase does onMicro run?
+[x] render
+[ ] task
+Microtasks follow every callback here too, so onMicro runs before the page is drawn. The timer is a
+task, and has to wait until after the frame.
+
+@ finish
+# To remember
+One task, all the microtasks, perhaps a frame. An endless chain of microtasks freezes a page, just
+as it starves Node.
 */

@@ -70,11 +70,26 @@ static void check_note(const Note *note, const Steps *steps) {
     buf_done(&answer);
 }
 
+/* A question can be answered only by someone who sees all of the code. */
+static void check_fit(const CatalogEntry *entry, RunOptions options) {
+    Driver *driver = driver_start(options, 80, 24);
+    driver_wait_for(driver, "note 1/");
+    assert_shows(driver, entry->header.title);
+    for (const char *line = entry->source; *line != '\n'; line = strchr(line, '\n') + 1) {
+        char *code = mem_dup(line, strcspn(line, "\n"));
+        assert_shows(driver, code);
+        free(code);
+    }
+    driver_close(driver);
+}
+
 static void check_lesson(void **state) {
     const CatalogEntry *entry = *state;
     RunOptions options = driver_options(entry->source);
     options.path = entry->path;
     lesson_apply_header(&options, &entry->header);
+    if (entry->lesson > 0)
+        check_fit(entry, options);
     Timeline *timeline = timeline_new();
     Buf problems = {0};
     assert_int_equal(run_to_end(&options, timeline, NULL, NULL, &problems), 0);
