@@ -36,23 +36,26 @@ static uint32_t position_of(const Timeline *timeline, uint32_t index) {
     return seen_at + 1;
 }
 
-/* Takes the lists' heads, then their second entries and so on, so that every list is represented
- * however long another is. */
+static const StateEntry *first_rival_from(const StateEntry *entry, TraceTask answer) {
+    for (int tried = 0; entry && tried < MAX_ENTRIES_TRIED; tried++, entry = entry->next)
+        if (!entry->internal && entry->task != answer)
+            return entry;
+    return NULL;
+}
+
+/* Takes one from each list in turn, so that a long list cannot crowd the others out. The queues
+ * come before Web APIs, and ticks and microtasks first of all: those are the likeliest guesses. */
 static void add_rivals(Prediction *prediction, const State *state) {
-    const StateEntry *next[QUEUE_COUNT] = {[QUEUE_NONE] = state->waiting.first};
-    for (int queue = QUEUE_NONE + 1; queue < QUEUE_COUNT; queue++)
-        next[queue] = state->queues[queue].first;
-    for (int depth = 0; depth < MAX_ENTRIES_TRIED; depth++) {
+    const StateEntry *next[QUEUE_COUNT] = {[QUEUE_COUNT - 1] = state->waiting.first};
+    for (int queue = QUEUE_TICK; queue < QUEUE_COUNT; queue++)
+        next[queue - QUEUE_TICK] = state->queues[queue].first;
+    for (int round = 0; round < PREDICT_MAX_CANDIDATES; round++) {
         for (int list = 0; list < QUEUE_COUNT; list++) {
-            const StateEntry *entry = next[list];
-            if (!entry)
-                continue;
-            next[list] = entry->next;
-            if (prediction->candidate_count == PREDICT_MAX_CANDIDATES)
-                return;
-            if (!entry->internal && entry->task != prediction->candidates[0].task)
+            const StateEntry *rival = first_rival_from(next[list], prediction->candidates[0].task);
+            next[list] = rival ? rival->next : NULL;
+            if (rival && prediction->candidate_count < PREDICT_MAX_CANDIDATES)
                 prediction->candidates[prediction->candidate_count++] =
-                    (PredictCandidate){entry->task, entry->queue};
+                    (PredictCandidate){rival->task, rival->queue};
         }
     }
 }

@@ -55,12 +55,24 @@ static void the_answer_is_offered_however_many_wait(void **state) {
                      "x x x x *last\n");
 }
 
+static void the_closest_rival_is_offered_among_many(void **state) {
+    (void)state;
+    assert_questions("setTimeout(function far() {}, 900); setTimeout(function far() {}, 900);"
+                     "setTimeout(function due() {}); setImmediate(function check() {});"
+                     "process.nextTick(function tick() {});"
+                     "queueMicrotask(function first() {});"
+                     "queueMicrotask(function second() { process.exit(); });",
+                     "far check *tick first second\nfar due check *first second\n"
+                     "far far due check *second\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_callback_is_asked_about_with_all_that_is_pending),
         cmocka_unit_test(a_script_with_no_callback_has_no_question),
         cmocka_unit_test(an_interval_is_asked_about_each_time),
         cmocka_unit_test(the_answer_is_offered_however_many_wait),
+        cmocka_unit_test(the_closest_rival_is_offered_among_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

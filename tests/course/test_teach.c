@@ -75,6 +75,18 @@ static void predict_asks_before_each_callback_and_explains(void **state) {
     driver_close(driver);
 }
 
+static void a_guess_that_lost_a_race_is_not_called_wrong(void **state) {
+    (void)state;
+    Driver *driver =
+        driver_open("setTimeout(function a() {}); setImmediate(function b() {});", 80, 24);
+    driver_press(driver, "p");
+    play(driver);
+    driver_press(driver, "2");
+    assert_shows(driver, "In this run: a");
+    assert_hides(driver, "0 of 1");
+    driver_close(driver);
+}
+
 static void an_author_writes_mends_and_removes_a_note(void **state) {
     (void)state;
     Driver *driver = driver_open(CODE, 80, 24);
@@ -106,6 +118,7 @@ int main(void) {
         cmocka_unit_test(a_lesson_shows_its_panels_and_not_its_comment),
         cmocka_unit_test(playing_stops_at_each_note_and_a_question_keeps_its_answer),
         cmocka_unit_test(predict_asks_before_each_callback_and_explains),
+        cmocka_unit_test(a_guess_that_lost_a_race_is_not_called_wrong),
         cmocka_unit_test(an_author_writes_mends_and_removes_a_note),
         cmocka_unit_test(problems_with_notes_are_shown_on_the_first_step),
     };

@@ -87,8 +87,10 @@ static Role add_heading(Buf *out, const Card *card) {
         return card->warning ? ROLE_ERROR : ROLE_ACCENT;
     }
     bool right = card->picked == note->answer;
-    bool wrong = !right && card->picked != CARD_NO_CHOICE;
-    const char *verdict = wrong ? "✗ Not quite. The answer is" : "Answer";
+    bool wrong = !right && card->picked != CARD_NO_CHOICE && !card->by_timing;
+    const char *verdict = wrong             ? "✗ Not quite. The answer is"
+                          : card->by_timing ? "In this run"
+                                            : "Answer";
     buf_printf(out, "%s: %s", right ? "✓ Right" : verdict, note->choices[note->answer]);
     return right ? ROLE_IO : wrong ? ROLE_ERROR : ROLE_ACCENT;
 }

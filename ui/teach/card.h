@@ -15,8 +15,9 @@ typedef struct {
     const char *heading; /* in place of the note's chapter; may be NULL */
     const char *corner;  /* at the right of the heading, such as "2/5"; may be NULL */
     bool warning;
-    bool revealed; /* a question shows its answer… */
-    int picked;    /* …and how this choice fared, unless it is CARD_NO_CHOICE */
+    bool revealed;  /* a question shows its answer… */
+    int picked;     /* …and how this choice fared, unless it is CARD_NO_CHOICE */
+    bool by_timing; /* another run could give another answer, so no choice is called wrong */
 } Card;
 
 bool card_is_asking(const Card *card);

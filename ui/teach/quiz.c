@@ -79,12 +79,14 @@ static uint32_t rival_moment(const Prediction *prediction, const Timeline *timel
     return best;
 }
 
-void quiz_explain(Quiz *quiz, const Timeline *timeline, int picked) {
+bool quiz_explain(Quiz *quiz, const Timeline *timeline, int picked) {
     const Prediction *prediction = &quiz->prediction;
     uint32_t rival = rival_moment(prediction, timeline, picked);
     Buf text = {0};
+    bool by_timing = false;
     if (rival != TIMELINE_NEVER)
-        why_add_rule(&text, timeline, timeline_run(timeline, prediction->run)->started_at, rival);
+        by_timing = !why_add_rule(&text, timeline,
+                                  timeline_run(timeline, prediction->run)->started_at, rival);
     else if (prediction->candidates[0].queue == QUEUE_NONE)
         buf_printf(&text,
                    "Nothing is queued, but the host still holds %s. The loop keeps turning for as "
@@ -97,4 +99,5 @@ void quiz_explain(Quiz *quiz, const Timeline *timeline, int picked) {
                    quiz->note.choices[0]);
     free(quiz->note.text);
     quiz->note.text = buf_take(&text);
+    return by_timing;
 }

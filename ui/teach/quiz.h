@@ -14,5 +14,6 @@ typedef struct {
 bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *prediction);
 void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *prediction);
 void quiz_done(Quiz *quiz);
-/* Sets the note's text to why the answer beats choice `picked`, or else its closest rival. */
-void quiz_explain(Quiz *quiz, const Timeline *timeline, int picked);
+/* Sets the note's text to why the answer beats choice `picked`, or else its closest rival. Returns
+ * whether only timing put the answer first. */
+bool quiz_explain(Quiz *quiz, const Timeline *timeline, int picked);

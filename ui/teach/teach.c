@@ -26,6 +26,7 @@ typedef struct {
     size_t page;
     bool revealed;
     int picked;
+    bool by_timing;
 
     Layout layout; /* as last drawn, for the mouse */
     Buf corner, hints;
@@ -101,6 +102,7 @@ static bool top_card(Teach *teach, Session *session, Card *card) {
     } else {
         card->note = &teach->quiz.note;
         card->heading = "Predict";
+        card->by_timing = teach->by_timing;
         if (teach->asked)
             buf_printf(&teach->corner, "%u of %u right", teach->right, teach->asked);
     }
@@ -112,13 +114,16 @@ static const char *hints_for(Teach *teach, const Card *card, const Session *sess
     Buf *hints = &teach->hints;
     buf_truncate(hints, 0);
     const Steps *steps = session_steps(session);
+    bool last = teach->step == steps_last(steps) && steps_complete(steps) &&
+                teach->page + 1 == page_count(teach);
     if (card_is_asking(card))
         buf_printf(hints, "1-%d answer\t→ show the answer\t← back", card->note->choice_count);
-    else if (teach->step == steps_last(steps) && steps_complete(steps))
+    else if (last)
         buf_puts(hints, "← back\tHome start again");
     else
         buf_puts(hints, "→ step\tspace play on\t← back");
-    buf_puts(hints, card->note == &teach->quiz.note ? "\tp stop predicting" : "\t] next note");
+    if (!last)
+        buf_puts(hints, card->note == &teach->quiz.note ? "\tp stop predicting" : "\t] next note");
     buf_printf(hints, "\t? help\tq %s", session_from_home(session) ? "the list" : "quit");
     return buf_text(hints);
 }
@@ -149,12 +154,13 @@ static void reveal(Teach *teach, Session *session, const Card *card, int picked)
     teach->picked = picked;
     if (card->note != &teach->quiz.note)
         return;
-    quiz_explain(&teach->quiz, session_timeline(session), picked);
+    teach->by_timing = quiz_explain(&teach->quiz, session_timeline(session), picked);
     if (teach->quiz.prediction.position < teach->scored_to)
         return;
     teach->scored_to = teach->quiz.prediction.position + 1;
-    teach->asked += picked != CARD_NO_CHOICE;
-    teach->right += picked == card->note->answer;
+    bool right = picked == card->note->answer;
+    teach->asked += right || (picked != CARD_NO_CHOICE && !teach->by_timing);
+    teach->right += right;
 }
 
 static int choice_of(const Teach *teach, const Card *card, Key key) {
