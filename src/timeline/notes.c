@@ -95,7 +95,8 @@ static void read_block(Notes *notes, TraceString file, NotesSpan inside) {
 static bool read_source(Notes *notes, TraceString file) {
     TimelineText source = timeline_source(notes->timeline, file);
     size_t blocks_before = notes->block_count;
-    for (NotesSpan rest = {source.text, source.len, 1}, inside; notes_take_block(&rest, &inside);) {
+    for (NotesSpan rest = notes_span(source.text, source.len), inside;
+         notes_take_block(&rest, &inside);) {
         notes->blocks = mem_reserve(notes->blocks, &notes->block_capacity, notes->block_count + 1,
                                     sizeof(Block));
         notes->blocks[notes->block_count++] = (Block){file, inside.line - 1, rest.line};
@@ -124,7 +125,7 @@ static void read_record(Notes *notes) {
         const char *anchor = NULL;
         const char *body = NULL;
         if (json_unpack(json_array_get(items, i), "{ssss}", "at", &anchor, "text", &body) == 0)
-            add_entry(notes, anchor, (NotesSpan){body, strlen(body), 1}, (TraceSite){0});
+            add_entry(notes, anchor, notes_span(body, strlen(body)), (TraceSite){0});
         else
             add_mistake(notes, (TraceSite){0}, "one of them is damaged and cannot be read");
     }
@@ -299,7 +300,7 @@ static json_t *items_with(const Notes *notes, uint32_t at, const char *written) 
 }
 
 int notes_write(Notes *notes, Timeline *timeline, uint32_t at, const char *written, Buf *error) {
-    NotesSpan body = {written, strlen(written), 1};
+    NotesSpan body = notes_span(written, strlen(written));
     NotesSpan after_title = body;
     NotesSpan title;
     bool titled = notes_take_line(&after_title, &title) && notes_take_prefix(&title, "title:");

@@ -68,6 +68,11 @@ static int parse_parts(NotesAnchor *anchor, const char *text, Buf *error) {
     if (anchor->type == TRACE_NONE)
         return -1;
 
+    if (anchor->type == TRACE_LINE && isdigit((unsigned char)*text)) {
+        buf_puts(error,
+                 "a line goes by its text, since its number may change: write line \"TEXT\"");
+        return -1;
+    }
     if (*text != '#' && takes_detail(anchor->type))
         anchor->detail = take_word(&text);
     if (*text == '#') {

@@ -20,6 +20,10 @@ static const struct {
 
 static const char *const SEPARATORS = " \t,";
 
+NotesSpan notes_span(const char *text, size_t len) {
+    return (NotesSpan){.text = text, .len = len, .line = 1};
+}
+
 static void skip(NotesSpan *span, size_t len) {
     for (size_t i = 0; i < len; i++)
         span->line += span->text[i] == '\n';
@@ -47,6 +51,8 @@ bool notes_take_line(NotesSpan *rest, NotesSpan *line) {
     line->len = newline ? (size_t)(newline - rest->text) : rest->len;
     skip(rest, line->len + (newline != NULL));
     trim(line);
+    if (rest->starred)
+        notes_take_prefix(line, "*");
     return true;
 }
 
@@ -56,6 +62,13 @@ bool notes_take_prefix(NotesSpan *line, const char *prefix) {
         return false;
     skip(line, len);
     trim(line);
+    return true;
+}
+
+static bool is_starred(NotesSpan inside) {
+    for (NotesSpan line; notes_take_line(&inside, &line);)
+        if (line.len > 0 && line.text[0] != '*')
+            return false;
     return true;
 }
 
@@ -69,6 +82,7 @@ bool notes_take_block(NotesSpan *rest, NotesSpan *inside) {
             return false; /* the engine reports a comment that never ends */
         *inside = *rest;
         inside->len = (size_t)(end - rest->text);
+        inside->starred = is_starred(*inside);
         skip(rest, inside->len + 2);
         return true;
     }
@@ -173,7 +187,7 @@ void notes_header_read(NotesHeader *header, const char *source, size_t len) {
     *header = (NotesHeader){0};
     Buf ignored = {0};
     uint32_t line = 0;
-    for (NotesSpan rest = {source, len, 1}, inside; notes_take_block(&rest, &inside);)
+    for (NotesSpan rest = notes_span(source, len), inside; notes_take_block(&rest, &inside);)
         notes_parse_header(header, notes_take_section(&inside), &line, &ignored);
     buf_done(&ignored);
 }
@@ -242,23 +256,24 @@ static const char *add_line(Body *body, NotesSpan line) {
 }
 
 int notes_parse_body(Note *note, NotesSpan text, uint32_t *line, Buf *error) {
-    trim(&text);
     *note = (Note){.at = TIMELINE_NEVER, .answer = -1};
     Body body = {.note = note};
     Buf written = {0};
+    size_t written_len = 0; /* without the empty lines at its end */
     const char *mistake = NULL;
     for (NotesSpan next; !mistake && notes_take_line(&text, &next);) {
         if (written.len > 0)
             buf_putc(&written, '\n');
         buf_add(&written, next.text, next.len);
+        written_len = next.len > 0 ? written.len : written_len;
         *line = next.line;
         mistake = add_line(&body, next);
     }
     if (!mistake && body.question_line && (note->choice_count < 2 || note->answer < 0)) {
         *line = body.question_line;
-        mistake = "a question needs choices: \"[x] the right one\" and at least one \"[ ] other\"";
+        mistake = "a question needs choices: \"[x] the right one\" and \"[ ] another\"";
     }
-    note->written = mem_strdup(buf_text(&written));
+    note->written = mem_dup(buf_text(&written), written_len);
     note->text = body.text.len ? mem_strdup(body.text.data) : NULL;
     note->question = body.question.len ? mem_strdup(body.question.data) : NULL;
     buf_done(&written);

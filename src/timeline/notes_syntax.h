@@ -8,7 +8,10 @@ typedef struct {
     const char *text;
     size_t len;
     uint32_t line;
+    bool starred; /* each line opens with a "*" that is no part of it, as editors write comments */
 } NotesSpan;
+
+NotesSpan notes_span(const char *text, size_t len);
 
 /* Moves the first line of `rest`, without the blanks around it, to `line`. False at the end. */
 bool notes_take_line(NotesSpan *rest, NotesSpan *line);

@@ -81,6 +81,19 @@ static void every_part_of_a_block_is_read(void **state) {
     release(&made);
 }
 
+static void a_star_on_every_line_is_no_part_of_the_notes(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE, " * title: T\n *\n * @ begin\n * one\n * * two\n *\n ");
+    assert_string_equal(problems_of(&made), "");
+    assert_string_equal(notes_header(made.notes)->title, "T");
+    assert_string_equal(notes_get(made.notes, 0)->written, "one\n* two");
+    release(&made);
+
+    made = annotate(CODE, "@ begin\n* one\n* two\n");
+    assert_string_equal(notes_get(made.notes, 0)->written, "* one\n* two");
+    release(&made);
+}
+
 static void anchors_pick_the_callback_the_event_and_the_occurrence(void **state) {
     (void)state;
     Annotated made = annotate(CODE, "@ foo: output \"fo o\"\nc\n@ script: output #2\nb\n"
@@ -102,6 +115,7 @@ static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
         {"\n@ foo: starts\nx\n", "[eval]:6: 'starts' is not an event"},
         {"@ foo start\nx\n", "[eval]:5: 'foo' is not an event"},
         {"@\nx\n", "[eval]:5: '' is not an event"},
+        {"@ line 3\nx\n", "[eval]:5: a line goes by its text"},
         {"@ start #0\nx\n", "[eval]:5: '#0' is not an occurrence"},
         {"@ start #99999999999\nx\n", "is not an occurrence"},
         {"@ output two words\nx\n",
@@ -217,6 +231,7 @@ static void a_growing_trace_places_notes_as_a_whole_one_does(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_part_of_a_block_is_read),
+        cmocka_unit_test(a_star_on_every_line_is_no_part_of_the_notes),
         cmocka_unit_test(anchors_pick_the_callback_the_event_and_the_occurrence),
         cmocka_unit_test(a_mistake_names_its_line_and_spares_the_other_notes),
         cmocka_unit_test(a_note_can_be_written_on_any_event),
