@@ -35,6 +35,7 @@ struct Subscription {
     uint32_t task;
     EngineSite site;
     uint32_t frame; /* 0 for a then() */
+    const char *method;
 };
 
 struct Engine {
@@ -61,7 +62,9 @@ struct Engine {
     /* By the id of the promise that the waiting will settle: the result of then(), or of the async
      * call. A WeakMap would take time quadratic in the length of a chain to collect. */
     std::unordered_map<uint64_t, Subscription> subscriptions;
-    bool subscribing = false; /* inside then() on a settled promise */
+    const char *caller = nullptr; /* the promise method that is running, and may call then() */
+    bool subscribing = false;     /* inside then() on a settled promise… */
+    const char *subscribing_for = nullptr; /* …on behalf of this method */
 
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
@@ -143,4 +146,5 @@ extern const EngineFunction module_intrinsics[];
 void jobs_install_queue(Engine *engine);
 void jobs_keep_derived_promises(Engine *engine);
 /* Notes that the running task waits at `site`, on behalf of the promise with this id. */
-void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame);
+void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame,
+                    const char *method = nullptr);

@@ -31,6 +31,21 @@ void run_out_of_memory(JSContext *, void *data) {
     host.out_of_memory(host.context);
 }
 
+void tell_of_collection(JSContext *cx, bool begins) {
+    /* The last collection comes after the engine has gone. */
+    const Engine *engine = Engine::of(cx);
+    if (engine && engine->host.collecting)
+        engine->host.collecting(engine->host.context, begins);
+}
+
+void on_collection(JSContext *cx, JSGCStatus status, JS::GCReason, void *) {
+    tell_of_collection(cx, status == JSGC_BEGIN);
+}
+
+void on_nursery_collection(JSContext *cx, JS::GCNurseryProgress progress) {
+    tell_of_collection(cx, progress == JS::GCNurseryProgress::GC_NURSERY_COLLECTION_START);
+}
+
 double date_us(JSContext *cx) {
     const EngineHost &host = Engine::of(cx)->host;
     return static_cast<double>(host.date_us(host.context));
@@ -66,6 +81,8 @@ void install_hooks(Engine *engine) {
     engine->must(JS_AddExtraGCRootsTracer(cx, trace_refs, engine));
     JS::SetOutOfMemoryCallback(cx, run_out_of_memory, engine);
     engine->must(JS_AddInterruptCallback(cx, on_interrupt));
+    JS_SetGCCallback(cx, on_collection, nullptr);
+    engine->must(versions::watch_nursery<on_nursery_collection>(cx));
     versions::set_date_source<date_us>();
     jobs_install_queue(engine);
     modules_install_hooks(engine);
@@ -110,6 +127,7 @@ void engine_free(Engine *engine) {
     JSContext *cx = engine->cx;
     JS::LeaveRealm(cx, nullptr);
     JS_RemoveExtraGCRootsTracer(cx, trace_refs, engine);
+    JS_SetContextPrivate(cx, nullptr);
     delete engine;
     JS_DestroyContext(cx);
     JS_ShutDown();

@@ -78,7 +78,8 @@ const char *engine_to_string(Engine *engine, EngineValue value, size_t *len);
 /* The bytes behind a typed array or a DataView, to read or write. They may move with the next call
  * that makes a value or runs JavaScript: copy what a request needs. */
 uint8_t *engine_to_bytes(Engine *engine, EngineValue value, size_t *len);
-/* A function's own name, without running a getter; "" if it has none. Lasts like a string. */
+/* A function's own name, without running a getter; "" if it has none. A bound function has that of
+ * its target. Lasts like a string. */
 const char *engine_function_name(Engine *engine, EngineValue function);
 
 /* Running JavaScript. If an operand is ENGINE_THROWN, so is the result. */

@@ -19,6 +19,7 @@ typedef enum {
 
 typedef struct {
     EngineJobKind kind;
+    const char *method;   /* of a reaction, if more than a then(): "catch", "Promise.all"… */
     EngineValue function; /* what it will call or resume, or ENGINE_UNDEFINED */
     EngineSite site;      /* the then() or the await */
     uint32_t subscriber;  /* the task that ran it… */
@@ -34,6 +35,11 @@ typedef struct {
     /* A promise was rejected with no handler, or such a promise has now been `handled`. */
     void (*rejection)(void *context, EngineValue promise, bool handled);
     uint32_t (*current_task)(void *context);
+    /* Optional. The site of the job that is running, if one is, and its `method` unless that is set. What it subscribes
+     * with none of the user's code on the stack, as in adopting a promise, is put down to these. */
+    EngineSite (*current_job)(void *context, const char **method);
+    /* Optional. A garbage collection begins or ends. They can nest. Must not use the engine. */
+    void (*collecting)(void *context, bool begins);
     /* The Unix time, for Date. */
     int64_t (*date_us)(void *context);
     /* The engine can get no more memory, or has been denied it. Must not return. */

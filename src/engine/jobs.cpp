@@ -13,6 +13,7 @@
 #include <js/shadow/Function.h>
 
 #include <cstring>
+#include <utility>
 
 namespace {
 
@@ -53,6 +54,33 @@ uint64_t id_of(JSContext *cx, const JS::Value &value) {
     return promise && JS::IsPromiseObject(promise) ? JS::GetPromiseID(promise) : 0;
 }
 
+/* The methods that subscribe by calling then(). A name with a dot is that of a static one. */
+constexpr const char *CALLERS[] = {
+    "catch", "finally", "Promise.all", "Promise.allSettled", "Promise.any", "Promise.race"};
+
+bool noted_caller(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    Engine *engine = Engine::of(cx);
+    JS::RootedValue original(cx, values_reserved(args, 0));
+    const char *outer = std::exchange(engine->caller, CALLERS[values_reserved(args, 1).toInt32()]);
+    bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
+    engine->caller = outer;
+    return succeeded;
+}
+
+/* The script itself can call then() during Promise.all, from a generator of the inputs. */
+const char *caller_of_then(Engine *engine, const JS::CallArgs &args) {
+    ValueScope scope(engine);
+    bool is_own = engine->caller && engine_function_site(engine, engine->keep(args.get(0))).file;
+    return is_own ? nullptr : engine->caller;
+}
+
+EngineSite subscribing_site(Engine *engine, const char **method) {
+    EngineSite site = engine_current_site(engine);
+    const EngineHost &host = engine->host;
+    return site.file || !host.current_job ? site : host.current_job(host.context, method);
+}
+
 /* Stands in for Promise.prototype.then, which no hook reports. */
 bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::CallArgs args = JS::CallArgsFromVp(count, stack);
@@ -61,11 +89,14 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::RootedObject promise(cx, args.thisv().isObject() ? &args.thisv().toObject() : nullptr);
     bool pending = promise && JS::IsPromiseObject(promise) &&
                    JS::GetPromiseState(promise) == JS::PromiseState::Pending;
+    const char *method = engine->subscribing_for = caller_of_then(engine, args);
     engine->subscribing = !pending;
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
     engine->subscribing = false;
-    if (uint64_t derived = succeeded && pending ? id_of(cx, args.rval()) : 0)
-        jobs_subscribe(engine, derived, engine_current_site(engine), 0);
+    if (uint64_t derived = succeeded && pending ? id_of(cx, args.rval()) : 0) {
+ EngineSite site = subscribing_site(engine, &method);
+ jobs_subscribe(engine, derived, site, 0, method);
+}
     return succeeded;
 }
 
@@ -83,7 +114,7 @@ JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
 }
 
 void credit_running_task(Engine *engine, EngineJob *job) {
-    job->site = engine_current_site(engine);
+    job->site = subscribing_site(engine, &job->method);
     job->subscriber = engine->host.current_task(engine->host.context);
     job->subscribed = true;
 }
@@ -92,6 +123,7 @@ void credit_subscriber(Engine *engine, EngineJob *job, const JS::Value &promise)
     auto found = engine->subscriptions.find(id_of(engine->cx, promise));
     if (found == engine->subscriptions.end())
         return;
+    job->method = found->second.method;
     job->site = found->second.site;
     job->subscriber = found->second.task;
     job->subscribed = true;
@@ -127,7 +159,7 @@ bool has_flag(const JS::Value &reaction, int32_t flag) {
 }
 
 EngineJob describe(Engine *engine, JS::HandleValue reaction) {
-    EngineJob job = {ENGINE_JOB_THENABLE, ENGINE_UNDEFINED, {}, 0, false, false};
+    EngineJob job = {ENGINE_JOB_THENABLE, nullptr, ENGINE_UNDEFINED, {}, 0, false, false};
     if (reaction.isUndefined()) {
         credit_running_task(engine, &job);
         return job;
@@ -140,10 +172,12 @@ EngineJob describe(Engine *engine, JS::HandleValue reaction) {
     job.kind = ENGINE_JOB_REACTION;
     job.function = engine->keep(slot_of(reaction, job.rejected ? layout::REACTION_ON_REJECTED
                                                                : layout::REACTION_ON_FULFILLED));
-    if (engine->subscribing)
+    if (engine->subscribing) {
+        job.method = engine->subscribing_for;
         credit_running_task(engine, &job);
-    else
+    } else {
         credit_subscriber(engine, &job, slot_of(reaction, layout::REACTION_PROMISE));
+    }
     return job;
 }
 
@@ -187,6 +221,16 @@ void track_rejection(JSContext *cx, bool, JS::HandleObject promise,
                            state == JS::PromiseRejectionHandlingState::Handled);
 }
 
+void stand_in(Engine *engine, JS::HandleObject owner, const char *key, unsigned length,
+              JSNative native, int32_t row) {
+    JSContext *cx = engine->cx;
+    JS::RootedValue original(cx);
+    JS::RootedValue note(cx, JS::Int32Value(row));
+    engine->must(JS_GetProperty(cx, owner, key, &original));
+    JS::RootedObject function(cx, values_new_native(engine, native, key, length, original, note));
+    engine->must(JS_DefineProperty(cx, owner, key, function, 0));
+}
+
 } // namespace
 
 void jobs_install_queue(Engine *engine) {
@@ -212,14 +256,17 @@ void engine_describe_jobs(Engine *engine) {
     JSContext *cx = engine->cx;
     engine->describes_jobs = true;
     JS::RootedObject prototype(cx, engine->must(JS::GetPromisePrototype(cx)));
-    JS::RootedValue original(cx);
-    engine->must(JS_GetProperty(cx, prototype, "then", &original));
-    JS::RootedObject then(
-        cx, values_new_native(engine, noted_then, "then", 2, original, JS::UndefinedHandleValue));
-    engine->must(JS_DefineProperty(cx, prototype, "then", then, 0));
+    JS::RootedObject constructor(cx, engine->must(JS::GetPromiseConstructor(cx)));
+    stand_in(engine, prototype, "then", 2, noted_then, 0);
+    for (size_t row = 0; row < COUNT_OF(CALLERS); row++) {
+        const char *dot = strchr(CALLERS[row], '.');
+        stand_in(engine, dot ? constructor : prototype, dot ? dot + 1 : CALLERS[row], 1,
+                 noted_caller, static_cast<int32_t>(row));
+    }
 }
 
-void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame) {
+void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame,
+                    const char *method) {
     engine->subscriptions[promise_id] = {engine->host.current_task(engine->host.context), site,
-                                         frame};
+                                         frame, method};
 }

@@ -185,7 +185,11 @@ const char *engine_function_name(Engine *engine, EngineValue function) {
         JS_ClearPendingException(cx);
     if (name.isNothing() || !name->isDataDescriptor())
         return "";
-    return engine_to_string(engine, engine->keep(name->value()), nullptr);
+    const char *text = engine_to_string(engine, engine->keep(name->value()), nullptr);
+    for (std::string_view bound = "bound ";
+         std::string_view(text).substr(0, bound.size()) == bound;)
+        text += bound.size();
+    return text;
 }
 
 EngineValue engine_get(Engine *engine, EngineValue object, const char *key) {

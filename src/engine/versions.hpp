@@ -4,6 +4,7 @@
 #include <js/ContextOptions.h>
 #include <js/Date.h>
 #include <js/ErrorReport.h>
+#include <js/GCAPI.h>
 #include <js/Modules.h>
 #include <js/Promise.h>
 #include <js/SavedFrameAPI.h>
@@ -35,6 +36,15 @@ inline void configure_realm(JS::RealmOptions &options) {
 template <double (*now_us)(JSContext *)> void set_date_source() {
     JS::SetReduceMicrosecondTimePrecisionCallback(
         [](double, JS::RTPCallerTypeToken, JSContext *cx) { return now_us(cx); });
+}
+
+template <void (*tell)(JSContext *, JS::GCNurseryProgress)> bool watch_nursery(JSContext *cx) {
+    return JS::AddGCNurseryCollectionCallback(
+        cx,
+        [](JSContext *its_cx, JS::GCNurseryProgress progress, JS::GCReason, void *) {
+            tell(its_cx, progress);
+        },
+        nullptr);
 }
 
 inline bool describe_caller(JSContext *cx, JS::AutoFilename *file, uint32_t *line,
@@ -71,10 +81,18 @@ inline void configure_context(JSContext *) {
 
 inline void configure_realm(JS::RealmOptions &options) {
     options.creationOptions().setWeakRefsEnabled(JS::WeakRefSpecifier::EnabledWithoutCleanupSome);
+    /* Names the property that was read from undefined, as later versions do. */
+    options.creationOptions().setPropertyErrorMessageFixEnabled(true);
 }
 
 template <double (*now_us)(JSContext *)> void set_date_source() {
     JS::SetReduceMicrosecondTimePrecisionCallback([](double, JSContext *cx) { return now_us(cx); });
+}
+
+template <void (*tell)(JSContext *, JS::GCNurseryProgress)> bool watch_nursery(JSContext *cx) {
+    JS::SetGCNurseryCollectionCallback(cx, [](JSContext *its_cx, JS::GCNurseryProgress progress,
+                                              JS::GCReason) { tell(its_cx, progress); });
+    return true;
 }
 
 inline bool describe_caller(JSContext *cx, JS::AutoFilename *file, uint32_t *line,

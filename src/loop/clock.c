@@ -88,6 +88,13 @@ void loop_resume_clock(Loop *loop) {
         stopwatch_start(&loop->clock.watch);
 }
 
+void loop_note_collecting(Loop *loop, bool begins) {
+    if (begins)
+        stopwatch_hold(&loop->clock.watch);
+    else
+        stopwatch_release(&loop->clock.watch);
+}
+
 static void report_move(Loop *loop, int64_t by_us, TraceReason reason) {
     loop_report(loop, &(TraceEvent){.type = TRACE_CLOCK, .reason = reason, .delay_us = by_us});
 }

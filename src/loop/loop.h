@@ -150,6 +150,9 @@ void loop_note_output(Loop *loop);
  * attaching the debugger), so that it is never taken for a long computation. Pairs may nest. */
 void loop_pause_clock(Loop *loop);
 void loop_resume_clock(Loop *loop);
+/* The same for a garbage collection, which comes when it likes and clears up after the tracer too.
+ * It does not end a computation, and writes no event, so it may be called at any moment. */
+void loop_note_collecting(Loop *loop, bool begins);
 /* Whether a schedule was given. Math.random must then be loop_random(). */
 bool loop_pinned(const Loop *loop);
 /* After the run: returns 0, or -1 with the reason in `error` if the schedule was for another script

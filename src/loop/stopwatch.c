@@ -5,7 +5,7 @@
 enum {
     /* Below this a stretch is free: a statement, a traced step, a console.log. */
     TRIFLE_US = 200,
-    /* From this on it is billed. Cold code and a collection of a small heap stay well below. */
+    /* From this on it is billed. Cold code stays well below. */
     LONG_US = 10 * 1000,
     /* Stretches between the two are billed together once they reach this, so that work cut into
      * slices still lets timers come due. */
@@ -67,6 +67,23 @@ int64_t stopwatch_lap(Stopwatch *watch) {
     }
     start_at(watch, wall_us);
     return bill_us;
+}
+
+void stopwatch_hold(Stopwatch *watch) {
+    if (watch->holds++ > 0)
+        return;
+    watch->held_wall_us = stopwatch_wall_us();
+    watch->held_cpu_us = read_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
+void stopwatch_release(Stopwatch *watch) {
+    if (--watch->holds > 0)
+        return;
+    watch->sample_cpu_us += read_us(CLOCK_THREAD_CPUTIME_ID) - watch->held_cpu_us;
+    int64_t held_us = stopwatch_wall_us() - watch->held_wall_us;
+    watch->sample_wall_us += held_us;
+    watch->started_wall_us += held_us;
+    watch->checked_wall_us += held_us;
 }
 
 void stopwatch_forgive(Stopwatch *watch) {

@@ -16,6 +16,8 @@ typedef struct {
     int64_t used_us;   /* by this stretch, as last checked */
     int64_t billed_us; /* how far the clock has moved during it */
     int64_t owed_us;   /* by earlier stretches, each too short to be billed alone */
+    int64_t held_cpu_us, held_wall_us;
+    unsigned holds;
 } Stopwatch;
 
 /* The monotonic wall clock. */
@@ -27,5 +29,8 @@ void stopwatch_start(Stopwatch *watch);
 int64_t stopwatch_check(Stopwatch *watch, int64_t moved_us);
 /* The same, but the stretch ends and the next begins. */
 int64_t stopwatch_lap(Stopwatch *watch);
+/* The time between these two is left out of the stretch. Pairs may nest. */
+void stopwatch_hold(Stopwatch *watch);
+void stopwatch_release(Stopwatch *watch);
 /* Forgets the short stretches so far: the loop has slept, so they made nothing late. */
 void stopwatch_forgive(Stopwatch *watch);

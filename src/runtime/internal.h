@@ -36,6 +36,7 @@ struct Runtime {
     bool rejection_reported; /* until one is, a late handler is no news */
     size_t microtasks_waiting;
     EngineSite job_site; /* of the microtask that is running */
+    const char *job_method;
 
     bool exited; /* no more JavaScript runs */
     int exit_code;

@@ -84,6 +84,19 @@ static uint32_t current_task(void *context) {
     return loop_current_task(runtime->loop);
 }
 
+static EngineSite current_job(void *context, const char **method) {
+    const Runtime *runtime = context;
+    if (!*method)
+        *method = runtime->job_method;
+    return runtime->job_site;
+}
+
+static void on_collecting(void *context, bool begins) {
+    const Runtime *runtime = context;
+    if (!runtime->exited)
+        loop_note_collecting(runtime->loop, begins);
+}
+
 static int64_t date_us(void *context) {
     const Runtime *runtime = context;
     return loop_epoch_us(runtime->loop) + loop_read_clock_us(runtime->loop);
@@ -114,6 +127,8 @@ static bool start(Runtime *runtime, Buf *error) {
         .queue_job = tasks_queue_job,
         .rejection = rejections_note,
         .current_task = current_task,
+        .current_job = current_job,
+        .collecting = on_collecting,
         .date_us = date_us,
         .out_of_memory = on_out_of_memory,
     };

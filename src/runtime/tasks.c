@@ -11,6 +11,7 @@ typedef struct {
     EngineRef named; /* what the task is called after; null if its first event said all */
     LoopOrigin origin;
     EngineSite site;
+    const char *method;
     uint32_t rounds; /* how often it has yet to let the other microtasks go first */
 } Microtask;
 
@@ -30,9 +31,11 @@ static LoopOutcome run_microtask(void *context, void *data) {
     EngineMark mark = engine_mark(engine);
     EngineValue named = microtask->named ? engine_deref(engine, microtask->named) : ENGINE_NULL;
     runtime->job_site = microtask->site;
+    runtime->job_method = microtask->method;
     LoopOutcome outcome = runtime_apply(runtime, engine_deref(engine, microtask->function),
                                         ENGINE_UNDEFINED, ENGINE_UNDEFINED, named);
     runtime->job_site = (EngineSite){0};
+    runtime->job_method = NULL;
     engine_release(engine, mark);
     return outcome;
 }
@@ -66,12 +69,13 @@ static void describe_job(Runtime *runtime, Microtask *microtask, EngineValue job
         [ENGINE_JOB_THENABLE] = {KIND_THENABLE, "resolve"},
     };
     Engine *engine = runtime->engine;
-    /* A promise that a reaction returns is adopted once the user's frame has gone. */
-    bool is_here = about->subscribed && about->subscriber == loop_current_task(runtime->loop);
-    microtask->site = about->site.file || !is_here ? about->site : runtime->job_site;
+    bool is_method = about->kind == ENGINE_JOB_REACTION && about->method;
+    microtask->method = is_method ? about->method : labels[about->kind].api;
+    microtask->site = about->site;
     microtask->origin = (LoopOrigin){
         .kind = labels[about->kind].kind,
-        .api = trace_intern(runtime->writer, labels[about->kind].api),
+        .api =
+            trace_intern(runtime->writer, microtask->method),
         .site = tracer_site(microtask->site),
         .subscriber = about->subscriber,
         .subscribed = about->subscribed,

@@ -34,6 +34,24 @@ static void computes_for_us(Stage *stage) {
     loop_resume_clock(stage->loop);
 }
 
+static void collects_garbage(Stage *stage) {
+    timer_and_immediate(stage);
+    loop_note_collecting(stage->loop, true);
+    loop_note_collecting(stage->loop, true);
+    loop_note_collecting(stage->loop, false);
+    compute(60000);
+    loop_note_collecting(stage->loop, false);
+}
+
+static void computes_between_collections(Stage *stage) {
+    timer_and_immediate(stage);
+    for (int slice = 0; slice < 30; slice++) {
+        compute(2000);
+        loop_note_collecting(stage->loop, true);
+        loop_note_collecting(stage->loop, false);
+    }
+}
+
 static void is_held_up(Stage *stage) {
     timer_and_immediate(stage);
     uv_sleep(60);
@@ -49,6 +67,8 @@ static void test_only_a_long_computation_makes_timers_late(void **state) {
     (void)state;
     stage_expect((Stage){.count = 20}, computes, "timer immediate");
     stage_expect((Stage){.count = 20}, computes_for_us, "immediate timer");
+    stage_expect((Stage){.count = 20}, collects_garbage, "immediate timer");
+    stage_expect((Stage){.count = 20}, computes_between_collections, "timer immediate");
     stage_expect((Stage){.count = 20}, is_held_up, "immediate timer");
     stage_expect((Stage){.count = 20}, is_traced, "immediate timer");
 }

@@ -177,3 +177,26 @@ test('the stack of an overflow is cut to ten frames', () => {
   const [{ text }] = only(trace(['(function dive() { dive(); })();']), 'error');
   assert.match(text, /\nRangeError: .*\n( {4}at dive .*\n){10}$/);
 });
+
+test('a promise job says which method subscribed it, and on which line', () => {
+  const events = trace([
+    'const later = new Promise((resolve) => setTimeout(resolve));',
+    'Promise.reject().catch(() => {});',
+    'Promise.race([1]);',
+    'later.catch(() => {});',
+    'Promise.all((function* () {',
+    '  yield later.then(() => {}); })());',
+    'Promise.resolve().then(() => later);',
+    'later.finally(() => {});',
+  ]);
+  const jobs = events.filter(({ kind }) => kind === 'promise');
+  assert.equal(
+    jobs.map(({ api, line }) => `${api}:${line}`).join(' '),
+    'catch:2 Promise.race:3 then:7 catch:4 then:6 finally:8 resolve:7 Promise.all:5 finally:8 resolve:8',
+  );
+});
+
+test('a bound function waits under the name that it runs under', () => {
+  const events = trace(['function tick() {}', 'setTimeout(tick.bind(null).bind(null));']);
+  assert.equal(only(events, 'wait')[0].name, 'tick');
+});
