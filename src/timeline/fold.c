@@ -161,8 +161,29 @@ static void start_task(Fold *fold, TraceTask task) {
         (StateRunning){task, state->position, state->frame_count};
 }
 
+static StatePause *find_pause(State *state, TraceSite site) {
+    for (int i = 0; i < STATE_MAX_PAUSES; i++)
+        if (state->pauses[i].count && memcmp(&state->pauses[i].site, &site, sizeof site) == 0)
+            return &state->pauses[i];
+    return NULL;
+}
+
+static void pop_frame(State *state, const TraceEvent *event) {
+    state->frame_count--;
+    if (event->reason != REASON_AWAIT || !event->site.file)
+        return;
+    StatePause *pause = find_pause(state, event->site);
+    for (int i = 0; !pause && i < STATE_MAX_PAUSES; i++)
+        pause = state->pauses[i].count ? NULL : &state->pauses[i];
+    if (pause)
+        *pause = (StatePause){event->site, pause->count + 1};
+}
+
 static void push_frame(Fold *fold, const TraceEvent *call) {
     State *state = &fold->state;
+    StatePause *pause = call->resumed ? find_pause(state, call->site) : NULL;
+    if (pause)
+        pause->count--;
     reserve_stacks(fold, state->frame_count + 1, state->running_count);
     state->frames[state->frame_count++] = (StateFrame){
         .name = call->name,
@@ -211,7 +232,7 @@ void fold_step(Fold *fold, const Timeline *timeline) {
         push_frame(fold, &event);
         break;
     case TRACE_RETURN:
-        state->frame_count--;
+        pop_frame(state, &event);
         break;
     case TRACE_LINE:
         if (top)

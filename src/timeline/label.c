@@ -31,10 +31,22 @@ static void add_description(Buf *out, const Timeline *timeline, const TimelineTa
     }
 }
 
+static bool is_named_by(const TimelineTask *task, uint32_t horizon) {
+    return task->named_at == TIMELINE_NEVER || task->named_at < horizon;
+}
+
+TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon) {
+    const TimelineTask *record = timeline_task(timeline, task);
+    TraceString name = is_named_by(record, horizon)
+                           ? record->name
+                           : timeline_event(timeline, record->created_at).name;
+    /* "(module)" is only what the frame of a file's top level is called. */
+    return *timeline_string(timeline, name) == '(' ? 0 : name;
+}
+
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {
     const TimelineTask *task = timeline_task(timeline, id);
-    bool named = task->named_at == TIMELINE_NEVER || task->named_at < horizon;
-    TraceString name = named ? task->name : timeline_event(timeline, task->created_at).name;
+    TraceString name = label_task_name(timeline, id, horizon);
     if (task->kind == KIND_SCRIPT) {
         buf_puts(out, "main script");
     } else if (name) {
@@ -42,7 +54,8 @@ void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t h
     } else {
         add_description(out, timeline, task);
         /* People know an anonymous function by the line that they wrote it on. */
-        bool by_function = named && task->function_site.line && task->kind != KIND_AWAIT;
+        bool by_function =
+            is_named_by(task, horizon) && task->function_site.line && task->kind != KIND_AWAIT;
         uint32_t line = by_function ? task->function_site.line : task->site.line;
         if (line && task->kind != KIND_THENABLE)
             buf_printf(out, ":%u", line);

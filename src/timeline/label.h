@@ -4,6 +4,8 @@
 #include "base/buf.h"
 #include "timeline/timeline.h"
 
+/* The name of a task's function going by the events before `horizon`, or 0 if it has none. */
+TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon);
 /* The callback's name ("foo"), or else what it is and where it was asked for ("timeout:3",
  * "adopt returned promise", "main script"). A name that arrived at event `horizon` or later is not
  * used; pass TIMELINE_NEVER for all that is known. */

@@ -1,11 +1,11 @@
-/* Fills in the phrase that narrate_story.c picks. */
+/* Fills in the phrase that narrate_choose.c picks. */
 #include "timeline/narrate.h"
 
 #include "base/text.h"
 #include "timeline/label.h"
-#include "timeline/narrate_story.h"
+#include "timeline/narrate_choose.h"
+#include "timeline/phrase.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const struct {
@@ -39,20 +39,6 @@ static void add_task(Buf *out, const Story *story, TraceTask id) {
     }
 }
 
-/* A return does not say which call it ends, so look back for that, but not for ever. */
-static uint32_t find_call(const Story *story) {
-    uint32_t depth = 0;
-    for (uint32_t at = story->step.event; at > 0 && story->step.event - at < STEPS_LOOKAHEAD;
-         at--) {
-        TraceType type = timeline_event(story->timeline, at).type;
-        if (type == TRACE_RETURN)
-            depth++;
-        else if (type == TRACE_CALL && depth-- <= 1)
-            return at;
-    }
-    return TIMELINE_NEVER;
-}
-
 /* Whether that call is the first of its run, and so the callback itself. */
 static bool is_callbacks_own(const Story *story, uint32_t call_at) {
     uint32_t at = call_at - 1;
@@ -62,7 +48,7 @@ static bool is_callbacks_own(const Story *story, uint32_t call_at) {
 }
 
 static void add_function(Buf *out, const Story *story) {
-    uint32_t call_at = find_call(story);
+    uint32_t call_at = story_find_call(story);
     if (call_at == TIMELINE_NEVER) {
         buf_puts(out, "The function");
         return;
@@ -80,30 +66,29 @@ static void add_function(Buf *out, const Story *story) {
         buf_printf(out, "The anonymous function on line %u", call.site.line);
 }
 
+static void add_running(Buf *out, const Story *story) {
+    const TimelineRun *run = story_run(story);
+    if (run && run->task)
+        add_task(out, story, run->task);
+    else
+        buf_puts(out, run ? "The main script" : "The code");
+}
+
 static void add_api(Buf *out, const Story *story) {
     const TimelineTask *task = story_task(story);
     add_name(out,
              task->api ? timeline_string(story->timeline, task->api) : trace_kind_word(task->kind));
 }
 
-/* The line of an error's text that says what went wrong: Node prints the place above it. */
+/* An error's message, or the first line of output that is not empty. */
 static TimelineText headline(const TraceEvent *event) {
-    TimelineText first = {0};
-    const char *end = event->text + event->text_len;
-    for (const char *line = event->text; line < end;) {
-        const char *newline = memchr(line, '\n', (size_t)(end - line));
-        TimelineText text = {line, (size_t)((newline ? newline : end) - line)};
-        size_t word = 0;
-        while (word < text.len && (isalnum((unsigned char)line[word]) || line[word] == '_'))
-            word++;
-        if (event->type == TRACE_ERROR && word < text.len && strchr(": ", line[word]) &&
-            memmem(line, word, "Error", strlen("Error")))
-            return text;
-        if (!first.len)
-            first = text;
-        line += text.len + 1;
-    }
-    return first;
+    if (event->type == TRACE_ERROR && event->reason != REASON_SYNTAX)
+        return phrase_error_message(event);
+    TimelineText line = {event->text, event->text_len};
+    for (; line.len && *line.text == '\n'; line.len--)
+        line.text++;
+    const char *newline = line.len ? memchr(line.text, '\n', line.len) : NULL;
+    return newline ? (TimelineText){line.text, (size_t)(newline - line.text)} : line;
 }
 
 static void add_text(Buf *out, const Story *story) {
@@ -132,8 +117,11 @@ static void add_choice(Buf *out, const Story *story) {
 }
 
 static int64_t span_us(const Story *story) {
-    if (story->event.reason != REASON_SLEEP)
-        return story->event.delay_us;
+    if (story->event.reason != REASON_SLEEP) {
+        const TimelineRun *run = story_run(story);
+        return run ? story->event.time_us - timeline_event(story->timeline, run->started_at).time_us
+                   : story->event.delay_us;
+    }
     uint32_t position = steps_get(story->steps, story->number - 1).position;
     return story->event.time_us -
            timeline_event(story->timeline, position ? position - 1 : 0).time_us;
@@ -148,6 +136,8 @@ static void add_field(Buf *out, const Story *story, const char *field) {
     const TraceEvent *event = &story->event;
     if (is_field(field, "{task}"))
         add_task(out, story, event->task);
+    else if (is_field(field, "{running}"))
+        add_running(out, story);
     else if (is_field(field, "{other}") && story->other)
         add_task(out, story, story->other->task);
     else if (is_field(field, "{api}"))
@@ -184,23 +174,9 @@ static void add_filled(Buf *out, const Story *story, const char *phrase) {
     buf_puts(out, phrase);
 }
 
-static Story story_of(const Steps *steps, uint32_t number, const State *state) {
-    Story story = {.steps = steps,
-                   .timeline = steps_timeline(steps),
-                   .number = number,
-                   .step = steps_get(steps, number),
-                   .state = state};
-    if (number) {
-        story.event = timeline_event(story.timeline, story.step.event);
-        const TraceEvent *begin = timeline_begin(story.timeline);
-        story.browser = begin && begin->host == HOST_BROWSER;
-    }
-    return story;
-}
-
 void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
-    Phrase phrase = story_choose(&story);
+    Phrase phrase = narrate_choose(&story);
     while (phrases[phrase].fact == SAME)
         phrase--;
     add_filled(out, &story, phrases[phrase].fact);
@@ -213,7 +189,7 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {
     Story story = story_of(steps, number, state);
     bool varied = number && story_find_event(&story, TRACE_CHOICE, story.step.position).type;
-    Phrase phrase = varied ? SAY_CHOICE : story_choose(&story);
+    Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story);
     add_filled(out, &story, phrases[phrase].rule);
 }
 
@@ -229,6 +205,8 @@ static void add_other_file(Buf *out, const Story *story) {
 
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
+    if (story.step.type == TRACE_RETURN && story.event.reason == REASON_AWAIT && !story.step.folded)
+        buf_puts(out, "(‖ marks the place.)");
     if (!story.event.kind || story.step.folded || !story_is_unnamed(&story))
         return;
     Buf label = {0};
@@ -236,7 +214,7 @@ void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     const char *colon = strrchr(label.data, ':');
     const char *what = story.event.kind == KIND_AWAIT ? "what follows the await" : "the callback";
     if (story.event.kind == KIND_PROMISE && story_runs_no_code(&story))
-        what = "a link of the chain";
+        what = "a job of the promise";
     if (colon) {
         buf_printf(out, "(%s is %s on line %s", label.data, what, colon + 1);
         add_other_file(out, &story);

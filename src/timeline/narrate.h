@@ -9,5 +9,5 @@
 void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number);
 /* Appends the rule behind it, or nothing. `state` is the state at that step. */
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state);
-/* On the step that brings in a callback with no name, appends what its label means. */
+/* On the step that brings in a mark, or a callback with no name, appends what that means. */
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number);

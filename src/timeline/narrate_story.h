@@ -1,15 +1,8 @@
-/* One step as the narrator sees it, and which phrase tells it. */
+/* One step as the narrator sees it, and what can be found out about it. */
 #pragma once
 
-#include "timeline/narrate_phrases.h"
 #include "timeline/state.h"
 #include "timeline/steps.h"
-
-#define X(id, fact, rule) SAY_##id,
-typedef enum {
-    NARRATE_PHRASES(X)
-} Phrase;
-#undef X
 
 typedef struct {
     const Steps *steps;
@@ -22,16 +15,31 @@ typedef struct {
     const StateEntry *other; /* what {other} stands for */
 } Story;
 
-/* Sets `other` if the phrase needs it. */
-Phrase story_choose(Story *story);
+Story story_of(const Steps *steps, uint32_t number, const State *state);
 
-/* The task that the step is about, the run that it is in, and how late that run's timer was. */
+/* The task that the step is about. */
 const TimelineTask *story_task(const Story *story);
-const TimelineRun *story_run(const Story *story);
-int64_t story_lateness_us(const Story *story);
 /* Whether that task goes by its kind and line, and whether it is known to call no function. */
 bool story_is_unnamed(const Story *story);
 bool story_runs_no_code(const Story *story);
-/* The step's last event of a type before event `end`, or one of TRACE_NONE. A choice counts only if
- * it departs from the default schedule. */
+/* Whether a task was made by the API of that name. */
+bool story_is_from(const Story *story, TraceTask task, const char *api);
+/* The run that the step is in, or NULL. A start and an end are in their own. */
+const TimelineRun *story_run(const Story *story);
+/* How late the timer of the run that the step starts is. */
+int64_t story_lateness_us(const Story *story);
+
+/* Each of these looks a bounded way, and gives an event of TRACE_NONE or TIMELINE_NEVER if it finds
+ * nothing. */
+
+/* The step's last event of a type before event `end`. A choice counts only if it departs from the
+ * default schedule, and a clock event only if it is the cost of output. */
 TraceEvent story_find_event(const Story *story, TraceType type, uint32_t end);
+/* The latest event about the step's task, before the step's own. */
+TraceEvent story_previous_event(const Story *story);
+/* The event after the step's. */
+TraceEvent story_next_event(const Story *story);
+/* For an end: how the run's last function left the stack. */
+TraceEvent story_last_return(const Story *story);
+/* The call that the step's event makes, ends or happens in. */
+uint32_t story_find_call(const Story *story);

@@ -43,6 +43,17 @@ typedef struct {
     uint32_t first_frame; /* the depth of the stack when it started */
 } StateRunning;
 
+/* An await at which `count` calls are paused. */
+typedef struct {
+    TraceSite site;
+    uint32_t count;
+} StatePause;
+
+enum {
+    /* Awaits beyond this many different ones go unmarked. */
+    STATE_MAX_PAUSES = 16
+};
+
 typedef struct {
     uint32_t position; /* how many events have been applied */
     int64_t time_us;
@@ -60,6 +71,7 @@ typedef struct {
     uint32_t frame_count;
     StateRunning *running; /* outermost first: a browser runs microtasks inside a task */
     uint32_t running_count;
+    StatePause pauses[STATE_MAX_PAUSES]; /* in no order; those with a count of 0 are free */
 } State;
 
 /* A movable place in a timeline, which must outlive it. */

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t event;    /* the index of the event that it is about */
     uint32_t position; /* how many events its picture has applied: pass it to cursor_seek() */
     uint32_t site_at;  /* the latest event at a place in the source, or TIMELINE_NEVER */
-    uint16_t folded;   /* for a start or an enqueue: how many more like it the step stands for */
+    uint16_t folded;   /* how many more events like that one the step stands for */
     uint8_t type;      /* the TraceType of `event` */
 } Step;
 

@@ -1,5 +1,6 @@
 #include "timeline/steps_scanner.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 static TraceEvent peek(const Move *move, uint32_t index) {
@@ -65,6 +66,8 @@ static void yield(Move *move, uint32_t index, TraceType type, uint32_t folded) {
     take_details(move);
     bool continues = scanner->last.type == type && scanner->last.position == index;
     scanner->streak = continues ? scanner->streak + 1 : 0;
+    bool is_news = type == TRACE_START || type == TRACE_OUTPUT || type == TRACE_WAIT;
+    scanner->quiet_steps = is_news ? 0 : scanner->quiet_steps + 1;
     scanner->last = (Step){index, scanner->next, scanner->site_at, (uint16_t)folded, (uint8_t)type};
     move->found[move->found_count++] = scanner->last;
 }
@@ -138,6 +141,9 @@ static void scan_start(Move *move, uint32_t index, const TraceEvent *event) {
     Scanner *scanner = move->scanner;
     Signature signature = signature_of(move, event->task);
     scanner->drain_due = true;
+    /* 'beforeExit' is no business of the phase that the last turn happened to end in. */
+    if (event->kind == KIND_HOOK && peek(move, scanner->held[HELD_PHASE]).phase != PHASE_EXIT)
+        scanner->held[HELD_PHASE] = TIMELINE_NEVER;
     if (!in_pattern(scanner, signature)) {
         scanner->pattern[scanner->pattern_changes++ % PATTERN_LENGTH] = signature;
         scanner->repeats = 0;
@@ -168,14 +174,43 @@ static void scan_call(Move *move, uint32_t index, const TraceEvent *call) {
     scan_output(move, output_at, TRACE_OUTPUT);
 }
 
+/* Folds a long computation, up to the last statement before anything else happens. */
+static bool fold_statements(Move *move, uint32_t index) {
+    Scanner *scanner = move->scanner;
+    if (scanner->quiet_steps < SHOWN_QUIET_STEPS || (steps_options(move->steps) & STEPS_UNFOLDED))
+        return false;
+    uint32_t count = 0;
+    uint32_t end = index;
+    for (uint32_t at = scanner->next; at < move->limit; at++) {
+        TraceType type = peek(move, at).type;
+        if (type == TRACE_LINE) {
+            count++;
+            end = at;
+        } else if (type != TRACE_CALL && type != TRACE_RETURN && type != TRACE_VARIABLES) {
+            break;
+        }
+    }
+    if (count < SHOWN_REPEATS)
+        return false;
+    while (scanner->next < end) {
+        TraceEvent event = peek(move, scanner->next);
+        take(move, &event);
+    }
+    yield(move, index, TRACE_LINE, count - 1);
+    return true;
+}
+
 /* A line is one step with an API that it calls at once, and none if the marker would not move. */
 static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceSite marked) {
     TraceEvent next = take_details(move);
+    bool moves_marker = line->site.file != marked.file || line->site.line != marked.line;
+    if ((moves_marker || next.type == TRACE_CALL) && fold_statements(move, index))
+        return;
     if (next.type == TRACE_CALL && !next.site.file) {
         uint32_t call_at = move->scanner->next;
         take(move, &next);
         scan_call(move, call_at, &next);
-    } else if (line->site.file != marked.file || line->site.line != marked.line) {
+    } else if (moves_marker) {
         yield(move, index, TRACE_LINE, 0);
     }
 }
@@ -196,7 +231,9 @@ static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
 
 static void scan_frame_event(Move *move, uint32_t index, const TraceEvent *event,
                              TraceSite marked) {
-    if (frames_are_sampled(move) || (move->scanner->skipping && event->type == TRACE_RETURN))
+    const Scanner *scanner = move->scanner;
+    bool only_balances = scanner->skipping || scanner->depth < scanner->exit_depth;
+    if (frames_are_sampled(move) || (only_balances && event->type == TRACE_RETURN))
         return;
     if (event->type == TRACE_LINE)
         scan_line(move, index, event, marked);
@@ -206,15 +243,32 @@ static void scan_frame_event(Move *move, uint32_t index, const TraceEvent *event
         scan_return(move, index, event);
 }
 
+/* An await of what is ready queues the rest of its function and then pauses: that is one move. */
+static void scan_enqueue(Move *move, uint32_t index, const TraceEvent *event) {
+    TraceEvent next = peek(move, move->scanner->next);
+    if (event->kind != KIND_AWAIT || next.type != TRACE_RETURN || next.reason != REASON_AWAIT ||
+        memcmp(&next.site, &event->site, sizeof next.site) != 0) {
+        yield_streak(move, index, event);
+        return;
+    }
+    take(move, &next);
+    next = peek(move, move->scanner->next);
+    if (next.type == TRACE_END)
+        take(move, &next);
+    yield(move, index, TRACE_ENQUEUE, 0);
+}
+
 static void scan_task_event(Move *move, uint32_t index, const TraceEvent *event) {
     if (event->type == TRACE_END)
         move->scanner->skipping = false;
-    if (hides(move, event, index))
+    if (hides(move, event, index) || move->scanner->depth < move->scanner->exit_depth)
         return;
     if (event->type == TRACE_START)
         scan_start(move, index, event);
     else if (event->type == TRACE_END)
         yield(move, index, TRACE_END, 0);
+    else if (event->type == TRACE_ENQUEUE)
+        scan_enqueue(move, index, event);
     else
         yield_streak(move, index, event);
 }
@@ -223,6 +277,8 @@ static void scan_loop_event(Move *move, uint32_t index, const TraceEvent *event)
     Scanner *scanner = move->scanner;
     unsigned options = steps_options(move->steps);
     if (event->type == TRACE_PHASE) {
+        if (event->phase == PHASE_EXIT && !frames_are_sampled(move))
+            scanner->exit_depth = scanner->depth;
         if (event->phase != PHASE_MAIN && !(options & STEPS_NO_PHASES))
             scanner->held[HELD_PHASE] = index;
     } else if (event->type == TRACE_DRAIN) {

@@ -10,6 +10,9 @@ enum {
     SETTLED_EVENTS = MAX_STEP_EVENTS + STEPS_LOOKAHEAD,
     /* Repeats shown one by one before the rest fold: enough to see the pattern. */
     SHOWN_REPEATS = 10,
+    /* The same for statements and calls that neither print nor schedule: enough for a small
+     * recursion to be seen whole. */
+    SHOWN_QUIET_STEPS = 64,
     /* How many different callbacks a repeating pattern may have. */
     PATTERN_LENGTH = 4,
     /* How many callers' lines are remembered. Past that, a step may only repeat its line. */
@@ -37,13 +40,16 @@ typedef struct {
     TraceSite marked;                      /* the line that the source panel points at */
     TraceSite callers[REMEMBERED_CALLERS]; /* where it goes back to, by depth */
     uint32_t depth;
+    uint32_t
+        exit_depth; /* the frames that process.exit() was called under, and which never return */
     uint32_t held[HELD_COUNT];
     bool drain_due; /* a callback has been shown since the last drain */
     bool skipping;
     Signature pattern[PATTERN_LENGTH];
     uint32_t pattern_changes;
-    uint32_t repeats; /* callbacks of the pattern in a row, with no output or sleep between */
-    uint32_t streak;  /* steps in a row like the last one, with no other event between */
+    uint32_t repeats;     /* callbacks of the pattern in a row, with no output or sleep between */
+    uint32_t streak;      /* steps in a row like the last one, with no other event between */
+    uint32_t quiet_steps; /* since a callback started, printed or handed something to the host */
     Step last;
 } Scanner;
 

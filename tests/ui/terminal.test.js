@@ -143,6 +143,15 @@ test('NO_COLOR leaves only colour out, and an ASCII locale gets ASCII', async (t
   assert.doesNotMatch(attributes, /[[;](3[0-8]|9\d)[;m]/);
 });
 
+test('no escape sequence or emoji of the script disturbs the terminal', async (t) => {
+  const script = '// \x1b]2;source\x07\nconsole.log("\\x1b]2;output\\x07\\x1b[2J\\n👩‍💻 ⚠️")';
+  const term = terminal(t, '$L a.js', { 'a.js': script });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('End');
+  await term.sees(/␛\]2;source␇[^]*␛\]2;output␇␛\[2J[^]*👩💻 ⚠ +│[^]*exited with code 0/);
+  assert.doesNotMatch(term.ask('#{pane_title}'), /source|output/);
+});
+
 test('a paused viewer never wakes up', async (t) => {
   const term = terminal(t, '$L a.js');
   await term.sees(/step 0\/[1-9]/);

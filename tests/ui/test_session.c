@@ -137,8 +137,46 @@ static void an_uncaught_error_shows_with_its_stack(void **state) {
     driver_press(driver, "↓*3");
     assert_shows(driver, "Nothing catches “Error: boom”");
     assert_shows(driver, "at deep");
-    driver_press(driver, "End z");
+    driver_press(driver, "End");
+    assert_shows(driver, "│  Error: boom");
+    assert_shows(driver, "│▶ 1 ");
+    assert_hides(driver, "^");
+    driver_press(driver, "z");
     assert_shows(driver, "at outer");
+    driver_close(driver);
+}
+
+static void an_await_is_marked_until_every_call_has_resumed(void **state) {
+    (void)state;
+    Driver *driver = driver_open("async function f() {\n  await 0;\n}\nf();\nf();", 80, 24);
+    assert_hides(driver, "2‖");
+    driver_press(driver, "↓*2");
+    assert_shows(driver, "2‖");
+    driver_press(driver, "↓");
+    assert_hides(driver, "2‖");
+    driver_close(driver);
+}
+
+static void a_stuck_program_says_so_and_how_to_stop_it(void **state) {
+    (void)state;
+    Driver *driver = driver_start(driver_options("for (;;) {}"), 80, 24);
+    driver_press(driver, "↓*2");
+    driver_wait_for(driver, "still running");
+    assert_shows(driver, "K stop the program");
+    driver_press(driver, "K");
+    driver_wait_for(driver, "was stopped before its end");
+    driver_close(driver);
+}
+
+static void a_label_keeps_its_line_and_a_timer_its_time(void **state) {
+    (void)state;
+    Driver *driver = driver_open("require('fs').promises.readFile('none').catch(() => {});\n"
+                                 "const id = setInterval(() => clearInterval(id), 900);",
+                                 80, 24);
+    driver_press(driver, "/ interval:2 Enter");
+    assert_shows(driver, "│ fs.promises.…:1 │");
+    assert_shows(driver, "│ interval:2      │");
+    assert_shows(driver, "━ 900 ms │");
     driver_close(driver);
 }
 
@@ -298,6 +336,9 @@ int main(void) {
         cmocka_unit_test(an_endless_program_is_held_ahead_of_the_playhead),
         cmocka_unit_test(the_console_joins_writes_into_lines),
         cmocka_unit_test(an_uncaught_error_shows_with_its_stack),
+        cmocka_unit_test(an_await_is_marked_until_every_call_has_resumed),
+        cmocka_unit_test(a_stuck_program_says_so_and_how_to_stop_it),
+        cmocka_unit_test(a_label_keeps_its_line_and_a_timer_its_time),
         cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),
         cmocka_unit_test(why_explains_the_step_and_compares_it),
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),

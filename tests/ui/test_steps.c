@@ -107,6 +107,22 @@ static void repeats_fold_but_are_counted_and_never_hide_output(void **state) {
     timeline_free(timeline);
 }
 
+static void a_long_computation_folds_up_to_what_it_prints(void **state) {
+    (void)state;
+    const char *script =
+        "let sum = 0;\nfor (let i = 0; i < 500; i++)\n  sum += i;\nconsole.log(sum);";
+    expect_story(script, 0,
+                 "more statements run, folded into this step.\nconsole.log prints “124750”.");
+    Timeline *timeline = driver_trace(script);
+    Steps *folded = all_steps(timeline, 0);
+    Steps *unfolded = all_steps(timeline, STEPS_UNFOLDED);
+    assert_in_range(steps_last(folded), 64, 100);
+    assert_true(steps_last(unfolded) > 1000);
+    steps_free(folded);
+    steps_free(unfolded);
+    timeline_free(timeline);
+}
+
 /* Strings are not events, so the copy gets as many blank ones as any script here needs. */
 static Timeline *timeline_with_strings(void) {
     Timeline *timeline = timeline_new();
@@ -204,6 +220,7 @@ int main(void) {
         cmocka_unit_test(the_drain_comes_between_two_timers),
         cmocka_unit_test(empty_turns_fold_and_lessons_can_do_without_phases),
         cmocka_unit_test(repeats_fold_but_are_counted_and_never_hide_output),
+        cmocka_unit_test(a_long_computation_folds_up_to_what_it_prints),
         cmocka_unit_test(steps_do_not_depend_on_how_the_trace_arrived),
         cmocka_unit_test(internal_work_folds_away_unless_it_turns_out_to_be_the_users),
     };

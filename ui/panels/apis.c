@@ -2,10 +2,16 @@
 #include "ui/panels/panels.h"
 
 #include "base/text.h"
+#include "timeline/label.h"
 
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
+
+enum {
+    US_PER_MS = 1000,
+    TIME_COLS = sizeof " 999 ms" - 1,
+};
 
 static bool is_timer(const Scene *scene, const StateEntry *entry) {
     TraceKind kind = timeline_task(scene->timeline, entry->task)->kind;
@@ -14,44 +20,66 @@ static bool is_timer(const Scene *scene, const StateEntry *entry) {
 
 /* A timer's deadline is a whole millisecond, so a fresh one would show a little under its delay. */
 static int64_t time_left_us(const Scene *scene, const StateEntry *entry) {
-    enum {
-        US_PER_MS = 1000
-    };
     int64_t left_us = entry->due_us - scene->time_us;
     return left_us <= 0 ? 0 : (left_us + US_PER_MS - 1) / US_PER_MS * US_PER_MS;
 }
 
-static void draw_name_row(Scene *scene, Rect row, const StateEntry *entry) {
-    int right_cols = 0;
-    if (is_timer(scene, entry)) {
-        int64_t left_us = time_left_us(scene, entry);
-        const char *left = left_us ? scene_duration(scene, left_us) : "due";
-        right_cols = (int)text_width(left, strlen(left));
-        canvas_text(scene->canvas, row.x + row.width - right_cols, row.y, right_cols,
-                    left_us ? PLAIN(ROLE_TEXT) : BOLD(ROLE_TEXT), left);
-    }
-    scene_put_entry(scene, row.x, row.y, row.width - right_cols - (right_cols > 0), entry);
+/* Writes a timer's time left at the right of `row`, and returns the rest of the row. */
+static Rect draw_time_left(Scene *scene, Rect row, const StateEntry *entry) {
+    int64_t left_us = time_left_us(scene, entry);
+    const char *left = left_us ? scene_duration(scene, left_us) : "due";
+    int cols = (int)strlen(left);
+    canvas_text(scene->canvas, row.x + row.width - cols, row.y, cols,
+                left_us ? PLAIN(ROLE_TEXT) : BOLD(ROLE_TEXT), left);
+    row.width -= cols + 1;
+    return row;
 }
 
-/* A timer's bar runs down; anything else says what it is. */
-static void draw_detail_row(Scene *scene, Rect row, const StateEntry *entry) {
-    const TimelineTask *task = timeline_task(scene->timeline, entry->task);
-    if (!entry->ref && scene->host != HOST_BROWSER) {
-        int cols = (int)strlen(" unref");
-        row.width -= cols;
-        canvas_text(scene->canvas, row.x + row.width, row.y, cols, PLAIN(ROLE_MUTED), " unref");
-    }
-    if (!is_timer(scene, entry)) {
-        canvas_printf(scene->canvas, row.x, row.y, row.width, PLAIN(ROLE_MUTED), "↳ %s",
-                      task->api ? timeline_string(scene->timeline, task->api)
-                                : trace_kind_word(task->kind));
-        return;
-    }
+static void draw_bar(Scene *scene, Rect row, const StateEntry *entry) {
     int64_t whole_us = entry->delay_us ? entry->delay_us : entry->due_us - entry->since_us;
     double share = (double)time_left_us(scene, entry) / (double)MAX(whole_us, 1);
     canvas_fill(scene->canvas, row, PLAIN(ROLE_BORDER), "╌");
     row.width = (int)ceil(row.width * MIN(share, 1));
     canvas_fill(scene->canvas, row, scene_task_style(scene, entry->task, false), "━");
+}
+
+/* What made the task; or, if its label says that already, who is working on it. */
+static const char *describe(const Scene *scene, TraceTask id) {
+    static const char *const keepers[KIND_COUNT] = {
+        [KIND_FS] = "thread pool", [KIND_DNS] = "thread pool",  [KIND_WORK] = "thread pool",
+        [KIND_NET] = "the system", [KIND_CHILD] = "the system", [KIND_FRAME] = "next frame"};
+    const TimelineTask *task = timeline_task(scene->timeline, id);
+    if (keepers[task->kind] && !label_task_name(scene->timeline, id, steps_horizon(scene->step)))
+        return keepers[task->kind];
+    return task->api ? timeline_string(scene->timeline, task->api) : trace_kind_word(task->kind);
+}
+
+/* Given two rows, the second has a timer's bar, or says what anything else is. A long name then
+ * leaves its time to that row too. */
+static void draw_entry(Scene *scene, Rect area, const StateEntry *entry) {
+    Rect name = {area.x, area.y, area.width, 1};
+    Rect detail = {area.x, area.y + 1, area.height > 1 ? area.width : 0, 1};
+    if (detail.width && !entry->ref && scene->host != HOST_BROWSER) {
+        int cols = (int)strlen(" unref");
+        detail.width -= cols;
+        canvas_text(scene->canvas, detail.x + detail.width, detail.y, cols, PLAIN(ROLE_MUTED),
+                    " unref");
+    }
+    if (is_timer(scene, entry)) {
+        const char *label = scene_label(scene, entry->task);
+        if (detail.width > TIME_COLS &&
+            (int)text_width(label, strlen(label)) > name.width - TIME_COLS) {
+            draw_time_left(scene, detail, entry);
+            detail.width -= TIME_COLS;
+        } else {
+            name = draw_time_left(scene, name, entry);
+        }
+        draw_bar(scene, detail, entry);
+    } else {
+        canvas_printf(scene->canvas, detail.x, detail.y, detail.width, PLAIN(ROLE_MUTED), "↳ %s",
+                      describe(scene, entry->task));
+    }
+    scene_put_entry(scene, name.x, name.y, name.width, entry);
 }
 
 static void note_departure(Scene *scene, Rect area) {
@@ -79,9 +107,7 @@ void panel_apis(Scene *scene, Rect area) {
     const StateEntry *entry = scene_entry_at(scene, list, (uint32_t)first);
     for (int i = 0; entry && i < room; i++, entry = scene_next_entry(scene, entry)) {
         Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
-        draw_name_row(scene, row, entry);
-        if (entry_rows > 1)
-            draw_detail_row(scene, (Rect){row.x, row.y + 1, row.width, 1}, entry);
+        draw_entry(scene, (Rect){row.x, row.y, row.width, entry_rows}, entry);
         scene_add_item(scene, row, first + i, scene_entry_target(scene, entry));
     }
     scene_put_overflow(scene, first, count - first - room);

@@ -20,11 +20,22 @@ static bool has_source(const Scene *scene, TraceSite site) {
     return site.file && timeline_source(scene->timeline, site.file).text;
 }
 
+/* Where the step's error is, or the one that has ended the program. */
+static TraceSite error_site(const Scene *scene) {
+    const State *state = scene->state;
+    TraceEvent event = scene->event;
+    bool over = event.type == TRACE_FINISH || event.phase == PHASE_EXIT;
+    if (over && state->console_count && scene->host != HOST_BROWSER)
+        event = timeline_event(scene->timeline,
+                               timeline_console_event(scene->timeline, state->console_count - 1));
+    return event.type == TRACE_ERROR ? event.site : (TraceSite){0};
+}
+
 static Marker find_marker(const Scene *scene) {
     const State *state = scene->state;
     const TraceEvent *event = &scene->event;
-    if (event->type == TRACE_ERROR && has_source(scene, event->site))
-        return (Marker){event->site, "▶", ROLE_ERROR};
+    if (has_source(scene, error_site(scene)))
+        return (Marker){error_site(scene), "▶", ROLE_ERROR};
     for (uint32_t i = state->frame_count; i-- > 0;)
         if (has_source(scene, state->frames[i].site))
             return (Marker){state->frames[i].site, "▶", ROLE_ACCENT};
@@ -82,6 +93,15 @@ static bool is_caller_line(const State *state, TraceSite site) {
     return false;
 }
 
+static bool is_paused_line(const State *state, TraceSite site) {
+    for (int i = 0; i < STATE_MAX_PAUSES; i++) {
+        const StatePause *pause = &state->pauses[i];
+        if (pause->count && pause->site.file == site.file && pause->site.line == site.line)
+            return true;
+    }
+    return false;
+}
+
 static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *marker, int digits) {
     Canvas *canvas = scene->canvas;
     int gutter = digits + 2;
@@ -102,6 +122,8 @@ static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *mark
     if (breakpoints &&
         breakpoints_on_line(breakpoints, timeline_string(scene->timeline, site.file), site.line))
         canvas_text(canvas, code.x - 1, row.y, 1, BOLD(ROLE_ACCENT), "◆");
+    else if (is_paused_line(scene->state, site))
+        canvas_text(canvas, code.x - 1, row.y, 1, BOLD(ROLE_PROMISE), "‖");
     scene_add_item(scene, row, site.line - 1, (ViewTarget){.site = site});
 }
 

@@ -73,8 +73,7 @@ static void draw_row(Scene *scene, Rect area, const Row *row) {
     Rect text = rect_inset(area, 1, 0);
     canvas_text(scene->canvas, text.x + text.width - line_cols, text.y, line_cols,
                 PLAIN(ROLE_MUTED), line);
-    canvas_printf(scene->canvas, text.x, text.y, text.width - line_cols - (line_cols > 0), style,
-                  "%s%s", inferred ? "≈" : "", name);
+    scene_put_name(scene, text.x, text.y, text.width - line_cols - (line_cols > 0), style, name);
     if (!is_fresh(scene, row))
         return;
     bool arriving = row->is_callback && scene->step.type == TRACE_START && row->running->task;
@@ -105,8 +104,12 @@ void panel_stack(Scene *scene, Rect area) {
         if (i == 0)
             scene->departure = (ScenePoint){true, line.x + 1, line.y};
     }
-    if (state->skipping)
+    /* A callback that has just left an empty stack leaves from its floor. */
+    if (count == 0 && (!scene->event.kind || scene->event.kind == KIND_AWAIT))
+        scene->departure = (ScenePoint){true, area.x + 1, area.y + area.height - 1};
+    if (count > shown)
+        scene_put_overflow(scene, first, count - first - shown);
+    else if (state->skipping)
         scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "steps skipped");
-    scene_put_overflow(scene, first, count - first - shown);
     free(rows);
 }

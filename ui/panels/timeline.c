@@ -81,7 +81,7 @@ static void draw_block(Scene *scene, const Block *block, int nth, int y) {
         style.flags = STYLE_REVERSE | (run->ended_at >= scene->step.position ? STYLE_BOLD : 0);
     }
     Rect area = {block->x, y, block->width, 1};
-    canvas_text(scene->canvas, area.x, y, area.width, style, scene_label(scene, run->task));
+    scene_put_name(scene, area.x, y, area.width, style, scene_label(scene, run->task));
     TraceSite site = timeline_task(scene->timeline, run->task)->site;
     scene_add_item(scene, area, nth, (ViewTarget){true, run->task, run->started_at, site});
 }

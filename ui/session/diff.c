@@ -18,10 +18,11 @@ typedef struct {
 } Comparison;
 
 static void add_diff(Sheet *sheet, Diff *diff) {
-    sheet_add(sheet, (SheetLine){.text = diff->sides[0].title,
-                                 .beside = diff->sides[1].title,
-                                 .style = BOLD(ROLE_ACCENT),
-                                 .beside_style = BOLD(ROLE_ACCENT)});
+    if (diff->row_count)
+        sheet_add(sheet, (SheetLine){.text = diff->sides[0].title,
+                                     .beside = diff->sides[1].title,
+                                     .style = BOLD(ROLE_ACCENT),
+                                     .beside_style = BOLD(ROLE_ACCENT)});
     /* The reason may speak of moments of the other run, where there is no jumping to. */
     for (size_t i = 0; i < diff->reason.count; i++)
         diff->reason.lines[i].event = TIMELINE_NEVER;
@@ -35,7 +36,8 @@ static void add_diff(Sheet *sheet, Diff *diff) {
                                      .chosen = cells[0].text && cells[0].event != TIMELINE_NEVER,
                                      .value = cells[0].event});
     }
-    sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
+    if (diff->row_count)
+        sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
     sheet_add_answer(sheet, &diff->reason);
 }
 

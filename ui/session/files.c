@@ -77,6 +77,7 @@ void session_edited(Session *session, int64_t exit_status) {
     } else if (!session->edited_copy || read_edited_copy(session) == 0) {
         /* A schedule was for the old script. */
         session->config.run.schedule = NULL;
+        session_say(session, "This is a new run, of the script as you left it.");
         session_restart(session);
     }
     session_drop_edited_copy(session);

@@ -21,6 +21,9 @@ void session_open_help(Session *session) {
         {"▶ ›", "the running line, and its callers"},
         {"▸", "the line that scheduled the callback"},
         {"then:7", "a callback with no name, on line 7"},
+        {"drain", "running microtasks until none is left"},
+        {"turn", "one trip round the ring of phases"},
+        {"‖", "a function is paused at this await"},
         {"◆", "a breakpoint"},
         {"≈", "inferred rather than seen"},
         {"!", "written to standard error"},
@@ -37,7 +40,7 @@ void session_open_help(Session *session) {
         add_row(sheet, keys.data, binding->description);
     }
     buf_done(&keys);
-    sheet_add_text(sheet, BOLD(ROLE_TEXT), "Marks");
+    sheet_add_text(sheet, BOLD(ROLE_TEXT), "On the screen");
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         add_row(sheet, marks[i][0], marks[i][1]);
 }

@@ -51,6 +51,7 @@ struct Session {
     char *source, *schedule;
     char *edited_copy; /* the temporary file of a script that has none of its own */
     Watch *watch;
+    bool watches_end; /* a save leads to the end of the new run */
 
     /* These are made anew for each run. */
     Timeline *timeline;

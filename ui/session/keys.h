@@ -66,8 +66,10 @@ typedef enum {
     /* One of these goes with any of the above. */
     HINTS_ALONE = 1 << 4,
     HINTS_FROM_HOME = 1 << 5,
-    /* So may this: the source panel has the focus. */
-    HINTS_SOURCE = 1 << 6,
+    /* So may these. */
+    HINTS_SOURCE = 1 << 6,  /* the source panel has the focus */
+    HINTS_FOLDED = 1 << 7,  /* the step stands for many */
+    HINTS_WAITING = 1 << 8, /* the program has yet to make the next step */
 } HintContext;
 
 enum {

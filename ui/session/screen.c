@@ -7,6 +7,20 @@ static bool is_at_finish(const Session *session) {
     return steps_get(session->steps, session->step).type == TRACE_FINISH;
 }
 
+static bool is_moving(const Session *session) {
+    return session->playing || session->following || session->seek.kind;
+}
+
+/* Whether going on is up to the program, which may be asleep or stuck. */
+static bool is_waiting(const Session *session) {
+    if (timeline_finish(session->timeline) || run_progress(session->run) >= 0)
+        return false;
+    uint32_t last = steps_last(session->steps);
+    bool caught_up = session->seek.kind ? session->seek.forward && session->seek.at >= last
+                                        : session->playing && session->step == last;
+    return session->following || (caught_up && !session->grown);
+}
+
 /* On a long trace, it says where the search has come to. */
 static void add_seeking(Buf *status, const Session *session) {
     buf_puts(status, session->seek.forward ? "▶ seeking" : "◀ seeking");
@@ -22,10 +36,12 @@ static const char *status_of(Session *session) {
     double progress = run_progress(session->run);
     if (progress >= 0 && !timeline_finish(session->timeline))
         buf_printf(status, "reading %d%%   ", (int)(progress * 100));
-    if (session->seek.kind)
-        add_seeking(status, session);
-    else if (session->following)
+    if (session->following)
         buf_puts(status, "● following");
+    else if (is_waiting(session))
+        buf_puts(status, "● still running");
+    else if (session->seek.kind)
+        add_seeking(status, session);
     else if (is_at_finish(session))
         buf_puts(status, "■ finished");
     else
@@ -35,8 +51,10 @@ static const char *status_of(Session *session) {
 
 static const char *hints_of(Session *session) {
     unsigned context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
-    if (session->playing || session->following)
-        context = HINTS_PLAYING;
+    if (is_moving(session))
+        context = HINTS_PLAYING | (is_waiting(session) ? HINTS_WAITING : 0);
+    else if (steps_get(session->steps, session->step).folded)
+        context |= HINTS_FOLDED;
     buf_truncate(&session->hints, 0);
     if (session->settings.focus)
         context = HINTS_FOCUSED | (session->settings.focus == PANEL_SOURCE ? HINTS_SOURCE : 0);

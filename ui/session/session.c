@@ -76,15 +76,18 @@ void session_restart(Session *session) {
     session->host.wake(session->host.context);
 }
 
-/* Someone who was looking at the end wants to see how it ends now. */
+/* Someone who was looking at the end wants to see how it ends now, even if a save in between did
+ * not parse. */
 static void on_saved(void *context) {
     Session *session = context;
-    bool at_end =
-        session->following || (session->step && session->step == steps_last(session->steps));
+    TraceEvent why;
+    if (!session_failed(session, &why))
+        session->watches_end =
+            session->following || (session->step && session->step == steps_last(session->steps));
     session_say(session, "The file has changed, so this is a new run.");
     session_restart(session);
-    session->following = at_end;
-    session->playing = !at_end && session->config.play;
+    session->following = session->watches_end;
+    session->playing = !session->watches_end && session->config.play;
 }
 
 Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost host, Buf *error) {

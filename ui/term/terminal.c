@@ -194,6 +194,16 @@ void terminal_size(const Terminal *terminal, int *columns, int *rows) {
     getmaxyx(stdscr, *rows, *columns);
 }
 
+/* Some terminals join or widen an emoji for these and others do not, so the rest of its row would
+ * be out of place in one or the other. */
+static bool changes_width(uint32_t mark) {
+    enum {
+        ZERO_WIDTH_JOINER = 0x200d,
+        EMOJI_PRESENTATION = 0xfe0f
+    };
+    return mark == ZERO_WIDTH_JOINER || mark == EMOJI_PRESENTATION;
+}
+
 static void put_cell(const Terminal *terminal, int x, int y, const Cell *cell) {
     uint8_t flags = cell->style.flags;
     attr_t attributes = terminal->role_attributes[cell->style.role];
@@ -202,8 +212,9 @@ static void put_cell(const Terminal *terminal, int x, int y, const Cell *cell) {
     attributes |= flags & STYLE_UNDERLINE ? A_UNDERLINE : 0;
     attributes |= flags & STYLE_ITALIC ? A_ITALIC : 0;
     wchar_t text[CELL_MAX_MARKS + 2] = {(wchar_t)cell->code};
-    for (int i = 0; i < CELL_MAX_MARKS; i++)
-        text[i + 1] = (wchar_t)cell->marks[i];
+    for (int i = 0, len = 1; i < CELL_MAX_MARKS; i++)
+        if (!changes_width(cell->marks[i]))
+            text[len++] = (wchar_t)cell->marks[i];
     cchar_t shown;
     if (setcchar(&shown, text, attributes, terminal->role_pairs[cell->style.role], NULL) == OK)
         mvadd_wch(y, x, &shown);

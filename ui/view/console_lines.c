@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/spool.h"
+#include "timeline/phrase.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,11 +36,20 @@ static TraceEvent entry_event(const ConsoleLines *lines, uint32_t entry) {
     return timeline_event(lines->timeline, timeline_console_event(lines->timeline, entry));
 }
 
+/* An error starts at its message. The code and caret above that would only wrap, and the source
+ * panel points at the place. */
+static size_t start_of(const TraceEvent *event) {
+    if (event->type != TRACE_ERROR || event->reason == REASON_SYNTAX)
+        return 0;
+    TimelineText message = phrase_error_message(event);
+    return message.len ? (size_t)(message.text - event->text) : 0;
+}
+
 static void index_entry(ConsoleLines *lines, uint32_t entry) {
     TraceEvent event = entry_event(lines, entry);
     /* An error stands on lines of its own. */
     lines->line_is_open &= event.type != TRACE_ERROR;
-    for (size_t at = 0; at < event.text_len;) {
+    for (size_t at = start_of(&event); at < event.text_len;) {
         LineStart *start = lines->line_is_open ? NULL : spool_grow(&lines->starts, sizeof *start);
         if (start)
             *start = (LineStart){entry, (uint32_t)at};

@@ -44,15 +44,24 @@ bool scene_is_about(const Scene *scene, TraceType type, TraceTask task) {
     return scene->step.type == type && scene->event.task == task && !scene->step.folded;
 }
 
+int scene_put_name(Scene *scene, int x, int y, int width, Style style, const char *name) {
+    int used = style.flags & STYLE_ITALIC ? canvas_text(scene->canvas, x, y, width, style, "≈") : 0;
+    const char *line = strrchr(name, ':');
+    if (!line || (int)strlen(line) > width / 2)
+        line = name + strlen(name);
+    used += canvas_bytes(scene->canvas, x + used, y, width - used - (int)strlen(line), style, name,
+                         (size_t)(line - name));
+    return used + canvas_text(scene->canvas, x + used, y, width - used, style, line);
+}
+
 int scene_put_entry(Scene *scene, int x, int y, int width, const StateEntry *entry) {
     Style style = scene_task_style(scene, entry->task, entry->inferred);
     if (scene_is_about(scene, entry->queue ? TRACE_ENQUEUE : TRACE_WAIT, entry->task)) {
         scene->arrival = (ScenePoint){true, x, y};
-        style = scene->settings->motion > 0 ? PLAIN(ROLE_BORDER)
+        style = scene->settings->motion > 0 ? (Style){ROLE_BORDER, style.flags}
                                             : (Style){style.role, style.flags | LIT(0).flags};
     }
-    return canvas_printf(scene->canvas, x, y, width, style, "%s%s", entry->inferred ? "≈" : "",
-                         scene_label(scene, entry->task));
+    return scene_put_name(scene, x, y, width, style, scene_label(scene, entry->task));
 }
 
 static bool is_hidden(const Scene *scene, const StateEntry *entry) {

@@ -43,6 +43,9 @@ const char *scene_duration(Scene *scene, int64_t duration_us);
 const char *scene_path_end(const char *path, int width);
 /* The task's own hue; muted if it is internal, in italics if it was `inferred`. */
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred);
+/* Writes a name, marked if its style is that of something inferred, and returns the columns filled.
+ * One that is cut keeps its line, as in "interv…:12". */
+int scene_put_name(Scene *scene, int x, int y, int width, Style style, const char *name);
 /* Writes a task's name, lit if this step moved it here, and returns the columns filled. */
 int scene_put_entry(Scene *scene, int x, int y, int width, const StateEntry *entry);
 /* Whether this step is an event of that type about that one task. */
