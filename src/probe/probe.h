@@ -30,6 +30,7 @@ struct Probe {
     Buf scratch;
 
     Map resources; /* Tasks, by async id */
+    Map habits;    /* of origins.c, by the Place of a function */
     Places places;
     Stack stack;
     Runs runs;

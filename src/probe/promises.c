@@ -120,7 +120,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->subscribed = true;
     job->internal = sample->empty ? !runs_in_user_code(probe) : !places_is_user(promises->asker);
     if (promises->asker)
-        task_set_origin(job, sample);
+        task_set_origin(probe, job, sample);
     note_parent(probe, job, parent);
     promises->reaction = job;
 }

@@ -1,5 +1,6 @@
 #include "probe/resources.h"
 
+#include "probe/origins.h"
 #include "probe/probe.h"
 
 static Task *find(const Probe *probe, uint64_t async_id) {
@@ -19,21 +20,12 @@ static void show_stack(Probe *probe) {
     stack_show(probe, &sample);
 }
 
-/* A callback that the program handed to Node to be called later. It is the user's if the function
- * is, or if the user's code called the scheduling function itself: setTimeout(resolve). */
+/* A callback that the program handed to Node to be called later. */
 static Task *new_scheduled(Probe *probe, const Resource *resource) {
     probe_observe(probe);
     Task *task = task_new(probe, resource->kind);
     const Place *callback = places_of_function(probe, resource->callback);
-    /* Most ticks are Node's own, and a sample would be most of their cost. */
-    if (probe->detail == DETAIL_FULL || !callback || places_is_user(callback)) {
-        Sample sample;
-        stack_sample(probe, STACK_REACH_TIMER, &sample);
-        stack_show(probe, &sample);
-        task_set_origin(task, &sample);
-        task->internal =
-            !stack_user_asked(&sample) || !sample.api || sample.api->owner != OWNER_SCHEDULER;
-    }
+    origins_find(probe, task, callback);
     task_set_callback(task, callback);
     task_set_async_id(probe, task, resource->async_id);
     return task;
@@ -73,9 +65,7 @@ static Task *new_asked_for(Probe *probe, const Resource *resource, const Sample 
     stack_show(probe, sample);
     runs_top(probe)->in_user_code = false;
     Task *task = task_new(probe, resource->kind);
-    /* Node often goes through a tick or a lookup first, which then knows the line. */
-    task->site = runs_top(probe)->task->site;
-    task_set_origin(task, sample);
+    task_set_origin(probe, task, sample);
     if (resource->type != RESOURCE_REQUEST) {
         task->errand_api = 0;
     } else if (stack_user_asked(sample)) {

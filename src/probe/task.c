@@ -37,9 +37,11 @@ void task_release(Probe *probe, Task *task) {
     free(task);
 }
 
-void task_set_origin(Task *task, const Sample *sample) {
-    if (!sample->count)
+void task_set_origin(Probe *probe, Task *task, const Sample *sample) {
+    if (!sample->count) {
+        task->site = runs_top(probe)->task->site;
         return;
+    }
     task->site = sample->user ? sample->user->site : sample->frames[0]->site;
     task->api = sample->api ? sample->api->name : 0;
     task->errand_api = 0;
@@ -62,7 +64,7 @@ static void describe(const Task *task, TraceEvent *event) {
     event->site = task->site;
     event->parent = task->parent;
     event->internal = task->internal;
-    event->inferred |= task->inferred;
+    event->inferred |= task->inferred || task->site_inferred;
     event->subscriber = task->subscriber;
     event->subscribed = task->subscribed;
     event->settler = task->settler;

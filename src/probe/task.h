@@ -34,6 +34,7 @@ struct Task {
     TraceTask parent;
     bool internal;
     bool inferred;
+    bool site_inferred;
     bool named_for_good; /* its callback is known to be this function of the user's */
     /* The call of the user's that this task is a step of: fs.promises.readFile() takes many. */
     TraceString errand_api;
@@ -69,8 +70,9 @@ void task_set_async_id(Probe *probe, Task *task, uint64_t async_id);
 /* Frees it, unless it is running or in a list. */
 void task_release(Probe *probe, Task *task);
 
-/* Takes the site and the API from the stack of the code that asked for it. */
-void task_set_origin(Task *task, const Sample *sample);
+/* Takes the site and the API from the stack of the code that asked for it. If that is all Node's,
+ * it is carrying on the running task's work, and the site is that task's. */
+void task_set_origin(Probe *probe, Task *task, const Sample *sample);
 /* `callback` may be NULL. One of the user's makes the task the user's. */
 void task_set_callback(Task *task, const Place *callback);
 

@@ -114,6 +114,51 @@ describe('kinds of work', needsProbe, () => {
   });
 });
 
+describe('origins', needsProbe, () => {
+  it("name Node's function, whatever the program calls it", () => {
+    const { tasks } = trace(`const mine = { load: require('fs').readFile, defer: process.nextTick };
+      mine.load(__filename, () => mine.defer(() => {}));
+      require('util').promisify(require('fs').stat)('.');
+      require('dns').promises.lookup('localhost');
+      require('zlib').gzip('text', () => {});`);
+    const apis = tasks.filter(({ internal, api }) => !internal && api).map(({ api }) => api);
+    assert.deepEqual([...new Set(apis)].sort(), [
+      'dns.promises.lookup',
+      'fs.readFile',
+      'fs.stat',
+      'process.nextTick',
+      'zlib.gzip',
+    ]);
+  });
+
+  for (const detail of ['full', 'tasks']) {
+    it(`keep the line through Node's own steps at --detail ${detail}`, () => {
+      const source = `const server = require('net').createServer();
+        server.listen(0, '127.0.0.1', () => server.close());
+        require('fs').createReadStream(__filename).on('end', () => console.log('end')).resume();`;
+      const { tasks, runs } = trace(source, '--detail', detail);
+      assert.equal(tasks.find(({ kind }) => kind === 'net').line, 2);
+      assert.equal(runs.find(({ printed }) => printed).line, 3);
+    });
+  }
+
+  it('are deduced for a hot function, and said to be, until it comes from elsewhere', () => {
+    const source = `(function next(round = 0) {
+        if (round < 1200) process.nextTick(next, round + 1);
+        else if (round < 1400) process.nextTick(next, round + 1);
+      })();`;
+    const ticksAt = (detail) =>
+      trace(source, '--detail', detail).tasks.filter(({ name }) => name === 'next');
+    const ticks = ticksAt('tasks');
+    ticks.forEach(({ inferred, line }, round) => {
+      if (!inferred) assert.equal(line, round < 1200 ? 2 : 3);
+      if (round < 1000 || round > 1250) assert.ok(!inferred, `round ${round}`);
+    });
+    assert.deepEqual(pick(ticks[1100], 'inferred', 'line', 'api'), [true, 2, 'process.nextTick']);
+    assert.ok(ticksAt('full').every(({ inferred }) => !inferred));
+  });
+});
+
 describe('timers', needsProbe, () => {
   it('carry the delay that was asked for and the one in force', () => {
     const { named } = trace(`setTimeout(function zero() {}, 0);

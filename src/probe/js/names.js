@@ -7,6 +7,9 @@ const PREFIXES = [
   [/^internal\/process\/task_queues$/, 'process.'],
   [/^internal\/console\//, 'console.'],
   [/^internal\/fs\/promises$/, 'fs.promises.'],
+  [/^internal\/dns\/promises$/, 'dns.promises.'],
+  [/^internal\/crypto\/webcrypto$/, 'crypto.subtle.'],
+  [/^events$/, 'EventEmitter.'],
   [/^timers\/promises$/, 'timers.promises.'],
   [/^(internal\/)?(modules|deps|bootstrap|per_context)\//, ''],
   [/^internal\/streams\//, 'stream.'],
@@ -14,12 +17,13 @@ const PREFIXES = [
   [/^_tls_/, 'tls.'],
 ];
 
+/** Here one function serves under many names: zlib.gzip is asyncBufferWrapper. */
+const SHARES_FUNCTIONS = /^(internal\/(console|dns)\/|zlib$|events$)/;
 /** V8 places a call at the name of its method, if it has one. */
 const METHOD_CALL = /(?<=\.)(?!(?:call|apply)\b)[\w$]+(?=\s*\()/y;
 
 /**
- * The method in the caller's source is preferred, since one function serves under many names:
- * console.error is console.warn, and zlib.gzip is asyncBufferWrapper.
+ * The caller's source is the second choice, for it may hold the function under a name of its own.
  * @param {string} script the frame's, such as "node:internal/fs/promises"
  * @param {string} name its function's, as V8 has it: "readFile", "Server.listen"
  * @param {string} line of the caller's source
@@ -28,11 +32,13 @@ const METHOD_CALL = /(?<=\.)(?!(?:call|apply)\b)[\w$]+(?=\s*\()/y;
 function apiName(script, name, line, column) {
   const module = script.replace(/^node:/, '');
   const parts = name.replace(/^(module\.)?exports\./, '').split('.');
-  const own = parts.pop();
+  const own = parts.pop() ?? '';
   METHOD_CALL.lastIndex = column;
-  const method = METHOD_CALL.exec(line)?.[0] ?? own;
-  if (!method || method === 'queueMicrotask') return method ?? '';
+  const written = !own || SHARES_FUNCTIONS.test(module) ? METHOD_CALL.exec(line)?.[0] : undefined;
+  const method = written ?? own;
+  if (!method || method === 'queueMicrotask') return method;
   if (parts.length > 0) return `${parts.join('.')}.${method}`;
+  if (/^[A-Z]/.test(method)) return `new ${method}`;
   const prefix = PREFIXES.find(([pattern]) => pattern.test(module))?.[1];
   return `${prefix ?? `${module.replace(/^internal\//, '').split('/')[0]}.`}${method}`;
 }

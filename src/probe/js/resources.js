@@ -136,7 +136,9 @@ function initNative(id, name, trigger, resource) {
   } else if (kind === kinds.work) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }
-  addon.init(id, type, kind, type === REQUEST ? asked?.at(-1) : undefined, trigger, earlierId);
+  // A lookup has its callback by now, and a file request only later.
+  const callback = type === REQUEST ? (asked?.at(-1) ?? resource.callback) : undefined;
+  addon.init(id, type, kind, callback, trigger, earlierId);
 }
 
 /** @type {(id: number, timer: any) => void} */

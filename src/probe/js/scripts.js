@@ -40,7 +40,10 @@ function readText(path, maxBytes) {
 
 /** @param {string} path */
 function ownerOf(path) {
-  if (path.startsWith(`${__dirname}/`) || path === 'node:internal/async_hooks') return PROBE;
+  // internal/util has the wrapper of promisify(), which would hide the function that it calls.
+  if (path.startsWith(`${__dirname}/`) || /^node:internal\/(async_hooks|util)$/.test(path)) {
+    return PROBE;
+  }
   if (/^node:(timers|internal\/process\/task_queues)/.test(path)) return SCHEDULER;
   if (/^node:(internal\/modules\/|internal\/vm|vm$)/.test(path)) return LOADER;
   if (/^(node|wasm):/.test(path) || /^\[\w+\]-wrapper$/.test(path)) return NODE;
