@@ -3,7 +3,6 @@
 #include "ui/export/export.h"
 #include "ui/view/layout.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -45,14 +44,6 @@ static int check(const CliArgs *args, const ExportOptions *options) {
     return CLI_DONE;
 }
 
-static void remark_on_problems(const Notes *notes) {
-    Buf problems = {0};
-    notes_add_problems(notes, &problems);
-    for (const char *line = buf_text(&problems); *line; line = strchr(line, '\n') + 1)
-        cli_remark("%.*s", (int)strcspn(line, "\n"), line);
-    buf_done(&problems);
-}
-
 int command_export(const CliArgs *args) {
     ExportOptions options = options_of(args);
     int status = check(args, &options);
@@ -64,8 +55,11 @@ int command_export(const CliArgs *args) {
     if (!timeline)
         return status;
 
+    const TraceEvent *finish = timeline_finish(timeline);
+    if (finish->code && !cli_is_mishap(finish))
+        cli_remark("the program exited with code %u", finish->code);
     Notes *notes = notes_new(timeline);
-    remark_on_problems(notes);
+    notes_print_problems(notes, stderr);
     Buf message = {0};
     ExportStatus written = export_write(timeline, notes, options, args->output_path, &message);
     if (written == EXPORT_FAILED) {

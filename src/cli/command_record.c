@@ -5,6 +5,7 @@
 #include "run/run.h"
 #include "timeline/label.h"
 #include "timeline/notes.h"
+#include "ui/export/export.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,40 +17,48 @@
 static const char EXTENSION[] = ".loop";
 
 /* Finds out before the run, which may be long or hard to repeat, that it can be saved. */
-static int check_destination(const char *path, Buf *error) {
+static int check_destination(const char *path) {
+    if (strcmp(path, "-") == 0)
+        return cli_fail("a recording is not text: give -o the name of a file");
+    if (export_format_of(path) != EXPORT_NONE)
+        return cli_fail("record writes a %s file; for %s, use `loopscope export`", EXTENSION, path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-        return 0; /* opening a pipe just to try would end its reader */
+        return CLI_DONE; /* opening a pipe just to try would end its reader */
     if (exists && S_ISREG(status.st_mode) && status.st_size > 0 &&
-        !run_options_is_recording(&(RunOptions){.path = path})) {
-        buf_printf(error, "%s is not a recording, so it will not be overwritten", path);
-        return -1;
-    }
+        !run_options_is_recording(&(RunOptions){.path = path}))
+        return cli_fail("%s is not a recording, so it will not be overwritten", path);
     Save save;
-    if (save_begin(&save, path, error) < 0)
-        return -1;
-    save_abandon(&save);
-    return 0;
+    Buf error = {0};
+    int verdict = save_begin(&save, path, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
+    if (verdict == CLI_DONE)
+        save_abandon(&save);
+    buf_done(&error);
+    return verdict;
 }
 
 /* Recording again over a walkthrough keeps the notes that were written in it. */
 static char *read_old_notes(const char *path) {
     struct stat status;
-    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return NULL;
-    Buf ignored = {0};
-    char *notes = cli_read_notes(path, &ignored);
-    buf_done(&ignored);
+    Buf error = {0};
+    char *notes = cli_read_notes(path, &error);
+    if (!notes)
+        cli_remark("%s; any notes in it are not carried over", buf_text(&error));
+    else if (*notes)
+        cli_remark("keeping the notes that %s has", path);
+    buf_done(&error);
     return notes;
 }
 
-static int save(const Timeline *timeline, const char *path, bool judged) {
+static int save(const Timeline *timeline, const char *path) {
     Buf text = {0};
     int status = CLI_DONE;
     if (timeline_save(timeline, path, &text) < 0) {
         status = cli_fail("%s", text.data);
-    } else if (judged && cli_is_mishap(timeline_finish(timeline))) {
+    } else if (cli_is_mishap(timeline_finish(timeline))) {
         cli_remark("saved %s, with all that came before", path);
     } else {
         label_add_finish(&text, timeline_finish(timeline));
@@ -60,12 +69,9 @@ static int save(const Timeline *timeline, const char *path, bool judged) {
 }
 
 static void report_note_problems(const Timeline *timeline) {
-    Buf problems = {0};
     Notes *notes = notes_new(timeline);
-    if (notes_add_problems(notes, &problems) > 0)
-        cli_remark("%s", problems.data);
+    notes_print_problems(notes, stderr);
     notes_free(notes);
-    buf_done(&problems);
 }
 
 static int record_once(const RunOptions *options, const char *path) {
@@ -73,7 +79,7 @@ static int record_once(const RunOptions *options, const char *path) {
     Timeline *timeline = cli_load(options, &status);
     if (timeline)
         report_note_problems(timeline);
-    if (timeline && save(timeline, path, true) != CLI_DONE)
+    if (timeline && save(timeline, path) != CLI_DONE)
         status = CLI_USAGE;
     timeline_free(timeline);
     return status;
@@ -108,8 +114,11 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
     } else {
         bool failed = finish->code || finish->signal || finish->limit;
         Outcome *outcome = failed ? &hunt->failed : &hunt->passed;
-        if (outcome->count++ == 0)
-            status = save(timeline, outcome->path, false);
+        if (outcome->count++ == 0) {
+            if (failed)
+                cli_judge(timeline);
+            status = save(timeline, outcome->path);
+        }
     }
     buf_done(&error);
     timeline_free(timeline);
@@ -142,7 +151,7 @@ static int record_until_fail(const RunOptions *options, const char *path, uint64
     buf_printf(&pass_path, "%.*s.pass%s", (int)stem_len, path, EXTENSION);
 
     Hunt hunt = {.passed.path = pass_path.data, .failed.path = path};
-    int status = CLI_DONE;
+    int status = check_destination(pass_path.data);
     for (uint64_t run = 1; run <= max_runs && status == CLI_DONE && !hunt.interrupted &&
                            !(hunt.passed.count && hunt.failed.count);
          run++) {
@@ -167,21 +176,14 @@ int command_record(const CliArgs *args) {
         return cli_fail("record needs a file to write: -o OUT%s", EXTENSION);
     if (args->until_fail && run_options_is_recording(&options))
         return cli_fail("--until-fail has to run the script, and %s is a recording", options.path);
-
-    Buf error = {0};
-    int status = check_destination(path, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
-    buf_done(&error);
-    if (status != CLI_DONE)
-        return status;
-    if (args->until_fail)
-        return record_until_fail(&options, path, args->until_fail);
+    if (check_destination(path) != CLI_DONE)
+        return CLI_USAGE;
 
     char *old_notes = options.notes ? NULL : read_old_notes(path);
-    if (old_notes && *old_notes) {
+    if (old_notes && *old_notes)
         options.notes = old_notes;
-        cli_remark("keeping the notes that %s has", path);
-    }
-    status = record_once(&options, path);
+    int status = args->until_fail ? record_until_fail(&options, path, args->until_fail)
+                                  : record_once(&options, path);
     free(old_notes);
     return status;
 }

@@ -251,6 +251,13 @@ size_t notes_add_problems(const Notes *notes, Buf *out) {
     return count;
 }
 
+void notes_print_problems(const Notes *notes, FILE *out) {
+    Buf problems = {0};
+    notes_add_problems(notes, &problems);
+    fputs(buf_text(&problems), out);
+    buf_done(&problems);
+}
+
 static bool in_block(const Notes *notes, TraceString file, uint32_t line) {
     for (size_t i = 0; i < notes->block_count; i++) {
         const Block *block = &notes->blocks[i];

@@ -7,6 +7,8 @@
 #include "base/buf.h"
 #include "timeline/timeline.h"
 
+#include <stdio.h>
+
 /* The panels that a lesson may leave out. The source and the console are always shown. */
 typedef enum {
     NOTES_PANEL_STACK = 1 << 0,
@@ -64,6 +66,7 @@ const char *notes_chapter(const Notes *notes, uint32_t position);
 /* Appends a line for each mistake and, once the trace has finished, for each note that matches no
  * event. Returns how many there are. The text is safe to print. */
 size_t notes_add_problems(const Notes *notes, Buf *out);
+void notes_print_problems(const Notes *notes, FILE *out);
 
 /* As timeline_source_line_count() and timeline_source_line(), for showing the source: the lines of
  * a notes block are empty, and a block at the end of the file is not counted. */

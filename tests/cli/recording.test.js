@@ -117,6 +117,14 @@ test('a failed save leaves the old file as it was', () => {
   assert.deepEqual(fs.readdirSync(cwd).sort(), ['app.js', 'app.loop', 'ran']);
 });
 
+test('--until-fail names what the built-in loop lacks, and checks both files first', () => {
+  const cwd = scratch({ 'b.pass.loop/kept': '' });
+  const hunt = (out) =>
+    loopscope(['record', '-e', 'require("http")', '--until-fail', '2', '-o', out], { cwd });
+  assert.match(hunt('a.loop').stderr, /http.*--node/);
+  assert.match(hunt('b.loop').stderr, /^loopscope: cannot write b\.pass\.loop/);
+});
+
 test('--until-fail keeps a failing and a passing run, and prints how to compare them', () => {
   const flaky = `const fs = require('fs'); fs.appendFileSync('count', 'x');
     const fails = fs.readFileSync('count').length === 3;

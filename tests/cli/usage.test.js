@@ -36,6 +36,8 @@ const refusals = [
   [['trace', 'app.js', '--schedule', 'default', '--clock', 'real'], /--schedule needs/],
   [['trace', 'app.js', '--schedule', '?'], /schedule/],
   [['record', 'app.js'], /-o OUT\.loop/],
+  [['record', 'app.js', '-o', '-'], /give -o the name of a file/],
+  [['record', 'app.js', '-o', 'app.html'], /use `loopscope export`/],
   [['record', 'app.js', '-o', 'app.js'], /not a recording, so it will not be overwritten/],
   [['record', 'app.js', '-o', 'no/such/x.loop'], /cannot write no\/such\/x\.loop/],
   [['export', 'app.js', '-o', 'x.svg', '--size', '80'], /--size takes/],

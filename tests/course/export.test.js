@@ -166,6 +166,18 @@ test('what cannot be done is refused, and the old file stays', () => {
   assert.equal(fs.readFileSync(old, 'utf8'), 'old');
 });
 
+test('a script that fails is exported, and that is reported', () => {
+  const { status, stderr } = loopscope([
+    'export',
+    '-e',
+    'typo()',
+    '-o',
+    path.join(folder, 'x.svg'),
+  ]);
+  assert.equal(status, 0);
+  assert.match(stderr, /exited with code 1/);
+});
+
 test('a note that matches nothing is reported with its line', () => {
   const code = '1\n/* loopscope\n@ gone: start\ntext\n*/';
   const { stderr } = loopscope(['export', '-e', code, '-o', path.join(folder, 'x.svg')]);

@@ -85,6 +85,27 @@ for (const [name, end] of Object.entries(endings)) {
   });
 }
 
+test('a note written in the viewer outlives mending the script and recording again', async (t) => {
+  const script = 'setTimeout(function greet() { console.log("helo"); }, 9);';
+  const term = terminal(t, '$L a.js', { 'a.js': script });
+  await term.sees(/step 0\/[1-9]\d* /);
+  term.press('Down', 'Down', 'a', 'Here it runs', 'C-d', 's', 'Enter');
+  await term.sees(/Saved a\.loop/);
+  fs.writeFileSync(
+    path.join(term.folder, 'a.js'),
+    `console.log(1);\n${script.replace('helo', 'hello')}`,
+  );
+  term.press('q');
+  await term.restored();
+  term.press(
+    '$L record a.js --notes a.loop -o b.loop; $L record a.js -o b.loop; $L b.loop',
+    'Enter',
+  );
+  await term.sees(/step 0\/[1-9]\d* /);
+  term.press(']');
+  await term.sees(/greet +:2[^]*Here it runs/);
+});
+
 test('closing the terminal leaves nothing running', async (t) => {
   const term = terminal(t, '$L a.js');
   await term.sees(/step 0\/[1-9]/);

@@ -129,9 +129,13 @@ static void expose(Camera *camera, Frame frame, uint32_t duration_ms) {
     film->frames[film->frame_count++] = frame;
 }
 
+static uint32_t at_speed(const Camera *camera, uint32_t normal_ms) {
+    return (uint32_t)MIN(normal_ms / camera->options->speed, UINT32_MAX);
+}
+
 /* Returns the time that it took. */
 static uint32_t shoot_motion(Camera *camera, uint32_t step) {
-    uint32_t motion_ms = (uint32_t)(steps_motion_ms(camera->steps, step) / camera->options->speed);
+    uint32_t motion_ms = at_speed(camera, steps_motion_ms(camera->steps, step));
     uint32_t count = MIN(motion_ms / MOTION_FRAME_MS, MAX_MOTION_FRAMES);
     for (uint32_t i = 0; i < count; i++) {
         draw(camera, step, 1 - (double)i / count, NULL);
@@ -160,7 +164,7 @@ static void shoot_step(Camera *camera, uint32_t step) {
         shoot_note(camera, step, notes_get(camera->notes, range.first + i));
     if (range.count > 0)
         return;
-    uint32_t duration_ms = (uint32_t)(steps_duration_ms(camera->steps, step) / options->speed);
+    uint32_t duration_ms = at_speed(camera, steps_duration_ms(camera->steps, step));
     draw(camera, step, 0, NULL);
     expose(camera, (Frame){.step = step}, duration_ms - MIN(spent_ms, duration_ms));
 }
