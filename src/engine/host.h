@@ -91,6 +91,9 @@ bool engine_promise_is_handled(Engine *engine, EngineValue promise);
 
 /* From now on each job is described. Call it before any script runs. */
 void engine_describe_jobs(Engine *engine);
+/* Whether `queued` is being queued because the `running` job has ended, and so has resolved the
+ * promise of its then() or of its async function. */
+bool engine_job_has_returned(Engine *engine, EngineValue running, EngineValue queued);
 
 typedef enum {
     ENGINE_EXIT_RETURN,

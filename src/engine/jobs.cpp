@@ -20,6 +20,8 @@ namespace {
 /* From js/src/builtin/Promise.cpp, vm/GeneratorObject.h and vm/Async{Function,Iteration}.h. */
 namespace layout {
 constexpr size_t JOB_REACTION = 0;
+constexpr size_t JOB_THENABLE_DATA = 1;
+constexpr size_t THENABLE_DATA_PROMISE = 0;
 constexpr size_t REACTION_PROMISE = 0;
 constexpr size_t REACTION_ON_FULFILLED = 1;
 constexpr size_t REACTION_ON_REJECTED = 2;
@@ -154,6 +156,18 @@ JS::Value reaction_of(JSObject *job) {
     return is_known ? reaction : JS::UndefinedValue();
 }
 
+/* Whether `job` is the one with which `promise` adopts a thenable. */
+bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
+    if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
+        return false;
+    JS::RootedValue value(cx, js::GetFunctionNativeReserved(job, layout::JOB_THENABLE_DATA));
+    if (!has_class(value, "Array"))
+        return false;
+    JS::RootedObject data(cx, &value.toObject());
+    Engine::of(cx)->must(JS_GetElement(cx, data, layout::THENABLE_DATA_PROMISE, &value));
+    return value == JS::ObjectValue(*promise);
+}
+
 bool has_flag(const JS::Value &reaction, int32_t flag) {
     return reaction.isObject() && (slot_of(reaction, layout::REACTION_FLAGS).toInt32() & flag) != 0;
 }
@@ -263,6 +277,25 @@ void engine_describe_jobs(Engine *engine) {
         stand_in(engine, dot ? constructor : prototype, dot ? dot + 1 : CALLERS[row], 1,
                  noted_caller, static_cast<int32_t>(row));
     }
+}
+
+bool engine_job_has_returned(Engine *engine, EngineValue running, EngineValue queued) {
+    JSContext *cx = engine->cx;
+    JS::RootedValue function(cx, engine->at(running));
+    JS::RootedValue reaction(cx, function.isObject() ? reaction_of(&function.toObject())
+                                                     : JS::UndefinedValue());
+    JS::Value result = slot_of(reaction, layout::REACTION_PROMISE);
+    if (has_flag(reaction, layout::FLAGS_AWAIT)) {
+        JS::Value generator = slot_of(reaction, layout::REACTION_GENERATOR);
+        if (has_class(generator, "AsyncGenerator"))
+            return slot_of(generator, layout::GENERATOR_RESUME_INDEX) !=
+                   JS::Int32Value(layout::RESUME_INDEX_RUNNING);
+        result = slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);
+    }
+    JS::RootedObject promise(cx, result.isObject() ? &result.toObject() : nullptr);
+    return promise && JS::IsPromiseObject(promise) &&
+           (JS::GetPromiseState(promise) != JS::PromiseState::Pending ||
+            adopts_for(cx, &engine->at(queued).toObject(), promise));
 }
 
 void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame,

@@ -35,6 +35,7 @@ typedef struct {
     bool subscribed;
     TraceTask settler;
     bool settled;
+    bool returned;
     TraceReason reason;
     bool internal;
 } LoopOrigin;

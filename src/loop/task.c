@@ -33,6 +33,7 @@ void task_report(Loop *loop, const Task *task, const LoopOrigin *origin, TraceEv
         event->subscribed = origin->subscribed;
         event->settler = origin->settler;
         event->settled = origin->settled;
+        event->returned = origin->returned;
         event->reason = origin->reason;
         event->internal = origin->internal;
     }

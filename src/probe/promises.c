@@ -73,13 +73,16 @@ static void finish_resolving(Probe *probe) {
     if (state == V8_PENDING) {
         Task *job = task_new(probe, KIND_THENABLE);
         job->promise = promises->resolving_serial;
+        job->returned = promises->resolving_result;
         job->internal = !runs_in_user_code(probe);
         jobs_expect(probe, job);
         return;
     }
     TaskQueue *reactions = map_take(&promises->reactions, promises->resolving_serial);
-    while (reactions && reactions->count)
+    while (reactions && reactions->count) {
+        reactions->first->returned = promises->resolving_result;
         expect_reaction(probe, task_queue_shift(reactions), state);
+    }
     free(reactions);
 }
 
@@ -145,6 +148,11 @@ void promises_then(Probe *probe, const PromisesThen *call) {
 
 static void on_resolve(Probe *probe, napi_value promise) {
     Promises *promises = &probe->promises;
+    const Task *running = runs_top(probe) ? runs_top(probe)->task : NULL;
+    uint64_t own = running ? running->promise : 0;
+    if (own && running->kind == KIND_AWAIT && promises->resolving &&
+        map_get(&promises->reactions, promises->resolving_serial))
+        promises->resolving_result = identify(probe, promise, NULL) == own;
     if (!promises->reaction)
         probe_observe(probe);
     uint64_t serial = identify(probe, promise, js_number(probe->env, runs_current_id(probe)));
@@ -160,6 +168,7 @@ static void on_resolve(Probe *probe, napi_value promise) {
         stack_show(probe, &promises->sample);
     }
     promises->resolving_serial = serial;
+    promises->resolving_result = serial == own;
     napi_create_reference(probe->env, promise, 1, &promises->resolving);
 }
 

@@ -6,7 +6,9 @@
  *   observation. Settled, it has queued its reactions in order. Still pending, it was given a
  *   thenable and has queued a job to adopt it, for which `before` will name the promise itself.
  * - An await of a plain value first wraps it in a promise, whose `init` gives a false parent. That
- *   one is resolved in the very next hook, as the promise of a reaction never is. */
+ *   one is resolved in the very next hook, as the promise of a reaction never is.
+ * - Every job ends by resolving the promise that `before` named. That of an await is a dummy, and
+ *   if the hook just before was a `resolve` too, it was for the async function's result. */
 #pragma once
 
 #include "probe/task.h"
@@ -25,6 +27,7 @@ typedef struct {
     const Place *asker; /* the frame that made the reaction, if it is outside Node */
     napi_ref resolving;
     uint64_t resolving_serial;
+    bool resolving_result; /* it is the result of the job that is running */
 
     Sample sample;       /* taken for the last reaction… */
     bool sample_is_live; /* …which was a wrapper, so the true one comes from the same place */

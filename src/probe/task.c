@@ -69,6 +69,7 @@ static void describe(const Task *task, TraceEvent *event) {
     event->subscribed = task->subscribed;
     event->settler = task->settler;
     event->settled = task->settled;
+    event->returned = task->returned;
     event->reason = task->outcome;
 }
 

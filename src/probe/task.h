@@ -49,7 +49,7 @@ struct Task {
 
     /* Promise jobs. */
     TraceTask subscriber, settler;
-    bool subscribed, settled;
+    bool subscribed, settled, returned;
     TraceReason outcome;
     const Place *on_fulfilled, *on_rejected;
     const Place *resumes; /* the await that it comes back to */

@@ -38,6 +38,8 @@ static void put_introduction(json_t *object, const Timeline *timeline, const Tra
         put(object, "subscriber", json_integer(event->subscriber));
     if (event->settled)
         put(object, "settler", json_integer(event->settler));
+    if (event->returned)
+        put(object, "returned", json_true());
 }
 
 static void put_particulars(json_t *object, const TraceEvent *event) {

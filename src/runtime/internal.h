@@ -35,7 +35,8 @@ struct Runtime {
     size_t rejection_capacity;
     bool rejection_reported; /* until one is, a late handler is no news */
     size_t microtasks_waiting;
-    EngineSite job_site; /* of the microtask that is running */
+    EngineRef job;       /* the microtask that is running… */
+    EngineSite job_site; /* …and where it was asked for */
     const char *job_method;
 
     bool exited; /* no more JavaScript runs */

@@ -30,10 +30,12 @@ static LoopOutcome run_microtask(void *context, void *data) {
     }
     EngineMark mark = engine_mark(engine);
     EngineValue named = microtask->named ? engine_deref(engine, microtask->named) : ENGINE_NULL;
+    runtime->job = microtask->function;
     runtime->job_site = microtask->site;
     runtime->job_method = microtask->method;
     LoopOutcome outcome = runtime_apply(runtime, engine_deref(engine, microtask->function),
                                         ENGINE_UNDEFINED, ENGINE_UNDEFINED, named);
+    runtime->job = 0;
     runtime->job_site = (EngineSite){0};
     runtime->job_method = NULL;
     engine_release(engine, mark);
@@ -72,13 +74,16 @@ static void describe_job(Runtime *runtime, Microtask *microtask, EngineValue job
     bool is_method = about->kind == ENGINE_JOB_REACTION && about->method;
     microtask->method = is_method ? about->method : labels[about->kind].api;
     microtask->site = about->site;
+    bool may_wait_on_result = about->kind == ENGINE_JOB_THENABLE || !about->subscribed ||
+                              about->subscriber != loop_current_task(runtime->loop);
     microtask->origin = (LoopOrigin){
         .kind = labels[about->kind].kind,
-        .api =
-            trace_intern(runtime->writer, microtask->method),
+        .api = trace_intern(runtime->writer, microtask->method),
         .site = tracer_site(microtask->site),
         .subscriber = about->subscriber,
         .subscribed = about->subscribed,
+        .returned = may_wait_on_result &&
+                    engine_job_has_returned(engine, engine_deref(engine, runtime->job), job),
     };
     if (about->kind != ENGINE_JOB_THENABLE)
         microtask->origin.reason = about->rejected ? REASON_REJECTION : REASON_RETURN;

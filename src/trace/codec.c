@@ -17,7 +17,8 @@
     X(ref, 1) X(due_us, MAX_TIME_US) X(delay_us, MAX_TIME_US) X(asked_us, MAX_TIME_US) \
     X(caught, 1) X(taken, UINT32_MAX) X(options, UINT32_MAX) \
     X(code, UINT32_MAX) X(signal, UINT8_MAX) X(limit, LIMIT_COUNT - 1) X(version, UINT32_MAX) \
-    X(host, HOST_COUNT - 1) X(clock, TRACE_CLOCK_COUNT - 1) X(detail, DETAIL_COUNT - 1)
+    X(host, HOST_COUNT - 1) X(clock, TRACE_CLOCK_COUNT - 1) X(detail, DETAIL_COUNT - 1) \
+    X(returned, 1)
 // clang-format on
 
 enum {

@@ -130,8 +130,9 @@ typedef struct {
     TraceTask subscriber; /* for a promise job, the task that called then() or awaited… */
     bool subscribed;      /* …if this is set */
     TraceTask
-        settler;  /* for a promise job queued at once, the task that had settled its promise… */
-    bool settled; /* …if this is set */
+        settler;   /* for a promise job queued at once, the task that had settled its promise… */
+    bool settled;  /* …if this is set */
+    bool returned; /* for a promise job, its promise is the result of its parent, another job */
 
     TraceQueue queue;
     uint32_t run; /* counts a task's runs, from 1 */
