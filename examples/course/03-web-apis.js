@@ -14,10 +14,6 @@ panels: stack apis macrotasks
 With only one stack, waiting two seconds would freeze everything. So JavaScript leaves the waiting
 to its host: the browser, or Node. The host's services are usually called Web APIs.
 
-@ script: output
-The clock at the top right is the program's own. It has just moved by 5 ms, which is about what the
-first console.log costs in Node.
-
 @ serveTea: wait
 ? The script has handed serveTea to the host, which starts a timer. What is printed next?
 [ ] tea

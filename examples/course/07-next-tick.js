@@ -29,7 +29,7 @@ callbacks, the ticks, are often called microtasks, but they have a queue of thei
 After the script, Node empties the nextTick lane first and then the promise lane.
 
 @ microA: start
-# Ticks do not always win
+# Inside the drain
 ? microA will queue tickB and then microB. In which order are the lines printed from here?
 [x] microB, tickB
 [ ] tickB, microB

@@ -16,13 +16,13 @@ about: The two phases that you rarely see at work.
 A socket is a connection to another program. This script tries to open one that does not exist, and
 listens for its error and its closing.
 
-@ script: call net.connect
-The system will say no at once. But a callback must never run in the middle of the code that asked
+@ wait
+The system says no at once. But a callback must never run in the middle of the code that asked
 for it, so the news is put off.
 
 @ phase pending
 Results that were known at once and put off are delivered here, in pending. Node's own callback
-gets the error and passes it on to onError with a tick, so watch the drain in this phase.
+for the connect runs first, and passes the error on to onError with a tick.
 
 @ onError: end
 # Close

@@ -10,7 +10,7 @@ for (let i = 0; i < 1000; i++) setImmediate(job);
 /* loopscope
 title: A phase has no limit
 about: However long its queue is, a phase runs all of it.
-panels: apis macrotasks microtasks ring
+panels: stack macrotasks microtasks ring
 run: --detail tasks
 
 @ begin
