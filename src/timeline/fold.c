@@ -158,7 +158,7 @@ static void start_task(Fold *fold, TraceTask task) {
     remove_entry(fold, task);
     reserve_stacks(fold, state->frame_count, state->running_count + 1);
     state->running[state->running_count++] =
-        (StateRunning){task, state->position, state->frame_count};
+        (StateRunning){task, state->position, state->frame_count, false};
 }
 
 static StatePause *find_pause(State *state, TraceSite site) {
@@ -170,6 +170,9 @@ static StatePause *find_pause(State *state, TraceSite site) {
 
 static void pop_frame(State *state, const TraceEvent *event) {
     state->frame_count--;
+    StateRunning *running = state->running_count ? &state->running[state->running_count - 1] : NULL;
+    if (running && running->first_frame == state->frame_count)
+        running->has_returned = true;
     if (event->reason != REASON_AWAIT || !event->site.file)
         return;
     StatePause *pause = find_pause(state, event->site);

@@ -39,6 +39,14 @@ static void add_task(Buf *out, const Story *story, TraceTask id) {
     }
 }
 
+static void add_running(Buf *out, const Story *story) {
+    const TimelineRun *run = story_run(story);
+    if (run && run->task)
+        add_task(out, story, run->task);
+    else
+        buf_puts(out, run ? "The main script" : "The code");
+}
+
 /* Whether that call is the first of its run, and so the callback itself. */
 static bool is_callbacks_own(const Story *story, uint32_t call_at) {
     uint32_t at = call_at - 1;
@@ -56,22 +64,16 @@ static void add_function(Buf *out, const Story *story) {
     TraceEvent call = timeline_event(story->timeline, call_at);
     const char *name = timeline_string(story->timeline, call.name);
     /* "(script)" and "(module)" are what a file's own frame is called. */
-    if (*name == '(')
-        buf_puts(out, "The top level of the file");
-    else if (*name)
+    if (*name == '(') {
+        buf_puts(out, "The top level of ");
+        add_name(out, basename(timeline_string(story->timeline, call.site.file)));
+    } else if (*name) {
         add_name(out, name);
-    else if (is_callbacks_own(story, call_at))
-        add_task(out, story, story_run(story)->task);
-    else
+    } else if (is_callbacks_own(story, call_at)) {
+        add_running(out, story);
+    } else {
         buf_printf(out, "The anonymous function on line %u", call.site.line);
-}
-
-static void add_running(Buf *out, const Story *story) {
-    const TimelineRun *run = story_run(story);
-    if (run && run->task)
-        add_task(out, story, run->task);
-    else
-        buf_puts(out, run ? "The main script" : "The code");
+    }
 }
 
 static void add_api(Buf *out, const Story *story) {
@@ -193,10 +195,14 @@ void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State
     add_filled(out, &story, phrases[phrase].rule);
 }
 
+static bool goes_by_function(const Story *story) {
+    const TimelineTask *task = story_task(story);
+    return task->function_site.file && task->named_at < steps_horizon(story->step);
+}
+
 static void add_other_file(Buf *out, const Story *story) {
     const TimelineTask *task = story_task(story);
-    bool by_function = task->function_site.file && task->named_at < steps_horizon(story->step);
-    TraceString file = by_function ? task->function_site.file : task->site.file;
+    TraceString file = goes_by_function(story) ? task->function_site.file : task->site.file;
     if (file == timeline_begin(story->timeline)->site.file)
         return;
     buf_puts(out, " of ");
@@ -212,9 +218,11 @@ void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     Buf label = {0};
     add_task(&label, &story, story.event.task);
     const char *colon = strrchr(label.data, ':');
-    const char *what = story.event.kind == KIND_AWAIT ? "what follows the await" : "the callback";
-    if (story.event.kind == KIND_PROMISE && story_runs_no_code(&story))
-        what = "a job of the promise";
+    const char *what = "what was scheduled";
+    if (story.event.kind == KIND_AWAIT)
+        what = "what follows the await";
+    else if (goes_by_function(&story))
+        what = "the callback";
     if (colon) {
         buf_printf(out, "(%s is %s on line %s", label.data, what, colon + 1);
         add_other_file(out, &story);

@@ -173,8 +173,9 @@ static Phrase choose_start(Story *story) {
             return SAY_START_BEFORE_EXIT;
         return story->event.task == 0 ? SAY_START_SCRIPT : SAY_START_HOOK;
     case QUEUE_TICK:
-        return find_other(story, QUEUE_MICROTASK, QUEUE_TASK) ? SAY_START_TICK_FIRST
-                                                              : SAY_START_TICK;
+        if (find_other(story, QUEUE_MICROTASK, QUEUE_MICROTASK))
+            return SAY_START_TICK_FIRST;
+        return find_macrotask(story) ? SAY_START_TICK_AHEAD : SAY_START_TICK;
     case QUEUE_MICROTASK:
         if (story_task(story)->kind != KIND_MICROTASK && story_runs_no_code(story))
             return choose_hidden_job(story);
@@ -289,9 +290,11 @@ static Phrase choose_call(const Story *story) {
         return SAY_CALL_RESUMED;
     if (!call->site.file)
         return SAY_CALL_API;
+    const State *state = story->state;
+    if (state && state->frame_count == 1)
+        return SAY_CALL_NEXT;
     if (!call->name)
         return SAY_CALL_ANONYMOUS;
-    const State *state = story->state;
     const StateFrame *caller =
         state && state->frame_count > 1 ? &state->frames[state->frame_count - 2] : NULL;
     if (!caller || caller->name != call->name)

@@ -25,6 +25,7 @@
     X(CALL, "{function} is called.", "It goes on top of the stack, and its caller waits underneath until it returns.") \
     X(CALL_ITSELF, SAME, "It has called itself: each call has its own place on the stack, and its own variables.") \
     X(CALL_ANONYMOUS, SAME, "It runs at once, on top of its caller: not every callback goes through a queue.") \
+    X(CALL_NEXT, SAME, "No code of yours called it: it runs as part of the same task, on an empty stack.") \
     X(CALL_API, SAME, "It goes on top of the stack, like any other function.") \
     X(CALL_RESUMED, "{function} is back on the stack.", "It carries on from where it paused, with its variables as they were.") \
     X(RETURN, "{function} returns.", "It comes off the stack, and its caller carries on.") \
@@ -52,10 +53,10 @@
     X(WAIT_UNREF, "{task} waits, but does not keep the loop alive.", "It is unref'd: if nothing else is left, the program ends without it.") \
     X(WAIT_REF, "{task} keeps the loop alive again.", "") \
     X(WAIT_POOL, "{task} waits under Web APIs.", "{api} works on the thread pool, and JavaScript carries on.") \
-    X(WAIT_SYSTEM, "{task} waits for the operating system.", "The loop will hear about it when it polls for I/O.") \
+    X(WAIT_SYSTEM, "{task} waits for the operating system.", "JavaScript carries on, and the loop queues it when there is news.") \
     X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
     X(WAIT_EVENT, "{task} waits for its event.", "The browser queues a task when that happens; script cannot tell when it will.") \
-    X(WAIT_CLOSE, "{task} waits for its handle to close.", "") \
+    X(WAIT_CLOSE, "{task} waits for a socket or other handle to be closed.", "") \
     X(WAIT,  "{task} waits under Web APIs.", "The host looks after it, and queues it when there is something to do.") \
     X(WAIT_MANY, "{count} more callbacks wait under Web APIs.", "") \
     X(CANCEL, "{task} is cancelled, and will not run.", "") \
@@ -91,10 +92,11 @@
     X(START_BEFORE_EXIT, SAME, "The loop has run out of work, and carries on only if this adds some.") \
     X(START_TICK, "{task} moves from the nextTick queue to the stack.", "Ticks run oldest first, until none is left.") \
     X(START_TICK_FIRST, SAME, "It runs before {other}: the nextTick queue is emptied first.") \
+    X(START_TICK_AHEAD, SAME, "It runs before {other}: all ticks run before the next macrotask.") \
     X(START_MICROTASK, "{task} moves from the microtask queue to the stack.", "Microtasks run oldest first, until none is left.") \
     X(START_MICROTASK_FIRST, SAME, "It runs before {other}: all microtasks run before the next macrotask.") \
-    X(START_MICROTASK_NO_TICK, SAME, "It runs before the tick {other}: once begun, this queue is emptied first.") \
-    X(START_MICROTASK_MODULE, SAME, "It runs before the tick {other}: an ES module is itself run as a microtask.") \
+    X(START_MICROTASK_NO_TICK, SAME, "{other} waits: once promise jobs have begun, they all go before any tick.") \
+    X(START_MICROTASK_MODULE, SAME, "{other} waits: an ES module is itself a microtask, so promise jobs go first.") \
     X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
     X(START_PASS_VALUE, SAME, "None of your code runs in it: it only hands a value on to the next promise.") \
     X(START_PASS_REJECTION, SAME, "None of your code runs in it: the rejection passes on to the next promise.") \
@@ -111,7 +113,7 @@
     X(END_NESTED, "{task} is done.", "") \
     X(END_THROWN, "{running} ends with an exception, and the stack is empty.", "") \
     \
-    X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. This drain follows the script and every single callback.") \
+    X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. There is such a drain after every single callback.") \
     X(DRAIN_INTERNAL, SAME, "All that is in them is Node's own work, which is folded away.") \
     X(DRAIN_BUSY, SAME, "It drains them whenever the stack empties, before it does anything else.") \
     X(DRAIN_AHEAD, SAME, "They are drained every time the stack empties, so {other} has to wait.") \

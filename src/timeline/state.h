@@ -41,6 +41,7 @@ typedef struct {
     TraceTask task;
     uint32_t started_at;
     uint32_t first_frame; /* the depth of the stack when it started */
+    bool has_returned;    /* the first function that it called has */
 } StateRunning;
 
 /* An await at which `count` calls are paused. */

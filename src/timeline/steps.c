@@ -123,6 +123,11 @@ uint32_t steps_find(const Steps *steps, uint32_t index) {
     return low;
 }
 
+uint32_t steps_find_within(const Steps *steps, uint32_t position) {
+    uint32_t number = steps_find(steps, position);
+    return number - (steps_get(steps, number).position > position);
+}
+
 uint32_t steps_horizon(Step step) {
     return step.position + STEPS_LOOKAHEAD;
 }

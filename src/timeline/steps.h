@@ -48,6 +48,9 @@ bool steps_complete(const Steps *steps);
 Step steps_get(const Steps *steps, uint32_t number);
 /* The first step whose picture includes event `index`, or the last step. */
 uint32_t steps_find(const Steps *steps, uint32_t index);
+/* The last step whose picture has no more than `position` events. Steps near the end of a trace are
+ * made anew as it grows, so this is how to carry on from one of them. */
+uint32_t steps_find_within(const Steps *steps, uint32_t position);
 
 /* The horizon that a step passes to label_add_task(), so that it always looks the same. */
 uint32_t steps_horizon(Step step);

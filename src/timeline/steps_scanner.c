@@ -133,6 +133,7 @@ static bool fold_repeats(Move *move, uint32_t index) {
     if (count < 2)
         return false;
     move->scanner->next = end;
+    move->scanner->drain_due = false;
     yield(move, index, TRACE_START, count - 1);
     return true;
 }
@@ -219,7 +220,10 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
 static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
     TraceEvent next = peek(move, move->scanner->next);
     if (next.type != TRACE_END) {
-        yield_streak(move, index, event);
+        /* The main script's own return is left for its end to tell. */
+        if (move->scanner->depth > 0 || event->reason != REASON_RETURN ||
+            timeline_run_around(steps_timeline(move->steps), index) != 0)
+            yield_streak(move, index, event);
         return;
     }
     take(move, &next);
@@ -262,6 +266,9 @@ static void scan_task_event(Move *move, uint32_t index, const TraceEvent *event)
     if (event->type == TRACE_END)
         move->scanner->skipping = false;
     if (hides(move, event, index) || move->scanner->depth < move->scanner->exit_depth)
+        return;
+    /* The drain after an event's last listener has shown that its task is over. */
+    if (event->type == TRACE_END && peek(move, index - 1).type == TRACE_DRAIN)
         return;
     if (event->type == TRACE_START)
         scan_start(move, index, event);

@@ -272,6 +272,26 @@ test('a pasted snippet that does not parse is still there to mend', async (t) =>
   await term.sees(/quit\([^]*SyntaxError/);
 });
 
+test('what the editor made of a snippet is kept, even if it does not parse', async (t) => {
+  const term = terminal(t, `EDITOR='sed -i s/6/@/' $L`);
+  await term.sees(/Pick a program/);
+  term.tmux('set-buffer', 'console.log(6)', ';', 'paste-buffer', '-p');
+  await term.sees(/log\(6\)/);
+  term.press('C-r');
+  await term.sees(/step 0\/[1-9]/);
+  term.press('e');
+  await term.sees(/Your own code[^]*log\(@\)[^]*SyntaxError/);
+});
+
+test('after an example has been watched to its end, the list offers the next', async (t) => {
+  const term = terminal(t, '$L');
+  await term.sees(/▶ 1-/);
+  term.press('Enter', 'End');
+  await term.sees(/exited with code 0/);
+  term.press('q');
+  await term.sees(/▶ 2-/);
+});
+
 test('the viewer follows a live Node program, and quitting stops it', async (t) => {
   const server = `${ENDLESS} process.on('SIGTERM', () => {
     require('fs').writeFileSync('stopped', ''); process.exit(); });`;

@@ -157,6 +157,22 @@ static void an_await_is_marked_until_every_call_has_resumed(void **state) {
     driver_close(driver);
 }
 
+static void the_stack_is_empty_between_the_listeners_of_a_real_click(void **state) {
+    (void)state;
+    RunOptions options = driver_options("const go = document.getElementById('go');\n"
+                                        "go.addEventListener('click', function one() {});\n"
+                                        "go.addEventListener('click', function two() {});");
+    options.host = HOST_BROWSER;
+    options.clicks = (const char *const[]){"go", NULL};
+    Driver *driver = driver_start(options, 80, 24);
+    driver_press(driver, "/ two Enter");
+    driver_wait_for(driver, "two is called. No code of yours called it");
+    assert_hides(driver, "│ one");
+    driver_press(driver, "←");
+    assert_shows(driver, " empty      │");
+    driver_close(driver);
+}
+
 static void a_stuck_program_says_so_and_how_to_stop_it(void **state) {
     (void)state;
     Driver *driver = driver_start(driver_options("for (;;) {}"), 80, 24);
@@ -337,6 +353,7 @@ int main(void) {
         cmocka_unit_test(the_console_joins_writes_into_lines),
         cmocka_unit_test(an_uncaught_error_shows_with_its_stack),
         cmocka_unit_test(an_await_is_marked_until_every_call_has_resumed),
+        cmocka_unit_test(the_stack_is_empty_between_the_listeners_of_a_real_click),
         cmocka_unit_test(a_stuck_program_says_so_and_how_to_stop_it),
         cmocka_unit_test(a_label_keeps_its_line_and_a_timer_its_time),
         cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),

@@ -135,19 +135,34 @@ static Timeline *timeline_with_strings(void) {
     return timeline;
 }
 
+/* Looks for output in the steps that have come since `position`, as a search in the viewer does. */
+static bool search_on(const Steps *steps, uint32_t *position) {
+    bool found = false;
+    for (uint32_t number = steps_find_within(steps, *position); number++ < steps_last(steps);) {
+        found |= steps_get(steps, number).type == TRACE_OUTPUT;
+        *position = steps_get(steps, number).position;
+    }
+    return found;
+}
+
 static void check_arrival_in_batches(const Steps *whole, uint32_t batch) {
     const Timeline *source = steps_timeline(whole);
     Timeline *copy = timeline_with_strings();
     Steps *steps = steps_new(copy, 0);
     Buf error = {0};
+    uint32_t searched = 0;
+    bool found = false;
     for (uint32_t i = 0; i < timeline_count(source); i++) {
         TraceEvent event = timeline_event(source, i);
         assert_int_equal(timeline_append(copy, &event, &error), TIMELINE_OK);
-        if (i % batch == 0)
+        if (i % batch == 0) {
             steps_update(steps, batch / 2);
+            found |= search_on(steps, &searched);
+        }
     }
     while (!steps_update(steps, batch))
         continue;
+    assert_true(found || search_on(steps, &searched));
     assert_int_equal(steps_last(steps), steps_last(whole));
     for (uint32_t number = 0; number <= steps_last(whole); number++) {
         Step got = steps_get(steps, number);

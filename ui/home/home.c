@@ -189,21 +189,25 @@ static HomeResult snippet_key(Home *home, Key key) {
     return HOME_STAY;
 }
 
-/* Copies the selected program's code, less its notes, to the snippet. */
-static void copy_entry(Home *home) {
-    const CatalogEntry *entry = &home->catalog.entries[home->selected];
-    if (home->snippet.text.len) {
+static void replace_snippet(Home *home, const char *code) {
+    if (!home->editing && home->snippet.text.len) {
         editor_key(&home->snippet, (Key){.code = KEYCODE_CTRL('x')});
         buf_puts(&home->message, "This took the place of your code. Ctrl-Y brings that back.");
     }
-    const char *notes = strstr(entry->source, "\n/*");
-    char *code =
-        mem_dup(entry->source, notes ? (size_t)(notes - entry->source) : strlen(entry->source));
+    if (!home->editing)
+        home->browser = home->catalog.entries[home->selected].header.browser;
     editor_set(&home->snippet, code);
-    free(code);
-    home->browser = entry->header.browser;
     home->editing = true;
     home->error_line = 0;
+}
+
+/* Copies the selected program's code, less its notes, to the snippet. */
+static void copy_entry(Home *home) {
+    const char *source = home->catalog.entries[home->selected].source;
+    const char *notes = strstr(source, "\n/*");
+    char *code = mem_dup(source, notes ? (size_t)(notes - source) : strlen(source));
+    replace_snippet(home, code);
+    free(code);
 }
 
 static HomeResult click(Home *home, Key key) {
@@ -275,6 +279,13 @@ void home_options(const Home *home, RunOptions *options) {
     if (home->editing && home->browser)
         options->host = HOST_BROWSER;
     lesson_apply_header(options, home->editing ? &home->snippet_header : &entry->header);
+}
+
+void home_return(Home *home, const char *edited, bool finished) {
+    if (edited)
+        replace_snippet(home, edited);
+    else if (finished && !home->editing)
+        home->selected = MIN(home->selected + 1, home->catalog.count - 1);
 }
 
 void home_report(Home *home, const char *error, uint32_t line, uint32_t column) {

@@ -21,5 +21,8 @@ HomeResult home_key(Home *home, Key key);
 /* After HOME_RUN: sets the script, and its host where that was chosen here, in `options`. They
  * borrow from `home` until its next key. */
 void home_options(const Home *home, RunOptions *options);
+/* The user is back from that run. A script that was `edited` meanwhile becomes the snippet (NULL if
+ * it was not); an entry of the list that was `finished` gives way to the next. */
+void home_return(Home *home, const char *edited, bool finished);
 /* Shows why that run could not start. `line` and `column` are 0 where unknown. */
 void home_report(Home *home, const char *error, uint32_t line, uint32_t column);

@@ -20,6 +20,13 @@ static bool is_own_frame(const Scene *scene, const StateRunning *running, const 
     return frame->name == task->name || (!frame->name && frame->site.file);
 }
 
+/* An event's task goes by its first listener, but outlasts it: the stack is empty before the next.
+ */
+static bool is_between_listeners(const Scene *scene, const StateRunning *running) {
+    return running->has_returned && scene->host == HOST_BROWSER &&
+           timeline_task(scene->timeline, running->task)->kind == KIND_EVENT;
+}
+
 /* Fills `rows` from the bottom of the stack up, and returns how many there are. */
 static int64_t list_rows(const Scene *scene, Row *rows) {
     const State *state = scene->state;
@@ -31,12 +38,14 @@ static int64_t list_rows(const Scene *scene, Row *rows) {
         for (; started < state->running_count && state->running[started].first_frame == depth;
              started++) {
             running = &state->running[started];
-            rows[count++] = (Row){.running = running, .is_callback = true};
+            if (!is_between_listeners(scene, running))
+                rows[count++] = (Row){.running = running, .is_callback = true};
         }
         if (depth == state->frame_count || (state->frames[depth].internal && !unfolded))
             continue;
         const StateFrame *frame = &state->frames[depth];
-        if (running && !rows[count - 1].frame && is_own_frame(scene, running, frame))
+        if (running && !is_between_listeners(scene, running) && !rows[count - 1].frame &&
+            is_own_frame(scene, running, frame))
             rows[count - 1].frame = frame;
         else
             rows[count++] = (Row){frame, running, false};

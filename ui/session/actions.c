@@ -55,7 +55,7 @@ static void on_search(void *context, Session *session, const char *text) {
         buf_truncate(&session->search, 0);
         buf_puts(&session->search, text);
     }
-    search(session, steps_get(session->steps, session->step).type != TRACE_FINISH);
+    search(session, !session_is_at_finish(session));
 }
 
 static void on_breakpoint(void *context, Session *session, const char *text) {

@@ -20,9 +20,10 @@ typedef enum {
 typedef struct {
     SeekKind kind;
     bool forward;
-    uint32_t at;    /* the last step looked at; for SEEK_STEP, the one wanted */
-    uint32_t event; /* for SEEK_EVENT */
-    TraceSite site; /* for SEEK_LINE */
+    uint32_t at;       /* the last step looked at; for SEEK_STEP, the one wanted */
+    uint32_t position; /* that of the last step looked at, as it was then */
+    uint32_t event;    /* for SEEK_EVENT */
+    TraceSite site;    /* for SEEK_LINE */
 } Seek;
 
 typedef struct {
@@ -64,6 +65,7 @@ struct Session {
     Timeline *previous; /* the run before, to compare with; may be NULL */
 
     uint32_t step;
+    uint32_t position; /* that step's, when it came on screen */
     bool playing;
     bool following;
     Seek seek;

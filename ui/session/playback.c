@@ -17,6 +17,7 @@ static void show(Session *session, uint32_t step, double motion_speed) {
         session->settings.shifted = false;
     }
     session->step = step;
+    session->position = steps_get(session->steps, step).position;
     session->arriving = true;
     session->motion_ms =
         motion_speed > 0 ? steps_motion_ms(session->steps, step) / motion_speed : 0;
@@ -92,7 +93,8 @@ void session_follow(Session *session) {
 
 static void follow(Session *session) {
     uint32_t last = steps_last(session->steps);
-    uint32_t step = session->breakpoints.count ? session->step : last;
+    uint32_t step =
+        session->breakpoints.count ? steps_find_within(session->steps, session->position) : last;
     while (step < last && session->following)
         session->following = !session_meets_breakpoint(session, ++step);
     show(session, step, 0);

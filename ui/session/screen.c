@@ -3,10 +3,6 @@
 
 #include <sys/param.h>
 
-static bool is_at_finish(const Session *session) {
-    return steps_get(session->steps, session->step).type == TRACE_FINISH;
-}
-
 static bool is_moving(const Session *session) {
     return session->playing || session->following || session->seek.kind;
 }
@@ -42,7 +38,7 @@ static const char *status_of(Session *session) {
         buf_puts(status, "● still running");
     else if (session->seek.kind)
         add_seeking(status, session);
-    else if (is_at_finish(session))
+    else if (session_is_at_finish(session))
         buf_puts(status, "■ finished");
     else
         buf_puts(status, session->playing ? "▶ playing" : "‖ paused");
@@ -50,7 +46,7 @@ static const char *status_of(Session *session) {
 }
 
 static const char *hints_of(Session *session) {
-    unsigned context = is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
+    unsigned context = session_is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
     if (is_moving(session))
         context = HINTS_PLAYING | (is_waiting(session) ? HINTS_WAITING : 0);
     else if (steps_get(session->steps, session->step).folded)

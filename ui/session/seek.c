@@ -11,7 +11,8 @@ enum {
 
 void session_seek(Session *session, SeekKind kind, bool forward) {
     session_go(session, session->step);
-    session->seek = (Seek){.kind = kind, .forward = forward, .at = session->step};
+    session->seek = (Seek){
+        .kind = kind, .forward = forward, .at = session->step, .position = session->position};
 }
 
 void session_seek_step(Session *session, uint32_t step) {
@@ -91,15 +92,17 @@ bool session_seek_slice(Session *session) {
         await_step(session);
         return false;
     }
-    seek->at = MIN(seek->at, steps_last(steps));
+    seek->at = seek->forward ? MAX(steps_find_within(steps, seek->position), session->step)
+                             : MIN(seek->at, steps_last(steps));
     int64_t from = steps_get(steps, seek->at).position;
     while (seek->at != (seek->forward ? steps_last(steps) : 0)) {
         seek->at = seek->forward ? seek->at + 1 : seek->at - 1;
+        seek->position = steps_get(steps, seek->at).position;
         if (is_sought(session, seek->at)) {
             arrive(session);
             return false;
         }
-        if (llabs(steps_get(steps, seek->at).position - from) > SEEK_EVENTS_PER_SLICE)
+        if (llabs(seek->position - from) > SEEK_EVENTS_PER_SLICE)
             return true;
     }
     if (turn_back(session))

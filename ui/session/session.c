@@ -32,7 +32,7 @@ static void make_steps(Session *session, unsigned options) {
     session->steps = steps_new(session->timeline, options);
     session->view = view_new(session->steps);
     session->map = NULL;
-    session->step = 0;
+    session->step = session->position = 0;
     session->motion_ms = 0;
     session->grown = true;
 }
@@ -218,6 +218,14 @@ void session_remove(Session *session, void *self) {
             layer.mode->free(self);
         return;
     }
+}
+
+bool session_is_at_finish(const Session *session) {
+    return steps_get(session->steps, session->step).type == TRACE_FINISH;
+}
+
+const char *session_edited_source(const Session *session) {
+    return session->source;
 }
 
 bool session_from_home(const Session *session) {

@@ -48,5 +48,8 @@ void session_key(Session *session, Key key);
 void session_edited(Session *session, int64_t exit_status);
 
 bool session_wants_to_quit(const Session *session);
+bool session_is_at_finish(const Session *session);
+/* A script that has no file, as the user's editor left it; NULL if it has not been edited. */
+const char *session_edited_source(const Session *session);
 /* Whether the program never got to run. If so `*why` is the error event, or the finish. */
 bool session_failed(const Session *session, TraceEvent *why);

@@ -43,6 +43,7 @@ static void leave_session(App *app) {
         end(app);
         return;
     }
+    home_return(app->home, session_edited_source(app->session), session_is_at_finish(app->session));
     session_free(app->session);
     app->session = NULL;
 }
@@ -56,9 +57,9 @@ static void check_failure(App *app) {
         end(app);
     } else if (app->home && session_failed(app->session, &why)) {
         char *text = mem_dup(why.text, why.text_len);
+        leave_session(app);
         home_report(app->home, text, why.site.line, why.site.column);
         free(text);
-        leave_session(app);
     }
 }
 
