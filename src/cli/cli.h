@@ -11,6 +11,8 @@ typedef enum {
     CLI_LIMIT = 3,
 } CliStatus;
 
+#define CLI_NO_STEP UINT64_MAX
+
 typedef struct {
     /* Ready to start: `run.path` is the first FILE, and `run.source` the text of -e or "-". With
      * neither a FILE nor a command, `run.path` is NULL and `run.args` empty. */
@@ -35,9 +37,9 @@ typedef struct {
     uint64_t max_runs;
     uint64_t until_fail;
 
-    /* Export; 0 where not given. Steps count from 1. */
-    int columns, rows;
-    uint64_t at_step, from_step, to_step;
+    /* Export. */
+    int columns, rows;                    /* 0 where not given */
+    uint64_t at_step, from_step, to_step; /* CLI_NO_STEP where not given */
 } CliArgs;
 
 /* Prints "loopscope: …" and a newline on stderr, safely, and returns CLI_USAGE. */

@@ -15,14 +15,15 @@ static uint32_t step_number(uint64_t given) {
 }
 
 static ExportOptions options_of(const CliArgs *args) {
+    uint64_t first = args->at_step != CLI_NO_STEP ? args->at_step : args->from_step;
     return (ExportOptions){
         .format = args->output_path ? export_format_of(args->output_path) : EXPORT_NONE,
         .columns = args->columns ? args->columns : DEFAULT_COLUMNS,
         .rows = args->rows ? args->rows : DEFAULT_ROWS,
         .speed = args->speed > 0 ? args->speed : 1,
-        .from_step = step_number(args->at_step ? args->at_step : args->from_step),
-        .to_step = args->to_step ? step_number(args->to_step) : TIMELINE_NEVER,
-        .still = args->at_step != 0,
+        .from_step = first != CLI_NO_STEP ? step_number(first) : 0,
+        .to_step = step_number(args->to_step),
+        .still = args->at_step != CLI_NO_STEP,
         .unfolded = args->all,
         .ascii = args->ascii,
     };
@@ -34,7 +35,7 @@ static int check(const CliArgs *args, const ExportOptions *options) {
         return cli_fail("export needs -o with a name that ends in .html, .svg, .cast or .json");
     if (options->still && options->format != EXPORT_SVG)
         return cli_fail("--at makes a still picture, so -o must end in .svg");
-    if (options->still && (args->from_step || args->to_step))
+    if (options->still && (args->from_step != CLI_NO_STEP || args->to_step != CLI_NO_STEP))
         return cli_fail("--at is one step, and --from and --to a range: give one or the other");
     if (options->from_step > options->to_step)
         return cli_fail("--from %u comes after --to %u", options->from_step, options->to_step);

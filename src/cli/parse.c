@@ -31,9 +31,11 @@ static int set_number(const Option *option, const char *text, void *target) {
     char *end = NULL;
     double number = strtod(text, &end);
     bool valid = end != text && !*end && number >= 0 && number <= MAX_NUMBER;
-    if (option->type == OPTION_COUNT) {
-        if (!valid || number < 1 || number != (double)(uint64_t)number)
-            return cli_fail("--%s takes a whole number from 1, not '%s'", option->name, text);
+    if (option->type == OPTION_COUNT || option->type == OPTION_STEP) {
+        int least = option->type == OPTION_COUNT;
+        if (!valid || number < least || number != (double)(uint64_t)number)
+            return cli_fail("--%s takes a whole number from %d, not '%s'", option->name, least,
+                            text);
         *(uint64_t *)target = (uint64_t)number;
         return 0;
     }
@@ -137,7 +139,11 @@ int parse_command_line(CommandLine *line, int argc, char **argv) {
     *line = (CommandLine){
         .command = COMMANDS,
         .operands = mem_alloc((size_t)argc, sizeof(char *)),
-        .given = {.args = {.run = run_options_default(), .speed = 1},
+        .given = {.args = {.run = run_options_default(),
+                           .speed = 1,
+                           .at_step = CLI_NO_STEP,
+                           .from_step = CLI_NO_STEP,
+                           .to_step = CLI_NO_STEP},
                   .clicks = mem_alloc((size_t)argc, sizeof(char *)),
                   .max_events = -1,
                   .max_time_s = -1,

@@ -67,6 +67,8 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
         if (real)
             limits->time_ms = 0;
     }
+    if (command == FOR_EXPORT)
+        limits->events = RUN_DEFAULT_MAX_EXPORT_EVENTS;
     if (command == FOR_RUN)
         limits->events = limits->time_ms = limits->output_bytes = 0;
     override_limit(&limits->events, given->max_events, 1);

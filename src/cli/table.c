@@ -106,13 +106,14 @@ const Option OPTIONS[] = {
     {NULL, "ascii", NULL, OPTION_FLAG, FOR_VIEW | FOR_EXPORT, AT(args.ascii),
      "draw with ASCII only", 0},
     {NULL, "size", "COLSxROWS", OPTION_TEXT, FOR_EXPORT, AT(size), "the size of the screen", 0},
-    {NULL, "at", "STEP", OPTION_COUNT, FOR_EXPORT, AT(args.at_step), "a still of this step", 0},
-    {NULL, "from", "STEP", OPTION_COUNT, FOR_EXPORT, AT(args.from_step), "start at this step", 0},
-    {NULL, "to", "STEP", OPTION_COUNT, FOR_EXPORT, AT(args.to_step), "end at this step", 0},
+    {NULL, "at", "STEP", OPTION_STEP, FOR_EXPORT, AT(args.at_step), "a still of this step", 0},
+    {NULL, "from", "STEP", OPTION_STEP, FOR_EXPORT, AT(args.from_step), "start at this step", 0},
+    {NULL, "to", "STEP", OPTION_STEP, FOR_EXPORT, AT(args.to_step), "end at this step", 0},
 
     {.heading = "Limits (0 lifts one)"},
     {NULL, "max-events", "N", OPTION_LIMIT, FOR_ALL, AT(max_events),
-     "events in a run (" DEFAULT(RUN_DEFAULT_MAX_EVENTS) ")", 0},
+     "events in a run (" DEFAULT(RUN_DEFAULT_MAX_EVENTS) "; "
+     DEFAULT(RUN_DEFAULT_MAX_EXPORT_EVENTS) " for export)", 0},
     {NULL, "max-time", "SECONDS", OPTION_LIMIT, FOR_ALL, AT(max_time_s),
      "real time for a run (" DEFAULT(RUN_DEFAULT_MAX_TIME_S) "; "
      DEFAULT(RUN_DEFAULT_MAX_REAL_TIME_S) " with --node or --clock real)", 0},

@@ -73,6 +73,7 @@ typedef enum {
     OPTION_LIST,          /* const char **, ended by NULL */
     OPTION_CHOICE,        /* int */
     OPTION_COUNT,         /* uint64_t, from 1 */
+    OPTION_STEP,          /* uint64_t, from 0 */
     OPTION_FACTOR,        /* double, above 0 */
     OPTION_LIMIT,         /* double, from 0 */
 } OptionType;

@@ -41,6 +41,7 @@ typedef struct {
 
 /* Each is well above real use. */
 #define RUN_DEFAULT_MAX_EVENTS 20000000
+#define RUN_DEFAULT_MAX_EXPORT_EVENTS 1000000 /* 100 MB of .json, and more than a film holds */
 #define RUN_DEFAULT_MAX_TIME_S 30
 #define RUN_DEFAULT_MAX_REAL_TIME_S 600
 #define RUN_DEFAULT_MAX_OUTPUT_MB 256

@@ -61,7 +61,7 @@ function screenOfStill(svg) {
 const secondsOf = (cast) => parseLines(cast).at(-1)[0];
 
 test('a cast that has played up to a step shows the still of that step', () => {
-  for (const step of ['1', '7', '12', '20']) {
+  for (const step of ['0', '1', '7', '12', '20']) {
     const still = screenOfStill(exported('svg', example, '--at', step));
     assert.match(still[0], new RegExp(`step ${step}/`));
     assert.deepEqual(screenOfCast(exported('cast', example, '--to', step)), still);
@@ -142,10 +142,10 @@ test('a recording exports as its script does, notes included', () => {
 test('an endless script gives a valid file, cut at the limit', () => {
   const out = path.join(folder, 'endless.cast');
   const code = 'setInterval(() => console.log(1), 5)';
-  const args = ['export', '-e', code, '--max-events', '20000', '--speed', '16', '-o', out];
+  const args = ['export', '-e', code, '--speed', '16', '-o', out];
   const { status, stderr } = loopscope(args);
   assert.equal(status, 3);
-  assert.match(stderr, /ends at step 2000 of/);
+  assert.match(stderr, /event limit: 1000000 events.*ends at step 2000 of/s);
   assert.match(screenOfCast(fs.readFileSync(out, 'utf8'))[0], /step 2000\//);
 });
 
