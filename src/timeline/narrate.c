@@ -211,7 +211,7 @@ static void add_other_file(Buf *out, const Story *story) {
 
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
-    if (story.step.type == TRACE_RETURN && story.event.reason == REASON_AWAIT && !story.step.folded)
+    if (story.step.type == TRACE_RETURN && steps_is_pause(steps, story.step))
         buf_puts(out, "(‖ marks the place.)");
     if (!story.event.kind || story.step.folded || !story_is_unnamed(&story))
         return;

@@ -102,7 +102,7 @@ static bool main_module_is_running(const Story *story) {
 static Phrase choose_microtask_enqueue(const Story *story) {
     switch (story_task(story)->kind) {
     case KIND_AWAIT:
-        if (story_find_event(story, TRACE_RETURN, story->step.position).reason == REASON_AWAIT)
+        if (steps_is_pause(story->steps, story->step))
             return SAY_AWAIT_READY;
         return story_is_unnamed(story) ? SAY_QUEUE_AWAIT_UNNAMED : SAY_QUEUE_AWAIT;
     case KIND_THENABLE:

@@ -128,6 +128,14 @@ uint32_t steps_find_within(const Steps *steps, uint32_t position) {
     return number - (steps_get(steps, number).position > position);
 }
 
+bool steps_is_pause(const Steps *steps, Step step) {
+    uint32_t index = step.event + (step.type == TRACE_ENQUEUE);
+    if (step.folded || index >= step.position)
+        return false;
+    TraceEvent event = timeline_event(steps->timeline, index);
+    return event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
+}
+
 uint32_t steps_horizon(Step step) {
     return step.position + STEPS_LOOKAHEAD;
 }

@@ -150,7 +150,10 @@ static void an_await_is_marked_until_every_call_has_resumed(void **state) {
     (void)state;
     Driver *driver = driver_open("async function f() {\n  await 0;\n}\nf();\nf();", 80, 24);
     assert_hides(driver, "2‖");
-    driver_press(driver, "↓*2");
+    driver_press(driver, "→*5");
+    assert_shows(driver, "f pauses at await");
+    assert_shows(driver, "▸ 2‖");
+    driver_press(driver, "↓");
     assert_shows(driver, "2‖");
     driver_press(driver, "↓");
     assert_hides(driver, "2‖");

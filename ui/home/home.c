@@ -4,6 +4,8 @@
 #include "ui/home/catalog.h"
 #include "ui/teach/editor.h"
 #include "ui/teach/lesson.h"
+#include "ui/view/code_line.h"
+#include "ui/view/view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +14,6 @@
 enum {
     LIST_COLS = 38, /* the longest title, with its number */
     MESSAGE_ROWS = 2,
-    MIN_COLS = 60,
-    MIN_ROWS = 12,
     CONTEXT_ROWS = 2, /* kept in view beyond the selection */
 };
 
@@ -30,6 +30,7 @@ struct Home {
     Buf message;
     uint32_t error_line;
     Rect list_area; /* as last drawn, for the mouse */
+    bool too_small;
 };
 
 Home *home_new(void) {
@@ -92,8 +93,8 @@ static void draw_preview(const Home *home, Canvas *canvas, Rect box) {
     const char *line = entry->source;
     for (int row = 0; row < area.height && *line && strncmp(line, "/*", 2) != 0; row++) {
         size_t len = strcspn(line, "\n");
-        canvas_bytes(canvas, area.x, area.y + row, area.width,
-                     PLAIN(strncmp(line, "//", 2) == 0 ? ROLE_COMMENT : ROLE_TEXT), line, len);
+        code_line_draw(canvas, (Rect){area.x, area.y + row, area.width, 1},
+                       &(CodeLine){.text = {line, len}}, 0);
         line += len + (line[len] == '\n');
     }
 }
@@ -127,12 +128,9 @@ static void draw_foot(const Home *home, Canvas *canvas) {
 void home_draw(Home *home, Canvas *canvas) {
     int columns = canvas->columns;
     canvas_reset(canvas, columns, canvas->rows);
-    if (columns < MIN_COLS || canvas->rows < MIN_ROWS) {
-        Buf text = {0};
-        buf_printf(&text, "This terminal is %dx%d; loopscope needs %dx%d. q quits.", columns,
-                   canvas->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
-        canvas_wrap(canvas, (Rect){0, 0, columns, canvas->rows}, PLAIN(ROLE_TEXT), text.data);
-        buf_done(&text);
+    home->too_small = columns < LAYOUT_MIN_COLUMNS || canvas->rows < LAYOUT_MIN_ROWS;
+    if (home->too_small) {
+        view_draw_too_small(canvas);
         return;
     }
     int x = 1 + canvas_text(canvas, 1, 0, columns, BOLD(ROLE_ACCENT), "loopscope");
@@ -264,6 +262,8 @@ static HomeResult list_key(Home *home, Key key) {
 }
 
 HomeResult home_key(Home *home, Key key) {
+    if (home->too_small)
+        return key.code == 'q' && !key.pasted ? HOME_QUIT : HOME_STAY;
     /* An error stays in view while it is being mended. */
     if (!home->error_line || !home->editing || home->snippet.overflowed)
         buf_truncate(&home->message, 0);

@@ -36,6 +36,8 @@ static Marker find_marker(const Scene *scene) {
     const TraceEvent *event = &scene->event;
     if (has_source(scene, error_site(scene)))
         return (Marker){error_site(scene), "▶", ROLE_ERROR};
+    if (steps_is_pause(scene->steps, scene->step) && has_source(scene, event->site))
+        return (Marker){event->site, "▸", ROLE_PROMISE};
     for (uint32_t i = state->frame_count; i-- > 0;)
         if (has_source(scene, state->frames[i].site))
             return (Marker){state->frames[i].site, "▶", ROLE_ACCENT};

@@ -128,7 +128,7 @@ static void draw_error(Scene *scene) {
     buf_done(&text);
 }
 
-static void draw_too_small(Canvas *canvas) {
+void view_draw_too_small(Canvas *canvas) {
     Buf text = {0};
     buf_printf(
         &text,
@@ -165,7 +165,7 @@ const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSe
     set_scene(view, canvas, step, settings);
     const Layout *layout = &scene->map.layout;
     if (layout->too_small) {
-        draw_too_small(canvas);
+        view_draw_too_small(canvas);
         return &scene->map;
     }
     draw_frames(scene);

@@ -67,6 +67,8 @@ View *view_new(const Steps *steps);
 void view_free(View *view);
 /* Clears `canvas`, which has its size already, and draws. The map lasts until the next drawing. */
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings);
+/* What it draws in a canvas smaller than the layout's least size. */
+void view_draw_too_small(Canvas *canvas);
 /* The state at a step, valid until the view is next used. */
 const State *view_state(View *view, uint32_t step);
 /* Fills the caches for the steps so far, so that a later jump is quick. */
