@@ -55,6 +55,10 @@ function screenOfStill(svg) {
     const plain = text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     put(screen[Math.floor(y / 17)], x / 9, plain);
   }
+  for (const [, x, y, path] of svg.matchAll(/ L" d="M(\d+) (\d+)([^"]*)/g)) {
+    const rule = /^m0 8.5h(\d+)$/.exec(path);
+    put(screen[y / 17], x / 9, '+'.repeat(rule ? rule[1] / 9 : 1));
+  }
   return linesOf(screen);
 }
 
@@ -64,7 +68,11 @@ test('a cast that has played up to a step shows the still of that step', () => {
   for (const step of ['0', '1', '7', '12', '20']) {
     const still = screenOfStill(exported('svg', example, '--at', step));
     assert.match(still[0], new RegExp(`step ${step}/`));
-    assert.deepEqual(screenOfCast(exported('cast', example, '--to', step)), still);
+    const played = screenOfCast(exported('cast', example, '--to', step));
+    assert.deepEqual(
+      played.map((line) => line.replace(/[─│╭╮╰╯├┤]/g, '+')),
+      still,
+    );
   }
 });
 
@@ -142,7 +150,7 @@ test('a recording exports as its script does, notes included', () => {
 test('an endless script gives a valid file, cut at the limit', () => {
   const out = path.join(folder, 'endless.cast');
   const code = 'setInterval(() => console.log(1), 5)';
-  const args = ['export', '-e', code, '--speed', '16', '-o', out];
+  const args = ['export', '-e', code, '--max-time', '0', '--speed', '16', '-o', out];
   const { status, stderr } = loopscope(args);
   assert.equal(status, 3);
   assert.match(stderr, /event limit: 1000000 events.*ends at step 2000 of/s);

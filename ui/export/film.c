@@ -8,14 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <wchar.h>
 
 enum {
     MOTION_FRAME_MS = 70, /* enough to read as movement; each frame costs bytes */
     MAX_MOTION_FRAMES = 12,
     LAST_FRAME_MS = 2500, /* a pause before an animation starts again */
-    RULE_FIRST = 0x2500,  /* box drawing and block elements */
-    RULE_LAST = 0x259f,
 };
+
+/* A run of one of these is a single span. */
+static const wchar_t RULES[] = L"─━╌═█░";
 
 typedef struct {
     Film *film;
@@ -49,7 +51,8 @@ static bool joins(const Cell *first, const Cell *cell) {
         return false;
     if (is_blank(first))
         return true;
-    bool rule = first->code == cell->code && cell->code >= RULE_FIRST && cell->code <= RULE_LAST;
+    bool rule = first->code == cell->code && !first->marks[0] && !cell->marks[0] &&
+                wcschr(RULES, (wchar_t)cell->code);
     return same_style(first->style, cell->style) && (kind_of(cell) == SPAN_ASCII || rule);
 }
 

@@ -1,11 +1,12 @@
 #include "ui/export/formats.h"
 
+#include "base/mem.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* In pixels. The common monospace fonts are 0.6 em wide, and their box drawing 1.16 em high. */
+/* In pixels. The common monospace fonts are 0.6 em wide. */
 enum {
     FONT_SIZE = 15,
     CELL_WIDTH = 9,
@@ -14,6 +15,20 @@ enum {
     MARGIN = 12,
     NOT_XML_FIRST = 0xfffe, /* the two characters that are valid UTF-8 but not valid XML */
     NOT_XML_LAST = 0xffff,
+};
+
+/* The borders and the ring are drawn as lines, since fonts differ in how high they make these
+ * characters, or lack them. Each path starts at the top left of a cell of 9 by 17. */
+static const struct {
+    const char *glyph, *path;
+} LINES[] = {
+    {"│", "m4.5 0v17"},
+    {"╭", "m4.5 17v-4q0-4.5 4.5-4.5"},
+    {"╮", "m4.5 17v-4q0-4.5-4.5-4.5"},
+    {"╰", "m4.5 0v4q0 4.5 4.5 4.5"},
+    {"╯", "m4.5 0v4q0 4.5-4.5 4.5"},
+    {"├", "m4.5 0v17m0-8.5h4.5"},
+    {"┤", "m4.5 0v17m0-8.5h-4.5"},
 };
 
 void svg_write_text(FILE *out, const char *text) {
@@ -43,8 +58,8 @@ static char role_class(int role) {
 static void write_colors(FILE *out, bool light) {
     fprintf(out, ".P{fill:#%06x}", (unsigned)(light ? THEME_LIGHT_PAPER : THEME_DARK_PAPER));
     for (int role = 0; role < ROLE_COUNT; role++) {
-        const ThemeColor *color = theme_color(role);
-        fprintf(out, ".%c{fill:#%06x}", role_class(role), light ? color->on_light : color->on_dark);
+        unsigned ink = light ? theme_color(role)->on_light : theme_color(role)->on_dark;
+        fprintf(out, ".%c{fill:#%06x;stroke:#%06x}", role_class(role), ink, ink);
     }
 }
 
@@ -58,7 +73,8 @@ static void write_head(FILE *out, const Film *film, bool follows_theme) {
     svg_write_text(out, film->title);
     fprintf(out,
             "</title>\n<style>text{font-size:%dpx;font-family:'DejaVu Sans Mono',Menlo,Consolas,"
-            "monospace;font-variant-ligatures:none;white-space:pre}.B{font-weight:bold}"
+            "monospace;font-variant-ligatures:none;white-space:pre;stroke-width:0}"
+            "path.L{fill:none}.R{stroke-width:0;shape-rendering:crispEdges}.B{font-weight:bold}"
             ".I{font-style:italic}.U{text-decoration:underline}",
             FONT_SIZE);
     write_colors(out, false);
@@ -72,6 +88,22 @@ static void write_head(FILE *out, const Film *film, bool follows_theme) {
             -MARGIN, -MARGIN, width, height);
 }
 
+/* Returns whether the span is made of lines. */
+static bool write_lines(FILE *out, const Span *span) {
+    Buf path = {0};
+    if (strncmp(span->text, "─", strlen("─")) == 0)
+        buf_printf(&path, "m0 8.5h%d", span->width_cols * CELL_WIDTH);
+    for (size_t i = 0; i < COUNT_OF(LINES); i++)
+        if (strcmp(span->text, LINES[i].glyph) == 0)
+            buf_puts(&path, LINES[i].path);
+    bool drawn = path.len > 0;
+    if (drawn)
+        fprintf(out, "<path class=\"%c L\" d=\"M%d %d%s\"/>", role_class(span->style.role),
+                span->x * CELL_WIDTH, span->y * CELL_HEIGHT, path.data);
+    buf_done(&path);
+    return drawn;
+}
+
 /* Every span is placed and sized by its columns, so that they line up in any font. */
 static void write_span(FILE *out, const Span *span) {
     int x = span->x * CELL_WIDTH;
@@ -80,9 +112,11 @@ static void write_span(FILE *out, const Span *span) {
     uint8_t flags = span->style.flags;
     char ink = role_class(span->style.role);
     if (flags & STYLE_REVERSE) {
-        fprintf(out, "<path class=\"%c\" d=\"M%d %dh%dv%dH%dz\"/>", ink, x, y, width, CELL_HEIGHT,
+        fprintf(out, "<path class=\"%c R\" d=\"M%d %dh%dv%dH%dz\"/>", ink, x, y, width, CELL_HEIGHT,
                 x);
         ink = 'P';
+    } else if (write_lines(out, span)) {
+        return;
     }
     fprintf(out, "<text class=\"%c%s%s%s\" x=\"%d\" y=\"%d\"", ink, flags & STYLE_BOLD ? " B" : "",
             flags & STYLE_ITALIC ? " I" : "", flags & STYLE_UNDERLINE ? " U" : "", x, y + BASELINE);

@@ -41,13 +41,15 @@ function show(frame) {
   }
   current = frame;
   slider.value = String(frame);
-  element('status').textContent = `step ${film[frame].step} of ${film[last].step}, ${speed}×`;
+  element('status').textContent = `speed ${speed}×`;
   element('play').textContent = timer === undefined ? 'Play' : 'Pause';
   const shown = currentNote();
   for (const note of notes) {
     note.setAttribute('aria-current', String(note === shown));
     if (Number(note.dataset.frame) <= frame) note.classList.remove('ahead');
   }
+  const details = shown?.querySelector('details');
+  if (details) details.open = frame > Number(shown?.dataset.frame);
   // Scrolls the list alone: on a narrow screen it lies below the picture, which must stay in view.
   shown?.parentElement?.scrollTo({ top: shown.offsetTop - shown.parentElement.clientHeight / 3 });
 }
@@ -91,7 +93,6 @@ function answer(note, choice) {
   if (!note || !details || choice >= note.querySelectorAll('button').length) return;
   const right = choice === Number(note.dataset.answer);
   details.children[0].textContent = right ? '✓ Right' : '✗ Not quite. The answer is:';
-  details.open = true;
   go(Number(note.dataset.frame) + 1);
 }
 
