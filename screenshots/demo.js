@@ -1,10 +1,16 @@
-setTimeout(function timer() {
+setTimeout(function onTimer() {
   console.log('timer');
-}, 800);
-setImmediate(function immediate() {
+}, 500);
+setImmediate(function onCheck() {
   console.log('immediate');
 });
-Promise.resolve().then(function reaction() {
+Promise.resolve().then(function onThen() {
   console.log('promise');
 });
-console.log('script');
+process.nextTick(function onTick() {
+  console.log('tick');
+});
+
+/* loopscope
+title: Which line is printed first?
+*/
