@@ -51,6 +51,6 @@ same order.
 
 @ finish
 # To remember
-Timers, pending, idle/prepare, poll, check, close. Which macrotask runs next depends on where the
-loop is on the ring, not on which was asked for first.
+Timers, pending, idle/prepare, poll, check, close. When two callbacks wait in different phases, the
+ring decides which runs first, not the order in which they were asked for.
 */
