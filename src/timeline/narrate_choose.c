@@ -206,9 +206,11 @@ static Phrase choose_drain(Story *story) {
 
 static Phrase choose_exit(Story *story) {
     const State *state = story->state;
+    if (story->browser)
+        return SAY_PHASE_EXIT_BROWSER;
     if (!state)
         return SAY_PHASE_EXIT;
-    if (state->console_count && !story->browser) {
+    if (state->console_count) {
         uint32_t last = timeline_console_event(story->timeline, state->console_count - 1);
         if (timeline_event(story->timeline, last).type == TRACE_ERROR)
             return SAY_PHASE_EXIT_FAILED;
@@ -220,8 +222,12 @@ static Phrase choose_exit(Story *story) {
          entry = entry->next, searched++)
         if (entry->ref && !entry->internal)
             return SAY_PHASE_EXIT_EARLY;
-    return state->waiting.count > state->waiting.internal_count ? SAY_PHASE_EXIT_UNREF
-                                                                : SAY_PHASE_EXIT;
+    if (state->waiting.count > state->waiting.internal_count)
+        return SAY_PHASE_EXIT_UNREF;
+    for (int i = 0; i < STATE_MAX_PAUSES; i++)
+        if (state->pauses[i].count)
+            return SAY_PHASE_EXIT_PAUSED;
+    return SAY_PHASE_EXIT;
 }
 
 static Phrase choose_phase(Story *story) {
@@ -311,6 +317,10 @@ static Phrase choose_output(const Story *story) {
                                                                            : SAY_OUTPUT_CALL;
 }
 
+static bool has_ended_by_itself(const TraceEvent *finish) {
+    return !finish->code && !finish->signal && !finish->limit && !finish->reason;
+}
+
 Phrase narrate_choose(Story *story) {
     const TraceEvent *event = &story->event;
     bool many = story->step.folded > 0;
@@ -346,7 +356,7 @@ Phrase narrate_choose(Story *story) {
     case TRACE_ERROR:
         return choose_error(story);
     case TRACE_FINISH:
-        return SAY_FINISH;
+        return story->browser && has_ended_by_itself(event) ? SAY_FINISH_BROWSER : SAY_FINISH;
     default:
         return SAY_READY;
     }

@@ -126,9 +126,11 @@
     X(PHASE_CHECK, "The loop comes to the check phase.", "Here it runs the setImmediate callbacks that were queued before now.") \
     X(PHASE_CLOSE, "The loop comes to the close phase.", "Here it calls back for the sockets and handles that were closed.") \
     X(PHASE_EXIT, "The loop stops.", "Nothing is left that keeps it alive.") \
+    X(PHASE_EXIT_PAUSED, SAME, "A pending promise does not keep it alive, so the await marked ‖ never resumes.") \
     X(PHASE_EXIT_UNREF, SAME, "All that still waits is unref'd, so it does not keep the loop alive.") \
     X(PHASE_EXIT_EARLY, SAME, "The program has been told to exit, so whatever still waits will never run.") \
     X(PHASE_EXIT_FAILED, SAME, "The error ends the program, so whatever still waits will never run.") \
+    X(PHASE_EXIT_BROWSER, "The browser has nothing left to run.", "A real page would stay open, waiting for events.") \
     X(PHASE_TASK, "The browser looks for its next task.", "It takes one, runs it to its end, and then runs the microtasks.") \
     X(PHASE_RENDER, "The browser gets ready to draw a frame.", "Animation callbacks run first; then come style, layout and paint.") \
     X(SLEEP, "There is nothing to run, so the loop sleeps for {span}.", "It uses no CPU, and wakes for the nearest timer or for I/O.") \
@@ -141,6 +143,7 @@
     X(ERROR_SYNTAX, "The script does not parse: {text}", "") \
     X(ERROR_UNSUPPORTED, "{text}", "") \
     X(FINISH, "The program {ending}.", "") \
+    X(FINISH_BROWSER, "The run is over.", "") \
     \
     X(CHOICE, "", "In this schedule, {choice}.")
 // clang-format on

@@ -58,6 +58,10 @@ static const Case cases[] = {
     {"a busy-wait",
      "setTimeout(() => {}, 20);\nconst t = Date.now();\nwhile (Date.now() - t < 50);",
      "has now kept the stack busy for 50 ms", NULL},
+    {"an await left pending", "(async () => { await new Promise(() => {}); })()", "never resumes",
+     NULL},
+    {"an await that resumed", "(async () => { await new Promise(setImmediate); })()",
+     "Nothing is left", "never resumes"},
     {"a blank line", "console.log()", "console.log prints an empty line.", NULL},
 };
 

@@ -21,10 +21,11 @@ static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
     else if (event.type == TRACE_OUTPUT || number == scene->number)
         role = ROLE_TEXT;
 
+    /* As in the status row, it is the time at which the step ends. */
+    int64_t time_us = timeline_event(scene->timeline, step.position - 1).time_us;
     int x = 1;
-    x +=
-        canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
-                      "%*u %*s  ", digits, number, TIME_COLS, scene_duration(scene, event.time_us));
+    x += canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
+                       "%*u %*s  ", digits, number, TIME_COLS, scene_duration(scene, time_us));
     buf_truncate(&scene->text, 0);
     narrate_add_fact(&scene->text, scene->steps, number);
     canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,

@@ -52,8 +52,11 @@ static const char *hints_of(Session *session) {
     else if (steps_get(session->steps, session->step).folded)
         context |= HINTS_FOLDED;
     buf_truncate(&session->hints, 0);
-    if (session->settings.focus)
-        context = HINTS_FOCUSED | (session->settings.focus == PANEL_SOURCE ? HINTS_SOURCE : 0);
+    PanelId focus = session->settings.focus;
+    if (focus == PANEL_RING || focus == PANEL_VARIABLES)
+        context = HINTS_FOCUSED;
+    else if (focus)
+        context = HINTS_FOCUSED | (focus == PANEL_SOURCE ? HINTS_SOURCE : HINTS_CALLBACKS);
     keys_add_hints(&session->hints,
                    context | (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE),
                    session->canvas.columns - 2);
