@@ -43,6 +43,7 @@ typedef struct {
     int64_t delay_us;
     int64_t asked_us;
     uint32_t nesting;
+    bool is_input; /* in a browser: it stands for what a person does */
 } Timer;
 
 typedef struct {
@@ -94,6 +95,7 @@ typedef struct {
     uint64_t before_period; /* …the last idle period began */
     uint64_t before_frame;  /* …the last frame ended */
     bool in_idle_callback;
+    bool in_input;
     uint32_t nesting; /* of the timer whose task is running, or 0 */
 } Page;
 

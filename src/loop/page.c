@@ -32,11 +32,11 @@ TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback call
     return task->entry.key;
 }
 
-/* Frames keep a beat, which the first one sets. */
+/* Frames keep a beat, which the first one sets. One that answers a person's input comes at once. */
 static void plan_frame(Loop *loop) {
     Page *page = &loop->page;
     int64_t now_us = clock_sync(loop);
-    if (!page->has_beat && loop_choose(loop, CHOICE_FRAME, loop->current, 2))
+    if (page->in_input || (!page->has_beat && loop_choose(loop, CHOICE_FRAME, loop->current, 2)))
         page->next_frame_us = now_us;
     else
         page->next_frame_us = now_us + FRAME_US - (now_us - page->frame_us) % FRAME_US;
@@ -82,6 +82,9 @@ static void render(Loop *loop) {
 static void run_timer(Loop *loop, Timer *timer) {
     Task *task = &timer->task;
     loop->page.nesting = timer->nesting;
+    loop->page.in_input = timer->is_input;
+    if (timer->is_input && loop->page.frame_requests.first)
+        plan_frame(loop);
     task_hold(task);
     task_begin(loop, task, NULL);
     /* An interval is set again ahead of its callback. It keeps its beat however late this run is,
@@ -99,6 +102,7 @@ static void run_timer(Loop *loop, Timer *timer) {
         loop_raise(loop);
     loop_checkpoint(loop);
     loop->page.nesting = 0;
+    loop->page.in_input = false;
 }
 
 static void run_task(Loop *loop, Task *task) {

@@ -100,7 +100,8 @@ TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback call
     Start start = read_start(loop);
     Timer *timer = timer_new(loop, callback, delay_ms);
     timer->task.repeats = origin->kind == KIND_INTERVAL;
-    if (loop->options.browser && origin->kind != KIND_EVENT)
+    timer->is_input = origin->kind == KIND_EVENT;
+    if (loop->options.browser && !timer->is_input)
         page_nest_timer(loop, timer);
     timer_start(loop, timer, origin, start.time_us);
     report_start(loop, timer, start);

@@ -72,6 +72,7 @@ test('making an element up is no mutation, and one that was removed stays away',
 
 test('what the browser model lacks is named', () => {
   assert.match(inBrowser("fetch('/a')").stderr, /browser model does not have window\.fetch/);
+  assert.match(inBrowser('localStorage.a').stderr, /^\[eval]:1: localStorage is a part of .*\n$/);
   assert.match(inBrowser("document.querySelector('a ~ b')").stderr, /selectors like 'a ~ b'/);
 });
 

@@ -114,6 +114,34 @@ test('TypeScript and the DOM are pointed to their flags', () => {
   assert.match(complaint({ 'a.js': 'documnet.body;' }), /ReferenceError: documnet is not defined/);
 });
 
+test('TypeScript in a .js file is told from other slips', () => {
+  for (const code of [
+    'const a: number = 1;',
+    'function f(a: T) {}',
+    'function f(): void {}',
+    'const f = (a: T) => a;',
+    'interface A {}',
+  ])
+    assert.match(complaint({ 'a.js': code }), /If this is TypeScript/, code);
+  for (const code of ['const a = { b: c d: e };', 'const = 1;', 'a ? f() : b c;'])
+    assert.doesNotMatch(complaint({ 'a.js': code }), /TypeScript/, code);
+});
+
+test('require in a file that its syntax made a module is explained', () => {
+  assert.match(complaint({ 'a.js': "require('fs');\nawait 1;" }), /require is only in CommonJS/);
+});
+
+test('what is missing is named even if the script catches the error', () => {
+  const { stdout, stderr, status } = loopscope([
+    'run',
+    '-e',
+    "try { fetch('/'); } catch { console.log('offline'); }",
+  ]);
+  assert.deepEqual([stdout, status], ['offline\n', 0]);
+  assert.match(stderr, /^\[eval]:1: the script caught this: .* does not have fetch; try: .*\n$/);
+  assert.match(loopscope(['run', '--browser', '-e', "fetch('/')"]).stderr, /^[^\n]*\n$/);
+});
+
 test('a required file over the limit is refused', () => {
   const files = { 'a.js': "require('./b.js');", 'b.js': ' '.repeat(3 << 20) };
   assert.match(complaint(files, '--max-script', '1'), /b\.js is over the limit .*--max-script/);

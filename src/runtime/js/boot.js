@@ -3,6 +3,9 @@
 
 const { defineProperty } = Reflect;
 
+/** The getters that lazy() made. @type {WeakSet<Function>} */
+const lazyGetters = new WeakSet();
+
 /** @type {typeof import('./native').lazy} */
 function lazy(object, key, make, enumerable = false) {
   /**
@@ -15,8 +18,10 @@ function lazy(object, key, make, enumerable = false) {
     defineProperty(owner, key, { value, enumerable: isListed, writable: true, configurable: true });
     return value;
   }
+  const get = () => settle(object, make());
+  lazyGetters.add(get);
   defineProperty(object, key, {
-    get: () => settle(object, make()),
+    get,
     set(value) {
       settle(this, value);
     },
@@ -36,7 +41,7 @@ function resolve(from, specifier) {
 }
 
 /**
- * @param {Omit<typeof import('./native'), 'lazy' | 'loadEmbedded'>} native
+ * @param {Omit<typeof import('./native'), 'lazy' | 'lazyGetters' | 'loadEmbedded'>} native
  * @param {object} intrinsics
  */
 exports.boot = function (native, intrinsics) {
@@ -65,6 +70,6 @@ exports.boot = function (native, intrinsics) {
 
   /** @param {string} file */
   const loadEmbedded = (file) => load(file).exports;
-  Object.assign(native, intrinsics, { lazy, loadEmbedded });
+  Object.assign(native, intrinsics, { lazy, lazyGetters, loadEmbedded });
   return loadEmbedded('main.js');
 };

@@ -102,7 +102,9 @@ function unsupported(what) {
   const message = browser
     ? `the browser model does not have ${what}`
     : `the built-in loop does not have ${what}; try: ${require('./hints').commandWith('--node')}`;
-  return markUnsupported(new Error(message));
+  const error = markUnsupported(new Error(message));
+  require('./main').noteMissing(error);
+  return error;
 }
 
 /** @param {unknown} error @returns {error is Error} */

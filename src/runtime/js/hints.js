@@ -15,12 +15,15 @@ const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   TextEncoderStream TransformStream URLPattern URLSearchParams WebSocket WritableStream crypto
   navigator`);
 
+/** A browser's globals that neither model has. */
+const BROWSER_GLOBALS = setOf(`customElements history indexedDB localStorage location matchMedia
+  scheduler screen sessionStorage Worker XMLHttpRequest`);
+
 /** Globals of one model that the other lacks. */
 const ONLY_IN_BROWSER = setOf(`MutationObserver addEventListener cancelAnimationFrame document
-  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement localStorage
-  location`);
-const ONLY_IN_NODE = setOf(`Buffer __dirname __filename clearImmediate exports global module process
-  require setImmediate`);
+  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement MouseEvent`);
+const ONLY_IN_NODE = setOf('Buffer clearImmediate global process setImmediate');
+const ONLY_IN_COMMONJS = setOf('__dirname __filename exports module require');
 
 /** @param {string} word */
 function quoteForShell(word) {
@@ -39,13 +42,27 @@ function commandWith(flag) {
   return ['loopscope', flag, script, ...rest].filter(Boolean).join(' ');
 }
 
+/**
+ * The variable that `error` says is not defined, or else ''.
+ * @param {unknown} error
+ */
+function undefinedName(error) {
+  if (typeof error !== 'object' || error === null || classOf(error) !== 'Error') return '';
+  const message = Object.getOwnPropertyDescriptor(error, 'message')?.value;
+  const match = typeof message === 'string' && /^(\w+) is not defined$/.exec(message);
+  return match && error instanceof ReferenceError ? match[1] : '';
+}
+
 /** @param {string} name */
 function hintForGlobal(name) {
-  if (browser && ONLY_IN_NODE.has(name)) {
+  if (browser && (ONLY_IN_NODE.has(name) || ONLY_IN_COMMONJS.has(name))) {
     return `${name} is part of Node, not of a browser; try: ${commandWith('')}`;
   }
   if (!browser && ONLY_IN_BROWSER.has(name)) {
     return `${name} is part of a browser, not of Node; try: ${commandWith('--browser')}`;
+  }
+  if (BROWSER_GLOBALS.has(name)) {
+    return `${name} is a part of browsers that loopscope does not have, even with --browser`;
   }
   return NODE_GLOBALS.has(name) ? require('./errors').unsupported(name).message : undefined;
 }
@@ -56,10 +73,17 @@ function hintForGlobal(name) {
  */
 function hintFor(error) {
   if (require('./errors').isUnsupported(error)) return error.message;
-  if (typeof error !== 'object' || error === null || classOf(error) !== 'Error') return undefined;
-  const message = Object.getOwnPropertyDescriptor(error, 'message')?.value;
-  const match = typeof message === 'string' && /^(\w+) is not defined$/.exec(message);
-  return match && error instanceof ReferenceError ? hintForGlobal(match[1]) : undefined;
+  return hintForGlobal(undefinedName(error));
+}
+
+/**
+ * What to print after `error`, if Node too would have thrown it, and would have said why.
+ * @param {unknown} error
+ */
+function noteFor(error) {
+  const name = undefinedName(error);
+  if (!ONLY_IN_COMMONJS.has(name)) return '';
+  return `${name} is only in CommonJS. A file with import, export or a top-level await is an ES module.\n`;
 }
 
 /**
@@ -72,4 +96,4 @@ function missingFunction(name) {
   };
 }
 
-module.exports = { commandWith, hintFor, missingFunction };
+module.exports = { commandWith, hintFor, missingFunction, noteFor };

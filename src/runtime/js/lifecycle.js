@@ -14,7 +14,7 @@ const EXIT_UNSETTLED_AWAIT = 13;
 const state = {
   /**
    * Unset until the script touches `process`, and so has no listeners.
-   * @type {import('./lib/events') | undefined}
+   * @type {import('./lib/events').Emitter}
    */
   process: undefined,
   /** @type {number | undefined} */

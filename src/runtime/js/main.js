@@ -16,6 +16,8 @@ const {
 /** @import { Site, Tasks } from './bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
+/** V8's default for the frames that a printed error shows. */
+const STACK_TRACE_LIMIT = 10;
 const TIMER_NAMES = /** @type {const} */ ([
   'setTimeout',
   'setInterval',
@@ -56,6 +58,7 @@ function putAtomicsWaitOnClock() {
 function installGlobals() {
   putAtomicsWaitOnClock();
   presentOverflowAsRangeError();
+  Object.assign(Error, { stackTraceLimit: STACK_TRACE_LIMIT });
   if (pinned) Math.random = random;
   lazy(globalThis, 'queueMicrotask', () => require('./ticks').queueMicrotask, true);
   lazy(globalThis, 'performance', () => require('./lib/perf_hooks').performance, true);
@@ -66,6 +69,7 @@ function installGlobals() {
     require('./browser/index');
     return;
   }
+  Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
   lazy(globalThis, 'global', () => globalThis, true);
   lazy(globalThis, 'process', () => require('./lib/process'));
   for (const name of TIMER_NAMES) lazy(globalThis, name, () => require('./lib/timers')[name], true);
@@ -120,5 +124,14 @@ exports.rejections = function (handled, unhandled) {
 
 exports.beforeExit = () => require('./lifecycle').beforeExit();
 
+/** @type {Error | undefined} */
+let untold;
+
+/** @param {Error} [error] stands for something missing; none once the user has been told */
+exports.noteMissing = (error) => (untold = error);
+
 /** The loop is over. */
-exports.end = () => model().end();
+exports.end = function () {
+  if (untold) require('./uncaught').tellOfCaught(untold);
+  model().end();
+};

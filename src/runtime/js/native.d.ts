@@ -21,6 +21,9 @@ export function lazy(
   enumerable?: boolean,
 ): void;
 
+/** The getters behind those of such properties that have not been read yet. */
+export const lazyGetters: WeakSet<Function>;
+
 /** Writes to stdout (1) or stderr (2). */
 export function write(fd: number, data: string | Uint8Array): void;
 

@@ -1,23 +1,19 @@
 // Puts an error that nothing caught into words, and into the trace.
 'use strict';
 
-const { binding } = require('./native');
+const { binding, write } = require('./native');
+const hints = require('./hints');
 const { excerpt, syntaxProblem, withRealNames } = require('./modules/source');
 
 /** @import { ErrorReason, Site, Tasks } from './bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
 
-/** Node shows ten frames of a stack, where the engine keeps over a hundred. */
-const LONG_STACK = /((?:\n +at .*){10})(?:\n +at .*?( \{)?$)+/gm;
-
 /** @param {unknown} error */
 function describe(error) {
   if (typeof error === 'string') return error;
   try {
-    return require('./lib/inspect/inspect')
-      .inspect(error, { customInspect: false })
-      .replace(LONG_STACK, '$1$2');
+    return require('./lib/inspect/inspect').inspect(error, { customInspect: false });
   } catch {
     return '[an error that cannot be shown]';
   }
@@ -31,8 +27,9 @@ function describe(error) {
  */
 exports.report = function (error, reason, caught, site = tasks.errorSite(error)) {
   const syntax = syntaxProblem(error);
-  const hint = require('./hints').hintFor(error);
+  const hint = hints.hintFor(error);
   if (hint) {
+    if (!caught) require('./main').noteMissing();
     const place = syntax?.site ?? site;
     const prefix = place ? `${excerpt(place).where}: ` : '';
     tasks.reportError(`${prefix}${hint}\n`, 'unsupported', place, caught);
@@ -43,6 +40,20 @@ exports.report = function (error, reason, caught, site = tasks.errorSite(error))
   } else {
     const source = site && excerpt(site);
     const heading = source ? `${source.where}\n${source.lines}\n` : '';
-    tasks.reportError(`${heading}${withRealNames(describe(error))}\n`, reason, site, caught);
+    tasks.reportError(
+      `${heading}${withRealNames(describe(error))}\n${hints.noteFor(error)}`,
+      reason,
+      site,
+      caught,
+    );
   }
+};
+
+/**
+ * A script that catches the error for something missing has not run as it would in earnest.
+ * @param {Error} error
+ */
+exports.tellOfCaught = function (error) {
+  const site = tasks.errorSite(error);
+  write(2, `${site ? `${excerpt(site).where}: ` : ''}the script caught this: ${error.message}\n`);
 };

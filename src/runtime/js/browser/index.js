@@ -42,6 +42,10 @@ for (const [name, body] of Object.entries(require('./timers')))
 for (const [file, names] of Object.entries(GLOBALS)) {
   for (const name of names) lazy(globalThis, name, () => require(file)[name]);
 }
+// A page's ids are globals, but the only ones known before the script runs are those to be clicked.
+for (const id of native.clicks()) {
+  if (!(id in globalThis)) lazy(globalThis, id, () => require('./lookup').findById(id));
+}
 lazy(globalThis, 'HTMLElement', () => require('./element').Element);
 Object.defineProperties(globalThis, {
   [listenerAdded]: { value: loading.noteListener },

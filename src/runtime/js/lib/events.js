@@ -1,7 +1,7 @@
 // The `events` module. Emitting is synchronous, so nothing here touches the loop.
 'use strict';
 
-const { checkType, codedError, outOfRange } = require('../errors');
+const { checkType, codedError, defineUnsupported, outOfRange } = require('../errors');
 const { api, lazy } = require('../native');
 
 /** @typedef {string | symbol} Name */
@@ -13,11 +13,15 @@ const { api, lazy } = require('../native');
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const capturesRejections = Symbol('kCapture');
-/**
- * The names that each emitter has warned of a leak on.
- * @type {WeakMap<object, Set<Name>>}
- */
-const warned = new WeakMap();
+let defaultMaxListeners = 10;
+let capturesByDefault = false;
+
+/** @param {any} limit @param {string} name @returns {number} */
+function checkLimit(limit, name) {
+  checkType(limit, name, 'number');
+  if (!(limit >= 0)) throw outOfRange(name, '>= 0', limit);
+  return limit;
+}
 
 /**
  * A function rather than a class, since older code inherits with EventEmitter.call(this). For the
@@ -30,11 +34,12 @@ function EventEmitter(options) {
    * A lone listener is kept bare.
    * @type {Record<Name, Listener | Listener[]>}
    */
-  this._events = Object.hasOwn(this, '_events') ? this._events : Object.create(null);
+  this._events = (Object.hasOwn(this, '_events') && this._events) || Object.create(null);
   this._eventsCount = Reflect.ownKeys(this._events).length;
   /** @type {number | undefined} */
-  this._maxListeners = undefined;
-  const captures = Boolean(options?.captureRejections ?? EventEmitter.captureRejections);
+  this._maxListeners = Reflect.get(this, '_maxListeners') || undefined;
+  const captures = options?.captureRejections || capturesByDefault;
+  checkType(captures, 'options.captureRejections', 'boolean');
   Reflect.set(this, capturesRejections, captures);
 }
 
@@ -63,15 +68,16 @@ function store(emitter, name, listeners) {
 }
 
 /**
+ * Warns once for each list of listeners, which is marked as Node marks it.
  * @param {Emitter} emitter
  * @param {Name} name
- * @param {number} count
+ * @param {Listener[] & { warned?: boolean }} listeners
  * @param {number} limit
  */
-function warnOfLeak(emitter, name, count, limit) {
-  const names = warned.get(emitter) ?? new Set();
-  if (names.has(name)) return;
-  warned.set(emitter, names.add(name));
+function warnOfLeak(emitter, name, listeners, limit) {
+  if (listeners.warned) return;
+  listeners.warned = true;
+  const count = listeners.length;
   const warning = new Error(
     `Possible EventEmitter memory leak detected. ${count} ${String(name)} listeners added to ` +
       `${require('./util').inspect(emitter, { depth: -1 })}. MaxListeners is ${limit}. ` +
@@ -94,8 +100,8 @@ function add(emitter, name, listener, first) {
   const listeners = listenersOf(emitter, name);
   const count = first ? listeners.unshift(listener) : listeners.push(listener);
   store(emitter, name, listeners);
-  const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
-  if (limit > 0 && count > limit) warnOfLeak(emitter, name, count, limit);
+  const limit = emitter._maxListeners ?? defaultMaxListeners;
+  if (limit > 0 && count > limit) warnOfLeak(emitter, name, listeners, limit);
   return emitter;
 }
 
@@ -112,15 +118,24 @@ function wrapOnce(emitter, name, listener) {
     if (hasFired) return undefined;
     hasFired = true;
     emitter.removeListener(name, onceWrapper);
-    return listener.apply(emitter, args);
+    return Reflect.apply(listener, emitter, args);
   }
   return Object.assign(onceWrapper, { listener });
 }
 
 /** @param {unknown} reason */
+function describe(reason) {
+  try {
+    return require('./util').inspect(reason);
+  } catch {
+    return reason;
+  }
+}
+
+/** @param {unknown} reason */
 function unhandledError(reason) {
   if (reason instanceof Error) return reason;
-  const message = `Unhandled error. (${require('./util').inspect(reason)})`;
+  const message = `Unhandled error. (${describe(reason)})`;
   return Object.assign(codedError(Error, 'ERR_UNHANDLED_ERROR', message), { context: reason });
 }
 
@@ -144,9 +159,15 @@ function captureRejection(emitter, result, name, args) {
       emitter[capturesRejections] = true;
     }
   }
-  result?.then?.(undefined, (/** @type {unknown} */ reason) => {
-    require('../ticks').queueTick('emitter.emit', emitRejection, [reason]);
-  });
+  try {
+    const then = result?.then;
+    if (typeof then !== 'function') return;
+    then.call(result, undefined, (/** @type {unknown} */ reason) => {
+      require('../ticks').queueTick('emitter.emit', emitRejection, [reason]);
+    });
+  } catch (error) {
+    emitter.emit('error', error);
+  }
 }
 
 /** @type {Record<string, (this: Emitter, ...args: any[]) => any>} */
@@ -179,11 +200,12 @@ const methods = {
   removeAllListeners(...names) {
     // Those that listen for removals go last, and so hear of the others.
     const all = new Set([
-      ...this.eventNames().filter((/** @type {Name} */ name) => name !== 'removeListener'),
+      ...Reflect.ownKeys(this._events ?? {}).filter((name) => name !== 'removeListener'),
       'removeListener',
     ]);
     for (const name of names.length > 0 ? [names[0]] : all) {
-      for (const listener of this.rawListeners(name).reverse()) this.removeListener(name, listener);
+      if (!this._events?.removeListener) store(this, name, []);
+      for (const each of [...listenersOf(this, name)].reverse()) this.removeListener(name, each);
     }
     return this;
   },
@@ -193,7 +215,7 @@ const methods = {
     const listeners = listenersOf(this, name).slice();
     if (name === 'error' && listeners.length === 0) throw unhandledError(args[0]);
     for (let i = 0; i < listeners.length; i++) {
-      const result = listeners[i].apply(this, args);
+      const result = Reflect.apply(listeners[i], this, args);
       if (this[capturesRejections]) captureRejection(this, result, name, args);
     }
     return listeners.length > 0;
@@ -213,13 +235,11 @@ const methods = {
     return Reflect.ownKeys(this._events ?? {});
   },
   setMaxListeners(limit) {
-    checkType(limit, 'setMaxListeners', 'number');
-    if (!(limit >= 0)) throw outOfRange('setMaxListeners', '>= 0', limit);
-    this._maxListeners = limit;
+    this._maxListeners = checkLimit(limit, 'setMaxListeners');
     return this;
   },
   getMaxListeners() {
-    return this._maxListeners ?? EventEmitter.defaultMaxListeners;
+    return this._maxListeners ?? defaultMaxListeners;
   },
 };
 
@@ -227,24 +247,64 @@ Object.assign(EventEmitter.prototype, methods);
 EventEmitter.prototype.on = api('emitter.on', methods.on);
 EventEmitter.prototype.once = api('emitter.once', methods.once);
 EventEmitter.prototype.emit = api('emitter.emit', methods.emit);
-EventEmitter.prototype.addListener = EventEmitter.prototype.on;
+EventEmitter.prototype.addListener = Object.defineProperty(EventEmitter.prototype.on, 'name', {
+  value: 'addListener',
+});
 EventEmitter.prototype.off = methods.removeListener;
 
 EventEmitter.EventEmitter = EventEmitter;
-EventEmitter.captureRejections = false;
 EventEmitter.captureRejectionSymbol = captureRejectionSymbol;
-EventEmitter.defaultMaxListeners = 10;
 EventEmitter.errorMonitor = errorMonitor;
+Object.defineProperties(EventEmitter, {
+  captureRejections: {
+    enumerable: true,
+    get: () => capturesByDefault,
+    set(value) {
+      checkType(value, 'EventEmitter.captureRejections', 'boolean');
+      capturesByDefault = value;
+    },
+  },
+  defaultMaxListeners: {
+    enumerable: true,
+    get: () => defaultMaxListeners,
+    set(limit) {
+      defaultMaxListeners = checkLimit(limit, 'defaultMaxListeners');
+    },
+  },
+});
+
+/**
+ * An EventTarget's limit is only kept: it never warns.
+ * @type {WeakMap<object, number>}
+ */
+const targetLimits = new WeakMap();
+
+/** @param {number} [limit] @param {any[]} sources */
+EventEmitter.setMaxListeners = function setMaxListeners(limit = defaultMaxListeners, ...sources) {
+  checkLimit(limit, 'setMaxListeners');
+  if (sources.length === 0) defaultMaxListeners = limit;
+  for (const source of sources) {
+    if (require('./listening').isEmitter(source, 'eventTargets')) source.setMaxListeners(limit);
+    else targetLimits.set(source, limit);
+  }
+};
+
+/** @param {any} source @returns {number} */
+EventEmitter.getMaxListeners = function getMaxListeners(source) {
+  if (require('./listening').isEmitter(source, 'emitter')) return source.getMaxListeners();
+  const isUnlimited = source instanceof require('./abort').AbortSignal;
+  return targetLimits.get(source) ?? (isUnlimited ? 0 : defaultMaxListeners);
+};
+
 for (const name of /** @type {const} */ ([
   'addAbortListener',
   'getEventListeners',
-  'getMaxListeners',
   'listenerCount',
   'on',
   'once',
-  'setMaxListeners',
 ])) {
   lazy(EventEmitter, name, () => require('./listening')[name], true);
 }
+defineUnsupported(EventEmitter, 'events', ['EventEmitterAsyncResource']);
 
 module.exports = EventEmitter;

@@ -1,7 +1,7 @@
-// The static functions of `events`, which take an EventEmitter or an EventTarget alike.
+// The functions of `events` for listening, which take an EventEmitter or an EventTarget alike.
 'use strict';
 
-const { abortError, invalidArgType } = require('../errors');
+const { abortError, checkType, invalidArgType } = require('../errors');
 const { api } = require('../native');
 
 /** @typedef {string | symbol} Name */
@@ -12,6 +12,17 @@ function checkSignal(signal, name) {
   if (signal !== undefined && (Object(signal) !== signal || !('aborted' in signal))) {
     throw invalidArgType(name, 'an instance of AbortSignal', signal);
   }
+}
+
+/**
+ * False for an EventTarget, and throws for anything else.
+ * @param {any} source
+ * @param {string} name
+ */
+function isEmitter(source, name) {
+  if (typeof source?.listeners === 'function') return true;
+  if (typeof source?.addEventListener === 'function') return false;
+  throw invalidArgType(name, 'an instance of EventEmitter or EventTarget', source);
 }
 
 /** Listeners on several sources, which are all removed at once. */
@@ -59,7 +70,9 @@ class Subscriptions {
  * @param {Name} name
  * @param {{ signal?: AbortSignal }} [options]
  */
-async function once(source, name, { signal } = {}) {
+async function once(source, name, options = {}) {
+  checkType(options, 'options', 'object');
+  const { signal } = options;
   checkSignal(signal, 'options.signal');
   if (signal?.aborted) throw abortError(signal.reason);
   return new Promise((resolve, reject) => {
@@ -80,7 +93,9 @@ async function once(source, name, { signal } = {}) {
  * @param {Name} name
  * @param {{ signal?: AbortSignal, close?: Name[] }} [options]
  */
-function on(source, name, { signal, close = [] } = {}) {
+function on(source, name, options = {}) {
+  checkType(options, 'options', 'object');
+  const { signal, close = [] } = options;
   checkSignal(signal, 'options.signal');
   if (signal?.aborted) throw abortError(signal.reason);
   const subscriptions = new Subscriptions();
@@ -126,7 +141,17 @@ function on(source, name, { signal, close = [] } = {}) {
   });
   subscriptions.addFailures(source, name, signal, fail);
   for (const closing of close) subscriptions.add(source, closing, finish);
-  const iterator = { next, return: finish, throw: fail, [Symbol.asyncIterator]: () => iterator };
+  /** @param {unknown} error */
+  function interrupt(error) {
+    if (error instanceof Error) return fail(error);
+    throw invalidArgType('EventEmitter.AsyncIterator', 'an instance of Error', error);
+  }
+  const iterator = {
+    next,
+    return: finish,
+    throw: interrupt,
+    [Symbol.asyncIterator]: () => iterator,
+  };
   return iterator;
 }
 
@@ -145,28 +170,16 @@ function addAbortListener(signal, listener) {
  * @returns {unknown[]}
  */
 function getEventListeners(source, name) {
-  return source.listeners?.(name) ?? require('./event-target').callbacksOf(source, name);
-}
-
-/**
- * Only emitters have a limit here.
- * @param {number} limit
- * @param {any[]} sources
- */
-function setMaxListeners(limit, ...sources) {
-  if (sources.length === 0) require('./events').defaultMaxListeners = limit;
-  for (const source of sources) source.setMaxListeners?.(limit);
+  if (isEmitter(source, 'emitter')) return source.listeners(name);
+  return require('./event-target').callbacksOf(source, name);
 }
 
 module.exports = {
   addAbortListener,
   getEventListeners,
-  /** @param {any} source @returns {number} */
-  getMaxListeners: (source) =>
-    source.getMaxListeners?.() ?? require('./events').defaultMaxListeners,
+  isEmitter,
   /** @param {unknown} source @param {string} name */
   listenerCount: (source, name) => getEventListeners(source, name).length,
   on: api('events.on', on),
   once: api('events.once', once),
-  setMaxListeners,
 };

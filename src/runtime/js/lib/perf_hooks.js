@@ -74,6 +74,8 @@ defineUnsupported(performance, 'performance', ['eventLoopUtilization', 'timerify
 
 exports.performance = performance;
 defineUnsupported(exports, 'perf_hooks', [
+  'eventLoopUtilization',
+  'timerify',
   'PerformanceObserver',
   'createHistogram',
   'monitorEventLoopDelay',

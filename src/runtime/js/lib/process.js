@@ -14,6 +14,10 @@ const NS_PER_S = 1e9;
 /** @type {Record<string, string>} */
 const ARCHITECTURES = { x86_64: 'x64', aarch64: 'arm64', i686: 'ia32', armv7l: 'arm' };
 const MISSING_METHODS = [
+  '_getActiveHandles',
+  '_getActiveRequests',
+  '_rawDebug',
+  '_tickCallback',
   'abort',
   'binding',
   'dlopen',

@@ -7,6 +7,7 @@ const native = /** @type {import('../bindings').Timers} */ (binding('timers'));
 
 const MAX_DELAY_MS = 2 ** 31 - 1;
 const PROMISIFY = Symbol.for('nodejs.util.promisify.custom');
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 const DISPOSE = Reflect.get(Symbol, 'dispose') ?? Symbol.for('nodejs.dispose');
 
 /**
@@ -138,6 +139,13 @@ class Timeout {
     this.#repeats = true;
     this.#delay = delay;
     if (!this._destroyed) this.#restart();
+  }
+
+  /** @param {number} depth @param {object} options @param {Function} inspect */
+  [INSPECT](depth, options, inspect) {
+    const { _idleTimeout, _onTimeout, _timerArgs, _repeat, _destroyed } = this;
+    const fields = { _idleTimeout, _onTimeout, _timerArgs, _repeat, _destroyed };
+    return depth < 0 ? '[Timeout]' : `Timeout ${inspect(fields, options)}`;
   }
 
   [Symbol.toPrimitive]() {

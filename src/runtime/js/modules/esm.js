@@ -20,6 +20,9 @@ const ROUNDS_TO_FINISH = 3;
 /** And from the failure of the main module to the uncaught error. */
 const ROUNDS_TO_FAIL = 2;
 
+/** The export that stands for all of a CommonJS module's, in either direction. */
+const WHOLE_EXPORTS = 'module.exports';
+
 /** By path, or by "node:" and a name. @type {Map<string, ModuleRecord>} */
 const records = new Map();
 /**
@@ -40,7 +43,8 @@ function facade(key, names, load) {
   for (const [index, exported] of [...new Set(names)].entries()) {
     if (exported === 'default') continue;
     const quoted = JSON.stringify(exported);
-    lines.push(`const _${index} = loaded?.[${quoted}]; export { _${index} as ${quoted} };`);
+    const value = exported === WHOLE_EXPORTS ? 'loaded' : `loaded?.[${quoted}]`;
+    lines.push(`const _${index} = ${value}; export { _${index} as ${quoted} };`);
   }
   facades.set(name, load);
   return /** @type {ModuleRecord} */ (sources.native.compile('module', name, lines.join('\n'), 0));
@@ -76,7 +80,7 @@ function fileRecord(path) {
   if (format === 'json') return facade(path, [], load);
   const { source, form, compiled } = sources.load(path, format);
   if (form === 'module') return /** @type {ModuleRecord} */ (compiled);
-  return facade(path, guessExports(source.text), load);
+  return facade(path, [...guessExports(source.text), WHOLE_EXPORTS], load);
 }
 
 /** @param {string | undefined} name a module's, as the engine has it */
@@ -183,7 +187,7 @@ exports.requireNow = function (path) {
   const outcome = promiseDetails(evaluation);
   if (outcome?.state === 'fulfilled') {
     const namespace = modules.namespace(record);
-    return 'module.exports' in namespace ? namespace['module.exports'] : namespace;
+    return WHOLE_EXPORTS in namespace ? namespace[WHOLE_EXPORTS] : namespace;
   }
   evaluation.catch(() => {});
   if (outcome?.state === 'rejected') throw outcome.value;

@@ -69,6 +69,8 @@ function localPath(specifier, importer) {
       `No such built-in module: ${specifier}`,
     );
   }
+  const scheme = specifier.match(/^[a-z]+:/)?.[0];
+  if (scheme) throw errors().unsupported(`${scheme} modules`);
   const error = errors().unsupported(`the package '${specifier}'`);
   throw Object.assign(error, { code: 'MODULE_NOT_FOUND' });
 }

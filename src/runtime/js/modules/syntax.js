@@ -19,9 +19,21 @@ const LOOKALIKES = [
 /** Syntax that Node 24 has, and that an older engine may not. */
 const NEWER_SYNTAX = [
   { pattern: /\bwith\s*:?\s*\{\s*type\s*:/, what: 'import attributes' },
-  { pattern: /^\s*(await\s+)?using\s+[\w$]+\s*=/, what: 'using declarations' },
+  { pattern: /(^|[{(;])\s*(await\s+)?using\s+[\w$]+\s*=/, what: 'using declarations' },
   { pattern: /\/[dgimsy]*v[dgimsy]*\s*[.,;)]/, what: 'the v flag of regular expressions' },
 ];
+
+/** What comes before the colon of a type annotation, and the declarations of types. */
+const BEFORE_ANNOTATION = /(\b(const|let|var)\s+[\w$]+|[(,]\s*[\w$]+\??|\))\s*$/;
+const TYPE_DECLARATION = /^\s*(export\s+)?(interface|enum|type)\s+[\w$]+\s*(<|\{|=|extends\b)/;
+
+/** @param {string} text a line that does not parse @param {number} column */
+function looksLikeTypeScript(text, column) {
+  // The engine blames either the colon or the name before it.
+  const [, name, colon] = text.slice(column - 1).match(/^([\w$]*\??)(:\s*[A-Za-z])?/) ?? [];
+  const isAnnotated = colon && BEFORE_ANNOTATION.test(text.slice(0, column - 1) + name);
+  return isAnnotated || TYPE_DECLARATION.test(text);
+}
 
 const STRAY_BRACE = "expected expression, got '}'";
 
@@ -103,6 +115,12 @@ exports.explain = function (source, lines, failures, compileAs) {
 
   const newer = NEWER_SYNTAX.find(({ pattern }) => pattern.test(text));
   if (newer) return { error: require('../errors').unsupported(newer.what), line, column };
+
+  if (looksLikeTypeScript(text, column)) {
+    failure.message +=
+      '. If this is TypeScript, save it as FILE.ts and try: loopscope --node FILE.ts';
+    return { error: failure, line, column };
+  }
 
   // A string that a curly quote was meant to close is only noticed at the end of its line.
   const characters = [...text];

@@ -2,15 +2,18 @@
 'use strict';
 
 const FRAME_START = '\n    at ';
+const FRAME = /\n {4}at .*/g;
+const RUNTIME_FRAME = /at (?:.* \()?loopscope:/;
 
 /**
- * The stack without the runtime's own frames.
+ * The stack without the runtime's own frames, and no longer than Error.stackTraceLimit.
  * @param {Error} error
  */
 function usersStack(error) {
   const { stack } = error;
   if (typeof stack !== 'string' || !stack) return Error.prototype.toString.call(error);
-  return stack.replace(/\n {4}at (?:.* \()?loopscope:.*/g, '');
+  let room = Number(Reflect.get(Error, 'stackTraceLimit'));
+  return stack.replace(FRAME, (frame) => (!RUNTIME_FRAME.test(frame) && room-- > 0 ? frame : ''));
 }
 
 /**

@@ -1,7 +1,7 @@
 // util.inspect: walks a value and prints it as Node 24 does. Getters are named, not run.
 'use strict';
 
-const { classOf, lazy, proxyDetails } = require('../../native');
+const { classOf, lazy, lazyGetters, proxyDetails } = require('../../native');
 const native = require('../binding');
 const { showKey, showPrimitive } = require('./primitives');
 
@@ -125,6 +125,7 @@ class Printer {
       value: object[key],
     };
     if (!get && !set) return this.nested(value);
+    if (get && lazyGetters.has(get)) return this.nested(object[key]);
     const kind = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
     if (!get || !this.options.getters) return this.options.stylize(`[${kind}]`, 'special');
     try {
