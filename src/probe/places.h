@@ -13,6 +13,7 @@ typedef enum {
     OWNER_PROBE, /* and all else that is left out of the stack */
     OWNER_NODE,
     OWNER_SCHEDULER, /* the part of Node that is setTimeout, process.nextTick and their like */
+    OWNER_DRAIN,     /* its functions that run the microtask queue; known only for a whole Place */
     OWNER_LOADER,    /* the part of Node that runs a module's body */
     OWNER_PACKAGE,
     OWNER_USER,

@@ -16,7 +16,7 @@ void process_output(Probe *probe, TraceStream stream, const Buf *text) {
 }
 
 void process_error(Probe *probe, TraceEvent *error) {
-    const Run *run = runs_top(probe);
+    Run *run = runs_top(probe);
     if (error->reason == REASON_SYNTAX && run && !run->shown && run->task->kind == KIND_SCRIPT) {
         probe_emit(probe, error);
         probe_close(probe);
@@ -24,6 +24,10 @@ void process_error(Probe *probe, TraceEvent *error) {
     }
     runs_show(probe);
     probe_read_clock(probe);
+    /* Newer releases queue a job of their own as an error passes, and no hook foretells it. */
+    promises_sync(probe);
+    if (run)
+        run->in_user_code = false;
     jobs_sync(probe, false);
     stack_unwind(probe, REASON_THROW);
     probe_emit(probe, error);

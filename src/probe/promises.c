@@ -74,6 +74,7 @@ static void finish_resolving(Probe *probe) {
         Task *job = task_new(probe, KIND_THENABLE);
         job->promise = promises->resolving_serial;
         job->returned = promises->resolving_result;
+        job->site = promises->resolving_site;
         job->internal = !runs_in_user_code(probe);
         jobs_expect(probe, job);
         return;
@@ -122,7 +123,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->subscriber = runs_current_id(probe);
     job->subscribed = true;
     job->internal = sample->empty ? !runs_in_user_code(probe) : !places_is_user(promises->asker);
-    if (promises->asker)
+    if (promises->asker || sample->empty)
         task_set_origin(probe, job, sample);
     note_parent(probe, job, parent);
     promises->reaction = job;
@@ -146,6 +147,25 @@ void promises_then(Probe *probe, const PromisesThen *call) {
     probe_observe(probe);
 }
 
+/* Finds the line that resolves a promise, in case that queues a job. */
+static void note_resolver(Probe *probe, uint64_t serial) {
+    Promises *promises = &probe->promises;
+    const Sample *sample = &promises->sample;
+    const Task *running = runs_top(probe)->task;
+    bool is_result = serial == running->promise;
+    bool is_awaited = probe->detail == DETAIL_FULL && map_get(&promises->reactions, serial);
+    bool wants_sample = probe->detail == DETAIL_FULL && (is_awaited || !is_result);
+    if (wants_sample && !promises->sample_is_live)
+        stack_sample(probe, STACK_REACH_PROMISE, &promises->sample);
+    if (is_awaited)
+        stack_show(probe, sample);
+
+    if ((wants_sample || promises->sample_is_live) && sample->user)
+        promises->resolving_site = sample->user->site;
+    else
+        promises->resolving_site = is_result ? running->site : (TraceSite){0};
+}
+
 static void on_resolve(Probe *probe, napi_value promise) {
     Promises *promises = &probe->promises;
     const Task *running = runs_top(probe) ? runs_top(probe)->task : NULL;
@@ -163,10 +183,7 @@ static void on_resolve(Probe *probe, napi_value promise) {
     } else if (promises->reaction) {
         probe_observe(probe);
     }
-    if (probe->detail == DETAIL_FULL && map_get(&promises->reactions, serial)) {
-        stack_sample(probe, STACK_REACH_PROMISE, &promises->sample);
-        stack_show(probe, &promises->sample);
-    }
+    note_resolver(probe, serial);
     promises->resolving_serial = serial;
     promises->resolving_result = serial == own;
     napi_create_reference(probe->env, promise, 1, &promises->resolving);

@@ -27,6 +27,7 @@ typedef struct {
     const Place *asker; /* the frame that made the reaction, if it is outside Node */
     napi_ref resolving;
     uint64_t resolving_serial;
+    TraceSite resolving_site;
     bool resolving_result; /* it is the result of the job that is running */
 
     Sample sample;       /* taken for the last reaction… */

@@ -15,6 +15,12 @@ static void add_frame(Sample *sample, const Place *place) {
     }
 }
 
+/* With ticks about, Node runs the microtask queue from JavaScript, which is then below each job. */
+static bool is_drain(Probe *probe, V8Handle *frame) {
+    const Place *place = places_of_frame(probe, frame);
+    return place && place->owner == OWNER_DRAIN;
+}
+
 void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
     const V8 *v8 = &probe->v8;
     int limit = probe->detail == DETAIL_FULL ? STACK_MAX_FRAMES : (int)reach;
@@ -29,6 +35,9 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
         Owner owner = places_owner_of_frame(probe, frame);
         if (owner == OWNER_PROBE)
             continue;
+        if (owner == OWNER_SCHEDULER && sample->empty && reach == STACK_REACH_PROMISE &&
+            is_drain(probe, frame))
+            break;
         Place *place = owner >= OWNER_PACKAGE ? places_of_frame(probe, frame) : NULL;
         if (place && api && !sample->count)
             sample->api = places_of_call(probe, api, frame);

@@ -49,11 +49,11 @@ function assertNothingHeldTheLoop(events) {
   }
 }
 
-/** What each callback printed, and from which queue it came. */
+/** The queue and the output of each of the user's callbacks, the engine's hidden jobs included. */
 function callbacksOf(events) {
   const queueOf = ({ events: history }) => history.find(({ queue }) => queue)?.queue;
   return runsOf(events)
-    .filter(({ printed }) => printed)
+    .filter(({ internal, printed }) => printed || !internal)
     .map((run) => [queueOf(run), run.printed]);
 }
 

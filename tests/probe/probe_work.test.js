@@ -91,6 +91,12 @@ describe('kinds of work', needsProbe, () => {
     });
   }
 
+  it('a stream that has stopped reading does not hold the loop', () => {
+    const { tasks } = trace(`process.stdin.on('data', () => {}).pause();`);
+    const input = tasks.find(({ api, kind }) => api === 'process.stdin' && kind === 'net');
+    assert.equal(input.events.at(-1).ref, false);
+  });
+
   it('every step of a promised request has the line that asked', () => {
     const { tasks } = trace(`\nrequire('fs').promises.readFile(__filename).then(() => {});`);
     const steps = tasks.filter(({ kind, event }) => kind === 'fs' && event === 'wait');
@@ -237,6 +243,25 @@ describe('promise jobs', needsProbe, () => {
     assert.deepEqual(pick(named('cleanUp'), 'api', 'parent', 'settler'), ['finally', late, settle]);
   });
 
+  it('that adopt a promise have its line, whoever runs the queue', () => {
+    const { runs } = trace(`process.nextTick(() => {});
+      new Promise((resolve) =>
+        resolve(Promise.resolve()));
+      Promise.resolve().then(() => Promise.resolve());`);
+    assert.deepEqual(
+      runs
+        .filter(({ queue }) => queue === 'microtask')
+        .map((run) => pick(run, 'kind', 'line', 'internal')),
+      [
+        ['thenable', 3],
+        ['promise', 4],
+        ['promise', 3],
+        ['thenable', 4],
+        ['promise', 4],
+      ].map((row) => [...row, undefined]),
+    );
+  });
+
   it('an await leaves the stack, and the same frame comes back', () => {
     const { events } = trace(`async function inner() { await 0; }
       async function outer() { await inner(); }
@@ -321,9 +346,11 @@ describe('the program', needsProbe, () => {
 
   it('keeps its workers and children to itself', () => {
     const { events, named } = traceNode({
-      'app.js': `new (require('worker_threads').Worker)('./other.js').on('exit', () => {
+      'app.js': `const worker = new (require('worker_threads').Worker)('./other.js').on('exit', () => {
         require('child_process').fork('other.js').on('exit', (code) => console.log(code));
-      });`,
+      });
+      worker.unref();
+      worker.ref();`,
       'other.js': 'setTimeout(function elsewhere() {}, 1);',
     });
     assert.equal(outputOf(events), '0\n');

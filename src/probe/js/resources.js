@@ -78,10 +78,30 @@ function oncePerPrototype(object, method, setUp) {
 /** @type {WeakMap<object, number>} a message port has no getAsyncId() */
 const nativeIds = new WeakMap();
 
+/** @type {WeakSet<object>} streams that have stopped reading, such as a paused stdin */
+const paused = new WeakSet();
+
+/**
+ * An open handle keeps the loop alive only while it is both ref'd and at work.
+ * @param {any} handle
+ */
+function noteHold(handle) {
+  addon.setRef(nativeIds.get(handle) ?? 0, handle.hasRef() && !paused.has(handle));
+}
+
+/** @param {object} prototype */
+function watchReading(prototype) {
+  watch(prototype, 'readStart', (handle) => paused.delete(handle) && noteHold(handle));
+  watch(prototype, 'readStop', (handle) => {
+    paused.add(handle);
+    noteHold(handle);
+  });
+}
+
 /** @param {object} prototype */
 function watchHandles(prototype) {
-  watch(prototype, 'ref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, true));
-  watch(prototype, 'unref', (handle) => addon.setRef(nativeIds.get(handle) ?? 0, false));
+  watch(prototype, 'ref', noteHold);
+  watch(prototype, 'unref', noteHold);
   watch(prototype, 'close', (handle, [callback]) => {
     addon.close(
       nativeIds.get(handle) ?? 0,
@@ -132,7 +152,10 @@ function initNative(id, name, trigger, resource) {
     const handle = resource.handle ?? resource;
     earlierId = nativeIds.get(handle);
     nativeIds.set(handle, id);
-    if (!earlierId) oncePerPrototype(handle, 'unref', watchHandles);
+    if (!earlierId) {
+      oncePerPrototype(handle, 'unref', watchHandles);
+      oncePerPrototype(handle, 'readStop', watchReading);
+    }
   } else if (kind === kinds.work) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }

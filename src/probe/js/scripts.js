@@ -11,11 +11,12 @@ const { displayName, EVAL, home, isPackage, toPath } = require('./files.js');
 const { apiName } = require('./names.js');
 
 /** Owner in ../places.h. */
-const [PROBE, NODE, SCHEDULER, LOADER, PACKAGE, USER] = [0, 1, 2, 3, 4, 5];
+const [PROBE, NODE, SCHEDULER, DRAIN, LOADER, PACKAGE, USER] = [0, 1, 2, 3, 4, 5, 6];
 /** A longer file is a bundle that nobody would read here, and would swell every recording. */
 const MAX_SOURCE_BYTES = { [PACKAGE]: 256 * 1024, [USER]: 8 * 1024 * 1024 };
 const MAX_MAP_BYTES = 64 * 1024 * 1024;
 const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/gm;
+const DRAINS = /\b(processTicksAndRejections|runNextTicks)$/;
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/gm;
 
@@ -148,7 +149,8 @@ function createScripts(sendsPackages) {
       const script = byId.get(id) ?? { owner: PROBE, path: '' };
       const { owner } = script;
       const name = typeof functionName === 'string' ? functionName : '';
-      return owner >= PACKAGE ? { ...place(script, line, column), name } : { owner, name };
+      if (owner >= PACKAGE) return { ...place(script, line, column), name };
+      return { owner: owner === SCHEDULER && DRAINS.test(name) ? DRAIN : owner, name };
     },
 
     /** @type {import('./addon.js').StartOptions['nameCall']} */
