@@ -29,7 +29,7 @@ const Command COMMANDS[] = {
      "record app.js -o app.loop\nrecord --until-fail 50 -o flaky.loop --node -- npm test"},
     {"why", FOR_WHY, command_why, 1, 2, false, "FILE A [B]",
      "why A ran when it did, or before B",
-     "A and B are each printed text, a function's name or an @id from trace; add #N for the Nth match. "
+     "A and B are each printed text, a function's name, FILE:LINE or an @id from trace; add #N for the Nth match. "
      "For two, it gives the "
      "rule that decided, and whether the order is guaranteed or a matter of timing.",
      "why app.js saved\nwhy app.js connect query --require-guaranteed"},

@@ -15,6 +15,10 @@ enum {
 };
 
 void answer_add(Answer *answer, AnswerRole role, uint32_t event, Buf *text) {
+    /* A paragraph may open with a name such as "the main script", but never with a user's words. */
+    if (role <= ANSWER_TEXT && strncmp(buf_text(text), "the ", 4) == 0) {
+        text->data[0] = 'T';
+    }
     answer->lines =
         mem_reserve(answer->lines, &answer->capacity, answer->count + 1, sizeof *answer->lines);
     answer->lines[answer->count++] = (AnswerLine){role, buf_take(text), event};
@@ -50,14 +54,15 @@ void answer_add_source(Answer *answer, const Timeline *timeline, TraceSite site,
     }
 }
 
-/* Breaks between words. A unit stays on the line of its number. */
+/* Breaks between words. A number stays with its unit, and with "line". */
 static void add_wrapped(Buf *out, const char *text, int indent_cols, int hang_cols) {
     size_t used_cols = (size_t)indent_cols;
     buf_printf(out, "%*s", indent_cols, "");
     for (const char *word = text; *word != '\0';) {
         size_t gap = strspn(word, " ");
         size_t len = gap + strcspn(word + gap, " ");
-        if (strncmp(word + len, " ms", 3) == 0) {
+        if (strncmp(word + len, " ms", 3) == 0 ||
+            (strncmp(word + gap, "line ", 5) == 0 && isdigit((unsigned char)word[len + 1]))) {
             len += 1 + strcspn(word + len + 1, " ");
         }
         size_t cols = text_width(word, len);

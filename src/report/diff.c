@@ -258,12 +258,11 @@ static void explain_sameness(Parting *parting) {
     Diff *diff = parting->diff;
     int cut = parting->steps[1].kind == DIFF_STEP_CUT;
     Phrases *words = &parting->words[cut];
-    const char *steps = phrase_count(words, diff->common, "step");
     const char *ending = deed(words, &parting->steps[cut]);
     if (parting->steps[cut].kind == DIFF_STEP_CUT) {
         answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "No difference in the first %s, after which %s %s.", steps,
-                      diff->sides[cut].title, ending);
+                      "No difference in the first %u callbacks and lines, after which %s %s.",
+                      diff->common, diff->sides[cut].title, ending);
         return;
     }
     answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
@@ -289,7 +288,7 @@ Diff diff_compare(DiffSide left, DiffSide right) {
         diff.parting_row = diff.common - skipped;
         add_rows(&diff, shown, diff.parting_row + ROWS_AFTER);
         answer_printf(&diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "They part at step %u: %s %s, where %s %s.", diff.common + 1, left.title,
+                      "They part where %s %s, and %s %s.", left.title,
                       deed(&parting.words[0], &parting.steps[0]), right.title,
                       deed(&parting.words[1], &parting.steps[1]));
         explain_parting(&parting);

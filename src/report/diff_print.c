@@ -28,7 +28,7 @@ void diff_add_text(Buf *out, const Diff *diff) {
         add_row(out, ' ', diff->sides[0].title, diff->sides[1].title);
         add_row(out, ' ', rule, rule);
         if (diff->common > diff->parting_row) {
-            buf_printf(out, "  (the same up to step %zu)\n", diff->common - diff->parting_row);
+            buf_printf(out, "  (%zu more in common)\n", diff->common - diff->parting_row);
         }
         for (size_t i = 0; i < diff->row_count; i++) {
             const DiffRow *row = &diff->rows[i];

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "report/why_subject.h"
+#include "timeline/order_source.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -146,14 +147,7 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
 
 /* A task that runs the user's code may yet bear the name of one of the host's functions. */
 static bool is_users_name(const Timeline *timeline, TraceString id) {
-    const char *name = timeline_string(timeline, id);
-    for (uint32_t nth = 0; id != 0 && nth < timeline_source_count(timeline); nth++) {
-        TimelineText source = timeline_source(timeline, timeline_source_file(timeline, nth));
-        if (source.len > 0 && memmem(source.text, source.len, name, strlen(name)) != NULL) {
-            return true;
-        }
-    }
-    return false;
+    return id != 0 && order_source_mentions(timeline, timeline_string(timeline, id));
 }
 
 static bool is_compared(const Timeline *timeline, const TimelineTask *task, DiffGrain grain) {

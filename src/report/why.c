@@ -93,11 +93,12 @@ static const char *readiness(Teller *tell, uint32_t index) {
         return "when the loop picked up its result";
     }
     if (order_is_reaction(node) && node->subscriber == node->maker) {
-        return "at once, its promise being settled by then";
+        return "at once, since its promise had already settled";
     }
     if (order_is_reaction(node)) {
         uint32_t settler = node->maker;
-        while (task_of(tell, settler)->internal && tell->graph->nodes[settler].root != settler) {
+        while ((task_of(tell, settler)->internal || order_name_is_hidden(tell->graph, settler)) &&
+               tell->graph->nodes[settler].root != settler) {
             settler = tell->graph->nodes[settler].maker;
         }
         return phrase_printf(&tell->words, "when its promise was settled by %s",
@@ -180,9 +181,9 @@ static void add_wait(Teller *tell, uint32_t index, const WhyHistory *history) {
     if (alone) {
         buf_puts(&text, ", and nothing was ahead of it.");
     } else if (waited_us > 0) {
-        buf_printf(&text, ", then waited %s behind:", phrase_duration(&tell->words, waited_us));
+        buf_printf(&text, ". It waited %s behind:", phrase_duration(&tell->words, waited_us));
     } else {
-        buf_puts(&text, ", then waited behind:");
+        buf_puts(&text, ". It waited behind:");
     }
     answer_add_blank(tell->answer);
     answer_add(tell->answer, ANSWER_TEXT, history->ready_at, &text);

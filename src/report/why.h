@@ -14,7 +14,8 @@ typedef struct {
     uint32_t offset; /* where the line starts in the text of an output that has several */
 } WhySubject;
 
-/* Finds what `name` stands for: printed text, a function's name or "@id", each with an optional
+/* Finds what `name` stands for: printed text, a function's name, "file:line" or "@id", each with an
+ * optional
  * "#n" for the nth time. Returns -1 if it is unknown or ambiguous; `error` then holds several
  * lines, which list the candidates in a form that can be given back. */
 int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error);

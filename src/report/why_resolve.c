@@ -22,6 +22,7 @@ typedef struct {
     uint32_t count;
     WhySubject listed[MAX_LISTED];
     WhySubject chosen;
+    Buf label; /* scratch */
 } Search;
 
 static void found(Search *search, WhySubject subject) {
@@ -113,46 +114,90 @@ static bool split_number(TimelineText text, char mark, size_t *rest_len, uint32_
     return true;
 }
 
-static bool is_labelled(const Search *search, TraceTask task, size_t name_len, Buf *label) {
-    buf_truncate(label, 0);
-    label_add_task(label, search->timeline, task, TIMELINE_NEVER);
-    return label->len == name_len && memcmp(buf_text(label), search->name.text, name_len) == 0;
+static bool is_labelled(Search *search, TraceTask task) {
+    buf_truncate(&search->label, 0);
+    label_add_task(&search->label, search->timeline, task, TIMELINE_NEVER);
+    return is_name(search, buf_text(&search->label), search->label.len);
 }
 
-/* "@12", or "handler@12" as answers write it. */
-static void seek_id(Search *search) {
+/* "handler@12" as answers write it, whatever the words before the id. */
+static void seek_labelled_id(Search *search) {
     size_t label_len;
     uint32_t task;
-    Buf label = {0};
     if (split_number(search->name, '@', &label_len, &task) &&
-        task < timeline_task_count(search->timeline) &&
-        (label_len == 0 || is_labelled(search, task, label_len, &label))) {
+        task < timeline_task_count(search->timeline)) {
         add_runs(search, task);
     }
-    buf_done(&label);
 }
 
+static void seek_id(Search *search) {
+    if (search->name.text[0] == '@') {
+        seek_labelled_id(search);
+    }
+}
+
+typedef bool TaskTest(Search *search, TraceTask task);
+
 /* Callbacks in the order they ran, then those that never did. The user's own hide any of Node's. */
-static void seek_callbacks(Search *search) {
+static void seek_tasks(Search *search, TaskTest *fits) {
     const Timeline *timeline = search->timeline;
-    Buf label = {0};
     for (int internal = 0; internal <= 1 && search->count == 0; internal++) {
         for (uint32_t i = 0; i < timeline_run_count(timeline); i++) {
             const TimelineRun *run = timeline_run(timeline, i);
             if (timeline_task(timeline, run->task)->internal == internal &&
-                is_labelled(search, run->task, search->name.len, &label)) {
+                fits(search, run->task)) {
                 found(search, (WhySubject){run->started_at, 0});
             }
         }
         for (TraceTask id = 0; id < timeline_task_count(timeline); id++) {
             const TimelineTask *task = timeline_task(timeline, id);
             if (task->first_run == TIMELINE_NEVER && task->internal == internal &&
-                is_labelled(search, id, search->name.len, &label)) {
+                fits(search, id)) {
                 add_runs(search, id);
             }
         }
     }
-    buf_done(&label);
+}
+
+static void seek_callbacks(Search *search) {
+    seek_tasks(search, is_labelled);
+}
+
+/* Whether the name is "app.js:12" for this site, with as much of the path as the user liked. */
+static bool is_at(const Search *search, TraceSite site) {
+    size_t len;
+    uint32_t line;
+    if (!split_number(search->name, ':', &len, &line) || site.file == 0 || site.line != line) {
+        return false;
+    }
+    const char *path = timeline_string(search->timeline, site.file);
+    const char *tail = path + strlen(path) - (len < strlen(path) ? len : strlen(path));
+    return len > 0 && strncmp(tail, search->name.text, len) == 0 &&
+           (tail == path || tail[-1] == '/');
+}
+
+/* Jobs of the engine's own share the line of the then() that they serve. */
+static bool is_scheduled_at(Search *search, TraceTask id) {
+    const TimelineTask *task = timeline_task(search->timeline, id);
+    bool hidden = (task->kind == KIND_PROMISE || task->kind == KIND_THENABLE) && task->name == 0 &&
+                  task->function_site.file == 0;
+    return !task->internal && !hidden && is_at(search, task->site);
+}
+
+/* What a line printed, or else the callbacks that it scheduled. */
+static void seek_place(Search *search) {
+    size_t len;
+    uint32_t number;
+    if (!split_number(search->name, ':', &len, &number)) {
+        return;
+    }
+    for (uint32_t nth = 0; nth < timeline_console_count(search->timeline); nth++) {
+        WhySubject line = {timeline_console_event(search->timeline, nth), 0};
+        if (is_at(search, why_subject_site(search->timeline, line))) {
+            found(search, line);
+        }
+    }
+    seek_tasks(search, is_scheduled_at);
 }
 
 static void seek_calls(Search *search) {
@@ -167,12 +212,14 @@ static void seek_calls(Search *search) {
 
 /* The first way of reading the name that finds anything is the one that counts. */
 static Search seek(const Timeline *timeline, TimelineText name, uint32_t wanted) {
-    static void (*const readings[])(Search *) = {seek_id, seek_whole_lines, seek_callbacks,
-                                                 seek_calls, seek_parts_of_lines};
+    static void (*const readings[])(Search *) = {
+        seek_id,    seek_whole_lines,    seek_callbacks,  seek_calls,
+        seek_place, seek_parts_of_lines, seek_labelled_id};
     Search search = {.timeline = timeline, .name = name, .wanted = wanted};
     for (size_t i = 0; i < COUNT_OF(readings) && search.count == 0 && name.len > 0; i++) {
         readings[i](&search);
     }
+    buf_done(&search.label);
     return search;
 }
 

@@ -35,7 +35,8 @@ struct Explore {
     Run *run;
     Timeline *timeline;
     size_t running_plan;
-    bool strayed;           /* some run did not offer the choices that an earlier one had */
+    bool strayed; /* some run did not offer the choices that an earlier one had */
+    bool had_sockets;
     bool checking;          /* the default schedule is being run again */
     ExploreOutcome suspect; /* the second output, held back meanwhile */
 
@@ -97,12 +98,29 @@ static void outcome_done(ExploreOutcome *outcome) {
     buf_done(&outcome->because);
 }
 
+/* A run that strays from its schedule ends by saying so, which is not the script's output. */
+static bool is_own_remark(const TraceEvent *event) {
+    static const char opening[] = "loopscope: the schedule ";
+    return event->stream != STREAM_STDOUT && event->text_len >= strlen(opening) &&
+           memcmp(event->text, opening, strlen(opening)) == 0;
+}
+
+static bool has_sockets(const Timeline *timeline) {
+    for (TraceTask task = 0; task < timeline_task_count(timeline); task++) {
+        if (timeline_task(timeline, task)->kind == KIND_NET)
+            return true;
+    }
+    return false;
+}
+
 static ExploreOutcome read_outcome(const Timeline *timeline) {
     const TraceEvent *finish = timeline_finish(timeline);
     ExploreOutcome outcome = {.code = finish->signal ? SIGNAL_CODE_BASE + finish->signal
                                                      : finish->code};
     for (uint32_t i = 0; i < timeline_console_count(timeline); i++) {
         TraceEvent event = timeline_event(timeline, timeline_console_event(timeline, i));
+        if (is_own_remark(&event))
+            continue;
         buf_add(&outcome.console, event.text, event.text_len);
         if (event.stream == STREAM_STDOUT)
             buf_add(&outcome.output, event.text, event.text_len);
@@ -191,6 +209,7 @@ static ExploreStatus learn_from_run(Explore *explore) {
     ExploreOutcome outcome = read_outcome(explore->timeline);
     uint32_t departures = explore_describe(explore->timeline, &outcome.schedule, &outcome.because);
     bool steady = true;
+    explore->had_sockets |= has_sockets(explore->timeline);
     if (explore->checking)
         steady = finish_check(explore, &outcome);
     else
@@ -282,10 +301,14 @@ void explore_add_status(Buf *out, const Explore *explore) {
         buf_printf(out, "at least %" PRIu64 " to go", report->waiting);
         break;
     case EXPLORE_FINISHED:
-        buf_puts(out, explore->strayed
-                          ? "finished, but its timing varied by itself, as it does with sockets or "
-                            "long computations, so some orders may have been missed"
-                          : "finished: the slack allows no other order");
+        if (explore->had_sockets)
+            buf_puts(out, "finished, but no schedule steers sockets, so the orders that they "
+                          "allow were not searched");
+        else if (explore->strayed)
+            buf_puts(out, "finished, but its timing varied by itself, as it does with long "
+                          "computations, so some orders may have been missed");
+        else
+            buf_puts(out, "finished: the slack allows no other order");
         break;
     case EXPLORE_OUT_OF_RUNS:
         buf_printf(

@@ -38,6 +38,7 @@ struct Live {
     uv_timer_t deadline; /* the time limit, or the end of the grace after a stop */
     int open_handles;
 
+    uint64_t heard_at_ms; /* when the ring last had anything in it */
     bool may_hold;
     uint32_t hold_at;
     bool stopping;
@@ -117,9 +118,21 @@ static void on_time_limit(uv_timer_t *timer) {
     child_signal(live->child, SIGKILL);
 }
 
+/* The program's clock when we stopped it. A callback that never returns shows only as this silence.
+ */
+static int64_t stop_time_us(const Live *live) {
+    const Timeline *timeline = live->intake.timeline;
+    uint32_t count = timeline_count(timeline);
+    if (count == 0 || (live->may_hold && !live->out_of_time))
+        return 0;
+    int64_t silent_ms = (int64_t)(uv_now(live->deadline.loop) - live->heard_at_ms);
+    return timeline_event(timeline, count - 1).time_us + silent_ms * 1000;
+}
+
 static void finish_after_exit(Live *live, const ChildExit *exit) {
     if (live->out_of_time) {
-        intake_finish(&live->intake, (TraceEvent){.limit = LIMIT_TIME}, "%g s",
+        intake_finish(&live->intake,
+                      (TraceEvent){.limit = LIMIT_TIME, .time_us = stop_time_us(live)}, "%g s",
                       (double)live->intake.limits.time_ms / 1000);
         return;
     }
@@ -129,8 +142,10 @@ static void finish_after_exit(Live *live, const ChildExit *exit) {
     bool attached = ring_reader_attached(live->ring);
     if (launch->conclude && launch->conclude(launch, attached, exit->complaint, &remark) < 0)
         finish.reason = REASON_FAULT;
-    if (live->stopping)
+    if (live->stopping) {
         finish.reason = REASON_STOPPED;
+        finish.time_us = stop_time_us(live);
+    }
     intake_finish(&live->intake, finish, "%s", buf_text(&remark));
     buf_done(&remark);
 }
@@ -151,6 +166,7 @@ static int read_pieces(Live *live) {
         size_t piece = len < PIECE_BYTES ? (size_t)len : PIECE_BYTES;
         trace_reader_feed(&live->intake.reader, bytes, piece);
         ring_reader_consume(live->ring, piece);
+        live->heard_at_ms = uv_now(live->deadline.loop);
         intake_drain(&live->intake);
     }
     return count;

@@ -9,7 +9,8 @@ enum {
     /* Generations of the user's jobs, each queued by the one before. Chains written out by hand are
      * far shorter, so this many means a loop. */
     STARVING_GENERATIONS = 50,
-    /* A drain that is cut off after this many is taken never to end, whoever is waiting. */
+    /* A drain that is cut off after this many is taken never to end, whoever is waiting. A loop
+     * over a list with an await in it is everyday code, and counts only from this length too. */
     ENDLESS_GENERATIONS = 1000,
     /* What browsers call a long task, and well above the cost of starting up or of printing. */
     BLOCKING_US = 50000,
@@ -92,6 +93,19 @@ static uint32_t starved_node(const Inquiry *inquiry, const Drain *drain, bool en
     return job;
 }
 
+/* How long the drain's jobs took, less any that is a finding by itself. */
+static int64_t drain_time_us(const Inquiry *inquiry, const Drain *drain) {
+    int64_t sum_us = 0;
+    for (uint32_t i = drain->root + 1; i <= drain->last; i++) {
+        const TimelineRun *run = timeline_run(inquiry->timeline, i);
+        int64_t took_us =
+            findings_time_us(inquiry, run->ended_at) - findings_time_us(inquiry, run->started_at);
+        bool counts = took_us < BLOCKING_US && order_graph_may_be_users(inquiry->graph, i);
+        sum_us += counts ? took_us : 0;
+    }
+    return sum_us;
+}
+
 static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t victim, bool endless) {
     Phrases *words = &inquiry->words;
     TraceSite site = findings_task(inquiry, drain->deepest)->site;
@@ -108,8 +122,12 @@ static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t vic
         buf_printf(&text, "was still going when the run was stopped, so %s never had its turn. ",
                    starved);
     } else {
-        buf_printf(&text, "ran while %s (%s) was waiting. ", starved,
-                   phrase_kind(words, inquiry->graph->nodes[victim].task));
+        int64_t took_us = drain_time_us(inquiry, drain);
+        buf_printf(&text, "ran%s while %s (%s) was waiting. ",
+                   took_us >= LATE_US
+                       ? phrase_printf(words, " for %s", phrase_duration(words, took_us))
+                       : "",
+                   starved, phrase_kind(words, inquiry->graph->nodes[victim].task));
     }
     buf_printf(
         &text,
@@ -123,16 +141,22 @@ static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t vic
     findings_add(inquiry, FINDING_STARVATION, site, drain->middle, title, &text);
 }
 
+static bool is_starving(const Inquiry *inquiry, const Drain *drain) {
+    bool awaits = inquiry->graph->nodes[drain->deepest].kind == KIND_AWAIT;
+    return drain->generations >= (awaits ? ENDLESS_GENERATIONS : STARVING_GENERATIONS) ||
+           (drain->generations > 1 && drain_time_us(inquiry, drain) >= BLOCKING_US);
+}
+
 void findings_seek_starvation(Inquiry *inquiry) {
     const OrderGraph *graph = inquiry->graph;
     for (uint32_t root = 0; root < graph->run_count;) {
         Drain drain = {.root = root, .last = order_graph_drain_end(graph, root), .deepest = root};
         root = drain.last + 1;
-        if (drain.last - drain.root < STARVING_GENERATIONS) {
+        if (drain.last - drain.root < 2) {
             continue;
         }
         measure_drain(graph, &drain);
-        if (drain.generations < STARVING_GENERATIONS) {
+        if (!is_starving(inquiry, &drain)) {
             continue;
         }
         bool endless = root == graph->run_count && findings_was_cut_short(inquiry) &&

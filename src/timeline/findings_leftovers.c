@@ -2,6 +2,7 @@
 #include "timeline/findings_rules.h"
 
 #include "base/mem.h"
+#include "timeline/order_source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +12,33 @@ enum {
     EXIT_UNSETTLED_AWAIT = 13
 };
 
+/* The user's line that a node goes back to: Node opens a server's socket from a tick of its own. */
+static TraceSite users_site(const Inquiry *inquiry, uint32_t index) {
+    while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
+        index = inquiry->graph->nodes[index].maker;
+    }
+    return findings_task(inquiry, index)->site;
+}
+
+/* For a reason that is no Error, Node's report opens with a paragraph of advice. */
+static TimelineText rejection_reason(const TraceEvent *error) {
+    static const char lead[] = "The promise rejected with the reason ";
+    TimelineText message = phrase_error_message(error);
+    const char *found = memmem(message.text, message.len, lead, strlen(lead));
+    if (found == NULL) {
+        return message;
+    }
+    const char *start = found + strlen(lead);
+    const char *last = memrchr(start, '"', (size_t)(message.text + message.len - start));
+    return last != NULL ? (TimelineText){start, (size_t)(last + 1 - start)} : message;
+}
+
 static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t at) {
-    if (!findings_is_new(inquiry, FINDING_REJECTION, error->site)) {
+    /* Such a reason has no stack either, which leaves the callback in whose drain it came up. */
+    TraceSite site = error->site.file != 0
+                         ? error->site
+                         : users_site(inquiry, order_graph_node_at(inquiry->graph, at));
+    if (!findings_is_new(inquiry, FINDING_REJECTION, site)) {
         return;
     }
     const char *outcome = "Node ends the process for that";
@@ -27,10 +53,10 @@ static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t
                "inside try, or give it a catch() straight away: one added from a later callback is "
                "too late.",
                outcome);
-    TimelineText message = phrase_error_message(error);
+    TimelineText message = rejection_reason(error);
     const char *title = phrase_printf(&inquiry->words, "nobody handled a rejection (%s)",
                                       phrase_text(&inquiry->words, message.text, message.len));
-    findings_add(inquiry, FINDING_REJECTION, error->site, at, title, &text);
+    findings_add(inquiry, FINDING_REJECTION, site, at, title, &text);
 }
 
 void findings_seek_rejections(Inquiry *inquiry) {
@@ -46,10 +72,33 @@ static bool keeps_alive(const OrderNode *node) {
     return (node->flags & NODE_REF) && !(node->flags & NODE_CANCELLED);
 }
 
+/* The event at which the program began to exit, or TIMELINE_NEVER. */
+static uint32_t exit_phase_at(const Timeline *timeline) {
+    for (uint32_t at = timeline_count(timeline); at-- > 0;) {
+        TraceEvent event = timeline_event(timeline, at);
+        if (event.type == TRACE_PHASE) {
+            return event.phase == PHASE_EXIT ? at : TIMELINE_NEVER;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
+/* Under Node, a callback that calls process.exit() shows only as one whose end was not seen. */
+static bool called_exit(const Timeline *timeline) {
+    uint32_t at = exit_phase_at(timeline);
+    if (at == TIMELINE_NEVER) {
+        return false;
+    }
+    TraceEvent before = timeline_event(timeline, at - 1);
+    return timeline_run_around(timeline, at) != TIMELINE_NEVER ||
+           (before.type == TRACE_END && before.inferred &&
+            order_source_mentions(timeline, "exit("));
+}
+
 /* Whether the program ended because it had nothing left to do. */
 static bool ran_dry(const Inquiry *inquiry) {
     const OrderGraph *graph = inquiry->graph;
-    if (findings_was_cut_short(inquiry)) {
+    if (findings_was_cut_short(inquiry) || called_exit(inquiry->timeline)) {
         return false;
     }
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
@@ -165,14 +214,6 @@ static const char *remedy(const OrderNode *node) {
     }
 }
 
-/* The user's line that a task goes back to: Node opens a server's socket from a tick of its own. */
-static TraceSite users_site(const Inquiry *inquiry, uint32_t index) {
-    while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
-        index = inquiry->graph->nodes[index].maker;
-    }
-    return findings_task(inquiry, index)->site;
-}
-
 static void report_alive(Inquiry *inquiry, uint32_t index) {
     const OrderNode *node = &inquiry->graph->nodes[index];
     const TimelineTask *task = findings_task(inquiry, index);
@@ -183,7 +224,7 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
     Phrases *words = &inquiry->words;
     Buf text = {0};
     buf_printf(&text, "When the run was stopped, the loop was still waiting on %s",
-               phrase_kind(words, node->task));
+               node->kind == KIND_NET ? "a server or socket" : phrase_kind(words, node->task));
     if (task->api != 0) {
         buf_printf(&text, ", from %s", phrase_string(words, task->api));
     }
@@ -202,7 +243,8 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
 
 void findings_seek_alive(Inquiry *inquiry) {
     const OrderGraph *graph = inquiry->graph;
-    if (!findings_was_cut_short(inquiry) || inquiry->loop_stuck) {
+    if (!findings_was_cut_short(inquiry) || inquiry->loop_stuck ||
+        exit_phase_at(inquiry->timeline) != TIMELINE_NEVER) {
         return;
     }
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
@@ -213,9 +255,11 @@ void findings_seek_alive(Inquiry *inquiry) {
     /* The run may have been stopped just when the culprit was running rather than waiting. */
     uint32_t running = graph->nodes[graph->run_count - 1].root;
     const TimelineTask *task = findings_task(inquiry, running);
+    const TraceEvent *finish = timeline_finish(inquiry->timeline);
+    bool killed = finish != NULL && finish->signal != 0 && finish->reason == REASON_NONE;
     bool repeats = task->kind == KIND_INTERVAL && task->cancelled_at == TIMELINE_NEVER &&
                    timeline_run(inquiry->timeline, running)->waited_at == task->last_wait_at;
-    if (running != 0 && (repeats || inquiry->kept[FINDING_ALIVE] == 0) &&
+    if (running != 0 && (repeats || (inquiry->kept[FINDING_ALIVE] == 0 && !killed)) &&
         keeps_alive(&graph->nodes[running]) && !task->internal) {
         report_alive(inquiry, running);
     }

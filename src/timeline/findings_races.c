@@ -21,6 +21,16 @@ static uint32_t turn_of(const Inquiry *inquiry, uint32_t run) {
     return timeline_run(inquiry->timeline, run)->turn;
 }
 
+/* One trip of several, such as readFile's, does not. */
+static bool drain_has_users_code(const OrderGraph *graph, uint32_t root) {
+    for (uint32_t i = root; i < graph->run_count && graph->nodes[i].root == root; i++) {
+        if (order_graph_may_be_users(graph, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* That sockets and child processes answer in any order is no news. */
 static bool is_contender(const Inquiry *inquiry, uint32_t index) {
     const OrderNode *node = &inquiry->graph->nodes[index];
@@ -28,7 +38,7 @@ static bool is_contender(const Inquiry *inquiry, uint32_t index) {
                      order_is_request(node) || node->kind == KIND_FRAME ||
                      node->kind == KIND_MESSAGE;
     return node->root == index && scheduled && (node->flags & NODE_PRINTS) &&
-           !findings_task(inquiry, index)->internal;
+           !findings_task(inquiry, index)->internal && drain_has_users_code(inquiry->graph, index);
 }
 
 static bool is_close_call(const Inquiry *inquiry, const OrderDecision *decision) {

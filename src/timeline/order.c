@@ -120,8 +120,8 @@ static bool lead_proves(Order *order, uint32_t a, Lead lead) {
     if (lead.node == a || (known != NULL && known->precedes)) {
         return true;
     }
-    if (lead.node == root) {
-        return lead.past_drain && order_drain_is_anchored(order, a);
+    if (lead.past_drain && lead.node < a && order_drain_is_tied_to(order, a, lead.node)) {
+        return true;
     }
     if (nodes[lead.node].root != lead.node && order_promise_joins(order, a, lead.node)) {
         return true;
@@ -155,8 +155,7 @@ bool order_precedes(Order *order, uint32_t a, uint32_t b) {
     if (a >= b || a >= order->graph.run_count || b == TIMELINE_NEVER) {
         return false;
     }
-    /* Until the main script's drain is over, timing has had no say. */
-    if (a == 0 || (nodes[a].root == 0 && !(nodes[0].flags & NODE_THREW))) {
+    if (a == 0 || (order_graph_is_untimed(&order->graph, a) && !(nodes[0].flags & NODE_THREW))) {
         return true;
     }
     if (is_plain_cause(order, a, b, NEAR_CAUSES)) {

@@ -22,6 +22,7 @@ typedef enum {
     DOUBT_RIVAL,      /* `other`, which came later, might settle its promise first */
     DOUBT_SUBSCRIBER, /* `other` might subscribe to the promise only after it has settled */
     DOUBT_INPUT,      /* its promise might still be waiting for `other` */
+    DOUBT_IMPORT,     /* it loads a module, which may take any number of turns */
     DOUBT_THROW,      /* an absorbed exception put the drain off */
 } OrderDoubtKind;
 
@@ -47,6 +48,8 @@ bool order_observed(OrderMoment a, OrderMoment b);
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b);
 /* The first doubt about `node` or its causes within its drain. */
 OrderDoubt order_doubt(Order *order, uint32_t node);
+/* Whether, before Node 22, the timers phase in which `timer` was set could have run on into it. */
+bool order_old_node_may_run_on(const Order *order, uint32_t timer);
 
 /* All questions share an allowance of work, which bounds the time that any trace can take. Once it
  * is spent, nothing more is proved. */

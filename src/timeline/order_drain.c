@@ -11,7 +11,7 @@
 static bool is_beyond(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, uint32_t),
                       unsigned asked, unsigned answer) {
     OrderMemo *memo = &order->memos[job];
-    if (order->graph.nodes[job].root == 0 && job < order->graph.run_count) {
+    if (order_graph_is_untimed(&order->graph, job)) {
         return true;
     }
     if (!(memo->bits & asked)) {
@@ -81,6 +81,17 @@ bool order_drain_is_anchored(Order *order, uint32_t node) {
     }
     anchor_chain(order, node, ASKED_ANCHORED);
     return order->memos[node].bits & ANCHORED;
+}
+
+bool order_drain_is_tied_to(Order *order, uint32_t job, uint32_t cause) {
+    const OrderNode *nodes = order->graph.nodes;
+    if (cause == nodes[job].root) {
+        return order_drain_is_anchored(order, job);
+    }
+    while (job > cause && order_step(order) && is_tied_to_maker(order, job)) {
+        job = nodes[job].maker;
+    }
+    return job == cause && !order->graph.threw;
 }
 
 OrderDoubt order_drain_doubt(Order *order, uint32_t node) {

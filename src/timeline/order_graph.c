@@ -1,7 +1,5 @@
 #include "timeline/order_graph.h"
 
-#include "timeline/order_source.h"
-
 #include <string.h>
 
 static uint32_t node_scheduled_at(const OrderGraph *graph, TraceTask task, uint32_t event) {
@@ -51,17 +49,9 @@ bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node) {
 
 bool order_graph_is_join(const OrderGraph *graph, uint32_t node) {
     const OrderNode *info = &graph->nodes[node];
-    TraceSite site = timeline_task(graph->timeline, info->task)->site;
-    if (info->kind != KIND_PROMISE || (info->flags & NODE_USER)) {
-        return false;
-    }
-    if (order_graph_api_has(graph, node, "Promise.allSettled") ||
-        order_source_is_promise_method(graph->timeline, site, "allSettled(")) {
-        return true;
-    }
-    return (info->flags & NODE_FULFILLED) &&
-           (order_graph_api_has(graph, node, "Promise.all") ||
-            order_source_is_promise_method(graph->timeline, site, "all("));
+    return info->kind == KIND_PROMISE && !(info->flags & NODE_USER) &&
+           order_graph_api_has(
+               graph, node, (info->flags & NODE_FULFILLED) ? "Promise.all" : "Promise.allSettled");
 }
 
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {

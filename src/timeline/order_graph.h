@@ -18,6 +18,7 @@ enum {
     NODE_MOVABLE = 1 << 6,   /* a timer that refresh() is called on */
     NODE_THREW = 1 << 7,     /* a root, in which or in whose drain a throw was absorbed */
     NODE_FULFILLED = 1 << 8, /* a reaction to a promise that is known to have been fulfilled */
+    NODE_RETURNED = 1 << 9,  /* a job that waited on the result of its maker, another job */
 };
 
 /* Links are numbers of nodes, or TIMELINE_NEVER. */
@@ -39,7 +40,9 @@ typedef struct {
     OrderNode *nodes;
     uint32_t count;
     uint32_t run_count;
+    uint32_t untimed_count; /* the first runs: the main script and its drain, up to any import() */
     TraceHost host;
+    bool aborts;     /* the source speaks of aborting, so an API's promise may be rejected early */
     bool threw;      /* some throw was absorbed by a listener… */
     bool tick_threw; /* …and one of them came from a tick */
     Spool storage;
@@ -58,6 +61,11 @@ uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node);
 uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root);
 /* NODE_USER, or under Node, where an anonymous callback may run unseen, no sign to the contrary. */
 bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node);
+/* Whether timing has had no say up to this run. */
+static inline bool order_graph_is_untimed(const OrderGraph *graph, uint32_t node) {
+    return node < graph->untimed_count;
+}
+
 /* Whether `node` is the job with which Promise.all or allSettled counts one input in. */
 bool order_graph_is_join(const OrderGraph *graph, uint32_t node);
 /* Whether the API that made `node` has `word` in its name. */

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t last_run;
     bool ref;
     bool queued_as_job;
+    bool on_fresh_promise; /* that of an async call which ran to its end just before */
 } Pending;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
     uint32_t running; /* the innermost run, or TIMELINE_NEVER */
     uint32_t root;
     bool has_lines;
+    bool *async_frames; /* the call stack: whether each is an async call that is yet to await */
+    size_t depth, frame_capacity;
+    uint32_t async_returned_at; /* the event at which such a call last ended */
 } Builder;
 
 /* The run that is held responsible for what happens now. */
@@ -87,8 +91,11 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
     if (!info->internal && (info->name != 0 || info->named_at != TIMELINE_NEVER || task == 0)) {
         node->flags |= NODE_USER;
     }
+    if (pending->on_fresh_promise) {
+        node->settler = node->maker;
+    }
     node->flags |= pending->ref ? NODE_REF : 0;
-
+    node->flags |= made.returned ? NODE_RETURNED : 0;
     node->flags |= made.reason == REASON_RETURN ? NODE_FULFILLED : 0;
     pending->made_at = TIMELINE_NEVER;
 }
@@ -136,6 +143,7 @@ static void on_enqueue(Builder *builder, const TraceEvent *event, uint32_t at) {
     if (pending->made_at == TIMELINE_NEVER) {
         schedule(builder, event->task, at);
         pending->ref = true;
+        pending->on_fresh_promise = at_once && builder->async_returned_at == at - 1;
     }
 }
 
@@ -164,6 +172,9 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
         builder->root = index;
     }
     node->root = builder->root;
+    if (node->root == 0 && node->kind != KIND_MODULE && builder->graph->untimed_count == index) {
+        builder->graph->untimed_count++;
+    }
     bool revived = node->kind == KIND_TIMEOUT && event->run > 1;
     if (revived ||
         (order_is_timer(node) && order_graph_api_has(builder->graph, index, "refresh"))) {
@@ -186,6 +197,20 @@ static void on_error(Builder *builder, const TraceEvent *event) {
         graph->nodes[builder->root].flags |= NODE_THREW;
         graph->threw = true;
         graph->tick_threw |= graph->nodes[actor(builder)].kind == KIND_TICK;
+    }
+}
+
+static void on_call(Builder *builder, const TraceEvent *event) {
+    flag_actor(builder, event->site.file != 0 && !event->internal ? NODE_USER : 0);
+    builder->async_frames = mem_reserve(builder->async_frames, &builder->frame_capacity,
+                                        builder->depth + 1, sizeof(bool));
+    builder->async_frames[builder->depth++] = event->frame != 0 && !event->resumed;
+}
+
+static void on_return(Builder *builder, const TraceEvent *event, uint32_t at) {
+    bool ended = event->reason == REASON_RETURN || event->reason == REASON_THROW;
+    if (builder->depth > 0 && builder->async_frames[--builder->depth] && ended) {
+        builder->async_returned_at = at;
     }
 }
 
@@ -212,7 +237,10 @@ static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
         }
         break;
     case TRACE_CALL:
-        flag_actor(builder, event->site.file != 0 && !event->internal ? NODE_USER : 0);
+        on_call(builder, event);
+        break;
+    case TRACE_RETURN:
+        on_return(builder, event, at);
         break;
     case TRACE_OUTPUT:
         flag_actor(builder, NODE_PRINTS);
@@ -283,6 +311,7 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
     *graph = (OrderGraph){.timeline = timeline,
                           .count = run_count,
                           .run_count = run_count,
+                          .aborts = order_source_mentions(timeline, "Abort"),
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
     graph->nodes = mem_check(spool_grow(&graph->storage, run_count * sizeof(OrderNode)));
@@ -295,6 +324,7 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
         .pending = mem_check(spool_grow(&scratch, task_count * sizeof(Pending))),
         .source = order_source_new(timeline),
         .running = TIMELINE_NEVER,
+        .async_returned_at = TIMELINE_NEVER,
         .has_lines = begin != NULL && begin->host != HOST_NODE && begin->detail == DETAIL_FULL,
     };
     for (TraceTask task = 0; task < task_count; task++) {
@@ -310,6 +340,7 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
         }
     }
     order_source_free(builder.source);
+    free(builder.async_frames);
     spool_done(&scratch);
     spread_movable(graph);
     spread_prints(graph);

@@ -92,12 +92,21 @@ static bool is_steady_timer(const OrderNode *node) {
     return order_is_timer(node) && !(node->flags & NODE_MOVABLE) && node->maker != TIMELINE_NEVER;
 }
 
+static bool is_repeat(const Order *order, uint32_t timer) {
+    const OrderNode *node = &order->graph.nodes[timer];
+    return order->graph.nodes[node->maker].task == node->task;
+}
+
+/* A browser may count an interval's beats from when it was set, so a late one shortens the next. */
+static bool keeps_beat(const Order *order, uint32_t timer) {
+    return order->graph.host == HOST_BROWSER && is_repeat(order, timer);
+}
+
 /* The earliest that a timer's delay can count from. Node restarts an interval from just before its
  * callback. */
 static OrderMoment earliest_start(const Order *order, uint32_t timer) {
-    const OrderNode *node = &order->graph.nodes[timer];
-    bool repeat = order->graph.nodes[node->maker].task == node->task;
-    return repeat ? order_start(order, node->maker) : order_making(order, timer);
+    return is_repeat(order, timer) ? order_start(order, order->graph.nodes[timer].maker)
+                                   : order_making(order, timer);
 }
 
 /* Whether the delays of `b` and of the timers that led to it, all begun after `a` was set, add up
@@ -108,7 +117,7 @@ static bool is_due_before(Order *order, uint32_t a, uint32_t b) {
     for (; b != TIMELINE_NEVER && nodes[b].made_at > nodes[a].made_at;
          b = root_behind(order, b, nodes[a].maker)) {
         sum_ms += is_steady_timer(&nodes[b]) ? nodes[b].delay_ms : 0;
-        if (sum_ms > nodes[a].delay_ms) {
+        if (sum_ms > nodes[a].delay_ms && !keeps_beat(order, b)) {
             return order_moment_precedes(order, order_making(order, a), earliest_start(order, b));
         }
     }
@@ -187,7 +196,7 @@ static bool timer_precedes(Order *order, uint32_t a, uint32_t b) {
     if (!is_steady_timer(&nodes[a]) || !is_steady_timer(&nodes[b])) {
         return false;
     }
-    if (nodes[a].delay_ms == nodes[b].delay_ms) {
+    if (nodes[a].delay_ms == nodes[b].delay_ms && !keeps_beat(order, b)) {
         return is_made_before(order, a, b);
     }
     return is_due_before(order, a, b) &&
@@ -221,17 +230,16 @@ static int latest_place(const OrderGraph *graph, uint32_t root, int limit) {
     return limit - ((limit - place) % PLACES_PER_TURN + PLACES_PER_TURN) % PLACES_PER_TURN;
 }
 
-static bool timers_pass_may_run_on(const Order *order, uint32_t timer) {
-    const OrderGraph *graph = &order->graph;
-    if (graph->host != HOST_NODE ||
-        order->last_timer_set_in_timers_drain <= graph->nodes[timer].made_at) {
-        return false;
-    }
+bool order_old_node_may_run_on(const Order *order, uint32_t timer) {
+    return order->last_timer_set_in_timers_drain > order->graph.nodes[timer].made_at;
+}
+
+static bool is_old_node(const OrderGraph *graph) {
     const TraceEvent *begin = timeline_begin(graph->timeline);
     char *version = mem_dup(begin->text, begin->text_len);
     long major = version[0] == 'v' ? strtol(version + 1, NULL, 10) : 0;
     free(version);
-    return major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
+    return graph->host == HOST_NODE && major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
 }
 
 /* Whether `root` cannot run in the very phase in which its `cause` ran. */
@@ -239,7 +247,7 @@ static bool waits_for_next_phase(const Order *order, uint32_t root, uint32_t cau
     const OrderGraph *graph = &order->graph;
     switch (place_of(graph, root)) {
     case PLACE_TIMERS:
-        return !timers_pass_may_run_on(order, root);
+        return !order_old_node_may_run_on(order, root) || !is_old_node(graph);
     case PLACE_POLL: /* the thread pool's results are collected once a poll */
         return order_is_request(&graph->nodes[root]) && order_is_request(&graph->nodes[cause]);
     case PLACE_CHECK: /* after a throw, Node takes up the queue of immediates anew */
@@ -285,6 +293,14 @@ static bool phase_precedes(Order *order, uint32_t a, uint32_t b) {
     return false;
 }
 
+/* The callbacks of one frame run as a batch, so all come before any task that one of them makes. */
+static bool frame_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t cause = nodes[a].kind == KIND_FRAME ? root_behind(order, b, 0) : TIMELINE_NEVER;
+    return cause != TIMELINE_NEVER && nodes[cause].kind == KIND_FRAME &&
+           nodes[cause].maker == nodes[a].maker;
+}
+
 /* 'beforeExit' is emitted only when nothing that keeps the loop alive is left. */
 static bool holds_loop_open(Order *order, uint32_t root, uint32_t hook) {
     const OrderNode *nodes = order->graph.nodes;
@@ -317,5 +333,5 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     if (in_line && first->kind == second->kind && is_made_before(order, a, b)) {
         return true;
     }
-    return graph->host != HOST_BROWSER && phase_precedes(order, a, b);
+    return graph->host == HOST_BROWSER ? frame_precedes(order, a, b) : phase_precedes(order, a, b);
 }

@@ -16,12 +16,21 @@ uint32_t order_name_woken(const OrderGraph *graph, uint32_t node) {
     return TIMELINE_NEVER;
 }
 
+bool order_name_is_hidden(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    return node < graph->run_count && (info->kind == KIND_PROMISE || info->kind == KIND_THENABLE) &&
+           !order_graph_may_be_users(graph, node);
+}
+
 static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t node) {
     TraceTask task = graph->nodes[node].task;
     uint32_t woken = order_name_woken(graph, node);
     if (woken != TIMELINE_NEVER) {
         return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
                              order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
+    }
+    if (graph->nodes[node].kind == KIND_PROMISE && order_name_is_hidden(graph, node)) {
+        return order_graph_is_join(graph, node) ? "Promise.all's job" : "a hidden promise job";
     }
     /* One event may call many listeners, so it does not go by the name of the first. */
     TraceString api = timeline_task(graph->timeline, task)->api;

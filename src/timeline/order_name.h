@@ -10,3 +10,5 @@ const char *order_name(Phrases *words, const OrderGraph *graph, uint32_t node, u
 /* For the timer behind `await sleep(10)` and its like, which runs no code of its own: the callback
  * that it wakes, and is named after. Otherwise TIMELINE_NEVER. */
 uint32_t order_name_woken(const OrderGraph *graph, uint32_t node);
+/* Whether `node` is a promise job that entered none of the user's code. */
+bool order_name_is_hidden(const OrderGraph *graph, uint32_t node);

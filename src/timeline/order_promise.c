@@ -8,17 +8,41 @@
 
 #include "timeline/order_source.h"
 
+enum {
+    /* The most jobs that stand between a result and the promise that Node's API returned. */
+    MAX_API_JOBS = 16
+};
+
 static const OrderDoubt no_doubt = {DOUBT_NONE, TIMELINE_NEVER, TIMELINE_NEVER};
 
 static bool is_bare(const OrderNode *node) {
     return !(node->flags & NODE_USER);
 }
 
-/* fs.promises, timers/promises and the like keep their resolve functions to themselves. */
+/* fs.promises, timers/promises and the like keep their resolve functions to themselves, unless they
+ * are given an AbortSignal. Under Node, their own jobs hand the result on. */
 static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
-    return graph->nodes[index].root == index && is_bare(&graph->nodes[index]) &&
+    for (int i = 0; i < MAX_API_JOBS && graph->nodes[index].root != index; i++) {
+        const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[index].task);
+        if (!task->internal || task->api != 0 || !is_bare(&graph->nodes[index])) {
+            return false;
+        }
+        index = graph->nodes[index].maker;
+    }
+    return graph->nodes[index].root == index && is_bare(&graph->nodes[index]) && !graph->aborts &&
            (order_graph_api_has(graph, index, "promises") ||
             order_graph_api_has(graph, index, "scheduler"));
+}
+
+/* Whether a callback is all that `new Promise` gave its resolve and reject to, and calls no others.
+ */
+static bool is_promisified(const OrderGraph *graph, uint32_t index) {
+    const OrderNode *node = &graph->nodes[index];
+    const TimelineTask *task = timeline_task(graph->timeline, node->task);
+    return (node->kind == KIND_TIMEOUT || node->kind == KIND_IMMEDIATE || order_is_request(node)) &&
+           task->name == 0 && !task->internal &&
+           order_source_is_whole_executor(graph->timeline, task->site,
+                                          timeline_string(graph->timeline, task->api));
 }
 
 /* The job that hands on the outcome of a returned promise. */
@@ -118,12 +142,11 @@ static OrderDoubt doubt_hook(Order *order, uint32_t index) {
     return no_doubt;
 }
 
-static bool is_cancelled_before(Order *order, uint32_t index, uint32_t run) {
-    const OrderNode *node = &order->graph.nodes[index];
+/* Whether `rival` is sure to be cleared before it can run. */
+static bool is_cleared_in_time(Order *order, uint32_t rival) {
+    const OrderNode *node = &order->graph.nodes[rival];
     return (node->flags & NODE_CANCELLED) &&
-           order_precedes_or_is(order, timeline_run_around(order->graph.timeline, node->left_at),
-                                run) &&
-           node->maker < run && node->left_at < order->graph.nodes[run].left_at;
+           order_precedes(order, timeline_run_around(order->graph.timeline, node->left_at), rival);
 }
 
 static bool is_same_site(const OrderGraph *graph, const OrderNode *a, const OrderNode *b) {
@@ -178,11 +201,32 @@ bool order_promise_joins(Order *order, uint32_t a, uint32_t job) {
 
 /* Whether nothing but `maker` could have settled the promise that it did. */
 static bool is_sole_settler(Order *order, uint32_t maker) {
-    const OrderNode *node = &order->graph.nodes[maker];
-    bool has_promise = order_is_reaction(node) || node->kind == KIND_THENABLE ||
-                       is_promise_api(&order->graph, maker);
-    return (has_promise && settles_only_its_own(&order->graph, maker)) ||
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *node = &graph->nodes[maker];
+    return (order_is_reaction(node) && settles_only_its_own(graph, maker)) ||
+           is_promise_api(graph, maker) || is_promisified(graph, maker) ||
            completes_join(order, maker);
+}
+
+/* Something that came after `resolver`, yet might have come first and called a resolve function. */
+static uint32_t find_rival(Order *order, uint32_t resolver) {
+    const OrderGraph *graph = &order->graph;
+    uint32_t root = graph->nodes[resolver].root;
+    uint32_t rival = root;
+    for (uint32_t left = order->memos[root].rival_count; left > 0;) {
+        rival = order->memos[rival].next_rival;
+        bool scheduled = graph->nodes[graph->nodes[rival].maker].root <= root;
+        if (!order_step(order) || (scheduled && !order_precedes(order, resolver, rival) &&
+                                   !is_cleared_in_time(order, rival))) {
+            return rival;
+        }
+        left -= scheduled;
+    }
+    return TIMELINE_NEVER;
+}
+
+static OrderDoubt doubt_of(OrderDoubtKind kind, uint32_t job, uint32_t other) {
+    return other != TIMELINE_NEVER ? (OrderDoubt){kind, job, other} : no_doubt;
 }
 
 OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
@@ -191,29 +235,33 @@ OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
     if (job->kind == KIND_HOOK) {
         return doubt_hook(order, index);
     }
-    if (!order_is_reaction(job) || is_queued_by_subscriber(graph, job) ||
-        is_sole_settler(order, job->maker)) {
+    if (!order_is_reaction(job) || is_queued_by_subscriber(graph, job)) {
         return no_doubt;
     }
-    uint32_t root = graph->nodes[job->maker].root;
-    uint32_t rival = root;
-    for (uint32_t left = order->memos[root].rival_count; left > 0;) {
-        rival = order->memos[rival].next_rival;
-        bool scheduled = graph->nodes[graph->nodes[rival].maker].root <= root;
-        if (!order_step(order) || (scheduled && !order_precedes(order, job->maker, rival) &&
-                                   !is_cancelled_before(order, rival, job->maker))) {
-            return (OrderDoubt){DOUBT_RIVAL, index, rival};
-        }
-        left -= scheduled;
+    /* A promise that was resolved with another can no longer be taken by a rival, so the race, if
+     * there was one, was to resolve it. */
+    const OrderNode *first = job; /* the job that resolving it queued */
+    const OrderNode *maker = &graph->nodes[job->maker];
+    if (is_adoption(graph, maker)) {
+        first = &graph->nodes[maker->subscriber];
+    } else if (maker->kind == KIND_THENABLE) {
+        first = maker;
     }
-    return no_doubt;
+    /* An async function that returns a promise at once has not been subscribed to by then. */
+    bool unshared = first != job && job->subscriber != TIMELINE_NEVER &&
+                    job->subscriber >= first->maker &&
+                    graph->nodes[job->subscriber].root == first->root;
+    if ((first->flags & NODE_RETURNED) || unshared || is_sole_settler(order, first->maker)) {
+        return no_doubt;
+    }
+    return doubt_of(DOUBT_RIVAL, index, find_rival(order, first->maker));
 }
 
 /* The latest run before `run` that may have settled a promise and is not sure to precede it. */
 static uint32_t loose_settler(Order *order, uint32_t run) {
     const OrderGraph *graph = &order->graph;
     uint32_t cause = run;
-    for (uint32_t i = run; graph->nodes[i].root != 0; i--) {
+    for (uint32_t i = run; !order_graph_is_untimed(graph, i); i--) {
         if (!order_step(order)) {
             return i;
         }
@@ -234,7 +282,7 @@ static uint32_t loose_settler(Order *order, uint32_t run) {
 static uint32_t loose_input(Order *order, uint32_t index) {
     const OrderNode *job = &order->graph.nodes[index];
     if (job->kind != KIND_PROMISE || !is_bare(job) || is_adoption(&order->graph, job) ||
-        job->subscriber == TIMELINE_NEVER) {
+        is_promise_api(&order->graph, index) || job->subscriber == TIMELINE_NEVER) {
         return TIMELINE_NEVER;
     }
     if (!order_step(order)) {
@@ -250,7 +298,7 @@ static uint32_t loose_input(Order *order, uint32_t index) {
 /* The latest run of the user's code before `run` that is not sure to precede it. */
 static uint32_t loose_subscriber(Order *order, uint32_t run) {
     const OrderGraph *graph = &order->graph;
-    for (uint32_t i = run; graph->nodes[i].root != 0; i--) {
+    for (uint32_t i = run; !order_graph_is_untimed(graph, i); i--) {
         if (!order_step(order) ||
             (order_graph_may_be_users(graph, i) && !order_precedes_or_is(order, i, run))) {
             return i;
@@ -259,14 +307,11 @@ static uint32_t loose_subscriber(Order *order, uint32_t run) {
     return TIMELINE_NEVER;
 }
 
-static OrderDoubt doubt_of(OrderDoubtKind kind, uint32_t job, uint32_t other) {
-    return other != TIMELINE_NEVER ? (OrderDoubt){kind, job, other} : no_doubt;
-}
-
 static OrderDoubt doubt_later_than_maker(Order *order, uint32_t index) {
     const OrderGraph *graph = &order->graph;
     const OrderNode *job = &graph->nodes[index];
-    if (!order_is_reaction(job) || is_on_settled_value(graph, job)) {
+    if (!order_is_reaction(job) || is_on_settled_value(graph, job) ||
+        is_promise_api(graph, index)) {
         return no_doubt;
     }
     if (job->settler != TIMELINE_NEVER) {
@@ -289,6 +334,9 @@ OrderDoubt order_promise_doubt_later(Order *order, uint32_t index) {
     const OrderNode *job = &graph->nodes[index];
     if (graph->nodes[job->maker].root != job->root) {
         return (OrderDoubt){DOUBT_THROW, index, job->maker};
+    }
+    if (job->kind == KIND_MODULE) {
+        return (OrderDoubt){DOUBT_IMPORT, index, job->maker};
     }
     OrderDoubt doubt = doubt_later_than_maker(order, index);
     if (doubt.kind == DOUBT_NONE && order_is_reaction(job)) {

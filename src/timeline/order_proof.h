@@ -88,6 +88,8 @@ bool order_promise_joins(Order *order, uint32_t a, uint32_t job);
 bool order_drain_follows_maker(Order *order, uint32_t job);
 /* Whether a node is sure to run in the drain that it ran in. A root always does. */
 bool order_drain_is_anchored(Order *order, uint32_t node);
+/* Whether `job` is sure to run in the same drain as `cause`, whichever drain that is. */
+bool order_drain_is_tied_to(Order *order, uint32_t job, uint32_t cause);
 /* Whether two jobs of one drain, neither a cause of the other, are sure to keep their order. */
 bool order_drain_precedes(Order *order, uint32_t a, uint32_t b);
 OrderDoubt order_drain_doubt(Order *order, uint32_t node);

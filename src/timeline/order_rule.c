@@ -1,6 +1,8 @@
 /* Picks the rule to tell. Only the prover can make an order guaranteed. */
 #include "timeline/order_rule.h"
 
+#include "timeline/order_name.h"
+
 enum {
     /* How many generations of causes are searched for the race that an order goes back to. */
     MAX_GENERATIONS = 256
@@ -72,6 +74,10 @@ static OrderRule rule_for_timers(const OrderGraph *graph, uint32_t a, uint32_t b
     if (!guaranteed && ((first->flags | second->flags) & NODE_MOVABLE)) {
         return RULE_REFRESH;
     }
+    if (!guaranteed && graph->host == HOST_BROWSER &&
+        graph->nodes[second->maker].task == second->task) {
+        return RULE_BEAT;
+    }
     if (first->delay_ms == second->delay_ms) {
         return RULE_SAME_DELAY;
     }
@@ -98,8 +104,13 @@ static OrderRule rule_for_roots(const OrderGraph *graph, uint32_t a, uint32_t b,
         return RULE_QUEUE;
     }
     if (guaranteed) {
-        return first->kind == KIND_IMMEDIATE || first->kind == KIND_CLOSE ? RULE_PHASES
-                                                                          : RULE_INDIRECT;
+        bool by_phase =
+            first->kind == KIND_IMMEDIATE || first->kind == KIND_CLOSE || first->kind == KIND_FRAME;
+        return by_phase ? RULE_PHASES : RULE_INDIRECT;
+    }
+    if (first->task == second->task ||
+        (first->kind == KIND_MESSAGE && second->kind == KIND_MESSAGE)) {
+        return RULE_CHANNEL;
     }
     if (graph->host == HOST_BROWSER) {
         return RULE_TASK_SOURCES;
@@ -120,9 +131,11 @@ static OrderReason reason_against(const OrderGraph *graph, OrderMoment first, ui
     const OrderNode *second = &graph->nodes[b];
     bool inside = first.event > graph->nodes[a].left_at || a == 0;
     if (second->kind != KIND_HOOK && (second->maker == a || second->subscriber == a)) {
-        OrderRule rule = inside && !resumes(graph, b, a) ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
+        bool waited = order_is_reaction(second) && second->subscriber != a;
+        OrderRule rule =
+            inside && !waited && !resumes(graph, b, a) ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
         if (second->task == graph->nodes[a].task) {
-            rule = guaranteed ? RULE_REPEAT : RULE_IO;
+            rule = guaranteed ? RULE_REPEAT : RULE_CHANNEL;
         }
         return (OrderReason){rule, a, b};
     }
@@ -167,6 +180,11 @@ static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t l
             continue;
         }
         OrderReason reason = reason_against(graph, first, b, true);
+        /* The engine's own jobs mean nothing to the reader. */
+        if ((reason.rule == RULE_CAUSE || reason.rule == RULE_RUN_TO_COMPLETION) &&
+            first.node != 0 && order_name_is_hidden(graph, b)) {
+            return (OrderReason){RULE_CAUSE, first.node, last};
+        }
         uint32_t joined = find_join(graph, first.node, last);
         if (reason.rule == RULE_INDIRECT && joined != TIMELINE_NEVER) {
             return (OrderReason){RULE_JOIN, first.node, joined};
@@ -241,7 +259,7 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
     bool first_timer = order_is_timer(&graph->nodes[reason.first]);
     bool second_timer = order_is_timer(&graph->nodes[reason.second]);
     int64_t margin = 0;
-    if (reason.rule >= RULE_PROMISE || reason.rule == RULE_REFRESH ||
+    if (reason.rule >= RULE_PROMISE || reason.rule == RULE_REFRESH || reason.rule == RULE_BEAT ||
         (!first_timer && !second_timer)) {
         return -1;
     }

@@ -11,12 +11,12 @@
     X(SAME_DELAY, "same-delay") X(SHORTER_DELAY, "shorter-delay") X(DELAYS_ADD, "delays-add-up") \
     X(PHASES, "phases") X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
     /* Each of the rest is a way for timing to decide. */ \
-    X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") \
+    X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") X(BEAT, "beat") \
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
     X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
-    X(PROMISE, "promise") X(BRANCH, "branch") X(UNPROVED, "unproved") \
-    X(TOO_TANGLED, "too-tangled")
+    X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") \
+    X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
 
 #define X(id, word) RULE_##id,
 typedef enum { ORDER_RULES(X) RULE_COUNT } OrderRule;

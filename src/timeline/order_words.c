@@ -10,6 +10,7 @@ static const int64_t WIDE_MARGIN_US = 50000;
 typedef struct {
     Buf *out;
     Phrases words;
+    const Order *order;
     const OrderGraph *graph;
     const OrderDecision *decision;
     const OrderNode *first, *second; /* of the reason */
@@ -69,13 +70,15 @@ static void tell_nested(Telling *tell) {
 static void tell_cause(Telling *tell) {
     const OrderNode *second = tell->second;
     uint32_t first = tell->decision->reason.first;
-    const char *link = "was scheduled by";
+    const char *link = "waits, through a chain of promises, for";
     if (second->subscriber == first) {
         link = second->kind == KIND_AWAIT ? "follows an await that was reached in"
                                           : "was attached to its promise by";
-    } else if (order_is_reaction(second) && second->maker == first) {
-        link = "was waiting on a promise settled by";
-    } else if (second->maker != first) {
+    } else if (second->maker == first) {
+        link =
+            order_is_reaction(second) ? "was waiting on a promise settled by" : "was scheduled by";
+    } else if (second->root == tell->decision->reason.second && tell->first->root == first &&
+               tell->graph->nodes[second->maker].root == first) {
         link = "was scheduled by a microtask or tick that followed";
     }
     buf_printf(tell->out, "a cause comes before its effect. Here %s %s %s.", tell->b, link,
@@ -122,7 +125,7 @@ static void tell_queue(Telling *tell) {
     uint32_t first = tell->first->maker;
     uint32_t second = tell->second->maker;
     if (first == second) {
-        buf_printf(tell->out, "Here %s queued %s, then %s.", name(tell, first), tell->a, tell->b);
+        buf_printf(tell->out, "Here %s queued %s before %s.", name(tell, first), tell->a, tell->b);
     } else {
         buf_printf(tell->out, "Here %s was queued by %s, and %s only later, by %s.", tell->a,
                    order_name(&tell->words, tell->graph, first, second), tell->b,
@@ -160,6 +163,13 @@ static void tell_delays_add(Telling *tell) {
 
 static void tell_phases(Telling *tell) {
     const OrderReason *reason = &tell->decision->reason;
+    if (tell->first->kind == KIND_FRAME) {
+        buf_printf(tell->out,
+                   "the callbacks of one frame run as a batch. %s goes back to one of them, so it "
+                   "had to wait for %s too.",
+                   tell->b, tell->a);
+        return;
+    }
     uint32_t origin = tell->graph->nodes[tell->first->maker].root;
     buf_printf(tell->out,
                "the loop's phases come in a fixed order. From %s, where %s was scheduled, the loop "
@@ -167,6 +177,11 @@ static void tell_phases(Telling *tell) {
                origin == 0 ? "the main script"
                            : phrase_printf(&tell->words, "the %s phase", phase(tell, origin)),
                tell->a, phase(tell, reason->first), phase(tell, reason->second), tell->b);
+    if (tell->graph->host == HOST_BUILTIN && order_is_timer(&tell->graph->nodes[origin]) &&
+        order_is_timer(tell->second) && order_old_node_may_run_on(tell->order, reason->second)) {
+        buf_puts(tell->out, " (That is from Node 22 on. In older ones, a stall could let the "
+                            "timers phase run on.)");
+    }
 }
 
 static void tell_last(Telling *tell) {
@@ -236,6 +251,13 @@ static void tell_refresh(Telling *tell) {
                tell->first->flags & NODE_MOVABLE ? tell->a : tell->b);
 }
 
+static void tell_beat(Telling *tell) {
+    buf_printf(tell->out,
+               "a browser's interval keeps its beat when it is late, so after a stall %s can fall "
+               "due before %s.",
+               tell->b, tell->a);
+}
+
 static void tell_timer_due(Telling *tell) {
     buf_printf(tell->out,
                "a timer runs only if it is due when the loop reaches the timers phase. This time "
@@ -299,6 +321,11 @@ static void tell_promise(Telling *tell) {
                    "after a throw that a listener absorbs, Node may start another callback, if one "
                    "is ready, before it gets to %s.",
                    job);
+    } else if (doubt->kind == DOUBT_IMPORT) {
+        buf_printf(tell->out,
+                   "%s waited for an import(), and loading a module may take any number of turns "
+                   "of the loop.",
+                   tell->a);
     } else if (doubt->kind == DOUBT_SUBSCRIBER) {
         buf_printf(tell->out,
                    "%s needs two things: its promise settled, which came with %s, and its then() "
@@ -329,6 +356,21 @@ static void tell_branch(Telling *tell) {
                branch->function != 0 ? phrase_string(&tell->words, branch->function)
                                      : "one function",
                run);
+}
+
+static void tell_channel(Telling *tell) {
+    if (tell->first->kind == KIND_MESSAGE) {
+        buf_printf(tell->out,
+                   "messages to one port arrive in the order they were posted, but a trace does "
+                   "not show whether %s and %s went to the same port.",
+                   tell->a, tell->b);
+    } else {
+        buf_printf(
+            tell->out,
+            "%s and %s were delivered by one socket or server. A socket keeps its bytes in order, "
+            "with its end last, but a trace does not show what decided the order at the other end.",
+            tell->a, tell->b);
+    }
 }
 
 static void tell_unproved(Telling *tell) {
@@ -394,12 +436,14 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_DEADLINES] = tell_deadlines,
         [RULE_TIMER_LISTS] = tell_timer_lists,
         [RULE_REFRESH] = tell_refresh,
+        [RULE_BEAT] = tell_beat,
         [RULE_TIMER_DUE] = tell_timer_due,
         [RULE_TIMER_NOT_DUE] = tell_timer_not_due,
         [RULE_IO] = tell_io,
         [RULE_TASK_SOURCES] = tell_task_sources,
         [RULE_PROMISE] = tell_promise,
         [RULE_BRANCH] = tell_branch,
+        [RULE_CHANNEL] = tell_channel,
         [RULE_UNPROVED] = tell_unproved,
         [RULE_TOO_TANGLED] = tell_too_tangled,
     };
@@ -407,6 +451,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
     OrderReason reason = decision->reason;
     Telling tell = {.out = out,
                     .words = {.timeline = graph->timeline},
+                    .order = order,
                     .graph = graph,
                     .decision = decision,
                     .first = &graph->nodes[reason.first],

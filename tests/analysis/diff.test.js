@@ -71,7 +71,7 @@ test('endings and errors are compared', () => {
 test('a run that meets a limit is compared as far as it goes', () => {
   const endless = `setInterval(() => console.log('beat'), 5)`;
   const { status, prose } = diffOf(endless, endless, '--max-events', '500');
-  assert.match(prose, /^No difference in the first \d+ steps/);
+  assert.match(prose, /^No difference in the first \d+ callbacks and lines/);
   assert.equal(status, 3);
 });
 

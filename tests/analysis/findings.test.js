@@ -58,6 +58,14 @@ nearMiss(
   'setTimeout(() => {}); for (let i = 0; i < 500; i++) queueMicrotask(() => {});',
 );
 
+const awaits = (count, work = '') => `setTimeout(function victim() {}, 0);
+  (async function work() { for (let i = 0; i < ${count}; i++) { await null; ${work} } })();`;
+
+raises('starvation', 2, /microtasks from work starved victim/, awaits(2000));
+raises('starvation', 2, /10 microtasks.* ran for (29|30)\d/, awaits(10, block(30)));
+nearMiss('a loop of awaits over a modest list', awaits(200));
+nearMiss('a few awaits with little work between', awaits(10, block(3)));
+
 const hog = (ms) => `setTimeout(function victim() {}, 20);
   setTimeout(function hog() {
     ${block(ms)}
@@ -72,6 +80,14 @@ raises(
 raises('blocking', 2, /hog blocked the loop/, hog(200), '--detail', 'tasks');
 raises('blocking', 2, /main script blocked/, `setTimeout(() => {}, 1);\n${block(100)}`);
 raises('blocking', 2, /never returned/, 'let done;\nwhile (!done) {}', '--max-time', '1');
+raises(
+  'blocking',
+  2,
+  /spin blocked the loop and never returned/,
+  `for (let i = 0; i < 99; i++) queueMicrotask(() => {});
+  setTimeout(function spin() { for (;;); });`,
+  '--max-time=1',
+);
 nearMiss('a brief callback', hog(10));
 nearMiss('a slow start that keeps nothing waiting', block(100));
 
@@ -103,6 +119,7 @@ raises(
   /global listener/,
   `${rejected} process.on('unhandledRejection', () => {});`,
 );
+raises('rejection', 2, /a rejection \("nope"\)/, `\nPromise.reject('nope');`);
 raises('rejection', 2, /too late/, `${rejected} setTimeout(() => p.catch(() => {}));`);
 nearMiss(
   'a handler added within the drain',
@@ -121,6 +138,8 @@ nearMiss(
   'an await cut off by exit',
   `${waiter('(resolve) => setTimeout(resolve, 9)')} setImmediate(() => process.exit());`,
 );
+const EXITS = '(async () => { await (async () => { await null; process.exit(); })(); })();';
+nearMiss('an await of the function that exits', EXITS);
 nearMiss('a generator left at a yield', '(function* () { yield 1; })().next();');
 
 const beating = '\nconst id = setInterval(function beat() {}, 100);';
@@ -165,5 +184,7 @@ test(
     has('rejection', 2, rejected);
     has('await', 3, waiter('() => {}'));
     has('alive', 2, stopped);
+    has('rejection', 2, `\nsetTimeout(() => Promise.reject('nope'));`);
+    assert.ok(!findings(EXITS, '--node').some(({ finding }) => finding === 'await'));
   },
 );

@@ -7,6 +7,7 @@
 const { Random } = require('../conformance/random');
 
 const PRELUDE = `const fs = require('fs');
+const timers = require('timers/promises');
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const check = () => new Promise((resolve) => setImmediate(resolve));
 let open;
@@ -31,11 +32,17 @@ function tangle(seed) {
       () => `sleep(${delay()})`,
       () => 'check()',
       () => `fs.promises.stat('.')`,
+      () => 'fs.promises.readFile(__filename)',
+      () => `timers.setTimeout(${delay()})`,
       () => 'Promise.resolve()',
       () => 'gate',
       () => random.pick(['gate', ...shared]),
       () => random.pick(['gate', ...shared]),
     ])();
+  const macrotask = (run) =>
+    random.pick([`setTimeout(${run}, ${delay()})`, `setImmediate(${run})`, `fs.stat('.', ${run})`]);
+  const resolver = () =>
+    macrotask(`() => {\n${log()}\ndone(${random.pick(['', `sleep(${delay()})`])});\n}`);
   const promise = () =>
     random.pick([
       input,
@@ -44,6 +51,14 @@ function tangle(seed) {
       () => `Promise.${random.pick(['all', 'all', 'race', 'any'])}([${input()}, ${input()}])`,
       () => `${input()}.then(() => ${input()})`,
       () => `new Promise((done) => {\nsetTimeout(done, ${delay()});\nsetImmediate(done);\n})`,
+      () =>
+        `(async () => {\nawait ${input()};\n${log()}\n${random.pick(['', `return ${input()};`])}\n})()`,
+      () => `(async () => ${random.pick(['1', input()])})()`,
+      () => `${input()}.finally(() => {\n${log()}\n})`,
+      () => `new Promise((done) => ${macrotask(`() => {\n${log()}\ndone();\n}`)})`,
+      () => `new Promise((done) => {\n${resolver()};\n${resolver()};\n})`,
+      () => `new Promise((done) => {\nconst id = setTimeout(done, ${delay()});
+${macrotask(`() => {\n${log()}\nclearTimeout(id);\n${resolver()};\n}`)};\n})`,
     ])();
   const interval = () => {
     const name = `n${++serial}`;

@@ -55,6 +55,8 @@ const GUARANTEED = [
   ['run-to-completion', stat(`() => { ${stat('b')} a(); }`)],
   ['join', `Promise.allSettled([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['join', `Promise.all([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
+  ['cause', `new Promise((r) => setTimeout(() => { console.log('A'); r(); }, 5)).then(b);`],
+  ['drain', `import('os'); Promise.resolve().then(() => {}).then(a); setTimeout(b);`],
   ['last', `process.on('exit', b); ${stat('a')}`],
   ['last', `process.once('beforeExit', b); setTimeout(a, 5);`],
 ];
@@ -80,6 +82,30 @@ const TIMING = [
       'setTimeout(() => {\na();\nopen();\n});\nsetImmediate(() => {\nopen();\n});',
   ],
   ['promise', 'Promise.race([sleep(1).then(a), new Promise(setImmediate)]).then(b);'],
+  // The timer was cleared, but might have fired first.
+  [
+    'promise',
+    `new Promise((r) => { const t = setTimeout(r, 9);
+    ${stat('() => { a(); clearTimeout(t); setImmediate(r); }')} }).then(b);`,
+  ],
+  // The race is to resolve the promise, even with another.
+  [
+    'promise',
+    'new Promise((r) => { setTimeout(() => { a(); r(sleep(1)); }); setImmediate(r); }).then(b);',
+  ],
+  [
+    'promise',
+    'let open;\nnew Promise((r) => (open = r)).then(b);\n' +
+      "setTimeout(() => {\na();\nopen();\n});\nsetImmediate(() => {\n`it's ${open()}`;\n});",
+  ],
+  ['promise', `import('os').then(a); setTimeout(b);`],
+  [
+    'channel',
+    `const net = require('net');
+    const server = net.createServer((c) => c.end('x')).listen(0, '127.0.0.1', () =>
+      net.connect(server.address().port, '127.0.0.1').on('data', a)
+        .on('end', () => { b(); server.close(); }));`,
+  ],
   // One rejection is enough to settle Promise.all.
   [
     'timer-due',
@@ -108,6 +134,69 @@ for (const [rule, code] of TIMING) {
   });
 }
 
+const skipNode = parseInt(process.versions.node) < 20 && '--node needs Node 20';
+
+// Everyday promise code. Other work is in flight that calls who knows what, and so might hold any
+// resolve function that there is.
+const BUSY = `const fs = require('fs');
+setTimeout(() => [1].map(String), 37); fs.stat('.', () => [2].map(String));
+async function save() { await sleep(2); [3].map(String); a(); }
+`;
+const EVERYDAY = {
+  'an await of an async function': ['cause', '(async () => { await save(); b(); })();'],
+  'a returned promise': [
+    'cause',
+    'setTimeout(async () => { await (async () => save())(); b(); });',
+  ],
+  'a chain of then()': ['cause', 'sleep(1).then(save).then(() => sleep(1)).finally(b);'],
+  'a throw that is caught': ['cause', 'save().then(() => { throw 1; }).catch(b);'],
+  'Promise.all': ['join', 'Promise.all([sleep(9), save()]).then(b);'],
+  'an async generator': [
+    'cause',
+    '(async () => { for await (const _ of (async function* () { yield save(); })()) b(); })();',
+  ],
+  'a promisified callback': [
+    'cause',
+    `new Promise((resolve, reject) => {
+      fs.stat('.', (error) => { console.log('A'); error ? reject(error) : resolve(); });
+    }).then(b);`,
+  ],
+  'two sleeps': ['shorter-delay', 'sleep(10).then(a);\nsleep(20).then(b);'],
+  'an immediate after an awaited read': [
+    'phases',
+    `(async () => { await fs.promises.readFile(${JSON.stringify(__filename)}); setTimeout(b); setImmediate(a); })();`,
+  ],
+  'a microtask, wherever its cause runs': [
+    'drain',
+    `Promise.race([sleep(1), sleep(2)]).then(async () => {
+      setImmediate(b);
+      await (async () => 1)();
+      a();
+    });`,
+  ],
+};
+for (const [name, [rule, code]] of Object.entries(EVERYDAY)) {
+  for (const options of [[], ['--node']]) {
+    test(`guaranteed amid other work: ${name} ${options}`, { skip: options[0] && skipNode }, () =>
+      assert.deepEqual(decide(BUSY + code, ...options), {
+        first: 'a',
+        verdict: 'guaranteed',
+        rule,
+      }),
+    );
+  }
+}
+
+test('an abort may settle the promise of a timer', { skip: skipNode }, () => {
+  const code = `const stop = new AbortController();
+    setTimeout(a, 1);
+    require('timers/promises').setTimeout(1, 0, { signal: stop.signal }).then(b, b);
+    setTimeout(() => {}, 30); setImmediate(() => stop.abort());
+    for (const end = Date.now() + 3; Date.now() < end; );`;
+  assert.equal(decide(code).verdict, 'timing');
+  assert.equal(decide(code, '--node').verdict, 'timing');
+});
+
 test('a function that acts for only the first of two racers gives no guarantee', () => {
   const racing = (act, before = 'a();', rival = 'setImmediate') =>
     `let won = false;
@@ -129,13 +218,19 @@ test('a browser orders timers, and frames, but not one against the other', () =>
     'guaranteed',
   );
   assert.equal(browser('requestAnimationFrame(b); setTimeout(a);').rule, 'task-sources');
+  assert.equal(
+    browser('requestAnimationFrame(() => setTimeout(b)); requestAnimationFrame(a);').verdict,
+    'guaranteed',
+  );
+  const secondBeat =
+    'let n = 0; const id = setInterval(() => ++n === 2 && b(clearInterval(id)), 10);';
+  assert.equal(browser(`setTimeout(a, 15); ${secondBeat}`).verdict, 'guaranteed');
+  assert.equal(browser(`setTimeout(() => setTimeout(a, 5), 9); ${secondBeat}`).rule, 'beat');
 });
 
 for (const options of [[], ['--detail', 'tasks'], ['--node']]) {
   test(`a microtask before a timer, and a timeout against an immediate ${options}`, (t) => {
-    if (options[0] === '--node' && parseInt(process.versions.node) < 20) {
-      return t.skip('--node needs Node 20');
-    }
+    if (options[0] === '--node' && skipNode) return t.skip(skipNode);
     const sure = why([...options, basics5, 'boo', 'foo']);
     assert.match(
       sure.prose,
@@ -171,7 +266,7 @@ test('one callback: its origin, causes, readiness and what it waited behind', ()
     prose,
     /scheduled by outer with setTimeout\(\) on line 3\. 3 \| setTimeout\(function target/,
   );
-  assert.match(prose, /when its 10 ms had passed, then waited 2\d(\.\d+)? ms behind: slow /);
+  assert.match(prose, /when its 10 ms had passed\. It waited 2\d(\.\d+)? ms behind: slow /);
   assert.match(prose, /the main script outer setImmediate on line 1 target setTimeout on line 3/);
   const data = JSON.parse(why(['--json', '-', 'target'], code).stdout);
   const names = (list) => list.map(({ name }) => name);
@@ -219,6 +314,18 @@ test('every candidate that is offered can be given back', () => {
     why(['-', 'beat#1', 'beat#3'], code).prose,
     /Guaranteed: .* repeats keep their order/,
   );
+});
+
+test('a line of source stands for what it printed, or else what it scheduled', () => {
+  const folder = scratch({
+    'lib/app.js': `setTimeout(function late() {\nconsole.log('hi');\n}, 5);
+      Promise.resolve().then(() => Promise.resolve());`,
+  });
+  const file = path.join(folder, 'lib', 'app.js');
+  assert.match(why([file, 'app.js:1']).prose, /^late ran at/);
+  assert.match(why([file, 'lib/app.js:2']).prose, /^"hi" was printed by late/);
+  assert.match(why([file, `${file}:4`]).prose, /^then:4 ran at/);
+  for (const name of ['pp.js:1', 'app.js:3']) assert.equal(why([file, name]).status, 2, name);
 });
 
 test('a recording answers as its script does', () => {
