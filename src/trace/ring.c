@@ -12,7 +12,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -55,7 +54,6 @@ struct RingWriter {
     size_t capacity;
     uint64_t written;
     uint64_t room_until; /* `written` may grow to this without another look at the reader */
-    uint64_t waited_ns;
     int doorbell_fd;
     int room_fd;
     bool orphaned;
@@ -204,12 +202,6 @@ void ring_writer_free(RingWriter *writer) {
     free(writer);
 }
 
-static uint64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static bool has_room(RingWriter *writer) {
     writer->room_until = atomic_load(&writer->shared->consumed) + writer->capacity;
     return writer->written < writer->room_until;
@@ -220,12 +212,10 @@ static bool wait_for_room(RingWriter *writer) {
         atomic_store(&writer->shared->writer_asleep, true);
         if (has_room(writer))
             break;
-        uint64_t since_ns = now_ns();
         knock(writer->doorbell_fd);
         char knocks[64];
         ssize_t got = read(writer->room_fd, knocks, sizeof knocks);
         writer->orphaned = got == 0 || (got < 0 && errno != EINTR);
-        writer->waited_ns += now_ns() - since_ns;
     }
     return !writer->orphaned;
 }
@@ -248,8 +238,4 @@ bool ring_write(RingWriter *writer, const void *bytes, size_t len) {
             knock(writer->doorbell_fd);
     }
     return true;
-}
-
-uint64_t ring_writer_waited_ns(const RingWriter *writer) {
-    return writer->waited_ns;
 }

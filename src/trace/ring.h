@@ -36,4 +36,3 @@ RingWriter *ring_writer_attach(const char *address);
 void ring_writer_free(RingWriter *writer);
 /* Waits for room as long as it takes. Once the reader has gone, it discards and returns false. */
 bool ring_write(RingWriter *writer, const void *bytes, size_t len);
-uint64_t ring_writer_waited_ns(const RingWriter *writer);

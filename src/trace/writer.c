@@ -134,10 +134,6 @@ TraceString trace_intern(TraceWriter *writer, const char *text) {
     return text ? trace_intern_bytes(writer, text, strlen(text)) : 0;
 }
 
-uint64_t trace_writer_waited_ns(const TraceWriter *writer) {
-    return writer->ring ? ring_writer_waited_ns(writer->ring) : 0;
-}
-
 bool trace_writer_orphaned(const TraceWriter *writer) {
     return writer->orphaned;
 }

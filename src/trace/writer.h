@@ -22,6 +22,4 @@ TraceString trace_intern_bytes(TraceWriter *writer, const char *text, size_t len
  * split; any other text is cut at TRACE_MAX_TEXT_BYTES. */
 void trace_write(TraceWriter *writer, const TraceEvent *event);
 
-/* The real time spent waiting on a full ring, which is no part of the program's own time. */
-uint64_t trace_writer_waited_ns(const TraceWriter *writer);
 bool trace_writer_orphaned(const TraceWriter *writer);

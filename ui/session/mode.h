@@ -33,7 +33,6 @@ void session_remove(Session *session, void *self);
 
 /* Whether quitting goes back to the list of examples. */
 bool session_from_home(const Session *session);
-const RunOptions *session_options(const Session *session);
 /* A mode may append notes to it. */
 Timeline *session_timeline(const Session *session);
 /* Kept up to date with the timeline. */

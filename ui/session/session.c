@@ -232,10 +232,6 @@ bool session_from_home(const Session *session) {
     return session->config.from_home;
 }
 
-const RunOptions *session_options(const Session *session) {
-    return &session->config.run;
-}
-
 Timeline *session_timeline(const Session *session) {
     return session->timeline;
 }
