@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 enum {
     /* Some 100,000 events: how far a held program can get ahead. */
@@ -25,6 +26,7 @@ enum {
 };
 
 struct Live {
+    LIST_ENTRY(Live) link;
     Launch launch;
     RingReader *ring;
     Child *child;
@@ -48,6 +50,9 @@ struct Live {
     uint64_t timing_since_ms;
     uint64_t used_ms; /* …and had reached this when it started */
 };
+
+/* Job control is for the whole process, which may have several programs running. */
+static LIST_HEAD(, Live) all_live;
 
 static void read_batch(Live *live);
 
@@ -234,6 +239,7 @@ Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
     uv_timer_init(loop, &live->deadline);
     live->doorbell.data = live->busy.data = live->nap.data = live->deadline.data = live;
     uv_poll_start(&live->doorbell, UV_READABLE, on_doorbell);
+    LIST_INSERT_HEAD(&all_live, live, link);
     read_soon(live);
     return live;
 }
@@ -261,10 +267,12 @@ void live_stop(Live *live, int signal, uint64_t grace_ms) {
     read_soon(live);
 }
 
-void live_suspend(Live *live, bool suspended) {
-    live->suspended = suspended;
-    child_signal(live->child, suspended ? SIGSTOP : SIGCONT);
-    update_timing(live);
+void live_suspend_all(bool suspended) {
+    for (Live *live = LIST_FIRST(&all_live); live; live = LIST_NEXT(live, link)) {
+        live->suspended = suspended;
+        child_signal(live->child, suspended ? SIGSTOP : SIGCONT);
+        update_timing(live);
+    }
 }
 
 static void on_closed(uv_handle_t *handle) {
@@ -276,6 +284,7 @@ static void on_closed(uv_handle_t *handle) {
 void live_free(Live *live) {
     uv_handle_t *handles[] = {(uv_handle_t *)&live->doorbell, (uv_handle_t *)&live->busy,
                               (uv_handle_t *)&live->nap, (uv_handle_t *)&live->deadline};
+    LIST_REMOVE(live, link);
     child_free(live->child);
     live->open_handles = COUNT_OF(handles);
     for (size_t i = 0; i < COUNT_OF(handles); i++)

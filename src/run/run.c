@@ -138,19 +138,20 @@ void run_free(Run *run) {
         uv_close((uv_handle_t *)&run->signals[i], on_closed);
 }
 
-/* The program has a session of its own, so the terminal's signals reach it only through us. */
+void run_suspend_process(void) {
+    live_suspend_all(true);
+    raise(SIGSTOP);
+    live_suspend_all(false);
+}
+
+/* The program has a session of its own, so the terminal's signals reach it only through us. One
+ * that has the terminal to itself may take its time to stop, as it could under Node. */
 static void on_signal(uv_signal_t *handle, int signal) {
     Run *run = handle->data;
-    if (signal != SIGTSTP) {
-        /* A program that has the terminal to itself may take its time, as it could under Node. */
+    if (signal == SIGTSTP)
+        run_suspend_process();
+    else
         stop(run, signal, run->pass_output ? 0 : STOP_GRACE_MS);
-        return;
-    }
-    if (run->live)
-        live_suspend(run->live, true);
-    raise(SIGSTOP);
-    if (run->live)
-        live_suspend(run->live, false);
 }
 
 int run_wait(Run *run, Buf *error) {

@@ -32,6 +32,9 @@ double run_progress(const Run *run);
  * has closed the run's handles. */
 void run_free(Run *run);
 
+/* For Ctrl-Z: stops this process and every program that it runs, and returns once continued. */
+void run_suspend_process(void);
+
 /* Turns the run's loop until the finish has come. Ctrl-C and SIGTERM stop the program and keep the
  * trace so far, with REASON_STOPPED; Ctrl-Z suspends it with us. Returns 0, or -1 with the reason
  * in `error` if the trace was unusable (REASON_FAULT). */

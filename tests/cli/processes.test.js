@@ -3,7 +3,15 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { isAlive, outputOf, parseLines, scratch, start, waitFor } = require('../support/loopscope');
+const {
+  isAlive,
+  outputOf,
+  parseLines,
+  scratch,
+  start,
+  stateOf,
+  waitFor,
+} = require('../support/loopscope');
 
 const noProbe = parseInt(process.versions.node) < 20 && '--node needs Node 20';
 const spinning = 'console.log(`pid ${process.pid};`); for (;;) {}';
@@ -13,8 +21,6 @@ async function startWithPid(args, options) {
   const [, pid] = await waitFor('the pid', () => /pid (\d+);/.exec(running.stdout));
   return { running, pid: Number(pid) };
 }
-
-const stateOf = (pid) => /\) (\w)/.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))[1];
 
 test('when the traced process is killed, the trace so far is kept and says so', async () => {
   const { running, pid } = await startWithPid(['trace', '--json', '-e', spinning]);

@@ -88,10 +88,13 @@ async function waitFor(what, probe) {
   assert.fail(`timed out waiting for ${what}`);
 }
 
+/** The kernel's letter for what a process is doing: R, S, T for stopped, Z for a zombie. */
+const stateOf = (pid) => /\) (\w)/.exec(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))[1];
+
 /** Whether a process exists and is no zombie. */
 function isAlive(pid) {
   try {
-    return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return stateOf(pid) !== 'Z';
   } catch {
     return false;
   }
@@ -107,6 +110,7 @@ module.exports = {
   root,
   scratch,
   start,
+  stateOf,
   traceEvents,
   waitFor,
 };

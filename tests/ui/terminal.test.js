@@ -12,6 +12,7 @@ const {
   isAlive,
   outputOf,
   scratch,
+  stateOf,
   traceEvents,
   waitFor,
 } = require('../support/loopscope');
@@ -127,6 +128,17 @@ test('Ctrl-Z gives the terminal back, and fg carries on', async (t) => {
   await term.sees(/step 1\//);
   term.press('Right');
   await term.sees(/step 2\//);
+});
+
+test('Ctrl-Z suspends a program that spins, too', async (t) => {
+  const term = terminal(t, '$L a.js', { 'a.js': 'while (true) {}' });
+  await term.sees(/step 0\/[1-9]/);
+  const [program] = children(term.viewer());
+  term.press('C-z');
+  await waitFor('the program to stop', () => stateOf(program) === 'T');
+  await term.sees(/Stopped/);
+  term.press('fg', 'Enter');
+  await waitFor('the program to go on', () => stateOf(program) === 'R');
 });
 
 test('keys work after the script came from a pipe', async (t) => {

@@ -1,6 +1,7 @@
 #include "ui/term/terminal.h"
 
 #include "base/mem.h"
+#include "run/run.h"
 #include "ui/term/input.h"
 #include "ui/term/rescue.h"
 
@@ -109,7 +110,7 @@ static void on_signal(uv_signal_t *handle, int signal) {
     if (signal == SIGTSTP) {
         if (!terminal->lent)
             leave_screen();
-        raise(SIGSTOP);
+        run_suspend_process();
     } else if (signal == SIGWINCH || signal == SIGCONT) {
         if (!terminal->lent)
             enter_screen(terminal);
