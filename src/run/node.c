@@ -123,19 +123,39 @@ static char **make_argv(const RunOptions *options, const char *node) {
     return argv.items;
 }
 
+/* A preload that may not write its report says why on standard error. */
+static bool add_spoken_failure(Buf *remark, const char *complaint) {
+    static const char lead_in[] = "loopscope: ";
+    const char *line = strstr(complaint, lead_in);
+    if (!line)
+        return false;
+    line += strlen(lead_in);
+    text_add_clipped(remark, line, strcspn(line, "\n"), COMPLAINT_COLS);
+    return true;
+}
+
+static void explain_absence(const NodeLaunch *node, const char *report, const char *complaint,
+                            Buf *remark) {
+    if (node_report_add_failure(remark, report) || add_spoken_failure(remark, complaint))
+        return;
+    if (node->whole_command)
+        node_report_add_summary(remark, report);
+    else
+        buf_puts(remark, "node ended before it loaded the probe; check NODE_OPTIONS");
+    if (*complaint) {
+        buf_puts(remark, ". It said: ");
+        text_add_clipped(remark, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
+    }
+}
+
 static int conclude(Launch *launch, bool attached, const char *complaint, Buf *remark) {
     const NodeLaunch *node = launch->context;
     Buf report = {0};
     buf_read_fd(&report, node->report_fd, MAX_REPORT_BYTES);
-    bool failed = !attached && node_report_add_failure(remark, buf_text(&report));
-    if (!failed && node->whole_command)
+    if (!attached)
+        explain_absence(node, buf_text(&report), complaint ? complaint : "", remark);
+    else if (node->whole_command)
         node_report_add_summary(remark, buf_text(&report));
-    else if (!failed && !attached)
-        buf_puts(remark, "node ended before it loaded the probe; check NODE_OPTIONS");
-    if (!failed && !attached && complaint && *complaint) {
-        buf_puts(remark, ". It said: ");
-        text_add_clipped(remark, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
-    }
     buf_done(&report);
     return attached ? 0 : -1;
 }

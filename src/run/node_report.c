@@ -85,7 +85,8 @@ void node_report_add_summary(Buf *out, const char *report) {
     if (!next_line(&at, "traced", &traced) || !find_line(report, "seen", traced.pid, &seen)) {
         buf_puts(out, "nothing was traced: ");
         if (!add_others(out, report, 0, "no code outside node_modules ran in "))
-            buf_puts(out, "the command started no node, or did not pass NODE_OPTIONS on to it");
+            buf_puts(out,
+                     "the command started no node, or none that took the probe from NODE_OPTIONS");
         return;
     }
     buf_puts(out, "traced ");

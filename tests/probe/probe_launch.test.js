@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const support = require('../support/loopscope.js');
-const { cleanEnv, needsProbe, traceNode } = require('./support.js');
+const { cleanEnv, major, needsProbe, traceNode } = require('./support.js');
 
 const { binary, isAlive, loopscope, outputOf, parseLines, scratch, start, waitFor } = support;
 
@@ -63,7 +63,7 @@ describe('a script', needsProbe, () => {
       const cwd = scratch({ [file]: 'let a;\nlet b = ;\n' });
       const { status, stdout, stderr } = loopscope(['trace', '--node', file], { cwd });
       assert.match(stdout + stderr, /app\.m?js:2:9: SyntaxError.*\n.*let b = ;\n.* {8}\^/);
-      if (file === 'app.js') assert.equal(status, 2);
+      assert.equal(status, 2);
     }
   });
 
@@ -166,6 +166,17 @@ describe('the probe', needsProbe, () => {
     assertRefused(
       copyProgram((file) => !file.endsWith('.node'))(),
       /the probe does not load in Node v/,
+    );
+  });
+});
+
+describe("Node's permission model", { skip: major < 24 && 'not in this Node' }, () => {
+  it('keeps the probe out, and the program runs all the same', () => {
+    const command = ['node', '--permission', '--allow-fs-read=*', '-e', 'console.log("ran")'];
+    assert.equal(loopscope(['run', '--node', '--', ...command]).stdout, 'ran\n');
+    assertRefused(
+      loopscope(['trace', '--node', '--', ...command]),
+      /^loopscope: the probe cannot work .*; run without --permission$/m,
     );
   });
 });

@@ -3,7 +3,7 @@
 // parse this file, so that they can be told apart.
 'use strict';
 
-const { appendFileSync } = require('fs');
+const { appendFileSync, writeSync } = require('fs');
 const { isMainThread } = require('worker_threads');
 
 const OLDEST_NODE = 20;
@@ -21,8 +21,9 @@ function report(what, text) {
   try {
     appendFileSync(reportPath, `${what} ${process.pid} ${text.split('\n')[0]}\n`);
   } catch (error) {
-    // A process that outlives loopscope has nobody to tell.
-    void error;
+    // A process that outlives loopscope has nobody to tell. One that may not write files has.
+    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (what === 'failed' && code === 'ERR_ACCESS_DENIED') writeSync(2, `loopscope: ${text}\n`);
   }
 }
 
@@ -72,6 +73,8 @@ if (isMainThread && ring) {
     fail(
       `${process.execPath} is Node ${process.version}, and --node needs ${OLDEST_NODE} or later`,
     );
+  } else if (process.permission) {
+    fail("the probe cannot work under Node's permission model; run without --permission");
   } else if (mainFile) {
     claim(require('./choose.js').entryFile() || mainFile, true);
     restoreEnvironment();
