@@ -142,6 +142,9 @@ void watch_mend_source(Engine *engine, const EngineSource *source);
 void modules_install_hooks(Engine *engine);
 extern const EngineFunction module_intrinsics[];
 
+/* delegation.cpp: whether `reaction` is the await of a value that yield* is passing on. */
+bool delegation_awaits_value(Engine *engine, JS::HandleValue reaction);
+
 /* jobs.cpp */
 void jobs_install_queue(Engine *engine);
 void jobs_keep_derived_promises(Engine *engine);

@@ -35,9 +35,12 @@ typedef struct {
     /* A promise was rejected with no handler, or such a promise has now been `handled`. */
     void (*rejection)(void *context, EngineValue promise, bool handled);
     uint32_t (*current_task)(void *context);
-    /* Optional. The site of the job that is running, if one is, and its `method` unless that is set. What it subscribes
-     * with none of the user's code on the stack, as in adopting a promise, is put down to these. */
-    EngineSite (*current_job)(void *context, const char **method);
+    /* Optional. The job that is running, or ENGINE_UNDEFINED. */
+    EngineValue (*running_job)(void *context);
+    /* Optional. The site of the job that is running, if one is, and its `method` unless that is
+     * set. What it subscribes with none of the user's code on the stack, as in adopting a promise,
+     * is put down to these. */
+    EngineSite (*running_job_site)(void *context, const char **method);
     /* Optional. A garbage collection begins or ends. They can nest. Must not use the engine. */
     void (*collecting)(void *context, bool begins);
     /* The Unix time, for Date. */

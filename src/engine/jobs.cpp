@@ -1,14 +1,8 @@
-/* Promise jobs: handing them to the host, and saying what each one is.
- *
- * The public API shows a job as a function and nothing else, while a trace must tell an await from
- * a reaction as soon as it is queued. So this file reads, and never writes, a few of the engine's
- * private slots. It checks each object's class and slot count first, so that another layout gives a
- * plainer description and no fault. */
-#include "engine/adapter.hpp"
+/* Promise jobs: handing them to the host, and saying what each one is. */
+#include "engine/slots.hpp"
 #include "engine/versions.hpp"
 
 #include <js/GlobalObject.h>
-#include <js/Object.h>
 #include <js/PropertyAndElement.h>
 #include <js/shadow/Function.h>
 
@@ -16,39 +10,6 @@
 #include <utility>
 
 namespace {
-
-/* From js/src/builtin/Promise.cpp, vm/GeneratorObject.h and vm/Async{Function,Iteration}.h. */
-namespace layout {
-constexpr size_t JOB_REACTION = 0;
-constexpr size_t JOB_THENABLE_DATA = 1;
-constexpr size_t THENABLE_DATA_PROMISE = 0;
-constexpr size_t REACTION_PROMISE = 0;
-constexpr size_t REACTION_ON_FULFILLED = 1;
-constexpr size_t REACTION_ON_REJECTED = 2;
-constexpr size_t REACTION_FLAGS = 6;
-constexpr size_t REACTION_GENERATOR = 7;
-constexpr int32_t FLAG_FULFILLED = 0x2;
-constexpr int32_t FLAGS_AWAIT = 0x8 | 0x10;
-constexpr int32_t FLAG_DEBUGGER_DUMMY = 0x20;
-constexpr size_t GENERATOR_CALLEE = 0;
-constexpr size_t GENERATOR_RESUME_INDEX = 4;
-constexpr int32_t RESUME_INDEX_RUNNING = INT32_MAX;
-constexpr size_t ASYNC_FUNCTION_PROMISE = 5;
-constexpr size_t ASYNC_GENERATOR_REQUESTS = 6;
-constexpr size_t REQUEST_PROMISE = 2;
-} // namespace layout
-
-bool has_class(const JS::Value &value, const char *name) {
-    return value.isObject() && strcmp(JS::GetClass(&value.toObject())->name, name) == 0;
-}
-
-/* Undefined where there is no such slot. */
-JS::Value slot_of(const JS::Value &value, size_t slot) {
-    if (!value.isObject() || js::IsProxy(&value.toObject()) ||
-        slot >= JSCLASS_RESERVED_SLOTS(JS::GetClass(&value.toObject())))
-        return JS::UndefinedValue();
-    return JS::GetReservedSlot(&value.toObject(), slot);
-}
 
 /* 0 for anything but a promise. */
 uint64_t id_of(JSContext *cx, const JS::Value &value) {
@@ -80,7 +41,7 @@ const char *caller_of_then(Engine *engine, const JS::CallArgs &args) {
 EngineSite subscribing_site(Engine *engine, const char **method) {
     EngineSite site = engine_current_site(engine);
     const EngineHost &host = engine->host;
-    return site.file || !host.current_job ? site : host.current_job(host.context, method);
+    return site.file || !host.running_job_site ? site : host.running_job_site(host.context, method);
 }
 
 /* Stands in for Promise.prototype.then, which no hook reports. */
@@ -96,9 +57,9 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
     engine->subscribing = false;
     if (uint64_t derived = succeeded && pending ? id_of(cx, args.rval()) : 0) {
- EngineSite site = subscribing_site(engine, &method);
- jobs_subscribe(engine, derived, site, 0, method);
-}
+        EngineSite site = subscribing_site(engine, &method);
+        jobs_subscribe(engine, derived, site, 0, method);
+    }
     return succeeded;
 }
 
@@ -146,16 +107,6 @@ void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
         credit_subscriber(engine, job, promise_of_call(engine->cx, generator));
 }
 
-/* Undefined for a job that is no reaction. */
-JS::Value reaction_of(JSObject *job) {
-    if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
-        return JS::UndefinedValue();
-    JS::Value reaction = js::GetFunctionNativeReserved(job, layout::JOB_REACTION);
-    bool is_known = has_class(reaction, "PromiseReactionRecord") &&
-                    slot_of(reaction, layout::REACTION_FLAGS).isInt32();
-    return is_known ? reaction : JS::UndefinedValue();
-}
-
 /* Whether `job` is the one with which `promise` adopts a thenable. */
 bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
     if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
@@ -166,10 +117,6 @@ bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
     JS::RootedObject data(cx, &value.toObject());
     Engine::of(cx)->must(JS_GetElement(cx, data, layout::THENABLE_DATA_PROMISE, &value));
     return value == JS::ObjectValue(*promise);
-}
-
-bool has_flag(const JS::Value &reaction, int32_t flag) {
-    return reaction.isObject() && (slot_of(reaction, layout::REACTION_FLAGS).toInt32() & flag) != 0;
 }
 
 EngineJob describe(Engine *engine, JS::HandleValue reaction) {
@@ -210,6 +157,9 @@ class HostJobQueue final : public versions::JobQueue {
         /* Promise.all and its kin add a reaction that does nothing, as a note to debuggers. */
         if (has_flag(reaction, layout::FLAG_DEBUGGER_DUMMY))
             return true;
+        if (versions::DELEGATION_AWAITS && delegation_awaits_value(engine, reaction))
+            return engine_call(engine, engine->keep(job.get()), ENGINE_UNDEFINED, 0, nullptr) !=
+                   ENGINE_THROWN;
         EngineJob about = engine->describes_jobs ? describe(engine, reaction) : EngineJob{};
         engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
         return true;

@@ -18,6 +18,8 @@ namespace versions {
 constexpr uint32_t FIRST_COLUMN = 1;
 /* Whether an error in destructuring an async function's parameters wrongly reaches its caller. */
 constexpr bool ASYNC_PARAMETERS_THROW = false;
+/* Whether yield* in an async generator takes a microtask too many for each value. */
+constexpr bool DELEGATION_AWAITS = false;
 
 class JobQueue : public JS::JobQueue {
     bool isDrainingStopped() const override {
@@ -73,6 +75,7 @@ inline bool link_module(JSContext *cx, JS::HandleObject module) {
 
 constexpr uint32_t FIRST_COLUMN = 0;
 constexpr bool ASYNC_PARAMETERS_THROW = true;
+constexpr bool DELEGATION_AWAITS = true;
 
 using JobQueue = JS::JobQueue;
 

@@ -84,7 +84,12 @@ static uint32_t current_task(void *context) {
     return loop_current_task(runtime->loop);
 }
 
-static EngineSite current_job(void *context, const char **method) {
+static EngineValue running_job(void *context) {
+    const Runtime *runtime = context;
+    return engine_deref(runtime->engine, runtime->job);
+}
+
+static EngineSite running_job_site(void *context, const char **method) {
     const Runtime *runtime = context;
     if (!*method)
         *method = runtime->job_method;
@@ -127,7 +132,8 @@ static bool start(Runtime *runtime, Buf *error) {
         .queue_job = tasks_queue_job,
         .rejection = rejections_note,
         .current_task = current_task,
-        .current_job = current_job,
+        .running_job = running_job,
+        .running_job_site = running_job_site,
         .collecting = on_collecting,
         .date_us = date_us,
         .out_of_memory = on_out_of_memory,

@@ -25,7 +25,17 @@ test('the batch uses every construct', () => {
   const constructs = [
     ...['setTimeout(', 'setInterval(', 'setImmediate(', 'clearTimeout(', 'clearImmediate('],
     ...['nextTick(', 'queueMicrotask(', '.finally(', '.all(', '.allSettled(', '.race(', '.any('],
-    ...['{ then:', 'for await', 'yield ', 'Later.', 'throw ', 'beforeExit', 'fs.stat(', 'block('],
+    ...[
+      '{ then:',
+      'for await',
+      'yield ',
+      'yield* ',
+      'Later.',
+      'throw ',
+      'beforeExit',
+      'fs.stat(',
+      'block(',
+    ],
   ];
   assert.deepEqual(
     constructs.filter((construct) => !source.includes(construct)),

@@ -116,9 +116,19 @@ function asyncCall(program, place) {
   return `(${program.callback('async', place, { keyword: 'async function', after })})()`;
 }
 
-/** Never with yield*, which takes an extra microtask on SpiderMonkey 102: a known difference. */
+/** Passes on what another generator yields, in either of the two ways. */
+function delegation(program, place) {
+  const inner = generatorCall(program, place);
+  return program.random.chance(0.6)
+    ? `yield* ${inner};`
+    : `for await (const item of ${inner}) yield item;`;
+}
+
 function generatorCall(program, place) {
   const after = (inner) => [
+    ...(!program.exhausted(inner) && program.random.chance(0.4)
+      ? [delegation(program, inner)]
+      : []),
     ...suspensions(program, inner, ['yield', 'yield', 'yield', 'await']),
     ...ending(program, inner),
   ];

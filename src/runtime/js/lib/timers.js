@@ -75,6 +75,8 @@ class Timeout {
   #restart() {
     native.cancel(this._task);
     if (!this.#callback) return;
+    // Node forgets a timer's number once it has fired.
+    if (this._destroyed) numbered.delete(`${this.#id}`);
     const args = this._timerArgs;
     this._task = native.setTimer(this.#callback, this, args, this.#delay, this.#repeats, 'refresh');
     this._destroyed = false;
