@@ -50,7 +50,7 @@ typedef struct {
     uint32_t root, last;
     uint32_t deepest; /* the end of the longest chain */
     uint32_t generations;
-    uint32_t middle; /* the event at which the job halfway along it started */
+    uint32_t typical; /* the user's job that is halfway along it */
 } Drain;
 
 static void measure_drain(const OrderGraph *graph, Drain *drain) {
@@ -65,11 +65,11 @@ static void measure_drain(const OrderGraph *graph, Drain *drain) {
             drain->deepest = i;
         }
     }
-    uint32_t middle = drain->deepest;
-    while (middle > drain->root && depths[middle - drain->root] > drain->generations / 2) {
-        middle = graph->nodes[middle].maker;
+    for (uint32_t i = drain->deepest;
+         i > drain->root && depths[i - drain->root] > drain->generations / 2;
+         i = graph->nodes[i].maker) {
+        drain->typical = order_graph_may_be_users(graph, i) ? i : drain->typical;
     }
-    drain->middle = graph->nodes[middle].left_at;
     free(depths);
 }
 
@@ -78,9 +78,10 @@ static uint32_t starved_node(const Inquiry *inquiry, const Drain *drain, bool en
     const OrderGraph *graph = inquiry->graph;
     int64_t end_us = findings_time_us(inquiry, graph->nodes[drain->last].left_at);
     uint32_t looked = 0;
+    uint32_t halfway = graph->nodes[drain->typical].left_at;
     uint32_t node = drain->deepest;
     uint32_t job = TIMELINE_NEVER;
-    while ((node = next_waiting(graph, node + 1, drain->middle, &looked)) != TIMELINE_NEVER) {
+    while ((node = next_waiting(graph, node + 1, halfway, &looked)) != TIMELINE_NEVER) {
         const OrderNode *info = &graph->nodes[node];
         bool ready = order_is_timer(info) ? due_us(inquiry, node) <= end_us
                                           : info->kind != KIND_NET && info->kind != KIND_CHILD;
@@ -108,11 +109,11 @@ static int64_t drain_time_us(const Inquiry *inquiry, const Drain *drain) {
 
 static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t victim, bool endless) {
     Phrases *words = &inquiry->words;
-    TraceSite site = findings_task(inquiry, drain->deepest)->site;
+    TraceSite site = findings_task(inquiry, drain->typical)->site;
     if (!findings_is_new(inquiry, FINDING_STARVATION, site)) {
         return;
     }
-    bool ticks = inquiry->graph->nodes[drain->deepest].kind == KIND_TICK;
+    bool ticks = inquiry->graph->nodes[drain->typical].kind == KIND_TICK;
     const char *starved =
         victim != TIMELINE_NEVER ? findings_name(inquiry, victim, victim) : "the loop";
     Buf text = {0};
@@ -137,12 +138,13 @@ static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t vic
         inquiry->graph->host == HOST_BROWSER ? "setTimeout" : "setImmediate");
     const char *title =
         phrase_printf(words, "%s from %s starved %s", ticks ? "ticks" : "microtasks",
-                      phrase_task(words, inquiry->graph->nodes[drain->deepest].task), starved);
-    findings_add(inquiry, FINDING_STARVATION, site, drain->middle, title, &text);
+                      phrase_task(words, inquiry->graph->nodes[drain->typical].task), starved);
+    findings_add(inquiry, FINDING_STARVATION, site, inquiry->graph->nodes[drain->typical].left_at,
+                 title, &text);
 }
 
 static bool is_starving(const Inquiry *inquiry, const Drain *drain) {
-    bool awaits = inquiry->graph->nodes[drain->deepest].kind == KIND_AWAIT;
+    bool awaits = inquiry->graph->nodes[drain->typical].kind == KIND_AWAIT;
     return drain->generations >= (awaits ? ENDLESS_GENERATIONS : STARVING_GENERATIONS) ||
            (drain->generations > 1 && drain_time_us(inquiry, drain) >= BLOCKING_US);
 }

@@ -21,13 +21,19 @@ static const char *name(Telling *tell, uint32_t node) {
     return order_name(&tell->words, tell->graph, node, node);
 }
 
-static const char *kind(Telling *tell, const OrderNode *node) {
-    return phrase_kind(&tell->words, node->task);
-}
-
 static const char *delay(Telling *tell, const OrderNode *timer) {
     return phrase_duration(&tell->words,
                            timeline_event(tell->graph->timeline, timer->made_at).delay_us);
+}
+
+/* "save (a timer of 5 ms)", unless the name has said as much. */
+static const char *with_kind(Telling *tell, const char *label, const OrderNode *node) {
+    bool named = timeline_task(tell->graph->timeline, node->task)->name != 0;
+    if (!order_is_timer(node) && (!named || node->kind == KIND_AWAIT)) {
+        return label;
+    }
+    return phrase_printf(&tell->words, "%s (%s)", label,
+                         named ? phrase_kind(&tell->words, node->task) : delay(tell, node));
 }
 
 static const char *margin(Telling *tell) {
@@ -47,11 +53,10 @@ static void tell_same_callback(Telling *tell) {
 }
 
 static void tell_run_to_completion(Telling *tell) {
-    buf_printf(
-        tell->out,
-        "running code is never interrupted, so %s had to finish before %s (%s) could start%s.",
-        tell->a, tell->b, kind(tell, tell->second),
-        order_is_timer(tell->second) ? ", however short the delay" : "");
+    buf_printf(tell->out,
+               "running code is never interrupted, so %s had to finish before %s could start%s.",
+               tell->a, with_kind(tell, tell->b, tell->second),
+               order_is_timer(tell->second) ? ", however short the delay" : "");
 }
 
 static void tell_nested(Telling *tell) {
@@ -90,19 +95,20 @@ static void tell_repeat(Telling *tell) {
 }
 
 static void tell_drain(Telling *tell) {
-    buf_printf(tell->out,
-               "%s drain before the next macrotask. As %s, %s ran as soon as %s had finished; %s, "
-               "%s, had to wait for the loop.",
-               tell->first->kind == KIND_TICK ? "ticks and microtasks" : "microtasks",
-               kind(tell, tell->first), tell->a, name(tell, tell->first->root), tell->b,
-               kind(tell, tell->second));
+    buf_printf(
+        tell->out,
+        "%s drain before the next macrotask. Here %s ran in the drain after %s, while %s had "
+        "to wait for the loop.",
+        tell->first->kind == KIND_TICK ? "ticks and microtasks" : "microtasks",
+        with_kind(tell, tell->a, tell->first), name(tell, tell->first->root),
+        with_kind(tell, tell->b, tell->second));
 }
 
 static void tell_ticks_first(Telling *tell) {
     buf_printf(tell->out,
                "the nextTick queue is emptied before the microtask queue. Here %s was in the first "
-               "and %s, %s, in the second.",
-               tell->a, tell->b, kind(tell, tell->second));
+               "and %s in the second.",
+               tell->a, with_kind(tell, tell->b, tell->second));
 }
 
 static void tell_microtasks_finish(Telling *tell) {
@@ -289,14 +295,14 @@ static void tell_io(Telling *tell) {
             tell->a, tell->b);
     } else if (order_is_io(tell->first)) {
         buf_printf(tell->out,
-                   "This time the result for %s arrived before %s (%s) had its turn; a slower one "
+                   "This time the result for %s arrived before %s had its turn; a slower one "
                    "would come after.",
-                   tell->a, tell->b, kind(tell, tell->second));
+                   tell->a, with_kind(tell, tell->b, tell->second));
     } else {
         buf_printf(tell->out,
-                   "This time the result for %s had not been delivered when %s (%s) had its turn; "
+                   "This time the result for %s had not been delivered when %s had its turn; "
                    "a quicker one could come first.",
-                   tell->b, tell->a, kind(tell, tell->first));
+                   tell->b, with_kind(tell, tell->a, tell->first));
     }
     if (tell->second->kind == KIND_NET || tell->second->kind == KIND_CHILD) {
         buf_puts(tell->out,
@@ -307,8 +313,8 @@ static void tell_io(Telling *tell) {
 static void tell_task_sources(Telling *tell) {
     buf_printf(tell->out,
                "a browser keeps order only among tasks from one source, and renders when it sees "
-               "fit. Nothing makes it take %s (%s) before %s (%s).",
-               tell->a, kind(tell, tell->first), tell->b, kind(tell, tell->second));
+               "fit. Nothing makes it take %s before %s.",
+               with_kind(tell, tell->a, tell->first), with_kind(tell, tell->b, tell->second));
 }
 
 static void tell_promise(Telling *tell) {

@@ -63,6 +63,7 @@ const awaits = (count, work = '') => `setTimeout(function victim() {}, 0);
 
 raises('starvation', 2, /microtasks from work starved victim/, awaits(2000));
 raises('starvation', 2, /10 microtasks.* ran for (29|30)\d/, awaits(10, block(30)));
+raises('starvation', 2, /from work/, `${awaits(2000).slice(0, -1)}\n.then(function last() {});`);
 nearMiss('a loop of awaits over a modest list', awaits(200));
 nearMiss('a few awaits with little work between', awaits(10, block(3)));
 
