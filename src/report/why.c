@@ -292,7 +292,7 @@ static bool tell_order(Teller *tell, WhySubject first, WhySubject second, bool r
     answer_add_blank(tell->answer);
     add_party(tell, first, a.node, b.node);
     add_party(tell, second, b.node, a.node);
-    if (decision.guaranteed && a.node != b.node) {
+    if (decision.guaranteed && (a.node != b.node || !order_graph_is_untimed(tell->graph, a.node))) {
         answer_add_blank(tell->answer);
         bool inferred = task_of(tell, a.node)->inferred || task_of(tell, b.node)->inferred;
         answer_printf(tell->answer, ANSWER_TEXT, TIMELINE_NEVER,

@@ -48,8 +48,9 @@ bool order_observed(OrderMoment a, OrderMoment b);
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b);
 /* The first doubt about `node` or its causes within its drain. */
 OrderDoubt order_doubt(Order *order, uint32_t node);
-/* Whether, before Node 22, the timers phase in which `timer` was set could have run on into it. */
-bool order_old_node_may_run_on(const Order *order, uint32_t timer);
+/* Whether a timers phase in which `timer` is set might run on into it, as one could before Node 22.
+ */
+bool order_timers_may_run_on(Order *order, uint32_t timer);
 
 /* All questions share an allowance of work, which bounds the time that any trace can take. Once it
  * is spent, nothing more is proved. */

@@ -2,16 +2,28 @@
  *
  * The usual shape is one function that two racing callbacks both call, and that acts for only one
  * of them: `if (--pending === 0) finish()`, or `if (!settled) { settled = true; … }`. What it did
- * for the one, it might then have done for the other. */
+ * for the one, it might then have done for the other. A debounced timer is much the same, and
+ * order_shared.h has a third shape. */
 #pragma once
 
 #include "timeline/order.h"
 
+typedef enum {
+    BRANCH_FUNCTION, /* `run` and `stand_in` both called `function`, which did less for the second
+                      */
+    BRANCH_TIMER, /* the timer `run` replaced `stand_in`, which was cleared but might have fired */
+    BRANCH_VARIABLE, /* `run` tested `variable`, which `stand_in` sets */
+} OrderBranchKind;
+
 typedef struct {
-    uint32_t run;      /* in which the function acted; TIMELINE_NEVER if there is no such branch */
-    uint32_t stand_in; /* which raced with that run and called the function too, to less effect */
+    OrderBranchKind kind;
+    uint32_t run; /* TIMELINE_NEVER if there is no such branch */
+    uint32_t stand_in;
     TraceString function;
+    TimelineText variable;
 } OrderBranch;
 
-/* A branch that could undo the guaranteed order of `a` and `b`. Only a trace of calls shows any. */
+/* Whether two runs could come in either order. */
+bool order_branch_are_racing(Order *order, uint32_t a, uint32_t b);
+/* A branch that could undo the guaranteed order of `a` and `b`. */
 OrderBranch order_find_branch(Order *order, OrderMoment a, OrderMoment b);

@@ -41,8 +41,9 @@ uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root) {
 
 bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node) {
     const OrderNode *info = &graph->nodes[node];
+    bool unseen = graph->host == HOST_NODE || (!graph->has_lines && order_is_io(info));
     return (info->flags & NODE_USER) ||
-           (graph->host == HOST_NODE && !timeline_task(graph->timeline, info->task)->internal &&
+           (unseen && !timeline_task(graph->timeline, info->task)->internal &&
             info->kind != KIND_THENABLE && !order_graph_api_has(graph, node, "Promise.") &&
             !order_graph_api_has(graph, node, "promises"));
 }

@@ -42,6 +42,7 @@ typedef struct {
     uint32_t run_count;
     uint32_t untimed_count; /* the first runs: the main script and its drain, up to any import() */
     TraceHost host;
+    bool has_lines;  /* the trace shows each statement */
     bool aborts;     /* the source speaks of aborting, so an API's promise may be rejected early */
     bool threw;      /* some throw was absorbed by a listener… */
     bool tick_threw; /* …and one of them came from a tick */
@@ -59,7 +60,7 @@ uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event);
 uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node);
 /* The last run in the drain of `root`, which may be the root itself. */
 uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root);
-/* NODE_USER, or under Node, where an anonymous callback may run unseen, no sign to the contrary. */
+/* NODE_USER, or where an anonymous callback may run unseen, no sign to the contrary. */
 bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node);
 /* Whether timing has had no say up to this run. */
 static inline bool order_graph_is_untimed(const OrderGraph *graph, uint32_t node) {

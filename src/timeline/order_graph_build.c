@@ -28,7 +28,6 @@ typedef struct {
     uint32_t started; /* how many runs have */
     uint32_t running; /* the innermost run, or TIMELINE_NEVER */
     uint32_t root;
-    bool has_lines;
     bool *async_frames; /* the call stack: whether each is an async call that is yet to await */
     size_t depth, frame_capacity;
     uint32_t async_returned_at; /* the event at which such a call last ended */
@@ -180,7 +179,7 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
         (order_is_timer(node) && order_graph_api_has(builder->graph, index, "refresh"))) {
         node->flags |= NODE_MOVABLE;
     }
-    if (!builder->has_lines && order_graph_may_be_users(builder->graph, index) &&
+    if (!builder->graph->has_lines && order_graph_may_be_users(builder->graph, index) &&
         order_source_has_unknown_calls(builder->source)) {
         node->flags |= NODE_OPAQUE;
     }
@@ -215,7 +214,7 @@ static void on_return(Builder *builder, const TraceEvent *event, uint32_t at) {
 }
 
 static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
-    if (builder->has_lines && order_source_observe(builder->source, event)) {
+    if (builder->graph->has_lines && order_source_observe(builder->source, event)) {
         flag_actor(builder, NODE_OPAQUE);
     }
     switch (event->type) {
@@ -311,6 +310,8 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
     *graph = (OrderGraph){.timeline = timeline,
                           .count = run_count,
                           .run_count = run_count,
+                          .has_lines = begin != NULL && begin->host != HOST_NODE &&
+                                       begin->detail == DETAIL_FULL,
                           .aborts = order_source_mentions(timeline, "Abort"),
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
@@ -325,7 +326,6 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
         .source = order_source_new(timeline),
         .running = TIMELINE_NEVER,
         .async_returned_at = TIMELINE_NEVER,
-        .has_lines = begin != NULL && begin->host != HOST_NODE && begin->detail == DETAIL_FULL,
     };
     for (TraceTask task = 0; task < task_count; task++) {
         builder.pending[task] = (Pending){.made_at = TIMELINE_NEVER, .last_run = TIMELINE_NEVER};

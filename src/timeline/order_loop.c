@@ -55,6 +55,7 @@ static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t made_at
 
 void order_loop_prepare(Order *order) {
     const OrderGraph *graph = &order->graph;
+    uint32_t *last = &order->last_timer_set_in_timers_drain;
     size_t capacity = 0;
     for (uint32_t i = 0; i < graph->count; i++) {
         const OrderNode *node = &graph->nodes[i];
@@ -67,8 +68,8 @@ void order_loop_prepare(Order *order) {
             (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
         uint32_t root = graph->nodes[node->maker].root;
         if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
-            node->made_at > order->last_timer_set_in_timers_drain) {
-            order->last_timer_set_in_timers_drain = node->made_at;
+            (*last == 0 || node->made_at > graph->nodes[*last].made_at)) {
+            *last = i;
         }
     }
     if (order->timers != NULL) {
@@ -230,24 +231,30 @@ static int latest_place(const OrderGraph *graph, uint32_t root, int limit) {
     return limit - ((limit - place) % PLACES_PER_TURN + PLACES_PER_TURN) % PLACES_PER_TURN;
 }
 
-bool order_old_node_may_run_on(const Order *order, uint32_t timer) {
-    return order->last_timer_set_in_timers_drain > order->graph.nodes[timer].made_at;
-}
-
-static bool is_old_node(const OrderGraph *graph) {
-    const TraceEvent *begin = timeline_begin(graph->timeline);
+/* It takes a tick or a microtask that sets a timer, and so reads the clock, while another is armed.
+ * The built-in loop answers for every Node. */
+bool order_timers_may_run_on(Order *order, uint32_t timer) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t last = order->last_timer_set_in_timers_drain;
+    bool alone = order->timer_count <= 2; /* with the timer that it was set from */
+    if (last == 0 || (last == timer && alone) ||
+        (nodes[last].made_at < nodes[timer].made_at &&
+         order_precedes(order, nodes[last].maker, nodes[nodes[timer].maker].root))) {
+        return false;
+    }
+    const TraceEvent *begin = timeline_begin(order->graph.timeline);
     char *version = mem_dup(begin->text, begin->text_len);
     long major = version[0] == 'v' ? strtol(version + 1, NULL, 10) : 0;
     free(version);
-    return graph->host == HOST_NODE && major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
+    return major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
 }
 
 /* Whether `root` cannot run in the very phase in which its `cause` ran. */
-static bool waits_for_next_phase(const Order *order, uint32_t root, uint32_t cause) {
+static bool waits_for_next_phase(Order *order, uint32_t root, uint32_t cause) {
     const OrderGraph *graph = &order->graph;
     switch (place_of(graph, root)) {
     case PLACE_TIMERS:
-        return !order_old_node_may_run_on(order, root) || !is_old_node(graph);
+        return !order_timers_may_run_on(order, root);
     case PLACE_POLL: /* the thread pool's results are collected once a poll */
         return order_is_request(&graph->nodes[root]) && order_is_request(&graph->nodes[cause]);
     case PLACE_CHECK: /* after a throw, Node takes up the queue of immediates anew */

@@ -6,7 +6,7 @@
  * the subscriber, and all that the promise may wait for, precede the maker. */
 #include "timeline/order_proof.h"
 
-#include "timeline/order_source.h"
+#include "timeline/order_idiom.h"
 
 enum {
     /* The most jobs that stand between a result and the promise that Node's API returned. */
@@ -41,8 +41,8 @@ static bool is_promisified(const OrderGraph *graph, uint32_t index) {
     const TimelineTask *task = timeline_task(graph->timeline, node->task);
     return (node->kind == KIND_TIMEOUT || node->kind == KIND_IMMEDIATE || order_is_request(node)) &&
            task->name == 0 && !task->internal &&
-           order_source_is_whole_executor(graph->timeline, task->site,
-                                          timeline_string(graph->timeline, task->api));
+           order_idiom_is_whole_executor(graph->timeline, task->site,
+                                         timeline_string(graph->timeline, task->api));
 }
 
 /* The job that hands on the outcome of a returned promise. */
@@ -120,9 +120,9 @@ void order_promise_prepare(Order *order) {
 static bool is_on_settled_value(const OrderGraph *graph, const OrderNode *job) {
     TraceSite site = timeline_task(graph->timeline, job->task)->site;
     if (job->kind == KIND_AWAIT) {
-        return order_source_is_await_of_settled(graph->timeline, site);
+        return order_idiom_is_await_of_settled(graph->timeline, site);
     }
-    return !is_bare(job) && order_source_is_then_on_settled(graph->timeline, site);
+    return !is_bare(job) && order_idiom_is_then_on_settled(graph->timeline, site);
 }
 
 /* Whether the job was surely queued by its own then() or await, the promise being settled. */

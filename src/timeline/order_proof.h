@@ -50,7 +50,7 @@ struct Order {
     Spool memo_storage;
     OrderTimer *timers; /* by delay, then in the order they were set */
     size_t timer_count;
-    uint32_t last_timer_set_in_timers_drain; /* an event; 0 for none */
+    uint32_t last_timer_set_in_timers_drain; /* a node; 0 for none */
 
     int64_t allowance;
     unsigned depth;

@@ -218,6 +218,19 @@ static bool passes_order_on(OrderRule rule) {
     return rule == RULE_QUEUE || rule == RULE_SAME_DELAY || rule == RULE_SHORTER_DELAY;
 }
 
+static OrderRule rule_for_late_timer(Order *order, uint32_t first, uint32_t timer) {
+    const OrderNode *nodes = order_graph(order)->nodes;
+    uint32_t origin = nodes[nodes[timer].maker].root;
+    if (nodes[timer].flags & NODE_MOVABLE) {
+        return RULE_REFRESH;
+    }
+    bool by_phase = nodes[first].kind == KIND_IMMEDIATE && order_is_timer(&nodes[origin]) &&
+                    nodes[nodes[first].maker].root == origin &&
+                    order_doubt(order, nodes[first].maker).kind == DOUBT_NONE &&
+                    order_doubt(order, nodes[timer].maker).kind == DOUBT_NONE;
+    return by_phase && order_timers_may_run_on(order, timer) ? RULE_OLD_NODE : RULE_TIMER_NOT_DUE;
+}
+
 /* Follows an order that is not guaranteed back to where timing came in. */
 static void find_race(Order *order, OrderDecision *decision) {
     const OrderGraph *graph = order_graph(order);
@@ -237,9 +250,8 @@ static void find_race(Order *order, OrderDecision *decision) {
             return;
         }
         decision->reason = reason_against(graph, root, rival, false);
-        if (decision->reason.rule == RULE_TIMER_NOT_DUE &&
-            (graph->nodes[rival].flags & NODE_MOVABLE)) {
-            decision->reason.rule = RULE_REFRESH;
+        if (decision->reason.rule == RULE_TIMER_NOT_DUE) {
+            decision->reason.rule = rule_for_late_timer(order, root.node, rival);
         }
         if (!passes_order_on(decision->reason.rule)) {
             return;
@@ -260,7 +272,7 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
     bool second_timer = order_is_timer(&graph->nodes[reason.second]);
     int64_t margin = 0;
     if (reason.rule >= RULE_PROMISE || reason.rule == RULE_REFRESH || reason.rule == RULE_BEAT ||
-        (!first_timer && !second_timer)) {
+        reason.rule == RULE_OLD_NODE || (!first_timer && !second_timer)) {
         return -1;
     }
     if (first_timer && second_timer) {

@@ -13,7 +13,7 @@
     /* Each of the rest is a way for timing to decide. */ \
     X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") X(BEAT, "beat") \
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
-    X(TASK_SOURCES, "task-sources") \
+    X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
     X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") \
     X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")

@@ -22,11 +22,3 @@ bool order_source_has_unknown_calls(OrderSource *source);
 
 /* Whether any file has this text. */
 bool order_source_mentions(const Timeline *timeline, const char *text);
-
-/* Whether the then() or await at `site` is plainly on a value that was never pending, as in
- * `Promise.resolve().then(…)` and `await null`. */
-bool order_source_is_then_on_settled(const Timeline *timeline, TraceSite site);
-bool order_source_is_await_of_settled(const Timeline *timeline, TraceSite site);
-/* Whether the call of `api` at `site` is all that a promise's executor does, and its callback calls
- * no unknown function, as in `new Promise((resolve) => setTimeout(resolve, 5))`. */
-bool order_source_is_whole_executor(const Timeline *timeline, TraceSite site, const char *api);

@@ -10,7 +10,6 @@ static const int64_t WIDE_MARGIN_US = 50000;
 typedef struct {
     Buf *out;
     Phrases words;
-    const Order *order;
     const OrderGraph *graph;
     const OrderDecision *decision;
     const OrderNode *first, *second; /* of the reason */
@@ -183,11 +182,6 @@ static void tell_phases(Telling *tell) {
                origin == 0 ? "the main script"
                            : phrase_printf(&tell->words, "the %s phase", phase(tell, origin)),
                tell->a, phase(tell, reason->first), phase(tell, reason->second), tell->b);
-    if (tell->graph->host == HOST_BUILTIN && order_is_timer(&tell->graph->nodes[origin]) &&
-        order_is_timer(tell->second) && order_old_node_may_run_on(tell->order, reason->second)) {
-        buf_puts(tell->out, " (That is from Node 22 on. In older ones, a stall could let the "
-                            "timers phase run on.)");
-    }
 }
 
 static void tell_last(Telling *tell) {
@@ -255,6 +249,14 @@ static void tell_refresh(Telling *tell) {
                "refresh() starts the delay of %s over, so when it fires depends on whether each "
                "refresh comes in time.",
                tell->first->flags & NODE_MOVABLE ? tell->a : tell->b);
+}
+
+static void tell_old_node(Telling *tell) {
+    buf_printf(tell->out,
+               "from Node 22 on this order is safe, since the check phase, where %s runs, comes "
+               "before the next timers phase. In older Nodes, a tick or a microtask that sets a "
+               "timer after a stall makes the timers phase run on, and %s can then come first.",
+               tell->a, tell->b);
 }
 
 static void tell_beat(Telling *tell) {
@@ -355,6 +357,22 @@ static void tell_branch(Telling *tell) {
     const OrderBranch *branch = &tell->decision->branch;
     const char *run = order_name(&tell->words, tell->graph, branch->run, branch->stand_in);
     const char *other = order_name(&tell->words, tell->graph, branch->stand_in, branch->run);
+    if (branch->kind == BRANCH_TIMER) {
+        buf_printf(tell->out,
+                   "%s took the place of an earlier timer with the same callback. That one was "
+                   "cleared in time, but after a stall it would have fired first.",
+                   run);
+        return;
+    }
+    if (branch->kind == BRANCH_VARIABLE) {
+        const char *variable =
+            phrase_text(&tell->words, branch->variable.text, branch->variable.len);
+        buf_printf(tell->out,
+                   "%s tests `%s`, which %s sets, and those two race. If the test went the other "
+                   "way, so might this order.",
+                   run, variable, other);
+        return;
+    }
     buf_printf(tell->out,
                "%s and %s race, and both call %s, which did more for %s. If that depends on which "
                "gets there first, as with a counter or a flag, so may this order.",
@@ -406,7 +424,7 @@ static void tell_consequences(Telling *tell) {
         order_name(&tell->words, tell->graph, decision->first.node, decision->second.node);
     const char *second =
         order_name(&tell->words, tell->graph, decision->second.node, decision->first.node);
-    if (decision->reason.rule == RULE_PROMISE) {
+    if (decision->reason.rule == RULE_PROMISE || decision->reason.rule == RULE_BRANCH) {
         return;
     }
     if (first_moved && second_moved) {
@@ -442,6 +460,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_DEADLINES] = tell_deadlines,
         [RULE_TIMER_LISTS] = tell_timer_lists,
         [RULE_REFRESH] = tell_refresh,
+        [RULE_OLD_NODE] = tell_old_node,
         [RULE_BEAT] = tell_beat,
         [RULE_TIMER_DUE] = tell_timer_due,
         [RULE_TIMER_NOT_DUE] = tell_timer_not_due,
@@ -457,7 +476,6 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
     OrderReason reason = decision->reason;
     Telling tell = {.out = out,
                     .words = {.timeline = graph->timeline},
-                    .order = order,
                     .graph = graph,
                     .decision = decision,
                     .first = &graph->nodes[reason.first],

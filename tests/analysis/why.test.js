@@ -73,6 +73,10 @@ const TIMING = [
     'setTimeout(() => {}, 20); setTimeout(() => { setTimeout(a, 10); setTimeout(b, 20); }, 15);',
   ],
   ['refresh', 'const t = setTimeout(b, 5); setTimeout(() => t.refresh(), 4); setTimeout(a, 7);'],
+  [
+    'old-node',
+    'sleep(1).then(() => { setTimeout(b); setImmediate(a); setTimeout(() => {}, 50); });',
+  ],
   ['io', stat('a') + stat('b')],
   ['io', `setTimeout(b, 1000); ${stat('a')}`],
   // Either racer may settle the promise.
@@ -208,6 +212,52 @@ test('a function that acts for only the first of two racers gives no guarantee',
   assert.deepEqual(decide(racing('setTimeout(b);')), unsure);
   assert.equal(decide(racing('a(); b();', '')).verdict, 'guaranteed');
   assert.equal(decide(racing('b();', 'a();', 'setTimeout')).verdict, 'guaranteed');
+});
+
+const cached = (fill, use) => `let cache;
+function get(done) {
+  if (cache) return done();
+  ${stat('() => done()')}
+}
+${fill}
+setTimeout(() => {
+  ${use}
+}, 200);`;
+
+const BRANCHES = {
+  'a polled flag': `let ready;
+    ${stat('() => (ready = true)')}
+    const id = setInterval(() => { if (ready) a(clearInterval(id)); }, 300);
+    setTimeout(b, 450);`,
+  'a cache that answers at once': cached(stat('() => (cache = {})'), 'get(a);\n  b();'),
+  'a cache that might have': cached('setTimeout(() => (cache = {}), 400);', 'get(b);\n  a();'),
+  'a debounce': `let id;
+    const poke = () => { clearTimeout(id); id = setTimeout(b, 300); };
+    poke();
+    ${stat('() => { a(); poke(); }')}`,
+};
+for (const [name, code] of Object.entries(BRANCHES)) {
+  for (const options of [[], ['--node']]) {
+    test(`no guarantee with ${name} ${options}`, { skip: options[0] && skipNode }, () =>
+      assert.equal(decide(code, ...options).verdict, 'timing'),
+    );
+  }
+}
+
+test('no guarantee for a once() listener that either racer may set off', () => {
+  const code = `const bell = new (require('events'))().once('ring', b);
+    setTimeout(() => { a(); bell.emit('ring'); });
+    setImmediate(() => bell.emit('ring'));`;
+  assert.equal(decide(code).rule, 'branch');
+});
+
+test('a racing variable that cannot part the two leaves their guarantee', () => {
+  const raced = (body) =>
+    `let n = 0;\nsetImmediate(() => n++);\nsetTimeout(async () => {\n${body}\n});`;
+  assert.equal(decide(raced('if (n >= 0) {\na();\nb();\n}')).verdict, 'guaranteed');
+  assert.equal(decide(raced('a();\nif (n >= 0) await sleep(1);\nb();')).verdict, 'guaranteed');
+  const ordered = 'let n;\nsetTimeout(() => (n = 1), 1);\nsetTimeout(() => {\nif (n) a();\n}, 5);';
+  assert.equal(decide(`${ordered}\nsetTimeout(b, 9);`).verdict, 'guaranteed');
 });
 
 test('a browser orders timers, and frames, but not one against the other', () => {
