@@ -21,8 +21,9 @@ enum {
     /* A few milliseconds' work, so that a viewer stays responsive. */
     PIECES_PER_BATCH = 16,
     /* After a batch we look again by the clock, which spares a busy producer a system call to wake
-     * us for every few events. */
-    NAP_MS = 2,
+     * us for every few events. The larger ring allows the longer nap. */
+    VIRTUAL_NAP_MS = 2,
+    REAL_NAP_MS = 10,
 };
 
 struct Live {
@@ -190,7 +191,7 @@ static void read_batch(Live *live) {
     } else if (count == PIECES_PER_BATCH || (count == 0 && !ring_reader_sleep(live->ring))) {
         read_soon(live);
     } else if (count > 0) {
-        uv_timer_start(&live->nap, on_nap, NAP_MS, 0);
+        uv_timer_start(&live->nap, on_nap, live->may_hold ? VIRTUAL_NAP_MS : REAL_NAP_MS, 0);
     }
     update_timing(live);
     /* Last, because the observer may free the run. */
