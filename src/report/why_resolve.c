@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_LISTED = 12,
@@ -117,7 +118,16 @@ static bool split_number(TimelineText text, char mark, size_t *rest_len, uint32_
 static bool is_labelled(Search *search, TraceTask task) {
     buf_truncate(&search->label, 0);
     label_add_task(&search->label, search->timeline, task, TIMELINE_NEVER);
-    return is_name(search, buf_text(&search->label), search->label.len);
+    if (is_name(search, buf_text(&search->label), search->label.len)) {
+        return true;
+    }
+    /* Answers call these by a phrase, which may be given back. */
+    TraceKind kind = timeline_task(search->timeline, task)->kind;
+    const char *lead = kind == KIND_AWAIT ? "the rest of " : kind == KIND_SCRIPT ? "the " : "";
+    size_t len = strlen(lead);
+    return search->name.len == len + search->label.len &&
+           strncasecmp(search->name.text, lead, len) == 0 &&
+           memcmp(search->name.text + len, buf_text(&search->label), search->label.len) == 0;
 }
 
 /* "handler@12" as answers write it, whatever the words before the id. */
@@ -223,16 +233,35 @@ static Search seek(const Timeline *timeline, TimelineText name, uint32_t wanted)
     return search;
 }
 
+/* What tells one run of a function from another better than its time: what it printed. */
+static const char *first_output(Phrases *words, uint32_t start) {
+    const Timeline *timeline = words->timeline;
+    for (uint32_t at = start + 1; at < timeline_count(timeline); at++) {
+        TraceType type = timeline_event(timeline, at).type;
+        if (type == TRACE_OUTPUT) {
+            TimelineText line = why_subject_line(timeline, (WhySubject){at, 0});
+            return phrase_printf(words, ", printed \"%s\"",
+                                 phrase_text(words, line.text, line.len));
+        }
+        if (type == TRACE_END) {
+            break;
+        }
+    }
+    return "";
+}
+
 static const char *describe(Phrases *words, WhySubject subject) {
     const Timeline *timeline = words->timeline;
     TraceEvent event = timeline_event(timeline, subject.event);
     uint32_t around = timeline_run_around(timeline, subject.event);
     const char *when = phrase_duration(words, event.time_us);
     if (why_subject_kind(timeline, subject) == SUBJECT_CALLBACK) {
-        return phrase_printf(words, "@%u, scheduled%s, %s%s", event.task,
-                             phrase_at(words, timeline_task(timeline, event.task)->site),
-                             event.type == TRACE_START ? "ran at " : "never ran",
-                             event.type == TRACE_START ? when : "");
+        const char *fate =
+            event.type == TRACE_START
+                ? phrase_printf(words, "ran at %s%s", when, first_output(words, subject.event))
+                : "never ran";
+        return phrase_printf(words, "@%u, scheduled%s, %s", event.task,
+                             phrase_at(words, timeline_task(timeline, event.task)->site), fate);
     }
     const TimelineRun *run = around != TIMELINE_NEVER ? timeline_run(timeline, around) : NULL;
     const char *by = run != NULL ? phrase_run(words, run->task, run->run) : "the host";
@@ -272,9 +301,23 @@ typedef struct {
     const char *names[MAX_LISTED];
     size_t count;
     bool overflowed;
+    const char *like; /* which they must contain, in capitals or not */
 } Offer;
 
+static bool contains(TimelineText text, const char *part) {
+    size_t len = strlen(part);
+    for (size_t at = 0; at + len <= text.len; at++) {
+        if (strncasecmp(text.text + at, part, len) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void offer_name(Offer *offer, const char *heading, TimelineText name) {
+    if (!contains(name, offer->like)) {
+        return;
+    }
     for (size_t i = 0; i < offer->count; i++) {
         if (strlen(offer->names[i]) == name.len &&
             memcmp(offer->names[i], name.text, name.len) == 0) {
@@ -300,9 +343,8 @@ static TimelineText typable(TimelineText line) {
     return (TimelineText){line.text, len};
 }
 
-static void list_everything(Buf *error, const Timeline *timeline, const char *name) {
-    buf_printf(error, "nothing in this run printed '%s' or has that name.", name);
-    Offer offer = {.error = error, .words = {.timeline = timeline}};
+static void list_names(Buf *error, const Timeline *timeline, const char *like) {
+    Offer offer = {.error = error, .like = like, .words = {.timeline = timeline}};
     WhySubject line = {0};
     for (uint32_t nth = 0; !offer.overflowed && next_line(timeline, &nth, &line);) {
         offer_name(&offer, "\nPrinted lines:", typable(trimmed(why_subject_line(timeline, line))));
@@ -319,6 +361,16 @@ static void list_everything(Buf *error, const Timeline *timeline, const char *na
     }
     buf_done(&label);
     phrase_done(&offer.words);
+}
+
+/* Offers what is nearly the name, or failing that everything. */
+static void list_unknown(Buf *error, const Timeline *timeline, const char *name) {
+    buf_printf(error, "nothing in this run printed '%s' or has that name.", name);
+    size_t len = error->len;
+    list_names(error, timeline, name);
+    if (error->len == len) {
+        list_names(error, timeline, "");
+    }
 }
 
 /* Where `foo` opens by printing "foo", both readings are of one moment, and its name reads best. */
@@ -353,7 +405,7 @@ int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject,
         search = seek(timeline, text, wanted);
     }
     if (search.count == 0) {
-        list_everything(error, timeline, name);
+        list_unknown(error, timeline, name);
         return -1;
     }
     if (search.wanted == 0 ? search.count > 1 : search.wanted > search.count) {

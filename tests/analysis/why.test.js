@@ -347,7 +347,12 @@ test('every candidate that is offered can be given back', () => {
   assert.deepEqual(offered('beat'), ['beat#1', 'beat#2', 'beat#3']);
   assert.deepEqual(offered('beat#4'), offered('beat'));
   assert.deepEqual(offered('unheard'), ["it's a", 'line #2', 'main script', 'beat', 'timeout:4']);
+  assert.deepEqual(offered('BEA'), ['beat']);
+  assert.match(why(['-', 'beat'], code).stderr, /'beat#3' .* printed "it's a"/);
+  const resumed = '(async function save() { await 0; })();';
+  assert.match(why(['-', 'the rest of save'], resumed).prose, /^The rest of save ran/);
   for (const name of [
+    'the main script',
     'beat#2',
     '@1#3',
     'beat@1#1',
