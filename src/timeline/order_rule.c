@@ -115,6 +115,9 @@ static OrderRule rule_for_roots(const OrderGraph *graph, uint32_t a, uint32_t b,
     if (graph->host == HOST_BROWSER) {
         return RULE_TASK_SOURCES;
     }
+    if (second->kind == KIND_NET || second->kind == KIND_CHILD) {
+        return RULE_REPLY;
+    }
     if (order_is_io(first) || order_is_io(second)) {
         return RULE_IO;
     }

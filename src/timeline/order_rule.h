@@ -15,7 +15,7 @@
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
     X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
-    X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") \
+    X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") X(REPLY, "reply") \
     X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
 
 #define X(id, word) RULE_##id,

@@ -306,10 +306,14 @@ static void tell_io(Telling *tell) {
                    "a quicker one could come first.",
                    tell->b, with_kind(tell, tell->a, tell->first));
     }
-    if (tell->second->kind == KIND_NET || tell->second->kind == KIND_CHILD) {
-        buf_puts(tell->out,
-                 " (Unless it is a reply: a trace does not link one to what prompted it.)");
-    }
+}
+
+static void tell_reply(Telling *tell) {
+    buf_printf(tell->out,
+               "%s runs when something arrives from the other end, and I/O takes as long as it "
+               "takes. It could come before %s, unless it is a reply to what that did: a trace "
+               "does not link the two.",
+               tell->b, with_kind(tell, tell->a, tell->first));
 }
 
 static void tell_task_sources(Telling *tell) {
@@ -469,6 +473,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_PROMISE] = tell_promise,
         [RULE_BRANCH] = tell_branch,
         [RULE_CHANNEL] = tell_channel,
+        [RULE_REPLY] = tell_reply,
         [RULE_UNPROVED] = tell_unproved,
         [RULE_TOO_TANGLED] = tell_too_tangled,
     };

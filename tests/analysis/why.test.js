@@ -110,6 +110,13 @@ const TIMING = [
       net.connect(server.address().port, '127.0.0.1').on('data', a)
         .on('end', () => { b(); server.close(); }));`,
   ],
+  [
+    'reply',
+    `const net = require('net');
+    const server = net.createServer((c) => setTimeout(() => { a(); c.end('x'); }, 200));
+    server.listen(0, '127.0.0.1', () =>
+      net.connect(server.address().port, '127.0.0.1').on('data', () => b(server.close())));`,
+  ],
   // One rejection is enough to settle Promise.all.
   [
     'timer-due',
