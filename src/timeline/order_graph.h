@@ -44,6 +44,7 @@ typedef struct {
     TraceHost host;
     bool has_lines;  /* the trace shows each statement */
     bool aborts;     /* the source speaks of aborting, so an API's promise may be rejected early */
+    bool clears;     /* it clears timers or immediates, perhaps in vain and so unseen */
     bool threw;      /* some throw was absorbed by a listener… */
     bool tick_threw; /* …and one of them came from a tick */
     Spool storage;

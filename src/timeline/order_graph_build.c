@@ -313,6 +313,8 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
                           .has_lines = begin != NULL && begin->host != HOST_NODE &&
                                        begin->detail == DETAIL_FULL,
                           .aborts = order_source_mentions(timeline, "Abort"),
+                          .clears = order_source_mentions(timeline, "clearTimeout") ||
+                                    order_source_mentions(timeline, "clearImmediate"),
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
     graph->nodes = mem_check(spool_grow(&graph->storage, run_count * sizeof(OrderNode)));

@@ -57,6 +57,17 @@ bool order_idiom_is_await_of_settled(const Timeline *timeline, TraceSite site) {
            (take_resolved_promise(&cursor) || take_literal(&cursor)) && lex_take(&cursor, ";");
 }
 
+bool order_idiom_is_awaited_call(const Timeline *timeline, TraceSite site) {
+    LexCursor cursor = lex_cursor_at(timeline, site);
+    if (lex_has_at(cursor.file, cursor.at, "(")) {
+        lex_word_before(cursor.file, &cursor.at);
+    }
+    while (lex_take_back(&cursor, ".")) {
+        lex_word_before(cursor.file, &cursor.at);
+    }
+    return lex_take_back(&cursor, "await");
+}
+
 static bool is_among(TimelineText word, const TimelineText names[2]) {
     return lex_is_same(word, names[0]) || lex_is_same(word, names[1]);
 }

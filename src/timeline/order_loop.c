@@ -231,13 +231,25 @@ static int latest_place(const OrderGraph *graph, uint32_t root, int limit) {
     return limit - ((limit - place) % PLACES_PER_TURN + PLACES_PER_TURN) % PLACES_PER_TURN;
 }
 
+/* Whether every other timer is sure to have fired before `timer` is set, or to be set after it. */
+static bool is_only_timer(Order *order, uint32_t timer) {
+    uint32_t maker = order->graph.nodes[timer].maker;
+    for (size_t i = 0; i < order->timer_count; i++) {
+        uint32_t other = order->timers[i].node;
+        if (!order_step(order) || (other != timer && !order_precedes(order, other, maker) &&
+                                   !is_made_before(order, timer, other))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* It takes a tick or a microtask that sets a timer, and so reads the clock, while another is armed.
  * The built-in loop answers for every Node. */
 bool order_timers_may_run_on(Order *order, uint32_t timer) {
     const OrderNode *nodes = order->graph.nodes;
     uint32_t last = order->last_timer_set_in_timers_drain;
-    bool alone = order->timer_count <= 2; /* with the timer that it was set from */
-    if (last == 0 || (last == timer && alone) ||
+    if (last == 0 || (last == timer && is_only_timer(order, timer)) ||
         (nodes[last].made_at < nodes[timer].made_at &&
          order_precedes(order, nodes[last].maker, nodes[nodes[timer].maker].root))) {
         return false;

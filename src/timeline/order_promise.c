@@ -19,6 +19,10 @@ static bool is_bare(const OrderNode *node) {
     return !(node->flags & NODE_USER);
 }
 
+static bool is_clearable(const OrderNode *node) {
+    return node->kind == KIND_TIMEOUT || node->kind == KIND_IMMEDIATE;
+}
+
 /* fs.promises, timers/promises and the like keep their resolve functions to themselves, unless they
  * are given an AbortSignal. Under Node, their own jobs hand the result on. */
 static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
@@ -29,9 +33,15 @@ static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
         }
         index = graph->nodes[index].maker;
     }
-    return graph->nodes[index].root == index && is_bare(&graph->nodes[index]) && !graph->aborts &&
-           (order_graph_api_has(graph, index, "promises") ||
-            order_graph_api_has(graph, index, "scheduler"));
+    const OrderNode *node = &graph->nodes[index];
+    if (node->root != index || !is_bare(node) || graph->aborts) {
+        return false;
+    }
+    /* The built-in loop labels the timers of timers/promises like any other. */
+    TraceSite site = timeline_task(graph->timeline, node->task)->site;
+    return order_graph_api_has(graph, index, "promises") ||
+           (graph->host == HOST_BUILTIN && is_clearable(node) &&
+            order_idiom_is_awaited_call(graph->timeline, site));
 }
 
 /* Whether a callback is all that `new Promise` gave its resolve and reject to, and calls no others.
@@ -39,8 +49,7 @@ static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
 static bool is_promisified(const OrderGraph *graph, uint32_t index) {
     const OrderNode *node = &graph->nodes[index];
     const TimelineTask *task = timeline_task(graph->timeline, node->task);
-    return (node->kind == KIND_TIMEOUT || node->kind == KIND_IMMEDIATE || order_is_request(node)) &&
-           task->name == 0 && !task->internal &&
+    return (is_clearable(node) || order_is_request(node)) && task->name == 0 && !task->internal &&
            order_idiom_is_whole_executor(graph->timeline, task->site,
                                          timeline_string(graph->timeline, task->api));
 }
@@ -134,6 +143,10 @@ static bool is_queued_by_subscriber(const OrderGraph *graph, const OrderNode *jo
 
 /* A listener for errors runs when the drain is over, about whichever of its jobs left one. */
 static OrderDoubt doubt_hook(Order *order, uint32_t index) {
+    /* After a throw, it may be about the drain of an earlier macrotask. */
+    if (order->graph.threw && order_graph_api_has(&order->graph, index, "ejection")) {
+        return (OrderDoubt){DOUBT_THROW, index, order->graph.nodes[index].root};
+    }
     for (uint32_t i = order->graph.nodes[index].root + 1; i < index; i++) {
         if (!order_step(order) || !order_drain_is_anchored(order, i)) {
             return (OrderDoubt){DOUBT_INPUT, index, i};
@@ -257,6 +270,14 @@ OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
     return doubt_of(DOUBT_RIVAL, index, find_rival(order, first->maker));
 }
 
+/* Whether what `settler` settled is sure to be settled by the time of `run`. To precede it is not
+ * enough for a timer: that may be cleared in a race, and leave its promise to a later rival. */
+static bool has_settled_before(Order *order, uint32_t settler, uint32_t run) {
+    bool may_drop_out = order->graph.clears && is_clearable(&order->graph.nodes[settler]) &&
+                        !is_sole_settler(order, settler);
+    return !may_drop_out && order_precedes(order, settler, run);
+}
+
 /* The latest run before `run` that may have settled a promise and is not sure to precede it. */
 static uint32_t loose_settler(Order *order, uint32_t run) {
     const OrderGraph *graph = &order->graph;
@@ -270,7 +291,7 @@ static uint32_t loose_settler(Order *order, uint32_t run) {
                 break;
             }
             cause = order_sure_cause(order, i, 0);
-        } else if (may_settle_old_promise(graph, i) && !order_precedes(order, i, run)) {
+        } else if (may_settle_old_promise(graph, i) && !has_settled_before(order, i, run)) {
             return i;
         }
     }
@@ -315,7 +336,8 @@ static OrderDoubt doubt_later_than_maker(Order *order, uint32_t index) {
         return no_doubt;
     }
     if (job->settler != TIMELINE_NEVER) {
-        bool settled = order_precedes_or_is(order, job->settler, job->maker);
+        bool settled =
+            job->settler == job->maker || has_settled_before(order, job->settler, job->maker);
         return settled ? no_doubt : doubt_of(DOUBT_INPUT, index, job->settler);
     }
     if (job->subscriber != TIMELINE_NEVER && job->subscriber != job->maker) {

@@ -194,7 +194,8 @@ static OrderReason guaranteed_reason(Order *order, OrderMoment first, uint32_t l
         }
         /* Between the drains of two macrotasks, it is the macrotasks' order that counts. */
         uint32_t root = graph->nodes[first.node].root;
-        if (reason.rule == RULE_DRAIN && b != last && root != 0 &&
+        bool next_in_line = b == last && graph->nodes[b].kind == graph->nodes[root].kind;
+        if (reason.rule == RULE_DRAIN && !next_in_line && root != 0 &&
             graph->nodes[b].made_at < graph->nodes[root].left_at) {
             return reason_against(graph, order_start(order, root), b, true);
         }

@@ -53,6 +53,12 @@ const GUARANTEED = [
   ['phases', stat(`() => { ${stat('b')} setImmediate(a); }`)],
   ['phases', 'setImmediate(() => setTimeout(b)); setImmediate(a);'],
   ['run-to-completion', stat(`() => { ${stat('b')} a(); }`)],
+  [
+    'phases',
+    `const timers = require('timers/promises');
+    (async () => { await timers.setTimeout(9); setTimeout(b); a(await timers.setImmediate());
+    await timers.setTimeout(30); })();`,
+  ],
   ['join', `Promise.allSettled([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['join', `Promise.all([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['cause', `new Promise((r) => setTimeout(() => { console.log('A'); r(); }, 5)).then(b);`],
@@ -91,6 +97,20 @@ const TIMING = [
     'promise',
     `new Promise((r) => { const t = setTimeout(r, 9);
     ${stat('() => { a(); clearTimeout(t); setImmediate(r); }')} }).then(b);`,
+  ],
+  // The timer that had settled it might have been cleared.
+  [
+    'promise',
+    `const p = new Promise((r) => { const t = setTimeout(r, 1);
+    setImmediate(() => { clearTimeout(t); setTimeout(r, 9); }); });
+    setTimeout(() => { p.then(a); setImmediate(b); }, 1);`,
+  ],
+  // The throw leaves the rejection to be reported after whichever macrotask comes next.
+  [
+    'promise',
+    `process.on('uncaughtException', () => {}).on('unhandledRejection', b);
+    queueMicrotask(() => process.nextTick(() => { throw 1; }));
+    Promise.reject(new Error()); ${stat('a')}`,
   ],
   // The race is to resolve the promise, even with another.
   [
