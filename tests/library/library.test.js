@@ -49,7 +49,8 @@ test('a click on nothing names the elements that there are', () => {
 
 test('a delegated listener hears a click on an element that the script never names', () => {
   const code = 'document.onclick = ({ target }) => console.log(target)';
-  const { stdout } = inBrowser(code, '--click', 'a', '--click', 'li.b');
+  const { stdout, stderr } = inBrowser(code, '--click', 'a', '--click', 'li.b');
+  assert.match(stderr, /^--click li\.b: .* made up; it has a\n$/);
   assert.equal(stdout, '<div id="a">\n<li class="b">\n');
 });
 

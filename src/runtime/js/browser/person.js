@@ -33,13 +33,23 @@ function find(name) {
 function findOrMakeUp(name) {
   const isDelegated = nearestListener(document.body, 'click') !== undefined;
   const selector = /^[-\w]+$/.test(name) ? `#${name}` : name;
-  const element = find(name) ?? (isDelegated ? document.querySelector(selector) : null);
+  const element = find(name);
   if (element) return element;
   const names = [...select(document.body, parse('[id], [class]'))].map(
     (each) => each.getAttribute('id') ?? [...each.classList][0],
   );
   const hint =
     names.length > 0 ? `it has ${[...new Set(names)].join(', ')}` : 'none has an id or a class';
+  const madeUp = isDelegated && document.querySelector(selector);
+  if (madeUp) {
+    // Among elements that the script did name, this one may be a slip.
+    if (names.length > 0)
+      require('../stdio').print(
+        2,
+        `--click ${name}: the document had no such element, so one was made up; ${hint}\n`,
+      );
+    return madeUp;
+  }
   const tasks = /** @type {import('../bindings').Tasks} */ (require('../native').binding('tasks'));
   tasks.reportError(
     `--click ${name}: the document has no such element; ${hint}\n`,

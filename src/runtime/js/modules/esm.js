@@ -3,7 +3,7 @@
 
 const { binding, browser, modules, promiseDetails } = require('../native');
 const builtins = require('./builtins');
-const { folderOf, formatOf, resolveImport, toFileUrl } = require('./resolve');
+const { folderOf, formatOf, resolveImport, resolveRequire, toFileUrl } = require('./resolve');
 const sources = require('./source');
 
 /** @import { ModuleRecord, Tasks } from '../bindings' */
@@ -15,9 +15,10 @@ const tasks = /** @type {Tasks} */ (binding('tasks'));
  * the turns that it takes before a module's body runs, and from there to the promise's fulfilment.
  */
 const ROUNDS_TO_LOAD = 4;
+const ROUNDS_PER_LEVEL = 2;
 const ROUNDS_TO_FIND_LOADED = 1;
 const ROUNDS_TO_FINISH = 3;
-/** And from the failure of the main module to the uncaught error. */
+/** And those to report a file that is not there, or the failure of the main module. */
 const ROUNDS_TO_FAIL = 2;
 
 /** The export that stands for all of a CommonJS module's, in either direction. */
@@ -25,6 +26,8 @@ const WHOLE_EXPORTS = 'module.exports';
 
 /** By path, or by "node:" and a name. @type {Map<string, ModuleRecord>} */
 const records = new Map();
+/** How far below the last import() each module was first met. @type {Map<string, number>} */
+let levels = new Map();
 /**
  * What each facade's `import.meta.load` does, by the name it was compiled with.
  * @type {Map<string, () => unknown>}
@@ -52,13 +55,23 @@ function facade(key, names, load) {
 
 /**
  * Exports must be known before a file runs, so as in Node they are read off its text.
- * @param {string} text
+ * @param {{path: string, text: string}} file
+ * @param {string[]} [outer] the files that pass this one's exports on
+ * @returns {string[]}
  */
-function guessExports(text) {
+function guessExports({ path, text }, outer = []) {
   const assigned = /\bexports(?:\.([\w$]+)|\[['"](.+?)['"]\])\s*=|\bexports\s*,\s*['"](.+?)['"]/g;
   const names = [...text.matchAll(assigned)].map((match) => match[1] ?? match[2] ?? match[3]);
   for (const [, literal] of text.matchAll(/\bmodule\.exports\s*=\s*\{([^{}]*)/g)) {
     for (const match of literal.matchAll(/(?:^|,)\s*['"]?([\w$]+)/g)) names.push(match[1]);
+  }
+  const passedOn = /(?:\bmodule\.exports\s*=\s*|__exportStar\(|\.\.\.)require\(['"](\..*?)['"]\)/g;
+  for (const [, specifier] of outer.includes(path) ? [] : text.matchAll(passedOn)) {
+    try {
+      names.push(...guessExports(sources.read(resolveRequire(specifier, path)), [...outer, path]));
+    } catch {
+      // The file's own require() will say what is wrong, if it ever runs.
+    }
   }
   return names;
 }
@@ -80,7 +93,7 @@ function fileRecord(path) {
   if (format === 'json') return facade(path, [], load);
   const { source, form, compiled } = sources.load(path, format);
   if (form === 'module') return /** @type {ModuleRecord} */ (compiled);
-  return facade(path, [...guessExports(source.text), WHOLE_EXPORTS], load);
+  return facade(path, [...guessExports(source), WHOLE_EXPORTS], load);
 }
 
 /** @param {string | undefined} name a module's, as the engine has it */
@@ -113,22 +126,12 @@ function link(record) {
   return record;
 }
 
-/**
- * Evaluates a module, then calls one of the two: at once, unless it awaits.
- * @param {ModuleRecord} record
- * @param {() => void} succeed
- * @param {(error: unknown) => void} fail
- */
-function evaluate(record, succeed, fail) {
-  const evaluation = modules.evaluate(record);
-  if (promiseDetails(evaluation)?.state === 'fulfilled') succeed();
-  else evaluation.then(succeed, fail);
-}
-
 /** @param {string} specifier @param {string} importer */
 exports.resolve = function (specifier, importer) {
   try {
-    return recordOf(keyOf(specifier, importer));
+    const key = keyOf(specifier, importer);
+    if (!records.has(key)) levels.set(key, (levels.get(pathOf(importer)) ?? 0) + 1);
+    return recordOf(key);
   } catch (error) {
     sources.noteImportProblem(error, importer, specifier);
     throw error;
@@ -157,26 +160,58 @@ exports.fillMeta = function (meta, name) {
   });
 };
 
+/**
+ * Links the module for `key`, and counts the levels of imports that had to be loaded below it.
+ * @param {string} key
+ */
+function loadTree(key) {
+  levels = new Map([[key, 0]]);
+  const record = link(recordOf(key));
+  return { record, depth: Math.max(...levels.values()) };
+}
+
 /** @param {string} specifier @param {string | undefined} importer */
 exports.importLater = function (specifier, importer) {
   return new Promise((resolve, reject) => {
-    const key = keyOf(specifier, importer);
-    const rounds = records.has(key) ? ROUNDS_TO_FIND_LOADED : ROUNDS_TO_LOAD;
+    /** @param {number} rounds @param {() => void} step */
+    function after(rounds, step) {
+      // It has no name, or the task would be called by it.
+      tasks.queueModuleJob(
+        'import',
+        () => {
+          try {
+            step();
+          } catch (error) {
+            reject(error);
+          }
+        },
+        rounds,
+      );
+    }
     /** @param {ModuleRecord} record */
-    const finish = (record) =>
-      tasks.queueModuleJob('import', () => resolve(modules.namespace(record)), ROUNDS_TO_FINISH);
-    tasks.queueModuleJob(
-      'import',
-      () => {
-        try {
-          const record = link(recordOf(key));
-          evaluate(record, () => finish(record), reject);
-        } catch (error) {
-          reject(error);
-        }
-      },
-      rounds,
-    );
+    function run(record) {
+      const evaluation = modules.evaluate(record);
+      const succeed = () => resolve(modules.namespace(record));
+      if (promiseDetails(evaluation)?.state === 'fulfilled') after(ROUNDS_TO_FINISH, succeed);
+      else
+        evaluation.then(
+          () => after(ROUNDS_TO_FINISH - 1, succeed),
+          (error) => after(ROUNDS_TO_FINISH - 1, () => reject(error)),
+        );
+    }
+    /** @type {string} */
+    let key;
+    try {
+      key = keyOf(specifier, importer);
+    } catch (error) {
+      after(ROUNDS_TO_FAIL, () => reject(error));
+      return;
+    }
+    after(records.has(key) ? ROUNDS_TO_FIND_LOADED : ROUNDS_TO_LOAD, () => {
+      const { record, depth } = loadTree(key);
+      if (depth === 0) run(record);
+      else after(depth * ROUNDS_PER_LEVEL - 1, () => run(record));
+    });
   });
 };
 
@@ -202,11 +237,14 @@ exports.prepareMain = function (source, record) {
   /** @param {unknown} error */
   const fail = (error) => {
     settle();
-    const rethrow = () => {
-      state.throwsForPromise = true;
-      throw error;
-    };
-    tasks.queueModuleJob('import', rethrow, ROUNDS_TO_FAIL);
+    tasks.queueModuleJob(
+      'import',
+      () => {
+        state.throwsForPromise = true;
+        throw error;
+      },
+      ROUNDS_TO_FAIL,
+    );
   };
   records.set(source.path, record);
   link(record);
@@ -214,6 +252,8 @@ exports.prepareMain = function (source, record) {
     // Node's loader is itself asynchronous, so the body runs as part of a microtask.
     if (!browser) tasks.microtasksFirst();
     state.unsettledModule = source.name;
-    evaluate(record, settle, fail);
+    const evaluation = modules.evaluate(record);
+    if (promiseDetails(evaluation)?.state === 'fulfilled') settle();
+    else evaluation.then(settle, fail);
   };
 };

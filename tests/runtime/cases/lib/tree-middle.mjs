@@ -1,0 +1,2 @@
+import { named } from './passes-on.cjs';
+console.log(named, globalThis.hops);
