@@ -13,9 +13,11 @@ static bool has_screen(void) {
 }
 
 int command_view(const CliArgs *args) {
-    if (!has_screen()) {
+    if (!has_screen() || args->json) {
         if (!args->run.path && !args->run.args[0])
-            return cli_fail("the list of examples needs a terminal; name a FILE, or see --help");
+            return cli_fail("%s; name a FILE, or see --help",
+                            args->json ? "--json needs a script"
+                                       : "the list of examples needs a terminal");
         return command_trace(args);
     }
     if (args->watch && (args->run.source || run_options_is_recording(&args->run)))

@@ -49,12 +49,16 @@ static void print_bash_value(const Option *option) {
 void manual_print_bash_completion(void) {
     printf("_loopscope() {\n"
            "  local current=${COMP_WORDS[COMP_CWORD]} command= word options\n"
+           "  local previous=${COMP_WORDS[COMP_CWORD-1]}\n"
+           "  # bash splits --clock=real into three words.\n"
+           "  [[ $current == = ]] && current=\n"
+           "  [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD-2]}\n"
            "  COMPREPLY=()\n"
            "  for word in \"${COMP_WORDS[@]:1:COMP_CWORD-1}\"; do\n"
            "    case $word in\n      --) return ;;\n      ");
     print_command_names("|");
     puts(") command=${command:-$word} ;;\n    esac\n  done\n"
-         "  case ${COMP_WORDS[COMP_CWORD-1]} in");
+         "  case $previous in");
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_ROW_COUNT; option++)
         print_bash_value(option);
     puts("  esac");

@@ -10,12 +10,17 @@ enum {
 };
 
 static const char TAGLINE[] = "watch the JavaScript event loop at work";
+static const char ABOUT_PROGRAM[] =
+    "loopscope runs a script on a real event loop and draws what it observes: the call stack, Web "
+    "APIs, the loop's phases, and the microtask and macrotask queues. It also explains why "
+    "callbacks ran in the order they did, and records runs to replay or publish.";
 static const char ABOUT_FILE[] =
     "FILE is a script (.js, .cjs, .mjs), a recording (.loop), or - for standard input. What "
     "follows -- belongs to the script. A script runs with your rights, as it would under node.";
 static const char EXIT_CODES[] =
-    "Exit codes, run apart: 0 done, even if the script failed; 1 a finding; 2 wrong usage or "
-    "unusable input; 3 stopped at a limit.";
+    "The exit code is 0 when done, even if the script failed; 1 for a finding; 2 for wrong usage "
+    "or "
+    "unusable input; 3 when stopped at a limit. Only run passes on the script's own code.";
 
 /* Prints `text` from column `at`, wrapped so that later lines start at `indent`. */
 static void print_wrapped(const char *text, int at, int indent) {
@@ -113,21 +118,29 @@ static void print_roff(const char *request, const char *text) {
     putchar('\n');
 }
 
+/* Appends the commands that take an option, or the one that does not. */
+static void add_scope(Buf *out, const Option *option) {
+    unsigned others = FOR_ALL & ~option->commands;
+    if (!others)
+        return;
+    bool one_other = !(others & (others - 1));
+    const char *separator = one_other ? " (not for " : " (for ";
+    for (const Command *command = COMMANDS; command->name; command++) {
+        if ((one_other ? others : option->commands) & command->bit) {
+            buf_printf(out, "%s%s", separator, *command->name ? command->name : "the viewer");
+            separator = ", ";
+        }
+    }
+    buf_putc(out, ')');
+}
+
 static void print_man_option(const Option *option) {
     Buf text = {0};
     add_spelling(&text, option);
     print_roff(".TP\n.B ", text.data);
     buf_truncate(&text, 0);
     buf_puts(&text, option->help);
-    const char *separator = " (for ";
-    for (const Command *command = COMMANDS; option->commands != FOR_ALL && command->name;
-         command++) {
-        if (option->commands & command->bit) {
-            buf_printf(&text, "%s%s", separator, *command->name ? command->name : "the viewer");
-            separator = ", ";
-        }
-    }
-    buf_puts(&text, option->commands == FOR_ALL ? "" : ")");
+    add_scope(&text, option);
     print_roff("", text.data);
     buf_done(&text);
 }
@@ -138,7 +151,8 @@ void manual_print_man_page(void) {
            ".SH NAME\nloopscope \\- %s\n.SH SYNOPSIS\n.B loopscope\n"
            "[\\fICOMMAND\\fR] [\\fIOPTION\\fR]... [\\fIFILE\\fR] [\\-\\- \\fIARG\\fR...]\n",
            TAGLINE);
-    print_roff(".SH DESCRIPTION\n", ABOUT_FILE);
+    print_roff(".SH DESCRIPTION\n", ABOUT_PROGRAM);
+    print_roff(".PP\n", ABOUT_FILE);
     puts(".SH COMMANDS");
     for (const Command *command = COMMANDS; command->name; command++) {
         add_synopsis(&text, command);
@@ -155,7 +169,7 @@ void manual_print_man_page(void) {
     }
     print_roff(".SH EXIT STATUS\n", EXIT_CODES);
     puts(".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nturns colour off\n"
-         ".TP\n.B EDITOR\nwhat the viewer edits a script with\n"
+         ".TP\n.B VISUAL, EDITOR\nwhat the viewer edits a script with (vi)\n"
          ".TP\n.B TMPDIR\nwhere a long trace is kept while it is open (/var/tmp)");
     for (const Command *command = COMMANDS; command->name; command++)
         add_examples(&text, command);

@@ -8,11 +8,11 @@ const Command COMMANDS[] = {
     {"", FOR_VIEW, command_view, 0, 0, false, "[FILE]",
      "watch it run; with no FILE, the lessons",
      "Opens the viewer, paused before the first step; press ? there for the keys. With no FILE it "
-     "lists the examples and lessons, and has a place to paste code. With no terminal it acts as "
-     "trace.",
+     "lists the examples and lessons, and has a place to paste code. With no terminal, or with "
+     "--json, it acts as trace.",
      "app.js\n--node server.js -- --port 3000\n--node -- npm test\n--browser page.js --click save"},
     {"run", FOR_RUN, command_run, 0, 0, true, "FILE",
-     "only its output and exit code, as node gives",
+     "only its output and exit code, like node",
      "Runs the script and passes its output through untouched. The exit code is the script's. There "
      "is no limit on events, time or output unless one is given.",
      "run app.js -- first second"},
@@ -29,9 +29,9 @@ const Command COMMANDS[] = {
      "record app.js -o app.loop\nrecord --until-fail 50 -o flaky.loop --node -- npm test"},
     {"why", FOR_WHY, command_why, 1, 2, false, "FILE A [B]",
      "why A ran when it did, or before B",
-     "A and B are each printed text, a function's name, FILE:LINE or an @id from trace; add #N for the Nth match. "
-     "For two, it gives the "
-     "rule that decided, and whether the order is guaranteed or a matter of timing.",
+     "For A alone, gives what scheduled it and what it waited behind. For two, gives the rule that "
+     "decided, and whether the order is guaranteed or a matter of timing. Each is printed text, a "
+     "function's name, FILE:LINE or an @id from trace; add #N for the Nth match.",
      "why app.js saved\nwhy app.js connect query --require-guaranteed"},
     {"findings", FOR_FINDINGS, command_findings, 0, 0, false, "FILE",
      "starvation, blocking, races, lost promises",
@@ -124,7 +124,7 @@ const Option OPTIONS[] = {
     {NULL, "max-script", "MB", OPTION_LIMIT, FOR_ALL, AT(max_script_mb),
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
     {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.max_runs),
-     "how many times explore may run the script, from 1 (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) ")", 0},
+     "runs of the script by explore (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; cannot be lifted)", 0},
 
     {.heading = "About"},
     {NULL, "help", NULL, OPTION_FLAG, FOR_ALL, AT(help), "this text, or a command's own", 'h'},

@@ -106,4 +106,6 @@ test('bash completes commands, their own options, and choices', () => {
   assert.equal(complete('why', '--re'), '--require-guaranteed');
   assert.equal(complete('run', '--re'), '');
   assert.equal(complete('diff', '--against', ''), 'node browser');
+  assert.equal(complete('diff', '--against', '='), 'node browser');
+  assert.equal(complete('--clock', '=', 'r'), 'real');
 });
