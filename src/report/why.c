@@ -2,6 +2,7 @@
 #include "report/why_subject.h"
 
 #include "base/text.h"
+#include "timeline/label.h"
 #include "timeline/order_rule.h"
 
 #include <string.h>
@@ -35,6 +36,15 @@ static const char *name_of(Teller *tell, uint32_t node) {
 
 static const TimelineTask *task_of(const Teller *tell, uint32_t node) {
     return timeline_task(tell->timeline, tell->graph->nodes[node].task);
+}
+
+/* A name that is not the one in the panels and in `trace` is introduced along with that one. */
+static const char *with_label(Teller *tell, const char *name, uint32_t node) {
+    Buf text = {0};
+    label_add_task(&text, tell->timeline, tell->graph->nodes[node].task, TIMELINE_NEVER);
+    const char *label = phrase_keep(&tell->words, &text);
+    return strstr(name, label) ? name
+                               : phrase_printf(&tell->words, "%s (shown as %s)", name, label);
 }
 
 static const char *time_of(Teller *tell, uint32_t event) {
@@ -214,7 +224,7 @@ static void explain(Answer *answer, const Timeline *timeline, WhySubject subject
     if (node != 0) {
         WhyHistory history = why_history(tell.graph, node, all);
         answer_add_blank(answer);
-        add_origin(&tell, name, node);
+        add_origin(&tell, with_label(&tell, name, node), node);
         add_wait(&tell, node, &history);
         answer_add_blank(answer);
         answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Chain of causes:");
@@ -242,7 +252,7 @@ static void add_verdict(Buf *out, const Order *order, const OrderDecision *decis
 /* One of the two, with the line that scheduled it. */
 static void add_party(Teller *tell, WhySubject subject, uint32_t node, uint32_t beside) {
     Phrases *words = &tell->words;
-    const char *name = order_name(words, tell->graph, node, beside);
+    const char *name = with_label(tell, order_name(words, tell->graph, node, beside), node);
     WhySubjectKind kind = why_subject_kind(tell->timeline, subject);
     if (kind == SUBJECT_CALLBACK) {
         if (node != 0) {

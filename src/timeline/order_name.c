@@ -1,5 +1,7 @@
 #include "timeline/order_name.h"
 
+#include "timeline/label.h"
+
 #include <string.h>
 
 uint32_t order_name_woken(const OrderGraph *graph, uint32_t node) {
@@ -30,14 +32,15 @@ static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t n
                              order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
     }
     if (graph->nodes[node].kind == KIND_PROMISE && order_name_is_hidden(graph, node)) {
-        return order_graph_is_join(graph, node) ? "Promise.all's job" : "a hidden promise job";
+        return order_graph_is_join(graph, node) ? phrase_task(words, task) : "a hidden promise job";
     }
     /* One event may call many listeners, so it does not go by the name of the first. */
     TraceString api = timeline_task(graph->timeline, task)->api;
     if (graph->nodes[node].kind == KIND_EVENT && api != 0) {
         return phrase_printf(words, "the %s event", phrase_string(words, api));
     }
-    if (graph->nodes[node].kind == KIND_AWAIT && timeline_task(graph->timeline, task)->name != 0) {
+    if (graph->nodes[node].kind == KIND_AWAIT &&
+        label_task_name(graph->timeline, task, TIMELINE_NEVER) != 0) {
         return phrase_printf(words, "the rest of %s", phrase_task(words, task));
     }
     if (node < graph->run_count) {
