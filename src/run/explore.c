@@ -238,7 +238,7 @@ static void on_step(uv_idle_t *step) {
     explore->observer(explore->context);
 }
 
-static const char *find_obstacle(const RunOptions *options) {
+const char *explore_obstacle(const RunOptions *options) {
     if (run_options_is_recording(options))
         return "a recording cannot be explored, as that runs the script anew: name the script";
     if (options->host == HOST_NODE)
@@ -262,7 +262,7 @@ static void release(Explore *explore) {
 
 Explore *explore_start(uv_loop_t *loop, const RunOptions *options, uint64_t max_runs,
                        RunObserver *observer, void *context, Buf *error) {
-    const char *obstacle = find_obstacle(options);
+    const char *obstacle = explore_obstacle(options);
     if (obstacle) {
         buf_puts(error, obstacle);
         return NULL;

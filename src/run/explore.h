@@ -42,6 +42,8 @@ typedef struct {
 
 typedef struct Explore Explore;
 
+/* Why a run with these options cannot be explored, or NULL if it can. */
+const char *explore_obstacle(const RunOptions *options);
 /* Never blocks. `observer` is called from `loop` after each run, the last time with a status other
  * than EXPLORE_RUNNING, and may call explore_free(). What `options` borrows must outlive the
  * exploration; its schedule, detail and output settings are ignored. `max_runs` may be 0 for the

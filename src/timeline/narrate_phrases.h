@@ -140,7 +140,7 @@
     X(ERROR_REJECTION, "Nothing handles the rejection {text}.", "With the microtasks drained it counts as unhandled, which ends the program.") \
     X(ERROR_BROWSER, "Nothing handles {text}.", "A browser reports it in the console, and carries on.") \
     X(ERROR_CAUGHT, "Nothing catches {text}, but the program listens for such errors.", "So it carries on.") \
-    X(ERROR_SYNTAX, "The script does not parse: {text}", "") \
+    X(ERROR_SYNTAX, "The script does not load: {text}", "") \
     X(ERROR_UNSUPPORTED, "{text}", "") \
     X(FINISH, "The program {ending}.", "") \
     X(FINISH_BROWSER, "The run is over.", "") \

@@ -225,11 +225,16 @@ test('a missing file is one line', async (t) => {
   await term.sees(/\n(\$ )?loopscope: [^\n]*absent\.js[^\n]*\nstatus 2\n/);
 });
 
+test('--json prints the trace, though there is a terminal', async (t) => {
+  const term = terminal(t, '$L --json -e 1; echo "status $?"');
+  await term.sees(/"finish"[^]*status 0/);
+});
+
 test('e mends a syntax error in the editor and runs again', async (t) => {
   const term = terminal(t, `EDITOR='sed -i s/@/7/' $L 'a b.js'`, {
     'a b.js': 'console.log(6 * @)',
   });
-  await term.sees(/Syntax error[^]*a b\.js:1:17/);
+  await term.sees(/does not load[^]*a b\.js:1:17/);
   term.press('e');
   await term.sees(/6 \* 7/);
   term.press('End');
@@ -263,6 +268,24 @@ test('--watch runs again when an editor replaces the file', async (t) => {
   fs.writeFileSync(path.join(term.folder, 'new'), 'console.log(6 * 7)');
   fs.renameSync(path.join(term.folder, 'new'), path.join(term.folder, 'a.js'));
   await term.sees(/│ +42 /);
+});
+
+test('an edit under --watch leaves the run before it to compare with', async (t) => {
+  const term = terminal(t, `EDITOR='sed -i s/old/new/' $L --watch a.js`, {
+    'a.js': 'console.log("old")',
+  });
+  await term.sees(/step 0\/\d+ /);
+  term.press('e');
+  await term.sees(/log\("new"\)[^]*The file has changed/);
+  term.press('d', 'previous', 'Enter');
+  await term.sees(/\| new +\| old/);
+});
+
+test('a recording offers no key that needs the script', async (t) => {
+  const term = terminal(t, '$L record -e 1 -o a.loop; $L a.loop');
+  await term.sees(/step 0\/\d+ [^]*Tab panel  (?!e edit)/);
+  term.press('x');
+  await term.sees(/a recording cannot be explored/);
 });
 
 test('s saves a recording, and asks before replacing one', async (t) => {

@@ -301,6 +301,42 @@ static void long_work_shows_that_it_is_under_way(void **state) {
     assert_shows(driver, "Looking through");
     driver_pass(driver, SESSION_FRAME_MS);
     assert_shows(driver, "─ Findings ─");
+
+    driver_press(driver, "Esc");
+    session_key(driver->session, (Key){.code = 'w'});
+    assert_shows(driver, "Looking through");
+    driver_pass(driver, 3 * (uint64_t)SESSION_FRAME_MS);
+    assert_shows(driver, "─ Why ─");
+    driver_close(driver);
+}
+
+static void variables_gives_way_to_long_lines_until_it_is_asked_for(void **state) {
+    (void)state;
+    static const char line[] = "setTimeout(() => console.log('a line of ordinary length'), 5);";
+    Driver *driver = driver_open(line, 120, 36);
+    assert_shows(driver, line);
+    assert_hides(driver, "Variables");
+    driver_press(driver, "v");
+    assert_shows(driver, "Variables");
+    assert_shows(driver, "Phase ring");
+    driver_close(driver);
+
+    driver = driver_open(line, 160, 36);
+    assert_shows(driver, line);
+    assert_shows(driver, "Variables");
+    driver_close(driver);
+}
+
+static void why_tells_what_the_panels_call_a_callback(void **state) {
+    (void)state;
+    Driver *driver = driver_open("(async function load() {\n"
+                                 "  await new Promise((resolve) => setTimeout(resolve, 5));\n"
+                                 "})()",
+                                 100, 36);
+    driver_press(driver, "↓*2");
+    assert_shows(driver, "timeout:2 moves");
+    driver_press(driver, "w");
+    assert_shows(driver, "load's timer (shown as timeout:2) is");
     driver_close(driver);
 }
 
@@ -366,6 +402,8 @@ int main(void) {
         cmocka_unit_test(enter_on_a_line_goes_to_its_next_run_or_else_its_last),
         cmocka_unit_test(the_timeline_keeps_what_is_to_come_until_it_is_entered),
         cmocka_unit_test(long_work_shows_that_it_is_under_way),
+        cmocka_unit_test(variables_gives_way_to_long_lines_until_it_is_asked_for),
+        cmocka_unit_test(why_tells_what_the_panels_call_a_callback),
         cmocka_unit_test(any_keys_at_any_size_leave_a_sound_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

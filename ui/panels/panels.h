@@ -4,6 +4,8 @@
 #include "ui/view/scene.h"
 
 void panel_source(Scene *scene, Rect area);
+/* The width, borders included, at which the main script's code shows whole. */
+int panel_source_wanted_cols(Scene *scene);
 void panel_stack(Scene *scene, Rect area);
 void panel_apis(Scene *scene, Rect area);
 void panel_variables(Scene *scene, Rect area);

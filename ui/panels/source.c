@@ -6,7 +6,12 @@
 #include <sys/param.h>
 
 enum {
-    TITLE_COLS = 12
+    TITLE_COLS = 12,
+    /* The borders, the marks and a line's number. */
+    MARGIN_COLS = 6,
+    /* Longer lines are rare enough to scroll, and a file's first lines are a fair sample. */
+    MAX_WANTED_CODE_COLS = 72,
+    MEASURED_LINES = 200,
 };
 
 /* The line that the panel is turned to, and how it is pointed at. */
@@ -74,6 +79,21 @@ static CodeLine code_at(Scene *scene, TraceSite site, const Marker *marker) {
         .open = syntax_open_at(scene->syntax, site.file, site.line),
         .column = marker->glyph && site.line == marker->site.line ? marker->site.column : 0,
     };
+}
+
+int panel_source_wanted_cols(Scene *scene) {
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (!begin || !has_source(scene, begin->site))
+        return 0;
+    TraceString file = begin->site.file;
+    uint32_t count = MIN(timeline_source_line_count(scene->timeline, file), MEASURED_LINES);
+    int cols = 0;
+    for (uint32_t number = 1; number <= count; number++) {
+        CodeLine line = code_at(scene, (TraceSite){file, number, 1}, &(Marker){0});
+        int code_cols = code_line_code_cols(&line, MAX_WANTED_CODE_COLS);
+        cols = MAX(cols, code_cols);
+    }
+    return MARGIN_COLS + cols;
 }
 
 /* The marked line moves aside by itself to show its statement, unless the user has moved them all.

@@ -131,7 +131,7 @@ static void toggle_all_panels(Session *session) {
 }
 
 static void restart(Session *session) {
-    if (run_options_is_recording(&session->config.run))
+    if (session->is_recording)
         session_go(session, 0);
     else
         session_restart(session);

@@ -85,7 +85,7 @@ static int start_other(Comparison *comparison, Buf *error) {
     TraceHost host = HOST_COUNT - 1;
     while (host && strcmp(comparison->name, trace_host_word(host)) != 0)
         host--;
-    if (host && run_options_is_recording(&options)) {
+    if (host && session->is_recording) {
         buf_puts(error, "A recording cannot be run again: compare it with a file.");
         return -1;
     }

@@ -103,6 +103,9 @@ static void on_confirmed(void *context, Session *session, const char *text) {
 }
 
 void session_open_explore(Session *session) {
-    session_ask(session, "Run the script many times, side effects and all? (Y/n)", "", on_confirmed,
-                NULL);
+    if (session->explore_obstacle)
+        session_say(session, "Not here: %s.", session->explore_obstacle);
+    else
+        session_ask(session, "Run the script many times, side effects and all? (Y/n)", "",
+                    on_confirmed, NULL);
 }

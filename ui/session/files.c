@@ -40,7 +40,7 @@ void session_edit(Session *session) {
     TraceSite site = session_shown_site(session);
     const char *shown = timeline_string(session->timeline, site.file);
     session_go(session, session->step);
-    if (run_options_is_recording(options)) {
+    if (session->is_recording) {
         session_say(session, "This is a recording, so there is no script to edit and run.");
     } else if (!options->source) {
         const char *path = access(shown, F_OK) == 0 ? shown : options->path;
@@ -70,15 +70,14 @@ static int read_edited_copy(Session *session) {
     return status;
 }
 
+/* Under --watch it is the save that runs a file again: a second run would push out the previous. */
 void session_edited(Session *session, int64_t exit_status) {
     if (exit_status != 0) {
         session_say(session, "The editor failed with status %d. $VISUAL or $EDITOR names it.",
                     (int)exit_status);
-    } else if (!session->edited_copy || read_edited_copy(session) == 0) {
-        /* A schedule was for the old script. */
-        session->config.run.schedule = NULL;
+    } else if (session->edited_copy ? read_edited_copy(session) == 0 : !session->watch) {
         session_say(session, "This is a new run, of the script as you left it.");
-        session_restart(session);
+        session_restart_changed(session);
     }
     session_drop_edited_copy(session);
 }
@@ -124,7 +123,7 @@ static void on_path(void *context, Session *session, const char *text) {
 void session_save(Session *session) {
     Buf *path = &session->save_path;
     const char *script = session->config.run.path;
-    if (!path->len && run_options_is_recording(&session->config.run)) {
+    if (!path->len && session->is_recording) {
         buf_puts(path, script);
     } else if (!path->len) {
         const char *name = script && strchr(basename(script), '.') ? basename(script) : "trace.";

@@ -48,6 +48,8 @@ struct Session {
     uv_loop_t *loop;
     SessionHost host;
     SessionConfig config;
+    bool is_recording;
+    const char *explore_obstacle; /* NULL if the script can be explored */
     /* What `config.run` borrows once it has been changed here. */
     char *source, *schedule;
     char *edited_copy; /* the temporary file of a script that has none of its own */
@@ -82,6 +84,7 @@ struct Session {
     bool all_panels;
     Breakpoints breakpoints;
     Buf search;
+    Buf rival; /* the name that W was last asked to compare with */
 
     Layer *layers;
     size_t layer_count, layer_capacity;
@@ -97,6 +100,8 @@ struct Session {
 /* session.c */
 /* Runs the program again; on failure it says why, and keeps the old run. */
 void session_restart(Session *session);
+/* The same after an edit, which leaves any schedule behind: that was for the old script. */
+void session_restart_changed(Session *session);
 /* Makes the steps anew if the panels or the folding call for others. */
 void session_fit_steps(Session *session);
 /* Brings the steps up to the timeline, or some way towards it. */

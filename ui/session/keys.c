@@ -142,6 +142,13 @@ void keys_add_names(Buf *out, Action action) {
     }
 }
 
+static bool is_hinted(size_t nth, unsigned contexts) {
+    static const unsigned ruled_out_by[ACTION_COUNT] = {[ACTION_RESTART] = HINTS_RECORDING,
+                                                        [ACTION_EDIT] = HINTS_RECORDING,
+                                                        [ACTION_EXPLORE] = HINTS_UNSTEERABLE};
+    return (hints[nth].contexts & contexts) && !(ruled_out_by[hints[nth].first] & contexts);
+}
+
 /* Appends one hint, and returns the columns that it takes with its gap. */
 static int add_hint(Buf *out, size_t nth) {
     size_t start = out->len;
@@ -158,10 +165,10 @@ void keys_add_hints(Buf *out, unsigned contexts, int width) {
     Buf kept = {0};
     width += CANVAS_HINT_GAP_COLS;
     for (size_t i = optional; i < COUNT_OF(hints); i++)
-        width -= hints[i].contexts & contexts ? add_hint(&kept, i) : 0;
+        width -= is_hinted(i, contexts) ? add_hint(&kept, i) : 0;
     for (size_t i = 0; i < optional; i++) {
         size_t len = out->len;
-        int needed = hints[i].contexts & contexts ? add_hint(out, i) : 0;
+        int needed = is_hinted(i, contexts) ? add_hint(out, i) : 0;
         if (needed > width)
             buf_truncate(out, len);
         else

@@ -67,10 +67,12 @@ typedef enum {
     HINTS_ALONE = 1 << 4,
     HINTS_FROM_HOME = 1 << 5,
     /* So may these. */
-    HINTS_SOURCE = 1 << 6,    /* the source panel has the focus */
-    HINTS_CALLBACKS = 1 << 7, /* a panel whose items lead to callbacks has */
-    HINTS_FOLDED = 1 << 8,    /* the step stands for many */
-    HINTS_WAITING = 1 << 9,   /* the program has yet to make the next step */
+    HINTS_SOURCE = 1 << 6,       /* the source panel has the focus */
+    HINTS_CALLBACKS = 1 << 7,    /* a panel whose items lead to callbacks has */
+    HINTS_FOLDED = 1 << 8,       /* the step stands for many */
+    HINTS_WAITING = 1 << 9,      /* the program has yet to make the next step */
+    HINTS_RECORDING = 1 << 10,   /* there is no script to run again */
+    HINTS_UNSTEERABLE = 1 << 11, /* its timing cannot be explored */
 } HintContext;
 
 enum {

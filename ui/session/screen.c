@@ -57,9 +57,12 @@ static const char *hints_of(Session *session) {
         context = HINTS_FOCUSED;
     else if (focus)
         context = HINTS_FOCUSED | (focus == PANEL_SOURCE ? HINTS_SOURCE : HINTS_CALLBACKS);
-    keys_add_hints(&session->hints,
-                   context | (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE),
-                   session->canvas.columns - 2);
+    context |= session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE;
+    if (session->is_recording)
+        context |= HINTS_RECORDING;
+    if (session->explore_obstacle)
+        context |= HINTS_UNSTEERABLE;
+    keys_add_hints(&session->hints, context, session->canvas.columns - 2);
     return buf_text(&session->hints);
 }
 

@@ -2,6 +2,7 @@
 #include "ui/session/internal.h"
 
 #include "base/mem.h"
+#include "run/explore.h"
 #include "ui/teach/teach.h"
 
 #include <stdlib.h>
@@ -76,6 +77,11 @@ void session_restart(Session *session) {
     session->host.wake(session->host.context);
 }
 
+void session_restart_changed(Session *session) {
+    session->config.run.schedule = NULL;
+    session_restart(session);
+}
+
 /* Someone who was looking at the end wants to see how it ends now, even if a save in between did
  * not parse. */
 static void on_saved(void *context) {
@@ -85,7 +91,7 @@ static void on_saved(void *context) {
         session->watches_end =
             session->following || (session->step && session->step == steps_last(session->steps));
     session_say(session, "The file has changed, so this is a new run.");
-    session_restart(session);
+    session_restart_changed(session);
     session->following = session->watches_end;
     session->playing = !session->watches_end && session->config.play;
 }
@@ -96,6 +102,8 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
     session->host = host;
     session->config = *config;
     session->config.run.variables = true;
+    session->is_recording = run_options_is_recording(&config->run);
+    session->explore_obstacle = explore_obstacle(&config->run);
     session->settings = (ViewSettings){.speed = config->speed > 0 ? config->speed : 1,
                                        .selected = VIEW_NO_ITEM,
                                        .breakpoints = &session->breakpoints};
@@ -148,8 +156,8 @@ void session_free(Session *session) {
     free(session->question.label);
     free(session->source);
     free(session->schedule);
-    Buf *texts[] = {&session->search, &session->message, &session->status, &session->hints,
-                    &session->save_path};
+    Buf *texts[] = {&session->search, &session->rival, &session->message,
+                    &session->status, &session->hints, &session->save_path};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         buf_done(texts[i]);
     free(session);

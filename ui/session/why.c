@@ -7,9 +7,21 @@
 #include "timeline/label.h"
 
 enum {
-    /* The findings of fewer events than this take less than a frame. */
+    /* An answer about fewer events than this takes less than a frame. */
     EVENTS_WORTH_A_WORD = 200000
 };
+
+/* Each answer reads the whole trace in one go, so on a long one the screen first says so. */
+static void work_out(Session *session, void (*answer)(Session *session)) {
+    uint32_t count = timeline_count(session->timeline);
+    if (count < EVENTS_WORTH_A_WORD) {
+        answer(session);
+        return;
+    }
+    session_play(session, false);
+    session_say(session, "Looking through %u events…", count);
+    session->chore = (Chore){.work = answer};
+}
 
 /* The selected line or callback, or else the step's. Says so if there is none. */
 static bool find_subject(Session *session, WhySubject *subject) {
@@ -34,13 +46,17 @@ static void show(Session *session, Answer *answer) {
     answer_done(answer);
 }
 
-void session_open_why(Session *session) {
+static void show_why(Session *session) {
     WhySubject subject;
     if (!find_subject(session, &subject))
         return;
     Answer answer = {0};
     why_explain(&answer, session->timeline, subject);
     show(session, &answer);
+}
+
+void session_open_why(Session *session) {
+    work_out(session, show_why);
 }
 
 /* The start of the callback shown before the one around `event`, or TIMELINE_NEVER. */
@@ -54,8 +70,8 @@ static uint32_t callback_before(const Session *session, uint32_t event) {
     return TIMELINE_NEVER;
 }
 
-static void on_other(void *context, Session *session, const char *name) {
-    (void)context;
+static void show_why_before(Session *session) {
+    const char *name = buf_text(&session->rival);
     WhySubject subject;
     if (!find_subject(session, &subject))
         return;
@@ -73,10 +89,17 @@ static void on_other(void *context, Session *session, const char *name) {
     buf_done(&error);
 }
 
+static void on_rival(void *context, Session *session, const char *name) {
+    (void)context;
+    buf_truncate(&session->rival, 0);
+    buf_puts(&session->rival, name);
+    work_out(session, show_why_before);
+}
+
 void session_open_why_before(Session *session) {
     WhySubject subject;
     if (find_subject(session, &subject))
-        session_ask(session, "Against (name or output; Enter for the one before):", "", on_other,
+        session_ask(session, "Against (name or output; Enter for the one before):", "", on_rival,
                     NULL);
 }
 
@@ -126,12 +149,5 @@ static void show_findings(Session *session) {
 }
 
 void session_open_findings(Session *session) {
-    uint32_t count = timeline_count(session->timeline);
-    if (count < EVENTS_WORTH_A_WORD) {
-        show_findings(session);
-        return;
-    }
-    session_go(session, session->step);
-    session_say(session, "Looking through %u events…", count);
-    session->chore = (Chore){.work = show_findings};
+    work_out(session, show_findings);
 }

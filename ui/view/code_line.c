@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -15,6 +16,19 @@ static size_t place_at(const CodeLine *line) {
     for (uint32_t column = 1; column < line->column && at < line->text.len; column++)
         at += (size_t)text_next(line->text.text + at, line->text.len - at).len_bytes;
     return at;
+}
+
+int code_line_code_cols(const CodeLine *line, int max_cols) {
+    TimelineText text = {line->text.text, MIN(line->text.len, (size_t)max_cols * MB_LEN_MAX)};
+    SyntaxOpen open = line->open;
+    size_t end = 0;
+    for (size_t at = 0; at < text.len;) {
+        SyntaxToken token = syntax_next(text, at, &open);
+        at += token.len;
+        if (token.role != ROLE_COMMENT)
+            end = at;
+    }
+    return (int)MIN(text_width(text.text, end), (size_t)max_cols);
 }
 
 int code_line_max_shift(const CodeLine *line, int width) {

@@ -10,6 +10,8 @@ typedef struct {
     uint32_t column; /* the place of interest, in characters from 1; or 0 */
 } CodeLine;
 
+/* The columns up to the end of its code, which a last comment is not; `max_cols` at most. */
+int code_line_code_cols(const CodeLine *line, int max_cols);
 /* How many columns must be left off its start for the place of interest to show in `width`. */
 int code_line_shift(const CodeLine *line, int width);
 /* How many would bring its end into view. */

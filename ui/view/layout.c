@@ -79,9 +79,20 @@ static void split_queues(Layout *layout, PanelSet panels) {
     macro->height -= micro->height - shared;
 }
 
-static PanelSet panels_that_fit(Rect body) {
-    PanelSet panels = ALL_PANELS;
-    if (body.width < COLUMNS_FOR_VARIABLES)
+/* The width of Call stack, and of Web APIs. */
+static int side_cols_in(int columns, bool crowded) {
+    return crowded ? columns / 8 + 6 : columns / 7 + 8;
+}
+
+static int variables_cols_in(int columns) {
+    return columns * 2 / 9;
+}
+
+static PanelSet panels_that_fit(Rect body, const LayoutRequest *request) {
+    PanelSet panels = ALL_PANELS & ~request->spared;
+    int left_cols = body.width - 2 * side_cols_in(body.width, true) - variables_cols_in(body.width);
+    bool cuts_source = left_cols < request->source_cols && request->guest != PANEL_VARIABLES;
+    if (body.width < COLUMNS_FOR_VARIABLES || cuts_source)
         panels &= ~PANEL_BIT(PANEL_VARIABLES);
     if (body.height < BODY_ROWS_FOR_HISTORY)
         panels &= ~HISTORY_PANELS;
@@ -129,19 +140,18 @@ static int loop_rows_in(int rows) {
 static void place_bands(Layout *layout, const LayoutRequest *request) {
     Rect body = layout->body;
     int columns = body.width;
-    PanelSet fitting = panels_that_fit(body) & ~request->spared;
+    PanelSet fitting = panels_that_fit(body, request);
     PanelSet panels = request->panels ? request->panels & (fitting | ~HISTORY_PANELS) : fitting;
     PanelId guest = has(panels, request->guest) ? PANEL_NONE : request->guest;
     if (guest)
         panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING));
 
-    bool crowded = has(panels, PANEL_VARIABLES) && has(panels, PANEL_APIS);
-    int side = crowded ? columns / 8 + 6 : columns / 7 + 8;
+    int side = side_cols_in(columns, has(panels, PANEL_VARIABLES) && has(panels, PANEL_APIS));
     Band program = {0};
     add(&program, has(panels, PANEL_SOURCE), PANEL_SOURCE, 0);
     add(&program, has(panels, PANEL_STACK), PANEL_STACK, side);
     add(&program, has(panels, PANEL_APIS), PANEL_APIS, side);
-    add(&program, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, columns * 2 / 9);
+    add(&program, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, variables_cols_in(columns));
 
     Band loop = {0};
     add(&loop, guest, guest, 0);

@@ -1,5 +1,4 @@
-/* Where each panel goes. It depends on the size and the request alone, never on what a panel holds.
- */
+/* Where each panel goes. It depends on the size and the request alone, never on the step. */
 #pragma once
 
 #include "ui/draw/canvas.h"
@@ -33,6 +32,7 @@ typedef struct {
     PanelSet spared;  /* of those that fit, these have nothing to show */
     PanelId guest;    /* shown even if that takes the place of others */
     PanelId zoomed;   /* fills the screen */
+    int source_cols;  /* wanted for the source panel; Variables gives way to it */
     int caption_rows; /* wanted under the panels; they give way down to their own minimum */
     bool no_hints;    /* give the last row to the panels */
 } LayoutRequest;

@@ -107,6 +107,19 @@ static void draw_flight(Scene *scene) {
                   LIT(scene_task_style(scene, task, false).role), " %s ", scene_label(scene, task));
 }
 
+static const char *error_title(TraceReason reason) {
+    switch (reason) {
+    case REASON_SYNTAX: /* or an import that is not found */
+        return "The script does not load";
+    case REASON_UNSUPPORTED:
+        return "Not available here";
+    case REASON_REJECTION:
+        return "Unhandled rejection";
+    default:
+        return "Uncaught error";
+    }
+}
+
 /* The console is too narrow for an error's code and caret, so its own step shows it on a card. */
 static void draw_error(Scene *scene) {
     const TraceEvent *error = &scene->event;
@@ -115,10 +128,7 @@ static void draw_error(Scene *scene) {
     if (error->type != TRACE_ERROR || error->caught || scene->settings->focus || !below.width ||
         scene->settings->layout.zoomed)
         return;
-    const char *title =
-        error->reason == REASON_REJECTION ? "Unhandled rejection" : "Uncaught error";
-    if (error->reason == REASON_SYNTAX || error->reason == REASON_UNSUPPORTED)
-        title = error->reason == REASON_SYNTAX ? "Syntax error" : "Not in the built-in loop";
+    const char *title = error_title(error->reason);
     int height = MAX(below.height, MIN_ERROR_ROWS);
     Rect card = {body.x, below.y + below.height - height, body.width, height};
     Rect inside = rect_inset(canvas_box(scene->canvas, card, PLAIN(ROLE_ERROR), title), 1, 0);
@@ -152,6 +162,7 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
     LayoutRequest request = settings->layout;
+    request.source_cols = panel_source_wanted_cols(scene);
     if (begin && (begin->host == HOST_NODE || begin->detail != DETAIL_FULL))
         request.spared |= PANEL_BIT(PANEL_VARIABLES);
     scene->departure = scene->arrival = (ScenePoint){0};
