@@ -3,23 +3,8 @@
 #include "ui/term/app.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-static bool has_screen(void) {
-    const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && terminal && *terminal && strcmp(terminal, "dumb") != 0;
-}
 
 int command_view(const CliArgs *args) {
-    if (!has_screen() || args->json) {
-        if (!args->run.path && !args->run.args[0])
-            return cli_fail("%s; name a FILE, or see --help",
-                            args->json ? "--json needs a script"
-                                       : "the list of examples needs a terminal");
-        return command_trace(args);
-    }
     if (args->watch && (args->run.source || run_options_is_recording(&args->run)))
         return cli_fail("--watch needs a script that is in a file");
     AppConfig config = {

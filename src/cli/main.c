@@ -35,6 +35,9 @@ static void fall_back_to_trace(CommandLine *line) {
 }
 
 static int run_command(CommandLine *line) {
+    bool names_program = line->operand_count || line->given.eval || line->given.args.run.args[0];
+    if (line->command->bit == FOR_VIEW && !names_program && !has_terminal())
+        return cli_fail("the list of lessons needs a terminal; name a FILE, or see --help");
     Prepared prepared;
     fall_back_to_trace(line);
     int status = prepare_args(&prepared, line);

@@ -140,7 +140,9 @@ static void print_man_option(const Option *option) {
     print_roff(".TP\n.B ", text.data);
     buf_truncate(&text, 0);
     buf_puts(&text, option->help);
-    add_scope(&text, option);
+    /* --manual goes with no command, and has nothing to do with the viewer. */
+    if (option->offset != offsetof(Given, manual))
+        add_scope(&text, option);
     print_roff("", text.data);
     buf_done(&text);
 }

@@ -98,6 +98,11 @@ static bool starts_with_file(const CommandLine *line, const RunOptions *run) {
             access(line->operands[0], F_OK) == 0);
 }
 
+/* Whether FILE is more likely a command that we do not have, such as "help" or "trce". */
+static bool is_stray_word(const RunOptions *run) {
+    return run->path && !run->source && !strpbrk(run->path, "./-") && access(run->path, F_OK) < 0;
+}
+
 static int check_operands(const CliArgs *args, const Command *command) {
     const RunOptions *run = &args->run;
     bool has_program = run->path || (run->host == HOST_NODE && run->args[0]);
@@ -108,11 +113,10 @@ static int check_operands(const CliArgs *args, const Command *command) {
     if (!has_program || args->operand_count < command->min_operands)
         return cli_fail("usage: loopscope %s%s%s (see --help)", command->name,
                         *command->name ? " " : "", *command->name ? command->usage : "--node FILE");
+    if (command->bit & (FOR_VIEW | FOR_TRACE) && is_stray_word(run))
+        return cli_fail("%s is neither a command nor a file (see --help)", run->path);
     if (args->operand_count <= command->max_operands)
         return 0;
-    if (command->bit & (FOR_VIEW | FOR_TRACE) && run->path && !run->source &&
-        access(run->path, F_OK) < 0)
-        return cli_fail("%s is neither a command nor a file (see --help)", run->path);
     return cli_fail("unexpected argument '%s' (a script's own arguments go after --)",
                     args->operands[command->max_operands]);
 }
@@ -148,11 +152,22 @@ static int choose_program(Prepared *prepared, const CommandLine *line) {
     return status;
 }
 
+/* What on the command line cannot do without running FILE, or NULL. */
+static const char *find_need_for_script(const CliArgs *args, const Command *command) {
+    if (command->refuses_recording)
+        return command->name;
+    if (args->run.schedule)
+        return "--schedule";
+    if (args->against)
+        return "--against";
+    /* The host may be meant for diff's other file. */
+    if (args->run.host == HOST_BUILTIN || command->bit == FOR_DIFF)
+        return NULL;
+    return args->run.host == HOST_NODE ? "--node" : "--browser";
+}
+
 static int check_recording(const CliArgs *args, const Command *command) {
-    const char *needs_script = command->refuses_recording ? command->name
-                               : args->run.schedule       ? "--schedule"
-                               : args->against            ? "--against"
-                                                          : NULL;
+    const char *needs_script = find_need_for_script(args, command);
     if (needs_script && run_options_is_recording(&args->run))
         return cli_fail("%s has to run the script, and %s is a recording", needs_script,
                         args->run.path);

@@ -95,6 +95,8 @@ test('what has to run the script refuses a recording', () => {
     ['explore'],
     ['diff', '--against', 'node'],
     ['trace', '--schedule', 'default'],
+    ['trace', '--browser'],
+    ['findings', '--node'],
     ['record', '--until-fail', '2', '-o', 'y.loop'],
   ]) {
     const { status, stderr } = loopscope([...args, 'app.loop'], { cwd });

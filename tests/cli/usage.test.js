@@ -28,6 +28,8 @@ const refusals = [
   [['run', 'app.js', '--json'], /--json does not apply to run/],
   [['run', 'app.js', 'extra'], /unexpected argument 'extra'.*after --/],
   [['trce', 'app.js'], /trce is neither a command nor a file/],
+  [['help'], /help is neither a command nor a file/],
+  [['--play'], /needs a terminal; name a FILE/],
   [['trace'], /usage: loopscope trace FILE/],
   [['why', 'app.js'], /usage: loopscope why FILE A \[B\]/],
   [['trace', '--', 'npm', 'test'], /add --node/],

@@ -283,9 +283,9 @@ test('an edit under --watch leaves the run before it to compare with', async (t)
 
 test('a recording offers no key that needs the script', async (t) => {
   const term = terminal(t, '$L record -e 1 -o a.loop; $L a.loop');
-  await term.sees(/step 0\/\d+ [^]*Tab panel  (?!e edit)/);
+  await term.sees(/step 0\/\d+ [^]*Tab panel {2}(?!e edit)/);
   term.press('x');
-  await term.sees(/a recording cannot be explored/);
+  await term.sees(/A recording cannot be explored/);
 });
 
 test('s saves a recording, and asks before replacing one', async (t) => {

@@ -229,6 +229,8 @@ static void why_explains_the_step_and_compares_it(void **state) {
 static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
     (void)state;
     Driver *driver = driver_open("../cases/races/timeout-vs-immediate.js", 120, 36);
+    driver_press(driver, "d previous Enter");
+    assert_shows(driver, "This is the first run");
     driver_press(driver, "x Enter");
     driver_wait_for(driver, "Output 2");
     driver_press(driver, "↓ Enter End");

@@ -112,9 +112,15 @@ static void on_name(void *context, Session *session, const char *name) {
     (void)context;
     if (!*name)
         return;
+    bool wants_previous = strcmp(name, "previous") == 0;
+    if (wants_previous && !has_previous(session)) {
+        session_say(session, session->previous ? "The previous run was left before its end."
+                                               : "This is the first run: r and e make another.");
+        return;
+    }
     Comparison *comparison = mem_alloc(1, sizeof *comparison);
     *comparison = (Comparison){.session = session, .name = mem_strdup(name)};
-    if (strcmp(name, "previous") == 0 && has_previous(session)) {
+    if (wants_previous) {
         comparison->timeline = session->previous;
     } else if (start_other(comparison, &session->message) < 0) {
         release(comparison);

@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "run/explore.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,8 +104,9 @@ static void on_confirmed(void *context, Session *session, const char *text) {
 }
 
 void session_open_explore(Session *session) {
-    if (session->explore_obstacle)
-        session_say(session, "Not here: %s.", session->explore_obstacle);
+    const char *obstacle = session->explore_obstacle;
+    if (obstacle)
+        session_say(session, "%c%s.", toupper((unsigned char)*obstacle), obstacle + 1);
     else
         session_ask(session, "Run the script many times, side effects and all? (Y/n)", "",
                     on_confirmed, NULL);
