@@ -60,6 +60,9 @@ static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t
 }
 
 void findings_seek_rejections(Inquiry *inquiry) {
+    if (!inquiry->graph->rejected) {
+        return;
+    }
     for (uint32_t at = 0, count = timeline_count(inquiry->timeline); at < count; at++) {
         TraceEvent event = timeline_event(inquiry->timeline, at);
         if (event.type == TRACE_ERROR && event.reason == REASON_REJECTION) {

@@ -189,6 +189,7 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
 
 static void on_error(Builder *builder, const TraceEvent *event) {
     OrderGraph *graph = builder->graph;
+    graph->rejected |= event->reason == REASON_REJECTION;
     if (!event->caught) {
         flag_actor(builder, NODE_PRINTS);
     } else if (event->reason != REASON_REJECTION && graph->host != HOST_BROWSER &&
