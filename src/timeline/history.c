@@ -122,9 +122,11 @@ static void name_task(TimelineTask *task, const TraceEvent *event, uint32_t inde
     if (task->named_at != TIMELINE_NEVER && (!task->internal || event->internal))
         return;
     task->named_at = index;
-    task->internal = event->internal;
-    if (event->name)
+    /* A task of Node's that turns out to call the user's function goes by that, even if nameless.
+     */
+    if (event->name || (task->internal && !event->internal))
         task->name = event->name;
+    task->internal = event->internal;
     if (event->site.file)
         task->function_site = event->site;
 }

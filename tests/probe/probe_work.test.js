@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { describe, it } = require('node:test');
-const { outputOf, scratch } = require('../support/loopscope.js');
+const { loopscope, outputOf, scratch } = require('../support/loopscope.js');
 const { needsProbe, traceNode } = require('./support.js');
 
 const trace = (source, ...options) => traceNode({ 'app.js': source }, [...options, 'app.js']);
@@ -90,6 +90,15 @@ describe('kinds of work', needsProbe, () => {
       );
     });
   }
+
+  it('an anonymous listener goes by its line, not by the function of Node’s that calls it', () => {
+    const source = `const server = require('net').createServer();
+      server.listen(0, '127.0.0.1', () => { console.log('up'); server.close(); });`;
+    const { stdout } = loopscope(['trace', '--node', 'app.js'], {
+      cwd: scratch({ 'app.js': source }),
+    });
+    assert.match(stdout, /\+ tick:2 .*\n +\| up\n/);
+  });
 
   it('a stream that has stopped reading does not hold the loop', () => {
     const { tasks } = trace(`process.stdin.on('data', () => {}).pause();`);
