@@ -96,6 +96,7 @@ const MISSING = {
   "require('express');": "the package 'express'",
   "fetch('/');": 'fetch',
   'new ReadableStream();': 'ReadableStream',
+  'WebAssembly.instantiate(new Uint8Array(8));': 'WebAssembly.instantiate',
   'process.stdin;': 'process.stdin',
 };
 

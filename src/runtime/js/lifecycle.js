@@ -1,7 +1,7 @@
 // How a run ends in Node's model: uncaught errors, rejections, the process's events, the exit code.
 'use strict';
 
-const { binding } = require('./native');
+const { binding, classOf, proxyDetails } = require('./native');
 
 /** @import { Site, Tasks } from './bindings' */
 
@@ -115,22 +115,39 @@ function uncaught(error, site, fromPromise) {
 }
 
 /**
- * What V8 calls an object when it may not run the object's own toString.
+ * A property's value, read without running a getter or a proxy.
+ * @param {any} object
+ * @param {PropertyKey} key
+ * @returns {any}
+ */
+function peek(object, key) {
+  if (Object(object) !== object || proxyDetails(object)) return undefined;
+  const own = Object.getOwnPropertyDescriptor(object, key);
+  return own ? own.value : peek(Object.getPrototypeOf(object), key);
+}
+
+/**
+ * What V8 calls an object when it may run none of the script's code.
  * @param {object} object
+ * @returns {string}
  */
 function nameOf(object) {
-  const isPlain = object.toString === Object.prototype.toString && object.constructor?.name;
-  return isPlain ? `#<${object.constructor.name}>` : Object.prototype.toString.call(object);
+  const target = proxyDetails(object)?.target;
+  if (target) return nameOf(target);
+  const name = peek(peek(object, 'constructor'), 'name');
+  const isPlain = peek(object, 'toString') === Object.prototype.toString;
+  if (isPlain && name && typeof name === 'string') return `#<${name}>`;
+  const tag = peek(object, Symbol.toStringTag);
+  return `[object ${typeof tag === 'string' ? tag : classOf(object)}]`;
 }
 
 /** @param {unknown} reason */
 function asError(reason) {
   const isObject = typeof reason === 'object' && reason !== null;
-  if (
-    isObject &&
-    (require('./native').classOf(reason) === 'Error' || Object.hasOwn(reason, 'stack'))
-  ) {
-    return reason;
+  try {
+    if (isObject && (classOf(reason) === 'Error' || Object.hasOwn(reason, 'stack'))) return reason;
+  } catch (error) {
+    return error; // from a proxy
   }
   const shown = isObject ? nameOf(reason) : String(reason);
   // Scripts match on this text, so it is Node's to the letter.

@@ -63,6 +63,10 @@ function installGlobals() {
   lazy(globalThis, 'queueMicrotask', () => require('./ticks').queueMicrotask, true);
   lazy(globalThis, 'performance', () => require('./lib/perf_hooks').performance, true);
   lazy(globalThis, 'fetch', () => require('./hints').missingFunction('fetch'), true);
+  for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) {
+    const missing = () => require('./hints').missingFunction(`WebAssembly.${name}`);
+    lazy(Reflect.get(globalThis, 'WebAssembly') ?? {}, name, missing, true);
+  }
   lazy(globalThis, 'URL', () => require('./lib/url').URL);
   require('./lib/globals');
   if (browser) {

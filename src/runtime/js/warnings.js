@@ -40,7 +40,11 @@ exports.emitWarning = function (warning, type, code) {
   } else if (!(warning instanceof Error)) {
     throw invalidArgType('warning', 'of type string or an instance of Error', warning);
   }
-  require('./ticks').queueTick('process.emitWarning', () =>
-    require('./lib/process').emit('warning', warning),
-  );
+  const process = require('./lib/process');
+  const isDeprecation = warning.name === 'DeprecationWarning';
+  if (isDeprecation && Reflect.get(process, 'noDeprecation')) return;
+  require('./ticks').queueTick('process.emitWarning', () => {
+    if (isDeprecation && Reflect.get(process, 'throwDeprecation')) throw warning;
+    process.emit('warning', warning);
+  });
 };

@@ -24,12 +24,31 @@ const permit = Symbol('permit');
 /** @type {(signal: AbortSignal) => State} */
 let stateOf;
 
+/**
+ * @param {string} name
+ * @param {object} fields
+ * @param {number} depth how many levels are left to print
+ * @param {any} options
+ * @param {Function} inspect
+ */
+function show(name, fields, depth, options, inspect) {
+  if (depth < 0) return `[${name}]`;
+  return `${name} ${inspect(fields, { ...options, depth: options.depth - 1 })}`;
+}
+
 class AbortSignal extends EventTarget {
   /** @type {State} */
   #state = { aborted: false, reason: undefined, cleanups: [], followers: new Set() };
 
   static {
-    stateOf = (signal) => signal.#state;
+    stateOf = (signal) => {
+      if (#state in Object(signal)) return signal.#state;
+      throw codedError(
+        TypeError,
+        'ERR_INVALID_THIS',
+        'Value of "this" must be of type AbortSignal',
+      );
+    };
   }
 
   /** @param {symbol} key */
@@ -40,11 +59,11 @@ class AbortSignal extends EventTarget {
   }
 
   get aborted() {
-    return this.#state.aborted;
+    return stateOf(this).aborted;
   }
 
   get reason() {
-    return this.#state.reason;
+    return stateOf(this).reason;
   }
 
   get [Symbol.toStringTag]() {
@@ -61,7 +80,7 @@ class AbortSignal extends EventTarget {
    * @param {Function} inspect
    */
   [custom](depth, options, inspect) {
-    return depth < 0 ? this : `AbortSignal ${inspect({ aborted: this.aborted }, options)}`;
+    return show('AbortSignal', { aborted: this.aborted }, depth, options, inspect);
   }
 
   /** @param {unknown} [reason] */
@@ -73,6 +92,9 @@ class AbortSignal extends EventTarget {
 
   /** @param {Iterable<AbortSignal>} signals */
   static any(signals) {
+    if (typeof signals !== 'object' || !signals?.[Symbol.iterator]) {
+      throw invalidArgType('signals', 'an instance of Iterable', signals);
+    }
     const given = [...signals];
     given.forEach((each, i) => checkSignal(each, `signals[${i}]`));
     const aborted = given.find((each) => each.aborted);
@@ -142,6 +164,10 @@ class AbortController {
     return this.#signal;
   }
 
+  get [Symbol.toStringTag]() {
+    return 'AbortController';
+  }
+
   /** @param {unknown} [reason] */
   abort(reason) {
     abort(this.#signal, reason);
@@ -153,7 +179,7 @@ class AbortController {
    * @param {Function} inspect
    */
   [custom](depth, options, inspect) {
-    return depth < 0 ? this : `AbortController ${inspect({ signal: this.signal }, options)}`;
+    return show('AbortController', { signal: this.signal }, depth, options, inspect);
   }
 }
 AbortController.prototype.abort = api('controller.abort', AbortController.prototype.abort);

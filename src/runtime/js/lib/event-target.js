@@ -13,6 +13,7 @@ const { Event, PHASES, progressOf } = require('./event');
  * @property {number} serial
  * @property {boolean} [once]
  * @property {boolean} [passive]
+ * @property {boolean} [isUnstoppable]
  * @property {boolean} [isRemoved]
  * @property {any} [handler] for the listener behind an on… property: that property's value
  */
@@ -25,6 +26,9 @@ const { Event, PHASES, progressOf } = require('./event');
 const parentTarget = Symbol('parentTarget');
 /** A target's method that is told the type of each listener added. */
 const listenerAdded = Symbol('listenerAdded');
+
+/** An option of addEventListener: the listener runs even after stopImmediatePropagation(). */
+const unstoppable = Symbol('unstoppable');
 
 /** Stands for the callback of the listener behind an on… property. */
 const HANDLER = Symbol('handler');
@@ -140,6 +144,7 @@ function runListeners(target, event, capture, afterListener) {
   for (const listener of listenersOf(target, event.type)) {
     // Node has no capturing pass: it runs all of a target's listeners in the order they were added.
     if (listener.isRemoved || (browser && listener.capture) !== capture) continue;
+    if (progress.stopsListeners && !listener.isUnstoppable) continue;
     if (listener.once) remove(target, event.type, listener);
     progress.currentTarget = target;
     progress.isPassive = Boolean(listener.passive);
@@ -150,7 +155,6 @@ function runListeners(target, event, capture, afterListener) {
       reportFailure(error);
     }
     afterListener?.();
-    if (progress.stopsListeners) break;
   }
 }
 
@@ -206,10 +210,10 @@ class EventTarget {
       throw invalidArgType('listener', 'an instance of EventListener', callback);
     }
     const target = this ?? globalThis;
-    const { once, passive, signal } = Object(options);
+    const { once, passive, signal, [unstoppable]: isUnstoppable } = Object(options);
     const capture = captures(options);
     if (tableOf(target, `${type}`, capture).has(callback) || signal?.aborted) return;
-    const listener = add(target, `${type}`, { callback, capture, once, passive });
+    const listener = add(target, `${type}`, { callback, capture, once, passive, isUnstoppable });
     if (signal) require('./abort').whenAborted(signal, () => remove(target, `${type}`, listener));
   }
 
@@ -279,12 +283,22 @@ function callbacksOf(target, type) {
   return listenersOf(target, type).map((each) => each.handler ?? each.callback);
 }
 
+/**
+ * Listens on behalf of an API, which must hear of an abort whatever the script's listeners do.
+ * @param {{ addEventListener: Function }} signal
+ * @param {(event: any) => void} listener
+ */
+function listenForAbort(signal, listener) {
+  signal.addEventListener('abort', listener, { once: true, [unstoppable]: true });
+}
+
 module.exports = {
   callbacksOf,
   defineHandlers,
   dispatch,
   EventTarget,
   listenerAdded,
+  listenForAbort,
   parentTarget,
   pathFrom,
 };

@@ -56,7 +56,10 @@ class Subscriptions {
    */
   addFailures(source, name, signal, fail) {
     if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
-    if (signal) this.add(signal, 'abort', () => fail(abortError(signal.reason)));
+    if (!signal) return;
+    const abort = () => fail(abortError(signal.reason));
+    require('./event-target').listenForAbort(signal, abort);
+    this.#removals.push(() => signal.removeEventListener('abort', abort));
   }
 
   end() {
@@ -159,7 +162,7 @@ function on(source, name, options = {}) {
 function addAbortListener(signal, listener) {
   checkSignal(signal ?? null, 'signal');
   if (signal.aborted) require('../ticks').queueJob('events.addAbortListener', listener);
-  else signal.addEventListener('abort', listener, { once: true });
+  else require('./event-target').listenForAbort(signal, listener);
   const dispose = Reflect.get(Symbol, 'dispose');
   return { [dispose]: () => signal.removeEventListener('abort', listener) };
 }

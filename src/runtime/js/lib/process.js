@@ -59,10 +59,20 @@ function setUncaughtExceptionCaptureCallback(callback) {
     throw errors().invalidArgType('fn', 'of type function or null', callback);
   }
   if (callback && lifecycle.state.capture) {
-    const message = 'A capture callback is already active';
+    // Scripts match on this text, so it is Node's to the letter, with its name for the function.
+    const message =
+      '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active';
     throw errors().codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
   }
   lifecycle.state.capture = callback;
+}
+
+/** @param {'ref' | 'unref'} name */
+function refMethod(name) {
+  return (/** @type {any} */ handle) => {
+    const method = handle?.[Symbol.for(`nodejs.${name}`)] || handle?.[name];
+    if (typeof method === 'function') method.call(handle);
+  };
 }
 
 const nanoseconds = () => Math.round(now() * NS_PER_MS);
@@ -132,6 +142,8 @@ const process = Object.assign(new EventEmitter(), {
   nextTick: require('../ticks').nextTick,
   exit: api('process.exit', exit),
   reallyExit: /** @type {import('../bindings').Tasks} */ (binding('tasks')).exit,
+  ref: refMethod('ref'),
+  unref: refMethod('unref'),
   hrtime,
   uptime: () => now() / 1000,
   cwd: native.cwd,
@@ -158,7 +170,12 @@ for (const name of MISSING_METHODS) {
 }
 Object.defineProperties(process, {
   exitCode: { get: () => lifecycle.state.exitCode, set: setExitCode, enumerable: true },
-  _exiting: { get: () => lifecycle.state.exiting },
+  _exiting: {
+    get: () => lifecycle.state.exiting,
+    set(value) {
+      lifecycle.state.exiting = value;
+    },
+  },
   stdin: { get: () => require('../hints').missingFunction('process.stdin')(), configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 });

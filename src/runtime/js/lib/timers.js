@@ -147,7 +147,7 @@ class Timeout {
   [INSPECT](depth, options, inspect) {
     const { _idleTimeout, _onTimeout, _timerArgs, _repeat, _destroyed } = this;
     const fields = { _idleTimeout, _onTimeout, _timerArgs, _repeat, _destroyed };
-    return depth < 0 ? '[Timeout]' : `Timeout ${inspect(fields, options)}`;
+    return depth < 0 ? '[Timeout]' : `Timeout ${inspect(fields, { ...options, depth })}`;
   }
 
   [Symbol.toPrimitive]() {

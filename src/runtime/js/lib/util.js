@@ -106,12 +106,17 @@ function styleText(format, text, { validateStream = true } = {}) {
     : [format].flat().reduceRight(require('./inspect/styles').paint, text);
 }
 
-/** @param {import('./abort').AbortSignal} signal @returns {Promise<unknown>} */
-async function aborted(signal) {
+/**
+ * @param {import('./abort').AbortSignal} signal
+ * @param {unknown} resource
+ * @returns {Promise<unknown>}
+ */
+async function aborted(signal, resource) {
   if (!signal?.addEventListener)
     throw invalidArgType('signal', 'an instance of AbortSignal', signal);
+  if (Object(resource) !== resource) throw invalidArgType('resource', 'of type object', resource);
   if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+  return new Promise((resolve) => require('./event-target').listenForAbort(signal, resolve));
 }
 
 const util = {

@@ -33,3 +33,4 @@ const custom = Symbol.for('nodejs.util.inspect.custom');
 console.log({ a: { [custom]: (depth) => `two\nlines ${depth}` }, b: { [custom]: () => ({ c: 1 }) } });
 console.log(Array.from({ length: 30 }, (_, i) => '日本語'.slice(0, 1 + (i % 3))));
 console.log(new AbortController(), new EventTarget(), new TextDecoder());
+console.log([[{ [Symbol.for('nodejs.util.inspect.custom')]: (left, { depth }) => [left, depth].join() }]]);

@@ -148,7 +148,7 @@ class Printer {
     // On the prototype itself the method would find no instance's state.
     if (object.constructor?.prototype === object) return self;
     const depth = this.options.depth - this.#path.length;
-    return method.call(self, depth, { ...this.options, depth }, inspect);
+    return method.call(self, depth, { ...this.options }, inspect);
   }
 
   /** @param {object} object */

@@ -60,7 +60,8 @@ class Server extends EventEmitter {
     const port = path ? undefined : toPort(options.port ?? 0, 'options.port');
     const epoch = ++this.#epoch;
     if (callback) this.once('listening', callback);
-    options.signal?.addEventListener('abort', () => this.close(), { once: true });
+    if (options.signal)
+      require('../event-target').listenForAbort(options.signal, () => this.close());
     if (path || !host) {
       this.#bind(path ?? '::', port, backlog, !path);
       return this;

@@ -51,7 +51,7 @@ function wait(delay, options, start, clear) {
       clear(handle);
       reject(abortError(signal?.reason));
     };
-    signal?.addEventListener('abort', abort);
+    if (signal) require('../event-target').listenForAbort(signal, abort);
   });
   if (!signal) return promise;
   // Node passes the outcome through a promise of its own, a finally() and a then() as it takes the
@@ -106,7 +106,7 @@ async function* setInterval(delay, value, options = {}) {
     wake = undefined;
   };
   if (options.ref === false) interval.unref();
-  signal?.addEventListener('abort', abort);
+  if (signal) require('../event-target').listenForAbort(signal, abort);
   try {
     while (!signal?.aborted) {
       if (beats === 0) await new Promise((resolve) => (wake = resolve));
