@@ -45,6 +45,7 @@ typedef struct {
     bool has_lines;  /* the trace shows each statement */
     bool aborts;     /* the source speaks of aborting, so an API's promise may be rejected early */
     bool clears;     /* it clears timers or immediates, perhaps in vain and so unseen */
+    bool unrefs;     /* likewise: to unref() what has already run leaves no event */
     bool rejected;   /* some rejection had no handler */
     bool threw;      /* some throw was absorbed by a listener… */
     bool tick_threw; /* …and one of them came from a tick */

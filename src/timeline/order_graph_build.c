@@ -316,6 +316,7 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
                           .aborts = order_source_mentions(timeline, "Abort"),
                           .clears = order_source_mentions(timeline, "clearTimeout") ||
                                     order_source_mentions(timeline, "clearImmediate"),
+                          .unrefs = order_source_mentions(timeline, "unref"),
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
     graph->nodes = mem_check(spool_grow(&graph->storage, run_count * sizeof(OrderNode)));

@@ -340,7 +340,7 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     const OrderNode *second = &graph->nodes[b];
     if (second->kind == KIND_HOOK && b < graph->run_count) {
         return timeline_run(graph->timeline, b)->phase == PHASE_EXIT ||
-               holds_loop_open(order, a, b);
+               (!graph->unrefs && holds_loop_open(order, a, b));
     }
     if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER) {
         return false;

@@ -68,6 +68,11 @@ const GUARANTEED = [
 ];
 
 const TIMING = [
+  [
+    'unproved',
+    `const timer = setTimeout(a); setImmediate(() => timer.unref());
+    process.once('beforeExit', () => { b(); setTimeout(() => {}, 10); });`,
+  ],
   ['timer-due', 'setTimeout(a); setImmediate(b);'],
   ['timer-not-due', 'setTimeout(b, 100); setImmediate(a);'],
   ['timer-not-due', 'setImmediate(() => { setTimeout(b); setImmediate(a); });'],
