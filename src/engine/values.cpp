@@ -2,6 +2,7 @@
 #include "engine/adapter.hpp"
 
 #include <js/Array.h>
+#include <js/CallAndConstruct.h>
 #include <js/CharacterEncoding.h>
 #include <js/Conversions.h>
 #include <js/PropertyDescriptor.h>
@@ -178,7 +179,8 @@ uint8_t *engine_to_bytes(Engine *engine, EngineValue value, size_t *len) {
 const char *engine_function_name(Engine *engine, EngineValue function) {
     JSContext *cx = engine->cx;
     JS::RootedObject object(cx, engine->object_at(function));
-    if (!object || !JS_ObjectIsFunction(object))
+    /* Not JS_ObjectIsFunction(), which in SpiderMonkey 128 leaves bound functions out. */
+    if (!object || !JS::IsCallable(object) || js::IsProxy(object))
         return "";
     JS::Rooted<mozilla::Maybe<JS::PropertyDescriptor>> name(cx);
     if (!JS_GetOwnPropertyDescriptor(cx, object, "name", &name))
