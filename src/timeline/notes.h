@@ -22,6 +22,7 @@ typedef enum {
 enum {
     NOTES_MAX_CHOICES = 9, /* each is picked with one digit */
     NOTES_MAX_CLICKS = 8,
+    NOTES_MAX_BYTES = 64 * 1024, /* of one note: drawing any page of it reads it all */
 };
 
 /* What is said about the walkthrough as a whole. Text is NULL where the author gave none. */

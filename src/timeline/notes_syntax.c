@@ -267,7 +267,8 @@ int notes_parse_body(Note *note, NotesSpan text, uint32_t *line, Buf *error) {
         buf_add(&written, next.text, next.len);
         written_len = next.len > 0 ? written.len : written_len;
         *line = next.line;
-        mistake = add_line(&body, next);
+        mistake = written_len > NOTES_MAX_BYTES ? "a note can be at most 64 KiB long"
+                                                : add_line(&body, next);
     }
     if (!mistake && body.question_line && (note->choice_count < 2 || note->answer < 0)) {
         *line = body.question_line;

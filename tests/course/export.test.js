@@ -102,6 +102,25 @@ test('speed and range shorten a cast, but a note is held as long', () => {
   assert.ok(rest.find(([time]) => time > first[0])[0] > 3);
 });
 
+test('a note too long for the screen is shown whole, and listed once', () => {
+  const words = Array.from({ length: 900 }, (_, i) => `word${i}.`);
+  const code = `1\n/* loopscope\n@ begin\n# Long\n${words.join(' ')}\n*/`;
+  const svg = exported('svg', '-e', code);
+  assert.deepEqual(
+    words.filter((word) => !svg.includes(word)),
+    [],
+  );
+  const markers = parseLines(exported('cast', '-e', code)).filter((event) => event[1] === 'm');
+  assert.equal(markers.length, 1);
+  assert.equal(exported('html', '-e', code).match(/<section/g).length, 1);
+});
+
+test('a note past the limit is reported with its line', () => {
+  const input = `1\n/* loopscope\n@ begin\n${'word '.repeat(20000)}\n*/`;
+  const { stderr } = loopscope(['export', '-', '-o', path.join(folder, 'x.svg')], { input });
+  assert.match(stderr, /:4: a note can be at most 64 KiB long/);
+});
+
 test("a script's text stays text", () => {
   const screen = screenOfCast(exported('cast', hostile)).join('\n');
   assert.ok(screen.includes('</svg>&amp;"') && screen.includes('␛]0;x'), screen);

@@ -2,6 +2,9 @@
 #include "../ui/driver.h"
 #include "support/test.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define CODE                              \
     "setTimeout(function foo() {}, 0);\n" \
     "Promise.resolve().then(function boo() {});\n"
@@ -113,6 +116,55 @@ static void problems_with_notes_are_shown_on_the_first_step(void **state) {
     driver_close(driver);
 }
 
+/* Numbered words, so that a test can tell whether each was shown. */
+static void add_words(Buf *out, const char *stem, int count) {
+    for (int i = 0; i < count; i++)
+        buf_printf(out, "%s%03d ", stem, i);
+}
+
+static void read_every_word(Driver *driver, const char *stem, int count) {
+    for (int i = 0; i < count; i++) {
+        char word[32];
+        snprintf(word, sizeof word, "%s%03d", stem, i);
+        if (!strstr(driver_screen(driver), word)) {
+            assert_shows(driver, "→ next page");
+            driver_press(driver, "→");
+        }
+        assert_shows(driver, word);
+    }
+    assert_hides(driver, "→ next page");
+}
+
+static void a_text_too_long_for_the_screen_has_pages(void **state) {
+    (void)state;
+    Buf script = {0};
+    buf_puts(&script, CODE "/* loopscope\n@ begin\n? ");
+    add_words(&script, "ask", 300);
+    buf_puts(&script, "\n[ ] no\n[x] ");
+    add_words(&script, "yes", 20);
+    buf_puts(&script, "\n");
+    add_words(&script, "why", 600);
+    buf_puts(&script, "\n*/");
+    Driver *driver = driver_open(script.data, 80, 24);
+    assert_shows(driver, "(page 1 of 2)");
+    read_every_word(driver, "ask", 300);
+    read_every_word(driver, "yes", 20);
+    driver_click(driver, "yes019");
+    assert_shows(driver, "Right");
+    read_every_word(driver, "why", 600);
+    driver_press(driver, "← ←");
+    assert_shows(driver, "why000");
+    driver_press(driver, "→*2");
+    assert_int_equal(session_step(driver->session), 0);
+    session_resize(driver->session, 120, 60);
+    assert_shows(driver, "why000");
+    assert_shows(driver, "why599");
+    driver_press(driver, "→");
+    assert_int_equal(session_step(driver->session), 1);
+    driver_close(driver);
+    buf_done(&script);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lesson_shows_its_panels_and_not_its_comment),
@@ -120,6 +172,7 @@ int main(void) {
         cmocka_unit_test(predict_asks_before_each_callback_and_explains),
         cmocka_unit_test(a_guess_that_lost_a_race_is_not_called_wrong),
         cmocka_unit_test(an_author_writes_mends_and_removes_a_note),
+        cmocka_unit_test(a_text_too_long_for_the_screen_has_pages),
         cmocka_unit_test(problems_with_notes_are_shown_on_the_first_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

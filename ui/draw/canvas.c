@@ -156,19 +156,40 @@ static size_t first_row_bytes(const char *line, size_t len, int width) {
     return fits ? fits : (size_t)text_next(line, len).len_bytes;
 }
 
+/* What is left of a text that is being broken into rows. */
+typedef struct {
+    const char *rest;
+    const char *line_end; /* found once for each line, however many rows that takes */
+} Wrapping;
+
+/* Moves on by a row, and returns the bytes of it that are shown. */
+static size_t take_row(Wrapping *text, int width) {
+    if (!text->line_end || text->line_end < text->rest)
+        text->line_end = strchrnul(text->rest, '\n');
+    size_t len = first_row_bytes(text->rest, (size_t)(text->line_end - text->rest), width);
+    text->rest += len;
+    text->rest += *text->rest == ' ' || *text->rest == '\n';
+    return len;
+}
+
 int canvas_wrap(Canvas *canvas, Rect area, Style style, const char *text) {
     int row = 0;
-    for (; *text; row++) {
-        size_t line_len = strcspn(text, "\n");
-        size_t len = first_row_bytes(text, line_len, area.width);
+    for (Wrapping wrapping = {.rest = text}; *wrapping.rest; row++) {
+        const char *start = wrapping.rest;
+        size_t len = take_row(&wrapping, area.width);
         /* The last row takes all that is left of the line, and so shows that it was cut. */
         if (canvas && row < area.height)
-            canvas_bytes(canvas, area.x, area.y + row, area.width, style, text,
-                         row == area.height - 1 ? line_len : len);
-        text += len;
-        text += *text == ' ' || *text == '\n';
+            canvas_bytes(canvas, area.x, area.y + row, area.width, style, start,
+                         row == area.height - 1 ? (size_t)(wrapping.line_end - start) : len);
     }
     return row;
+}
+
+const char *canvas_wrap_skip(const char *text, int width, int rows) {
+    Wrapping wrapping = {.rest = text};
+    for (; rows > 0 && *wrapping.rest; rows--)
+        take_row(&wrapping, width);
+    return wrapping.rest;
 }
 
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph) {

@@ -50,6 +50,8 @@ int canvas_printf(Canvas *canvas, int x, int y, int width, Style style, const ch
 /* Writes text broken at spaces and newlines, and returns how many rows all of it needs. With a NULL
  * canvas it only measures. */
 int canvas_wrap(Canvas *canvas, Rect area, Style style, const char *text);
+/* The rest of `text` after the first `rows` that canvas_wrap() makes of it. */
+const char *canvas_wrap_skip(const char *text, int width, int rows);
 /* Repeats a glyph one column wide; " " clears. */
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph);
 /* Copies all of `source` in, with its corner at `x` and `y`. */

@@ -99,7 +99,7 @@ static void keep_span(Camera *camera, Span span) {
     *latest = film->span_count;
 }
 
-static void draw(Camera *camera, uint32_t step, double motion, const Card *card) {
+static const Layout *draw(Camera *camera, uint32_t step, double motion, const Card *card) {
     ViewSettings settings = {.notes = camera->notes, .motion = motion, .layout.no_hints = true};
     lesson_configure(&settings, camera->notes);
     canvas_reset(&camera->canvas, camera->film->columns, camera->film->rows);
@@ -113,6 +113,7 @@ static void draw(Camera *camera, uint32_t step, double motion, const Card *card)
         card_draw(card, &camera->canvas, &map->layout);
     if (camera->options->ascii)
         canvas_make_ascii(&camera->canvas);
+    return &map->layout;
 }
 
 /* Adds what is on the canvas as a frame. */
@@ -148,15 +149,25 @@ static uint32_t shoot_motion(Camera *camera, uint32_t step) {
 }
 
 /* Speed does not apply here: people read no faster for it. */
+static void shoot_pages(Camera *camera, uint32_t step, Card card) {
+    for (int count = 1; card.page < count; card.page++) {
+        const Layout *layout = draw(camera, step, 0, &card);
+        Frame frame = {.step = step,
+                       .note = card.note,
+                       .opens_note = !card.revealed && card.page == 0,
+                       .revealed = card.revealed};
+        expose(camera, frame, card_reading_ms(&card, layout));
+        count = camera->options->still ? 1 : card_page_count(&card, layout);
+    }
+}
+
 static void shoot_note(Camera *camera, uint32_t step, const Note *note) {
     Card card = {.note = note, .picked = CARD_NO_CHOICE};
     card.heading = note->chapter ? NULL : notes_chapter(camera->notes, note->at + 1);
-    for (int sides = note->question && !camera->options->still ? 2 : 1; sides > 0; sides--) {
-        draw(camera, step, 0, &card);
-        expose(camera, (Frame){.step = step, .note = note, .revealed = card.revealed},
-               card_reading_ms(&card));
-        card.revealed = true;
-    }
+    shoot_pages(camera, step, card);
+    card.revealed = true;
+    if (note->question && !camera->options->still)
+        shoot_pages(camera, step, card);
 }
 
 static void shoot_step(Camera *camera, uint32_t step) {
@@ -222,5 +233,5 @@ void film_done(Film *film) {
 }
 
 const char *film_chapter(const Frame *frame) {
-    return frame->note && !frame->revealed ? frame->note->chapter : NULL;
+    return frame->opens_note ? frame->note->chapter : NULL;
 }

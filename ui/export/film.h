@@ -12,6 +12,7 @@ typedef struct {
     uint64_t start_ms;
     bool moving;      /* on the way to its step's picture */
     const Note *note; /* the one on its card, or NULL */
+    bool opens_note;  /* it is that note's first frame */
     bool revealed;    /* that card shows a question's answer */
 } Frame;
 

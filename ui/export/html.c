@@ -46,15 +46,20 @@ static void write_note(FILE *out, const Frame *frame, uint32_t index) {
     fputs("</section>\n", out);
 }
 
+static const char *kind_of(const Frame *frame) {
+    if (frame->note)
+        return frame->revealed ? "answer" : "note";
+    return frame->moving ? "move" : "step";
+}
+
 /* Each frame is [step, milliseconds, kind]. */
 static void write_frames(FILE *out, const Film *film) {
     fputs("<script id=\"frames\" type=\"application/json\">[", out);
     for (uint32_t i = 0; i < film->frame_count; i++) {
         const Frame *frame = &film->frames[i];
         uint64_t end_ms = i + 1 < film->frame_count ? frame[1].start_ms : film->duration_ms;
-        const char *kind = frame->moving ? "move" : frame->note ? "note" : "step";
         fprintf(out, "%s[%u,%" PRIu64 ",\"%s\"]", i ? "," : "", frame->step,
-                end_ms - frame->start_ms, kind);
+                end_ms - frame->start_ms, kind_of(frame));
     }
     fputs("]</script>\n", out);
 }
@@ -69,7 +74,7 @@ void html_write(FILE *out, const Film *film) {
     svg_write_for_page(out, film);
     fprintf(out, "%s</main>\n<aside>", CONTROLS);
     for (uint32_t i = 0; i < film->frame_count; i++)
-        if (film->frames[i].note && !film->frames[i].revealed)
+        if (film->frames[i].opens_note)
             write_note(out, &film->frames[i], i);
     fputs("</aside>\n", out);
     write_frames(out, film);

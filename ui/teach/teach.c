@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* A step has a deck of cards, which the reader goes through before the next step: on step 0 any
  * problems with the notes, then the step's notes, then predict mode's question. */
@@ -23,12 +24,13 @@ typedef struct {
     uint32_t step; /* whose deck this is; TIMELINE_NEVER to deal it anew */
     NoteRange notes;
     Quiz quiz;
-    size_t page;
+    size_t top; /* which card */
+    int page;   /* of the side of it that is up */
     bool revealed;
     int picked;
     bool by_timing;
 
-    Layout layout; /* as last drawn, for the mouse */
+    Layout layout; /* as last drawn, for the mouse and for turning pages */
     Buf corner, hints;
 } Teach;
 
@@ -40,18 +42,19 @@ static bool find_prediction(Teach *teach, Session *session, uint32_t step, Predi
     return quiz_find(session_steps(session), teach->cursor, step, prediction);
 }
 
-static void turn_to(Teach *teach, size_t page) {
-    teach->page = page;
+static void turn_to(Teach *teach, size_t nth) {
+    teach->top = nth;
+    teach->page = 0;
     teach->revealed = false;
     teach->picked = CARD_NO_CHOICE;
 }
 
-static size_t problem_pages(const Teach *teach) {
+static size_t problem_cards(const Teach *teach) {
     return teach->step == 0 && teach->problems.len > 0;
 }
 
-static size_t page_count(const Teach *teach) {
-    return problem_pages(teach) + teach->notes.count + (teach->quiz.note.question != NULL);
+static size_t deck_size(const Teach *teach) {
+    return problem_cards(teach) + teach->notes.count + (teach->quiz.note.question != NULL);
 }
 
 /* Brings the deck up to date with the step, and with notes that were found or written since. */
@@ -70,27 +73,26 @@ static void deal(Teach *teach, Session *session) {
     if (!author_asks && !teach->quiz.note.question &&
         find_prediction(teach, session, teach->step, &prediction))
         quiz_init(&teach->quiz, session_timeline(session), &prediction);
-    if (teach->page >= page_count(teach))
+    if (teach->top >= deck_size(teach))
         turn_to(teach, 0);
 }
 
 /* The index of the author's note that is on top, or SIZE_MAX. */
 static size_t top_note(const Teach *teach) {
-    size_t nth = teach->page - problem_pages(teach);
-    return teach->page >= problem_pages(teach) && nth < teach->notes.count
-               ? teach->notes.first + nth
-               : SIZE_MAX;
+    size_t nth = teach->top - problem_cards(teach);
+    return teach->top >= problem_cards(teach) && nth < teach->notes.count ? teach->notes.first + nth
+                                                                          : SIZE_MAX;
 }
 
 /* Returns whether there is one. */
 static bool top_card(Teach *teach, Session *session, Card *card) {
     deal(teach, session);
-    if (page_count(teach) == 0)
+    if (deck_size(teach) == 0)
         return false;
-    *card = (Card){.revealed = teach->revealed, .picked = teach->picked};
+    *card = (Card){.page = teach->page, .revealed = teach->revealed, .picked = teach->picked};
     const Notes *notes = session_notes(session);
     buf_truncate(&teach->corner, 0);
-    if (teach->page < problem_pages(teach)) {
+    if (teach->top < problem_cards(teach)) {
         teach->problem_note.text = teach->problems.data;
         card->note = &teach->problem_note;
         card->heading = "Some notes need mending";
@@ -110,13 +112,15 @@ static bool top_card(Teach *teach, Session *session, Card *card) {
     return true;
 }
 
-static const char *hints_for(Teach *teach, const Card *card, const Session *session) {
+static const char *hints_for(Teach *teach, const Card *card, const Session *session, bool goes_on) {
     Buf *hints = &teach->hints;
     buf_truncate(hints, 0);
     const Steps *steps = session_steps(session);
     bool last = teach->step == steps_last(steps) && steps_complete(steps) &&
-                teach->page + 1 == page_count(teach);
-    if (card_is_asking(card))
+                teach->top + 1 == deck_size(teach);
+    if (goes_on)
+        buf_puts(hints, "→ next page\t← back");
+    else if (card_is_asking(card))
         buf_printf(hints, "1-%d answer\t→ show the answer\t← back", card->note->choice_count);
     else if (last)
         buf_puts(hints, "← back\tHome start again");
@@ -137,8 +141,11 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
     if (shown || teach->predicting || notes_count(notes) > 0)
         settings->layout.caption_rows = card_caption_rows(shown ? &card : NULL, canvas);
     settings->no_spoilers = teach->predicting || (shown && card_is_asking(&card));
-    if (shown && settings->focus == PANEL_NONE)
-        settings->hints = hints_for(teach, &card, session);
+    if (shown && settings->focus == PANEL_NONE) {
+        Layout layout = layout_compute(canvas->columns, canvas->rows, &settings->layout);
+        bool goes_on = card.page + 1 < card_page_count(&card, &layout);
+        settings->hints = hints_for(teach, &card, session, goes_on);
+    }
 }
 
 static void draw(void *self, Session *session, Canvas *canvas, const Layout *layout) {
@@ -151,6 +158,7 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
 
 static void reveal(Teach *teach, Session *session, const Card *card, int picked) {
     teach->revealed = true;
+    teach->page = 0;
     teach->picked = picked;
     if (card->note != &teach->quiz.note)
         return;
@@ -170,17 +178,24 @@ static int choice_of(const Teach *teach, const Card *card, Key key) {
     return is_choice ? (int)(key.code - '1') : CARD_NO_CHOICE;
 }
 
-/* Going on shows a question's answer, then the next card, and only then the next step. */
+/* Going on shows the card's next page, then a question's answer, then the next card, and only then
+ * the next step. */
 static bool take_card_key(Teach *teach, Session *session, const Card *card, Key key) {
     Action action = keys_action(key);
     bool onward = action == ACTION_FORWARD || action == ACTION_PLAY;
     int choice = card_is_asking(card) ? choice_of(teach, card, key) : CARD_NO_CHOICE;
-    if (choice != CARD_NO_CHOICE || (onward && card_is_asking(card)))
+    int pages = card_page_count(card, &teach->layout);
+    int page = MIN(card->page, pages - 1); /* the window may have grown */
+    if (onward && page + 1 < pages)
+        teach->page = page + 1;
+    else if (action == ACTION_BACK && page > 0)
+        teach->page = page - 1;
+    else if (choice != CARD_NO_CHOICE || (onward && card_is_asking(card)))
         reveal(teach, session, card, choice);
-    else if ((onward || action == ACTION_NEXT_NOTE) && teach->page + 1 < page_count(teach))
-        turn_to(teach, teach->page + 1);
-    else if (action == ACTION_BACK && (teach->revealed || teach->page > 0))
-        turn_to(teach, teach->revealed ? teach->page : teach->page - 1);
+    else if ((onward || action == ACTION_NEXT_NOTE) && teach->top + 1 < deck_size(teach))
+        turn_to(teach, teach->top + 1);
+    else if (action == ACTION_BACK && (teach->revealed || teach->top > 0))
+        turn_to(teach, teach->revealed ? teach->top : teach->top - 1);
     else
         return false;
     session_play(session, false);
@@ -273,6 +288,7 @@ void teach_attach(Session *session, bool predict) {
     static const Mode mode = {configure, draw, take_key, stops_at, changed, release};
     Teach *teach = mem_alloc(1, sizeof *teach);
     teach->predicting = predict;
+    teach->layout.too_small = true;
     teach->step = TIMELINE_NEVER;
     session_push(session, &mode, teach);
 }

@@ -3,11 +3,13 @@
 
 const MIN_SPEED = 0.25;
 const MAX_SPEED = 16;
+/** The kinds of frame that show a card. */
+const CARDS = ['note', 'answer'];
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {[step: number, ms: number, kind: 'move' | 'step' | 'note'][]} */
+/** @type {[step: number, ms: number, kind: 'move' | 'step' | 'note' | 'answer'][]} */
 const rows = JSON.parse(element('frames').textContent ?? '[]');
 const film = rows.map(([step, ms, kind]) => ({ step, ms, kind }));
 const last = film.length - 1;
@@ -27,9 +29,9 @@ let timer;
 /** @param {{from: number, to: number}} group @param {number} frame */
 const isIn = (group, frame) => group.from <= frame && frame < group.to;
 
-/** The note on the current frame's card. A question's answer is the frame after it. */
+/** The note on the current frame's card. A long one has several frames, and so may its answer. */
 function currentNote() {
-  if (film[current].kind !== 'note') return undefined;
+  if (!CARDS.includes(film[current].kind)) return undefined;
   return notes.filter((note) => Number(note.dataset.frame) <= current).pop();
 }
 
@@ -49,7 +51,7 @@ function show(frame) {
     if (Number(note.dataset.frame) <= frame) note.classList.remove('ahead');
   }
   const details = shown?.querySelector('details');
-  if (details) details.open = frame > Number(shown?.dataset.frame);
+  if (details) details.open = film[frame].kind === 'answer';
   // Scrolls the list alone: on a narrow screen it lies below the picture, which must stay in view.
   shown?.parentElement?.scrollTo({ top: shown.offsetTop - shown.parentElement.clientHeight / 3 });
 }
@@ -71,7 +73,7 @@ function seek(direction, kinds) {
 
 /** Plays from a frame up to the next note or the end. @param {number} frame */
 function playFrom(frame) {
-  if (frame === last || film[frame].kind === 'note') return go(frame);
+  if (frame === last || CARDS.includes(film[frame].kind)) return go(frame);
   timer = setTimeout(playFrom, film[frame].ms / speed, frame + 1);
   show(frame);
 }
@@ -93,7 +95,7 @@ function answer(note, choice) {
   if (!note || !details || choice >= note.querySelectorAll('button').length) return;
   const right = choice === Number(note.dataset.answer);
   details.children[0].textContent = right ? '✓ Right' : '✗ Not quite. The answer is:';
-  go(Number(note.dataset.frame) + 1);
+  go(film.findIndex(({ kind }, frame) => kind === 'answer' && frame > Number(note.dataset.frame)));
 }
 
 /** An address that ends in #12 opens at step 12. */
@@ -105,10 +107,10 @@ function followHash() {
 /** @type {Record<string, () => void>} */
 const actions = {
   ' ': togglePlay,
-  ArrowRight: () => seek(1, ['step', 'note']),
-  ArrowLeft: () => seek(-1, ['step', 'note']),
-  ']': () => seek(1, ['note']),
-  '[': () => seek(-1, ['note']),
+  ArrowRight: () => seek(1, ['step', ...CARDS]),
+  ArrowLeft: () => seek(-1, ['step', ...CARDS]),
+  ']': () => seek(1, CARDS),
+  '[': () => seek(-1, CARDS),
   Home: () => go(0),
   End: () => go(last),
   '+': () => changeSpeed(2),
