@@ -142,7 +142,11 @@ function checkPerfetto(events) {
     if (!open.has(key)) open.set(key, []);
     const stack = open.get(key);
     if ('Bb'.includes(event.ph)) stack.push(event);
-    if ('Ee'.includes(event.ph)) assert.ok(stack.pop().ts < event.ts);
+    if ('Ee'.includes(event.ph)) {
+      const begin = stack.pop();
+      assert.ok(begin.ts < event.ts);
+      assert.deepEqual([event.name, event.cat], [begin.name, begin.cat]);
+    }
     if (event.ph === 's') flows.set(event.id, [stack[0].name]);
     if (event.ph === 'f') flows.get(event.id).push(stack.at(-1).name);
   }

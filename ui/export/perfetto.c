@@ -14,7 +14,8 @@
 
 typedef enum {
     TRACK_PHASES = 1,
-    TRACK_STACK
+    TRACK_STACK,
+    TRACK_END
 } Track;
 
 enum {
@@ -30,8 +31,7 @@ typedef struct {
     Cursor *cursor;
     uint32_t first, end; /* the events to write */
     int64_t time_ns;
-    uint32_t depth; /* of the slices open on TRACK_STACK */
-    bool in_phase;
+    json_t *open[TRACK_END]; /* for each track, the fields that will end each of its open slices */
     Buf text;
 } Writer;
 
@@ -62,38 +62,41 @@ static void emit(Writer *writer, char type, Track track, json_t *fields) {
     json_decref(fields);
 }
 
+/* Takes `name` and `args`. The end repeats the name and category, which Chrome's DevTools needs. */
+static void open_slice(Writer *writer, Track track, json_t *name, const char *category,
+                       json_t *args) {
+    json_array_append_new(writer->open[track], json_pack("{sOss}", "name", name, "cat", category));
+    emit(writer, 'B', track, json_pack("{sossso}", "name", name, "cat", category, "args", args));
+}
+
+/* Returns whether one was open. */
+static bool close_slice(Writer *writer, Track track) {
+    size_t depth = json_array_size(writer->open[track]);
+    if (depth == 0)
+        return false;
+    emit(writer, 'E', track, json_incref(json_array_get(writer->open[track], depth - 1)));
+    json_array_remove(writer->open[track], depth - 1);
+    return true;
+}
+
 static void open_run(Writer *writer, TraceTask id) {
     const TimelineTask *task = timeline_task(writer->timeline, id);
-    emit(writer, 'B', TRACK_STACK,
-         json_pack("{sosss{sIso*}}", "name", task_name(writer, id), "cat",
-                   trace_kind_word(task->kind), "args", "task", (json_int_t)id, "scheduled at",
-                   site_name(writer, task->site)));
-    writer->depth++;
+    open_slice(writer, TRACK_STACK, task_name(writer, id), trace_kind_word(task->kind),
+               json_pack("{sIso*}", "task", (json_int_t)id, "scheduled at",
+                         site_name(writer, task->site)));
 }
 
 static void open_frame(Writer *writer, TraceString name, TraceSite site) {
-    emit(writer, 'B', TRACK_STACK,
-         json_pack("{sosss{so*}}", "name",
-                   word(name ? timeline_string(writer->timeline, name) : "(anonymous)"), "cat",
-                   "call", "args", "at", site_name(writer, site)));
-    writer->depth++;
-}
-
-static void close_slice(Writer *writer) {
-    if (writer->depth == 0)
-        return;
-    emit(writer, 'E', TRACK_STACK, NULL);
-    writer->depth--;
+    open_slice(writer, TRACK_STACK,
+               word(name ? timeline_string(writer->timeline, name) : "(anonymous)"), "call",
+               json_pack("{so*}", "at", site_name(writer, site)));
 }
 
 static void enter_phase(Writer *writer, TracePhase phase, uint32_t turn) {
-    if (writer->in_phase)
-        emit(writer, 'E', TRACK_PHASES, NULL);
-    writer->in_phase = phase != PHASE_NONE;
-    if (writer->in_phase)
-        emit(writer, 'B', TRACK_PHASES,
-             json_pack("{sssss{sI}}", "name", trace_phase_word(phase), "cat", "phase", "args",
-                       "turn", (json_int_t)turn));
+    close_slice(writer, TRACK_PHASES);
+    if (phase != PHASE_NONE)
+        open_slice(writer, TRACK_PHASES, word(trace_phase_word(phase)), "phase",
+                   json_pack("{sI}", "turn", (json_int_t)turn));
 }
 
 /* The start ('b') or end ('e') of a task's stay under Web APIs or in a queue. */
@@ -146,7 +149,7 @@ static void write_task_event(Writer *writer, const TraceEvent *event, uint32_t i
 
 static void emit_instant(Writer *writer, const char *name, json_t *text) {
     emit(writer, 'i', TRACK_STACK,
-         json_pack("{sssss{so}}", "name", name, "s", "t", "args", "text", text));
+         json_pack("{sssssss{so}}", "name", name, "cat", "text", "s", "t", "args", "text", text));
 }
 
 static void write_event(Writer *writer, uint32_t index) {
@@ -164,7 +167,7 @@ static void write_event(Writer *writer, uint32_t index) {
         break;
     case TRACE_RETURN:
     case TRACE_END:
-        close_slice(writer);
+        close_slice(writer, TRACK_STACK);
         break;
     case TRACE_PHASE:
         enter_phase(writer, event.phase, event.turn);
@@ -196,6 +199,8 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
                     const ExportOptions *options) {
     Writer writer = {.out = out, .timeline = steps_timeline(steps)};
     writer.cursor = cursor_new(writer.timeline);
+    writer.open[TRACK_PHASES] = json_array();
+    writer.open[TRACK_STACK] = json_array();
     writer.first = options->from_step ? steps_get(steps, options->from_step - 1).position : 0;
     writer.end = steps_get(steps, options->to_step).position;
 
@@ -214,11 +219,13 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
             emit_instant(&writer, "note", word(notes_get(notes, note)->written));
     }
     writer.time_ns += TICK_NS;
-    while (writer.depth > 0)
-        close_slice(&writer);
-    enter_phase(&writer, PHASE_NONE, 0);
+    while (close_slice(&writer, TRACK_STACK))
+        continue;
+    close_slice(&writer, TRACK_PHASES);
     emit_stays(&writer, 'e', cursor_seek(writer.cursor, writer.end));
     fputs("\n]}\n", out);
     cursor_free(writer.cursor);
+    json_decref(writer.open[TRACK_PHASES]);
+    json_decref(writer.open[TRACK_STACK]);
     buf_done(&writer.text);
 }
