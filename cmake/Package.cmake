@@ -14,4 +14,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only --node needs Node, and any on PATH will do.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nodejs (>= 20)")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/CompressManual.cmake)
 include(CPack)
