@@ -1,1 +1,1 @@
-loopscope_library(timeline USES base trace PkgConfig::JANSSON)
+loopscope_library(timeline USES base trace PkgConfig::JANSSON ZLIB::ZLIB)

@@ -19,6 +19,7 @@ typedef struct {
     NotesAnchor anchor;
     Note note;
     uint32_t seen;   /* the anchor's occurrences so far */
+    bool by_code;    /* the anchor's code is still in the source, so only its events count */
     TraceSite place; /* of its "@" line; none for a note written in the viewer */
 } Entry;
 
@@ -59,7 +60,8 @@ static void add_mistake(Notes *notes, TraceSite place, const char *message) {
     notes->mistake_count++;
 }
 
-static void add_entry(Notes *notes, const char *anchor, NotesSpan body, TraceSite place) {
+/* Returns it, or NULL if it has a mistake. */
+static Entry *add_entry(Notes *notes, const char *anchor, NotesSpan body, TraceSite place) {
     Entry entry = {.place = place};
     Buf error = {0};
     if (notes->entry_count == MAX_NOTES)
@@ -69,11 +71,12 @@ static void add_entry(Notes *notes, const char *anchor, NotesSpan body, TraceSit
         add_mistake(notes, place, buf_text(&error));
         notes_anchor_done(&entry.anchor);
         buf_done(&error);
-        return;
+        return NULL;
     }
     notes->entries =
         mem_reserve(notes->entries, &notes->entry_capacity, notes->entry_count + 1, sizeof entry);
-    notes->entries[notes->entry_count++] = entry;
+    notes->entries[notes->entry_count] = entry;
+    return &notes->entries[notes->entry_count++];
 }
 
 static void read_block(Notes *notes, TraceString file, NotesSpan inside) {
@@ -105,7 +108,23 @@ static bool read_source(Notes *notes, TraceString file) {
     return notes->block_count > blocks_before;
 }
 
-/* The record is {"title": …, "notes": [{"at": anchor, "text": body}, …]}. */
+static void read_item(Notes *notes, json_t *item) {
+    const char *anchor = NULL;
+    const char *body = NULL;
+    json_int_t code = 0;
+    json_int_t nth = 0;
+    if (json_unpack(item, "{sssss?[II]}", "at", &anchor, "text", &body, "code", &code, &nth) != 0) {
+        add_mistake(notes, (TraceSite){0}, "one of them is damaged and cannot be read");
+        return;
+    }
+    Entry *entry = add_entry(notes, anchor, notes_span(body, strlen(body)), (TraceSite){0});
+    if (entry) {
+        entry->anchor.code = (uint32_t)code;
+        entry->anchor.code_occurrence = (uint32_t)nth;
+    }
+}
+
+/* The record is {"title": …, "notes": [{"at": anchor, "text": body, "code": [sum, nth]}, …]}. */
 static void read_record(Notes *notes) {
     TimelineText text = timeline_notes(notes->timeline);
     free(notes->record);
@@ -121,15 +140,33 @@ static void read_record(Notes *notes) {
         free(notes->header.title);
         notes->header.title = mem_strdup(title);
     }
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const char *anchor = NULL;
-        const char *body = NULL;
-        if (json_unpack(json_array_get(items, i), "{ssss}", "at", &anchor, "text", &body) == 0)
-            add_entry(notes, anchor, notes_span(body, strlen(body)), (TraceSite){0});
-        else
-            add_mistake(notes, (TraceSite){0}, "one of them is damaged and cannot be read");
-    }
+    for (size_t i = 0; i < json_array_size(items); i++)
+        read_item(notes, json_array_get(items, i));
     json_decref(record);
+}
+
+static bool seeks_code(const Entry *entry) {
+    return entry->anchor.code && !entry->by_code;
+}
+
+/* Returns whether the file has the code of any note that was without it so far. */
+static bool find_code(Notes *notes, TraceString file) {
+    size_t sought = 0;
+    for (size_t i = 0; i < notes->entry_count; i++)
+        sought += seeks_code(&notes->entries[i]);
+    size_t found = 0;
+    uint32_t lines = timeline_source_line_count(notes->timeline, file);
+    for (uint32_t line = 1; found < sought && line <= lines; line++) {
+        uint32_t code = notes_code_at(notes->timeline, file, line);
+        for (size_t i = 0; i < notes->entry_count; i++) {
+            Entry *entry = &notes->entries[i];
+            if (seeks_code(entry) && entry->anchor.code == code) {
+                entry->by_code = true;
+                found++;
+            }
+        }
+    }
+    return found > 0;
 }
 
 static void forget(Notes *notes) {
@@ -154,13 +191,17 @@ static void read_all(Notes *notes) {
     while (notes->sources_read < timeline_source_count(notes->timeline))
         read_source(notes, timeline_source_file(notes->timeline, notes->sources_read++));
     read_record(notes);
+    for (uint32_t i = 0; i < notes->sources_read; i++)
+        find_code(notes, timeline_source_file(notes->timeline, i));
     notes->unplaced_count = notes->entry_count;
 }
 
 static bool is_stale(Notes *notes) {
-    while (notes->sources_read < timeline_source_count(notes->timeline))
-        if (read_source(notes, timeline_source_file(notes->timeline, notes->sources_read++)))
+    while (notes->sources_read < timeline_source_count(notes->timeline)) {
+        TraceString file = timeline_source_file(notes->timeline, notes->sources_read++);
+        if (read_source(notes, file) || find_code(notes, file))
             return true;
+    }
     TimelineText record = timeline_notes(notes->timeline);
     return !notes->record || record.len != strlen(notes->record) ||
            (record.len > 0 && memcmp(record.text, notes->record, record.len) != 0);
@@ -179,16 +220,23 @@ static void place_entry(Notes *notes, size_t index) {
     notes->shown[notes->shown_count++] = index;
 }
 
+/* Counts the walk's event if it is one of the entry's, and returns whether it is the very one. */
+static bool arrives(Entry *entry, const NotesWalk *walk) {
+    const NotesAnchor *anchor = &entry->anchor;
+    if (entry->note.at != TIMELINE_NEVER || !notes_anchor_matches(anchor, walk))
+        return false;
+    if (!entry->by_code)
+        return ++entry->seen == anchor->occurrence;
+    return notes_walk_code(walk) == anchor->code && ++entry->seen == anchor->code_occurrence;
+}
+
 void notes_update(Notes *notes) {
     if (is_stale(notes))
         read_all(notes);
     while (notes->unplaced_count > 0 && notes_walk_next(&notes->walk)) {
-        for (size_t i = 0; i < notes->entry_count; i++) {
-            Entry *entry = &notes->entries[i];
-            if (notes_anchor_matches(&entry->anchor, &notes->walk) &&
-                ++entry->seen == entry->anchor.occurrence)
+        for (size_t i = 0; i < notes->entry_count; i++)
+            if (arrives(&notes->entries[i], &notes->walk))
                 place_entry(notes, i);
-        }
     }
 }
 
@@ -282,8 +330,10 @@ uint32_t notes_source_line_count(const Notes *notes, TraceString file) {
 static void append_item(json_t *items, const NotesAnchor *anchor, const char *written) {
     Buf at = {0};
     notes_anchor_add(&at, anchor);
-    json_array_append_new(items, json_pack("{soso}", "at", jsontext_string(at.data, at.len), "text",
-                                           jsontext_string(written, strlen(written))));
+    json_array_append_new(items,
+                          json_pack("{sosos[II]}", "at", jsontext_string(at.data, at.len), "text",
+                                    jsontext_string(written, strlen(written)), "code",
+                                    (json_int_t)anchor->code, (json_int_t)anchor->code_occurrence));
     buf_done(&at);
 }
 

@@ -6,12 +6,15 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum {
     /* A promise job is named when it runs. A walk waits this many events for that, and no longer,
      * so that a starved job cannot hold back the notes after it. */
     NAME_WAIT_EVENTS = 1024,
     MAX_OCCURRENCE_DIGITS = 9, /* any such number fits in 32 bits */
+    CODE_MAX_LINES = 3,
+    CODE_MAX_LINE_BYTES = 200,
 };
 
 static const char *const BLANKS = " \t";
@@ -58,7 +61,12 @@ static int parse_parts(NotesAnchor *anchor, const char *text, Buf *error) {
         word = take_word(&text);
     }
     anchor->type = type_called(word);
-    if (anchor->type == TRACE_NONE)
+    if (anchor->callback && word && isdigit((unsigned char)*word))
+        buf_printf(error,
+                   "a label such as %s:%s changes with its line: give the function a name, or "
+                   "go by its kind and occurrence, as in \"@ promise: start #2\"",
+                   anchor->callback, word);
+    else if (anchor->type == TRACE_NONE)
         buf_printf(error,
                    "'%s' is not an event: write \"@ CALLBACK: EVENT\" with begin, wait, enqueue, "
                    "start, end, cancel, call, return, line, output, error, drain, phase, clock or "
@@ -137,8 +145,12 @@ void notes_anchor_done(NotesAnchor *anchor) {
 
 static void walk_read(NotesWalk *walk, TraceEvent event) {
     walk->event = event;
-    if (event.type == TRACE_START)
+    if (event.type == TRACE_START) {
         walk->latest = event.task;
+        walk->statement = timeline_task(walk->timeline, event.task)->site;
+    } else if (event.type == TRACE_LINE) {
+        walk->statement = event.site;
+    }
     walk->owner = trace_type_has_task(event.type) ? event.task : walk->latest;
     if (event.type == TRACE_END) {
         uint32_t run = timeline_run_around(walk->timeline, walk->position);
@@ -214,7 +226,28 @@ bool notes_anchor_matches(const NotesAnchor *anchor, const NotesWalk *walk) {
            (!anchor->detail || detail_matches(anchor->detail, walk));
 }
 
-/* Printed text and source text are left out of the anchor: they are where typos get mended. */
+/* A line such as `setTimeout(() => {` says little, so one that opens something goes on. */
+uint32_t notes_code_at(const Timeline *timeline, TraceString file, uint32_t line) {
+    uLong sum = 0;
+    char last = '{';
+    for (uint32_t i = 0; i < CODE_MAX_LINES && (last == '{' || last == '(' || last == '>'); i++) {
+        TimelineText text = timeline_source_line(timeline, file, line + i);
+        for (size_t at = 0; at < text.len && at < CODE_MAX_LINE_BYTES; at++) {
+            if (!isspace((unsigned char)text.text[at])) {
+                last = text.text[at];
+                sum = crc32(sum, (const Bytef *)&last, 1);
+            }
+        }
+    }
+    return (uint32_t)sum;
+}
+
+uint32_t notes_walk_code(const NotesWalk *walk) {
+    TraceSite site = trace_type_has_task(walk->event.type) ? owner_of(walk)->site : walk->statement;
+    return site.file ? notes_code_at(walk->timeline, site.file, site.line) : 0;
+}
+
+/* Printed text and source text are left out of the detail: they are where typos get mended. */
 NotesAnchor notes_anchor_of(const Timeline *timeline, uint32_t at) {
     NotesWalk walk = {.timeline = timeline};
     while (walk.position <= at)
@@ -231,9 +264,14 @@ NotesAnchor notes_anchor_of(const Timeline *timeline, uint32_t at) {
     if (word && *word)
         anchor.detail = mem_strdup(word);
 
+    anchor.code = anchor.callback ? notes_walk_code(&walk) : 0;
+
     for (walk = (NotesWalk){.timeline = timeline}; walk.position <= at;) {
         walk_read(&walk, timeline_event(timeline, walk.position));
-        anchor.occurrence += notes_anchor_matches(&anchor, &walk);
+        if (notes_anchor_matches(&anchor, &walk)) {
+            anchor.occurrence++;
+            anchor.code_occurrence += notes_walk_code(&walk) == anchor.code;
+        }
     }
     return anchor;
 }

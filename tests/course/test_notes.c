@@ -114,6 +114,7 @@ static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
         {"run: --node\n", "[eval]:5: unexpected '--node'"},
         {"\n@ foo: starts\nx\n", "[eval]:6: 'starts' is not an event"},
         {"@ foo start\nx\n", "[eval]:5: 'foo' is not an event"},
+        {"@ then:3: start\nx\n", "[eval]:5: a label such as then:3 changes with its line"},
         {"@\nx\n", "[eval]:5: '' is not an event"},
         {"@ line 3\nx\n", "[eval]:5: a line goes by its text"},
         {"@ start #0\nx\n", "[eval]:5: '#0' is not an occurrence"},
@@ -171,6 +172,27 @@ static void a_written_note_survives_changes_and_is_kept_when_it_does_not(void **
     release(&first);
     release(&renamed);
     release(&mended);
+}
+
+static void a_written_note_stays_with_an_anonymous_callback(void **state) {
+    (void)state;
+    static const char *const edits[] = {
+        "setTimeout(() => {\nconsole.log('z');\n}, 1);\nsetTimeout(() => {\n  "
+        "console.log('a');\n}, 9);\n",
+        "\nsetTimeout(() => {\nconsole.log('a mended');\n}, 9);\n",
+    };
+    Annotated first = annotate("setTimeout(() => {\nconsole.log('a');\n}, 9);\n", NULL);
+    write_note(&first, timeline_run(first.timeline, 1)->started_at, "on a");
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        Annotated edited = annotate(edits[i], NULL);
+        carry_over(&first, &edited);
+        const TimelineRun *last =
+            timeline_run(edited.timeline, timeline_run_count(edited.timeline) - 1);
+        assert_int_equal(notes_count(edited.notes), 1);
+        assert_int_equal(notes_get(edited.notes, 0)->at, last->started_at);
+        release(&edited);
+    }
+    release(&first);
 }
 
 static void blank_text_removes_a_note_and_a_mistake_changes_nothing(void **state) {
@@ -236,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_mistake_names_its_line_and_spares_the_other_notes),
         cmocka_unit_test(a_note_can_be_written_on_any_event),
         cmocka_unit_test(a_written_note_survives_changes_and_is_kept_when_it_does_not),
+        cmocka_unit_test(a_written_note_stays_with_an_anonymous_callback),
         cmocka_unit_test(blank_text_removes_a_note_and_a_mistake_changes_nothing),
         cmocka_unit_test(a_damaged_record_is_reported),
         cmocka_unit_test(a_growing_trace_places_notes_as_a_whole_one_does),
