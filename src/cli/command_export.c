@@ -33,6 +33,9 @@ static ExportOptions options_of(const CliArgs *args) {
 static int check(const CliArgs *args, const ExportOptions *options) {
     if (options->format == EXPORT_NONE)
         return cli_fail("export needs -o with a name that ends in .html, .svg, .cast or .json");
+    if (export_would_clobber(args->output_path))
+        return cli_fail("%s is not an exported trace, so it will not be overwritten",
+                        args->output_path);
     if (options->still && options->format != EXPORT_SVG)
         return cli_fail("--at makes a still picture, so -o must end in .svg");
     if (options->still && (args->from_step != CLI_NO_STEP || args->to_step != CLI_NO_STEP))

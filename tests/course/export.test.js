@@ -197,6 +197,14 @@ test('what cannot be done is refused, and the old file stays', () => {
   assert.equal(fs.readFileSync(old, 'utf8'), 'old');
 });
 
+test('a JSON file of another kind is not overwritten', () => {
+  const cwd = scratch({ 'package.json': '{}' });
+  const { status, stderr } = loopscope(['export', example, '-o', 'package.json'], { cwd });
+  assert.equal(status, 2);
+  assert.match(stderr, /package\.json is not an exported trace/);
+  assert.equal(fs.readFileSync(path.join(cwd, 'package.json'), 'utf8'), '{}');
+});
+
 test('a script that fails is exported, and that is reported', () => {
   const { status, stderr } = loopscope([
     'export',

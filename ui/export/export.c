@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 
 ExportFormat export_format_of(const char *path) {
     static const char *const extensions[] = {[EXPORT_HTML] = ".html",
@@ -19,6 +20,12 @@ ExportFormat export_format_of(const char *path) {
         if (strcasecmp(extension, extensions[format]) == 0)
             return (ExportFormat)format;
     return EXPORT_NONE;
+}
+
+bool export_would_clobber(const char *path) {
+    struct stat status;
+    return export_format_of(path) == EXPORT_PERFETTO && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode) && status.st_size > 0 && !perfetto_wrote(path);
 }
 
 static ExportStatus settle_range(ExportOptions *options, const Steps *steps, Buf *message) {

@@ -35,6 +35,8 @@ typedef enum {
 
 /* The format that the extension of `path` names. */
 ExportFormat export_format_of(const char *path);
+/* Whether writing to `path` would replace some other JSON file, such as package.json. */
+bool export_would_clobber(const char *path);
 /* Unless it returns EXPORT_OK, `message` says why. After EXPORT_FAILED `path` is as it was. */
 ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOptions options,
                           const char *path, Buf *message);
