@@ -94,6 +94,7 @@ typedef struct {
     Outcome passed;
     Outcome failed; /* a hang that reaches a limit counts too */
     bool interrupted;
+    off_t input_at; /* where each run starts to read standard input; negative unless it is a file */
 } Hunt;
 
 /* Runs once, and saves the run if it is the first with its outcome. */
@@ -101,6 +102,8 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
     Timeline *timeline = timeline_new();
     Buf error = {0};
     int status = CLI_DONE;
+    if (hunt->input_at >= 0)
+        lseek(STDIN_FILENO, hunt->input_at, SEEK_SET);
     bool ran = run_to_end(options, timeline, NULL, NULL, &error) == 0;
     const TraceEvent *finish = timeline_finish(timeline);
     if (isatty(STDERR_FILENO))
@@ -139,6 +142,9 @@ static void print_verdict(const Hunt *hunt, const RunOptions *options) {
                         "or let `loopscope explore` vary the timing.");
     }
     puts(text.data);
+    if (hunt->input_at < 0 && !isatty(STDIN_FILENO) && hunt->failed.count && hunt->passed.count)
+        cli_remark(
+            "the runs shared a pipe as standard input; if they read it, give them a file with <");
     buf_done(&text);
 }
 
@@ -150,7 +156,9 @@ static int record_until_fail(const RunOptions *options, const char *path, uint64
     Buf pass_path = {0};
     buf_printf(&pass_path, "%.*s.pass%s", (int)stem_len, path, EXTENSION);
 
-    Hunt hunt = {.passed.path = pass_path.data, .failed.path = path};
+    Hunt hunt = {.passed.path = pass_path.data,
+                 .failed.path = path,
+                 .input_at = lseek(STDIN_FILENO, 0, SEEK_CUR)};
     int status = check_destination(pass_path.data);
     for (uint64_t run = 1; run <= max_runs && status == CLI_DONE && !hunt.interrupted &&
                            !(hunt.passed.count && hunt.failed.count);

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -118,12 +119,13 @@ static void arm_lifeline(int read_fd, pid_t group) {
 
 static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
                          const RunOptions *options, int stderr_fd, int lifeline_fd) {
-    uv_stdio_container_t stdio[] = {
-        inherit_if(options->pass_input, STDIN_FILENO),
-        inherit_if(options->pass_output, STDOUT_FILENO),
-        inherit_if(true, options->pass_output ? STDERR_FILENO : stderr_fd),
-        inherit_if(true, lifeline_fd),
-    };
+    /* The lifeline keeps its number, so that it covers no descriptor that we inherited. */
+    int count = MAX(lifeline_fd, STDERR_FILENO + 1) + 1;
+    uv_stdio_container_t *stdio = mem_alloc((size_t)count, sizeof *stdio);
+    stdio[STDIN_FILENO] = inherit_if(options->pass_input, STDIN_FILENO);
+    stdio[STDOUT_FILENO] = inherit_if(options->pass_output, STDOUT_FILENO);
+    stdio[STDERR_FILENO] = inherit_if(true, options->pass_output ? STDERR_FILENO : stderr_fd);
+    stdio[count - 1] = inherit_if(true, lifeline_fd);
     /* Detached, it leads a group, and can read our terminal without being stopped for it. */
     uv_process_options_t process_options = {
         .exit_cb = on_process_exit,
@@ -131,11 +133,12 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
         .args = launch->argv,
         .env = make_environment(launch->env),
         .flags = UV_PROCESS_DETACHED,
-        .stdio_count = COUNT_OF(stdio),
+        .stdio_count = count,
         .stdio = stdio,
     };
     int status = uv_spawn(loop, &child->process, &process_options);
     free(process_options.env);
+    free(stdio);
     child->process.data = child;
     child->open_handles++;
     if (status == 0)

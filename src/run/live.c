@@ -268,6 +268,10 @@ void live_stop(Live *live, int signal, uint64_t grace_ms) {
     read_soon(live);
 }
 
+void live_signal(const Live *live, int signal) {
+    child_signal(live->child, signal);
+}
+
 void live_suspend_all(bool suspended) {
     for (Live *live = LIST_FIRST(&all_live); live; live = LIST_NEXT(live, link)) {
         live->suspended = suspended;

@@ -12,6 +12,8 @@ void live_hold_at(Live *live, uint32_t count);
 /* Sends `signal`. A program that is still there after `grace_ms` (0: never), or that is stopped a
  * second time, is killed. */
 void live_stop(Live *live, int signal, uint64_t grace_ms);
+/* Sends a signal that need not end the program. */
+void live_signal(const Live *live, int signal);
 /* Freezes every program and the clock of its time limit, or lets them go on. */
 void live_suspend_all(bool suspended);
 void live_free(Live *live);

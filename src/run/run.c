@@ -15,7 +15,8 @@ enum {
     BLOCKS_PER_BATCH = 4,
 };
 
-static const int WATCHED_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP};
+static const int WATCHED_SIGNALS[] = {SIGINT,  SIGTERM, SIGHUP,  SIGTSTP,
+                                      SIGQUIT, SIGUSR1, SIGUSR2, SIGWINCH};
 
 struct Run {
     uv_loop_t *loop;
@@ -150,8 +151,10 @@ static void on_signal(uv_signal_t *handle, int signal) {
     Run *run = handle->data;
     if (signal == SIGTSTP)
         run_suspend_process();
-    else
+    else if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)
         stop(run, signal, run->pass_output ? 0 : STOP_GRACE_MS);
+    else if (run->live)
+        live_signal(run->live, signal);
 }
 
 int run_wait(Run *run, Buf *error) {

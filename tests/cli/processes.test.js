@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const { test } = require('node:test');
 const {
   isAlive,
+  loopscope,
   outputOf,
   parseLines,
   scratch,
@@ -72,4 +73,20 @@ test('an endless script waits for a reader that is not reading', async () => {
   running.child.stdout.destroy();
   running.child.kill('SIGKILL');
   await running.ended;
+});
+
+for (const signal of ['SIGUSR2', 'SIGQUIT', 'SIGWINCH']) {
+  test(`${signal} reaches the program`, { skip: noProbe }, async () => {
+    const code = `process.on('${signal}', () => process.exit(7));
+      console.log('pid ' + process.pid + ';'); setInterval(() => {}, 1000);`;
+    const { running } = await startWithPid(['run', '--node', '-e', code]);
+    running.child.kill(signal);
+    assert.equal((await running.ended).status, 7);
+  });
+}
+
+test('the program inherits descriptors past the standard three', () => {
+  const code = 'require("fs").writeSync(3, "third")';
+  const { output } = loopscope(['run', '-e', code], { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  assert.equal(output[3], 'third');
 });

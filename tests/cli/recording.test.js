@@ -147,3 +147,12 @@ test('--until-fail keeps a failing and a passing run, and prints how to compare 
   assert.equal(calm.status, 0);
   assert.match(calm.stdout, /0 of 2 runs failed/);
 });
+
+test('--until-fail gives each run the whole of a file on standard input', () => {
+  const cwd = scratch({ 'in.txt': 'text' });
+  const code = 'process.exitCode = require("fs").readFileSync(0, "utf8") === "text" ? 0 : 1';
+  const args = ['record', '-e', code, '--until-fail', '3', '-o', 'in.loop'];
+  const stdio = [fs.openSync(path.join(cwd, 'in.txt')), 'pipe', 'pipe'];
+  assert.match(loopscope(args, { cwd, stdio, input: undefined }).stdout, /0 of 3 runs failed/);
+  assert.match(loopscope(args, { cwd, input: 'text' }).stderr, /shared a pipe as standard input/);
+});
