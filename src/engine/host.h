@@ -25,6 +25,7 @@ typedef struct {
     uint32_t subscriber;  /* the task that ran it… */
     bool subscribed;      /* …if that is known */
     bool rejected;        /* a reaction or an await whose promise was rejected */
+    bool for_module;      /* the engine's own reaction to the end of a module that awaited */
 } EngineJob;
 
 typedef struct {

@@ -109,9 +109,7 @@ void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
 
 /* Whether `job` is the one with which `promise` adopts a thenable. */
 bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
-    if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
-        return false;
-    JS::RootedValue value(cx, js::GetFunctionNativeReserved(job, layout::JOB_THENABLE_DATA));
+    JS::RootedValue value(cx, function_slot_of(job, layout::JOB_THENABLE_DATA));
     if (!has_class(value, "Array"))
         return false;
     JS::RootedObject data(cx, &value.toObject());
@@ -120,7 +118,7 @@ bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
 }
 
 EngineJob describe(Engine *engine, JS::HandleValue reaction) {
-    EngineJob job = {ENGINE_JOB_THENABLE, nullptr, ENGINE_UNDEFINED, {}, 0, false, false};
+    EngineJob job = {ENGINE_JOB_THENABLE, nullptr, ENGINE_UNDEFINED, {}, 0, false, false, false};
     if (reaction.isUndefined()) {
         credit_running_task(engine, &job);
         return job;
@@ -139,6 +137,9 @@ EngineJob describe(Engine *engine, JS::HandleValue reaction) {
     } else {
         credit_subscriber(engine, &job, slot_of(reaction, layout::REACTION_PROMISE));
     }
+    if (!job.subscribed && !engine_function_site(engine, job.function).file)
+        job.for_module = has_class(
+            function_slot_of(engine->object_at(job.function), layout::HANDLER_MODULE), "Module");
     return job;
 }
 

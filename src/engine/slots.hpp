@@ -17,6 +17,7 @@ namespace layout {
 constexpr size_t JOB_REACTION = 0;
 constexpr size_t JOB_THENABLE_DATA = 1;
 constexpr size_t THENABLE_DATA_PROMISE = 0;
+constexpr size_t HANDLER_MODULE = 0;
 constexpr size_t REACTION_PROMISE = 0;
 constexpr size_t REACTION_ON_FULFILLED = 1;
 constexpr size_t REACTION_ON_REJECTED = 2;
@@ -49,11 +50,16 @@ inline JS::Value slot_of(const JS::Value &value, size_t slot) {
     return JS::GetReservedSlot(&value.toObject(), slot);
 }
 
+/* The same for what one of the engine's own functions keeps. */
+inline JS::Value function_slot_of(JSObject *function, size_t slot) {
+    bool has_slots =
+        function && JS_ObjectIsFunction(function) && js::FunctionHasNativeReserved(function);
+    return has_slots ? js::GetFunctionNativeReserved(function, slot) : JS::UndefinedValue();
+}
+
 /* Undefined for a job that is no reaction. */
 inline JS::Value reaction_of(JSObject *job) {
-    if (!JS_ObjectIsFunction(job) || !js::FunctionHasNativeReserved(job))
-        return JS::UndefinedValue();
-    JS::Value reaction = js::GetFunctionNativeReserved(job, layout::JOB_REACTION);
+    JS::Value reaction = function_slot_of(job, layout::JOB_REACTION);
     bool is_known = has_class(reaction, "PromiseReactionRecord") &&
                     slot_of(reaction, layout::REACTION_FLAGS).isInt32();
     return is_known ? reaction : JS::UndefinedValue();

@@ -156,6 +156,8 @@ EngineSite engine_error_site(Engine *engine, EngineValue error) {
 
 EngineSite engine_function_site(Engine *engine, EngineValue function) {
     JSObject *object = engine->object_at(function);
+    while (JSObject *target = object ? versions::bound_target(object) : nullptr)
+        object = target;
     if (!object || !JS_ObjectIsFunction(object))
         return {};
     JS::RootedFunction rooted(engine->cx, JS_GetObjectFunction(object));

@@ -71,6 +71,11 @@ inline bool link_module(JSContext *cx, JS::HandleObject module) {
     return JS::ModuleLink(cx, module);
 }
 
+/* NULL for anything but a bound function. */
+inline JSObject *bound_target(JSObject *object) {
+    return JS_ObjectIsBoundFunction(object) ? JS_GetBoundFunctionTarget(object) : nullptr;
+}
+
 #else
 
 constexpr uint32_t FIRST_COLUMN = 0;
@@ -117,6 +122,11 @@ inline uint32_t report_column(const JSErrorReport &report) {
 
 inline bool link_module(JSContext *cx, JS::HandleObject module) {
     return JS::ModuleInstantiate(cx, module);
+}
+
+inline JSObject *bound_target(JSObject *object) {
+    JSFunction *function = JS_GetObjectFunction(object);
+    return function ? JS_GetBoundFunctionTarget(function) : nullptr;
 }
 
 #endif

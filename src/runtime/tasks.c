@@ -88,6 +88,8 @@ static void describe_job(Runtime *runtime, Microtask *microtask, EngineValue job
     if (about->kind != ENGINE_JOB_THENABLE)
         microtask->origin.reason = about->rejected ? REASON_REJECTION : REASON_RETURN;
     bool is_users = engine_function_site(engine, about->function).file != 0;
+    bool by_runtime = about->kind == ENGINE_JOB_REACTION && about->subscribed && !about->site.file;
+    microtask->origin.internal = !is_users && (about->for_module || by_runtime);
     if (is_users)
         microtask->origin.name =
             trace_intern(runtime->writer, engine_function_name(engine, about->function));

@@ -107,7 +107,9 @@ static void add_text(Buf *out, const Story *story) {
     buf_puts(out, "“");
     text_add_clipped(out, line.text, line.len,
                      event->type == TRACE_ERROR ? QUOTED_ERROR_COLS : QUOTED_OUTPUT_COLS);
-    buf_puts(out, "”");
+    bool goes_on =
+        event->type == TRACE_OUTPUT && line.text + line.len + 1 < event->text + event->text_len;
+    buf_puts(out, goes_on ? "” and more" : "”");
 }
 
 static void add_choice(Buf *out, const Story *story) {

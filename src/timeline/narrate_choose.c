@@ -99,16 +99,27 @@ static bool main_module_is_running(const Story *story) {
     return false;
 }
 
+static bool line_has(TimelineText line, const char *word) {
+    return line.len > 0 && memmem(line.text, line.len, word, strlen(word));
+}
+
+/* Whether the step's pause is an async generator's, on a line with no await in it. */
+static bool await_is_unwritten(const Story *story) {
+    TraceSite site = story->event.site;
+    TimelineText line = timeline_source_line(story->timeline, site.file, site.line);
+    return !line_has(line, "await") && (line_has(line, "yield") || line_has(line, "return"));
+}
+
 static Phrase choose_microtask_enqueue(const Story *story) {
     switch (story_task(story)->kind) {
     case KIND_AWAIT:
         if (steps_is_pause(story->steps, story->step))
-            return SAY_AWAIT_READY;
+            return await_is_unwritten(story) ? SAY_AWAIT_UNWRITTEN_READY : SAY_AWAIT_READY;
         return story_is_unnamed(story) ? SAY_QUEUE_AWAIT_UNNAMED : SAY_QUEUE_AWAIT;
     case KIND_THENABLE:
-        return story_run(story) && story_is_from(story, story_run(story)->task, "finally")
-                   ? SAY_QUEUE_THENABLE_FINALLY
-                   : SAY_QUEUE_THENABLE;
+        if (story_run(story) && story_is_from(story, story_run(story)->task, "finally"))
+            return SAY_QUEUE_THENABLE_FINALLY;
+        return story_runs_no_code(story) ? SAY_QUEUE_THENABLE : SAY_QUEUE_THENABLE_ANY;
     case KIND_PROMISE:
         if (story->event.reason == REASON_REJECTION)
             return SAY_QUEUE_PROMISE_REJECTED;
@@ -263,8 +274,10 @@ static bool only_makes_generator(const Story *story) {
 static Phrase choose_return(const Story *story) {
     if (story->event.reason == REASON_YIELD)
         return only_makes_generator(story) ? SAY_GENERATOR : SAY_YIELD;
-    if (story->event.reason == REASON_THROW || story->event.reason == REASON_AWAIT)
-        return story->event.reason == REASON_THROW ? SAY_THROW : SAY_AWAIT;
+    if (story->event.reason == REASON_THROW)
+        return SAY_THROW;
+    if (story->event.reason == REASON_AWAIT)
+        return await_is_unwritten(story) ? SAY_AWAIT_UNWRITTEN : SAY_AWAIT;
     if (!story->state || story->state->frame_count)
         return SAY_RETURN;
     const TimelineRun *run = story_run(story);

@@ -24,7 +24,7 @@
     X(LINE_MANY, "{count} more statements run, folded into this step.", "They print nothing and schedule nothing, and no callback can run meanwhile.") \
     X(CALL, "{function} is called.", "It goes on top of the stack, and its caller waits underneath until it returns.") \
     X(CALL_ITSELF, SAME, "It has called itself: each call has its own place on the stack, and its own variables.") \
-    X(CALL_ANONYMOUS, SAME, "It runs at once, on top of its caller: not every callback goes through a queue.") \
+    X(CALL_ANONYMOUS, SAME, "It runs at once, on top of its caller: no queue is involved.") \
     X(CALL_NEXT, SAME, "No code of yours called it: it runs as part of the same task, on an empty stack.") \
     X(CALL_API, SAME, "It goes on top of the stack, like any other function.") \
     X(CALL_RESUMED, "{function} is back on the stack.", "It carries on from where it paused, with its variables as they were.") \
@@ -36,6 +36,8 @@
     X(THROW, "{function} is thrown off the stack by an exception.", "The stack unwinds until that is caught, or becomes a promise's rejection.") \
     X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked. It resumes, as a microtask, once its promise settles.") \
     X(AWAIT_READY, "{function} pauses at await; the rest of it joins the microtask queue.", "await pauses even if its value is ready.") \
+    X(AWAIT_UNWRITTEN, "{function} pauses, and comes off the stack.", "An async generator awaits each value that it yields or returns.") \
+    X(AWAIT_UNWRITTEN_READY, "{function} pauses; the rest of it joins the microtask queue.", "An async generator awaits each value that it yields or returns.") \
     X(GENERATOR, "{function} returns a generator, and comes off the stack.", "None of its body runs until a value is asked for.") \
     X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
     X(OUTPUT, "The program prints {text}.", "") \
@@ -72,6 +74,7 @@
     X(QUEUE_AWAIT, "The rest of {task} joins the microtask queue.", "What it awaits has settled, but it must wait for an empty stack.") \
     X(QUEUE_AWAIT_UNNAMED, "{task} joins the microtask queue.", "What it awaits has settled.") \
     X(QUEUE_THENABLE, "A job to adopt a promise joins the microtask queue.", "Resolving one promise with another, as by returning it, costs two extra microtasks.") \
+    X(QUEUE_THENABLE_ANY, SAME, "A promise that is resolved with a thenable calls its then() in a microtask.") \
     X(QUEUE_THENABLE_FINALLY, SAME, "finally() passes its result on through a promise of its own, which costs two extra microtasks.") \
     X(QUEUE_MICROTASK, "{task} joins the microtask queue.", "It runs once the stack is empty, before any macrotask.") \
     X(QUEUE_TIMER, "{task}'s time is up, so it moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \

@@ -62,6 +62,15 @@ static const Case cases[] = {
      NULL},
     {"an await that resumed", "(async () => { await new Promise(setImmediate); })()",
      "Nothing is left", "never resumes"},
+    {"a thenable's cost", "Promise.resolve({ then(go) { go(); } })", "calls its then() in a",
+     "two extra"},
+    {"a promise's cost", "Promise.resolve().then(() => Promise.resolve())", "two extra", NULL},
+    {"the await in a yield", "async function* g() {\nyield 1;\n}\ng().next()",
+     "awaits each value that it yields", "pauses at await"},
+    {"the engine's jobs for a module", "import 'fs';\nawait 0", "await:2 is done", "then"},
+    {"the head of a loop", "function* g() { yield 1; }\nfor (const n of g()) {\nn + 1;\n}",
+     "Line 3 runs. \nLine 2 runs. \ng is back", NULL},
+    {"several lines", "console.log('a\\nb')", "prints “a” and more.", NULL},
     {"a blank line", "console.log()", "console.log prints an empty line.", NULL},
 };
 

@@ -89,6 +89,7 @@ exports.start = function (host) {
       usesThis: reader !== undefined && !isTopLevel && mentionsThis(frame.callee),
       isAsync: script.isAsyncFunction,
       isGenerator: script.isGeneratorFunction,
+      iterates: script.isGeneratorFunction || own === 'next',
       pauses: new Map(),
       attachment: 0,
     };
@@ -106,6 +107,7 @@ exports.start = function (host) {
     for (const { offset, lineNumber, columnNumber } of stepsOf(script)) {
       /** @param {Frame} frame */
       const hit = (frame) => {
+        frame.line = lineNumber;
         if (!host.step(file, lineNumber, columnNumber)) letGo();
         else if (reader) showVariables(frame);
       };
@@ -170,12 +172,32 @@ exports.start = function (host) {
     return host.push(facts.file, lineNumber, columnNumber, call.id, facts.name, resumed);
   }
 
-  /** @param {Frame} frame @returns {boolean} whether to go on watching */
-  function enter(frame) {
-    if (frame.call) return enterSuspendable(frame, frame.call.facts);
+  /**
+   * The head of a `for…of` has no breakpoint, so going back to it shows only as it asks for a value.
+   * @param {Frame | null} caller
+   * @returns {boolean} whether to go on watching
+   */
+  function showLoopHead(caller) {
+    const facts = caller?.script.facts;
+    if (!facts || !caller.line) return true;
+    const { lineNumber, columnNumber } = pauseOf(caller, facts);
+    if (lineNumber >= caller.line) return true;
+    caller.line = lineNumber;
+    return host.step(facts.file, lineNumber, columnNumber);
+  }
+
+  /** @param {Frame} frame */
+  function factsOf(frame) {
     const { script } = frame;
     if (script.facts === undefined) script.facts = study(frame, script);
-    const { facts } = script;
+    return script.facts;
+  }
+
+  /** @param {Frame} frame @returns {boolean} whether to go on watching */
+  function enter(frame) {
+    const facts = frame.call?.facts ?? factsOf(frame);
+    if (facts?.iterates && !showLoopHead(frame.older)) return false;
+    if (frame.call) return enterSuspendable(frame, frame.call.facts);
     if (!facts) return ++unseenCalls % UNSEEN_BATCH !== 0 || host.unseen(UNSEEN_BATCH);
     if (facts.attachment !== attachment) setBreakpoints(facts);
     if (facts.isAsync || facts.isGenerator) return enterSuspendable(frame, facts);

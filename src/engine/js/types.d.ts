@@ -72,7 +72,9 @@ export interface ScriptFacts {
   usesThis: boolean;
   isAsync: boolean;
   isGenerator: boolean;
-  /** The places where it has been suspended, by offset. */
+  /** A loop may call it for its next value. */
+  iterates: boolean;
+  /** The places where it has been suspended or has made such a call, by offset. */
   pauses: Map<number, Position>;
   /** The attachment for which its breakpoints were set. */
   attachment: number;
@@ -86,6 +88,8 @@ export interface Frame {
   older: Frame | null;
   /** Ours: the variables last reported since this frame was pushed. */
   picture?: string;
+  /** Ours: the line of the statement that began last. */
+  line?: number;
   callee: Mirror | null;
   this: Value;
   environment: Environment;
