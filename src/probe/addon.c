@@ -178,7 +178,8 @@ static napi_value output(const Call *call) {
     Buf text = {0};
     js_to_bytes(call->env, call->args[1], &text);
     if (text.len)
-        process_output(call->probe, id_arg(call, 0) == 1 ? STREAM_STDOUT : STREAM_STDERR, &text);
+        process_output(call->probe, id_arg(call, 0) == 1 ? STREAM_STDOUT : STREAM_STDERR, &text,
+                       js_to_bool(call->env, call->args[2]));
     buf_done(&text);
     return NULL;
 }

@@ -2,10 +2,13 @@
 
 #include "probe/probe.h"
 
-void process_output(Probe *probe, TraceStream stream, const Buf *text) {
+void process_output(Probe *probe, TraceStream stream, const Buf *text, bool later) {
     probe_observe(probe);
-    TraceEvent output = {
-        .type = TRACE_OUTPUT, .stream = stream, .text = text->data, .text_len = text->len};
+    TraceEvent output = {.type = TRACE_OUTPUT,
+                         .stream = stream,
+                         .text = text->data,
+                         .text_len = text->len,
+                         .inferred = later};
     if (probe->detail == DETAIL_FULL || runs_wants_name(probe)) {
         Sample sample;
         stack_sample(probe, STACK_REACH_IO, &sample);

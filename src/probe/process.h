@@ -4,7 +4,8 @@
 #include "base/buf.h"
 #include "probe/task.h"
 
-void process_output(Probe *probe, TraceStream stream, const Buf *text);
+/* `later`: the thread pool writes it, at a moment that cannot be seen. */
+void process_output(Probe *probe, TraceStream stream, const Buf *text, bool later);
 /* `error` is the event to write. The throw has unwound whatever was running. */
 void process_error(Probe *probe, TraceEvent *error);
 /* The loop has run out of work. Unless this is `final`, a 'beforeExit' listener may revive it. */

@@ -159,6 +159,18 @@ void resources_init(Probe *probe, const Resource *resource) {
     }
 }
 
+/* The task for a handle's close callback, which takes its place. */
+static Task *replace_with_closing(Probe *probe, Task *handle) {
+    uint64_t async_id = handle->async_id;
+    Task *closing = task_new(probe, KIND_CLOSE);
+    closing->site = handle->site;
+    task_set_async_id(probe, handle, 0);
+    task_set_async_id(probe, closing, async_id);
+    task_cancel(probe, handle, false);
+    task_enqueue(probe, closing, QUEUE_CLOSE, false);
+    return closing;
+}
+
 static void start_macrotask(Probe *probe, Task *task) {
     uint64_t async_id = task->async_id;
     if (task->life == TASK_SPAWNS) {
@@ -172,8 +184,8 @@ static void start_macrotask(Probe *probe, Task *task) {
     if (task->kind == KIND_INTERVAL)
         timers_restart(probe, task);
     /* A port that its other end closed calls back one last time, with no call of close(). */
-    else if (queue == QUEUE_CLOSE)
-        task->life = TASK_ONCE;
+    else if (queue == QUEUE_CLOSE && task->life == TASK_REPEATS)
+        task = replace_with_closing(probe, task);
     bool may_continue = task->kind == KIND_FS && task->named_for_good;
     runs_start_quietly(probe, task, queue)->async_id = async_id;
     if (!may_continue)
@@ -261,13 +273,10 @@ void resources_close(Probe *probe, uint64_t async_id, bool calls_back) {
         return;
     probe_observe(probe);
     show_stack(probe);
-    Task *closing = calls_back ? task_new(probe, KIND_CLOSE) : NULL;
-    task_set_async_id(probe, handle, 0);
-    if (closing) {
-        closing->site = handle->site;
-        task_set_async_id(probe, closing, async_id);
+    if (calls_back) {
+        replace_with_closing(probe, handle);
+    } else {
+        task_set_async_id(probe, handle, 0);
+        task_cancel(probe, handle, false);
     }
-    task_cancel(probe, handle, false);
-    if (closing)
-        task_enqueue(probe, closing, QUEUE_CLOSE, false);
 }

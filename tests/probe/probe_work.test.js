@@ -345,6 +345,26 @@ describe('the program', needsProbe, () => {
     assert.equal(outputOf(events), String(plain.stdout));
   });
 
+  it('may print through /dev/stdout', () => {
+    const { events } = trace(`require('fs').appendFileSync('/dev/stdout', 'seen');`);
+    assert.equal(outputOf(events), 'seen');
+  });
+
+  it('throws, rather than rejects, at the top of an ES module', () => {
+    const reasonOf = (source) =>
+      traceNode({ 'app.mjs': source }).events.find(({ event }) => event === 'error').reason;
+    assert.equal(reasonOf('throw new Error()'), 'throw');
+    assert.equal(reasonOf('Promise.reject(new Error())'), 'rejection');
+  });
+
+  it("runs a worker's listener once for one message", () => {
+    const { runs } = traceNode({
+      'app.js': `new (require('worker_threads').Worker)('./other.js').on('message', function got() { console.log(1); });`,
+      'other.js': `require('worker_threads').parentPort.postMessage(1);`,
+    });
+    assert.equal(runs.filter(({ name }) => name === 'got').length, 1);
+  });
+
   it('may use async_hooks itself', () => {
     const { events, named } =
       trace(`const storage = new (require('async_hooks').AsyncLocalStorage)();

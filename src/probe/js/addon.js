@@ -43,7 +43,7 @@
  * @property {(id: number, ref: boolean) => void} setRef
  * @property {(id: number, callsBack: boolean) => void} close
  * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, api: number) => void} then
- * @property {(fd: number, text: string | Buffer) => void} output
+ * @property {(fd: number, text: string | Buffer, later: boolean) => void} output
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook

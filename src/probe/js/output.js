@@ -9,16 +9,25 @@ const { apply, wrap } = require('./wrap.js');
 const sendsResults = process.env.NODE_TEST_CONTEXT === 'child-v8';
 const V8_FORMAT_MARK = 0xff;
 
+const DEVICES = new Map([
+  ['/dev/stdout', 1],
+  ['/dev/stderr', 2],
+]);
+
 /** A stream on a file writes with fs.writeSync(), which must not trace the same text again. */
 let inStream = false;
 
-/** @type {(fd: number, chunk: unknown, encoding?: unknown) => void} */
-function trace(fd, chunk, encoding) {
+/** @type {(fd: number, chunk: unknown, encoding?: unknown, later?: boolean) => void} */
+function trace(fd, chunk, encoding, later = false) {
   if (typeof chunk === 'string') {
     const isRecoded = typeof encoding === 'string' && Buffer.isEncoding(encoding);
-    addon.output(fd, isRecoded && encoding !== 'utf8' ? Buffer.from(chunk, encoding) : chunk);
+    addon.output(
+      fd,
+      isRecoded && encoding !== 'utf8' ? Buffer.from(chunk, encoding) : chunk,
+      later,
+    );
   } else if (Buffer.isBuffer(chunk) && !(sendsResults && chunk[0] === V8_FORMAT_MARK)) {
-    addon.output(fd, chunk);
+    addon.output(fd, chunk, later);
   }
 }
 
@@ -53,12 +62,13 @@ function traceDirectWrite(original, self, args) {
   const result = apply(original, self, args);
   const [fd, data, offset, length] = args;
   if (inStream || (fd !== 1 && fd !== 2)) return result;
+  const later = result === undefined;
   if (ArrayBuffer.isView(data)) {
     const from = typeof offset === 'number' ? offset : (offset?.offset ?? 0);
     const count = result ?? (typeof length === 'number' ? length : data.byteLength - from);
-    trace(fd, Buffer.from(data.buffer, data.byteOffset + from, count));
+    trace(fd, Buffer.from(data.buffer, data.byteOffset + from, count), undefined, later);
   } else {
-    trace(fd, data, length);
+    trace(fd, data, length, later);
   }
   return result;
 }
@@ -83,7 +93,8 @@ function watchOutput(withoutTracing) {
   wrap(fs, 'write', traceDirectWrite);
   wrap(fs, 'writeSync', traceDirectWrite);
   wrap(fs, 'writeFileSync', (original, self, args) => {
-    const [fd, data, options] = args;
+    const [file, data, options] = args;
+    const fd = DEVICES.get(file) ?? file;
     if (fd !== 1 && fd !== 2) return apply(original, self, args);
     trace(fd, data, options?.encoding ?? options);
     return writeThrough(original, self, args);

@@ -73,19 +73,25 @@ function watchProcess(mainFile, findInStack) {
     }
   }
 
+  // The failure of a main ES module is said to come from a promise too, but without this event.
+  let rejectionWasEmitted = false;
+
   // Node calls this for every error that nothing caught, and it in turn calls the listeners.
   wrap(process, '_fatalException', (original, self, args) => {
     const [error, fromPromise] = args;
     const caught =
       process.listenerCount('uncaughtException') > 0 ||
       process.hasUncaughtExceptionCaptureCallback();
-    traceError(error, fromPromise ? addon.reasons.rejection : addon.reasons.throw, caught);
+    const isRejection = fromPromise && rejectionWasEmitted;
+    rejectionWasEmitted = false;
+    traceError(error, isRejection ? addon.reasons.rejection : addon.reasons.throw, caught);
     const handle = () => apply(original, self, args);
     return caught ? runHook('uncaughtException', handle) : handle();
   });
 
   wrap(process, 'emit', (original, self, args) => {
     const [event, value] = args;
+    if (event === 'unhandledRejection') rejectionWasEmitted = !process.listenerCount(event);
     if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
       addon.enterExit(event === 'exit');
     }
