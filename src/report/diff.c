@@ -180,17 +180,23 @@ static const TimelineTask *find_unrun(const DiffStep *step, const Timeline *othe
     return NULL;
 }
 
+static void explain_error(Parting *parting, int side, bool comes_later) {
+    const DiffStep *step = &parting->steps[side];
+    Answer *reason = &parting->diff->reason;
+    TraceSite site = timeline_event(step->timeline, step->at.event).site;
+    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s %s in %s.",
+                  phrase_at(&parting->words[side], site),
+                  comes_later ? "comes up only later" : "does not come up",
+                  parting->diff->sides[!side].title);
+    answer_add_source(reason, step->timeline, site, TIMELINE_NEVER);
+}
+
 static void explain_absence(Parting *parting, int side) {
     const DiffStep *step = &parting->steps[side];
     const DiffSide *other = &parting->diff->sides[!side];
     Answer *reason = &parting->diff->reason;
     const char *who = doer(&parting->words[side], step);
-    TraceEvent event = timeline_event(step->timeline, step->at.event);
-    if (step->kind == DIFF_STEP_ERROR) {
-        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s does not come up in %s.",
-                      phrase_at(&parting->words[side], event.site), other->title);
-        answer_add_source(reason, step->timeline, event.site, TIMELINE_NEVER);
-    } else if (step->kind == DIFF_STEP_LINE) {
+    if (step->kind == DIFF_STEP_LINE) {
         answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER,
                       "That line, from %s, does not follow in %s.", who, other->title);
     } else if (step->kind == DIFF_STEP_CALLBACK) {
@@ -213,7 +219,8 @@ static void explain_parting(Parting *parting) {
     if (found[0] && found[1]) {
         explain_swap(parting, moved);
     } else if (steps[0].kind == DIFF_STEP_ERROR || steps[1].kind == DIFF_STEP_ERROR) {
-        explain_absence(parting, steps[0].kind != DIFF_STEP_ERROR);
+        int side = steps[0].kind != DIFF_STEP_ERROR;
+        explain_error(parting, side, found[!side]);
     } else if (!found[0] && !found[1] && steps[0].kind == DIFF_STEP_LINE &&
                steps[1].kind == DIFF_STEP_LINE &&
                strcmp(who, doer(&parting->words[1], &steps[1])) == 0) {

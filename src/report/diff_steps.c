@@ -145,9 +145,12 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
     }
 }
 
-/* A task that runs the user's code may yet bear the name of one of the host's functions. */
-static bool is_users_name(const Timeline *timeline, TraceString id) {
-    return id != 0 && order_source_mentions(timeline, timeline_string(timeline, id));
+/* Under Node, a task that runs the user's code may yet bear the name of one of the host's
+ * functions. The built-in loop also names a callback that is the host's, such as console.log. */
+static bool has_users_name(const Timeline *timeline, const TimelineTask *task) {
+    return task->name != 0 &&
+           (timeline_begin(timeline)->host == HOST_NODE || task->named_at != TIMELINE_NEVER) &&
+           order_source_mentions(timeline, timeline_string(timeline, task->name));
 }
 
 static bool is_compared(const Timeline *timeline, const TimelineTask *task, DiffGrain grain) {
@@ -163,7 +166,7 @@ static bool is_compared(const Timeline *timeline, const TimelineTask *task, Diff
     }
     return (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
             task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK) &&
-           is_users_name(timeline, task->name);
+           has_users_name(timeline, task);
 }
 
 static bool take_callback(DiffStep *step, const TraceEvent *start) {

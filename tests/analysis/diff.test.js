@@ -103,3 +103,14 @@ test('wrong usage', () => {
   assert.equal(diff([script, script, '--against', 'node']).status, 2);
   assert.match(diff([script, 'missing.js']).stderr, /missing\.js/);
 });
+
+test("a host's function as a callback is no difference from Node", needsProbe, () => {
+  const code = `setTimeout(console.log, 0, 'log');\nsetTimeout(function own() {}.bind(null), 30);`;
+  for (const detail of ['full', 'tasks'])
+    assertSame(diff(['-e', code, '--against', 'node', '--detail', detail]));
+});
+
+test('an error that the other run has later is not called absent', () => {
+  const code = `Promise.reject(new Error('boom'));\nsetTimeout(() => console.log('t'));`;
+  assert.match(diff(['-e', code, '--against', 'browser']).prose, /comes up only later/);
+});
