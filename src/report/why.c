@@ -111,7 +111,9 @@ static const char *readiness(Teller *tell, uint32_t index) {
                tell->graph->nodes[settler].root != settler) {
             settler = tell->graph->nodes[settler].maker;
         }
-        return phrase_printf(&tell->words, "when its promise was settled by %s",
+        bool passed_on = settler != node->maker && !task_of(tell, node->maker)->internal;
+        return phrase_printf(&tell->words, "when its promise was settled by %s%s",
+                             passed_on ? "a hidden promise job, with a result from " : "",
                              order_name(&tell->words, tell->graph, settler, index));
     }
     TraceType made_by = timeline_event(tell->timeline, node->made_at).type;

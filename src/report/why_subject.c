@@ -160,6 +160,9 @@ const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t no
     if (info->kind == KIND_HOOK) {
         return phrase_printf(words, "%s for %s", kind, phrase_string(words, task->api));
     }
+    if (info->kind == KIND_EVENT && graph->host == HOST_BROWSER && task->site.file == 0) {
+        return phrase_printf(words, "%s that the browser fires, not the script", kind);
+    }
     uint32_t by = order_is_reaction(info) ? info->subscriber : task->parent_run;
     if (by >= graph->run_count) {
         return phrase_printf(words, "%s%s", kind, phrase_at(words, why_node_site(graph, node)));

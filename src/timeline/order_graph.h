@@ -19,6 +19,7 @@ enum {
     NODE_THREW = 1 << 7,     /* a root, in which or in whose drain a throw was absorbed */
     NODE_FULFILLED = 1 << 8, /* a reaction to a promise that is known to have been fulfilled */
     NODE_RETURNED = 1 << 9,  /* a job that waited on the result of its maker, another job */
+    NODE_WRITES = 1 << 10,   /* it wrote to the console itself */
 };
 
 /* Links are numbers of nodes, or TIMELINE_NEVER. */

@@ -243,7 +243,7 @@ static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
         on_return(builder, event, at);
         break;
     case TRACE_OUTPUT:
-        flag_actor(builder, NODE_PRINTS);
+        flag_actor(builder, NODE_PRINTS | NODE_WRITES);
         break;
     case TRACE_ERROR:
         on_error(builder, event);

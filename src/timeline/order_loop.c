@@ -339,8 +339,9 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     const OrderNode *first = &graph->nodes[a];
     const OrderNode *second = &graph->nodes[b];
     if (second->kind == KIND_HOOK && b < graph->run_count) {
-        return timeline_run(graph->timeline, b)->phase == PHASE_EXIT ||
-               (!graph->unrefs && holds_loop_open(order, a, b));
+        bool final = timeline_run(graph->timeline, b)->phase == PHASE_EXIT &&
+                     !order_graph_api_has(graph, b, "beforeExit");
+        return final || (!graph->unrefs && holds_loop_open(order, a, b));
     }
     if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER) {
         return false;

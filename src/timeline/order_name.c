@@ -21,7 +21,7 @@ uint32_t order_name_woken(const OrderGraph *graph, uint32_t node) {
 bool order_name_is_hidden(const OrderGraph *graph, uint32_t node) {
     const OrderNode *info = &graph->nodes[node];
     return node < graph->run_count && (info->kind == KIND_PROMISE || info->kind == KIND_THENABLE) &&
-           !order_graph_may_be_users(graph, node);
+           !(info->flags & NODE_WRITES) && !order_graph_may_be_users(graph, node);
 }
 
 static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t node) {
@@ -58,7 +58,14 @@ const char *order_name(Phrases *words, const OrderGraph *graph, uint32_t node, u
     }
     uint32_t line = timeline_task(graph->timeline, graph->nodes[node].task)->site.line;
     uint32_t other_line = timeline_task(graph->timeline, graph->nodes[beside].task)->site.line;
-    return line != other_line && line != 0 && other_line != 0
-               ? phrase_printf(words, "%s (line %u)", label, line)
-               : phrase_printf(words, "%s@%u", label, graph->nodes[node].task);
+    if (line != other_line && line != 0 && other_line != 0) {
+        return phrase_printf(words, "%s (line %u)", label, line);
+    }
+    const OrderNode *info = &graph->nodes[node];
+    if (order_is_timer(info) && order_is_timer(&graph->nodes[beside]) &&
+        info->delay_ms != graph->nodes[beside].delay_ms) {
+        int64_t delay_us = timeline_event(graph->timeline, info->made_at).delay_us;
+        return phrase_printf(words, "%s (%s)", label, phrase_duration(words, delay_us));
+    }
+    return phrase_printf(words, "%s@%u", label, info->task);
 }

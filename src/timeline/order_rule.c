@@ -1,6 +1,7 @@
 /* Picks the rule to tell. Only the prover can make an order guaranteed. */
 #include "timeline/order_rule.h"
 
+#include "timeline/order_arrival.h"
 #include "timeline/order_name.h"
 
 enum {
@@ -309,13 +310,18 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
         return decision;
     }
     decision.branch = order_find_branch(order, first, second);
+    uint32_t batch = order_arrival_find(order, first, second);
     if (decision.branch.run != TIMELINE_NEVER) {
-        decision.guaranteed = false;
         decision.reason.rule = RULE_BRANCH;
+    } else if (order_arrival_is_late_write(order, first)) {
+        decision.reason.rule = RULE_LATE_WRITE;
+    } else if (batch != TIMELINE_NEVER) {
+        decision.reason = (OrderReason){RULE_ARRIVAL, batch, second.node};
     } else if (first.node > second.node) {
         decision.reason.rule = RULE_NESTED;
     } else if (first.node < second.node) {
         decision.reason = guaranteed_reason(order, first, second.node);
     }
+    decision.guaranteed = decision.reason.rule < RULE_BRANCH;
     return decision;
 }

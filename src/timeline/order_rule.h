@@ -16,7 +16,7 @@
     X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
     X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") X(REPLY, "reply") \
-    X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
+    X(ARRIVAL, "arrival") X(LATE_WRITE, "late-write") X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
 
 #define X(id, word) RULE_##id,
 typedef enum { ORDER_RULES(X) RULE_COUNT } OrderRule;

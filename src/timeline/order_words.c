@@ -4,6 +4,8 @@
 
 #include "timeline/order_name.h"
 
+#include <string.h>
+
 /* A margin past which a swap takes a machine that has frozen, not merely a busy one. */
 static const int64_t WIDE_MARGIN_US = 50000;
 
@@ -25,14 +27,22 @@ static const char *delay(Telling *tell, const OrderNode *timer) {
                            timeline_event(tell->graph->timeline, timer->made_at).delay_us);
 }
 
+/* "save (5 ms)". A timer with a namesake may have that in its name already. */
+static const char *with_delay(Telling *tell, const char *label, const OrderNode *timer) {
+    const char *suffix = phrase_printf(&tell->words, " (%s)", delay(tell, timer));
+    return strstr(label, suffix) ? label : phrase_printf(&tell->words, "%s%s", label, suffix);
+}
+
 /* "save (a timer of 5 ms)", unless the name has said as much. */
 static const char *with_kind(Telling *tell, const char *label, const OrderNode *node) {
     bool named = timeline_task(tell->graph->timeline, node->task)->name != 0;
     if (!order_is_timer(node) && (!named || node->kind == KIND_AWAIT)) {
         return label;
     }
-    return phrase_printf(&tell->words, "%s (%s)", label,
-                         named ? phrase_kind(&tell->words, node->task) : delay(tell, node));
+    if (!named || (order_is_timer(node) && with_delay(tell, label, node) == label)) {
+        return with_delay(tell, label, node);
+    }
+    return phrase_printf(&tell->words, "%s (%s)", label, phrase_kind(&tell->words, node->task));
 }
 
 static const char *margin(Telling *tell) {
@@ -206,17 +216,16 @@ static void tell_indirect(Telling *tell) {
 }
 
 static void tell_deadlines(Telling *tell) {
-    const char *a_delay = delay(tell, tell->first);
-    const char *b_delay = delay(tell, tell->second);
+    const char *a = with_delay(tell, tell->a, tell->first);
+    const char *b = with_delay(tell, tell->b, tell->second);
     if (tell->decision->margin_us == 0) {
         buf_printf(tell->out,
-                   "%s (%s) and %s (%s) fell due in the same millisecond. Each delay counts from "
+                   "%s and %s fell due in the same millisecond. Each delay counts from "
                    "its own start, so the least drift can swap them.",
-                   tell->a, a_delay, tell->b, b_delay);
+                   a, b);
         return;
     }
-    buf_printf(tell->out, "%s (%s) fell due %s before %s (%s), but ", tell->a, a_delay,
-               margin(tell), tell->b, b_delay);
+    buf_printf(tell->out, "%s fell due %s before %s, but ", a, margin(tell), b);
     if (tell->second->made_at < tell->first->made_at) {
         buf_printf(tell->out,
                    "%s was set first, and each delay counts from its own start. Had %s been set %s "
@@ -232,11 +241,10 @@ static void tell_timer_lists(Telling *tell) {
     buf_puts(tell->out, "Node keeps one list of timers for each delay, and a late loop runs all "
                         "that are due in one list before it looks at the next. ");
     if (tell->first->delay_ms < tell->second->delay_ms && tell->decision->margin_us > 0) {
-        buf_printf(
-            tell->out,
-            "So although %s (%s) is due first, a stall can let %s ride ahead of it behind an "
-            "older %s timer.",
-            tell->a, delay(tell, tell->first), tell->b, delay(tell, tell->second));
+        buf_printf(tell->out,
+                   "So although %s is due first, a stall can let %s ride ahead of it behind an "
+                   "older %s timer.",
+                   with_delay(tell, tell->a, tell->first), tell->b, delay(tell, tell->second));
     } else {
         buf_printf(tell->out,
                    "So %s went with the other %s timers, though it was due no sooner than %s.",
@@ -401,6 +409,20 @@ static void tell_channel(Telling *tell) {
     }
 }
 
+static void tell_arrival(Telling *tell) {
+    buf_printf(tell->out,
+               "a socket, a pipe or a stream passes on whatever has reached it by then. Part of "
+               "what %s passed on might have arrived later, and %s could then have come first.",
+               tell->a, tell->b);
+}
+
+static void tell_late_write(Telling *tell) {
+    buf_printf(tell->out,
+               "%s printed that line with fs.write(), which leaves it to the thread pool. A trace "
+               "shows when that was asked for, not when it was written.",
+               tell->a);
+}
+
 static void tell_unproved(Telling *tell) {
     buf_printf(tell->out, "no rule was found that holds %s ahead of %s, so do not rely on it.",
                tell->a, tell->b);
@@ -474,6 +496,8 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_BRANCH] = tell_branch,
         [RULE_CHANNEL] = tell_channel,
         [RULE_REPLY] = tell_reply,
+        [RULE_ARRIVAL] = tell_arrival,
+        [RULE_LATE_WRITE] = tell_late_write,
         [RULE_UNPROVED] = tell_unproved,
         [RULE_TOO_TANGLED] = tell_too_tangled,
     };

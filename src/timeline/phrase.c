@@ -83,7 +83,7 @@ const char *phrase_kind(Phrases *words, TraceTask task) {
         [KIND_FS] = "a file callback",
         [KIND_NET] = "a socket callback",
         [KIND_DNS] = "a DNS callback",
-        [KIND_CHILD] = "a child process callback",
+        [KIND_CHILD] = "a callback for a child process or a worker",
         [KIND_WORK] = "a thread-pool callback",
         [KIND_CLOSE] = "a close callback",
         [KIND_FRAME] = "an animation frame callback",

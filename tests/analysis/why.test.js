@@ -276,6 +276,93 @@ for (const [name, code] of Object.entries(BRANCHES)) {
   }
 }
 
+// In each, slower input or output would put B first.
+const BATCHED = {
+  'two lines in one read': [
+    'arrival',
+    `const { stdout } = require('child_process').spawn('printf', ['1\\n2\\n']);
+    require('readline').createInterface({ input: stdout }).on('line', async (line) => {
+      if (line === '2') a();
+      await null;
+      if (line === '1') b();
+    });`,
+  ],
+  'two listeners in one callback': [
+    'arrival',
+    `const child = require('child_process').spawn('true', { stdio: 'ignore' });
+    child.on('exit', () => setImmediate(b));
+    child.on('close', () => console.log('A'));`,
+  ],
+  "a stream's end": [
+    'arrival',
+    `const http = require('http');
+    const server = http.createServer((_, reply) => reply.end('x')).listen(0, '127.0.0.1', () =>
+      http.get({ host: '127.0.0.1', port: server.address().port, agent: false }, (reply) => {
+        setImmediate(b);
+        reply.resume().on('end', () => a(server.close()));
+      }));`,
+  ],
+  'writes on the thread pool': [
+    'late-write',
+    `for (const line of ['A\\n', 'B\\n']) require('fs').write(1, line, () => {});`,
+  ],
+  "an unref'd timer": [
+    'unproved',
+    `process.once('beforeExit', () => b(setTimeout(() => {}, 9)));
+    setTimeout(a, 1).unref();
+    setImmediate(() => {});
+    for (const end = Date.now() + 5; Date.now() < end; );`,
+  ],
+};
+for (const [name, [rule, code]] of Object.entries(BATCHED)) {
+  for (const detail of ['full', 'tasks']) {
+    test(`no guarantee with ${name}, at --detail ${detail}`, { skip: skipNode }, () =>
+      assert.deepEqual(decide(code, '--node', '--detail', detail), {
+        first: 'a',
+        verdict: 'timing',
+        rule,
+      }),
+    );
+  }
+}
+
+for (const options of [[], ['--node']]) {
+  test(
+    `one call of a listener keeps its guarantees ${options}`,
+    { skip: options[0] && skipNode },
+    () => {
+      const code = `const net = require('net');
+      const server = net.createServer((socket) => socket.end('x')).listen(0, '127.0.0.1', () =>
+        net.connect(server.address().port, '127.0.0.1').on('data', () => {
+          setImmediate(b);
+          server.close();
+          process.nextTick(a);
+        }));`;
+      assert.deepEqual(decide(code, ...options), {
+        first: 'a',
+        verdict: 'guaranteed',
+        rule: 'drain',
+      });
+    },
+  );
+}
+
+test('a job that prints is not called hidden, nor a click the doing of the script', () => {
+  const printed = why(['-', 'A'], `Promise.resolve('A').then(console.log);`);
+  assert.match(printed.prose, /^"A" was printed by then:1,/);
+  const page = `document.getElementById('go').onclick = () => console.log('A');`;
+  const clicked = why(['--browser', '--click', 'go', '-', 'A'], page);
+  assert.match(clicked.prose, /an event that the browser fires/);
+});
+
+test('timers of one helper go by their delays', () => {
+  const code = `${PRELUDE}[[30, b], [10, a]].forEach(([ms, say]) => sleep(ms).then(() => say()));`;
+  assert.match(
+    why(['-', 'A', 'B'], code).prose,
+    /timer \(10 ms\) fell due .* timer \(30 ms\), but/,
+  );
+});
+
 test('no guarantee for a once() listener that either racer may set off', () => {
   const code = `const bell = new (require('events'))().once('ring', b);
     setTimeout(() => { a(); bell.emit('ring'); });
