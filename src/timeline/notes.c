@@ -111,20 +111,23 @@ static bool read_source(Notes *notes, TraceString file) {
 static void read_item(Notes *notes, json_t *item) {
     const char *anchor = NULL;
     const char *body = NULL;
-    json_int_t code = 0;
-    json_int_t nth = 0;
-    if (json_unpack(item, "{sssss?[II]}", "at", &anchor, "text", &body, "code", &code, &nth) != 0) {
+    json_int_t code[4] = {0};
+    if (json_unpack(item, "{sssss?[IIII]}", "at", &anchor, "text", &body, "code", &code[0],
+                    &code[1], &code[2], &code[3]) != 0) {
         add_mistake(notes, (TraceSite){0}, "one of them is damaged and cannot be read");
         return;
     }
     Entry *entry = add_entry(notes, anchor, notes_span(body, strlen(body)), (TraceSite){0});
     if (entry) {
-        entry->anchor.code = (uint32_t)code;
-        entry->anchor.code_occurrence = (uint32_t)nth;
+        entry->anchor.code = (uint32_t)code[0];
+        entry->anchor.code_occurrence = (uint32_t)code[1];
+        entry->anchor.code_before = (uint32_t)code[2];
+        entry->anchor.code_after = (uint32_t)code[3];
     }
 }
 
-/* The record is {"title": …, "notes": [{"at": anchor, "text": body, "code": [sum, nth]}, …]}. */
+/* The record is {"title": …, "notes": [{"at": anchor, "text": body, "code": […]}, …]}, with the
+ * anchor's four `code` fields in that list. */
 static void read_record(Notes *notes) {
     TimelineText text = timeline_notes(notes->timeline);
     free(notes->record);
@@ -211,8 +214,10 @@ static void place_entry(Notes *notes, size_t index) {
     Entry *entry = &notes->entries[index];
     entry->note.at = notes->walk.position - 1;
     notes->unplaced_count--;
-    if (!entry->place.file)
-        notes->shown_count = notes_before(notes, entry->note.at);
+    /* The script's notes on this event were placed first, and give way to the viewer's. */
+    while (!entry->place.file && notes->shown_count > notes_before(notes, entry->note.at) &&
+           notes->entries[notes->shown[notes->shown_count - 1]].place.file)
+        notes->shown_count--;
     if (*entry->note.written == '\0')
         return;
     notes->shown =
@@ -225,9 +230,12 @@ static bool arrives(Entry *entry, const NotesWalk *walk) {
     const NotesAnchor *anchor = &entry->anchor;
     if (entry->note.at != TIMELINE_NEVER || !notes_anchor_matches(anchor, walk))
         return false;
-    if (!entry->by_code)
-        return ++entry->seen == anchor->occurrence;
-    return notes_walk_code(walk) == anchor->code && ++entry->seen == anchor->code_occurrence;
+    if (entry->by_code)
+        return notes_walk_code(walk) == anchor->code && ++entry->seen == anchor->code_occurrence;
+    if (++entry->seen != anchor->occurrence)
+        return false;
+    uint32_t code = anchor->code ? notes_walk_code(walk) : 0;
+    return !code || (code != anchor->code_before && code != anchor->code_after);
 }
 
 void notes_update(Notes *notes) {
@@ -330,10 +338,11 @@ uint32_t notes_source_line_count(const Notes *notes, TraceString file) {
 static void append_item(json_t *items, const NotesAnchor *anchor, const char *written) {
     Buf at = {0};
     notes_anchor_add(&at, anchor);
-    json_array_append_new(items,
-                          json_pack("{sosos[II]}", "at", jsontext_string(at.data, at.len), "text",
-                                    jsontext_string(written, strlen(written)), "code",
-                                    (json_int_t)anchor->code, (json_int_t)anchor->code_occurrence));
+    json_array_append_new(
+        items, json_pack("{sosos[IIII]}", "at", jsontext_string(at.data, at.len), "text",
+                         jsontext_string(written, strlen(written)), "code",
+                         (json_int_t)anchor->code, (json_int_t)anchor->code_occurrence,
+                         (json_int_t)anchor->code_before, (json_int_t)anchor->code_after));
     buf_done(&at);
 }
 

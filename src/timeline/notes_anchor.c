@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <zlib.h>
 
 enum {
@@ -14,6 +15,7 @@ enum {
     NAME_WAIT_EVENTS = 1024,
     MAX_OCCURRENCE_DIGITS = 9, /* any such number fits in 32 bits */
     CODE_MAX_LINES = 3,
+    NAMESAKE_SEARCH_EVENTS = 100000,
     CODE_MAX_LINE_BYTES = 200,
 };
 
@@ -233,7 +235,7 @@ uint32_t notes_code_at(const Timeline *timeline, TraceString file, uint32_t line
     for (uint32_t i = 0; i < CODE_MAX_LINES && (last == '{' || last == '(' || last == '>'); i++) {
         TimelineText text = timeline_source_line(timeline, file, line + i);
         for (size_t at = 0; at < text.len && at < CODE_MAX_LINE_BYTES; at++) {
-            if (!isspace((unsigned char)text.text[at])) {
+            if (!strchr(" \t'\"`;", text.text[at])) {
                 last = text.text[at];
                 sum = crc32(sum, (const Bytef *)&last, 1);
             }
@@ -266,12 +268,20 @@ NotesAnchor notes_anchor_of(const Timeline *timeline, uint32_t at) {
 
     anchor.code = anchor.callback ? notes_walk_code(&walk) : 0;
 
-    for (walk = (NotesWalk){.timeline = timeline}; walk.position <= at;) {
+    uint32_t end = MIN(timeline_count(timeline), at + NAMESAKE_SEARCH_EVENTS);
+    for (walk = (NotesWalk){.timeline = timeline}; walk.position < end && !anchor.code_after;) {
         walk_read(&walk, timeline_event(timeline, walk.position));
-        if (notes_anchor_matches(&anchor, &walk)) {
-            anchor.occurrence++;
-            anchor.code_occurrence += notes_walk_code(&walk) == anchor.code;
-        }
+        if (!notes_anchor_matches(&anchor, &walk))
+            continue;
+        uint32_t code = notes_walk_code(&walk);
+        bool before = walk.position <= at + 1;
+        anchor.occurrence += before;
+        if (code == anchor.code)
+            anchor.code_occurrence += before;
+        else if (before)
+            anchor.code_before = code;
+        else
+            anchor.code_after = code;
     }
     return anchor;
 }

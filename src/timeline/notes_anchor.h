@@ -13,6 +13,9 @@ typedef struct {
     /* Namesakes come and go as a script is edited. So a note from the viewer also has the checksum
      * of the code that its event came from, or 0, and its occurrence among that code's events. */
     uint32_t code, code_occurrence;
+    /* Those of the nearest namesakes from other code: if the note's own code is gone and one of
+     * these has its occurrence, it was not mended but removed. */
+    uint32_t code_before, code_after;
 } NotesAnchor;
 
 /* Walks a trace and knows which callback each event belongs to: the one it is about, or else the
@@ -35,7 +38,7 @@ NotesAnchor notes_anchor_of(const Timeline *timeline, uint32_t at);
 /* Whether the walk's event is one of the anchor's occurrences. */
 bool notes_anchor_matches(const NotesAnchor *anchor, const NotesWalk *walk);
 
-/* The checksum of the code at a line, which no change to other lines or to blanks affects. */
+/* The checksum of the code at a line, less its blanks, quotes and semicolons. */
 uint32_t notes_code_at(const Timeline *timeline, TraceString file, uint32_t line);
 /* That of the code which the walk's event came from, or 0. */
 uint32_t notes_walk_code(const NotesWalk *walk);

@@ -195,6 +195,20 @@ static void a_written_note_stays_with_an_anonymous_callback(void **state) {
     release(&first);
 }
 
+static void a_written_note_does_not_pass_to_a_neighbour(void **state) {
+    (void)state;
+    Annotated first = annotate("console.log('one');\nconsole.log('two');\n", NULL);
+    write_note(&first, timeline_console_event(first.timeline, 0), "on one");
+    write_note(&first, timeline_console_event(first.timeline, 1), "on two");
+    Annotated edited = annotate("console.log(\"two\")\n", NULL);
+    carry_over(&first, &edited);
+    assert_int_equal(notes_count(edited.notes), 1);
+    assert_string_equal(notes_get(edited.notes, 0)->text, "on two");
+    assert_non_null(strstr(problems_of(&edited), "not shown: on one"));
+    release(&edited);
+    release(&first);
+}
+
 static void blank_text_removes_a_note_and_a_mistake_changes_nothing(void **state) {
     (void)state;
     Annotated made = annotate(CODE, "@ begin\nfrom the script\n");
@@ -259,6 +273,7 @@ int main(void) {
         cmocka_unit_test(a_note_can_be_written_on_any_event),
         cmocka_unit_test(a_written_note_survives_changes_and_is_kept_when_it_does_not),
         cmocka_unit_test(a_written_note_stays_with_an_anonymous_callback),
+        cmocka_unit_test(a_written_note_does_not_pass_to_a_neighbour),
         cmocka_unit_test(blank_text_removes_a_note_and_a_mistake_changes_nothing),
         cmocka_unit_test(a_damaged_record_is_reported),
         cmocka_unit_test(a_growing_trace_places_notes_as_a_whole_one_does),
