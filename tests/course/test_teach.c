@@ -150,7 +150,7 @@ static void a_text_too_long_for_the_screen_has_pages(void **state) {
     read_every_word(driver, "ask", 300);
     read_every_word(driver, "yes", 20);
     driver_click(driver, "yes019");
-    assert_shows(driver, "Right");
+    assert_shows(driver, "Right: [2] yes000");
     read_every_word(driver, "why", 600);
     driver_press(driver, "← ←");
     assert_shows(driver, "why000");

@@ -115,7 +115,8 @@ static void on_path(void *context, Session *session, const char *text) {
     if (!suffix || strcmp(suffix, RECORDING_SUFFIX) != 0)
         buf_puts(path, RECORDING_SUFFIX);
     if (access(path->data, F_OK) == 0)
-        session_ask(session, "That file exists. Replace it? (y/n)", "", on_overwrite, NULL);
+        session_ask(session, "That file exists. Replace it, and any notes in it? (y/n)", "",
+                    on_overwrite, NULL);
     else
         save(session);
 }

@@ -13,6 +13,8 @@ enum {
     MAX_TEXT_COLS = 110, /* longer lines are hard to read */
     DIGIT_COLS = 4,      /* "[1]" and a blank */
     CHOICE_GAP_COLS = 3,
+    MAX_CHOICES_ROWS = 14, /* shared among them, so that all fit the smallest screen */
+    MAX_ANSWER_COLS = 36,  /* a longer answer may be cut in the heading, so it has its number */
     /* About 200 words a minute, after a moment to notice the card or to think. */
     READING_MS_PER_COL = 50,
     NOTICE_MS = 1200,
@@ -51,7 +53,9 @@ static Rect choice_area(const Card *card, Rect room, int nth) {
             area.x = room.x;
             area.y += area.height;
         }
-        area.height = MAX(rows_of(choice, area.width - DIGIT_COLS), 1);
+        area.height = MAX(MIN(rows_of(choice, area.width - DIGIT_COLS),
+                              MAX_CHOICES_ROWS / card->note->choice_count),
+                          1);
     }
     return area;
 }
@@ -130,7 +134,10 @@ static Role add_heading(Buf *out, const Card *card) {
     const char *verdict = wrong             ? "✗ Not quite. The answer is"
                           : card->by_timing ? "In this run"
                                             : "Answer";
-    buf_printf(out, "%s: %s", right ? "✓ Right" : verdict, note->choices[note->answer]);
+    buf_printf(out, "%s: ", right ? "✓ Right" : verdict);
+    if (columns_of(note->choices[note->answer]) > MAX_ANSWER_COLS)
+        buf_printf(out, "[%d] ", note->answer + 1);
+    buf_puts(out, note->choices[note->answer]);
     return right ? ROLE_IO : wrong ? ROLE_ERROR : ROLE_ACCENT;
 }
 
