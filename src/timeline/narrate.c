@@ -205,7 +205,10 @@ static bool goes_by_function(const Story *story) {
 static void add_other_file(Buf *out, const Story *story) {
     const TimelineTask *task = story_task(story);
     TraceString file = goes_by_function(story) ? task->function_site.file : task->site.file;
-    if (file == timeline_begin(story->timeline)->site.file)
+    const TimelineRun *run = story_run(story);
+    bool in_place =
+        !run || !run->task || timeline_task(story->timeline, run->task)->site.file == file;
+    if (file == timeline_begin(story->timeline)->site.file && in_place)
         return;
     buf_puts(out, " of ");
     add_name(out, basename(timeline_string(story->timeline, file)));

@@ -27,7 +27,7 @@
     X(CALL_ANONYMOUS, SAME, "It runs at once, on top of its caller: no queue is involved.") \
     X(CALL_NEXT, SAME, "No code of yours called it: it runs as part of the same task, on an empty stack.") \
     X(CALL_API, SAME, "It goes on top of the stack, like any other function.") \
-    X(CALL_RESUMED, "{function} is back on the stack.", "It carries on from where it paused, with its variables as they were.") \
+    X(CALL_RESUMED, "{function} is back on the stack.", "It has kept its place and its variables while it was away.") \
     X(RETURN, "{function} returns.", "It comes off the stack, and its caller carries on.") \
     X(RETURN_LAST, SAME, "It comes off the stack.") \
     X(RETURN_HANDLER, SAME, "What it returns goes to the next promise in the chain.") \

@@ -138,6 +138,14 @@ static bool fold_repeats(Move *move, uint32_t index) {
     return true;
 }
 
+/* A first statement on the function's own line is no step, so the call brings its variables. */
+static void take_first_statement(Move *move, const TraceEvent *call) {
+    TraceEvent next = take_details(move);
+    if (next.type == TRACE_LINE && next.site.file == call->site.file &&
+        next.site.line == call->site.line && !call->resumed)
+        take(move, &next);
+}
+
 static void scan_start(Move *move, uint32_t index, const TraceEvent *event) {
     Scanner *scanner = move->scanner;
     Signature signature = signature_of(move, event->task);
@@ -153,8 +161,10 @@ static void scan_start(Move *move, uint32_t index, const TraceEvent *event) {
         return;
     }
     TraceEvent next = take_details(move);
-    if (next.type == TRACE_CALL && !frames_are_sampled(move) && next.site.file)
+    if (next.type == TRACE_CALL && !frames_are_sampled(move) && next.site.file) {
         take(move, &next);
+        take_first_statement(move, &next);
+    }
     yield(move, index, TRACE_START, 0);
 }
 
@@ -167,6 +177,7 @@ static void scan_output(Move *move, uint32_t index, TraceType type) {
 static void scan_call(Move *move, uint32_t index, const TraceEvent *call) {
     TraceEvent next = take_details(move);
     if (call->site.file || next.type != TRACE_OUTPUT) {
+        take_first_statement(move, call);
         yield(move, index, TRACE_CALL, 0);
         return;
     }

@@ -200,3 +200,16 @@ test('a bound function waits under the name that it runs under', () => {
   const events = trace(['function tick() {}', 'setTimeout(tick.bind(null).bind(null));']);
   assert.equal(only(events, 'wait')[0].name, 'tick');
 });
+
+test('an error that passes through finally is placed where it was thrown', () => {
+  const lines = ['try {', 'throw new Error();', '} finally {', 'Math.abs(1);', '}'];
+  assert.equal(only(trace(lines), 'error')[0].line, 2);
+});
+
+test("a class's fields and static blocks are called by name", () => {
+  const events = trace(['class A { items = []; static {} }', 'new A();', '(x => x)();']);
+  assert.deepEqual(
+    only(events, 'call').map(({ name }) => name),
+    ['(script)', 'static block', 'A', 'initializer of items', ''],
+  );
+});

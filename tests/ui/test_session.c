@@ -381,8 +381,19 @@ static void any_keys_at_any_size_leave_a_sound_screen(void **state) {
     }
 }
 
+static void a_function_of_one_line_shows_its_arguments(void **state) {
+    (void)state;
+    Driver *driver = driver_open("const twice = (n) => n * 2;\ntwice(21);", 160, 40);
+    while (!strstr(driver_screen(driver), "twice is called") &&
+           !session_is_at_finish(driver->session))
+        driver_press(driver, "→");
+    assert_shows(driver, "n = 21");
+    driver_close(driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_function_of_one_line_shows_its_arguments),
         cmocka_unit_test(it_plays_to_the_end_and_then_rests),
         cmocka_unit_test(timers_count_down_while_the_loop_sleeps),
         cmocka_unit_test(going_to_a_step_and_by_callback),

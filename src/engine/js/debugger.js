@@ -26,14 +26,27 @@ function stepsOf(script) {
   });
 }
 
+/** @param {Mirror} callee */
+function sourceOf(callee) {
+  return Function.prototype.toString.call(callee.unsafeDereference());
+}
+
+/**
+ * The engine runs each field of a class, and each static block, as a function with no name.
+ * @param {Mirror} callee
+ */
+function nameOfClassPart(callee) {
+  const [part, field] = /^static\s*\{|^([#\w$]+)\s*(?:=(?!>)|$)/.exec(sourceOf(callee)) ?? [];
+  if (!part) return '';
+  return field ? `initializer of ${field}` : 'static block';
+}
+
 /**
  * A function that never mentions `this` has no use for it.
  * @param {Mirror | null} callee
  */
 function mentionsThis(callee) {
-  return (
-    callee !== null && /\bthis\b/.test(Function.prototype.toString.call(callee.unsafeDereference()))
-  );
+  return callee !== null && /\bthis\b/.test(sourceOf(callee));
 }
 
 /**
@@ -79,10 +92,11 @@ exports.start = function (host) {
     const own = frame.callee?.getOwnPropertyDescriptor('name')?.value;
     const isTopLevel = !frame.callee || own === host.commonJsName;
     const topName = script.isModule ? '(module)' : '(script)';
+    const name = own === '' && frame.callee ? nameOfClassPart(frame.callee) : own;
     return {
       script,
       file,
-      name: host.intern(isTopLevel ? topName : typeof own === 'string' ? own : ''),
+      name: host.intern(isTopLevel ? topName : typeof name === 'string' ? name : ''),
       start: isTopLevel
         ? { lineNumber: 1, columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },

@@ -20,12 +20,23 @@ function describe(error) {
 }
 
 /**
+ * At the end of a `finally` the engine throws again, from a line that has no `throw`.
+ * @param {unknown} error
+ * @param {Site | undefined} thrownAt
+ */
+function siteToBlame(error, thrownAt) {
+  const isWritten = thrownAt && /\bthrow\b/.test(excerpt(thrownAt).lines);
+  return isWritten ? thrownAt : (tasks.errorSite(error) ?? thrownAt);
+}
+
+/**
  * @param {unknown} error
  * @param {ErrorReason} reason
  * @param {boolean} caught whether a listener absorbs it
- * @param {Site} [site] where it was thrown, if not where it was made
+ * @param {Site} [thrownAt] where it was thrown, if not where it was made
  */
-exports.report = function (error, reason, caught, site = tasks.errorSite(error)) {
+exports.report = function (error, reason, caught, thrownAt) {
+  const site = siteToBlame(error, thrownAt);
   const syntax = syntaxProblem(error);
   const hint = hints.hintFor(error);
   if (hint) {
