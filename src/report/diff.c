@@ -43,12 +43,11 @@ static DiffGrain choose_grain(const Timeline *left, const Timeline *right) {
     if (a == NULL || b == NULL || a->host != b->host) {
         return DIFF_PORTABLE;
     }
-    /* Under Node, less detail means fewer places and names. */
-    if (a->host == HOST_NODE && a->detail != b->detail) {
+    /* Less detail means fewer places and names. */
+    if (a->detail != b->detail) {
         return DIFF_PORTABLE;
     }
-    return a->detail == b->detail && have_same_sources(left, right) ? DIFF_EVERY_CALLBACK
-                                                                    : DIFF_BY_NAME;
+    return have_same_sources(left, right) ? DIFF_EVERY_CALLBACK : DIFF_BY_NAME;
 }
 
 static void add_ending(Buf *out, const DiffStep *step) {
@@ -138,8 +137,11 @@ static const char *deed(Phrases *words, const DiffStep *step) {
     text_add_clipped(&clipped, buf_text(&text), text.len, MAX_CELL_COLS);
     const char *line = phrase_keep(words, &clipped);
     buf_done(&text);
-    return step->kind == DIFF_STEP_LINE ? phrase_printf(words, "printed \"%s\"", line)
-                                        : phrase_printf(words, "failed with %s", line);
+    if (step->kind == DIFF_STEP_ERROR) {
+        return phrase_printf(words, "failed with %s", line);
+    }
+    bool to_stderr = timeline_event(step->timeline, step->at.event).stream == STREAM_STDERR;
+    return phrase_printf(words, "printed \"%s\"%s", line, to_stderr ? " to stderr" : "");
 }
 
 static const char *doer(Phrases *words, const DiffStep *step) {
@@ -225,7 +227,7 @@ static void explain_parting(Parting *parting) {
                steps[1].kind == DIFF_STEP_LINE &&
                strcmp(who, doer(&parting->words[1], &steps[1])) == 0) {
         answer_printf(&parting->diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "The order is the same up to here: it is the text from %s that differs.",
+                      "The order is the same up to here: it is the output of %s that differs.",
                       who);
     } else {
         for (int side = 0; side < 2; side++) {

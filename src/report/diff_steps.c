@@ -146,9 +146,10 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
 }
 
 /* Under Node, a task that runs the user's code may yet bear the name of one of the host's
- * functions. The built-in loop also names a callback that is the host's, such as console.log. */
+ * functions. The built-in loop also names a callback that is the host's, such as console.log. And
+ * only V8 names a function after the property that it is assigned to. */
 static bool has_users_name(const Timeline *timeline, const TimelineTask *task) {
-    return task->name != 0 &&
+    return task->name != 0 && !strchr(timeline_string(timeline, task->name), '.') &&
            (timeline_begin(timeline)->host == HOST_NODE || task->named_at != TIMELINE_NEVER) &&
            order_source_mentions(timeline, timeline_string(timeline, task->name));
 }

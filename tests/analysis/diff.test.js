@@ -50,7 +50,7 @@ test('ids, times, lines, paths and the pieces that a line is written in are no d
 test('a label such as "2 ms" is a difference', () => {
   const { status, prose } = diffOf(`console.log('2 ms')`, `console.log('1 ms')`);
   assert.equal(status, 1);
-  assert.match(prose, /it is the text from the main script that differs/);
+  assert.match(prose, /it is the output of the main script that differs/);
 });
 
 test('a callback that only one run has', () => {
@@ -113,4 +113,17 @@ test("a host's function as a callback is no difference from Node", needsProbe, (
 test('an error that the other run has later is not called absent', () => {
   const code = `Promise.reject(new Error('boom'));\nsetTimeout(() => console.log('t'));`;
   assert.match(diff(['-e', code, '--against', 'browser']).prose, /comes up only later/);
+});
+
+test("a name that only V8 infers, and a failed read's stack, are no difference", needsProbe, () => {
+  const code = `const api = {};
+    api.poll = function () { require('fs').promises.readFile('missing'); };
+    setTimeout(api.poll);`;
+  assertSame(diff(['-e', code, '--against', 'node']));
+});
+
+test('nor is the level of detail', () => {
+  const cwd = scratch({ 'a.js': 'require("fs").readFile(__filename, () => console.log(1));' });
+  loopscope(['record', 'a.js', '--detail', 'tasks', '-o', 'a.loop'], { cwd });
+  assertSame(diff(['a.js', 'a.loop'], { cwd }));
 });

@@ -17,6 +17,17 @@ const CLOSED = -1;
 const COUNT_NAMES = { read: 'bytesRead', write: 'bytesWritten' };
 
 /**
+ * Unlike a callback's, this error has a stack in Node, and so prints without brackets.
+ * @param {unknown} error
+ * @param {string} name
+ */
+function withFrame(error, name) {
+  if (!(error instanceof Error && 'syscall' in error)) return error;
+  const value = `${error}\n    at async ${name} (node:fs/promises)`;
+  return Object.defineProperty(error, 'stack', { value, writable: true, configurable: true });
+}
+
+/**
  * @param {string} name
  * @param {() => Call} makeCall what it throws becomes a rejection
  * @param {typeof performLater} perform
@@ -27,7 +38,7 @@ function promised(name, makeCall, perform = performLater) {
     if (call.operation === 'writeFile') call.length = WRITE_PIECE_BYTES;
     perform(call, name, undefined, (error, value) => {
       const count = COUNT_NAMES[call.operation];
-      if (error) reject(error);
+      if (error) reject(withFrame(error, name));
       else resolve(count ? { __proto__: null, [count]: value, buffer: call.subject } : value);
     });
   });
