@@ -70,8 +70,8 @@ static void gather(Gathering *list, const OrderGraph *graph, uint32_t node, bool
     if (list->count > 0) {
         WhyEntry *last = entry_at(list, list->count - 1);
         const TimelineTask *like = timeline_task(graph->timeline, graph->nodes[last->node].task);
-        if (like->kind == task->kind && like->name == task->name && task->site.line != 0 &&
-            memcmp(&like->site, &task->site, sizeof task->site) == 0) {
+        if (like->kind == task->kind && like->name == task->name && like->api == task->api &&
+            task->site.line != 0 && memcmp(&like->site, &task->site, sizeof task->site) == 0) {
             last->times++;
             return;
         }
@@ -149,7 +149,7 @@ const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject
 
 TraceSite why_node_site(const OrderGraph *graph, uint32_t node) {
     const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
-    return task->site.file != 0 ? task->site : task->function_site;
+    return task->site.file != 0 || task->kind == KIND_AWAIT ? task->site : task->function_site;
 }
 
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node) {

@@ -2,10 +2,20 @@
 
 #include "timeline/lex.h"
 
+#include <string.h>
+
+/* The ticks that announce a child or a listening server wait for no input. */
+static bool only_announces(const Timeline *timeline, const TimelineTask *task) {
+    const char *name = timeline_string(timeline, timeline_event(timeline, task->created_at).name);
+    return strcmp(name, "onSpawnNT") == 0 || strcasestr(name, "listen") ||
+           strstr(timeline_string(timeline, task->api), ".listen");
+}
+
 static bool is_hosts_tick(const OrderGraph *graph, uint32_t node) {
     const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
     return task->kind == KIND_TICK && !order_graph_is_untimed(graph, node) &&
-           (task->born_internal || !order_graph_api_has(graph, node, "nextTick"));
+           (task->born_internal || !order_graph_api_has(graph, node, "nextTick")) &&
+           !only_announces(graph->timeline, task);
 }
 
 static bool is_delivery(const OrderGraph *graph, uint32_t node) {
@@ -63,7 +73,9 @@ uint32_t order_arrival_find(const Order *order, OrderMoment a, OrderMoment b) {
         OrderMoment *later = a.node > b.node ? &a : &b;
         *later = order_making(order, later->node);
     }
-    bool parted = b.event < a.event && is_delivery(graph, a.node) && may_span_calls(graph, b, a);
+    bool inside = b.event > graph->nodes[b.node].left_at;
+    bool parted =
+        inside && b.event < a.event && is_delivery(graph, a.node) && may_span_calls(graph, b, a);
     return parted ? a.node : TIMELINE_NEVER;
 }
 

@@ -1,5 +1,6 @@
 #include "timeline/order_branch.h"
 
+#include "timeline/order_contended.h"
 #include "timeline/order_shared.h"
 #include "timeline/order_source.h"
 
@@ -175,5 +176,8 @@ OrderBranch order_find_branch(Order *order, OrderMoment a, OrderMoment b) {
     if (branch.run == TIMELINE_NEVER && root != graph->nodes[a.node].root) {
         branch = find_replaced(order, a, root);
     }
-    return branch.run != TIMELINE_NEVER ? branch : order_shared_find(order, a, b);
+    if (branch.run == TIMELINE_NEVER) {
+        branch = order_shared_find(order, a, b);
+    }
+    return branch.run != TIMELINE_NEVER ? branch : order_contended_find(order, a, b);
 }

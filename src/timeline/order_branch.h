@@ -3,7 +3,7 @@
  * The usual shape is one function that two racing callbacks both call, and that acts for only one
  * of them: `if (--pending === 0) finish()`, or `if (!settled) { settled = true; … }`. What it did
  * for the one, it might then have done for the other. A debounced timer is much the same, and
- * order_shared.h has a third shape. */
+ * order_shared.h and order_contended.h have two more shapes. */
 #pragma once
 
 #include "timeline/order.h"
@@ -12,7 +12,8 @@ typedef enum {
     BRANCH_FUNCTION, /* `run` and `stand_in` both called `function`, which did less for the second
                       */
     BRANCH_TIMER, /* the timer `run` replaced `stand_in`, which was cleared but might have fired */
-    BRANCH_VARIABLE, /* `run` tested `variable`, which `stand_in` sets */
+    BRANCH_VARIABLE,  /* `run` tested `variable`, which `stand_in` sets */
+    BRANCH_CONTENDED, /* `run` and `stand_in` both change `variable` */
 } OrderBranchKind;
 
 typedef struct {

@@ -159,6 +159,20 @@ static bool starts_root(const Builder *builder, uint32_t index) {
            order_graph_api_has(builder->graph, index, "beforeExit");
 }
 
+/* Node makes a socket just before the run of the server that accepts it. */
+static void adopt_made_for(Builder *builder, uint32_t run, uint32_t at) {
+    TraceTask task = builder->graph->nodes[run].task;
+    while (builder->running == TIMELINE_NEVER && at-- > 0) {
+        TraceEvent event = timeline_event(builder->timeline, at);
+        if (event.type == TRACE_END || event.type == TRACE_START) {
+            break;
+        }
+        if (event.type == TRACE_WAIT && event.kind == KIND_NET && event.parent == task) {
+            builder->pending[event.task].maker = run;
+        }
+    }
+}
+
 static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
     Pending *pending = &builder->pending[event->task];
     if (pending->made_at == TIMELINE_NEVER) {
@@ -182,6 +196,9 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
     if (!builder->graph->has_lines && order_graph_may_be_users(builder->graph, index) &&
         order_source_has_unknown_calls(builder->source)) {
         node->flags |= NODE_OPAQUE;
+    }
+    if (node->kind == KIND_NET) {
+        adopt_made_for(builder, index, at);
     }
     pending->last_run = index;
     builder->running = index;
@@ -300,6 +317,9 @@ static void spread_prints(OrderGraph *graph) {
         const OrderNode *node = &graph->nodes[i];
         if (node->maker != TIMELINE_NEVER && node->kind != KIND_HOOK) {
             graph->nodes[node->maker].flags |= node->flags & NODE_PRINTS;
+        }
+        if (node->subscriber != TIMELINE_NEVER) {
+            graph->nodes[node->subscriber].flags |= node->flags & NODE_PRINTS;
         }
     }
 }

@@ -334,8 +334,11 @@ static void tell_task_sources(Telling *tell) {
 static void tell_promise(Telling *tell) {
     const OrderDoubt *doubt = &tell->decision->doubt;
     const char *job = order_name(&tell->words, tell->graph, doubt->job, doubt->other);
-    const char *other = order_name(&tell->words, tell->graph, doubt->other, doubt->job);
-    const char *maker = name(tell, tell->graph->nodes[doubt->job].root);
+    uint32_t root = tell->graph->nodes[doubt->job].root;
+    const char *maker = order_name(&tell->words, tell->graph, root, doubt->other);
+    bool like_maker = strcmp(name(tell, root), name(tell, doubt->other)) == 0;
+    const char *other =
+        order_name(&tell->words, tell->graph, doubt->other, like_maker ? root : doubt->job);
     if (doubt->kind == DOUBT_THROW) {
         buf_printf(tell->out,
                    "after a throw that a listener absorbs, Node may start another callback, if one "
@@ -353,9 +356,9 @@ static void tell_promise(Telling *tell) {
                    job, maker, other);
     } else if (doubt->kind == DOUBT_RIVAL) {
         buf_printf(tell->out,
-                   "%s runs when its promise settles, which this time came with %s. But %s could "
-                   "come sooner, and the trace cannot rule out that it settles the same promise, "
-                   "as in Promise.race.",
+                   "%s runs when its promise settles, which this time came with %s. But the trace "
+                   "cannot rule out that %s comes sooner and settles the same promise, as in "
+                   "Promise.race.",
                    job, maker, other);
     } else {
         buf_printf(tell->out,
@@ -376,9 +379,15 @@ static void tell_branch(Telling *tell) {
                    run);
         return;
     }
+    const char *variable = phrase_text(&tell->words, branch->variable.text, branch->variable.len);
+    if (branch->kind == BRANCH_CONTENDED) {
+        buf_printf(tell->out,
+                   "%s and %s race, and both change `%s`, which this order comes from. If the race "
+                   "went the other way, so might this order.",
+                   run, other, variable);
+        return;
+    }
     if (branch->kind == BRANCH_VARIABLE) {
-        const char *variable =
-            phrase_text(&tell->words, branch->variable.text, branch->variable.len);
         buf_printf(tell->out,
                    "%s tests `%s`, which %s sets, and those two race. If the test went the other "
                    "way, so might this order.",
@@ -412,7 +421,8 @@ static void tell_channel(Telling *tell) {
 static void tell_arrival(Telling *tell) {
     buf_printf(tell->out,
                "a socket, a pipe or a stream passes on whatever has reached it by then. Part of "
-               "what %s passed on might have arrived later, and %s could then have come first.",
+               "what %s passed on might have arrived later, and the trace cannot rule out that %s "
+               "would then have come first.",
                tell->a, tell->b);
 }
 

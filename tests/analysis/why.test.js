@@ -363,6 +363,84 @@ test('timers of one helper go by their delays', () => {
   );
 });
 
+// Under node each prints B first whenever the immediate wins.
+const CONTENDED = {
+  'a chain of promises': `let tail = Promise.resolve();
+    function add(job) { tail = tail.then(job); }
+    setTimeout(() => add(async () => { a(); await sleep(5); }));
+    setImmediate(() => add(b));`,
+  listeners: `const bell = new (require('events'))();
+    setTimeout(() => bell.on('ring', a));
+    setImmediate(() => bell.on('ring', b));
+    setImmediate(() => setTimeout(() => bell.emit('ring'), 5));`,
+  'a list': `const list = [];
+    setTimeout(() => list.push('A'));
+    setImmediate(() => list.push('B'));
+    setImmediate(() => setTimeout(() => { for (const item of list) console.log(item); }, 5));`,
+  'a queue of jobs': `const jobs = [];
+    let busy = false;
+    function next() {
+      if (busy || !jobs.length) return;
+      busy = true;
+      jobs.shift()();
+      setTimeout(() => { busy = false; next(); }, 20);
+    }
+    setTimeout(() => next(jobs.push(a)));
+    setImmediate(() => next(jobs.push(b)));`,
+  'an abort': `const stop = new AbortController();
+    stop.signal.addEventListener('abort', b);
+    setTimeout(() => {
+      a();
+      stop.abort();
+    });
+    setImmediate(() => stop.abort());`,
+};
+for (const [name, code] of Object.entries(CONTENDED)) {
+  for (const options of [[], ['--node'], ['--detail', 'tasks']]) {
+    test(
+      `no guarantee when racers share ${name} ${options}`,
+      { skip: options[0] === '--node' && skipNode },
+      () => {
+        const timerWins = 'for (const end = Date.now() + 3; Date.now() < end; );';
+        const { first, verdict } = decide(`${code}\n${timerWins}`, ...options);
+        assert.deepEqual({ first, verdict }, { first: 'a', verdict: 'timing' });
+      },
+    );
+  }
+}
+
+test('a list that racers fill leaves other guarantees alone', () => {
+  const gathered = `const list = [];
+    const get = async (wait, say) => {
+      await wait;
+      list.push(say);
+      say?.();
+    };
+    Promise.all([get(sleep(1), a), get(new Promise(setImmediate))]).then(() => {
+      list.forEach(() => {});
+      b();
+    });`;
+  assert.equal(decide(gathered).verdict, 'guaranteed');
+  const local = `function work(first, second) {
+      const list = [];
+      list.push(first, second);
+      for (const item of list) item?.();
+    }
+    setTimeout(() => work(a, b));
+    setImmediate(() => work());`;
+  assert.equal(decide(local, '--detail', 'tasks').verdict, 'guaranteed');
+});
+
+test('an accepted socket descends from its connection', { skip: skipNode }, () => {
+  const code = `const net = require('net');
+    const server = net.createServer((socket) => {
+      console.log('A');
+      socket.on('data', () => console.log('B')).on('end', () => server.close());
+    });
+    server.listen(0, '127.0.0.1', () => net.connect(server.address().port, '127.0.0.1').end('x'));`;
+  assert.equal(decide(code, '--node').verdict, 'guaranteed');
+});
+
 test('no guarantee for a once() listener that either racer may set off', () => {
   const code = `const bell = new (require('events'))().once('ring', b);
     setTimeout(() => { a(); bell.emit('ring'); });
