@@ -145,7 +145,7 @@ test('keys work after the script came from a pipe', async (t) => {
   const term = terminal(t, `echo 'console.log(6 * 7)' | $L -`);
   await term.sees(/step 0\/[1-9]/);
   term.press('End');
-  await term.sees(/finished[^]*│ +42 /);
+  await term.sees(/finished +step[^]*│ +42 /);
 });
 
 test('a click selects, as the terminal reports it', async (t) => {
@@ -255,7 +255,7 @@ test('End and Home work where $TERM knows neither', async (t) => {
   const term = terminal(t, 'TERM=vt100 $L -e 1');
   await term.sees(/step 0\/[1-9]/);
   term.press('End');
-  await term.sees(/finished/);
+  await term.sees(/finished +step/);
   term.press('Home');
   await term.sees(/step 0\//);
 });
@@ -264,7 +264,7 @@ test('--watch runs again when an editor replaces the file', async (t) => {
   const term = terminal(t, '$L --watch a.js', { 'a.js': 'console.log(1)' });
   await term.sees(/step 0\/[1-9]/);
   term.press('End');
-  await term.sees(/finished/);
+  await term.sees(/finished +step/);
   fs.writeFileSync(path.join(term.folder, 'new'), 'console.log(6 * 7)');
   fs.renameSync(path.join(term.folder, 'new'), path.join(term.folder, 'a.js'));
   await term.sees(/│ +42 /);
