@@ -154,6 +154,24 @@ static void collections_are_cut_and_counted(void **state) {
            "| #2 'k'=Array(1)#4 | #3 0='x' | #4 0=7");
 }
 
+static void private_fields_show_with_the_public_ones(void **state) {
+    expect(*state,
+           "const a = new (class extends (class { #base = 1 }) {"
+           "  #items = [2]; open = true; #help() {} get #size() { throw 0 } })();\nreturn a;",
+           2, "a=Object#1 | #1 open=true #base=1 #size=(getter) #items=Array(1)#2 | #2 0=2");
+}
+
+static void dates_and_patterns_show_what_they_hold(void **state) {
+    expect(*state, "const a = new Date(0), b = new Date(NaN), c = /x+/;\nreturn a;", 2,
+           "a=Date#1 b=Date#2 c=RegExp#3 | #1 time=1970-01-01T00:00:00.000Z "
+           "| #2 time=Invalid Date | #3 source=/x+/");
+}
+
+static void a_message_takes_the_room_of_a_field(void **state) {
+    expect(*state, "const e = Object.assign(Error('no'), [...'abcdefgh']);\nreturn e;", 2,
+           "e=Error#1 | #1 message='no' 0='a' 1='b' 2='c' 3='d' 4='e' 5='f' 6='g' +1");
+}
+
 static void no_getter_or_proxy_runs(void **state) {
     const char *script =
         "let runs = 0; const count = () => { runs++ };"
@@ -194,6 +212,9 @@ int main(void) {
         cmocka_unit_test(shared_and_circular_objects_are_one_box),
         cmocka_unit_test(promises_show_their_state),
         cmocka_unit_test(collections_are_cut_and_counted),
+        cmocka_unit_test(private_fields_show_with_the_public_ones),
+        cmocka_unit_test(dates_and_patterns_show_what_they_hold),
+        cmocka_unit_test(a_message_takes_the_room_of_a_field),
         cmocka_unit_test(no_getter_or_proxy_runs),
         cmocka_unit_test(half_a_surrogate_pair_is_still_json),
         cmocka_unit_test(an_unchanged_picture_is_not_repeated),

@@ -16,6 +16,7 @@ export interface Mirror {
   proto: Mirror | null;
   callable: boolean;
   isClassConstructor?: boolean;
+  script?: Script | null;
   isProxy: boolean;
   proxyTarget?: Mirror | null;
   isError: boolean;
@@ -24,7 +25,8 @@ export interface Mirror {
   promiseState: 'pending' | 'fulfilled' | 'rejected';
   promiseValue: Value;
   promiseReason: Value;
-  getOwnPropertyDescriptor(key: string): Descriptor | undefined;
+  getOwnPropertyDescriptor(key: string | symbol): Descriptor | undefined;
+  getOwnPrivateProperties(): symbol[];
   makeDebuggeeValue(value: unknown): Value;
   unsafeDereference(): object;
 }

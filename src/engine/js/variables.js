@@ -100,6 +100,41 @@ function labelOf(mirror) {
   return size === undefined ? label : `${label}(${size})`;
 }
 
+/**
+ * What a date or a pattern holds in place of properties.
+ * @param {Mirror} mirror
+ * @returns {Field | undefined}
+ */
+function contentOf(mirror) {
+  if (mirror.class === 'RegExp') {
+    const source = Reflect.get(RegExp.prototype, 'source', mirror.unsafeDereference());
+    return { name: 'source', value: clip(`/${source}/`) };
+  }
+  if (mirror.class !== 'Date') return undefined;
+  const time = Date.prototype.getTime.call(mirror.unsafeDereference());
+  return { name: 'time', value: new Date(time).toJSON() ?? 'Invalid Date' };
+}
+
+/**
+ * The private fields that the user's classes declare. Those of a timer or a socket are the
+ * runtime's own, and say nothing of Node's.
+ * @param {Host} host
+ * @param {Mirror} mirror
+ */
+function privateKeysOf(host, mirror) {
+  const keys = mirror.getOwnPrivateProperties();
+  if (!keys.length) return keys;
+  /** @type {Set<string | undefined>} */
+  const declared = new Set();
+  for (let proto = mirror.proto; proto && !proto.isProxy; proto = proto.proto) {
+    const maker = dataProperty(proto, 'constructor');
+    if (!isMirror(maker) || !maker.script || !host.fileId(maker.script.url)) continue;
+    const source = Function.prototype.toString.call(maker.unsafeDereference());
+    for (const [name] of source.matchAll(/#[\p{ID_Continue}$]+/gu)) declared.add(name);
+  }
+  return keys.filter((key) => declared.has(key.description));
+}
+
 /** One description of a frame. */
 class Picture {
   /** @type {Field[]} */
@@ -108,8 +143,9 @@ class Picture {
   boxes = new Map();
   cost = 0;
 
-  /** @param {(mirror: Mirror) => number} idOf */
-  constructor(idOf) {
+  /** @param {Host} host @param {(mirror: Mirror) => number} idOf */
+  constructor(host, idOf) {
+    this.host = host;
     this.idOf = idOf;
   }
 
@@ -154,11 +190,16 @@ class Picture {
     }
   }
 
-  /** @param {Field[]} fields @param {Mirror} mirror @param {string} key @param {number} room */
+  /**
+   * @param {Field[]} fields
+   * @param {Mirror} mirror
+   * @param {string | symbol} key a symbol stands for a private name
+   * @param {number} room
+   */
   addProperty(fields, mirror, key, room = MAX_FIELDS) {
     const descriptor = fields.length < room ? mirror.getOwnPropertyDescriptor(key) : undefined;
     if (!descriptor) return;
-    const name = clip(key);
+    const name = clip(typeof key === 'string' ? key : (key.description ?? ''));
     fields.push(
       'value' in descriptor ? this.field(name, descriptor.value) : { name, value: '(getter)' },
     );
@@ -198,13 +239,16 @@ class Picture {
     const length = lengthOf(mirror);
     const keys =
       length === undefined
-        ? Object.keys(mirror.unsafeDereference())
+        ? [...Object.keys(mirror.unsafeDereference()), ...privateKeysOf(this.host, mirror)]
         : Array.from({ length: Math.min(length, MAX_FIELDS) }, (_, index) => `${index}`);
     const count = length ?? keys.length;
     this.cost += keys.length / KEYS_PER_VALUE;
+    const content = contentOf(mirror);
+    if (content) box.fields.push(content);
     if (mirror.isError) this.addProperty(box.fields, mirror, 'message');
-    for (const key of keys.slice(0, MAX_FIELDS)) this.addProperty(box.fields, mirror, key);
-    box.more = Math.max(count - MAX_FIELDS, 0);
+    const room = MAX_FIELDS - box.fields.length;
+    for (const key of keys.slice(0, room)) this.addProperty(box.fields, mirror, key);
+    box.more = Math.max(count - room, 0);
   }
 
   /** @param {Frame} frame @param {Set<string>} givenGlobals @param {boolean} showsThis */
@@ -239,7 +283,7 @@ exports.newReader = function (host) {
      * @param {boolean} showsThis
      */
     read(frame, showsThis) {
-      const picture = new Picture(idOf);
+      const picture = new Picture(host, idOf);
       let json = picture.draw(frame, givenGlobals, showsThis);
       spent += picture.cost + 1;
       if (spent >= BUDGET) json = JSON.stringify({ variables: [], objects: [], spent: true });
