@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool is_number(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';
@@ -17,7 +18,8 @@ static Breakpoint parse(const char *spec, const char *file) {
     /* "timeout:3" is what a callback with no name is called, and a path has a dot. */
     if (is_number(digits) && (!colon || memchr(spec, '.', (size_t)(colon - spec)))) {
         char *path = colon ? mem_dup(spec, (size_t)(colon - spec)) : mem_strdup(file);
-        return (Breakpoint){BREAK_LINE, path, .line = (uint32_t)strtoul(digits, NULL, 10)};
+        unsigned long line = strtoul(digits, NULL, 10);
+        return (Breakpoint){BREAK_LINE, path, .line = (uint32_t)MIN(line, UINT32_MAX)};
     }
     for (TracePhase phase = PHASE_TIMERS; phase < PHASE_COUNT; phase++)
         if (strcmp(spec, trace_phase_word(phase)) == 0)
@@ -76,6 +78,17 @@ bool breakpoints_on_line(const Breakpoints *breakpoints, const char *file, uint3
         if (is_on_line(&breakpoints->items[i], file, line))
             return true;
     return false;
+}
+
+uint32_t breakpoints_last_line(const Breakpoint *breakpoint, const Timeline *timeline) {
+    uint32_t last = 0;
+    for (uint32_t i = 0; breakpoint->kind == BREAK_LINE && i < timeline_source_count(timeline);
+         i++) {
+        TraceString file = timeline_source_file(timeline, i);
+        if (path_ends_with(timeline_string(timeline, file), breakpoint->text))
+            last = MAX(last, timeline_source_line_count(timeline, file));
+    }
+    return last;
 }
 
 /* The name of the callback that `event` starts or the function that it calls, or "". */

@@ -23,11 +23,14 @@ typedef struct {
 } Breakpoints;
 
 /* Sets the breakpoint that `spec` describes, or clears it if it was set, and returns whether it is
- * set now. A spec is "12" (a line of `file`), "lib.js:12", a phase, or else a name. */
+ * set now, as the last item. A spec is "12" (a line of `file`), "lib.js:12", a phase, or else a
+ * name. */
 bool breakpoints_toggle(Breakpoints *breakpoints, const char *spec, const char *file);
 void breakpoints_done(Breakpoints *breakpoints);
 void breakpoints_describe(Buf *out, const Breakpoint *breakpoint);
 bool breakpoints_on_line(const Breakpoints *breakpoints, const char *file, uint32_t line);
+/* The last line of the longest file that a line breakpoint names, or 0 if none has been loaded. */
+uint32_t breakpoints_last_line(const Breakpoint *breakpoint, const Timeline *timeline);
 /* The first breakpoint that step `number` meets, or NULL. */
 const Breakpoint *breakpoints_hit(const Breakpoints *breakpoints, const Steps *steps,
                                   uint32_t number);

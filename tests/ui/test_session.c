@@ -4,6 +4,7 @@
 #include "support/random.h"
 #include "support/test.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define TIMERS "../cases/basics/4-timers-loop-call.js"
@@ -18,7 +19,7 @@ static void it_plays_to_the_end_and_then_rests(void **state) {
     assert_in_range(session_step(driver->session), 2, 6);
     driver_press(driver, "+*4");
     driver_pass(driver, 3000);
-    assert_shows(driver, "finished");
+    assert_shows(driver, "■ finished");
     assert_int_equal(session_advance(driver->session, driver->now_ms), SESSION_IDLE);
     driver_close(driver);
 }
@@ -78,6 +79,19 @@ static void breakpoints_stop_seeking_and_playing_both_ways(void **state) {
     assert_shows(driver, "No breakpoint is met after this step");
     driver_press(driver, "b timers Enter c");
     assert_shows(driver, "comes to the timers phase");
+    driver_close(driver);
+}
+
+static void a_breakpoint_needs_a_line_that_the_file_has(void **state) {
+    (void)state;
+    Driver *driver = driver_open(TIMERS, 80, 24);
+    const char *const refused[] = {"b 0 Enter", "b 19 Enter", "b 4294967297 Enter"};
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+        driver_press(driver, refused[i]);
+        assert_shows(driver, "that file has lines 1 to 18");
+    }
+    driver_press(driver, "b later.js:99 Enter");
+    assert_shows(driver, "C back to: later.js:99");
     driver_close(driver);
 }
 
@@ -234,7 +248,7 @@ static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
     driver_press(driver, "x Enter");
     driver_wait_for(driver, "Output 2");
     driver_press(driver, "↓ Enter End");
-    driver_wait_for(driver, "finished");
+    driver_wait_for(driver, "■ finished");
     const char *screen = driver_screen(driver);
     assert_non_null(strstr(screen, "· immediate"));
     assert_true(strstr(screen, "· immediate") < strstr(screen, "· timeout"));
@@ -329,6 +343,20 @@ static void variables_gives_way_to_long_lines_until_it_is_asked_for(void **state
     driver_close(driver);
 }
 
+static void the_heap_shows_no_private_field_of_the_runtime(void **state) {
+    (void)state;
+    Driver *driver = driver_open("class Job extends AbortController { #tries = 3 }\n"
+                                 "const job = new Job(), timer = setTimeout(() => {});\n"
+                                 "console.log('set');",
+                                 200, 50);
+    driver_press(driver, "b 3 Enter c");
+    const char *screen = driver_screen(driver);
+    assert_non_null(strstr(screen, "#tries: 3"));
+    for (const char *at = screen; (at = strchr(at, '#')); at++)
+        assert_true(isdigit((unsigned char)at[1]) || strncmp(at, "#tries", 6) == 0);
+    driver_close(driver);
+}
+
 static void why_tells_what_the_panels_call_a_callback(void **state) {
     (void)state;
     Driver *driver = driver_open("(async function load() {\n"
@@ -399,6 +427,7 @@ int main(void) {
         cmocka_unit_test(going_to_a_step_and_by_callback),
         cmocka_unit_test(search_finds_output_and_names_both_ways),
         cmocka_unit_test(breakpoints_stop_seeking_and_playing_both_ways),
+        cmocka_unit_test(a_breakpoint_needs_a_line_that_the_file_has),
         cmocka_unit_test(a_selection_leads_to_its_origin_and_its_run),
         cmocka_unit_test(the_mouse_selects_and_then_jumps),
         cmocka_unit_test(an_endless_program_is_held_ahead_of_the_playhead),
@@ -416,6 +445,7 @@ int main(void) {
         cmocka_unit_test(the_timeline_keeps_what_is_to_come_until_it_is_entered),
         cmocka_unit_test(long_work_shows_that_it_is_under_way),
         cmocka_unit_test(variables_gives_way_to_long_lines_until_it_is_asked_for),
+        cmocka_unit_test(the_heap_shows_no_private_field_of_the_runtime),
         cmocka_unit_test(why_tells_what_the_panels_call_a_callback),
         cmocka_unit_test(any_keys_at_any_size_leave_a_sound_screen),
     };

@@ -61,9 +61,16 @@ static void on_search(void *context, Session *session, const char *text) {
 static void on_breakpoint(void *context, Session *session, const char *text) {
     (void)context;
     Breakpoints *all = &session->breakpoints;
-    if (*text)
-        breakpoints_toggle(all, text,
-                           timeline_string(session->timeline, session_shown_site(session).file));
+    const char *file = timeline_string(session->timeline, session_shown_site(session).file);
+    if (*text && breakpoints_toggle(all, text, file)) {
+        const Breakpoint *added = &all->items[all->count - 1];
+        uint32_t last = breakpoints_last_line(added, session->timeline);
+        if (last && (added->line == 0 || added->line > last)) {
+            breakpoints_toggle(all, text, file);
+            session_say(session, "There is no such line: that file has lines 1 to %u.", last);
+            return;
+        }
+    }
     session_say(session,
                 all->count ? "c goes forward and C back to:" : "There are no breakpoints.");
     for (size_t i = 0; i < all->count; i++) {
