@@ -271,7 +271,35 @@ static bool only_makes_generator(const Story *story) {
     return !timeline_event(story->timeline, call_at).resumed;
 }
 
+/* An async generator has stopped, but its job keeps its place on the stack to settle a promise. */
+static bool job_outlasts_function(const Story *story) {
+    const TimelineRun *run = story_run(story);
+    if (!run || run->ended_at < story->step.position ||
+        timeline_task(story->timeline, run->task)->kind != KIND_AWAIT)
+        return false;
+    uint32_t first_call = run->started_at;
+    while (first_call < story->step.event &&
+           timeline_event(story->timeline, first_call).type != TRACE_CALL)
+        first_call++;
+    return story_find_call(story) == first_call;
+}
+
+static Phrase choose_settling(const Story *story) {
+    switch (story->event.reason) {
+    case REASON_YIELD:
+        return SAY_YIELD_SETTLING;
+    case REASON_THROW:
+        return SAY_THROW_SETTLING;
+    case REASON_AWAIT:
+        return await_is_unwritten(story) ? SAY_AWAIT_UNWRITTEN_SETTLING : SAY_AWAIT_SETTLING;
+    default:
+        return SAY_RETURN_SETTLING;
+    }
+}
+
 static Phrase choose_return(const Story *story) {
+    if (job_outlasts_function(story))
+        return choose_settling(story);
     if (story->event.reason == REASON_YIELD)
         return only_makes_generator(story) ? SAY_GENERATOR : SAY_YIELD;
     if (story->event.reason == REASON_THROW)

@@ -32,14 +32,19 @@
     X(RETURN_LAST, SAME, "It comes off the stack.") \
     X(RETURN_HANDLER, SAME, "What it returns goes to the next promise in the chain.") \
     X(RETURN_FINALLY, SAME, "finally() ignores what it returns, and passes the earlier result on.") \
+    X(RETURN_SETTLING, SAME, "What it returns goes to its promise.") \
     X(RETURN_MANY, "{count} more calls come off the stack.", "") \
     X(THROW, "{function} is thrown off the stack by an exception.", "The stack unwinds until that is caught, or becomes a promise's rejection.") \
+    X(THROW_SETTLING, "{function} ends with an exception.", "That rejects its promise.") \
     X(AWAIT, "{function} pauses at await, and comes off the stack.", "Nothing is blocked. It resumes, as a microtask, once its promise settles.") \
+    X(AWAIT_SETTLING, "{function} pauses at await.", "Nothing is blocked. It resumes, as a microtask, once its promise settles.") \
     X(AWAIT_READY, "{function} pauses at await; the rest of it joins the microtask queue.", "await pauses even if its value is ready.") \
     X(AWAIT_UNWRITTEN, "{function} pauses, and comes off the stack.", "An async generator awaits each value that it yields or returns.") \
+    X(AWAIT_UNWRITTEN_SETTLING, "{function} pauses.", "An async generator awaits each value that it yields or returns.") \
     X(AWAIT_UNWRITTEN_READY, "{function} pauses; the rest of it joins the microtask queue.", "An async generator awaits each value that it yields or returns.") \
     X(GENERATOR, "{function} returns a generator, and comes off the stack.", "None of its body runs until a value is asked for.") \
     X(YIELD, "{function} pauses at yield, and comes off the stack.", "It carries on when its next value is asked for.") \
+    X(YIELD_SETTLING, "{function} pauses at yield.", "The value goes to the promise that next() returned. It carries on when another is asked for.") \
     X(OUTPUT, "The program prints {text}.", "") \
     X(OUTPUT_CALL, "{function} prints {text}.", "It runs at once, on top of the stack: no queue is involved.") \
     X(OUTPUT_FIRST, SAME, "It runs at once, on top of the stack. The clock moves: a first output is slow in Node.") \
