@@ -65,6 +65,7 @@ struct Engine {
     const char *caller = nullptr; /* the promise method that is running, and may call then() */
     bool subscribing = false;     /* inside then() on a settled promise… */
     const char *subscribing_for = nullptr; /* …on behalf of this method */
+    bool delegating = false;               /* inside a job that delegation.cpp let skip the queue */
 
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
@@ -144,6 +145,8 @@ extern const EngineFunction module_intrinsics[];
 
 /* delegation.cpp: whether `reaction` is the await of a value that yield* is passing on. */
 bool delegation_awaits_value(Engine *engine, JS::HandleValue reaction);
+/* Runs the job of such an await at once. Returns false if it threw. */
+bool delegation_pass_on(Engine *engine, JS::HandleObject job);
 
 /* jobs.cpp */
 void jobs_install_queue(Engine *engine);

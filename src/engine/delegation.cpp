@@ -18,9 +18,10 @@ bool is_driving_iterator(Engine *engine, JS::HandleValue generator, JS::HandleOb
 
 } // namespace
 
-/* The job that is running has then just given the same generator the step that holds the value. */
+/* The job that is running has then just given the same generator the step that holds the value.
+ * A step is passed on only once: a waiting return() may go on to await an equal value. */
 bool delegation_awaits_value(Engine *engine, JS::HandleValue reaction) {
-    if (!has_flag(reaction, layout::FLAG_ASYNC_GENERATOR) ||
+    if (engine->delegating || !has_flag(reaction, layout::FLAG_ASYNC_GENERATOR) ||
         !has_flag(reaction, layout::FLAG_FULFILLED) || !engine->host.running_job)
         return false;
     JSContext *cx = engine->cx;
@@ -36,4 +37,11 @@ bool delegation_awaits_value(Engine *engine, JS::HandleValue reaction) {
     return value.isSome() && value->isDataDescriptor() &&
            value->value() == slot_of(reaction, layout::REACTION_VALUE) &&
            is_driving_iterator(engine, generator, holder);
+}
+
+bool delegation_pass_on(Engine *engine, JS::HandleObject job) {
+    engine->delegating = true;
+    EngineValue result = engine_call(engine, engine->keep(job.get()), ENGINE_UNDEFINED, 0, nullptr);
+    engine->delegating = false;
+    return result != ENGINE_THROWN;
 }

@@ -159,8 +159,7 @@ class HostJobQueue final : public versions::JobQueue {
         if (has_flag(reaction, layout::FLAG_DEBUGGER_DUMMY))
             return true;
         if (versions::DELEGATION_AWAITS && delegation_awaits_value(engine, reaction))
-            return engine_call(engine, engine->keep(job.get()), ENGINE_UNDEFINED, 0, nullptr) !=
-                   ENGINE_THROWN;
+            return delegation_pass_on(engine, job);
         EngineJob about = engine->describes_jobs ? describe(engine, reaction) : EngineJob{};
         engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
         return true;
