@@ -135,12 +135,24 @@ static WhySubject read_line(Buf *out, const Timeline *timeline, WhySubject at) {
     }
 }
 
+/* Node prints an error that has no stack as "[Error: message] {", and which have none varies. */
+static TimelineText without_brackets(TimelineText message) {
+    if (message.len < 2 || message.text[0] != '[' || !isalpha((unsigned char)message.text[1])) {
+        return message;
+    }
+    const char *start = message.text + 1;
+    size_t len = message.len - 1;
+    const char *end = memmem(start, len, "] {", strlen("] {"));
+    return (TimelineText){start,
+                          end != NULL ? (size_t)(end - start) : len - (start[len - 1] == ']')};
+}
+
 void diff_step_add_line(Buf *out, const DiffStep *step) {
     if (step->kind == DIFF_STEP_LINE) {
         read_line(out, step->timeline, step->at);
     } else {
         TraceEvent error = timeline_event(step->timeline, step->at.event);
-        TimelineText message = phrase_error_message(&error);
+        TimelineText message = without_brackets(phrase_error_message(&error));
         buf_add(out, message.text, message.len);
     }
 }

@@ -122,7 +122,19 @@ test("a name that only V8 infers, and a failed read's stack, are no difference",
   assertSame(diff(['-e', code, '--against', 'node']));
 });
 
-test('nor is the level of detail', () => {
+test('an error with no stack is compared by its message', () => {
+  const failing = (limit, message) =>
+    `Error.stackTraceLimit = ${limit};\nthrow Object.assign(new Error('${message}'), { code: 1 });`;
+  const cwd = scratch({
+    'stack.js': failing(9, 'a [b]'),
+    'bare.js': failing(0, 'a [b]'),
+    'other.js': failing(0, 'a [c]'),
+  });
+  assertSame(diff(['stack.js', 'bare.js'], { cwd }));
+  assert.match(diff(['bare.js', 'other.js'], { cwd }).prose, /failed with Error: a \[b\],/);
+});
+
+test('the level of detail is no difference', () => {
   const cwd = scratch({ 'a.js': 'require("fs").readFile(__filename, () => console.log(1));' });
   loopscope(['record', 'a.js', '--detail', 'tasks', '-o', 'a.loop'], { cwd });
   assertSame(diff(['a.js', 'a.loop'], { cwd }));
