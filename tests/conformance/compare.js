@@ -15,13 +15,16 @@ const { assertLaws } = require('./laws');
 
 const DEFAULT_COUNT = 10_000;
 const PROGRESS_EVERY = 500;
+/** Node itself can loop for ever: see the known differences in docs/builtin-loop.md. */
+const NODE_TIMEOUT_MS = 60_000;
 
 const file = path.join(scratch(), 'generated.js');
 
 /** Throws unless `run` and a trace both give Node's output and exit code, and the laws hold. */
 function compare(seed) {
   fs.writeFileSync(file, generate(seed));
-  const node = spawnSync(process.execPath, [file], { encoding: 'utf8' });
+  const node = spawnSync(process.execPath, [file], { encoding: 'utf8', timeout: NODE_TIMEOUT_MS });
+  assert.ok(!node.error, `Node did not finish this program (${node.error?.code})`);
   const expected = { stdout: node.stdout, status: node.status };
   assert.match(node.stdout, /^main$/m, node.stderr);
 
