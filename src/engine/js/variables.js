@@ -2,7 +2,7 @@
 // mirrors and at data properties, so none of the script's getters or proxies ever runs.
 'use strict';
 
-/** @import { Absent, Environment, Frame, Host, Mirror, Value } from './types' */
+/** @import { Absent, Environment, Frame, Host, Mirror, Script, Value } from './types' */
 /** @typedef {{name: string, value: string, object?: number}} Field */
 /** @typedef {{id: number, label: string, state?: string, fields: Field[], more: number}} Box */
 
@@ -115,6 +115,23 @@ function contentOf(mirror) {
   return { name: 'time', value: new Date(time).toJSON() ?? 'Invalid Date' };
 }
 
+/** @type {WeakMap<Script, Set<string | undefined>>} */
+const privateNames = new WeakMap();
+
+/**
+ * The private names in a class, if it is the user's. Its source is read only once.
+ * @param {Host} host
+ * @param {Value} maker
+ */
+function privateNamesOf(host, maker) {
+  if (!isMirror(maker) || !maker.script || !host.fileId(maker.script.url)) return undefined;
+  if (!privateNames.has(maker.script)) {
+    const source = Function.prototype.toString.call(maker.unsafeDereference());
+    privateNames.set(maker.script, new Set(source.match(/#[\p{ID_Continue}$]+/gu)));
+  }
+  return privateNames.get(maker.script);
+}
+
 /**
  * The private fields that the user's classes declare. Those of a timer or a socket are the
  * runtime's own, and say nothing of Node's.
@@ -124,15 +141,11 @@ function contentOf(mirror) {
 function privateKeysOf(host, mirror) {
   const keys = mirror.getOwnPrivateProperties();
   if (!keys.length) return keys;
-  /** @type {Set<string | undefined>} */
-  const declared = new Set();
-  for (let proto = mirror.proto; proto && !proto.isProxy; proto = proto.proto) {
-    const maker = dataProperty(proto, 'constructor');
-    if (!isMirror(maker) || !maker.script || !host.fileId(maker.script.url)) continue;
-    const source = Function.prototype.toString.call(maker.unsafeDereference());
-    for (const [name] of source.matchAll(/#[\p{ID_Continue}$]+/gu)) declared.add(name);
-  }
-  return keys.filter((key) => declared.has(key.description));
+  /** @type {ReturnType<typeof privateNamesOf>[]} */
+  const classes = [];
+  for (let proto = mirror.proto; proto && !proto.isProxy; proto = proto.proto)
+    classes.push(privateNamesOf(host, dataProperty(proto, 'constructor')));
+  return keys.filter((key) => classes.some((names) => names?.has(key.description)));
 }
 
 /** One description of a frame. */
