@@ -147,8 +147,8 @@ static void check_sets(void *context, uint32_t run, TimelineText line) {
         cursor.at += word.len == 0;
         if (!variable || !variable->orders_both || variable->declared_in == run)
             continue;
-        if (lex_is_word(word_before(cursor, word), "const") ||
-            lex_is_word(word_before(cursor, word), "let")) {
+        TimelineText before = word_before(cursor, word);
+        if (lex_is_word(before, "const") || lex_is_word(before, "let")) {
             variable->declared_in = run;
         } else if (order_lines_is_set(cursor, word) ||
                    calls(cursor, " on once addListener addEventListener abort ")) {
@@ -170,9 +170,7 @@ OrderBranch order_contended_find(Order *order, OrderMoment a, OrderMoment b) {
         return search.found;
     note_way_to_a(&search, a);
     uint32_t middle = b.node < graph->run_count ? b.node : a.node;
-    for (uint32_t run = middle > WINDOW_RUNS ? middle - WINDOW_RUNS : 1;
-         run < graph->run_count && run < middle + WINDOW_RUNS && search.found.run == TIMELINE_NEVER;
-         run++)
-        order_lines_visit_run(&(OrderLines){graph, check_sets, &search}, run);
+    order_lines_search_around(&(OrderLines){graph, check_sets, &search}, middle, WINDOW_RUNS,
+                              &search.found.run);
     return search.found;
 }

@@ -1,5 +1,7 @@
 #include "timeline/order_lines.h"
 
+#include "base/mem.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -126,9 +128,14 @@ static void visit_lines(const OrderLines *lines, uint32_t run, uint32_t from, ui
     }
 }
 
-void order_lines_visit_run(const OrderLines *lines, uint32_t run) {
-    visit_lines(lines, run, lines->graph->nodes[run].left_at,
-                timeline_run(lines->graph->timeline, run)->ended_at);
+void order_lines_search_around(const OrderLines *lines, uint32_t middle, uint32_t radius,
+                               const uint32_t *found) {
+    const OrderGraph *graph = lines->graph;
+    for (uint32_t run = middle > radius ? middle - radius : 1;
+         run < graph->run_count && run < middle + radius && *found == TIMELINE_NEVER; run++) {
+        visit_lines(lines, run, graph->nodes[run].left_at,
+                    timeline_run(graph->timeline, run)->ended_at);
+    }
 }
 
 void order_lines_visit_span(const OrderLines *lines, uint32_t run, uint32_t from, uint32_t to) {
@@ -146,7 +153,7 @@ bool order_lines_is_set(LexCursor cursor, TimelineText word) {
     if (lex_take_back(&before, "++") || lex_take_back(&before, "--")) {
         return true;
     }
-    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
         if (lex_take(&cursor, changes[i])) {
             return true;
         }

@@ -16,9 +16,11 @@ typedef struct {
     void *context;
 } OrderLines;
 
-/* Visits what a run may have gone through: from its start, or the last of it between two events.
- * The second passes over runs in which timing has had no say. */
-void order_lines_visit_run(const OrderLines *lines, uint32_t run);
+/* Visits what each run within `radius` of `middle` may have gone through, the main script apart.
+ * It stops after the run in which the visitor sets `*found` to other than TIMELINE_NEVER. */
+void order_lines_search_around(const OrderLines *lines, uint32_t middle, uint32_t radius,
+                               const uint32_t *found);
+/* Visits the last of what a run went through between two events, unless timing had no say in it. */
 void order_lines_visit_span(const OrderLines *lines, uint32_t run, uint32_t from, uint32_t to);
 /* Whether the word that the cursor has just passed is assigned to, or is a collection being
  * changed. */

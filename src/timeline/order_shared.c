@@ -127,10 +127,7 @@ OrderBranch order_shared_find(Order *order, OrderMoment a, OrderMoment b) {
     if (search.test_count == 0) {
         return search.found;
     }
-    uint32_t middle = search.tests[0].run;
-    for (uint32_t run = middle > WINDOW_RUNS ? middle - WINDOW_RUNS : 1;
-         run < graph->run_count && run < middle + WINDOW_RUNS; run++) {
-        order_lines_visit_run(&(OrderLines){graph, check_sets, &search}, run);
-    }
+    order_lines_search_around(&(OrderLines){graph, check_sets, &search}, search.tests[0].run,
+                              WINDOW_RUNS, &search.found.run);
     return search.found;
 }
