@@ -284,28 +284,20 @@ static bool job_outlasts_function(const Story *story) {
     return story_find_call(story) == first_call;
 }
 
-static Phrase choose_settling(const Story *story) {
-    switch (story->event.reason) {
-    case REASON_YIELD:
-        return SAY_YIELD_SETTLING;
-    case REASON_THROW:
-        return SAY_THROW_SETTLING;
-    case REASON_AWAIT:
-        return await_is_unwritten(story) ? SAY_AWAIT_UNWRITTEN_SETTLING : SAY_AWAIT_SETTLING;
-    default:
-        return SAY_RETURN_SETTLING;
-    }
-}
-
 static Phrase choose_return(const Story *story) {
-    if (job_outlasts_function(story))
-        return choose_settling(story);
+    bool settling = job_outlasts_function(story);
+    if (story->event.reason == REASON_YIELD && settling)
+        return SAY_YIELD_SETTLING;
     if (story->event.reason == REASON_YIELD)
         return only_makes_generator(story) ? SAY_GENERATOR : SAY_YIELD;
     if (story->event.reason == REASON_THROW)
-        return SAY_THROW;
+        return settling ? SAY_THROW_SETTLING : SAY_THROW;
+    if (story->event.reason == REASON_AWAIT && await_is_unwritten(story))
+        return settling ? SAY_AWAIT_UNWRITTEN_SETTLING : SAY_AWAIT_UNWRITTEN;
     if (story->event.reason == REASON_AWAIT)
-        return await_is_unwritten(story) ? SAY_AWAIT_UNWRITTEN : SAY_AWAIT;
+        return settling ? SAY_AWAIT_SETTLING : SAY_AWAIT;
+    if (settling)
+        return SAY_RETURN_SETTLING;
     if (!story->state || story->state->frame_count)
         return SAY_RETURN;
     const TimelineRun *run = story_run(story);

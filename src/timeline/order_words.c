@@ -277,18 +277,18 @@ static void tell_beat(Telling *tell) {
 static void tell_timer_due(Telling *tell) {
     buf_printf(tell->out,
                "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "%s (%s) was due, so it ran ahead of %s in the %s phase. Had the loop got there "
+               "%s was due, so it ran ahead of %s in the %s phase. Had the loop got there "
                "sooner, %s would have come first.",
-               tell->a, delay(tell, tell->first), tell->b,
+               with_delay(tell, tell->a, tell->first), tell->b,
                phase(tell, tell->decision->reason.second), tell->b);
 }
 
 static void tell_timer_not_due(Telling *tell) {
     buf_printf(tell->out,
                "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "%s (%s) was not yet due, so the loop went on to %s in the %s phase. Had the loop "
+               "%s was not yet due, so the loop went on to %s in the %s phase. Had the loop "
                "got there %s, %s would have come first.",
-               tell->b, delay(tell, tell->second), tell->a,
+               with_delay(tell, tell->b, tell->second), tell->a,
                phase(tell, tell->decision->reason.first),
                tell->decision->margin_us > 0 ? phrase_printf(&tell->words, "%s later", margin(tell))
                                              : "later",
