@@ -41,10 +41,12 @@ pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_search_module(MOZJS REQUIRED IMPORTED_TARGET mozjs-128 mozjs-102)
 
-foreach(folder src/base src/trace src/loop src/engine src/runtime src/probe src/timeline src/run
-               src/report ui src/cli)
-  add_subdirectory(${folder})
+foreach(folder base trace builtin probe timeline words playback narrate notes order findings report
+               run explore)
+  add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(ui)
+add_subdirectory(src/cli)
 
 include(cmake/Package.cmake)
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "run/replay.h"
 #include "run/run.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 #include <stdio.h>
 

@@ -4,8 +4,8 @@
 #include "base/jsontext.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "explore/explore.h"
 #include "report/answer.h"
-#include "run/explore.h"
 
 #include <signal.h>
 #include <stdio.h>

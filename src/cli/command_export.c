@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "ui/export/export.h"
-#include "ui/view/layout.h"
+#include "ui/scene/layout.h"
 
 #include <sys/param.h>
 

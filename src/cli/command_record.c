@@ -2,10 +2,10 @@
 
 #include "base/save.h"
 #include "base/text.h"
+#include "notes/notes.h"
 #include "run/run.h"
-#include "timeline/label.h"
-#include "timeline/notes.h"
 #include "ui/export/export.h"
+#include "words/label.h"
 
 #include <inttypes.h>
 #include <stdio.h>

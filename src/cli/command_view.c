@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "ui/term/app.h"
+#include "ui/app/app.h"
 
 #include <signal.h>
 
@@ -10,11 +10,11 @@ int command_view(const CliArgs *args) {
     AppConfig config = {
         .session = {.run = args->run,
                     .play = args->play,
-                    .predict = args->predict,
                     .watch = args->watch,
                     .unfolded = args->all,
                     .speed = args->speed,
                     .max_runs = args->max_runs},
+        .predict = args->predict,
         .color = args->color,
         .ascii = args->ascii,
     };

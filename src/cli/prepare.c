@@ -1,7 +1,7 @@
 #include "cli/prepare.h"
 
-#include "loop/schedule.h"
-#include "ui/teach/lesson.h"
+#include "trace/schedule.h"
+#include "ui/lesson/lesson.h"
 
 #include <errno.h>
 #include <stdlib.h>

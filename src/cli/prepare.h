@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/parse.h"
-#include "timeline/notes.h"
+#include "notes/notes.h"
 
 typedef struct {
     CliArgs args;

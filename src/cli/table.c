@@ -1,7 +1,7 @@
 #include "cli/table.h"
 
 #include "base/mem.h"
-#include "run/explore.h"
+#include "explore/explore.h"
 
 // clang-format off
 const Command COMMANDS[] = {

@@ -24,7 +24,7 @@ if(NOT NODE_API_INCLUDE_DIR)
 endif()
 
 set(probe_folder ${PROJECT_BINARY_DIR}/lib/loopscope)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS addon/*.c)
 foreach(shared base/buf base/mem trace/codec trace/event trace/ring trace/writer)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
@@ -34,13 +34,11 @@ set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
 target_compile_definitions(probe PRIVATE NAPI_VERSION=8)
 target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS})
 
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/probe)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/probe/probe SYMBOLIC)
-target_include_directories(probe PRIVATE ${PROJECT_BINARY_DIR}/include/probe
+target_include_directories(probe PRIVATE .
   ${PROJECT_BINARY_DIR}/include/base ${PROJECT_BINARY_DIR}/include/trace)
 target_include_directories(probe SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR} ${UV_INCLUDE_DIRS})
 
-file(GLOB scripts CONFIGURE_DEPENDS js/*.js js/package.json)
+file(GLOB scripts CONFIGURE_DEPENDS preload/*.js preload/package.json)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME)
   configure_file(${script} ${probe_folder}/${name} COPYONLY)

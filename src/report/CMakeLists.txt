@@ -1,1 +1,1 @@
-loopscope_library(report USES base timeline PkgConfig::JANSSON)
+loopscope_library(report USES findings PkgConfig::JANSSON)

@@ -4,8 +4,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "report/diff_steps.h"
-#include "timeline/label.h"
-#include "timeline/phrase.h"
+#include "words/label.h"
+#include "words/phrase.h"
 
 #include <stdlib.h>
 #include <string.h>

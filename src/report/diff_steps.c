@@ -1,8 +1,8 @@
 #include "report/diff_steps.h"
 
 #include "base/mem.h"
+#include "order/source.h"
 #include "report/why_subject.h"
-#include "timeline/order_source.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "report/answer.h"
 #include "report/answer_json.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 /* The first line is left unwrapped, in the form that editors know from compilers. */
 static void add_finding(Buf *out, const Timeline *timeline, const Finding *finding) {

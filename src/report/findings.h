@@ -1,7 +1,7 @@
 /* Findings as text and as JSON. */
 #pragma once
 
-#include "timeline/findings.h"
+#include "findings/findings.h"
 
 /* Appends each finding with its line of source, for an 80-column terminal; nothing for none. */
 void findings_add_text(Buf *out, const Timeline *timeline, const Findings *findings);

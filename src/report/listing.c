@@ -1,7 +1,7 @@
 #include "report/listing.h"
 
 #include "base/text.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 #include <string.h>
 

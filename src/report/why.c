@@ -2,8 +2,8 @@
 #include "report/why_subject.h"
 
 #include "base/text.h"
-#include "timeline/label.h"
-#include "timeline/order_rule.h"
+#include "order/rule.h"
+#include "words/label.h"
 
 #include <string.h>
 

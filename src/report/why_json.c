@@ -1,9 +1,9 @@
 /* The answers of why, as JSON; docs/debugging.md describes the fields. */
 #include "report/why_subject.h"
 
+#include "order/rule.h"
 #include "report/answer_json.h"
-#include "timeline/label.h"
-#include "timeline/order_rule.h"
+#include "words/label.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* What is known about one subject of a question, as data. */
 #pragma once
 
+#include "order/name.h"
+#include "order/order.h"
 #include "report/why.h"
-#include "timeline/order.h"
-#include "timeline/order_name.h"
 
 typedef enum {
     SUBJECT_CALLBACK,

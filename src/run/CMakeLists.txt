@@ -1,1 +1,1 @@
-loopscope_library(run USES base trace timeline PkgConfig::UV PkgConfig::JANSSON)
+loopscope_library(run USES timeline PkgConfig::UV)

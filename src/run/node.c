@@ -1,5 +1,6 @@
 /* Starts the user's own node, or a command that will start it, with the probe's preload in
- * NODE_OPTIONS. src/probe/js/preload.js is the other end of every variable that is set here. */
+ * NODE_OPTIONS. src/probe/preload/preload.js is the other end of every variable that is set here.
+ */
 #include "run/launch.h"
 
 #include "base/mem.h"

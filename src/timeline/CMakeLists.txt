@@ -1,1 +1,1 @@
-loopscope_library(timeline USES base trace PkgConfig::JANSSON ZLIB::ZLIB)
+loopscope_library(timeline USES trace)

@@ -1,5 +1,5 @@
 add_executable(verdicts verdicts.c)
-target_link_libraries(verdicts PRIVATE run timeline)
+target_link_libraries(verdicts PRIVATE run order)
 loopscope_sanitize(verdicts)
 
 foreach(name why diff findings soundness)

@@ -1,8 +1,8 @@
 /* verdicts RECORDING: why's verdict on every pair of writes to the console, for tests that need
  * thousands of them. Each line is "FIRST SECOND guaranteed|timing RULE REASON", where the first two
  * count the writes from 0. */
+#include "order/rule.h"
 #include "run/run.h"
-#include "timeline/order_rule.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "ui/home/home.h"
-#include "ui/teach/editor.h"
+#include "ui/input/editor.h"
 
 #include <string.h>
 

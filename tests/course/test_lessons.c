@@ -5,10 +5,10 @@
 
 #include "base/mem.h"
 #include "run/run.h"
-#include "timeline/label.h"
 #include "ui/home/catalog.h"
-#include "ui/teach/card.h"
-#include "ui/teach/lesson.h"
+#include "ui/lesson/card.h"
+#include "ui/lesson/lesson.h"
+#include "words/label.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "base/mem.h"
-#include "timeline/notes.h"
+#include "notes/notes.h"
 
 #include <string.h>
 

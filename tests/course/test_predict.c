@@ -1,8 +1,8 @@
 #include "../ui/driver.h"
 #include "support/test.h"
 
-#include "timeline/label.h"
-#include "timeline/predict.h"
+#include "playback/predict.h"
+#include "words/label.h"
 
 /* Checks every question of a script against lines such as "foo *boo", where * marks the answer. */
 static void assert_questions(const char *source, const char *expected) {

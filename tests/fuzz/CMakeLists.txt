@@ -1,5 +1,5 @@
 add_library(fuzz_targets STATIC targets.c)
-target_link_libraries(fuzz_targets PUBLIC run report ui)
+target_link_libraries(fuzz_targets PUBLIC run report ui_view ui_export)
 loopscope_sanitize(fuzz_targets)
 
 loopscope_unit_test(mutations USES fuzz_targets)

@@ -2,7 +2,7 @@
 #include "stage.h"
 
 #include "base/mem.h"
-#include "loop/schedule.h"
+#include "trace/schedule.h"
 
 #include <string.h>
 #include <time.h>

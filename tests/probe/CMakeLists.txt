@@ -1,5 +1,5 @@
-loopscope_unit_test(probe_map SOURCES ${PROJECT_SOURCE_DIR}/src/probe/map.c USES base)
-target_include_directories(test_probe_map PRIVATE ${PROJECT_SOURCE_DIR}/src)
+loopscope_unit_test(probe_map SOURCES ${PROJECT_SOURCE_DIR}/src/probe/addon/map.c USES base)
+target_include_directories(test_probe_map PRIVATE ${PROJECT_SOURCE_DIR}/src/probe)
 
 foreach(name order work places launch walkthrough)
   loopscope_node_test(probe_${name})

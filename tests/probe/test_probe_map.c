@@ -1,4 +1,4 @@
-#include "probe/map.h"
+#include "addon/map.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

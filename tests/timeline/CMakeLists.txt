@@ -1,1 +1,1 @@
-loopscope_unit_test(fold USES timeline)
+loopscope_unit_test(fold USES playback)

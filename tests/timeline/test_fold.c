@@ -1,5 +1,5 @@
-#include "timeline/label.h"
-#include "timeline/state.h"
+#include "playback/state.h"
+#include "words/label.h"
 
 #include "support/random.h"
 #include "support/test.h"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "run/run.h"
 #include "support/test.h"
+#include "ui/teach/teach.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,7 @@ Driver *driver_start(RunOptions options, int columns, int rows) {
                                   (SessionHost){.wake = ignore_wake}, &driver->text);
     if (!driver->session)
         fail_msg("%s", buf_text(&driver->text));
+    teach_attach(driver->session, false);
     session_resize(driver->session, columns, rows);
     wait_until(driver, has_begun, "the first step");
     return driver;

@@ -1,6 +1,6 @@
 #include "base/mem.h"
 #include "support/test.h"
-#include "ui/term/editor_command.h"
+#include "ui/app/editor_command.h"
 
 static void the_line_goes_only_to_editors_that_take_one(void **state) {
     (void)state;

@@ -1,6 +1,6 @@
 #include "support/test.h"
+#include "ui/input/prompt.h"
 #include "ui/session/keys.h"
-#include "ui/session/prompt.h"
 
 #include <stdio.h>
 #include <string.h>

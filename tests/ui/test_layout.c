@@ -1,5 +1,5 @@
 #include "support/test.h"
-#include "ui/view/layout.h"
+#include "ui/scene/layout.h"
 
 #include <string.h>
 

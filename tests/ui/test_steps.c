@@ -1,8 +1,8 @@
 #include "driver.h"
 
 #include "base/mem.h"
+#include "narrate/narrate.h"
 #include "support/test.h"
-#include "timeline/narrate.h"
 
 #include <string.h>
 

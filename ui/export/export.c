@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "base/save.h"
 #include "ui/export/formats.h"
-#include "ui/teach/lesson.h"
+#include "ui/lesson/lesson.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 /* Publishing a finished trace, with no terminal. The pictures are the viewer's own cells. */
 #pragma once
 
-#include "timeline/notes.h"
-#include "timeline/steps.h"
+#include "notes/notes.h"
+#include "playback/steps.h"
 
 typedef enum {
     EXPORT_NONE,

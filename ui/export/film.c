@@ -2,8 +2,9 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "ui/teach/card.h"
-#include "ui/teach/lesson.h"
+#include "ui/lesson/card.h"
+#include "ui/lesson/lesson.h"
+#include "ui/view/view.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "ui/export/formats.h"
 
 #include "base/jsontext.h"
-#include "timeline/label.h"
-#include "timeline/state.h"
+#include "playback/state.h"
+#include "words/label.h"
 
 #include <inttypes.h>
 #include <jansson.h>

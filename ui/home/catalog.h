@@ -1,7 +1,7 @@
 /* The examples and lessons that are built into the binary. */
 #pragma once
 
-#include "timeline/notes.h"
+#include "notes/notes.h"
 
 typedef struct {
     const char *path; /* below examples/ */

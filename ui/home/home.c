@@ -2,9 +2,9 @@
 
 #include "base/mem.h"
 #include "ui/home/catalog.h"
-#include "ui/teach/editor.h"
-#include "ui/teach/lesson.h"
-#include "ui/view/code_line.h"
+#include "ui/input/editor.h"
+#include "ui/lesson/lesson.h"
+#include "ui/scene/code_line.h"
 #include "ui/view/view.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "run/options.h"
 #include "ui/draw/canvas.h"
-#include "ui/session/key.h"
+#include "ui/input/key.h"
 
 typedef struct Home Home;
 

@@ -2,7 +2,7 @@
 #include "ui/panels/panels.h"
 
 #include "base/text.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The steps so far, one a line. */
 #include "ui/panels/panels.h"
 
-#include "timeline/narrate.h"
+#include "narrate/narrate.h"
 
 #include <stdio.h>
 

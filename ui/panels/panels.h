@@ -1,7 +1,7 @@
 /* Each panel draws inside its border, which is `scene->frame` and already has its title. */
 #pragma once
 
-#include "ui/view/scene.h"
+#include "ui/scene/scene.h"
 
 void panel_source(Scene *scene, Rect area);
 /* The width, borders included, at which the main script's code shows whole. */

@@ -1,6 +1,6 @@
 #include "ui/panels/panels.h"
 
-#include "ui/view/code_line.h"
+#include "ui/scene/code_line.h"
 
 #include <stdio.h>
 #include <sys/param.h>

@@ -2,7 +2,7 @@
 #include "ui/panels/panels.h"
 
 #include "base/text.h"
-#include "timeline/narrate.h"
+#include "narrate/narrate.h"
 
 #include <string.h>
 

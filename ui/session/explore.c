@@ -3,7 +3,7 @@
 #include "ui/session/sheet.h"
 
 #include "base/mem.h"
-#include "run/explore.h"
+#include "explore/explore.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "run/run.h"
-#include "ui/session/prompt.h"
+#include "ui/input/prompt.h"
 #include "ui/session/session.h"
 #include "ui/session/watch.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "ui/session/key.h"
+#include "ui/input/key.h"
 
 typedef enum {
     ACTION_NONE,

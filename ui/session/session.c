@@ -2,8 +2,7 @@
 #include "ui/session/internal.h"
 
 #include "base/mem.h"
-#include "run/explore.h"
-#include "ui/teach/teach.h"
+#include "explore/explore.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +118,6 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
         if (config->run.path)
             watch_add(session->watch, config->run.path);
     }
-    teach_attach(session, config->predict);
     return session;
 }
 

@@ -9,7 +9,6 @@
 typedef struct {
     RunOptions run; /* what it borrows must outlive the session */
     bool play;
-    bool predict;
     bool watch;
     bool from_home; /* quitting goes back to the list of examples */
     bool unfolded;

@@ -2,9 +2,9 @@
 #include "ui/session/internal.h"
 #include "ui/session/sheet.h"
 
+#include "findings/findings.h"
 #include "report/why.h"
-#include "timeline/findings.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 enum {
     /* An answer about fewer events than this takes less than a frame. */

@@ -1,8 +1,8 @@
 #include "ui/teach/annotate.h"
 
 #include "base/mem.h"
-#include "ui/teach/card.h"
-#include "ui/teach/editor.h"
+#include "ui/input/editor.h"
+#include "ui/lesson/card.h"
 
 #include <stdlib.h>
 #include <string.h>

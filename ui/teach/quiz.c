@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "report/why.h"
-#include "timeline/label.h"
+#include "words/label.h"
 
 #include <stdlib.h>
 #include <string.h>

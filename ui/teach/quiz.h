@@ -1,9 +1,9 @@
 /* Predict mode's question at a step, worded as a note so that it is asked like any other. */
 #pragma once
 
-#include "timeline/notes.h"
-#include "timeline/predict.h"
-#include "timeline/steps.h"
+#include "notes/notes.h"
+#include "playback/predict.h"
+#include "playback/steps.h"
 
 typedef struct {
     Prediction prediction;

@@ -1,9 +1,9 @@
 #include "ui/teach/teach.h"
 
 #include "base/mem.h"
+#include "ui/lesson/card.h"
+#include "ui/lesson/lesson.h"
 #include "ui/teach/annotate.h"
-#include "ui/teach/card.h"
-#include "ui/teach/lesson.h"
 #include "ui/teach/quiz.h"
 
 #include <stdlib.h>

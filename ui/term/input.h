@@ -1,7 +1,7 @@
 /* Reads curses' input as keys. */
 #pragma once
 
-#include "ui/session/key.h"
+#include "ui/input/key.h"
 
 /* All zeros to begin with. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/draw/canvas.h"
-#include "ui/session/key.h"
+#include "ui/input/key.h"
 
 #include <uv.h>
 

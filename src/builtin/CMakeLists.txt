@@ -1,0 +1,3 @@
+foreach(folder engine loop runtime)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+loopscope_library(explore USES run words)

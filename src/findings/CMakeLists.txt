@@ -1,0 +1,1 @@
+loopscope_library(findings USES order)

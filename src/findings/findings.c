@@ -1,0 +1,105 @@
+#include "findings/rules.h"
+
+#include "base/mem.h"
+#include "order/name.h"
+
+#include <stdlib.h>
+
+const char *findings_kind_word(FindingKind kind) {
+    static const char *const words[FINDING_KIND_COUNT] = {
+        [FINDING_STARVATION] = "starvation",
+        [FINDING_BLOCKING] = "blocking",
+        [FINDING_RACE] = "race",
+        [FINDING_REJECTION] = "rejection",
+        [FINDING_AWAIT] = "await",
+        [FINDING_ALIVE] = "alive",
+    };
+    return words[kind];
+}
+
+bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
+    Findings *findings = &inquiry->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        Finding *known = &findings->items[i];
+        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line &&
+            (kind != FINDING_ALIVE || known->site.column == site.column)) {
+            known->times++;
+            return false;
+        }
+    }
+    bool room = inquiry->kept[kind] < FINDINGS_MAX_PER_KIND;
+    findings->left_out += !room;
+    return room;
+}
+
+void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
+                  const char *title, Buf *explanation) {
+    Findings *findings = &inquiry->findings;
+    findings->items =
+        mem_reserve(findings->items, &findings->capacity, findings->count + 1, sizeof(Finding));
+    findings->items[findings->count++] = (Finding){.kind = kind,
+                                                   .title = mem_strdup(title),
+                                                   .explanation = buf_take(explanation),
+                                                   .site = site,
+                                                   .event = event,
+                                                   .times = 1};
+    inquiry->kept[kind]++;
+}
+
+const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside) {
+    return order_name(&inquiry->words, inquiry->graph, node, beside);
+}
+
+const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node) {
+    return timeline_task(inquiry->timeline, inquiry->graph->nodes[node].task);
+}
+
+int64_t findings_time_us(const Inquiry *inquiry, uint32_t event) {
+    uint32_t last = timeline_count(inquiry->timeline) - 1;
+    return timeline_event(inquiry->timeline, event < last ? event : last).time_us;
+}
+
+bool findings_was_cut_short(const Inquiry *inquiry) {
+    const TraceEvent *finish = timeline_finish(inquiry->timeline);
+    return finish == NULL || finish->limit != LIMIT_NONE || finish->signal != 0 ||
+           finish->reason != REASON_NONE;
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const Finding *a = left;
+    const Finding *b = right;
+    if (a->event != b->event) {
+        return a->event < b->event ? -1 : 1;
+    }
+    return (int)a->kind - (int)b->kind;
+}
+
+Findings findings_collect(const Timeline *timeline) {
+    if (timeline_run_count(timeline) == 0) {
+        return (Findings){0};
+    }
+    Inquiry inquiry = {
+        .timeline = timeline, .order = order_new(timeline), .words = {.timeline = timeline}};
+    inquiry.graph = order_graph(inquiry.order);
+    findings_seek_starvation(&inquiry);
+    findings_seek_blocking(&inquiry);
+    findings_seek_races(&inquiry);
+    findings_seek_rejections(&inquiry);
+    findings_seek_awaits(&inquiry);
+    findings_seek_alive(&inquiry);
+    phrase_done(&inquiry.words);
+    order_free(inquiry.order);
+    if (inquiry.findings.count > 0) {
+        qsort(inquiry.findings.items, inquiry.findings.count, sizeof(Finding), compare_findings);
+    }
+    return inquiry.findings;
+}
+
+void findings_done(Findings *findings) {
+    for (size_t i = 0; i < findings->count; i++) {
+        free(findings->items[i].title);
+        free(findings->items[i].explanation);
+    }
+    free(findings->items);
+    *findings = (Findings){0};
+}

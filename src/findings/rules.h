@@ -1,0 +1,37 @@
+/* What the searches for findings share. */
+#pragma once
+
+#include "findings/findings.h"
+#include "order/order.h"
+#include "words/phrase.h"
+
+typedef struct {
+    const Timeline *timeline;
+    Order *order;
+    const OrderGraph *graph;
+    Phrases words;
+    Findings findings;
+    size_t kept[FINDING_KIND_COUNT];
+    bool loop_stuck; /* the run was stopped in a callback or a drain that would not end */
+} Inquiry;
+
+/* Counts one occurrence. Returns true if it is the first at its line and there is room for it: the
+ * caller then words it with findings_add(). */
+bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site);
+/* Copies the title, and takes the contents of `explanation`. */
+void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
+                  const char *title, Buf *explanation);
+
+const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside);
+const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node);
+/* The time of an event, or of the last one for TIMELINE_NEVER. */
+int64_t findings_time_us(const Inquiry *inquiry, uint32_t event);
+/* Whether the program was still going where the trace ends. */
+bool findings_was_cut_short(const Inquiry *inquiry);
+
+void findings_seek_starvation(Inquiry *inquiry);
+void findings_seek_blocking(Inquiry *inquiry);
+void findings_seek_races(Inquiry *inquiry);
+void findings_seek_rejections(Inquiry *inquiry);
+void findings_seek_awaits(Inquiry *inquiry);
+void findings_seek_alive(Inquiry *inquiry);

@@ -1,0 +1,237 @@
+/* Fills in the phrase that choose.c picks. */
+#include "narrate/narrate.h"
+
+#include "base/text.h"
+#include "narrate/choose.h"
+#include "words/label.h"
+#include "words/phrase.h"
+
+#include <string.h>
+
+static const struct {
+    const char *fact, *rule;
+} phrases[] = {
+#define X(id, fact, rule) {fact, rule},
+    NARRATE_PHRASES(X)
+#undef X
+};
+
+enum {
+    QUOTED_OUTPUT_COLS = 40,
+    QUOTED_ERROR_COLS = 70,
+    MESSAGE_COLS = 300,
+};
+
+static void add_name(Buf *out, const char *name) {
+    text_add_clipped(out, name, strlen(name), QUOTED_OUTPUT_COLS);
+}
+
+static void add_task(Buf *out, const Story *story, TraceTask id) {
+    size_t start = out->len;
+    label_add_task(out, story->timeline, id, steps_horizon(story->step));
+    /* A label that is a clause of its own needs setting off from the sentence. */
+    const TimelineTask *task = timeline_task(story->timeline, id);
+    if (task->kind == KIND_THENABLE && memchr(out->data + start, ' ', out->len - start)) {
+        buf_truncate(out, start);
+        buf_puts(out, "“");
+        label_add_task(out, story->timeline, id, steps_horizon(story->step));
+        buf_puts(out, "”");
+    }
+}
+
+static void add_running(Buf *out, const Story *story) {
+    const TimelineRun *run = story_run(story);
+    if (run && run->task)
+        add_task(out, story, run->task);
+    else
+        buf_puts(out, run ? "The main script" : "The code");
+}
+
+/* Whether that call is the first of its run, and so the callback itself. */
+static bool is_callbacks_own(const Story *story, uint32_t call_at) {
+    uint32_t at = call_at - 1;
+    while (timeline_event(story->timeline, at).type == TRACE_NAME)
+        at--;
+    return timeline_event(story->timeline, at).type == TRACE_START;
+}
+
+static void add_function(Buf *out, const Story *story) {
+    uint32_t call_at = story_find_call(story);
+    if (call_at == TIMELINE_NEVER) {
+        buf_puts(out, "The function");
+        return;
+    }
+    TraceEvent call = timeline_event(story->timeline, call_at);
+    const char *name = timeline_string(story->timeline, call.name);
+    /* "(script)" and "(module)" are what a file's own frame is called. */
+    if (*name == '(') {
+        buf_puts(out, "The top level of ");
+        add_name(out, basename(timeline_string(story->timeline, call.site.file)));
+    } else if (*name) {
+        add_name(out, name);
+    } else if (is_callbacks_own(story, call_at)) {
+        add_running(out, story);
+    } else {
+        buf_printf(out, "The anonymous function on line %u", call.site.line);
+    }
+}
+
+static void add_api(Buf *out, const Story *story) {
+    const TimelineTask *task = story_task(story);
+    add_name(out,
+             task->api ? timeline_string(story->timeline, task->api) : trace_kind_word(task->kind));
+}
+
+/* An error's message, or the first line of output that is not empty. */
+static TimelineText headline(const TraceEvent *event) {
+    if (event->type == TRACE_ERROR && event->reason != REASON_SYNTAX)
+        return phrase_error_message(event);
+    TimelineText line = {event->text, event->text_len};
+    for (; line.len && *line.text == '\n'; line.len--)
+        line.text++;
+    const char *newline = line.len ? memchr(line.text, '\n', line.len) : NULL;
+    return newline ? (TimelineText){line.text, (size_t)(newline - line.text)} : line;
+}
+
+static void add_text(Buf *out, const Story *story) {
+    const TraceEvent *event = &story->event;
+    TimelineText line = headline(event);
+    if (event->reason == REASON_SYNTAX || event->reason == REASON_UNSUPPORTED) {
+        text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
+        return;
+    }
+    if (!line.len && event->type == TRACE_OUTPUT) {
+        buf_puts(out, "an empty line");
+        return;
+    }
+    buf_puts(out, "“");
+    text_add_clipped(out, line.text, line.len,
+                     event->type == TRACE_ERROR ? QUOTED_ERROR_COLS : QUOTED_OUTPUT_COLS);
+    bool goes_on =
+        event->type == TRACE_OUTPUT && line.text + line.len + 1 < event->text + event->text_len;
+    buf_puts(out, goes_on ? "” and more" : "”");
+}
+
+static void add_choice(Buf *out, const Story *story) {
+    TraceEvent choice = story_find_event(story, TRACE_CHOICE, story->step.position);
+    buf_puts(out, "for ");
+    label_add_task(out, story->timeline, choice.task, steps_horizon(story->step));
+    buf_puts(out, ", ");
+    text_add_safe(out, choice.text, choice.text_len);
+}
+
+static int64_t span_us(const Story *story) {
+    if (story->event.reason != REASON_SLEEP) {
+        const TimelineRun *run = story_run(story);
+        return run ? story->event.time_us - timeline_event(story->timeline, run->started_at).time_us
+                   : story->event.delay_us;
+    }
+    uint32_t position = steps_get(story->steps, story->number - 1).position;
+    return story->event.time_us -
+           timeline_event(story->timeline, position ? position - 1 : 0).time_us;
+}
+
+static bool is_field(const char *text, const char *field) {
+    return strncmp(text, field, strlen(field)) == 0;
+}
+
+/* Appends what the placeholder at the start of `field` stands for. */
+static void add_field(Buf *out, const Story *story, const char *field) {
+    const TraceEvent *event = &story->event;
+    if (is_field(field, "{task}"))
+        add_task(out, story, event->task);
+    else if (is_field(field, "{running}"))
+        add_running(out, story);
+    else if (is_field(field, "{other}") && story->other)
+        add_task(out, story, story->other->task);
+    else if (is_field(field, "{api}"))
+        add_api(out, story);
+    else if (is_field(field, "{function}"))
+        add_function(out, story);
+    else if (is_field(field, "{delay}"))
+        text_add_duration(out, event->delay_us);
+    else if (is_field(field, "{due}"))
+        text_add_duration(out, event->due_us);
+    else if (is_field(field, "{late}"))
+        text_add_duration(out, story_lateness_us(story));
+    else if (is_field(field, "{span}"))
+        text_add_duration(out, span_us(story));
+    else if (is_field(field, "{queue}"))
+        buf_puts(out, trace_queue_word(event->queue ? event->queue : story_run(story)->queue));
+    else if (is_field(field, "{count}"))
+        buf_printf(out, "%u", story->step.folded + 1U);
+    else if (is_field(field, "{line}"))
+        buf_printf(out, "%u", event->site.line);
+    else if (is_field(field, "{text}"))
+        add_text(out, story);
+    else if (is_field(field, "{ending}"))
+        label_add_finish(out, event);
+    else if (is_field(field, "{choice}"))
+        add_choice(out, story);
+}
+
+static void add_filled(Buf *out, const Story *story, const char *phrase) {
+    for (const char *field; (field = strchr(phrase, '{')); phrase = strchr(field, '}') + 1) {
+        buf_add(out, phrase, (size_t)(field - phrase));
+        add_field(out, story, field);
+    }
+    buf_puts(out, phrase);
+}
+
+void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
+    Story story = story_of(steps, number, NULL);
+    Phrase phrase = narrate_choose(&story);
+    while (phrases[phrase].fact == SAME)
+        phrase--;
+    add_filled(out, &story, phrases[phrase].fact);
+    if (story.event.inferred && out->data[out->len - 1] == '.') {
+        buf_truncate(out, out->len - 1);
+        buf_puts(out, " (inferred).");
+    }
+}
+
+void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {
+    Story story = story_of(steps, number, state);
+    bool varied = number && story_find_event(&story, TRACE_CHOICE, story.step.position).type;
+    Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story);
+    add_filled(out, &story, phrases[phrase].rule);
+}
+
+static bool goes_by_function(const Story *story) {
+    const TimelineTask *task = story_task(story);
+    return task->function_site.file && task->named_at < steps_horizon(story->step);
+}
+
+static void add_other_file(Buf *out, const Story *story) {
+    const TimelineTask *task = story_task(story);
+    TraceString file = goes_by_function(story) ? task->function_site.file : task->site.file;
+    const TimelineRun *run = story_run(story);
+    bool in_place =
+        !run || !run->task || timeline_task(story->timeline, run->task)->site.file == file;
+    if (file == timeline_begin(story->timeline)->site.file && in_place)
+        return;
+    buf_puts(out, " of ");
+    add_name(out, basename(timeline_string(story->timeline, file)));
+}
+
+void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
+    Story story = story_of(steps, number, NULL);
+    if (story.step.type == TRACE_RETURN && steps_is_pause(steps, story.step))
+        buf_puts(out, "(‖ marks the place.)");
+    if (!story.event.kind || story.step.folded || !story_is_unnamed(&story))
+        return;
+    Buf label = {0};
+    add_task(&label, &story, story.event.task);
+    const char *colon = strrchr(label.data, ':');
+    const char *what = "what was scheduled";
+    if (story.event.kind == KIND_AWAIT)
+        what = "what follows the await";
+    else if (goes_by_function(&story))
+        what = "the callback";
+    if (colon) {
+        buf_printf(out, "(%s is %s on line %s", label.data, what, colon + 1);
+        add_other_file(out, &story);
+        buf_puts(out, ".)");
+    }
+    buf_done(&label);
+}

@@ -1,0 +1,1 @@
+loopscope_library(notes USES timeline PkgConfig::JANSSON)

@@ -1,0 +1,1 @@
+loopscope_library(order USES words)

@@ -1,0 +1,74 @@
+#include "order/graph.h"
+
+#include <string.h>
+
+static uint32_t node_scheduled_at(const OrderGraph *graph, TraceTask task, uint32_t event) {
+    uint32_t found = timeline_task(graph->timeline, task)->first_run;
+    while (found < graph->run_count && graph->nodes[found].left_at < event) {
+        found = timeline_run(graph->timeline, found)->next;
+    }
+    for (uint32_t i = graph->count; found >= graph->run_count && i-- > graph->run_count;) {
+        if (graph->nodes[i].task == task) {
+            return i;
+        }
+    }
+    return found;
+}
+
+uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event) {
+    TraceEvent about = timeline_event(graph->timeline, event);
+    uint32_t node = about.type == TRACE_WAIT || about.type == TRACE_ENQUEUE
+                        ? node_scheduled_at(graph, about.task, event)
+                        : timeline_run_around(graph->timeline, event);
+    if (node < graph->count) {
+        return node;
+    }
+    node = timeline_first_run_from(graph->timeline, event + 1);
+    return node > 0 ? node - 1 : 0;
+}
+
+uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node) {
+    return node < graph->run_count ? graph->nodes[node].left_at : graph->nodes[node].made_at;
+}
+
+uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root) {
+    uint32_t last = root;
+    while (last + 1 < graph->run_count && graph->nodes[last + 1].root == root) {
+        last++;
+    }
+    return last;
+}
+
+bool order_graph_may_be_users(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    bool unseen = graph->host == HOST_NODE || (!graph->has_lines && order_is_io(info));
+    return (info->flags & NODE_USER) ||
+           (unseen && !timeline_task(graph->timeline, info->task)->internal &&
+            info->kind != KIND_THENABLE && !order_graph_api_has(graph, node, "Promise.") &&
+            !order_graph_api_has(graph, node, "promises"));
+}
+
+bool order_graph_is_join(const OrderGraph *graph, uint32_t node) {
+    const OrderNode *info = &graph->nodes[node];
+    return info->kind == KIND_PROMISE && !(info->flags & NODE_USER) &&
+           order_graph_api_has(
+               graph, node, (info->flags & NODE_FULFILLED) ? "Promise.all" : "Promise.allSettled");
+}
+
+bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {
+    const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
+    return strstr(timeline_string(graph->timeline, task->api), word) != NULL;
+}
+
+uint32_t order_graph_event_at_time(const OrderGraph *graph, int64_t time_us, uint32_t from,
+                                   uint32_t to) {
+    while (from < to) {
+        uint32_t middle = from + (to - from) / 2;
+        if (timeline_event(graph->timeline, middle).time_us < time_us) {
+            from = middle + 1;
+        } else {
+            to = middle;
+        }
+    }
+    return from;
+}

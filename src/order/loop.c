@@ -1,0 +1,357 @@
+/* The rules for macrotasks: what Node's loop, or a browser's, promises about two of them. */
+#include "order/proof.h"
+
+#include "base/mem.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Places on the ring of phases, counted on from turn to turn. The pending phase counts as
+     * poll, since libuv may report the same I/O in either. */
+    PLACE_TIMERS,
+    PLACE_POLL,
+    PLACE_CHECK,
+    PLACE_CLOSE,
+    PLACES_PER_TURN,
+    PLACE_UNKNOWN = -1,
+    /* A list of timers that is worth summing up. */
+    LONG_LIST = 4,
+    /* How many macrotasks back the phases are counted. */
+    MAX_PHASE_STEPS = 64,
+    /* Before this Node (libuv 1.48), a timers phase could run on into timers set during it. */
+    FIRST_NODE_WITH_FIXED_TIMERS_PASS = 22,
+};
+
+enum {
+    LINE_UNASKED,
+    LINE_BROKEN,
+    LINE_KEPT
+};
+
+static int compare_timers(const void *left, const void *right) {
+    const OrderTimer *a = left;
+    const OrderTimer *b = right;
+    if (a->delay_ms != b->delay_ms) {
+        return a->delay_ms < b->delay_ms ? -1 : 1;
+    }
+    return (a->made_at > b->made_at) - (a->made_at < b->made_at);
+}
+
+/* The index of the first timer that is not before this delay and moment. */
+static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t made_at) {
+    const OrderTimer wanted = {.delay_ms = delay_ms, .made_at = made_at};
+    size_t from = 0;
+    size_t to = order->timer_count;
+    while (from < to) {
+        size_t middle = from + (to - from) / 2;
+        if (compare_timers(&order->timers[middle], &wanted) < 0) {
+            from = middle + 1;
+        } else {
+            to = middle;
+        }
+    }
+    return from;
+}
+
+void order_loop_prepare(Order *order) {
+    const OrderGraph *graph = &order->graph;
+    uint32_t *last = &order->last_timer_set_in_timers_drain;
+    size_t capacity = 0;
+    for (uint32_t i = 0; i < graph->count; i++) {
+        const OrderNode *node = &graph->nodes[i];
+        if (!order_is_timer(node) || node->maker == TIMELINE_NEVER) {
+            continue;
+        }
+        order->timers =
+            mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(OrderTimer));
+        order->timers[order->timer_count++] =
+            (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
+        uint32_t root = graph->nodes[node->maker].root;
+        if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
+            (*last == 0 || node->made_at > graph->nodes[*last].made_at)) {
+            *last = i;
+        }
+    }
+    if (order->timers != NULL) {
+        qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
+    }
+}
+
+static bool is_made_before(Order *order, uint32_t a, uint32_t b) {
+    return order_moment_precedes(order, order_making(order, a), order_making(order, b));
+}
+
+/* The nearest root before `node` that it cannot run without, or TIMELINE_NEVER. */
+static uint32_t root_behind(Order *order, uint32_t node, uint32_t floor) {
+    do {
+        node = order_step(order) ? order_sure_cause(order, node, floor) : TIMELINE_NEVER;
+    } while (node != TIMELINE_NEVER && order->graph.nodes[node].root != node);
+    return node;
+}
+
+static bool is_steady_timer(const OrderNode *node) {
+    return order_is_timer(node) && !(node->flags & NODE_MOVABLE) && node->maker != TIMELINE_NEVER;
+}
+
+static bool is_repeat(const Order *order, uint32_t timer) {
+    const OrderNode *node = &order->graph.nodes[timer];
+    return order->graph.nodes[node->maker].task == node->task;
+}
+
+/* A browser may count an interval's beats from when it was set, so a late one shortens the next. */
+static bool keeps_beat(const Order *order, uint32_t timer) {
+    return order->graph.host == HOST_BROWSER && is_repeat(order, timer);
+}
+
+/* The earliest that a timer's delay can count from. Node restarts an interval from just before its
+ * callback. */
+static OrderMoment earliest_start(const Order *order, uint32_t timer) {
+    return is_repeat(order, timer) ? order_start(order, order->graph.nodes[timer].maker)
+                                   : order_making(order, timer);
+}
+
+/* Whether the delays of `b` and of the timers that led to it, all begun after `a` was set, add up
+ * to more than the delay of `a`. */
+static bool is_due_before(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint64_t sum_ms = 0;
+    for (; b != TIMELINE_NEVER && nodes[b].made_at > nodes[a].made_at;
+         b = root_behind(order, b, nodes[a].maker)) {
+        sum_ms += is_steady_timer(&nodes[b]) ? nodes[b].delay_ms : 0;
+        if (sum_ms > nodes[a].delay_ms && !keeps_beat(order, b)) {
+            return order_moment_precedes(order, order_making(order, a), earliest_start(order, b));
+        }
+    }
+    return false;
+}
+
+static bool has_left_list_before(Order *order, uint32_t mate, uint32_t a, uint32_t b) {
+    const OrderNode *node = &order->graph.nodes[mate];
+    if (mate < order->graph.run_count) {
+        return node->task == order->graph.nodes[b].task ||
+               order_moment_precedes(order, order_start(order, mate), order_making(order, b));
+    }
+    /* Clearing a timer leaves its list's expiry as it was, unless the list is then dropped. */
+    if (!(node->flags & NODE_CANCELLED) || !(node->flags & NODE_REF) ||
+        (node->flags & NODE_MOVABLE)) {
+        return false;
+    }
+    OrderMoment cleared = {timeline_run_around(order->graph.timeline, node->left_at),
+                           node->left_at};
+    return cleared.node != TIMELINE_NEVER &&
+           order_moment_precedes(order, cleared, order_making(order, a));
+}
+
+/* Whether the timers in [from, to), which are all of one delay, are sure to be set in the order
+ * they were, and none was cleared. Then each speaks for all before it, which spares a long trace
+ * from being read again for every question. */
+static bool are_in_line(Order *order, size_t from, size_t to) {
+    OrderTimer *timers = order->timers;
+    if (timers[from].in_line == LINE_UNASKED) {
+        timers[from].in_line = LINE_BROKEN;
+        bool kept = true;
+        for (size_t i = from; kept && i < to; i++) {
+            bool last = i + 1 == to;
+            uint16_t flags = order->graph.nodes[timers[i].node].flags;
+            kept = order_step(order) && !(flags & NODE_MOVABLE) &&
+                   (last || (!(flags & NODE_CANCELLED) &&
+                             is_made_before(order, timers[i].node, timers[i + 1].node)));
+        }
+        timers[from].in_line = kept ? LINE_KEPT : LINE_BROKEN;
+        if (order->unwinding) {
+            timers[from].in_line = LINE_UNASKED;
+        }
+    }
+    return timers[from].in_line == LINE_KEPT;
+}
+
+/* Node keeps one list for each delay, and when it is late it runs all that is due in one list
+ * before it looks at the next. So `b` can overtake `a` by riding behind an older timer. */
+static bool can_ride_ahead(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    size_t from = find_timer(order, nodes[b].delay_ms, 0);
+    size_t to = find_timer(order, nodes[b].delay_ms, TIMELINE_NEVER);
+    bool in_line = to - from > LONG_LIST && are_in_line(order, from, to);
+    for (size_t i = in_line ? find_timer(order, nodes[b].delay_ms, nodes[b].made_at) : to;
+         i-- > from;) {
+        uint32_t mate = order->timers[i].node;
+        if (!order_step(order)) {
+            return true;
+        }
+        if (mate == b || (is_steady_timer(&nodes[mate]) && is_due_before(order, a, mate)) ||
+            is_made_before(order, b, mate)) {
+            continue;
+        }
+        if (!has_left_list_before(order, mate, a, b)) {
+            return true;
+        }
+        if (in_line) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool timer_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    if (!is_steady_timer(&nodes[a]) || !is_steady_timer(&nodes[b])) {
+        return false;
+    }
+    if (nodes[a].delay_ms == nodes[b].delay_ms && !keeps_beat(order, b)) {
+        return is_made_before(order, a, b);
+    }
+    return is_due_before(order, a, b) &&
+           (order->graph.host == HOST_BROWSER || !can_ride_ahead(order, a, b));
+}
+
+static int place_of(const OrderGraph *graph, uint32_t root) {
+    const OrderNode *node = &graph->nodes[root];
+    TracePhase phase =
+        root < graph->run_count ? timeline_run(graph->timeline, root)->phase : PHASE_POLL;
+    if (order_is_timer(node)) {
+        return PLACE_TIMERS;
+    }
+    if (node->kind == KIND_IMMEDIATE) {
+        return PLACE_CHECK;
+    }
+    /* The loop's first act after the main script is to look at the timers. */
+    if (root == 0 || (node->kind == KIND_CLOSE && phase == PHASE_CLOSE)) {
+        return PLACE_CLOSE;
+    }
+    bool polled = phase == PHASE_POLL || phase == PHASE_PENDING;
+    return order_is_io(node) && polled ? PLACE_POLL : PLACE_UNKNOWN;
+}
+
+/* The last place at or before `limit` at which `root` could run. */
+static int latest_place(const OrderGraph *graph, uint32_t root, int limit) {
+    int place = place_of(graph, root);
+    if (place == PLACE_UNKNOWN) {
+        return limit;
+    }
+    return limit - ((limit - place) % PLACES_PER_TURN + PLACES_PER_TURN) % PLACES_PER_TURN;
+}
+
+/* Whether every other timer is sure to have fired before `timer` is set, or to be set after it. */
+static bool is_only_timer(Order *order, uint32_t timer) {
+    uint32_t maker = order->graph.nodes[timer].maker;
+    for (size_t i = 0; i < order->timer_count; i++) {
+        uint32_t other = order->timers[i].node;
+        if (!order_step(order) || (other != timer && !order_precedes(order, other, maker) &&
+                                   !is_made_before(order, timer, other))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* It takes a tick or a microtask that sets a timer, and so reads the clock, while another is armed.
+ * The built-in loop answers for every Node. */
+bool order_timers_may_run_on(Order *order, uint32_t timer) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t last = order->last_timer_set_in_timers_drain;
+    if (last == 0 || (last == timer && is_only_timer(order, timer)) ||
+        (nodes[last].made_at < nodes[timer].made_at &&
+         order_precedes(order, nodes[last].maker, nodes[nodes[timer].maker].root))) {
+        return false;
+    }
+    const TraceEvent *begin = timeline_begin(order->graph.timeline);
+    char *version = mem_dup(begin->text, begin->text_len);
+    long major = version[0] == 'v' ? strtol(version + 1, NULL, 10) : 0;
+    free(version);
+    return major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
+}
+
+/* Whether `root` cannot run in the very phase in which its `cause` ran. */
+static bool waits_for_next_phase(Order *order, uint32_t root, uint32_t cause) {
+    const OrderGraph *graph = &order->graph;
+    switch (place_of(graph, root)) {
+    case PLACE_TIMERS:
+        return !order_timers_may_run_on(order, root);
+    case PLACE_POLL: /* the thread pool's results are collected once a poll */
+        return order_is_request(&graph->nodes[root]) && order_is_request(&graph->nodes[cause]);
+    case PLACE_CHECK: /* after a throw, Node takes up the queue of immediates anew */
+        return !graph->threw;
+    default:
+        return false;
+    }
+}
+
+/* Immediates and close callbacks run the next time that their phase comes round. */
+static bool is_punctual(Order *order, uint32_t root) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *node = &graph->nodes[root];
+    bool closing = node->kind == KIND_CLOSE && graph->host == HOST_BUILTIN &&
+                   place_of(graph, root) == PLACE_CLOSE;
+    return (node->kind == KIND_IMMEDIATE || closing) && node->maker != TIMELINE_NEVER &&
+           order_drain_is_anchored(order, node->maker);
+}
+
+/* Suppose that `b` ran no later than the phase of `a`. Counting phases back gives the latest that
+ * each cause of `b` can have run, and the earliest that each cause of `a` can have. If that puts a
+ * cause of `b` before a cause of `a` which it is known not to precede, the supposition is false. */
+static bool phase_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderGraph *graph = &order->graph;
+    int earliest = place_of(graph, a);
+    int latest = latest_place(graph, b, earliest);
+    for (int steps = 0; steps < MAX_PHASE_STEPS && is_punctual(order, a); steps++) {
+        /* The cause of `a` ran since the last time that the phase of `a` began. */
+        earliest = latest_place(graph, a, earliest + PLACES_PER_TURN - 1) - PLACES_PER_TURN;
+        a = graph->nodes[graph->nodes[a].maker].root;
+        while (latest >= earliest) {
+            uint32_t cause = root_behind(order, b, 0);
+            if (cause == TIMELINE_NEVER || steps++ == MAX_PHASE_STEPS) {
+                return false;
+            }
+            latest = latest_place(graph, cause, latest - waits_for_next_phase(order, b, cause));
+            b = cause;
+        }
+        if (a == b || order_precedes(order, a, b)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The callbacks of one frame run as a batch, so all come before any task that one of them makes. */
+static bool frame_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t cause = nodes[a].kind == KIND_FRAME ? root_behind(order, b, 0) : TIMELINE_NEVER;
+    return cause != TIMELINE_NEVER && nodes[cause].kind == KIND_FRAME &&
+           nodes[cause].maker == nodes[a].maker;
+}
+
+/* 'beforeExit' is emitted only when nothing that keeps the loop alive is left. */
+static bool holds_loop_open(Order *order, uint32_t root, uint32_t hook) {
+    const OrderNode *nodes = order->graph.nodes;
+    while (root != 0 && nodes[root].kind != KIND_HOOK) {
+        uint32_t maker = nodes[root].maker;
+        if (!order_step(order) || !(nodes[root].flags & NODE_REF) ||
+            !order_drain_is_anchored(order, maker)) {
+            return false;
+        }
+        root = nodes[maker].root;
+    }
+    return root < hook;
+}
+
+bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *first = &graph->nodes[a];
+    const OrderNode *second = &graph->nodes[b];
+    if (second->kind == KIND_HOOK && b < graph->run_count) {
+        bool final = timeline_run(graph->timeline, b)->phase == PHASE_EXIT &&
+                     !order_graph_api_has(graph, b, "beforeExit");
+        return final || (!graph->unrefs && holds_loop_open(order, a, b));
+    }
+    if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER) {
+        return false;
+    }
+    if (order_is_timer(first) && order_is_timer(second)) {
+        return timer_precedes(order, a, b);
+    }
+    bool in_line = first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME;
+    if (in_line && first->kind == second->kind && is_made_before(order, a, b)) {
+        return true;
+    }
+    return graph->host == HOST_BROWSER ? frame_precedes(order, a, b) : phase_precedes(order, a, b);
+}

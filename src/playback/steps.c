@@ -1,0 +1,175 @@
+/* A scanner walks the events and groups them. Each of its moves reads a bounded distance ahead, so
+ * a move is final once that much has arrived. The rest is scanned by a copy of the scanner, and
+ * scanned again when more comes: a program that has gone quiet still shows all it did. */
+#include "playback/steps.h"
+
+#include "base/mem.h"
+#include "base/spool.h"
+#include "playback/steps_scanner.h"
+
+#include <stdlib.h>
+
+struct Steps {
+    const Timeline *timeline;
+    unsigned options;
+    Scanner scanner;
+    Spool settled;
+    Step *tail; /* steps that can still change, or that found no room on the disk */
+    size_t tail_count, tail_capacity;
+    uint32_t scanned_count; /* the timeline's length when the tail was made */
+};
+
+static const Step first_step = {.site_at = TIMELINE_NEVER, .type = TRACE_BEGIN};
+
+Steps *steps_new(const Timeline *timeline, unsigned options) {
+    Steps *steps = mem_alloc(1, sizeof *steps);
+    steps->timeline = timeline;
+    steps->options = options;
+    steps->scanner = (Scanner){.site_at = TIMELINE_NEVER, .last = first_step};
+    for (Held held = 0; held < HELD_COUNT; held++)
+        steps->scanner.held[held] = TIMELINE_NEVER;
+    spool_init(&steps->settled);
+    return steps;
+}
+
+void steps_free(Steps *steps) {
+    if (!steps)
+        return;
+    spool_done(&steps->settled);
+    free(steps->tail);
+    free(steps);
+}
+
+static bool settle_one_move(Steps *steps) {
+    Scanner before = steps->scanner;
+    Move move = scanner_move(steps, &steps->scanner);
+    if (!move.found_count)
+        return true;
+    Step *room = spool_grow(&steps->settled, move.found_count * sizeof(Step));
+    if (!room) {
+        steps->scanner = before;
+        return false;
+    }
+    for (size_t i = 0; i < move.found_count; i++)
+        room[i] = move.found[i];
+    return true;
+}
+
+static void add_to_tail(Steps *steps, const Move *move) {
+    for (size_t i = 0; i < move->found_count; i++) {
+        steps->tail =
+            mem_reserve(steps->tail, &steps->tail_capacity, steps->tail_count + 1, sizeof(Step));
+        steps->tail[steps->tail_count++] = move->found[i];
+    }
+}
+
+bool steps_update(Steps *steps, uint32_t max_events) {
+    uint32_t count = timeline_count(steps->timeline);
+    if (count == steps->scanned_count)
+        return true;
+    steps->tail_count = 0;
+    uint32_t began_at = steps->scanner.next;
+    while (count - steps->scanner.next > SETTLED_EVENTS && settle_one_move(steps))
+        if (steps->scanner.next - began_at >= max_events)
+            return false;
+
+    Scanner scanner = steps->scanner;
+    while (scanner.next < count) {
+        Move move = scanner_move(steps, &scanner);
+        add_to_tail(steps, &move);
+    }
+    Move rest = {.steps = steps, .scanner = &scanner};
+    scanner_release_held(&rest);
+    add_to_tail(steps, &rest);
+    steps->scanned_count = count;
+    return true;
+}
+
+const Timeline *steps_timeline(const Steps *steps) {
+    return steps->timeline;
+}
+
+unsigned steps_options(const Steps *steps) {
+    return steps->options;
+}
+
+uint32_t steps_last(const Steps *steps) {
+    return (uint32_t)(steps->settled.len_bytes / sizeof(Step) + steps->tail_count);
+}
+
+bool steps_complete(const Steps *steps) {
+    return steps_get(steps, steps_last(steps)).type == TRACE_FINISH;
+}
+
+Step steps_get(const Steps *steps, uint32_t number) {
+    if (number == 0)
+        return first_step;
+    size_t settled_count = steps->settled.len_bytes / sizeof(Step);
+    if (number <= settled_count)
+        return ((const Step *)steps->settled.data)[number - 1];
+    return steps->tail[number - 1 - settled_count];
+}
+
+uint32_t steps_find(const Steps *steps, uint32_t index) {
+    uint32_t low = 0;
+    uint32_t high = steps_last(steps);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (steps_get(steps, middle).position > index)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+uint32_t steps_find_within(const Steps *steps, uint32_t position) {
+    uint32_t number = steps_find(steps, position);
+    return number - (steps_get(steps, number).position > position);
+}
+
+bool steps_is_pause(const Steps *steps, Step step) {
+    uint32_t index = step.event + (step.type == TRACE_ENQUEUE);
+    if (step.folded || index >= step.position)
+        return false;
+    TraceEvent event = timeline_event(steps->timeline, index);
+    return event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
+}
+
+uint32_t steps_horizon(Step step) {
+    return step.position + STEPS_LOOKAHEAD;
+}
+
+bool steps_is_internal(const Steps *steps, TraceTask task, uint32_t horizon) {
+    const TimelineTask *record = timeline_task(steps->timeline, task);
+    return record->named_at < horizon ? record->internal : record->born_internal;
+}
+
+bool steps_hides(const Steps *steps, TraceTask task, uint32_t horizon) {
+    return !(steps->options & STEPS_UNFOLDED) && steps_is_internal(steps, task, horizon);
+}
+
+typedef struct {
+    uint16_t duration_ms, motion_ms;
+} Pace;
+
+/* What the loop does takes longer to follow than what the script does. */
+static Pace pace_of(const Steps *steps, uint32_t number) {
+    static const Pace paces[TRACE_TYPE_COUNT] = {
+        [TRACE_BEGIN] = {900, 0},      [TRACE_LINE] = {550, 0},     [TRACE_CALL] = {750, 0},
+        [TRACE_RETURN] = {550, 0},     [TRACE_OUTPUT] = {900, 0},   [TRACE_WAIT] = {1500, 350},
+        [TRACE_ENQUEUE] = {1500, 350}, [TRACE_START] = {1500, 350}, [TRACE_END] = {900, 0},
+        [TRACE_CANCEL] = {1200, 0},    [TRACE_DRAIN] = {1200, 0},   [TRACE_PHASE] = {1200, 450},
+        [TRACE_CLOCK] = {1800, 1100},  [TRACE_SKIP] = {1500, 0},    [TRACE_ERROR] = {2500, 0},
+        [TRACE_FINISH] = {2500, 0},
+    };
+    return paces[steps_get(steps, number).type];
+}
+
+uint32_t steps_duration_ms(const Steps *steps, uint32_t number) {
+    return pace_of(steps, number).duration_ms;
+}
+
+uint32_t steps_motion_ms(const Steps *steps, uint32_t number) {
+    return pace_of(steps, number).motion_ms;
+}

@@ -1,0 +1,355 @@
+#include "playback/steps_scanner.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+static TraceEvent peek(const Move *move, uint32_t index) {
+    return index < move->limit ? timeline_event(steps_timeline(move->steps), index)
+                               : (TraceEvent){0};
+}
+
+static bool hides(const Move *move, const TraceEvent *event, uint32_t index) {
+    return steps_hides(move->steps, event->task, index + STEPS_LOOKAHEAD);
+}
+
+/* Under Node the stack is sampled, so its frames are a backdrop to other steps. */
+static bool frames_are_sampled(const Move *move) {
+    const TraceEvent *begin = timeline_begin(steps_timeline(move->steps));
+    return begin && begin->host == HOST_NODE;
+}
+
+static void take(Move *move, const TraceEvent *event) {
+    Scanner *scanner = move->scanner;
+    if (event->type == TRACE_CALL) {
+        scanner->callers[scanner->depth++ % REMEMBERED_CALLERS] = scanner->marked;
+    } else if (event->type == TRACE_RETURN) {
+        TraceSite *caller = &scanner->callers[--scanner->depth % REMEMBERED_CALLERS];
+        scanner->marked = *caller;
+        *caller = (TraceSite){0};
+    }
+    bool moves_marker = event->type == TRACE_LINE || event->type == TRACE_CALL;
+    if (moves_marker && event->site.file && !event->internal) {
+        scanner->site_at = scanner->next;
+        scanner->marked = event->site;
+    }
+    scanner->next++;
+}
+
+/* Takes the events that only add detail to the one before, and returns the first that does not. */
+static TraceEvent take_details(Move *move) {
+    for (;;) {
+        TraceEvent event = peek(move, move->scanner->next);
+        if (event.type != TRACE_NAME && event.type != TRACE_VARIABLES &&
+            event.type != TRACE_CHOICE &&
+            (event.type != TRACE_CLOCK || event.reason != REASON_OUTPUT))
+            return event;
+        take(move, &event);
+    }
+}
+
+void scanner_release_held(Move *move) {
+    Scanner *scanner = move->scanner;
+    for (Held held = 0; held < HELD_COUNT; held++) {
+        uint32_t index = scanner->held[held];
+        if (index != TIMELINE_NEVER)
+            move->found[move->found_count++] =
+                (Step){index, index + 1, scanner->last.site_at,
+                       .type = held == HELD_SLEEP ? TRACE_CLOCK : TRACE_PHASE};
+        scanner->held[held] = TIMELINE_NEVER;
+    }
+}
+
+/* Yields a step about event `index` that shows all that has been taken. */
+static void yield(Move *move, uint32_t index, TraceType type, uint32_t folded) {
+    Scanner *scanner = move->scanner;
+    scanner_release_held(move);
+    take_details(move);
+    bool continues = scanner->last.type == type && scanner->last.position == index;
+    scanner->streak = continues ? scanner->streak + 1 : 0;
+    bool is_news = type == TRACE_START || type == TRACE_OUTPUT || type == TRACE_WAIT;
+    scanner->quiet_steps = is_news ? 0 : scanner->quiet_steps + 1;
+    scanner->last = (Step){index, scanner->next, scanner->site_at, (uint16_t)folded, (uint8_t)type};
+    move->found[move->found_count++] = scanner->last;
+}
+
+/* Yields the event just taken. After a long streak of its like, the rest of them go with it. */
+static void yield_streak(Move *move, uint32_t index, const TraceEvent *first) {
+    Scanner *scanner = move->scanner;
+    uint32_t folded = 0;
+    if (!(steps_options(move->steps) & STEPS_UNFOLDED) && scanner->streak + 1 >= SHOWN_REPEATS &&
+        scanner->last.type == first->type && scanner->last.position == index) {
+        for (;; folded++) {
+            TraceEvent event = peek(move, scanner->next);
+            if (event.type != first->type || event.queue != first->queue)
+                break;
+            take(move, &event);
+        }
+    }
+    yield(move, index, first->type, folded);
+}
+
+static Signature signature_of(const Move *move, TraceTask task) {
+    const TimelineTask *record = timeline_task(steps_timeline(move->steps), task);
+    return (Signature){record->kind, record->site};
+}
+
+static bool in_pattern(const Scanner *scanner, Signature signature) {
+    for (int i = 0; i < PATTERN_LENGTH; i++) {
+        const Signature *known = &scanner->pattern[i];
+        if (known->kind == signature.kind && known->site.file == signature.site.file &&
+            known->site.line == signature.site.line && known->site.column == signature.site.column)
+            return true;
+    }
+    return false;
+}
+
+static bool is_sleep(const TraceEvent *event) {
+    return event->type == TRACE_CLOCK && event->reason == REASON_SLEEP;
+}
+
+/* Folds the whole callbacks from `index` on that only repeat the pattern, if there are several. */
+static bool fold_repeats(Move *move, uint32_t index) {
+    uint32_t count = 0;
+    uint32_t end = index;
+    uint32_t depth = 0;
+    for (uint32_t at = index; at < move->limit; at++) {
+        TraceEvent event = peek(move, at);
+        if (event.type == TRACE_OUTPUT || event.type == TRACE_ERROR || is_sleep(&event))
+            break;
+        if (event.type == TRACE_START) {
+            if (!in_pattern(move->scanner, signature_of(move, event.task)) &&
+                !hides(move, &event, at))
+                break;
+            depth++;
+        } else if (event.type == TRACE_END) {
+            if (depth-- == 0)
+                break;
+            if (depth == 0 && !hides(move, &event, at)) {
+                count++;
+                end = at + 1;
+            }
+        }
+    }
+    if (count < 2)
+        return false;
+    move->scanner->next = end;
+    move->scanner->drain_due = false;
+    yield(move, index, TRACE_START, count - 1);
+    return true;
+}
+
+/* A first statement on the function's own line is no step, so the call brings its variables. */
+static void take_first_statement(Move *move, const TraceEvent *call) {
+    TraceEvent next = take_details(move);
+    if (next.type == TRACE_LINE && next.site.file == call->site.file &&
+        next.site.line == call->site.line && !call->resumed)
+        take(move, &next);
+}
+
+static void scan_start(Move *move, uint32_t index, const TraceEvent *event) {
+    Scanner *scanner = move->scanner;
+    Signature signature = signature_of(move, event->task);
+    scanner->drain_due = true;
+    /* 'beforeExit' is no business of the phase that the last turn happened to end in. */
+    if (event->kind == KIND_HOOK && peek(move, scanner->held[HELD_PHASE]).phase != PHASE_EXIT)
+        scanner->held[HELD_PHASE] = TIMELINE_NEVER;
+    if (!in_pattern(scanner, signature)) {
+        scanner->pattern[scanner->pattern_changes++ % PATTERN_LENGTH] = signature;
+        scanner->repeats = 0;
+    } else if (++scanner->repeats >= SHOWN_REPEATS &&
+               !(steps_options(move->steps) & STEPS_UNFOLDED) && fold_repeats(move, index)) {
+        return;
+    }
+    TraceEvent next = take_details(move);
+    if (next.type == TRACE_CALL && !frames_are_sampled(move) && next.site.file) {
+        take(move, &next);
+        take_first_statement(move, &next);
+    }
+    yield(move, index, TRACE_START, 0);
+}
+
+static void scan_output(Move *move, uint32_t index, TraceType type) {
+    move->scanner->repeats = 0;
+    yield(move, index, type, 0);
+}
+
+/* A call such as console.log is one step with what it prints. */
+static void scan_call(Move *move, uint32_t index, const TraceEvent *call) {
+    TraceEvent next = take_details(move);
+    if (call->site.file || next.type != TRACE_OUTPUT) {
+        take_first_statement(move, call);
+        yield(move, index, TRACE_CALL, 0);
+        return;
+    }
+    uint32_t output_at = move->scanner->next;
+    take(move, &next);
+    scan_output(move, output_at, TRACE_OUTPUT);
+}
+
+/* Folds a long computation, up to the last statement before anything else happens. */
+static bool fold_statements(Move *move, uint32_t index) {
+    Scanner *scanner = move->scanner;
+    if (scanner->quiet_steps < SHOWN_QUIET_STEPS || (steps_options(move->steps) & STEPS_UNFOLDED))
+        return false;
+    uint32_t count = 0;
+    uint32_t end = index;
+    for (uint32_t at = scanner->next; at < move->limit; at++) {
+        TraceType type = peek(move, at).type;
+        if (type == TRACE_LINE) {
+            count++;
+            end = at;
+        } else if (type != TRACE_CALL && type != TRACE_RETURN && type != TRACE_VARIABLES) {
+            break;
+        }
+    }
+    if (count < SHOWN_REPEATS)
+        return false;
+    while (scanner->next < end) {
+        TraceEvent event = peek(move, scanner->next);
+        take(move, &event);
+    }
+    yield(move, index, TRACE_LINE, count - 1);
+    return true;
+}
+
+/* A line is one step with an API that it calls at once, and none if the marker would not move. */
+static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceSite marked) {
+    TraceEvent next = take_details(move);
+    bool moves_marker = line->site.file != marked.file || line->site.line != marked.line;
+    if ((moves_marker || next.type == TRACE_CALL) && fold_statements(move, index))
+        return;
+    if (next.type == TRACE_CALL && !next.site.file) {
+        uint32_t call_at = move->scanner->next;
+        take(move, &next);
+        scan_call(move, call_at, &next);
+    } else if (moves_marker) {
+        yield(move, index, TRACE_LINE, 0);
+    }
+}
+
+/* A callback's last return is one step with its end, told as the return if that is the news. */
+static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
+    TraceEvent next = peek(move, move->scanner->next);
+    if (next.type != TRACE_END) {
+        /* The main script's own return is left for its end to tell. */
+        if (move->scanner->depth > 0 || event->reason != REASON_RETURN ||
+            timeline_run_around(steps_timeline(move->steps), index) != 0)
+            yield_streak(move, index, event);
+        return;
+    }
+    take(move, &next);
+    if (event->reason == REASON_AWAIT || event->reason == REASON_THROW)
+        yield(move, index, TRACE_RETURN, 0);
+    else
+        yield(move, index + 1, TRACE_END, 0);
+}
+
+static void scan_frame_event(Move *move, uint32_t index, const TraceEvent *event,
+                             TraceSite marked) {
+    const Scanner *scanner = move->scanner;
+    bool only_balances = scanner->skipping || scanner->depth < scanner->exit_depth;
+    if (frames_are_sampled(move) || (only_balances && event->type == TRACE_RETURN))
+        return;
+    if (event->type == TRACE_LINE)
+        scan_line(move, index, event, marked);
+    else if (event->type == TRACE_CALL)
+        scan_call(move, index, event);
+    else
+        scan_return(move, index, event);
+}
+
+/* An await of what is ready queues the rest of its function and then pauses: that is one move. */
+static void scan_enqueue(Move *move, uint32_t index, const TraceEvent *event) {
+    TraceEvent next = peek(move, move->scanner->next);
+    if (event->kind != KIND_AWAIT || next.type != TRACE_RETURN || next.reason != REASON_AWAIT ||
+        memcmp(&next.site, &event->site, sizeof next.site) != 0) {
+        yield_streak(move, index, event);
+        return;
+    }
+    take(move, &next);
+    next = peek(move, move->scanner->next);
+    if (next.type == TRACE_END)
+        take(move, &next);
+    yield(move, index, TRACE_ENQUEUE, 0);
+}
+
+static void scan_task_event(Move *move, uint32_t index, const TraceEvent *event) {
+    if (event->type == TRACE_END)
+        move->scanner->skipping = false;
+    if (hides(move, event, index) || move->scanner->depth < move->scanner->exit_depth)
+        return;
+    /* The drain after an event's last listener has shown that its task is over. */
+    if (event->type == TRACE_END && peek(move, index - 1).type == TRACE_DRAIN)
+        return;
+    if (event->type == TRACE_START)
+        scan_start(move, index, event);
+    else if (event->type == TRACE_END)
+        yield(move, index, TRACE_END, 0);
+    else if (event->type == TRACE_ENQUEUE)
+        scan_enqueue(move, index, event);
+    else
+        yield_streak(move, index, event);
+}
+
+static void scan_loop_event(Move *move, uint32_t index, const TraceEvent *event) {
+    Scanner *scanner = move->scanner;
+    unsigned options = steps_options(move->steps);
+    if (event->type == TRACE_PHASE) {
+        if (event->phase == PHASE_EXIT && !frames_are_sampled(move))
+            scanner->exit_depth = scanner->depth;
+        if (event->phase != PHASE_MAIN && !(options & STEPS_NO_PHASES))
+            scanner->held[HELD_PHASE] = index;
+    } else if (event->type == TRACE_DRAIN) {
+        if (scanner->drain_due && !(options & STEPS_NO_DRAINS))
+            yield(move, index, TRACE_DRAIN, 0);
+        scanner->drain_due = false;
+    } else if (is_sleep(event)) {
+        if (scanner->held[HELD_SLEEP] == TIMELINE_NEVER)
+            scanner->held[HELD_PHASE_BEFORE_SLEEP] = scanner->held[HELD_PHASE];
+        scanner->held[HELD_SLEEP] = index;
+        scanner->held[HELD_PHASE] = TIMELINE_NEVER;
+        scanner->repeats = 0;
+    } else if (event->reason == REASON_COMPUTE) {
+        yield(move, index, TRACE_CLOCK, 0);
+    }
+}
+
+Move scanner_move(const Steps *steps, Scanner *scanner) {
+    uint32_t index = scanner->next;
+    uint32_t left = timeline_count(steps_timeline(steps)) - index;
+    Move move = {.steps = steps, .scanner = scanner, .limit = index + MIN(left, MAX_STEP_EVENTS)};
+    TraceEvent event = peek(&move, index);
+    TraceSite marked = scanner->marked;
+    take(&move, &event);
+    switch (event.type) {
+    case TRACE_WAIT:
+    case TRACE_ENQUEUE:
+    case TRACE_CANCEL:
+    case TRACE_START:
+    case TRACE_END:
+        scan_task_event(&move, index, &event);
+        break;
+    case TRACE_LINE:
+    case TRACE_CALL:
+    case TRACE_RETURN:
+        scan_frame_event(&move, index, &event, marked);
+        break;
+    case TRACE_PHASE:
+    case TRACE_DRAIN:
+    case TRACE_CLOCK:
+        scan_loop_event(&move, index, &event);
+        break;
+    case TRACE_OUTPUT:
+    case TRACE_ERROR:
+    case TRACE_FINISH:
+        scan_output(&move, index, event.type);
+        break;
+    case TRACE_SKIP:
+        scanner->skipping = true;
+        yield(&move, index, TRACE_SKIP, 0);
+        break;
+    default:
+        break;
+    }
+    return move;
+}

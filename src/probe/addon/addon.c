@@ -1,0 +1,285 @@
+/* The functions that the preload calls. preload/addon.js describes each one. */
+#include "addon/js.h"
+#include "addon/probe.h"
+#include "addon/process.h"
+#include "addon/resources.h"
+#include "base/mem.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    MAX_ARGS = 6
+};
+
+typedef struct {
+    napi_env env;
+    Probe *probe;
+    napi_value args[MAX_ARGS]; /* undefined past those that were passed */
+} Call;
+
+typedef struct {
+    const char *name;
+    napi_value (*function)(const Call *call);
+    bool before_start; /* it may be called with no trace under way */
+} Export;
+
+static uint64_t id_arg(const Call *call, int index) {
+    return js_to_id(call->env, call->args[index]);
+}
+
+static bool bool_arg(const Call *call, int index) {
+    return js_to_bool(call->env, call->args[index]);
+}
+
+static napi_value boolean(const Call *call, bool truth) {
+    napi_value value = NULL;
+    napi_get_boolean(call->env, truth, &value);
+    return value;
+}
+
+static napi_ref keep_function(const Call *call, napi_value object, const char *name) {
+    napi_ref function = NULL;
+    napi_create_reference(call->env, js_field(call->env, object, name), 1, &function);
+    return function;
+}
+
+static napi_value fail(const Call *call, const char *problem, const char *detail) {
+    Buf message = {0};
+    buf_printf(&message, "%s: %s", problem, detail);
+    napi_throw_error(call->env, NULL, message.data);
+    buf_done(&message);
+    return NULL;
+}
+
+static napi_value attach(const Call *call) {
+    Probe *probe = call->probe;
+    const char *missing = v8_load(&probe->v8);
+    if (missing)
+        return fail(call, "its V8 lacks a function", missing);
+    js_to_bytes(call->env, call->args[0], &probe->scratch);
+    probe->writer = trace_writer_attach(buf_text(&probe->scratch));
+    if (!probe->writer && errno != EBUSY)
+        return fail(call, "the trace cannot be reached", strerror(errno));
+    return boolean(call, probe->writer != NULL);
+}
+
+static void close_probe(void *data) {
+    probe_close(data);
+}
+
+static napi_value start(const Call *call) {
+    napi_env env = call->env;
+    Probe *probe = call->probe;
+    napi_value options = call->args[0];
+    napi_get_uv_event_loop(env, &probe->loop);
+    probe->detail = js_to_bool(env, js_field(env, options, "stacks")) ? DETAIL_FULL : DETAIL_TASKS;
+    probe->places.describe = keep_function(call, options, "describe");
+    probe->places.locate = keep_function(call, options, "locate");
+    probe->places.name_call = keep_function(call, options, "nameCall");
+    probe->promises.identify = keep_function(call, options, "identify");
+    probe->promises.settler_of = keep_function(call, options, "settlerOf");
+    if (js_to_bool(env, js_field(env, options, "readQueueLength")))
+        v8_find_queue_length(&probe->v8);
+
+    TraceString main_file = probe_intern(probe, js_field(env, options, "mainFile"));
+    Buf version = {0};
+    js_to_bytes(env, js_field(env, options, "version"), &version);
+    bool is_entry = js_to_bool(env, js_field(env, options, "isEntry"));
+    probe_start(probe, main_file, is_entry, buf_text(&version));
+    buf_done(&version);
+    napi_add_env_cleanup_hook(env, close_probe, probe);
+    return NULL;
+}
+
+static napi_value intern(const Call *call) {
+    return js_number(call->env, probe_intern(call->probe, call->args[0]));
+}
+
+static napi_value source(const Call *call) {
+    Probe *probe = call->probe;
+    TraceEvent event = {.type = TRACE_SOURCE, .site.file = probe_intern(probe, call->args[0])};
+    Buf text = {0};
+    js_to_bytes(call->env, call->args[1], &text);
+    event.text = buf_text(&text);
+    event.text_len = text.len;
+    probe_emit(probe, &event);
+    buf_done(&text);
+    return NULL;
+}
+
+static napi_value init(const Call *call) {
+    resources_init(call->probe, &(Resource){.async_id = id_arg(call, 0),
+                                            .type = (ResourceType)id_arg(call, 1),
+                                            .kind = (TraceKind)id_arg(call, 2),
+                                            .callback = call->args[3],
+                                            .trigger_id = id_arg(call, 4),
+                                            .earlier_id = id_arg(call, 5),
+                                            .ref = true});
+    return NULL;
+}
+
+static napi_value init_timer(const Call *call) {
+    resources_init(call->probe,
+                   &(Resource){.async_id = id_arg(call, 0),
+                               .type = RESOURCE_TIMER,
+                               .kind = bool_arg(call, 1) ? KIND_INTERVAL : KIND_TIMEOUT,
+                               .callback = call->args[2],
+                               .ref = bool_arg(call, 3),
+                               .delay_ms = js_to_number(call->env, call->args[4]),
+                               .asked_ms = js_to_number(call->env, call->args[5])});
+    return NULL;
+}
+
+static napi_value before(const Call *call) {
+    return boolean(call, !resources_before(call->probe, id_arg(call, 0)));
+}
+
+static napi_value after(const Call *call) {
+    resources_after(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value destroy(const Call *call) {
+    resources_destroy(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value clear(const Call *call) {
+    resources_clear(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value refresh(const Call *call) {
+    resources_refresh(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value set_ref(const Call *call) {
+    resources_set_ref(call->probe, id_arg(call, 0), bool_arg(call, 1));
+    return NULL;
+}
+
+static napi_value close_handle(const Call *call) {
+    resources_close(call->probe, id_arg(call, 0), bool_arg(call, 1));
+    return NULL;
+}
+
+static napi_value then(const Call *call) {
+    promises_then(call->probe, &(PromisesThen){.promise = call->args[0],
+                                               .derived = call->args[1],
+                                               .on_fulfilled = call->args[2],
+                                               .on_rejected = call->args[3],
+                                               .api = (TraceString)id_arg(call, 4)});
+    return NULL;
+}
+
+static napi_value output(const Call *call) {
+    Buf text = {0};
+    js_to_bytes(call->env, call->args[1], &text);
+    if (text.len)
+        process_output(call->probe, id_arg(call, 0) == 1 ? STREAM_STDOUT : STREAM_STDERR, &text,
+                       js_to_bool(call->env, call->args[2]));
+    buf_done(&text);
+    return NULL;
+}
+
+static napi_value error(const Call *call) {
+    Buf text = {0};
+    js_to_bytes(call->env, call->args[0], &text);
+    TraceEvent event = {.type = TRACE_ERROR,
+                        .text = buf_text(&text),
+                        .text_len = text.len,
+                        .reason = (TraceReason)id_arg(call, 1),
+                        .caught = bool_arg(call, 2),
+                        .site = {probe_intern(call->probe, call->args[3]),
+                                 (uint32_t)id_arg(call, 4), (uint32_t)id_arg(call, 5)}};
+    process_error(call->probe, &event);
+    buf_done(&text);
+    return NULL;
+}
+
+static napi_value enter_exit(const Call *call) {
+    process_enter_exit(call->probe, bool_arg(call, 0));
+    return NULL;
+}
+
+static napi_value start_hook(const Call *call) {
+    process_start_hook(call->probe, probe_intern(call->probe, call->args[0]), call->args[1]);
+    return NULL;
+}
+
+static napi_value end_hook(const Call *call) {
+    process_end_hook(call->probe);
+    return NULL;
+}
+
+static const Export EXPORTS[] = {
+    {"attach", attach, true},
+    {"start", start, false},
+    {"intern", intern, false},
+    {"source", source, false},
+    {"init", init, false},
+    {"initTimer", init_timer, false},
+    {"before", before, false},
+    {"after", after, false},
+    {"destroy", destroy, false},
+    {"clear", clear, false},
+    {"refresh", refresh, false},
+    {"setRef", set_ref, false},
+    {"close", close_handle, false},
+    {"then", then, false},
+    {"output", output, false},
+    {"error", error, false},
+    {"enterExit", enter_exit, false},
+    {"startHook", start_hook, false},
+    {"endHook", end_hook, false},
+};
+
+static napi_value dispatch(napi_env env, napi_callback_info info) {
+    Call call = {.env = env};
+    size_t count = MAX_ARGS;
+    void *data = NULL;
+    void *instance = NULL;
+    napi_get_cb_info(env, info, &count, call.args, NULL, &data);
+    napi_get_instance_data(env, &instance);
+    const Export *export = data;
+    call.probe = instance;
+    if (!export->before_start && (!call.probe->writer || call.probe->closed))
+        return NULL;
+    /* With nobody to read the trace, the program goes on at its own speed. */
+    if (call.probe->loop && trace_writer_orphaned(call.probe->writer)) {
+        probe_close(call.probe);
+        return NULL;
+    }
+    return export->function(&call);
+}
+
+/* Gives JavaScript the numbers of one of the trace's vocabularies, by their words. */
+static void export_words(napi_env env, napi_value exports, const char *name,
+                         const char *const *words, size_t count) {
+    napi_value table = NULL;
+    napi_create_object(env, &table);
+    for (size_t i = 0; i < count; i++)
+        napi_set_named_property(env, table, words[i], js_number(env, (double)i + 1));
+    napi_set_named_property(env, exports, name, table);
+}
+
+#define WORD(id, word) word,
+
+NAPI_MODULE_INIT() {
+    static const char *const kinds[] = {TRACE_KINDS(WORD)};
+    static const char *const reasons[] = {TRACE_REASONS(WORD)};
+    Probe *probe = mem_alloc(1, sizeof *probe);
+    probe->env = env;
+    napi_set_instance_data(env, probe, NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(EXPORTS); i++) {
+        napi_value function = NULL;
+        napi_create_function(env, EXPORTS[i].name, NAPI_AUTO_LENGTH, dispatch, (void *)&EXPORTS[i],
+                             &function);
+        napi_set_named_property(env, exports, EXPORTS[i].name, function);
+    }
+    export_words(env, exports, "kinds", kinds, COUNT_OF(kinds));
+    export_words(env, exports, "reasons", reasons, COUNT_OF(reasons));
+    return exports;
+}

@@ -1,0 +1,133 @@
+#include "addon/places.h"
+
+#include "addon/js.h"
+#include "addon/probe.h"
+#include "base/mem.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Owner owner;
+    bool has_source; /* only a frame gives the text that V8 compiled; a function gives a name */
+} Script;
+
+/* A key is a script id above these two. Lines of minified code are long, and few. */
+enum {
+    LINE_BITS = 20,
+    COLUMN_BITS = 24
+};
+
+/* Any large odd number: it spreads one key over all 64 bits before another is mixed in. */
+static const uint64_t KEY_MIXER = 0xff51afd7ed558ccdU;
+
+static uint64_t position_key(int script_id, V8Location location) {
+    uint64_t line = (uint64_t)script_id << LINE_BITS ^ (uint32_t)location.line;
+    return line << COLUMN_BITS ^ (uint32_t)location.column;
+}
+
+static const Script *describe(Probe *probe, int id, napi_value name, napi_value source) {
+    napi_value args[] = {js_number(probe->env, id), name, source};
+    napi_value owner = js_call(probe->env, probe->places.describe, COUNT_OF(args), args);
+    if (!owner)
+        return NULL;
+    Script *script = mem_alloc(1, sizeof *script);
+    *script = (Script){(Owner)js_to_id(probe->env, owner), source != NULL};
+    free(map_take(&probe->places.scripts, (uint64_t)id));
+    map_put(&probe->places.scripts, (uint64_t)id, script);
+    return script;
+}
+
+static Place *locate(Probe *probe, int script_id, V8Location location, napi_value name) {
+    napi_env env = probe->env;
+    napi_value args[] = {js_number(env, script_id), js_number(env, location.line),
+                         js_number(env, location.column), name};
+    napi_value found = js_call(env, probe->places.locate, COUNT_OF(args), args);
+    if (!found)
+        return NULL;
+    Place *place = mem_alloc(1, sizeof *place);
+    place->owner = (Owner)js_to_id(env, js_field(env, found, "owner"));
+    place->name = probe_intern(probe, js_field(env, found, "name"));
+    place->site.file = probe_intern(probe, js_field(env, found, "file"));
+    place->site.line = (uint32_t)js_to_id(env, js_field(env, found, "line"));
+    place->site.column = (uint32_t)js_to_id(env, js_field(env, found, "column"));
+    return place;
+}
+
+Owner places_owner_of_frame(Probe *probe, V8Handle *frame) {
+    const V8 *v8 = &probe->v8;
+    int id = v8->frame_script_id(frame);
+    const Script *script = map_get(&probe->places.scripts, (uint64_t)id);
+    if (id > 0 && (!script || !script->has_source))
+        script = describe(probe, id, v8->frame_script_name(frame), v8->frame_script_source(frame));
+    return script ? script->owner : OWNER_PROBE;
+}
+
+Place *places_of_frame(Probe *probe, V8Handle *frame) {
+    const V8 *v8 = &probe->v8;
+    int script_id = v8->frame_script_id(frame);
+    V8Location location = v8->frame_location(frame);
+    uint64_t key = position_key(script_id, location);
+    Place *place = map_get(&probe->places.frames, key);
+    if (!place && (place = locate(probe, script_id, location, v8->frame_function_name(frame))))
+        map_put(&probe->places.frames, key, place);
+    return place;
+}
+
+const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
+    const V8 *v8 = &probe->v8;
+    napi_env env = probe->env;
+    int script_id = v8->frame_script_id(frame);
+    int caller_id = v8->frame_script_id(caller);
+    V8Location call = v8->frame_location(caller);
+    uint64_t key = position_key(caller_id, call) * KEY_MIXER ^
+                   position_key(script_id, v8->frame_location(frame));
+    Place *place = map_get(&probe->places.calls, key);
+    if (place)
+        return place;
+
+    napi_value args[] = {js_number(env, script_id), v8->frame_function_name(frame),
+                         js_number(env, caller_id), js_number(env, call.line),
+                         js_number(env, call.column)};
+    napi_value name = js_call(env, probe->places.name_call, COUNT_OF(args), args);
+    if (!name)
+        return NULL;
+    place = mem_alloc(1, sizeof *place);
+    *place =
+        (Place){.owner = places_owner_of_frame(probe, frame), .name = probe_intern(probe, name)};
+    map_put(&probe->places.calls, key, place);
+    return place;
+}
+
+static const Script *script_of_function(Probe *probe, int id, napi_value function) {
+    const Script *script = map_get(&probe->places.scripts, (uint64_t)id);
+    if (!script) {
+        stack_learn_scripts(probe);
+        script = map_get(&probe->places.scripts, (uint64_t)id);
+    }
+    return script ? script
+                  : describe(probe, id, v8_function_script_name(&probe->v8, function), NULL);
+}
+
+const Place *places_of_function(Probe *probe, napi_value function) {
+    const V8 *v8 = &probe->v8;
+    int script_id = 0;
+    while (js_type(probe->env, function) == napi_function &&
+           (script_id = v8->function_script_id(function)) <= 0)
+        function = v8->function_bound_target(function);
+    if (script_id <= 0)
+        return NULL;
+
+    /* Each half is a search through the script's lines. In Node's own code one will do. */
+    const Script *script = script_of_function(probe, script_id, function);
+    V8Location location = {.line = v8->function_line(function)};
+    if (script && script->owner >= OWNER_PACKAGE)
+        location.column = v8->function_column(function);
+    uint64_t key = position_key(script_id, location);
+    Place *place = map_get(&probe->places.functions, key);
+    if (place || !script)
+        return place;
+    place = locate(probe, script_id, location, v8->function_name(function));
+    if (place)
+        map_put(&probe->places.functions, key, place);
+    return place;
+}

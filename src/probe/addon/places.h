@@ -1,0 +1,50 @@
+/* Where a frame or a function is, and whose code that is. preload/scripts.js works out each answer,
+ * source maps included; this remembers them, so that a place seen before costs one lookup. */
+#pragma once
+
+#include "addon/map.h"
+#include "addon/v8.h"
+#include "trace/event.h"
+
+typedef struct Probe Probe;
+
+/* preload/scripts.js has the same list. */
+typedef enum {
+    OWNER_PROBE, /* and all else that is left out of the stack */
+    OWNER_NODE,
+    OWNER_SCHEDULER, /* the part of Node that is setTimeout, process.nextTick and their like */
+    OWNER_DRAIN,     /* its functions that run the microtask queue; known only for a whole Place */
+    OWNER_LOADER,    /* the part of Node that runs a module's body */
+    OWNER_PACKAGE,
+    OWNER_USER,
+} Owner;
+
+typedef struct {
+    Owner owner;
+    TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
+    TraceSite site;   /* none in Node's own code */
+    bool top_level;   /* in no function, but in a module's body; set once a sample shows that */
+} Place;
+
+typedef struct {
+    napi_ref describe;
+    napi_ref locate;
+    napi_ref name_call;
+    Map scripts;   /* by script id */
+    Map frames;    /* Places, by position */
+    Map functions; /* likewise */
+    Map calls;     /* by the position of the call, mixed with that of the frame that it led to */
+} Places;
+
+/* Cheaper than places_of_frame(), but blind to a source map that says otherwise. */
+Owner places_owner_of_frame(Probe *probe, V8Handle *frame);
+/* Places are never freed. NULL if there is no stack left to work it out with. */
+Place *places_of_frame(Probe *probe, V8Handle *frame);
+/* The same for a frame of Node's, named as the code in `caller` would know it. */
+const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
+/* Also NULL for a built-in function, and for what is no function. */
+const Place *places_of_function(Probe *probe, napi_value function);
+
+static inline bool places_is_user(const Place *place) {
+    return place && place->owner == OWNER_USER;
+}

@@ -1,0 +1,76 @@
+#include "addon/probe.h"
+
+#include "addon/js.h"
+
+#include <string.h>
+
+/* V8 has emptied the microtask queue, which Node asks of it after every callback. */
+static void on_checkpoint(V8Isolate *isolate, void *data) {
+    (void)isolate;
+    Probe *probe = data;
+    if (runs_are_settled(probe) && !probe->jobs.microtasks.count)
+        return;
+    probe_boundary(probe, false);
+    jobs_flush(probe);
+    runs_drain(probe);
+}
+
+void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version) {
+    /* A whole millisecond, so that timers fall due at whole times, as they do on libuv's clock. */
+    probe->origin_ms = uv_hrtime() / 1000000;
+    probe_read_clock(probe);
+    probe_emit(probe, &(TraceEvent){.type = TRACE_BEGIN,
+                                    .version = TRACE_VERSION,
+                                    .host = HOST_NODE,
+                                    .clock = TRACE_CLOCK_REAL,
+                                    .detail = probe->detail,
+                                    .site.file = main_file,
+                                    .text = node_version,
+                                    .text_len = strlen(node_version)});
+    phases_start(probe);
+    promises_start(probe);
+    probe->v8.add_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
+    runs_start_main(probe, is_entry);
+}
+
+void probe_close(Probe *probe) {
+    if (probe->closed)
+        return;
+    probe->closed = true;
+    probe->v8.set_promise_hook(probe->v8.isolate, NULL);
+    probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
+    phases_stop(probe);
+}
+
+void probe_read_clock(Probe *probe) {
+    probe->now_us = (int64_t)(uv_hrtime() / 1000 - probe->origin_ms * 1000);
+}
+
+void probe_observe(Probe *probe) {
+    runs_show(probe);
+    probe_read_clock(probe);
+    if (runs_top(probe))
+        jobs_sync(probe, false);
+    else if (!jobs_start_unseen(probe))
+        runs_start_unknown(probe);
+}
+
+void probe_boundary(Probe *probe, bool job_taken) {
+    runs_show(probe);
+    probe_read_clock(probe);
+    jobs_sync(probe, job_taken);
+    jobs_drop_expected(probe);
+    runs_end_open_ended(probe);
+}
+
+void probe_emit(Probe *probe, TraceEvent *event) {
+    event->time_us = probe->now_us;
+    trace_write(probe->writer, event);
+}
+
+TraceString probe_intern(Probe *probe, napi_value string) {
+    js_to_bytes(probe->env, string, &probe->scratch);
+    if (!probe->scratch.len)
+        return 0;
+    return trace_intern_bytes(probe->writer, probe->scratch.data, probe->scratch.len);
+}

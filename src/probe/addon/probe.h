@@ -1,0 +1,61 @@
+/* The probe: a Node-API addon that turns what the user's own Node does into a trace.
+ *
+ * Node tells it things through four channels: libuv handles that mark the phases (phases.c),
+ * async_hooks (resources.c), V8's promise hook (promises.c), and a few functions that the preload
+ * wraps (preload/). Each such moment is an observation, which starts with probe_observe() or
+ * probe_boundary(). Everything runs on Node's main thread and lives until the process ends. */
+#pragma once
+
+#include "addon/jobs.h"
+#include "addon/map.h"
+#include "addon/phases.h"
+#include "addon/places.h"
+#include "addon/promises.h"
+#include "addon/runs.h"
+#include "addon/stack.h"
+#include "addon/timers.h"
+#include "addon/v8.h"
+#include "base/buf.h"
+#include "trace/writer.h"
+
+struct Probe {
+    napi_env env;
+    uv_loop_t *loop;
+    V8 v8;
+    TraceWriter *writer;
+    TraceDetail detail;
+    uint64_t origin_ms; /* the monotonic clock when the trace began */
+    int64_t now_us;     /* the time of the current observation */
+    bool closed;        /* nothing more is traced */
+    Buf scratch;
+
+    Map resources; /* Tasks, by async id */
+    Map habits;    /* of origins.c, by the Place of a function */
+    Places places;
+    Stack stack;
+    Runs runs;
+    Jobs jobs;
+    Promises promises;
+    Timers timers;
+    Phases phases;
+};
+
+/* Writes the opening events and starts to watch. `env`, `loop`, `v8`, `writer` and `detail` are
+ * set, as are the functions that `places` and `promises` call. Unless `main_file` `is_entry`, the
+ * process is a tool that is about to load it. */
+void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version);
+/* Lets go of V8 and libuv. */
+void probe_close(Probe *probe);
+
+/* Begins an observation of running JavaScript: afterwards the queues are up to date, and some task
+ * is shown as running. */
+void probe_observe(Probe *probe);
+/* Begins an observation made between two callbacks. `job_taken` is whether V8 has just taken a job
+ * off the microtask queue. */
+void probe_boundary(Probe *probe, bool job_taken);
+void probe_read_clock(Probe *probe);
+
+/* Writes an event at the time of the current observation. */
+void probe_emit(Probe *probe, TraceEvent *event);
+/* The id of a JavaScript string; 0 for any other value. */
+TraceString probe_intern(Probe *probe, napi_value string);

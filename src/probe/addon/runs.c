@@ -1,0 +1,132 @@
+#include "addon/runs.h"
+
+#include "addon/probe.h"
+#include "base/mem.h"
+
+Run *runs_top(Probe *probe) {
+    return probe->runs.count ? &probe->runs.items[probe->runs.count - 1] : NULL;
+}
+
+TraceTask runs_current_id(Probe *probe) {
+    const Run *run = runs_top(probe);
+    return run ? run->task->id : probe->runs.last_id;
+}
+
+Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
+    Runs *runs = &probe->runs;
+    bool in_user_code = task->named_for_good || (jobs_is_job(task) && !task->internal);
+    /* The frames of an outer run are shown anew by its next sample. */
+    stack_unwind(probe, REASON_RETURN);
+    runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
+    runs->items[runs->count++] = (Run){
+        .task = task, .async_id = task->async_id, .queue = queue, .in_user_code = in_user_code};
+    task->running = true;
+    return runs_top(probe);
+}
+
+void runs_retract(Probe *probe) {
+    runs_top(probe)->task->running = false;
+    probe->runs.count--;
+}
+
+void runs_show(Probe *probe) {
+    Run *run = runs_top(probe);
+    if (!run || run->shown)
+        return;
+    run->shown = true;
+    Task *task = run->task;
+    if (task->list != TASK_QUEUED && run->queue)
+        task_enqueue(probe, task, run->queue, false);
+    task->list = TASK_UNLISTED;
+    task_emit(probe, task,
+              &(TraceEvent){.type = TRACE_START, .run = ++task->run, .inferred = task->inferred});
+}
+
+Run *runs_start(Probe *probe, Task *task, TraceQueue queue) {
+    Run *run = runs_start_quietly(probe, task, queue);
+    runs_show(probe);
+    return run;
+}
+
+void runs_start_main(Probe *probe, bool is_users) {
+    Task *task = task_new(probe, KIND_SCRIPT);
+    task->internal = !is_users;
+    task->named_for_good = is_users;
+    runs_start_quietly(probe, task, QUEUE_NONE)->open_ended = true;
+}
+
+void runs_start_unknown(Probe *probe) {
+    TraceQueue queue = phases_queue(probe);
+    Task *task = task_new(probe, queue ? KIND_OTHER : KIND_HOOK);
+    task->inferred = true;
+    runs_start(probe, task, queue)->open_ended = true;
+}
+
+void runs_end(Probe *probe, bool inferred) {
+    Task *task = runs_top(probe)->task;
+    stack_unwind(probe, REASON_RETURN);
+    task_emit(probe, task,
+              &(TraceEvent){.type = TRACE_END, .run = task->run, .inferred = inferred});
+    runs_retract(probe);
+    probe->runs.last_id = task->id;
+    if (!jobs_is_job(task) && !probe->runs.count)
+        probe->runs.drain_due = true;
+
+    if (task->life == TASK_REPEATS && task->kind == KIND_INTERVAL)
+        timers_wait(probe, task);
+    else if (task->life == TASK_REPEATS && task->list == TASK_UNLISTED)
+        task_wait(probe, task);
+    task_release(probe, task);
+    timers_queue_due(probe);
+}
+
+void runs_end_open_ended(Probe *probe) {
+    while (runs_top(probe) && runs_top(probe)->open_ended)
+        runs_end(probe, true);
+}
+
+void runs_end_all(Probe *probe, TraceReason reason) {
+    stack_unwind(probe, reason);
+    while (runs_top(probe))
+        runs_end(probe, true);
+}
+
+void runs_drain(Probe *probe) {
+    if (!probe->runs.drain_due || probe->runs.count)
+        return;
+    probe->runs.drain_due = false;
+    probe_emit(probe, &(TraceEvent){.type = TRACE_DRAIN});
+}
+
+bool runs_are_settled(const Probe *probe) {
+    return !probe->runs.count && !probe->runs.drain_due;
+}
+
+bool runs_in_user_code(Probe *probe) {
+    const Run *run = runs_top(probe);
+    return run && run->in_user_code;
+}
+
+bool runs_wants_name(Probe *probe) {
+    const Run *run = runs_top(probe);
+    return !run->named && !run->task->named_for_good;
+}
+
+void runs_name(Probe *probe, const Sample *sample) {
+    if (!runs_wants_name(probe))
+        return;
+    Run *run = runs_top(probe);
+    Task *task = run->task;
+    const Place *entry = sample->entry;
+    TraceString name = entry->top_level ? entry->site.file : entry->name;
+    run->named = true;
+    task->errand_api = 0;
+    if (!task->internal && task->name == name)
+        return;
+    task->internal = false;
+    task->name = name;
+    task_emit(
+        probe, task,
+        &(TraceEvent){
+            .type = TRACE_NAME, .name = name, .site = entry->site, .inferred = !sample->complete});
+}

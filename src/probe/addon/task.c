@@ -1,0 +1,126 @@
+#include "addon/task.h"
+
+#include "addon/probe.h"
+#include "base/mem.h"
+
+#include <stdlib.h>
+
+Task *task_new(Probe *probe, TraceKind kind) {
+    /* Unlike a zeroed block, this comes from the allocator's per-thread cache. */
+    Task *task = mem_check(malloc(sizeof *task));
+    *task = (Task){.kind = kind, .internal = true, .ref = true};
+    task_set_parent(probe, task);
+    return task;
+}
+
+void task_set_parent(Probe *probe, Task *task) {
+    const Run *run = runs_top(probe);
+    task->parent = runs_current_id(probe);
+    if (run && run->task->errand_api && task->internal) {
+        task->errand_api = run->task->errand_api;
+        task->errand_site = run->task->errand_site;
+    }
+}
+
+void task_set_async_id(Probe *probe, Task *task, uint64_t async_id) {
+    if (task->async_id)
+        map_take(&probe->resources, task->async_id);
+    task->async_id = async_id;
+    if (async_id)
+        map_put(&probe->resources, async_id, task);
+}
+
+void task_release(Probe *probe, Task *task) {
+    if (task->running || task->list != TASK_UNLISTED)
+        return;
+    task_set_async_id(probe, task, 0);
+    free(task);
+}
+
+void task_set_origin(Probe *probe, Task *task, const Sample *sample) {
+    if (!sample->count) {
+        task->site = runs_top(probe)->task->site;
+        return;
+    }
+    task->site = sample->user ? sample->user->site : sample->frames[0]->site;
+    task->api = sample->api ? sample->api->name : 0;
+    task->errand_api = 0;
+}
+
+void task_set_callback(Task *task, const Place *callback) {
+    if (!callback)
+        return;
+    task->name = callback->name;
+    if (places_is_user(callback)) {
+        task->internal = false;
+        task->named_for_good = true;
+    }
+}
+
+static void describe(const Task *task, TraceEvent *event) {
+    event->kind = task->kind;
+    event->name = task->name;
+    event->api = task->api;
+    event->site = task->site;
+    event->parent = task->parent;
+    event->internal = task->internal;
+    event->inferred |= task->inferred || task->site_inferred;
+    event->subscriber = task->subscriber;
+    event->subscribed = task->subscribed;
+    event->settler = task->settler;
+    event->settled = task->settled;
+    event->returned = task->returned;
+    event->reason = task->outcome;
+}
+
+void task_emit(Probe *probe, Task *task, TraceEvent *event) {
+    if (!task->announced) {
+        task->announced = true;
+        task->id = probe->runs.task_count++;
+        describe(task, event);
+    }
+    event->task = task->id;
+    probe_emit(probe, event);
+}
+
+void task_wait(Probe *probe, Task *task) {
+    task->list = TASK_WAITING;
+    task_emit(probe, task,
+              &(TraceEvent){.type = TRACE_WAIT,
+                            .ref = task->ref,
+                            .due_us = task->due_us,
+                            .delay_us = task->delay_us,
+                            .asked_us = task->asked_us});
+}
+
+void task_enqueue(Probe *probe, Task *task, TraceQueue queue, bool inferred) {
+    task->list = TASK_QUEUED;
+    task_emit(probe, task,
+              &(TraceEvent){.type = TRACE_ENQUEUE, .queue = queue, .inferred = inferred});
+}
+
+void task_cancel(Probe *probe, Task *task, bool inferred) {
+    if (task->list != TASK_UNLISTED || (task->running && task->life == TASK_REPEATS))
+        task_emit(probe, task, &(TraceEvent){.type = TRACE_CANCEL, .inferred = inferred});
+    task->list = TASK_UNLISTED;
+    task->life = TASK_ONCE;
+    task_release(probe, task);
+}
+
+void task_queue_push(TaskQueue *queue, Task *task) {
+    task->next = NULL;
+    if (queue->count++)
+        queue->last->next = task;
+    else
+        queue->first = task;
+    queue->last = task;
+}
+
+Task *task_queue_shift(TaskQueue *queue) {
+    Task *task = queue->first;
+    if (task) {
+        queue->first = task->next;
+        queue->count--;
+    }
+    return task;
+}

@@ -1,0 +1,88 @@
+/* A task as the probe knows it, and the events that move it between lists.
+ *
+ * A task gets its id with the first such event, so one that comes to nothing leaves no trace. */
+#pragma once
+
+#include "addon/stack.h"
+
+typedef enum {
+    TASK_UNLISTED,
+    TASK_WAITING,
+    TASK_QUEUED,
+} TaskList;
+
+/* What becomes of a task once it has run. */
+typedef enum {
+    TASK_ONCE,
+    TASK_REPEATS, /* it waits again: an interval, or an open handle */
+    TASK_SPAWNS,  /* never runs itself: each of its callbacks is a copy of it */
+} TaskLife;
+
+typedef struct Task Task;
+
+struct Task {
+    Task *next; /* in a TaskQueue */
+    TraceTask id;
+    bool announced;
+    uint64_t async_id; /* its key in the probe's resources, or 0 */
+    uint64_t promise;  /* for a job, the promise that V8's hooks will name; 0 if not known */
+
+    TraceKind kind;
+    TraceString name;
+    TraceString api;
+    TraceSite site;
+    TraceTask parent;
+    bool internal;
+    bool inferred;
+    bool site_inferred;
+    bool named_for_good; /* its callback is known to be this function of the user's */
+    /* The call of the user's that this task is a step of: fs.promises.readFile() takes many. */
+    TraceString errand_api;
+    TraceSite errand_site;
+
+    TaskLife life;
+    TaskList list;
+    uint32_t run;
+    bool running;
+    bool ref;
+    int64_t due_us, delay_us, asked_us;
+
+    /* Promise jobs. */
+    TraceTask subscriber, settler;
+    bool subscribed, settled, returned;
+    TraceReason outcome;
+    const Place *on_fulfilled, *on_rejected;
+    const Place *resumes; /* the await that it comes back to */
+};
+
+/* First in, first out. */
+typedef struct {
+    Task *first, *last;
+    size_t count;
+} TaskQueue;
+
+/* An internal child of the running task. */
+Task *task_new(Probe *probe, TraceKind kind);
+/* Makes it a child of the running task, and a step of that one's errand if it has any. */
+void task_set_parent(Probe *probe, Task *task);
+/* Files it under an async id in the probe's resources, in place of any id that it had. */
+void task_set_async_id(Probe *probe, Task *task, uint64_t async_id);
+/* Frees it, unless it is running or in a list. */
+void task_release(Probe *probe, Task *task);
+
+/* Takes the site and the API from the stack of the code that asked for it. If that is all Node's,
+ * it is carrying on the running task's work, and the site is that task's. */
+void task_set_origin(Probe *probe, Task *task, const Sample *sample);
+/* `callback` may be NULL. One of the user's makes the task the user's. */
+void task_set_callback(Task *task, const Place *callback);
+
+void task_wait(Probe *probe, Task *task);
+void task_enqueue(Probe *probe, Task *task, TraceQueue queue, bool inferred);
+/* Takes it out of its list for good, and releases it. */
+void task_cancel(Probe *probe, Task *task, bool inferred);
+/* Writes an event about the task, with its description if this is the first. */
+void task_emit(Probe *probe, Task *task, TraceEvent *event);
+
+void task_queue_push(TaskQueue *queue, Task *task);
+/* NULL if it is empty. */
+Task *task_queue_shift(TaskQueue *queue);

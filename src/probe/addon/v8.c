@@ -1,0 +1,96 @@
+#include "addon/v8.h"
+
+#include "base/mem.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+#include <string.h>
+
+enum {
+    QUEUE_WORDS = 6, /* the queue's object is at least this long, and keeps its length early on */
+    TEST_JOBS = 3,   /* a field that follows this many in a row is no coincidence */
+};
+
+// clang-format off
+static const struct {
+    size_t offset;
+    const char *name;
+} FUNCTIONS[] = {
+    {offsetof(V8, current_isolate), "_ZN2v87Isolate10GetCurrentEv"},
+    {offsetof(V8, set_promise_hook), "_ZN2v87Isolate14SetPromiseHookEPFvNS_15PromiseHookTypeENS_5LocalINS_7PromiseEEENS2_INS_5ValueEEEE"},
+    {offsetof(V8, add_checkpoint_hook), "_ZN2v87Isolate30AddMicrotasksCompletedCallbackEPFvPS0_PvES2_"},
+    {offsetof(V8, remove_checkpoint_hook), "_ZN2v87Isolate33RemoveMicrotasksCompletedCallbackEPFvPS0_PvES2_"},
+    {offsetof(V8, is_running_microtasks), "_ZN2v815MicrotasksScope19IsRunningMicrotasksEPNS_7IsolateE"},
+    {offsetof(V8, promise_state), "_ZN2v87Promise5StateEv"},
+    {offsetof(V8, current_stack), "_ZN2v810StackTrace17CurrentStackTraceEPNS_7IsolateEiNS0_17StackTraceOptionsE"},
+    {offsetof(V8, stack_frame_count), "_ZNK2v810StackTrace13GetFrameCountEv"},
+    {offsetof(V8, stack_frame), "_ZNK2v810StackTrace8GetFrameEPNS_7IsolateEj"},
+    {offsetof(V8, frame_script_id), "_ZNK2v810StackFrame11GetScriptIdEv"},
+    {offsetof(V8, frame_location), "_ZNK2v810StackFrame11GetLocationEv"},
+    {offsetof(V8, frame_script_name), "_ZNK2v810StackFrame13GetScriptNameEv"},
+    {offsetof(V8, frame_script_source), "_ZNK2v810StackFrame15GetScriptSourceEv"},
+    {offsetof(V8, frame_function_name), "_ZNK2v810StackFrame15GetFunctionNameEv"},
+    {offsetof(V8, function_script_id), "_ZNK2v88Function8ScriptIdEv"},
+    {offsetof(V8, function_line), "_ZNK2v88Function19GetScriptLineNumberEv"},
+    {offsetof(V8, function_column), "_ZNK2v88Function21GetScriptColumnNumberEv"},
+    {offsetof(V8, function_name), "_ZNK2v88Function12GetDebugNameEv"},
+    {offsetof(V8, function_bound_target), "_ZNK2v88Function16GetBoundFunctionEv"},
+    {offsetof(V8, function_origin), "_ZNK2v88Function15GetScriptOriginEv"},
+};
+// clang-format on
+
+/* Stores the address of a symbol in the function pointer at `destination`. */
+static bool look_up(void *destination, const char *name) {
+    void *address = dlsym(RTLD_DEFAULT, name);
+    memcpy(destination, (const void *)&address, sizeof address);
+    return address != NULL;
+}
+
+const char *v8_load(V8 *v8) {
+    for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++) {
+        if (!look_up((char *)v8 + FUNCTIONS[i].offset, FUNCTIONS[i].name))
+            return FUNCTIONS[i].name;
+    }
+    v8->isolate = v8->current_isolate();
+    return NULL;
+}
+
+napi_value v8_function_script_name(const V8 *v8, napi_value function) {
+    /* The name is the first field of an origin, but for the isolate in older releases. */
+    V8ScriptOrigin origin = v8->function_origin(function);
+    return origin.words[origin.words[0] == v8->isolate ? 1 : 0];
+}
+
+static void run_test_job(void *data) {
+    V8 *v8 = data;
+    v8->test_jobs--;
+}
+
+void v8_find_queue_length(V8 *v8) {
+    V8Handle *(*current_context)(V8Isolate *) = NULL;
+    const volatile intptr_t *(*context_queue)(V8Handle *) = NULL;
+    void (*enqueue)(V8Isolate *, void (*)(void *), void *) = NULL;
+    if (!look_up((void *)&current_context, "_ZN2v87Isolate17GetCurrentContextEv") ||
+        !look_up((void *)&context_queue, "_ZN2v87Context17GetMicrotaskQueueEv") ||
+        !look_up((void *)&enqueue, "_ZN2v87Isolate16EnqueueMicrotaskEPFvPvES1_"))
+        return;
+
+    const volatile intptr_t *queue = context_queue(current_context(v8->isolate));
+    intptr_t first[QUEUE_WORDS];
+    int agreed[QUEUE_WORDS] = {0};
+    for (int word = 0; word < QUEUE_WORDS; word++)
+        first[word] = queue[word];
+    while (v8->test_jobs < TEST_JOBS) {
+        enqueue(v8->isolate, run_test_job, v8);
+        v8->test_jobs++;
+        for (int word = 0; word < QUEUE_WORDS; word++) {
+            agreed[word] += queue[word] - v8->test_jobs == first[word];
+            if (agreed[word] == TEST_JOBS)
+                v8->queue_length = &queue[word];
+        }
+    }
+}
+
+intptr_t v8_queued_microtasks(const V8 *v8) {
+    return v8->queue_length ? *v8->queue_length - v8->test_jobs : -1;
+}

@@ -1,0 +1,56 @@
+// The addon, with the types of what ../addon/addon.c exports. Until start(), and once the trace is
+// closed, its functions do nothing and return undefined.
+'use strict';
+
+/**
+ * @typedef {object} Place
+ * @property {number} owner
+ * @property {string} [name]
+ * @property {string} [file]
+ * @property {number} [line]
+ * @property {number} [column]
+ */
+
+/**
+ * @typedef {object} StartOptions
+ * @property {string} mainFile
+ * @property {boolean} isEntry whether that is the script that node was started with
+ * @property {string} version
+ * @property {boolean} stacks whether to show the call stack
+ * @property {boolean} readQueueLength whether to look for the length of V8's microtask queue
+ * @property {(id: number, name: unknown, source?: string) => number} describe
+ * @property {(id: number, line: number, column: number, name: unknown) => Place} locate
+ * @property {(id: number, name: unknown, callerId: number, line: number, column: number) => string} nameCall
+ * @property {(promise: object, resolver?: number) => number} identify
+ * @property {(promise: object) => number | undefined} settlerOf
+ */
+
+/**
+ * @typedef {object} Addon
+ * @property {Record<string, number>} kinds the numbers of the trace's task kinds, by word
+ * @property {Record<string, number>} reasons likewise
+ * @property {(ring: string) => boolean} attach false if another process has taken the ring
+ * @property {(options: StartOptions) => void} start
+ * @property {(text: string) => number} intern
+ * @property {(file: string, text: string) => void} source
+ * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number) => void} init
+ * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
+ * @property {(id: number) => boolean} before true if it needs init() first
+ * @property {(id: number) => void} after
+ * @property {(id: number) => void} destroy
+ * @property {(id: unknown) => void} clear
+ * @property {(id: number) => void} refresh
+ * @property {(id: number, ref: boolean) => void} setRef
+ * @property {(id: number, callsBack: boolean) => void} close
+ * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, api: number) => void} then
+ * @property {(fd: number, text: string | Buffer, later: boolean) => void} output
+ * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
+ * @property {(final: boolean) => void} enterExit
+ * @property {(event: string, listener: unknown) => void} startHook
+ * @property {() => void} endHook
+ */
+
+const library = { exports: /** @type {Addon} */ ({}) };
+process.dlopen(library, `${__dirname}/probe.node`);
+
+module.exports = { addon: library.exports };

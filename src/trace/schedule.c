@@ -1,0 +1,151 @@
+#include "trace/schedule.h"
+
+#include "base/mem.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *word;
+    bool only_shifts;
+} CHOICES[] = {
+#define X(id, word, shifts) {word, shifts},
+    SCHEDULE_CHOICES(X)
+#undef X
+};
+
+const char *schedule_choice_word(Choice choice) {
+    return CHOICES[choice].word;
+}
+
+bool schedule_choice_only_shifts(Choice choice) {
+    return CHOICES[choice].only_shifts;
+}
+
+static ScheduleDeparture *find(const Schedule *schedule, Choice choice, uint32_t nth) {
+    for (size_t i = 0; i < schedule->count; i++) {
+        if (schedule->departures[i].choice == choice && schedule->departures[i].nth == nth)
+            return &schedule->departures[i];
+    }
+    return NULL;
+}
+
+/* Each reader moves `*text` past what it has read, or returns false. */
+
+static bool read_word(const char **text, const char *word) {
+    size_t len = strlen(word);
+    if (strncmp(*text, word, len) != 0)
+        return false;
+    *text += len;
+    return true;
+}
+
+static bool read_positive(const char **text, uint32_t *number) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end = NULL;
+    unsigned long long value = strtoull(*text, &end, 10);
+    *text = end;
+    *number = (uint32_t)value;
+    return value >= 1 && value <= UINT32_MAX;
+}
+
+static bool read_departure(const char **text, ScheduleDeparture *departure) {
+    for (Choice choice = 0; choice < CHOICE_COUNT; choice++) {
+        if (read_word(text, CHOICES[choice].word)) {
+            departure->choice = choice;
+            return read_positive(text, &departure->nth) && read_word(text, ":") &&
+                   read_positive(text, &departure->option) && (**text == ',' || !**text);
+        }
+    }
+    return false;
+}
+
+int schedule_parse(Schedule *schedule, const char *text, Buf *error) {
+    *schedule = (Schedule){0};
+    if (strcmp(text, "default") == 0)
+        return 0;
+    size_t capacity = 0;
+    const char *rest = text;
+    do {
+        const char *part = rest;
+        ScheduleDeparture departure = {0};
+        bool readable = read_departure(&rest, &departure);
+        if (!readable || find(schedule, departure.choice, departure.nth)) {
+            buf_printf(error,
+                       "'%.*s' %s; a schedule is 'default' or one that explore printed, such as "
+                       "'timer2:1,late1:3'",
+                       (int)strcspn(part, ","), part,
+                       readable ? "settles a choice for the second time" : "names no choice");
+            schedule_done(schedule);
+            return -1;
+        }
+        schedule->departures =
+            mem_reserve(schedule->departures, &capacity, schedule->count + 1, sizeof departure);
+        schedule->departures[schedule->count++] = departure;
+    } while (read_word(&rest, ","));
+    return 0;
+}
+
+void schedule_done(Schedule *schedule) {
+    free(schedule->departures);
+    *schedule = (Schedule){0};
+}
+
+uint32_t schedule_take(Schedule *schedule, Choice choice, uint32_t options) {
+    ScheduleDeparture *departure = find(schedule, choice, ++schedule->met[choice]);
+    if (!departure || departure->option >= options)
+        return 0;
+    departure->taken = true;
+    return departure->option;
+}
+
+int schedule_check_taken(const Schedule *schedule, Buf *error) {
+    for (size_t i = 0; i < schedule->count; i++) {
+        const ScheduleDeparture *departure = &schedule->departures[i];
+        if (!departure->taken) {
+            buf_printf(error,
+                       "the schedule does not fit this script: the run never offered '%s%u:%u'; "
+                       "explore it again for one that does",
+                       CHOICES[departure->choice].word, departure->nth, departure->option);
+            return -1;
+        }
+    }
+    return 0;
+}
+
+void schedule_describe(Buf *out, Choice choice, uint32_t option) {
+    switch (choice) {
+    case CHOICE_TIMER:
+        buf_puts(out, "a millisecond ends just before its delay starts");
+        break;
+    case CHOICE_TURN:
+        buf_puts(out, "a millisecond ends after it, just before the loop looks at the timers");
+        break;
+    case CHOICE_STARTUP:
+        buf_puts(out, "the loop starts within the millisecond in which it ends");
+        break;
+    case CHOICE_QUICK:
+    case CHOICE_SLOW:
+        buf_printf(out, "its output, the first of the program, takes %u ms %s than usual", option,
+                   choice == CHOICE_QUICK ? "less" : "more");
+        break;
+    case CHOICE_LATE:
+        buf_printf(out, "the thread pool is slow, and its result misses %u poll%s", option,
+                   option == 1 ? "" : "s");
+        break;
+    case CHOICE_ORDER:
+        buf_printf(out, "the thread pool finishes it ahead of %u earlier request%s", option,
+                   option == 1 ? "" : "s");
+        break;
+    case CHOICE_POOL:
+        buf_puts(out, "the thread pool answers quickly from this request on");
+        break;
+    case CHOICE_FRAME:
+        buf_puts(out, "the first frame is rendered at once");
+        break;
+    case CHOICE_COUNT:
+        break;
+    }
+}

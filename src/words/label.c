@@ -1,0 +1,111 @@
+#include "words/label.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void add_string(Buf *out, const Timeline *timeline, TraceString id) {
+    const char *text = timeline_string(timeline, id);
+    text_add_safe(out, text, strlen(text));
+}
+
+static void add_description(Buf *out, const Timeline *timeline, const TimelineTask *task) {
+    switch (task->kind) {
+    case KIND_TIMEOUT:
+    case KIND_INTERVAL:
+    case KIND_IMMEDIATE:
+    case KIND_TICK:
+    case KIND_MICROTASK:
+    case KIND_AWAIT:
+    case KIND_FRAME:
+        buf_puts(out, trace_kind_word(task->kind));
+        break;
+    case KIND_THENABLE:
+        buf_puts(out, "adopt returned promise");
+        break;
+    default:
+        if (task->api)
+            add_string(out, timeline, task->api);
+        else
+            buf_puts(out, task->kind == KIND_PROMISE ? "then" : trace_kind_word(task->kind));
+    }
+}
+
+static bool is_named_by(const TimelineTask *task, uint32_t horizon) {
+    return task->named_at == TIMELINE_NEVER || task->named_at < horizon;
+}
+
+TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon) {
+    const TimelineTask *record = timeline_task(timeline, task);
+    TraceString name = is_named_by(record, horizon)
+                           ? record->name
+                           : timeline_event(timeline, record->created_at).name;
+    /* "(module)" is only what the frame of a file's top level is called. */
+    return *timeline_string(timeline, name) == '(' ? 0 : name;
+}
+
+void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {
+    const TimelineTask *task = timeline_task(timeline, id);
+    TraceString name = label_task_name(timeline, id, horizon);
+    if (task->kind == KIND_SCRIPT) {
+        buf_puts(out, "main script");
+    } else if (name) {
+        add_string(out, timeline, name);
+    } else {
+        add_description(out, timeline, task);
+        /* People know an anonymous function by the line that they wrote it on. */
+        bool by_function =
+            is_named_by(task, horizon) && task->function_site.line && task->kind != KIND_AWAIT;
+        uint32_t line = by_function ? task->function_site.line : task->site.line;
+        if (line && task->kind != KIND_THENABLE)
+            buf_printf(out, ":%u", line);
+    }
+}
+
+void label_add_site(Buf *out, const Timeline *timeline, TraceSite site) {
+    if (!site.file)
+        return;
+    add_string(out, timeline, site.file);
+    if (site.line)
+        buf_printf(out, ":%u", site.line);
+}
+
+static void add_limit(Buf *out, const TraceEvent *finish) {
+    static const char *const flags[LIMIT_COUNT] = {
+        [LIMIT_EVENTS] = "--max-events",
+        [LIMIT_TIME] = "--max-time",
+        [LIMIT_OUTPUT] = "--max-output",
+        [LIMIT_MEMORY] = "--max-memory",
+    };
+    buf_printf(out, "stopped at the %s limit",
+               finish->limit == LIMIT_EVENTS ? "event" : trace_limit_word(finish->limit));
+    if (finish->text_len) {
+        buf_puts(out, ": ");
+        text_add_safe(out, finish->text, finish->text_len);
+    }
+    if (flags[finish->limit])
+        buf_printf(out, " (raise it with %s)", flags[finish->limit]);
+}
+
+void label_add_finish(Buf *out, const TraceEvent *finish) {
+    if (finish->limit) {
+        add_limit(out, finish);
+    } else if (finish->reason == REASON_FAULT) {
+        buf_puts(out, "could not be traced: ");
+        text_add_safe(out, finish->text, finish->text_len);
+    } else if (finish->reason == REASON_CUT) {
+        buf_puts(out, "ends early: the recording was cut off, and this is all that it holds");
+    } else if (finish->reason == REASON_STOPPED) {
+        buf_puts(out, "was stopped before its end");
+        if (finish->code)
+            buf_printf(out, ", and exited with code %u", finish->code);
+    } else if (finish->signal) {
+        const char *name = sigabbrev_np((int)finish->signal);
+        if (name)
+            buf_printf(out, "was killed by SIG%s", name);
+        else
+            buf_printf(out, "was killed by signal %u", finish->signal);
+    } else {
+        buf_printf(out, "exited with code %u", finish->code);
+    }
+}

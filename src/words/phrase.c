@@ -1,0 +1,144 @@
+#include "words/phrase.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "words/label.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Two quotations and a few words then fit on a line. */
+    MAX_TEXT_COLS = 48,
+    MAX_CARET_LINE = 4,
+};
+
+void phrase_done(Phrases *words) {
+    for (size_t i = 0; i < words->count; i++) {
+        free(words->made[i]);
+    }
+    free((void *)words->made);
+    *words = (Phrases){.timeline = words->timeline};
+}
+
+const char *phrase_keep(Phrases *words, Buf *text) {
+    words->made = (char **)mem_reserve((void *)words->made, &words->capacity, words->count + 1,
+                                       sizeof *words->made);
+    words->made[words->count] = buf_take(text);
+    return words->made[words->count++];
+}
+
+const char *phrase_printf(Phrases *words, const char *format, ...) {
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    return phrase_keep(words, &text);
+}
+
+const char *phrase_text(Phrases *words, const char *text, size_t len) {
+    Buf safe = {0};
+    text_add_clipped(&safe, text, len, MAX_TEXT_COLS);
+    return phrase_keep(words, &safe);
+}
+
+const char *phrase_string(Phrases *words, TraceString string) {
+    const char *text = timeline_string(words->timeline, string);
+    return phrase_text(words, text, strlen(text));
+}
+
+const char *phrase_task(Phrases *words, TraceTask task) {
+    const TimelineTask *info = timeline_task(words->timeline, task);
+    if (info->kind == KIND_SCRIPT) {
+        return "the main script";
+    }
+    if (info->kind == KIND_THENABLE && info->name == 0) {
+        return "the job that adopts a returned promise";
+    }
+    Buf label = {0};
+    label_add_task(&label, words->timeline, task, TIMELINE_NEVER);
+    return phrase_keep(words, &label);
+}
+
+const char *phrase_run(Phrases *words, TraceTask task, uint32_t run) {
+    const TimelineTask *info = timeline_task(words->timeline, task);
+    bool one_of_several = run > 1 || (run == 1 && info->first_run != info->last_run);
+    const char *label = phrase_task(words, task);
+    return one_of_several ? phrase_printf(words, "%s#%u", label, run) : label;
+}
+
+const char *phrase_kind(Phrases *words, TraceTask task) {
+    static const char *const kinds[KIND_COUNT] = {
+        [KIND_SCRIPT] = "the program itself",
+        [KIND_HOOK] = "a listener",
+        [KIND_IMMEDIATE] = "an immediate",
+        [KIND_TICK] = "a nextTick callback",
+        [KIND_MICROTASK] = "a microtask",
+        [KIND_PROMISE] = "a promise callback",
+        [KIND_AWAIT] = "the code after an await",
+        [KIND_THENABLE] = "a hidden promise job",
+        [KIND_MODULE] = "a module being loaded",
+        [KIND_FS] = "a file callback",
+        [KIND_NET] = "a socket callback",
+        [KIND_DNS] = "a DNS callback",
+        [KIND_CHILD] = "a callback for a child process or a worker",
+        [KIND_WORK] = "a thread-pool callback",
+        [KIND_CLOSE] = "a close callback",
+        [KIND_FRAME] = "an animation frame callback",
+        [KIND_MESSAGE] = "a message",
+        [KIND_EVENT] = "an event",
+        [KIND_MUTATION] = "a mutation observer",
+    };
+    const TimelineTask *info = timeline_task(words->timeline, task);
+    if (info->kind == KIND_TIMEOUT || info->kind == KIND_INTERVAL) {
+        int64_t delay_us = timeline_event(words->timeline, info->created_at).delay_us;
+        return phrase_printf(words, "%s of %s",
+                             info->kind == KIND_TIMEOUT ? "a timer" : "an interval",
+                             phrase_duration(words, delay_us));
+    }
+    return kinds[info->kind] != NULL ? kinds[info->kind] : "a callback";
+}
+
+const char *phrase_site(Phrases *words, TraceSite site) {
+    Buf label = {0};
+    label_add_site(&label, words->timeline, site);
+    return phrase_keep(words, &label);
+}
+
+const char *phrase_at(Phrases *words, TraceSite site) {
+    if (site.line != 0 && timeline_source_count(words->timeline) == 1 &&
+        timeline_source_file(words->timeline, 0) == site.file) {
+        return phrase_printf(words, " on line %u", site.line);
+    }
+    return site.file != 0 ? phrase_printf(words, " at %s", phrase_site(words, site)) : "";
+}
+
+const char *phrase_duration(Phrases *words, int64_t duration_us) {
+    Buf text = {0};
+    text_add_duration(&text, duration_us);
+    return phrase_keep(words, &text);
+}
+
+const char *phrase_count(Phrases *words, uint64_t count, const char *noun) {
+    return phrase_printf(words, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* Node's report opens with the place, the line of source and a caret under it, where it knows
+ * them. */
+TimelineText phrase_error_message(const TraceEvent *error) {
+    TimelineText message = {"", 0};
+    for (size_t at = 0, number = 1; at < error->text_len; number++) {
+        const char *line = error->text + at;
+        const char *newline = memchr(line, '\n', error->text_len - at);
+        size_t len = newline != NULL ? (size_t)(newline - line) : error->text_len - at;
+        if (number <= MAX_CARET_LINE && len > 0 && line[len - 1] == '^') {
+            message.len = 0;
+        } else if (message.len == 0) {
+            message = (TimelineText){line, len};
+        }
+        at += len + 1;
+    }
+    return message;
+}

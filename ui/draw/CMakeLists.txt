@@ -1,0 +1,1 @@
+loopscope_library(ui_draw USES trace)

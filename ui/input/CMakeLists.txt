@@ -1,0 +1,1 @@
+loopscope_library(ui_input USES ui_draw)

@@ -1,0 +1,1 @@
+loopscope_library(ui_lesson USES ui_scene run)

@@ -1,0 +1,1 @@
+loopscope_library(ui_scene USES ui_draw playback notes)

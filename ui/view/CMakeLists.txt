@@ -1,0 +1,1 @@
+loopscope_library(ui_view USES ui_panels m)
