@@ -59,7 +59,7 @@ void engine_deny_memory(Engine *engine);
 const char *engine_version(void);
 
 /* An object of functions for what JavaScript cannot do alone, such as looking into a promise or
- * linking a module. runtime/js/native.d.ts declares them. */
+ * linking a module. runtime/js/core/native.d.ts declares them. */
 EngineValue engine_intrinsics(Engine *engine);
 
 /* Compiling. */

@@ -1,7 +1,7 @@
 /* What a C file of the runtime needs in order to give scripts an API.
  *
  * It defines a Binding, which is declared below and listed in binding.c. JavaScript then gets its
- * functions from `binding(name)`; see js/native.d.ts. */
+ * functions from `binding(name)`; see js/core/native.d.ts. */
 #pragma once
 
 #include "engine/engine.h"

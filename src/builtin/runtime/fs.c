@@ -1,4 +1,4 @@
-/* The binding behind js/lib/fs: plain objects in, plain objects out. See js/lib/fs/types.d.ts. */
+/* The binding behind js/node/fs: plain objects in, plain objects out. See js/node/fs/types.d.ts. */
 #include "loop/fs.h"
 
 #include "base/mem.h"

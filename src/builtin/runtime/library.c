@@ -1,5 +1,5 @@
-/* What js/lib/ needs from C: the width of text, a stopped clock, and facts about the system for
- * `os`. */
+/* What the JavaScript needs from C: the width of text, a stopped clock, and facts about the system
+ * for `os`. */
 #include "base/text.h"
 #include "runtime/binding.h"
 

@@ -1,4 +1,4 @@
-/* The functions behind js/native.d.ts, and the start of the embedded JavaScript. */
+/* The functions behind js/core/native.d.ts, and the start of the embedded JavaScript. */
 #include "base/embedded.h"
 #include "base/mem.h"
 #include "runtime/internal.h"

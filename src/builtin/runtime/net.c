@@ -1,5 +1,5 @@
-/* The binding behind js/lib/net. JavaScript knows a stream by its number, and forgets the number on
- * closing it. See js/lib/net/types.d.ts. */
+/* The binding behind js/node/net. JavaScript knows a stream by its number, and forgets the number
+ * on closing it. See js/node/net/types.d.ts. */
 #include "loop/net.h"
 
 #include "base/mem.h"

@@ -1,4 +1,4 @@
-/* Facts about the process, for js/lib/process.js. */
+/* Facts about the process, for js/node/process.js. */
 #include "runtime/binding.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-/* Finding, reading and compiling the user's files, for js/modules/. */
+/* Finding, reading and compiling the user's files, for js/core/. */
 #include "base/mem.h"
 #include "base/text.h"
 #include "runtime/internal.h"

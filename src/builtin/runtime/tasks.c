@@ -1,4 +1,4 @@
-/* Ticks, microtasks and hooks. js/bindings.d.ts describes the binding. */
+/* Ticks, microtasks and hooks. js/core/bindings.d.ts describes the binding. */
 #include "base/mem.h"
 #include "runtime/internal.h"
 

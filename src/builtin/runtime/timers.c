@@ -1,4 +1,4 @@
-/* Timers and immediates, in either model. js/bindings.d.ts describes the binding. */
+/* Timers and immediates, in either model. js/core/bindings.d.ts describes the binding. */
 #include "base/mem.h"
 #include "runtime/binding.h"
 

@@ -6,7 +6,7 @@ const { defineProperty } = Reflect;
 /** The getters that lazy() made. @type {WeakSet<Function>} */
 const lazyGetters = new WeakSet();
 
-/** @type {typeof import('./native').lazy} */
+/** @type {typeof import('./core/native').lazy} */
 function lazy(object, key, make, enumerable = false) {
   /**
    * Fails quietly on a frozen object, whose getter then stays.
@@ -41,12 +41,15 @@ function resolve(from, specifier) {
 }
 
 /**
- * @param {Omit<typeof import('./native'), 'lazy' | 'lazyGetters' | 'loadEmbedded'>} native
+ * @param {Omit<typeof import('./core/native'), 'lazy' | 'lazyGetters' | 'loadEmbedded'>} native
  * @param {object} intrinsics
  */
 exports.boot = function (native, intrinsics) {
   /** @type {Map<string, {exports: unknown}>} */
-  const loaded = new Map([['native.js', { exports: native }]]);
+  const loaded = new Map([
+    ['core/native.js', { exports: native }],
+    ['core/host.js', { exports: {} }],
+  ]);
 
   /** @param {string} file */
   function load(file) {

@@ -1,6 +1,7 @@
 // Sets up the globals, and answers runtime.c at each turning point of a run.
 'use strict';
 
+const host = require('./core/host');
 const {
   api,
   binding,
@@ -11,24 +12,16 @@ const {
   pinned,
   promiseDetails,
   random,
-} = require('./native');
+} = require('./core/native');
 
-/** @import { Site, Tasks } from './bindings' */
+/** @import { Site, Tasks } from './core/bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
 /** V8's default for the frames that a printed error shows. */
 const STACK_TRACE_LIMIT = 10;
-const TIMER_NAMES = /** @type {const} */ ([
-  'setTimeout',
-  'setInterval',
-  'setImmediate',
-  'clearTimeout',
-  'clearInterval',
-  'clearImmediate',
-]);
 
 /** How errors and the end of the script are treated. */
-const model = () => (browser ? require('./page') : require('./lifecycle'));
+const model = () => (browser ? require('./browser/page') : require('./node/lifecycle'));
 
 /** The engine has an error of its own for a stack overflow, where scripts expect a RangeError. */
 function presentOverflowAsRangeError() {
@@ -60,42 +53,38 @@ function installGlobals() {
   presentOverflowAsRangeError();
   Object.assign(Error, { stackTraceLimit: STACK_TRACE_LIMIT });
   if (pinned) Math.random = random;
-  lazy(globalThis, 'queueMicrotask', () => require('./ticks').queueMicrotask, true);
-  lazy(globalThis, 'performance', () => require('./lib/perf_hooks').performance, true);
-  lazy(globalThis, 'fetch', () => require('./hints').missingFunction('fetch'), true);
+  lazy(globalThis, 'queueMicrotask', () => require('./shared/ticks').queueMicrotask, true);
+  lazy(globalThis, 'performance', () => require('./shared/performance').performance, true);
+  lazy(globalThis, 'fetch', () => require('./core/unsupported').missingFunction('fetch'), true);
   for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) {
-    const missing = () => require('./hints').missingFunction(`WebAssembly.${name}`);
+    const missing = () => require('./core/unsupported').missingFunction(`WebAssembly.${name}`);
     lazy(Reflect.get(globalThis, 'WebAssembly') ?? {}, name, missing, true);
   }
-  lazy(globalThis, 'URL', () => require('./lib/url').URL);
-  require('./lib/globals');
-  if (browser) {
-    require('./browser/index');
-    return;
-  }
-  Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
-  lazy(globalThis, 'global', () => globalThis, true);
-  lazy(globalThis, 'process', () => require('./lib/process'));
-  for (const name of TIMER_NAMES) lazy(globalThis, name, () => require('./lib/timers')[name], true);
+  lazy(globalThis, 'URL', () => require('./shared/url').URL);
+  require('./shared/globals');
+  if (browser) require('./browser/index');
+  else require('./node/index');
 }
 
 /** Compiles the main script, and gives the function that is task 0. */
 exports.prepare = function () {
   installGlobals();
+  host.requireModule = (path) => require('./shared/modules/esm').requireNow(path);
   modules.setHooks({
-    resolve: (specifier, importer) => require('./modules/esm').resolve(specifier, importer),
-    fillMeta: (meta, module) => require('./modules/esm').fillMeta(meta, module),
-    import: (specifier, importer) => require('./modules/esm').importLater(specifier, importer),
+    resolve: (specifier, importer) => require('./shared/modules/esm').resolve(specifier, importer),
+    fillMeta: (meta, module) => require('./shared/modules/esm').fillMeta(meta, module),
+    import: (specifier, importer) =>
+      require('./shared/modules/esm').importLater(specifier, importer),
   });
   /** @type {() => void} */
   let script;
   try {
-    script = require('./modules/entry').prepare();
+    script = require('./shared/modules/entry').prepare();
   } catch (error) {
-    require('./uncaught').report(error, 'syntax', false);
+    require('./shared/uncaught').report(error, 'syntax', false);
     return tasks.exit(1);
   }
-  return browser ? require('./page').asScriptElement(script) : script;
+  return browser ? require('./browser/page').asScriptElement(script) : script;
 };
 
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} [fromPromise] */
@@ -126,16 +115,10 @@ exports.rejections = function (handled, unhandled) {
   return late.length + unhandled.length > 0;
 };
 
-exports.beforeExit = () => require('./lifecycle').beforeExit();
-
-/** @type {Error | undefined} */
-let untold;
-
-/** @param {Error} [error] stands for something missing; none once the user has been told */
-exports.noteMissing = (error) => (untold = error);
+exports.beforeExit = () => require('./node/lifecycle').beforeExit();
 
 /** The loop is over. */
 exports.end = function () {
-  if (untold) require('./uncaught').tellOfCaught(untold);
+  if (host.untold) require('./shared/uncaught').tellOfCaught(host.untold);
   model().end();
 };

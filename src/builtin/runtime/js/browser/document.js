@@ -1,12 +1,16 @@
 // The document, which starts out as an empty page.
 'use strict';
 
-const { defineHandlers, listenerAdded, parentTarget } = require('../lib/event-target');
+const { defineHandlers, listenerAdded, parentTarget } = require('../shared/event-target');
 const { Element } = require('./element');
 const { HANDLED_TYPES } = require('./handlers');
 const loading = require('./loading');
-const { Container, DocumentFragment, NODE_TYPES } = require('./node');
+const { Container, DocumentFragment, Node, NODE_TYPES } = require('./node');
+const { owner } = require('./owner');
 const { Comment, Text } = require('./text');
+
+/** @param {string} id @returns {Element | null} */
+const findById = (id) => require('./lookup').findById(id);
 
 class Document extends Container {
   nodeName = '#document';
@@ -40,7 +44,7 @@ class Document extends Container {
 
   /** @param {string} id @returns {Element | null} */
   getElementById(id) {
-    return require('./lookup').findById(`${id}`);
+    return findById(`${id}`);
   }
 
   /** @param {string} tag */
@@ -68,4 +72,11 @@ class Document extends Container {
 }
 defineHandlers(Document.prototype, [...HANDLED_TYPES, 'readystatechange']);
 
-module.exports = { Document, document: new Document() };
+const document = new Document();
+owner.document = document;
+owner.Node = Node;
+owner.Text = Text;
+owner.lookup = () => require('./lookup');
+owner.html = () => require('./html');
+
+module.exports = { Comment, Document, document, DocumentFragment, Element, findById, Node, Text };

@@ -1,12 +1,13 @@
 // Elements. One class stands for every tag, and nothing has a size or a place.
 'use strict';
 
-const { defineHandlers, dispatch } = require('../lib/event-target');
-const { api } = require('../native');
+const { api } = require('../core/native');
+const { defineHandlers, dispatch } = require('../shared/event-target');
 const { datasetOf, DOMTokenList, styleOf } = require('./attributes');
 const { HANDLED_TYPES } = require('./handlers');
 const { recordChange } = require('./mutations');
 const { Container, NODE_TYPES } = require('./node');
+const { owner } = require('./owner');
 
 /**
  * Every element there has been, in the document or not.
@@ -90,14 +91,14 @@ class Element extends Container {
   }
   /** @returns {string} */
   get innerHTML() {
-    return this.childNodes.map(require('./html').serialize).join('');
+    return this.childNodes.map(owner.html().serialize).join('');
   }
   set innerHTML(markup) {
-    this.replaceChildren(require('./html').parse(`${markup ?? ''}`));
+    this.replaceChildren(owner.html().parse(`${markup ?? ''}`));
   }
   /** @returns {string} */
   get outerHTML() {
-    return require('./html').serialize(this);
+    return owner.html().serialize(this);
   }
 
   /** @param {string} name */
@@ -157,7 +158,7 @@ class Element extends Container {
       beforeend: this.append,
       afterend: this.after,
     };
-    Reflect.get(methods, where.toLowerCase()).call(this, require('./html').parse(markup));
+    Reflect.get(methods, where.toLowerCase()).call(this, owner.html().parse(markup));
   }
 
   /** @returns {Element} */
@@ -206,7 +207,7 @@ class Element extends Container {
 
   /** @returns {string} */
   [Symbol.for('nodejs.util.inspect.custom')]() {
-    return require('./html').openingTag(this);
+    return owner.html().openingTag(this);
   }
 }
 

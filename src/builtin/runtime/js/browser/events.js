@@ -1,7 +1,7 @@
 // The kinds of event that only a browser has.
 'use strict';
 
-const { Event } = require('../lib/event');
+const { Event } = require('../shared/event');
 
 /**
  * A subclass whose events take these properties from their `init`.

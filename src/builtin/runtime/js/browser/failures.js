@@ -1,8 +1,8 @@
 // Errors and rejections that nothing caught: the window hears of them, and the page goes on.
 'use strict';
 
-const { callbacksOf, dispatch } = require('../lib/event-target');
-const { report } = require('../uncaught');
+const { callbacksOf, dispatch } = require('../shared/event-target');
+const { report } = require('../shared/uncaught');
 const { ErrorEvent, PromiseRejectionEvent } = require('./events');
 const { fire, native, nearestListener, timers } = require('./tasks');
 
@@ -15,7 +15,7 @@ let isAnnouncing = false;
 
 /** @param {any} error */
 function describe(error) {
-  const stack = error instanceof Error ? require('../lib/inspect/errors').usersStack(error) : '';
+  const stack = error instanceof Error ? require('../shared/inspect/errors').usersStack(error) : '';
   const [, filename = '', line = 0, column = 0] =
     stack.match(/\n {4}at (?:.*? \()?(.*):(\d+):(\d+)/) ?? [];
   const isPlain = Object(error) === error && !stack;
@@ -45,7 +45,7 @@ function reportError(error) {
 /**
  * @param {Promise<unknown>} promise
  * @param {unknown} reason
- * @param {import('../bindings').Site} [site]
+ * @param {import('../core/bindings').Site} [site]
  */
 function onUnhandledRejection(promise, reason, site) {
   const type = 'unhandledrejection';

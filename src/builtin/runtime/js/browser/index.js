@@ -1,17 +1,22 @@
 // The browser model: makes the global object a window, and answers the runtime's calls.
 'use strict';
 
-const { defineUnsupported } = require('../errors');
-const { callbacksOf, defineHandlers, EventTarget, listenerAdded } = require('../lib/event-target');
-const { api, lazy } = require('../native');
+const host = require('../core/host');
+const { api, lazy, write } = require('../core/native');
+const { defineUnsupported } = require('../core/unsupported');
+const {
+  callbacksOf,
+  defineHandlers,
+  EventTarget,
+  listenerAdded,
+} = require('../shared/event-target');
 const { HANDLED_TYPES } = require('./handlers');
 const loading = require('./loading');
 const { native } = require('./tasks');
 
 /** The names that each file provides. */
 const GLOBALS = {
-  './document': ['Document', 'document'],
-  './element': ['Element'],
+  './document': ['Comment', 'Document', 'document', 'DocumentFragment', 'Element', 'Node', 'Text'],
   './events': [
     'ErrorEvent',
     'KeyboardEvent',
@@ -23,9 +28,11 @@ const GLOBALS = {
   './failures': ['reportError'],
   './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
   './mutations': ['MutationObserver', 'MutationRecord'],
-  './node': ['DocumentFragment', 'Node'],
-  './text': ['Comment', 'Text'],
 };
+
+host.print = write;
+host.listenerFailed = (error) => require('./failures').reportError(error);
+host.afterListener = native.checkpoint;
 
 const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
 Object.assign(globalThis, {
@@ -34,7 +41,7 @@ Object.assign(globalThis, {
   addEventListener,
   removeEventListener,
   dispatchEvent,
-  alert: api('alert', (message = '') => require('../stdio').print(1, `${message}\n`)),
+  alert: api('alert', (message = '') => write(1, `${message}\n`)),
   getComputedStyle: (/** @type {{ style: object }} */ element) => element.style,
 });
 for (const [name, body] of Object.entries(require('./timers')))
@@ -44,9 +51,9 @@ for (const [file, names] of Object.entries(GLOBALS)) {
 }
 // A page's ids are globals, but the only ones known before the script runs are those to be clicked.
 for (const id of native.clicks()) {
-  if (!(id in globalThis)) lazy(globalThis, id, () => require('./lookup').findById(id));
+  if (!(id in globalThis)) lazy(globalThis, id, () => require('./document').findById(id));
 }
-lazy(globalThis, 'HTMLElement', () => require('./element').Element);
+lazy(globalThis, 'HTMLElement', () => require('./document').Element);
 Object.defineProperties(globalThis, {
   [listenerAdded]: { value: loading.noteListener },
   [Symbol.toStringTag]: { value: 'Window', configurable: true },
@@ -68,7 +75,7 @@ defineUnsupported(globalThis, 'window', [
 
 module.exports = {
   afterScript() {
-    loading.noteScriptEnd();
+    loading.noteScriptEnd(() => require('./document').document);
     const names = native.clicks();
     if (names.length > 0) require('./person').planClicks(names);
   },

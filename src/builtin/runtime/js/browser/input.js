@@ -1,7 +1,7 @@
 // What a click does, whether a script or a person makes it: its events, and their default actions.
 'use strict';
 
-const { Event } = require('../lib/event');
+const { Event } = require('../shared/event');
 const { PointerEvent } = require('./events');
 
 /** @typedef {import('./element').Element} Element */

@@ -2,12 +2,17 @@
 // script that never asks does not see them in its trace.
 'use strict';
 
-const { Event } = require('../lib/event');
+const { Event } = require('../shared/event');
 const { fire, native, nearestListener } = require('./tasks');
 
 const TYPES = ['readystatechange', 'DOMContentLoaded', 'load'];
 
 let isWanted = false;
+/**
+ * Set when the script ends. A page that has not touched its document has none yet.
+ * @type {() => object}
+ */
+let theDocument;
 let hasScriptEnded = false;
 /**
  * Set once the tasks are posted.
@@ -23,7 +28,7 @@ let state;
 function postStage(type, target, newState) {
   function run() {
     state = newState;
-    fire(require('./document').document, new Event('readystatechange'));
+    fire(theDocument(), new Event('readystatechange'));
     fire(target, new Event(type, { bubbles: target !== globalThis }));
   }
   native.postEvent(type, run, nearestListener(target, type));
@@ -32,7 +37,7 @@ function postStage(type, target, newState) {
 function postIfDue() {
   if (!isWanted || !hasScriptEnded || state) return;
   state = 'loading';
-  postStage('DOMContentLoaded', require('./document').document, 'interactive');
+  postStage('DOMContentLoaded', theDocument(), 'interactive');
   postStage('load', globalThis, 'complete');
 }
 
@@ -45,7 +50,9 @@ function noteListener(type) {
   postIfDue();
 }
 
-function noteScriptEnd() {
+/** @param {() => object} getDocument */
+function noteScriptEnd(getDocument) {
+  theDocument = getDocument;
   hasScriptEnded = true;
   postIfDue();
 }

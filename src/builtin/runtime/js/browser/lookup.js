@@ -2,9 +2,9 @@
 // never made is taken to have been in the page, and is made up on the spot.
 'use strict';
 
-const { document } = require('./document');
 const { Element, everyElement } = require('./element');
 const { unobserved } = require('./mutations');
+const { document } = require('./owner').owner;
 const { fits, parse, select } = require('./selectors');
 
 /** @typedef {import('./node').Container} Container */

@@ -1,9 +1,9 @@
 // MessageChannel and window.postMessage. Each message is a task.
 'use strict';
 
-const { structuredClone } = require('../lib/clone');
-const { defineHandlers, EventTarget } = require('../lib/event-target');
-const { api } = require('../native');
+const { api } = require('../core/native');
+const { structuredClone } = require('../shared/clone');
+const { defineHandlers, EventTarget } = require('../shared/event-target');
 const { MessageEvent } = require('./events');
 const { fire, native, nearestListener } = require('./tasks');
 

@@ -1,7 +1,8 @@
 // MutationObserver. However many changes there are, and observers, one microtask reports them all.
 'use strict';
 
-const { api } = require('../native');
+const { api } = require('../core/native');
+const { owner } = require('./owner');
 const { native } = require('./tasks');
 
 /** @typedef {import('./node').Node} Node */
@@ -125,7 +126,7 @@ class MutationObserver {
 
   /** @param {Node} target @param {Record<string, any>} [given] */
   observe(target, given = {}) {
-    if (!(target instanceof require('./node').Node))
+    if (!owner.Node || !(target instanceof owner.Node))
       throw new TypeError('Only a Node can be observed');
     const options = { ...given };
     options.attributes ??= 'attributeOldValue' in given || 'attributeFilter' in given;

@@ -1,8 +1,9 @@
 // The tree of a document: nodes, and what it means to insert and remove them.
 'use strict';
 
-const { EventTarget, parentTarget } = require('../lib/event-target');
+const { EventTarget, parentTarget } = require('../shared/event-target');
 const { recordChange } = require('./mutations');
+const { owner } = require('./owner');
 
 const NODE_TYPES = {
   ELEMENT_NODE: 1,
@@ -16,12 +17,12 @@ const NODE_TYPES = {
 
 /** @param {unknown} text @returns {Node} */
 function textNode(text) {
-  return new (require('./text').Text)(text);
+  return new owner.Text(text);
 }
 
 /** @param {string} message @param {string} name */
 function domError(message, name) {
-  return new (require('../lib/dom-exception').DOMException)(message, name);
+  return new (require('../shared/dom-exception').DOMException)(message, name);
 }
 
 /**
@@ -85,8 +86,9 @@ class Node extends EventTarget {
   get nextSibling() {
     return this.#parent?.childNodes[indexOf(this) + 1] ?? null;
   }
+  /** @returns {import('./document').Document} */
   get ownerDocument() {
-    return require('./document').document;
+    return owner.document;
   }
   /** @returns {boolean} */
   get isConnected() {
@@ -261,12 +263,12 @@ class Container extends Node {
 
   /** @param {string} selector @returns {Element | null} */
   querySelector(selector) {
-    return require('./lookup').findOne(this, `${selector}`);
+    return owner.lookup().findOne(this, `${selector}`);
   }
 
   /** @param {string} selector @returns {Element[]} */
   querySelectorAll(selector) {
-    return require('./lookup').findAll(this, `${selector}`);
+    return owner.lookup().findAll(this, `${selector}`);
   }
 
   /** @param {string} name */

@@ -44,13 +44,15 @@ function findOrMakeUp(name) {
   if (madeUp) {
     // Among elements that the script did name, this one may be a slip.
     if (names.length > 0)
-      require('../stdio').print(
+      require('../core/native').write(
         2,
         `--click ${name}: the document had no such element, so one was made up; ${hint}\n`,
       );
     return madeUp;
   }
-  const tasks = /** @type {import('../bindings').Tasks} */ (require('../native').binding('tasks'));
+  const tasks = /** @type {import('../core/bindings').Tasks} */ (
+    require('../core/native').binding('tasks')
+  );
   tasks.reportError(
     `--click ${name}: the document has no such element; ${hint}\n`,
     'unsupported',

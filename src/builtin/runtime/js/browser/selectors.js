@@ -2,7 +2,7 @@
 // descendants and children.
 'use strict';
 
-const { unsupported } = require('../errors');
+const { unsupported } = require('../core/unsupported');
 const { classesOf } = require('./attributes');
 
 /** @typedef {import('./element').Element} Element */

@@ -1,8 +1,8 @@
 // The loop as the browser model sees it (browser.c), and events that the browser itself fires.
 'use strict';
 
-const { callbacksOf, dispatch, pathFrom } = require('../lib/event-target');
-const { binding } = require('../native');
+const { binding } = require('../core/native');
+const { callbacksOf, dispatch, pathFrom } = require('../shared/event-target');
 
 /**
  * Hands `run` to the loop and returns the task's id. The task is named after `namesake`.
@@ -27,13 +27,13 @@ const { binding } = require('../native');
 
 const native = /** @type {BrowserNative} */ (binding('browser'));
 
-const timers = /** @type {import('../bindings').Timers} */ (binding('timers'));
+const timers = /** @type {import('../core/bindings').Timers} */ (binding('timers'));
 
 /**
  * Dispatches from a task of the browser's own. No script is below the listeners, so the stack is
  * empty after each one, and the microtasks run there.
  * @param {object} target
- * @param {import('../lib/event').Event} event
+ * @param {import('../shared/event').Event} event
  */
 function fire(target, event) {
   return dispatch(target, event, { isTrusted: true, afterListener: native.checkpoint });

@@ -1,0 +1,14 @@
+// What any node can reach in the document that owns it. document.js, which is built from nodes,
+// fills this in, and every class of node is handed to scripts through it.
+'use strict';
+
+/**
+ * @typedef {object} Owner
+ * @property {import('./document').Document} document
+ * @property {typeof import('./node').Node} Node
+ * @property {typeof import('./text').Text} Text
+ * @property {() => typeof import('./lookup')} lookup
+ * @property {() => typeof import('./html')} html
+ */
+
+exports.owner = /** @type {Owner} */ ({});

@@ -1,0 +1,30 @@
+// Node's model: its globals, and its answers to the layers below.
+'use strict';
+
+const host = require('../core/host');
+const { hasEmbedded, lazy, loadEmbedded, write } = require('../core/native');
+
+const TIMER_NAMES = /** @type {const} */ ([
+  'setTimeout',
+  'setInterval',
+  'setImmediate',
+  'clearTimeout',
+  'clearInterval',
+  'clearImmediate',
+]);
+
+host.print = write;
+host.warn = (...args) => require('./process').emitWarning(...args);
+host.loadBuiltin = (name) => hasEmbedded(`node/${name}.js`) && loadEmbedded(`node/${name}.js`);
+host.listenerFailed = (error) => {
+  function rethrow() {
+    throw error;
+  }
+  require('../shared/ticks').queueTick('dispatchEvent', rethrow, []);
+};
+
+Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
+lazy(globalThis, 'global', () => globalThis, true);
+lazy(globalThis, 'process', () => require('./process'));
+lazy(globalThis, 'Buffer', () => require('./buffer').Buffer);
+for (const name of TIMER_NAMES) lazy(globalThis, name, () => require('./timers')[name], true);

@@ -1,0 +1,188 @@
+// The functions of `events` for listening, which take an EventEmitter or an EventTarget alike.
+'use strict';
+
+const { api } = require('../core/native');
+const { abortError, checkType, invalidArgType } = require('../shared/errors');
+
+/** @typedef {string | symbol} Name */
+/** @typedef {import('../shared/abort').AbortSignal} AbortSignal */
+
+/** @param {any} signal @param {string} name */
+function checkSignal(signal, name) {
+  if (signal !== undefined && (Object(signal) !== signal || !('aborted' in signal))) {
+    throw invalidArgType(name, 'an instance of AbortSignal', signal);
+  }
+}
+
+/**
+ * False for an EventTarget, and throws for anything else.
+ * @param {any} source
+ * @param {string} name
+ */
+function isEmitter(source, name) {
+  if (typeof source?.listeners === 'function') return true;
+  if (typeof source?.addEventListener === 'function') return false;
+  throw invalidArgType(name, 'an instance of EventEmitter or EventTarget', source);
+}
+
+/** Listeners on several sources, which are all removed at once. */
+class Subscriptions {
+  /** @type {(() => void)[]} */
+  #removals = [];
+
+  /**
+   * @param {any} source
+   * @param {Name} name
+   * @param {(...args: any[]) => void} listener
+   */
+  add(source, name, listener) {
+    if (typeof source?.on === 'function') {
+      source.on(name, listener);
+      this.#removals.push(() => source.removeListener(name, listener));
+    } else if (typeof source?.addEventListener === 'function') {
+      source.addEventListener(name, listener);
+      this.#removals.push(() => source.removeEventListener(name, listener));
+    } else {
+      throw invalidArgType('emitter', 'an instance of EventEmitter', source);
+    }
+  }
+
+  /**
+   * Listens for what ends a wait for `name` early: an emitter's 'error', or an abort.
+   * @param {any} source
+   * @param {Name} name
+   * @param {AbortSignal | undefined} signal
+   * @param {(error: unknown) => void} fail
+   */
+  addFailures(source, name, signal, fail) {
+    if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
+    if (!signal) return;
+    const abort = () => fail(abortError(signal.reason));
+    require('../shared/event-target').listenForAbort(signal, abort);
+    this.#removals.push(() => signal.removeEventListener('abort', abort));
+  }
+
+  end() {
+    for (const remove of this.#removals.splice(0)) remove();
+  }
+}
+
+/**
+ * Async, as Node's is: adopting the inner promise decides which microtask the caller resumes in.
+ * @param {unknown} source
+ * @param {Name} name
+ * @param {{ signal?: AbortSignal }} [options]
+ */
+async function once(source, name, options = {}) {
+  checkType(options, 'options', 'object');
+  const { signal } = options;
+  checkSignal(signal, 'options.signal');
+  if (signal?.aborted) throw abortError(signal.reason);
+  return new Promise((resolve, reject) => {
+    const subscriptions = new Subscriptions();
+    subscriptions.add(source, name, (...args) => {
+      subscriptions.end();
+      resolve(args);
+    });
+    subscriptions.addFailures(source, name, signal, (error) => {
+      subscriptions.end();
+      reject(error);
+    });
+  });
+}
+
+/**
+ * @param {unknown} source
+ * @param {Name} name
+ * @param {{ signal?: AbortSignal, close?: Name[] }} [options]
+ */
+function on(source, name, options = {}) {
+  checkType(options, 'options', 'object');
+  const { signal, close = [] } = options;
+  checkSignal(signal, 'options.signal');
+  if (signal?.aborted) throw abortError(signal.reason);
+  const subscriptions = new Subscriptions();
+  /**
+   * Events that nobody has asked for yet.
+   * @type {unknown[][]}
+   */
+  const backlog = [];
+  /**
+   * Calls of next() that no event has answered yet.
+   * @type {{ resolve: Function, reject: Function }[]}
+   */
+  const askers = [];
+  /**
+   * A failure that nobody has been told of: one or none.
+   * @type {unknown[]}
+   */
+  const failures = [];
+  let isOver = false;
+
+  function finish() {
+    const result = { value: undefined, done: true };
+    isOver = true;
+    subscriptions.end();
+    for (const asker of askers.splice(0)) asker.resolve(result);
+    return Promise.resolve(result);
+  }
+  /** @param {unknown} error */
+  function fail(error) {
+    if (askers.length > 0) askers.shift()?.reject(error);
+    else failures.push(error);
+    finish();
+  }
+  function next() {
+    if (backlog.length > 0) return Promise.resolve({ value: backlog.shift(), done: false });
+    if (failures.length > 0) return Promise.reject(failures.pop());
+    return isOver ? finish() : new Promise((resolve, reject) => askers.push({ resolve, reject }));
+  }
+
+  subscriptions.add(source, name, (...value) => {
+    if (askers.length > 0) askers.shift()?.resolve({ value, done: false });
+    else backlog.push(value);
+  });
+  subscriptions.addFailures(source, name, signal, fail);
+  for (const closing of close) subscriptions.add(source, closing, finish);
+  /** @param {unknown} error */
+  function interrupt(error) {
+    if (error instanceof Error) return fail(error);
+    throw invalidArgType('EventEmitter.AsyncIterator', 'an instance of Error', error);
+  }
+  const iterator = {
+    next,
+    return: finish,
+    throw: interrupt,
+    [Symbol.asyncIterator]: () => iterator,
+  };
+  return iterator;
+}
+
+/** @param {AbortSignal} signal @param {() => void} listener */
+function addAbortListener(signal, listener) {
+  checkSignal(signal ?? null, 'signal');
+  if (signal.aborted) require('../shared/ticks').queueJob('events.addAbortListener', listener);
+  else require('../shared/event-target').listenForAbort(signal, listener);
+  const dispose = Reflect.get(Symbol, 'dispose');
+  return { [dispose]: () => signal.removeEventListener('abort', listener) };
+}
+
+/**
+ * @param {any} source
+ * @param {string} name
+ * @returns {unknown[]}
+ */
+function getEventListeners(source, name) {
+  if (isEmitter(source, 'emitter')) return source.listeners(name);
+  return require('../shared/event-target').callbacksOf(source, name);
+}
+
+module.exports = {
+  addAbortListener,
+  getEventListeners,
+  isEmitter,
+  /** @param {unknown} source @param {string} name */
+  listenerCount: (source, name) => getEventListeners(source, name).length,
+  on: api('events.on', on),
+  once: api('events.once', once),
+};

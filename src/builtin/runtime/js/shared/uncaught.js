@@ -1,0 +1,71 @@
+// Puts an error that nothing caught into words, and into the trace.
+'use strict';
+
+const hints = require('../core/hints');
+const host = require('../core/host');
+const { binding, write } = require('../core/native');
+const { excerpt, syntaxProblem, withRealNames } = require('../core/source');
+
+/** @import { ErrorReason, Site, Tasks } from '../core/bindings' */
+
+const tasks = /** @type {Tasks} */ (binding('tasks'));
+
+/** @param {unknown} error */
+function describe(error) {
+  if (typeof error === 'string') return error;
+  try {
+    return require('./inspect/inspect').inspect(error, { customInspect: false });
+  } catch {
+    return '[an error that cannot be shown]';
+  }
+}
+
+/**
+ * At the end of a `finally` the engine throws again, from a line that has no `throw`.
+ * @param {unknown} error
+ * @param {Site | undefined} thrownAt
+ */
+function siteToBlame(error, thrownAt) {
+  const isWritten = thrownAt && /\bthrow\b/.test(excerpt(thrownAt).lines);
+  return isWritten ? thrownAt : (tasks.errorSite(error) ?? thrownAt);
+}
+
+/**
+ * @param {unknown} error
+ * @param {ErrorReason} reason
+ * @param {boolean} caught whether a listener absorbs it
+ * @param {Site} [thrownAt] where it was thrown, if not where it was made
+ */
+exports.report = function (error, reason, caught, thrownAt) {
+  const site = siteToBlame(error, thrownAt);
+  const syntax = syntaxProblem(error);
+  const hint = hints.hintFor(error);
+  if (hint) {
+    if (!caught) host.untold = undefined;
+    const place = syntax?.site ?? site;
+    const prefix = place ? `${excerpt(place).where}: ` : '';
+    tasks.reportError(`${prefix}${hint}\n`, 'unsupported', place, caught);
+  } else if (syntax) {
+    const { where, lines } = excerpt(syntax.site);
+    const text = `${where}:${syntax.site.column}: ${syntax.message}\n${lines}`;
+    tasks.reportError(text, reason, syntax.site, caught);
+  } else {
+    const source = site && excerpt(site);
+    const heading = source ? `${source.where}\n${source.lines}\n` : '';
+    tasks.reportError(
+      `${heading}${withRealNames(describe(error))}\n${hints.noteFor(error)}`,
+      reason,
+      site,
+      caught,
+    );
+  }
+};
+
+/**
+ * A script that catches the error for something missing has not run as it would in earnest.
+ * @param {Error} error
+ */
+exports.tellOfCaught = function (error) {
+  const site = tasks.errorSite(error);
+  write(2, `${site ? `${excerpt(site).where}: ` : ''}the script caught this: ${error.message}\n`);
+};
