@@ -1,12 +1,14 @@
 #include "cli/cli.h"
 
 #include "base/mem.h"
+#include "base/save.h"
 #include "base/text.h"
 #include "run/replay.h"
 #include "run/run.h"
 #include "words/label.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list args) {
     Buf raw = {0};
@@ -36,13 +38,32 @@ void cli_remark(const char *format, ...) {
     va_end(args);
 }
 
-/* The last thing on the console, if it is an error for this reason. */
+int cli_check_writable(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return CLI_DONE; /* opening a pipe just to try would end its reader */
+    Save save;
+    Buf error = {0};
+    int verdict = save_begin(&save, path, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
+    if (verdict == CLI_DONE)
+        save_abandon(&save);
+    buf_done(&error);
+    return verdict;
+}
+
+/* The last thing on the console but for what 'exit' listeners print, if it is an error for this
+ * reason. */
 static bool find_last_error(const Timeline *timeline, TraceReason reason, TraceEvent *error) {
-    uint32_t count = timeline_console_count(timeline);
-    if (count == 0)
-        return false;
-    *error = timeline_event(timeline, timeline_console_event(timeline, count - 1));
-    return error->type == TRACE_ERROR && error->reason == reason;
+    for (uint32_t nth = timeline_console_count(timeline); nth-- > 0;) {
+        uint32_t at = timeline_console_event(timeline, nth);
+        *error = timeline_event(timeline, at);
+        if (error->type == TRACE_ERROR)
+            return error->reason == reason;
+        uint32_t run = timeline_run_around(timeline, at);
+        if (run == TIMELINE_NEVER || timeline_run(timeline, run)->phase != PHASE_EXIT)
+            break;
+    }
+    return false;
 }
 
 bool cli_is_unparsed(const Timeline *timeline) {

@@ -46,6 +46,9 @@ typedef struct {
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same for a remark that is no failure. */
 void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Finds out before a run, which may be long or hard to repeat, that `path` can be written. Returns
+ * CLI_DONE, or CLI_USAGE with the reason printed. */
+int cli_check_writable(const char *path);
 /* Runs to the end and returns the timeline, which the caller frees. Remarks on an unusual ending go
  * to stderr. `*status` becomes CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason printed and
  * NULL returned, for unusable input, which includes a script that does not parse. */

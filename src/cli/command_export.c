@@ -33,9 +33,6 @@ static ExportOptions options_of(const CliArgs *args) {
 static int check(const CliArgs *args, const ExportOptions *options) {
     if (options->format == EXPORT_NONE)
         return cli_fail("export needs -o with a name that ends in .html, .svg, .cast or .json");
-    if (export_would_clobber(args->output_path))
-        return cli_fail("%s is not an exported trace, so it will not be overwritten",
-                        args->output_path);
     if (options->still && options->format != EXPORT_SVG)
         return cli_fail("--at makes a still picture, so -o must end in .svg");
     if (options->still && (args->from_step != CLI_NO_STEP || args->to_step != CLI_NO_STEP))
@@ -45,7 +42,12 @@ static int check(const CliArgs *args, const ExportOptions *options) {
     if (options->columns < LAYOUT_MIN_COLUMNS || options->rows < LAYOUT_MIN_ROWS)
         return cli_fail("--size %dx%d is too small for the panels, which need %dx%d",
                         options->columns, options->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
-    return CLI_DONE;
+    Buf error = {0};
+    int status = export_check_overwrite(args->output_path, options->format, &error) < 0
+                     ? cli_fail("%s", error.data)
+                     : cli_check_writable(args->output_path);
+    buf_done(&error);
+    return status;
 }
 
 int command_export(const CliArgs *args) {

@@ -1,11 +1,13 @@
 #include "cli/cli.h"
 
-#include "base/save.h"
 #include "base/text.h"
 #include "notes/notes.h"
+#include "report/unloaded.h"
 #include "run/run.h"
+#include "trace/recording.h"
 #include "ui/export/export.h"
 #include "words/label.h"
+#include "words/phrase.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,38 +24,78 @@ static int check_destination(const char *path) {
         return cli_fail("a recording is not text: give -o the name of a file");
     if (export_format_of(path) != EXPORT_NONE)
         return cli_fail("record writes a %s file; for %s, use `loopscope export`", EXTENSION, path);
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-        return CLI_DONE; /* opening a pipe just to try would end its reader */
-    if (exists && S_ISREG(status.st_mode) && status.st_size > 0 &&
-        !run_options_is_recording(&(RunOptions){.path = path}))
-        return cli_fail("%s is not a recording, so it will not be overwritten", path);
-    Save save;
     Buf error = {0};
-    int verdict = save_begin(&save, path, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
-    if (verdict == CLI_DONE)
-        save_abandon(&save);
+    int status = recording_check_overwrite(path, &error) < 0 ? cli_fail("%s", error.data)
+                                                             : cli_check_writable(path);
     buf_done(&error);
-    return verdict;
+    return status;
 }
 
-/* Recording again over a walkthrough keeps the notes that were written in it. */
-static char *read_old_notes(const char *path) {
+static bool holds_anything(const char *path) {
     struct stat status;
-    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return NULL;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+static bool is_same_file(const char *path, const char *other_path) {
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+static bool holds_unloaded_run(const char *path) {
+    Timeline *old = timeline_new();
+    Buf ignored = {0}; /* what cannot be read to its end is judged by its start */
+    TraceEvent error;
+    run_to_end(&(RunOptions){.path = path}, old, NULL, NULL, &ignored);
+    bool unloaded = unloaded_find(old, &error);
+    buf_done(&ignored);
+    timeline_free(old);
+    return unloaded;
+}
+
+/* Refuses to replace a recording with one that is worth less. */
+static int check_replacement(const Timeline *timeline, const RunOptions *options,
+                             const char *path) {
+    if (options->path && is_same_file(options->path, path) && timeline_is_cut(timeline))
+        return cli_fail("%s is kept as it was, since it could not be read to its end", path);
+    TraceEvent error;
+    if (!unloaded_find(timeline, &error) || holds_unloaded_run(path))
+        return CLI_DONE;
+    if (error.reason != REASON_UNSUPPORTED) {
+        TimelineText message = phrase_error_message(&error);
+        cli_remark("%.*s", (int)message.len, message.text);
+    }
+    return cli_fail("%s is kept as it was, since this run could not load all that it needs; to "
+                    "record that, give -o another name",
+                    path);
+}
+
+/* Recording again over a walkthrough keeps the notes that were written in it, unless it brings
+ * others. */
+static void carry_over_notes(Timeline *timeline, const char *path) {
     Buf error = {0};
-    char *notes = cli_read_notes(path, &error);
-    if (!notes)
+    char *old = cli_read_notes(path, &error);
+    TimelineText brought = timeline_notes(timeline);
+    if (!old) {
         cli_remark("%s; any notes in it are not carried over", buf_text(&error));
-    else if (*notes)
+    } else if (*old && brought.len == 0) {
         cli_remark("keeping the notes that %s has", path);
+        TraceEvent notes = {.type = TRACE_NOTES, .text = old, .text_len = strlen(old)};
+        timeline_append(timeline, &notes, &error);
+    } else if (*old && strcmp(old, brought.text) != 0) {
+        cli_remark("the notes that were brought along replace those that %s has", path);
+    }
+    free(old);
     buf_done(&error);
-    return notes;
 }
 
-static int save(const Timeline *timeline, const char *path) {
+static int save(Timeline *timeline, const RunOptions *options, const char *path) {
+    if (holds_anything(path)) {
+        if (check_replacement(timeline, options, path) != CLI_DONE)
+            return CLI_USAGE;
+        carry_over_notes(timeline, path);
+    }
     Buf text = {0};
     int status = CLI_DONE;
     if (timeline_save(timeline, path, &text) < 0) {
@@ -77,9 +119,14 @@ static void report_note_problems(const Timeline *timeline) {
 static int record_once(const RunOptions *options, const char *path) {
     int status = CLI_DONE;
     Timeline *timeline = cli_load(options, &status);
-    if (timeline)
+    if (!timeline) {
+        if (holds_anything(path))
+            cli_remark("%s is kept as it was", path);
+        return status;
+    }
+    if (save(timeline, options, path) == CLI_DONE)
         report_note_problems(timeline);
-    if (timeline && save(timeline, path) != CLI_DONE)
+    else
         status = CLI_USAGE;
     timeline_free(timeline);
     return status;
@@ -120,7 +167,7 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
         if (outcome->count++ == 0) {
             if (failed)
                 cli_judge(timeline);
-            status = save(timeline, outcome->path);
+            status = save(timeline, options, outcome->path);
         }
     }
     buf_done(&error);
@@ -186,12 +233,6 @@ int command_record(const CliArgs *args) {
         return cli_fail("--until-fail has to run the script, and %s is a recording", options.path);
     if (check_destination(path) != CLI_DONE)
         return CLI_USAGE;
-
-    char *old_notes = options.notes ? NULL : read_old_notes(path);
-    if (old_notes && *old_notes)
-        options.notes = old_notes;
-    int status = args->until_fail ? record_until_fail(&options, path, args->until_fail)
-                                  : record_once(&options, path);
-    free(old_notes);
-    return status;
+    return args->until_fail ? record_until_fail(&options, path, args->until_fail)
+                            : record_once(&options, path);
 }

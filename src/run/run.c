@@ -110,7 +110,7 @@ static void stop(Run *run, int signal, uint64_t grace_ms) {
     if (run->live)
         live_stop(run->live, signal, grace_ms);
     else
-        intake_finish(&run->replay.intake, (TraceEvent){.reason = REASON_STOPPED}, "%s", "");
+        intake_finish(&run->replay.intake, (TraceEvent){.reason = REASON_CUT}, "%s", "");
 }
 
 void run_stop(Run *run) {

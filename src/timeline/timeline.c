@@ -131,6 +131,16 @@ const TraceEvent *timeline_finish(const Timeline *timeline) {
     return timeline->finish.type ? &timeline->finish : NULL;
 }
 
+bool timeline_is_complete(const Timeline *timeline) {
+    return timeline->finish.type && !timeline->finish.limit && !timeline->finish.reason;
+}
+
+bool timeline_is_cut(const Timeline *timeline) {
+    const TraceEvent *finish = &timeline->finish;
+    return finish->reason == REASON_CUT || finish->reason == REASON_FAULT ||
+           finish->limit == LIMIT_DISK;
+}
+
 const char *timeline_string(const Timeline *timeline, TraceString id) {
     return texts_string(&timeline->texts, id);
 }
@@ -219,7 +229,7 @@ static void write_record(FILE *stream, TraceEvent event) {
 
 int timeline_save(const Timeline *timeline, const char *path, Buf *error) {
     Save save;
-    if (save_begin(&save, path, error) < 0)
+    if (recording_check_overwrite(path, error) < 0 || save_begin(&save, path, error) < 0)
         return -1;
     recording_write_header(save.stream);
     /* First, so that a viewer has them for its first screen and a cut does not lose them. */
@@ -229,7 +239,7 @@ int timeline_save(const Timeline *timeline, const char *path, Buf *error) {
                                                .text_len = timeline->notes.len});
     recording_write(save.stream, timeline->store.records.data, timeline->store.records.len_bytes);
     if (!timeline->finish.type)
-        write_record(save.stream, (TraceEvent){.type = TRACE_FINISH, .reason = REASON_STOPPED});
+        write_record(save.stream, (TraceEvent){.type = TRACE_FINISH, .reason = REASON_CUT});
     recording_write_end(save.stream);
     return save_commit(&save, error);
 }

@@ -77,6 +77,11 @@ TraceEvent timeline_event(const Timeline *timeline, uint32_t index);
 /* The begin and finish events, or NULL until they come. */
 const TraceEvent *timeline_begin(const Timeline *timeline);
 const TraceEvent *timeline_finish(const Timeline *timeline);
+/* Whether the trace runs to the program's own end, rather than to a stop, a limit or a cut. */
+bool timeline_is_complete(const Timeline *timeline);
+/* Whether it was the trace that ended, through no doing of the program's: a recording that stops
+ * short, a full disk or damage. What was under way there says nothing about how the run went on. */
+bool timeline_is_cut(const Timeline *timeline);
 const char *timeline_string(const Timeline *timeline, TraceString id);
 
 uint32_t timeline_task_count(const Timeline *timeline);
@@ -105,5 +110,6 @@ TimelineText timeline_source_line(const Timeline *timeline, TraceString file, ui
 
 /* The latest notes record, which replaces any before it. Valid until the next one. */
 TimelineText timeline_notes(const Timeline *timeline);
-/* Writes the whole timeline as a recording. Returns 0, or -1 with `path` untouched. */
+/* Writes the whole timeline as a recording, over no other kind of file. Returns 0, or -1 with
+ * `path` untouched. */
 int timeline_save(const Timeline *timeline, const char *path, Buf *error);

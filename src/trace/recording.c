@@ -1,5 +1,7 @@
 #include "trace/recording.h"
 
+#include "base/overwrite.h"
+
 #include <endian.h>
 #include <errno.h>
 #include <string.h>
@@ -11,7 +13,7 @@ enum {
 };
 
 /* The high bit and the line endings show up a transfer that took the file for text. */
-static const uint8_t MAGIC[MAGIC_BYTES] = {0x89, 'L', 'O', 'O', 'P', '\r', '\n', 0x1A};
+static const char MAGIC[MAGIC_BYTES + 1] = "\x89LOOP\r\n\x1A";
 
 /* A number with a checksum of its own, so that damage to a version is not taken for a newer one,
  * nor damage to a length for a file cut short. */
@@ -40,6 +42,10 @@ static bool is_intact(Checked number) {
 
 bool recording_has_magic(const void *bytes, size_t len) {
     return len >= MAGIC_BYTES && memcmp(bytes, MAGIC, MAGIC_BYTES) == 0;
+}
+
+int recording_check_overwrite(const char *path, Buf *error) {
+    return overwrite_check(path, &(OverwriteKind){.name = "a recording", .opening = MAGIC}, error);
 }
 
 void recording_write_header(FILE *stream) {

@@ -12,6 +12,9 @@
 /* Whether these first bytes of a file are a recording's. */
 bool recording_has_magic(const void *bytes, size_t len);
 
+/* Returns -1 with the reason in `error` if `path` leads to a file of another kind; otherwise 0. */
+int recording_check_overwrite(const char *path, Buf *error);
+
 /* The caller checks the stream for errors once it has written everything. */
 void recording_write_header(FILE *stream);
 void recording_write(FILE *stream, const void *records, size_t len);

@@ -119,6 +119,85 @@ test('a failed save leaves the old file as it was', () => {
   assert.deepEqual(fs.readdirSync(cwd).sort(), ['app.js', 'app.loop', 'ran']);
 });
 
+test('a file that is no recording is not overwritten, whatever its name', () => {
+  const cwd = scratch({ 'app.js': '1', 'text.loop': 'mine' });
+  fs.symlinkSync('app.js', path.join(cwd, 'link.loop'));
+  const code = 'require("fs").writeFileSync("made.loop", "mine")';
+  for (const [out, kept] of [
+    ['app.js', '1'],
+    ['link.loop', '1'],
+    ['text.loop', 'mine'],
+    ['made.loop', 'mine'],
+  ]) {
+    const { status, stderr } = loopscope(['record', '-e', code, '-o', out], { cwd });
+    assert.equal(status, 2);
+    assert.match(stderr, /is not a recording, so it will not be overwritten/);
+    assert.equal(fs.readFileSync(path.join(cwd, out), 'utf8'), kept);
+  }
+});
+
+test('a recording that cannot be read to its end does not replace itself', () => {
+  const cwd = scratch();
+  const big = 'for (let i = 0; i < 3000; i++) console.log("x".repeat(999))';
+  assert.equal(loopscope(['record', '-e', big, '-o', 'big.loop'], { cwd }).status, 0);
+  const bytes = fs.readFileSync(path.join(cwd, 'big.loop'));
+  const env = { ...process.env, TMPDIR: path.join(cwd, 'missing') };
+  const { status, stderr } = loopscope(['record', 'big.loop', '-o', './big.loop'], { cwd, env });
+  assert.equal(status, 2);
+  assert.match(stderr, /big\.loop is kept as it was/);
+  assert.ok(bytes.equals(fs.readFileSync(path.join(cwd, 'big.loop'))));
+});
+
+const UNLOADED = {
+  'missing.js': 'process.on("exit", () => console.log("bye")); require("./nowhere")',
+  'late.js': 'setTimeout(() => require("no-such-package"))',
+  'missing.mjs': 'import "./nowhere.js"',
+  'dynamic.mjs': 'await import("./nowhere.js")',
+  'builtin.js': 'require("node:nowhere")',
+  'unparsed.js': 'let x = ;',
+  'unparsed.mjs': 'let x = ;',
+  'requires.js': 'require("./unparsed.js")',
+  'imports.mjs': 'import "./unparsed.mjs"',
+  'unexported.mjs': 'import { nothing } from "node:fs"',
+};
+for (const host of [[], ['--node'], ['--browser']]) {
+  const skip = host[0] === '--node' && parseInt(process.versions.node) < 20;
+
+  test(`a script that cannot load its code keeps a good recording ${host}`, { skip }, () => {
+    const { bytes } = recorded();
+    const cwd = scratch({ ...UNLOADED, 'good.loop': bytes });
+    for (const name of Object.keys(UNLOADED)) {
+      const { status, stderr } = loopscope(['record', ...host, name, '-o', 'good.loop'], { cwd });
+      assert.equal(status, 2, `${name}: ${stderr}`);
+      assert.match(stderr, /good\.loop is kept as it was/);
+      assert.ok(bytes.equals(fs.readFileSync(path.join(cwd, 'good.loop'))), name);
+    }
+  });
+
+  test(
+    `any other failure is recorded, as is that one where nothing is lost ${host}`,
+    { skip },
+    () => {
+      const cwd = scratch({ ...UNLOADED, 'json.js': 'JSON.parse("{")', 'eval.js': 'eval("{")' });
+      for (const name of ['late.js', 'missing.js', 'json.js', 'eval.js', 'json.js']) {
+        const { status, stderr } = loopscope(['record', ...host, name, '-o', 'a.loop'], { cwd });
+        assert.equal(status, 0, `${name}: ${stderr}`);
+        assert.equal(traceEvents(['a.loop'], { cwd })[0].file, name);
+      }
+    },
+  );
+}
+
+test('--until-fail keeps a good recording from a script that cannot load its code', () => {
+  const { cwd, bytes } = recorded();
+  const code = 'process.on("exit", () => console.log("bye")); require("http")';
+  const args = ['record', '-e', code, '--until-fail', '2', '-o', 'app.loop'];
+  const { status, stderr } = loopscope(args, { cwd });
+  assert.equal(status, 2);
+  assert.match(stderr, /http.*--node[^]*app\.loop is kept/);
+  assert.ok(bytes.equals(fs.readFileSync(path.join(cwd, 'app.loop'))));
+});
+
 test('--until-fail names what the built-in loop lacks, and checks both files first', () => {
   const cwd = scratch({ 'b.pass.loop/kept': '' });
   const hunt = (out) =>

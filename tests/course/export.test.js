@@ -181,7 +181,8 @@ test('an endless script gives a valid file, cut at the limit', () => {
 });
 
 test('what cannot be done is refused, and the old file stays', () => {
-  const old = path.join(scratch({ 'old.svg': 'old' }), 'old.svg');
+  const picture = exported('svg', '-e', '1');
+  const old = path.join(scratch({ 'old.svg': picture }), 'old.svg');
   for (const [args, message] of [
     [['-o', 'x.gif'], /\.html, \.svg, \.cast or \.json/],
     [['-o', 'x.cast', '--at', '2'], /must end in \.svg/],
@@ -194,16 +195,47 @@ test('what cannot be done is refused, and the old file stays', () => {
     assert.equal(status, 2);
     assert.match(stderr, message);
   }
-  assert.equal(fs.readFileSync(old, 'utf8'), 'old');
+  assert.equal(fs.readFileSync(old, 'utf8'), picture);
 });
 
-test('a JSON file of another kind is not overwritten', () => {
-  const cwd = scratch({ 'package.json': '{}' });
-  const { status, stderr } = loopscope(['export', example, '-o', 'package.json'], { cwd });
-  assert.equal(status, 2);
-  assert.match(stderr, /package\.json is not an exported trace/);
-  assert.equal(fs.readFileSync(path.join(cwd, 'package.json'), 'utf8'), '{}');
-});
+// Each starts as an export does.
+const OWN_FILES = {
+  html: '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Mine</title>\n',
+  svg: '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+  cast: '{"version":2,"width":80,"height":24,"env":{"TERM":"xterm-256color"}}\n[0.000,"o","$ "]\n',
+  json: '{"displayTimeUnit":"ms","traceEvents":[\n]}\n',
+};
+for (const [extension, own] of Object.entries(OWN_FILES)) {
+  const name = `out.${extension}`;
+
+  test(`someone's own .${extension} is not overwritten`, () => {
+    const cwd = scratch({ [name]: own });
+    fs.symlinkSync(name, path.join(cwd, `link.${extension}`));
+    const made = `made.${extension}`;
+    const code = `require('fs').copyFileSync('${name}', '${made}')`;
+    for (const out of [name, `link.${extension}`, made]) {
+      assert.ok(!fs.existsSync(path.join(cwd, made)), 'the script ran before the refusal');
+      const { status, stderr } = loopscope(['export', '-e', code, '-o', out], { cwd });
+      assert.equal(status, 2);
+      assert.ok(stderr.includes(`${out} is not an exported trace`), stderr);
+      assert.equal(fs.readFileSync(path.join(cwd, out), 'utf8'), own);
+    }
+  });
+
+  test(`an earlier .${extension} export is replaced, whichever release wrote it`, () => {
+    const released = fs.readFileSync(
+      path.join(root, 'tests', 'recordings', `v1-export-${extension}`),
+    );
+    const cwd = scratch({ [name]: released });
+    for (const word of ['first', 'second']) {
+      const { status, stderr } = loopscope(['export', '-e', `console.log('${word}')`, '-o', name], {
+        cwd,
+      });
+      assert.equal(status, 0, stderr);
+      assert.match(fs.readFileSync(path.join(cwd, name), 'utf8'), new RegExp(word));
+    }
+  });
+}
 
 test('a script that fails is exported, and that is reported', () => {
   const { status, stderr } = loopscope([

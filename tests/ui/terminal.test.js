@@ -318,6 +318,23 @@ test('what the editor made of a snippet is kept, even if it does not parse', asy
   await term.sees(/Your own code[^]*log\(@\)[^]*SyntaxError/);
 });
 
+test('what an editor saved before it failed is not deleted', async (t) => {
+  const files = { edit: 'echo "// mine" >> "$1"; exit 1' };
+  const term = terminal(t, `TMPDIR=. EDITOR='sh edit' $L -e 1`, files);
+  await term.sees(/step 0\/[1-9]/);
+  term.press('e');
+  await term.sees(/saved is in[^]*loopscope-\w+\.js/);
+  const [name] = /loopscope-\w+\.js/.exec(term.screen());
+  assert.equal(fs.readFileSync(path.join(term.folder, name), 'utf8'), '1// mine\n');
+});
+
+test('saving refuses a file that is no recording', async (t) => {
+  const term = terminal(t, '$L a.js', { 'a.js': '1', 'a.loop': 'mine' });
+  await term.sees(/step 0\/[1-9]/);
+  term.press('s', 'Enter');
+  await term.sees(/a\.loop is not a recording/);
+});
+
 test('after an example has been watched to its end, the list offers the next', async (t) => {
   const term = terminal(t, '$L');
   await term.sees(/▶ 1-/);

@@ -1,6 +1,7 @@
 #include "ui/export/export.h"
 
 #include "base/mem.h"
+#include "base/overwrite.h"
 #include "base/save.h"
 #include "ui/export/formats.h"
 #include "ui/lesson/lesson.h"
@@ -8,24 +9,34 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/param.h>
-#include <sys/stat.h>
+
+/* The openings and marks are those of every release's exports, so the writers must keep to them. */
+static const struct {
+    const char *extension, *opening, *mark;
+} FORMATS[] = {
+    [EXPORT_HTML] = {".html", "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
+                     "</aside>\n<script id=\"frames\" type=\"application/json\">[["},
+    [EXPORT_SVG] = {".svg", "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"",
+                    "font-variant-ligatures:none;white-space:pre;stroke-width:0}path.L{fill:none}"},
+    [EXPORT_CAST] = {".cast", "{\"version\":2,\"width\":",
+                     "}}\n[0.000,\"o\",\"\\u001B[0m\\u001B[?25l\\u001B[2J\\u001B[H"},
+    [EXPORT_PERFETTO] = {".json",
+                         "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,"
+                         "\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
+                         NULL},
+};
 
 ExportFormat export_format_of(const char *path) {
-    static const char *const extensions[] = {[EXPORT_HTML] = ".html",
-                                             [EXPORT_SVG] = ".svg",
-                                             [EXPORT_CAST] = ".cast",
-                                             [EXPORT_PERFETTO] = ".json"};
     const char *extension = strrchr(path, '.');
-    for (size_t format = EXPORT_HTML; extension && format < COUNT_OF(extensions); format++)
-        if (strcasecmp(extension, extensions[format]) == 0)
+    for (size_t format = EXPORT_HTML; extension && format < COUNT_OF(FORMATS); format++)
+        if (strcasecmp(extension, FORMATS[format].extension) == 0)
             return (ExportFormat)format;
     return EXPORT_NONE;
 }
 
-bool export_would_clobber(const char *path) {
-    struct stat status;
-    return export_format_of(path) == EXPORT_PERFETTO && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode) && status.st_size > 0 && !perfetto_wrote(path);
+int export_check_overwrite(const char *path, ExportFormat format, Buf *error) {
+    OverwriteKind kind = {"an exported trace", FORMATS[format].opening, FORMATS[format].mark};
+    return overwrite_check(path, &kind, error);
 }
 
 static ExportStatus settle_range(ExportOptions *options, const Steps *steps, Buf *message) {
@@ -67,7 +78,8 @@ ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOp
     steps_update(steps, TIMELINE_NEVER);
     ExportStatus status = settle_range(&options, steps, message);
     Save save;
-    if (status != EXPORT_FAILED && save_begin(&save, path, message) == 0) {
+    if (status != EXPORT_FAILED && export_check_overwrite(path, options.format, message) == 0 &&
+        save_begin(&save, path, message) == 0) {
         write_format(save.stream, steps, notes, &options);
         if (save_commit(&save, message) != 0)
             status = EXPORT_FAILED;

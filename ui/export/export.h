@@ -35,8 +35,9 @@ typedef enum {
 
 /* The format that the extension of `path` names. */
 ExportFormat export_format_of(const char *path);
-/* Whether writing to `path` would replace some other JSON file, such as package.json. */
-bool export_would_clobber(const char *path);
+/* Returns -1 with the reason in `error` if `path` leads to a file that is no export in this format,
+ * such as package.json or someone's own page; otherwise 0. export_write() checks this too. */
+int export_check_overwrite(const char *path, ExportFormat format, Buf *error);
 /* Unless it returns EXPORT_OK, `message` says why. After EXPORT_FAILED `path` is as it was. */
 ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOptions options,
                           const char *path, Buf *message);

@@ -17,5 +17,3 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
 void svg_write_for_page(FILE *out, const Film *film);
 /* Writes any bytes as the text of an element or a quoted attribute, in XML or HTML. */
 void svg_write_text(FILE *out, const char *text);
-/* Whether the file starts as perfetto_write() starts one. */
-bool perfetto_wrote(const char *path);

@@ -25,8 +25,6 @@ enum {
     TICK_NS = 10,
 };
 
-static const char OPENING[] = "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n";
-
 typedef struct {
     FILE *out;
     const Timeline *timeline;
@@ -206,7 +204,7 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
     writer.first = options->from_step ? steps_get(steps, options->from_step - 1).position : 0;
     writer.end = steps_get(steps, options->to_step).position;
 
-    fputs(OPENING, out);
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", out);
     fputs("{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
           out);
     emit(&writer, 'M', TRACK_PHASES,
@@ -230,13 +228,4 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
     json_decref(writer.open[TRACK_PHASES]);
     json_decref(writer.open[TRACK_STACK]);
     buf_done(&writer.text);
-}
-
-bool perfetto_wrote(const char *path) {
-    char start[sizeof OPENING];
-    FILE *file = fopen(path, "re");
-    bool ours = file && fgets(start, sizeof start, file) && strcmp(start, OPENING) == 0;
-    if (file)
-        fclose(file);
-    return ours;
 }

@@ -1,18 +1,34 @@
 /* Editing the script, and saving a recording. */
 #include "ui/session/internal.h"
 
+#include "base/mem.h"
+#include "trace/recording.h"
+
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char RECORDING_SUFFIX[] = ".loop";
 
+static bool holds_other_script(const char *path, const RunOptions *options) {
+    Buf text = {0};
+    bool other = buf_read_file(&text, path, options->source_len) != -ENOENT &&
+                 (text.len != options->source_len ||
+                  memcmp(buf_text(&text), options->source, text.len) != 0);
+    buf_done(&text);
+    return other;
+}
+
 void session_drop_edited_copy(Session *session) {
-    if (session->edited_copy)
-        unlink(session->edited_copy);
-    free(session->edited_copy);
+    char *path = session->edited_copy;
+    if (path && holds_other_script(path, &session->config.run))
+        buf_printf(&session->message, " What was saved is in %s", path);
+    else if (path)
+        unlink(path);
+    free(path);
     session->edited_copy = NULL;
 }
 
@@ -29,10 +45,15 @@ static int make_edited_copy(Session *session) {
         buf_done(&path);
         return -1;
     }
-    session->edited_copy = buf_take(&path);
     const RunOptions *options = &session->config.run;
-    ssize_t written = write(fd, options->source, options->source_len);
-    return close(fd) == 0 && written == (ssize_t)options->source_len ? 0 : -1;
+    FILE *file = mem_check(fdopen(fd, "w"));
+    bool written = fwrite(options->source, 1, options->source_len, file) == options->source_len;
+    if (fclose(file) == 0 && written)
+        session->edited_copy = buf_take(&path);
+    else
+        unlink(path.data);
+    buf_done(&path);
+    return session->edited_copy ? 0 : -1;
 }
 
 void session_edit(Session *session) {
@@ -53,7 +74,6 @@ void session_edit(Session *session) {
                            strcmp(shown, options->path) == 0 ? site.line : 0);
     } else {
         session_say(session, "Cannot make a file to edit: %s.", strerror(errno));
-        session_drop_edited_copy(session);
     }
 }
 
@@ -114,9 +134,14 @@ static void on_path(void *context, Session *session, const char *text) {
     const char *suffix = strrchr(text, '.');
     if (!suffix || strcmp(suffix, RECORDING_SUFFIX) != 0)
         buf_puts(path, RECORDING_SUFFIX);
+    if (recording_check_overwrite(path->data, &session->message) < 0)
+        return;
     if (access(path->data, F_OK) == 0)
-        session_ask(session, "That file exists. Replace it, and any notes in it? (y/n)", "",
-                    on_overwrite, NULL);
+        session_ask(session,
+                    timeline_is_cut(session->timeline)
+                        ? "That file exists. Replace it with this trace, which is cut off? (y/n)"
+                        : "That file exists. Replace it, and any notes in it? (y/n)",
+                    "", on_overwrite, NULL);
     else
         save(session);
 }
@@ -124,6 +149,10 @@ static void on_path(void *context, Session *session, const char *text) {
 void session_save(Session *session) {
     Buf *path = &session->save_path;
     const char *script = session->config.run.path;
+    if (session->is_recording && !timeline_finish(session->timeline)) {
+        session_say(session, "The recording is still being read, so a copy would lack its end.");
+        return;
+    }
     if (!path->len && session->is_recording) {
         buf_puts(path, script);
     } else if (!path->len) {

@@ -150,6 +150,7 @@ TraceSite session_shown_site(Session *session);
 /* files.c */
 void session_edit(Session *session);
 void session_save(Session *session);
+/* Deletes the temporary file, unless it holds edits that were not taken in. */
 void session_drop_edited_copy(Session *session);
 
 /* help.c, why.c, diff.c and explore.c */

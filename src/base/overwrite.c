@@ -1,0 +1,31 @@
+#include "base/overwrite.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    /* A mark is looked for this far in, which is several times the longest export that has one. */
+    MARK_WITHIN_BYTES = 256 << 20
+};
+
+int overwrite_check(const char *path, const OverwriteKind *kind, Buf *error) {
+    struct stat status;
+    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return 0;
+    size_t opening_len = strlen(kind->opening);
+    Buf old = {0};
+    int outcome = buf_read_file(&old, path, kind->mark ? MARK_WITHIN_BYTES : opening_len);
+    bool ours = strncmp(buf_text(&old), kind->opening, opening_len) == 0 &&
+                (!kind->mark || strstr(buf_text(&old), kind->mark));
+    buf_done(&old);
+    if (ours)
+        return 0;
+    if (outcome < 0 && outcome != -EFBIG)
+        buf_printf(error, "%s cannot be read (%s)", path, strerror(-outcome));
+    else
+        buf_printf(error, "%s is not %s", path, kind->name);
+    buf_puts(error, ", so it will not be overwritten");
+    return -1;
+}
