@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(loopscope VERSION 0.1.0 LANGUAGES C CXX
+project(loopscope VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Watch the JavaScript event loop at work")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -39,10 +39,16 @@ find_library(UNISTRING_LIBRARY unistring REQUIRED)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_search_module(MOZJS REQUIRED IMPORTED_TARGET mozjs-128 mozjs-102)
+pkg_search_module(MOZJS IMPORTED_TARGET mozjs-128 mozjs-102)
+if(MOZJS_FOUND)
+  enable_language(CXX)
+endif()
 
-foreach(folder base trace builtin probe timeline words playback narrate notes order findings report
-               run explore)
+# The built-in loop and the probe, laid out in the build as they are once installed.
+set(PRODUCERS_FOLDER ${PROJECT_BINARY_DIR}/lib/loopscope)
+
+foreach(folder base platform storage trace door builtin probe timeline words playback narrate notes
+               order findings report run explore)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(ui)

@@ -1,7 +1,7 @@
 # loopscope_embed(TARGET SYMBOL DIRECTORY PATTERN...)
 #
 # Builds the matching files below DIRECTORY into TARGET as `const Embedded SYMBOL[]`, sorted by
-# name. See src/base/embedded.h.
+# name. See src/platform/embedded.h.
 function(loopscope_embed target symbol directory)
   list(TRANSFORM ARGN PREPEND ${directory}/ OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS ${patterns})
@@ -17,7 +17,7 @@ function(loopscope_embed target symbol directory)
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
-       "#include \"base/embedded.h\"\n${blobs}const Embedded ${symbol}[] = {\n${rows}    {0},\n};\n")
+       "#include \"platform/embedded.h\"\n${blobs}const Embedded ${symbol}[] = {\n${rows}    {0},\n};\n")
   # The assembler reads the files, which link-time optimisation would hide from the build.
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}"
                               COMPILE_OPTIONS -fno-lto)

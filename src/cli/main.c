@@ -1,7 +1,6 @@
-#include "cli/host.h"
 #include "cli/manual.h"
 #include "cli/prepare.h"
-#include "run/job.h"
+#include "door/door.h"
 #include "trace/recording.h"
 
 #include <fcntl.h>
@@ -65,8 +64,8 @@ static int act(CommandLine *line) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 4 && strcmp(argv[1], JOB_HOST_FLAG) == 0)
-        return host_main(argv[2], argv[3]);
+    if (argc == 4 && strcmp(argv[1], DOOR_FAILURE_FLAG) == 0)
+        return door_tell(argv[2], DOOR_FAILED, getppid(), argv[3]) < 0;
     open_standard_descriptors();
     /* A file-size limit should be an error that we can report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);

@@ -3,11 +3,11 @@
 #include "trace/schedule.h"
 #include "ui/lesson/lesson.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     MAX_SCREEN_SIDE = 500
@@ -223,11 +223,12 @@ static int read_notes(Prepared *prepared, const char *path) {
 
 int prepare_args(Prepared *prepared, const CommandLine *line) {
     const Given *given = &line->given;
-    *prepared = (Prepared){.args = given->args, .self_path = realpath("/proc/self/exe", NULL)};
+    *prepared = (Prepared){.args = given->args};
     CliArgs *args = &prepared->args;
     args->run.self_path = prepared->self_path;
-    if (!prepared->self_path)
-        return cli_fail("cannot find this program through /proc: %s", strerror(errno));
+    int status = uv_exepath(prepared->self_path, &(size_t){sizeof prepared->self_path});
+    if (status < 0)
+        return cli_fail("cannot find this program's own file: %s", uv_strerror(status));
     if (choose_host(args, given) != 0 || choose_screen(args, given) != 0 ||
         check_schedule(args->run.schedule) != 0)
         return CLI_USAGE;
@@ -243,5 +244,4 @@ void prepare_done(Prepared *prepared) {
     buf_done(&prepared->piped_script);
     notes_header_done(&prepared->header);
     free(prepared->notes);
-    free(prepared->self_path);
 }

@@ -5,12 +5,14 @@
 #include "cli/parse.h"
 #include "notes/notes.h"
 
+#include <limits.h>
+
 typedef struct {
     CliArgs args;
     Buf piped_script;
     NotesHeader header;
     char *notes;
-    char *self_path;
+    char self_path[PATH_MAX];
 } Prepared;
 
 /* Returns 0, or CLI_USAGE with the reason printed. Call prepare_done() either way. */

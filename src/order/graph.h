@@ -5,7 +5,7 @@
  * starts: the main script or a macrotask. The ticks and microtasks that follow are its *drain*. */
 #pragma once
 
-#include "base/spool.h"
+#include "storage/spool.h"
 #include "timeline/timeline.h"
 
 enum {

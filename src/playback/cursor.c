@@ -3,8 +3,8 @@
 #include "playback/state.h"
 
 #include "base/mem.h"
-#include "base/spool.h"
 #include "playback/fold.h"
+#include "storage/spool.h"
 
 #include <assert.h>
 #include <stdlib.h>

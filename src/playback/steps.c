@@ -4,8 +4,8 @@
 #include "playback/steps.h"
 
 #include "base/mem.h"
-#include "base/spool.h"
 #include "playback/steps_scanner.h"
+#include "storage/spool.h"
 
 #include <stdlib.h>
 

@@ -1,1 +1,5 @@
-loopscope_library(run USES timeline PkgConfig::UV)
+loopscope_library(run USES timeline door PkgConfig::UV)
+
+file(RELATIVE_PATH installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/loopscope)
+target_compile_definitions(run PRIVATE INSTALLED_FOLDER="${installed}"
+                           HAS_BUILTIN_LOOP=$<TARGET_EXISTS:loopscope-builtin>)

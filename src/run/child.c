@@ -1,9 +1,8 @@
 #include "run/child.h"
 
 #include "base/mem.h"
+#include "platform/platform.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,15 +107,6 @@ static uv_stdio_container_t inherit_if(bool wanted, int fd) {
     return (uv_stdio_container_t){.flags = wanted ? UV_INHERIT_FD : UV_IGNORE, .data.fd = fd};
 }
 
-/* The child holds the read end of a pipe that only we can write to. When that end closes, as it
- * does even if we are killed, the kernel raises the pipe's I/O signal, which we make a SIGKILL for
- * the whole group. Unlike PR_SET_PDEATHSIG this reaches the node that npm started. */
-static void arm_lifeline(int read_fd, pid_t group) {
-    fcntl(read_fd, F_SETOWN, -group);
-    fcntl(read_fd, F_SETSIG, SIGKILL);
-    fcntl(read_fd, F_SETFL, O_ASYNC);
-}
-
 static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
                          const RunOptions *options, int stderr_fd, int lifeline_fd) {
     /* The lifeline keeps its number, so that it covers no descriptor that we inherited. */
@@ -129,9 +119,9 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     /* Detached, it leads a group, and can read our terminal without being stopped for it. */
     uv_process_options_t process_options = {
         .exit_cb = on_process_exit,
-        .file = launch->argv[0],
-        .args = launch->argv,
-        .env = make_environment(launch->env),
+        .file = launch->argv.items[0],
+        .args = launch->argv.items,
+        .env = make_environment(launch->env.items),
         .flags = UV_PROCESS_DETACHED,
         .stdio_count = count,
         .stdio = stdio,
@@ -142,7 +132,7 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     child->process.data = child;
     child->open_handles++;
     if (status == 0)
-        arm_lifeline(lifeline_fd, child->process.pid);
+        platform_arm_lifeline(lifeline_fd, child->process.pid);
     return status;
 }
 
@@ -150,8 +140,11 @@ Child *child_spawn(uv_loop_t *loop, const Launch *launch, const RunOptions *opti
                    ChildOnExit *on_exit, void *context, Buf *error) {
     int lifeline[2] = {-1, -1};
     int errors[2];
-    if (pipe2(lifeline, O_CLOEXEC) < 0 || pipe2(errors, O_CLOEXEC) < 0) {
-        buf_printf(error, "cannot start %s: %s", launch->argv[0], strerror(errno));
+    int status = uv_pipe(lifeline, 0, 0);
+    if (status == 0)
+        status = uv_pipe(errors, 0, 0);
+    if (status < 0) {
+        buf_printf(error, "cannot start %s: %s", launch->argv.items[0], uv_strerror(status));
         close(lifeline[0]);
         close(lifeline[1]);
         return NULL;
@@ -164,12 +157,12 @@ Child *child_spawn(uv_loop_t *loop, const Launch *launch, const RunOptions *opti
     child->open_handles++;
     uv_poll_start(&child->stderr_poll, UV_READABLE, on_stderr);
 
-    int status = start_process(child, loop, launch, options, errors[1], lifeline[0]);
+    status = start_process(child, loop, launch, options, errors[1], lifeline[0]);
     close(errors[1]);
     close(lifeline[0]);
     if (status == 0)
         return child;
-    buf_printf(error, "cannot start %s: %s", launch->argv[0], uv_strerror(status));
+    buf_printf(error, "cannot start %s: %s", launch->argv.items[0], uv_strerror(status));
     child->exited = true;
     child_free(child);
     return NULL;
@@ -185,11 +178,7 @@ const ChildExit *child_exit(const Child *child) {
 }
 
 uint64_t child_cpu_ms(const Child *child) {
-    clockid_t clock = 0;
-    struct timespec used;
-    if (clock_getcpuclockid(child->process.pid, &clock) != 0 || clock_gettime(clock, &used) < 0)
-        return 0;
-    return (uint64_t)used.tv_sec * 1000 + (uint64_t)used.tv_nsec / 1000000;
+    return platform_cpu_ms(child->process.pid);
 }
 
 void child_free(Child *child) {

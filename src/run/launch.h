@@ -2,24 +2,42 @@
 #pragma once
 
 #include "base/buf.h"
+#include "door/door.h"
 #include "run/options.h"
+
+/* A list of allocated strings, ended by NULL. All zeros is an empty one, with no `items`. */
+typedef struct {
+    char **items;
+    size_t count;
+    size_t capacity;
+} LaunchWords;
 
 typedef struct Launch Launch;
 
 struct Launch {
-    char **argv; /* ended by NULL, each one allocated; argv[0] is looked up on PATH */
-    char **env;  /* likewise: "NAME=value" to set on top of our own environment; may be NULL */
-    /* Optional. Called once the child has exited and its ring is read: appends a sentence for the
-     * finish event. `attached` is whether any process took the ring, and `complaint` the end of the
-     * child's stderr, if that was not passed through. Returns -1 if the run is of no use. */
-    int (*conclude)(Launch *launch, bool attached, const char *complaint, Buf *remark);
+    const char *producer; /* what to call it: "the built-in loop" */
+    LaunchWords argv;     /* the first is looked up on PATH */
+    LaunchWords env;      /* "NAME=value", to set on top of our own environment */
+    int job_fd;           /* handed to the producer with its ring; or -1 */
+    /* Optional. Called with each call at the door, and whether it was given the ring. */
+    void (*hear)(Launch *launch, const DoorCall *call, bool admitted);
+    /* Called once the child has exited and its ring is read: appends a sentence for the finish
+     * event. `attached` is whether any process took the ring, without which the run is of no use,
+     * and `complaint` the end of the child's stderr, if that was not passed through. */
+    void (*conclude)(Launch *launch, bool attached, const char *complaint, Buf *remark);
     /* Optional. Releases `context`. */
     void (*release)(Launch *launch);
     void *context;
 };
 
-/* Each fills a zeroed `launch` and returns 0, or -1 with one line in `error`. `ring_address` is
- * what the producer passes to trace_writer_attach(), from any process of the same user. */
-int launch_builtin(Launch *launch, const RunOptions *options, const char *ring_address, Buf *error);
-int launch_node(Launch *launch, const RunOptions *options, const char *ring_address, Buf *error);
+/* Each fills a `launch` from launch_init() and returns 0, or -1 with one line in `error`. `address`
+ * is that of the door. */
+int launch_builtin(Launch *launch, const RunOptions *options, const char *address, Buf *error);
+int launch_node(Launch *launch, const RunOptions *options, const char *address, Buf *error);
+
+void launch_init(Launch *launch);
 void launch_done(Launch *launch);
+void launch_add(LaunchWords *words, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The path of a file that is installed with loopscope, which the caller frees; or NULL, with the
+ * folder where it should be appended to `folder`. */
+char *launch_find(const RunOptions *options, const char *name, Buf *folder);

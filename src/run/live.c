@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "run/child.h"
 #include "run/intake.h"
+#include "run/porter.h"
 #include "trace/ring.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <unistd.h>
 
 enum {
     /* Some 100,000 events: how far a held program can get ahead. */
@@ -29,13 +31,14 @@ enum {
 struct Live {
     LIST_ENTRY(Live) link;
     Launch launch;
-    RingReader *ring;
+    Porter *porter;
+    RingReader *ring; /* NULL until the producer comes for it */
     Child *child;
     Intake intake;
     RunObserver *observer;
     void *context;
 
-    uv_poll_t doorbell;
+    uv_poll_t doorbell; /* only with the ring */
     uv_idle_t busy;
     uv_timer_t nap;
     uv_timer_t deadline; /* the time limit, or the end of the grace after a stop */
@@ -83,12 +86,41 @@ static void on_doorbell(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
     Live *live = poll->data;
-    ring_reader_wake(live->ring);
+    if (!ring_reader_wake(live->ring))
+        uv_poll_stop(poll);
     read_soon(live);
 }
 
+static bool give_ring(Live *live, int socket) {
+    int memory_fd = -1;
+    size_t capacity = live->may_hold ? VIRTUAL_RING_BYTES : REAL_RING_BYTES;
+    live->ring = ring_reader_new(capacity, socket, &memory_fd);
+    read_soon(live);
+    if (!live->ring) {
+        intake_finish(&live->intake, (TraceEvent){.reason = REASON_FAULT},
+                      "cannot make the ring buffer: %s", strerror(errno));
+        return false;
+    }
+    door_answer(socket, memory_fd, live->launch.job_fd);
+    close(memory_fd);
+    uv_poll_init(live->busy.loop, &live->doorbell, socket);
+    live->doorbell.data = live;
+    uv_poll_start(&live->doorbell, UV_READABLE, on_doorbell);
+    return true;
+}
+
+static bool on_call(void *context, const DoorCall *call, int socket) {
+    Live *live = context;
+    bool admitted = call->purpose == DOOR_RING && !live->ring && give_ring(live, socket);
+    if (live->launch.hear)
+        live->launch.hear(&live->launch, call, admitted);
+    return admitted;
+}
+
 static void on_child_exit(void *context) {
-    read_soon(context);
+    Live *live = context;
+    porter_catch_up(live->porter);
+    read_soon(live);
 }
 
 static void on_time_limit(uv_timer_t *timer);
@@ -145,8 +177,13 @@ static void finish_after_exit(Live *live, const ChildExit *exit) {
     TraceEvent finish = {.code = (uint32_t)exit->code, .signal = (uint32_t)exit->signal};
     Launch *launch = &live->launch;
     Buf remark = {0};
-    bool attached = ring_reader_attached(live->ring);
-    if (launch->conclude && launch->conclude(launch, attached, exit->complaint, &remark) < 0)
+    const char *stranger = porter_stranger(live->porter);
+    if (stranger && !live->ring)
+        buf_printf(&remark, "%s is version %s, and loopscope is %s; install loopscope again",
+                   launch->producer, stranger, door_version());
+    else
+        launch->conclude(launch, live->ring != NULL, exit->complaint, &remark);
+    if (!live->ring)
         finish.reason = REASON_FAULT;
     if (live->stopping) {
         finish.reason = REASON_STOPPED;
@@ -161,7 +198,7 @@ static int read_pieces(Live *live) {
     int count = 0;
     for (; count < PIECES_PER_BATCH && !is_held(live) && !is_finished(live); count++) {
         const void *bytes = NULL;
-        ptrdiff_t len = ring_reader_peek(live->ring, &bytes);
+        ptrdiff_t len = live->ring ? ring_reader_peek(live->ring, &bytes) : 0;
         if (len < 0)
             intake_finish(&live->intake, (TraceEvent){.reason = REASON_FAULT},
                           "the program overwrote the ring buffer");
@@ -184,10 +221,9 @@ static void read_batch(Live *live) {
     int count = read_pieces(live);
     if (is_finished(live)) {
         child_signal(live->child, SIGKILL);
-        uv_poll_stop(&live->doorbell);
         uv_timer_stop(&live->deadline);
-    } else if (is_held(live)) {
-        /* Nothing to do until live_hold_at(). */
+    } else if (is_held(live) || !live->ring) {
+        /* Nothing to do until live_hold_at(), or a call at the door. */
     } else if (count == PIECES_PER_BATCH || (count == 0 && !ring_reader_sleep(live->ring))) {
         read_soon(live);
     } else if (count > 0) {
@@ -207,12 +243,10 @@ static void release(Live *live) {
 }
 
 static int start_child(Live *live, uv_loop_t *loop, const RunOptions *options, Buf *error) {
-    live->ring = ring_reader_new(live->may_hold ? VIRTUAL_RING_BYTES : REAL_RING_BYTES);
-    if (!live->ring) {
-        buf_printf(error, "cannot make the ring buffer: %s", strerror(errno));
+    live->porter = porter_open(loop, on_call, live, error);
+    if (!live->porter)
         return -1;
-    }
-    const char *address = ring_reader_address(live->ring);
+    const char *address = porter_address(live->porter);
     if ((options->host == HOST_NODE ? launch_node(&live->launch, options, address, error)
                                     : launch_builtin(&live->launch, options, address, error)) < 0)
         return -1;
@@ -230,16 +264,16 @@ Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
         .may_hold = options->host != HOST_NODE && options->clock == TRACE_CLOCK_VIRTUAL,
         .hold_at = TIMELINE_NEVER,
     };
+    launch_init(&live->launch);
     if (start_child(live, loop, options, error) < 0) {
+        porter_close(live->porter);
         release(live);
         return NULL;
     }
-    uv_poll_init(loop, &live->doorbell, ring_reader_fd(live->ring));
     uv_idle_init(loop, &live->busy);
     uv_timer_init(loop, &live->nap);
     uv_timer_init(loop, &live->deadline);
-    live->doorbell.data = live->busy.data = live->nap.data = live->deadline.data = live;
-    uv_poll_start(&live->doorbell, UV_READABLE, on_doorbell);
+    live->busy.data = live->nap.data = live->deadline.data = live;
     LIST_INSERT_HEAD(&all_live, live, link);
     read_soon(live);
     return live;
@@ -287,11 +321,13 @@ static void on_closed(uv_handle_t *handle) {
 }
 
 void live_free(Live *live) {
-    uv_handle_t *handles[] = {(uv_handle_t *)&live->doorbell, (uv_handle_t *)&live->busy,
-                              (uv_handle_t *)&live->nap, (uv_handle_t *)&live->deadline};
+    uv_handle_t *handles[] = {(uv_handle_t *)&live->busy, (uv_handle_t *)&live->nap,
+                              (uv_handle_t *)&live->deadline, (uv_handle_t *)&live->doorbell};
     LIST_REMOVE(live, link);
     child_free(live->child);
-    live->open_handles = COUNT_OF(handles);
-    for (size_t i = 0; i < COUNT_OF(handles); i++)
+    porter_close(live->porter);
+    size_t count = COUNT_OF(handles) - !live->ring;
+    live->open_handles = (int)count;
+    for (size_t i = 0; i < count; i++)
         uv_close(handles[i], on_closed);
 }

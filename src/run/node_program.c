@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     OLDEST_NODE = 20,
@@ -33,9 +34,10 @@ static int spawn_version(const char *program, int output_fd, pid_t *pid) {
 static int ask_version(const char *program, char answer[VERSION_BYTES]) {
     int ends[2];
     pid_t pid = 0;
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return errno;
-    int failure = spawn_version(program, ends[1], &pid);
+    int failure = -uv_pipe(ends, 0, 0);
+    if (failure)
+        return failure;
+    failure = spawn_version(program, ends[1], &pid);
     close(ends[1]);
     if (!failure) {
         struct pollfd readable = {.fd = ends[0], .events = POLLIN};

@@ -1,5 +1,6 @@
 #include "run/node_report.h"
 
+#include "base/mem.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -8,59 +9,49 @@
 enum {
     MAX_NAMED = 4,     /* the rest are counted: a test run can start hundreds */
     COMMAND_COLS = 48, /* enough to recognise a command by */
+    ANY_PROCESS = 0,
 };
 
-typedef struct {
-    long pid;
-    const char *text;
-    size_t len;
-} Line;
-
-/* Finds the next line that begins with `word`, and moves `*at` past it. */
-static bool next_line(const char **at, const char *word, Line *line) {
-    size_t word_len = strlen(word);
-    while (**at) {
-        const char *start = *at;
-        const char *end = strchrnul(start, '\n');
-        *at = *end ? end + 1 : end;
-        if (strncmp(start, word, word_len) != 0 || start[word_len] != ' ')
-            continue;
-        char *after_pid = NULL;
-        line->pid = strtol(start + word_len, &after_pid, 10);
-        line->text = after_pid < end ? after_pid + 1 : end;
-        line->len = (size_t)(end - line->text);
-        return true;
-    }
-    return false;
+void node_report_note(NodeReport *report, const DoorCall *call, bool admitted) {
+    report->calls =
+        mem_reserve(report->calls, &report->capacity, report->count + 1, sizeof *report->calls);
+    report->calls[report->count++] = *call;
+    if (admitted)
+        report->traced = call->pid;
 }
 
-static bool find_line(const char *report, const char *word, long pid, Line *line) {
-    while (next_line(&report, word, line)) {
-        if (line->pid == pid)
-            return true;
-    }
-    return false;
+void node_report_done(NodeReport *report) {
+    free(report->calls);
 }
 
-static void add_command(Buf *out, const Line *seen) {
+/* The text of the first such call, or NULL. */
+static const char *find(const NodeReport *report, DoorPurpose purpose, pid_t pid) {
+    for (size_t i = 0; i < report->count; i++) {
+        const DoorCall *call = &report->calls[i];
+        if (call->purpose == purpose && (pid == ANY_PROCESS || call->pid == pid))
+            return call->text;
+    }
+    return NULL;
+}
+
+static void add_command(Buf *out, const char *command) {
     buf_putc(out, '`');
-    text_add_clipped(out, seen->text, seen->len, COMMAND_COLS);
+    text_add_clipped(out, command, strlen(command), COMMAND_COLS);
     buf_putc(out, '`');
 }
 
-/* Appends `lead_in` and every process but one, if there are any. Returns how many there are. */
-static int add_others(Buf *out, const char *report, long except_pid, const char *lead_in) {
+/* Appends `lead_in` and every process but the traced one, if there are any. Returns how many. */
+static int add_others(Buf *out, const NodeReport *report, const char *lead_in) {
     int count = 0;
-    Line seen;
-    Line late;
-    for (const char *at = report; next_line(&at, "seen", &seen);) {
-        if (seen.pid == except_pid || ++count > MAX_NAMED)
+    for (const DoorCall *call = report->calls; call < report->calls + report->count; call++) {
+        if (call->purpose != DOOR_SEEN || call->pid == report->traced || ++count > MAX_NAMED)
             continue;
         buf_puts(out, count == 1 ? lead_in : ", ");
-        add_command(out, &seen);
-        if (find_line(report, "late", seen.pid, &late)) {
+        add_command(out, call->text);
+        const char *late = find(report, DOOR_RING, call->pid);
+        if (late) {
             buf_puts(out, " (which ran ");
-            text_add_safe(out, late.text, late.len);
+            text_add_safe(out, late, strlen(late));
             buf_puts(out, " later)");
         }
     }
@@ -69,30 +60,29 @@ static int add_others(Buf *out, const char *report, long except_pid, const char 
     return count;
 }
 
-bool node_report_add_failure(Buf *out, const char *report) {
-    Line failed;
-    if (!next_line(&report, "failed", &failed))
+bool node_report_add_failure(Buf *out, const NodeReport *report) {
+    const char *reason = find(report, DOOR_FAILED, ANY_PROCESS);
+    if (!reason)
         return false;
-    text_add_safe(out, failed.text, failed.len);
+    text_add_safe(out, reason, strlen(reason));
     buf_puts(out, "; name another with --node=PATH, or install loopscope again");
     return true;
 }
 
-void node_report_add_summary(Buf *out, const char *report) {
-    Line traced;
-    Line seen;
-    const char *at = report;
-    if (!next_line(&at, "traced", &traced) || !find_line(report, "seen", traced.pid, &seen)) {
+void node_report_add_summary(Buf *out, const NodeReport *report) {
+    const char *command = report->traced ? find(report, DOOR_SEEN, report->traced) : NULL;
+    if (!command) {
         buf_puts(out, "nothing was traced: ");
-        if (!add_others(out, report, 0, "no code outside node_modules ran in "))
+        if (!report->count || !add_others(out, report, "no code outside node_modules ran in "))
             buf_puts(out,
                      "the command started no node, or none that took the probe from NODE_OPTIONS");
         return;
     }
+    const char *file = find(report, DOOR_RING, report->traced);
     buf_puts(out, "traced ");
-    add_command(out, &seen);
-    buf_printf(out, " (pid %ld), the first process to run your code (", traced.pid);
-    text_add_safe(out, traced.text, traced.len);
+    add_command(out, command);
+    buf_printf(out, " (pid %d), the first process to run your code (", (int)report->traced);
+    text_add_safe(out, file, strlen(file));
     buf_putc(out, ')');
-    add_others(out, report, traced.pid, "; left out ");
+    add_others(out, report, "; left out ");
 }

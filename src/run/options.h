@@ -36,7 +36,7 @@ typedef struct {
     RunLimits limits;
     const char *notes; /* a notes record for the timeline to start with, or NULL */
 
-    const char *self_path; /* the loopscope binary, which also hosts the built-in loop */
+    const char *self_path; /* the loopscope binary, near which the producers are installed */
 } RunOptions;
 
 /* Each is well above real use. */

@@ -1,7 +1,7 @@
 /* What became of every task: the tables of tasks and runs that a timeline builds as events come. */
 #pragma once
 
-#include "base/spool.h"
+#include "storage/spool.h"
 #include "timeline/timeline.h"
 
 typedef struct {

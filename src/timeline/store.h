@@ -1,7 +1,7 @@
 /* The events of a timeline, kept encoded (some 9 bytes each) and reached by index. */
 #pragma once
 
-#include "base/spool.h"
+#include "storage/spool.h"
 #include "trace/event.h"
 
 typedef struct StoreCache StoreCache;

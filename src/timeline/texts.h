@@ -1,7 +1,7 @@
 /* The strings of a timeline, and the source of those that name a file. */
 #pragma once
 
-#include "base/spool.h"
+#include "storage/spool.h"
 #include "timeline/timeline.h"
 
 typedef struct {

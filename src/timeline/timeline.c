@@ -1,7 +1,7 @@
 #include "timeline/timeline.h"
 
 #include "base/mem.h"
-#include "base/save.h"
+#include "storage/save.h"
 #include "timeline/history.h"
 #include "timeline/store.h"
 #include "timeline/texts.h"

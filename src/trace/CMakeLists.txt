@@ -1,1 +1,1 @@
-loopscope_library(trace USES base ZLIB::ZLIB)
+loopscope_library(trace USES storage ZLIB::ZLIB)

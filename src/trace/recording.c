@@ -1,6 +1,6 @@
 #include "trace/recording.h"
 
-#include "base/overwrite.h"
+#include "storage/overwrite.h"
 
 #include <endian.h>
 #include <errno.h>

@@ -2,7 +2,6 @@
 
 #include "base/mem.h"
 #include "trace/codec.h"
-#include "trace/ring.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,10 +42,7 @@ static void write_to_ring(void *context, const void *bytes, size_t len) {
     writer->orphaned = !ring_write(writer->ring, bytes, len);
 }
 
-TraceWriter *trace_writer_attach(const char *address) {
-    RingWriter *ring = ring_writer_attach(address);
-    if (!ring)
-        return NULL;
+TraceWriter *trace_writer_on_ring(RingWriter *ring) {
     TraceWriter *writer = trace_writer_new(write_to_ring, NULL);
     writer->context = writer;
     writer->ring = ring;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/event.h"
+#include "trace/ring.h"
 
 typedef struct TraceWriter TraceWriter;
 
@@ -9,10 +10,9 @@ typedef struct TraceWriter TraceWriter;
 typedef void TraceSink(void *context, const void *bytes, size_t len);
 
 TraceWriter *trace_writer_new(TraceSink *sink, void *context);
-/* Becomes the producer of the ring at `address` (see ring.h). Returns NULL with errno set: EBUSY
- * if the ring has a producer already. A full ring makes trace_write() wait; once the reader has
+/* Writes to `ring`, which it then owns. A full ring makes trace_write() wait; once the reader has
  * gone, events are discarded and trace_writer_orphaned() says so. */
-TraceWriter *trace_writer_attach(const char *address);
+TraceWriter *trace_writer_on_ring(RingWriter *ring);
 void trace_writer_free(TraceWriter *writer);
 
 /* The id of a name or path, which is sent the first time it is seen. */

@@ -1,6 +1,6 @@
 /* Events a second from one process to another: through the ring, and with one write() an event on a
  * pipe. Both sides do their real work, encoding and decoding every event. */
-#include "trace/ring.h"
+#include "support/ring_pair.h"
 #include "trace/reader.h"
 #include "trace/writer.h"
 
@@ -45,11 +45,13 @@ static double finish(TraceReader *reader, uint32_t count, uint64_t start_ns) {
 }
 
 static double ring_rate(void) {
-    RingReader *ring = ring_reader_new(RING_BYTES);
+    RingPair pair = ring_pair(RING_BYTES);
+    RingReader *ring = pair.reader;
     TraceReader reader = {0};
     uint64_t start_ns = uv_hrtime();
     if (fork() == 0)
-        produce(trace_writer_attach(ring_reader_address(ring)), RING_EVENTS);
+        produce(trace_writer_on_ring(pair.writer), RING_EVENTS);
+    ring_writer_free(pair.writer);
     for (uint32_t count = 0; count < RING_EVENTS;) {
         const void *bytes = NULL;
         size_t len = (size_t)ring_reader_peek(ring, &bytes);

@@ -1,7 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
@@ -32,4 +32,30 @@ test('--node loads the installed probe, not the build’s', { skip: noProbe }, (
     addons.every((addon) => addon.startsWith(prefix)),
     addons,
   );
+});
+
+test('loopscope itself does not load the engine', () => {
+  assert.doesNotMatch(execFileSync('ldd', [binary], { encoding: 'utf8' }), /mozjs|stdc\+\+/);
+});
+
+test('a built-in loop that is missing, or of another version, is named in one line', () => {
+  const folder = scratch();
+  const program = path.join(folder, 'loopscope');
+  fs.cpSync(binary, program);
+  const assertRefused = (pattern) => {
+    const { status, stderr } = spawnSync(program, ['trace', '-e', '1'], { encoding: 'utf8' });
+    assert.match(stderr, pattern);
+    assert.equal(status, 2);
+  };
+  assertRefused(/^loopscope: the built-in loop is not in .*; install loopscope again\n$/);
+
+  const helper = 'lib/loopscope/loopscope-builtin';
+  const bytes = fs.readFileSync(path.join(path.dirname(binary), helper));
+  const version = /\d\S+\+\w+/.exec(spawnSync(path.join(path.dirname(binary), helper)).stderr)[0];
+  // A compiler may split the string, but not its first eight bytes.
+  const start = version.slice(0, 8);
+  for (let at; (at = bytes.indexOf(start)) >= 0;) bytes.write('9', at);
+  fs.mkdirSync(path.dirname(path.join(folder, helper)), { recursive: true });
+  fs.writeFileSync(path.join(folder, helper), bytes, { mode: 0o755 });
+  assertRefused(/^loopscope: the built-in loop is version 9.*, and loopscope is .*again\n$/);
 });

@@ -1,5 +1,6 @@
 add_library(fuzz_targets STATIC targets.c)
 target_link_libraries(fuzz_targets PUBLIC run report ui_view ui_export)
+target_include_directories(fuzz_targets PRIVATE ..)
 loopscope_sanitize(fuzz_targets)
 
 loopscope_unit_test(mutations USES fuzz_targets)

@@ -6,7 +6,7 @@
 #include "report/listing.h"
 #include "report/why.h"
 #include "run/replay.h"
-#include "trace/ring.h"
+#include "support/ring_pair.h"
 #include "ui/view/view.h"
 
 #include <stdlib.h>
@@ -101,22 +101,21 @@ uint32_t targets_recording(const uint8_t *bytes, size_t len) {
 }
 
 static Timeline *read_through_ring(const uint8_t *bytes, size_t len) {
-    RingReader *reader = ring_reader_new(RING_BYTES);
-    RingWriter *writer = ring_writer_attach(ring_reader_address(reader));
+    RingPair ring = ring_pair(RING_BYTES);
     Intake intake = {.timeline = timeline_new(), .fault_prefix = ""};
     for (size_t at = 0; at < len && !timeline_finish(intake.timeline); at += PIECE_BYTES) {
-        ring_write(writer, bytes + at, len - at < PIECE_BYTES ? len - at : PIECE_BYTES);
+        ring_write(ring.writer, bytes + at, len - at < PIECE_BYTES ? len - at : PIECE_BYTES);
         const void *piece = NULL;
-        for (ptrdiff_t got = 0; (got = ring_reader_peek(reader, &piece)) > 0;) {
+        for (ptrdiff_t got = 0; (got = ring_reader_peek(ring.reader, &piece)) > 0;) {
             trace_reader_feed(&intake.reader, piece, (size_t)got);
-            ring_reader_consume(reader, (size_t)got);
+            ring_reader_consume(ring.reader, (size_t)got);
             intake_drain(&intake);
         }
     }
     intake_finish(&intake, (TraceEvent){0}, "%s", "");
     intake_done(&intake);
-    ring_writer_free(writer);
-    ring_reader_free(reader);
+    ring_writer_free(ring.writer);
+    ring_reader_free(ring.reader);
     return intake.timeline;
 }
 

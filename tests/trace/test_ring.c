@@ -1,9 +1,9 @@
 #include "trace/ring.h"
 
 #include "support/random.h"
+#include "support/ring_pair.h"
 #include "support/test.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -23,23 +23,26 @@ static uint8_t byte_at(size_t offset) {
 
 /* Starts a process that writes `total` bytes in pieces of all sizes, some larger than the ring. It
  * exits with 0, or with 1 if the reader went away. */
-static pid_t start_producer(const RingReader *reader, size_t total) {
+static pid_t start_producer(RingReader **reader, size_t total) {
+    RingPair ring = ring_pair(CAPACITY);
+    *reader = ring.reader;
     pid_t pid = fork();
-    if (pid != 0)
+    if (pid != 0) {
+        ring_writer_free(ring.writer);
         return pid;
-    close_range(3, ~0U, 0); /* as exec would */
-    RingWriter *writer = ring_writer_attach(ring_reader_address(reader));
+    }
+    ring_reader_free(ring.reader);
     uint64_t seed = 7;
-    for (size_t sent = 0; writer && sent < total;) {
+    for (size_t sent = 0; sent < total;) {
         uint8_t piece[CAPACITY * 2];
         size_t len = 1 + random_below(&seed, random_below(&seed, 8) ? 16 : sizeof piece);
         len = len < total - sent ? len : total - sent;
         for (size_t i = 0; i < len; i++)
             piece[i] = byte_at(sent++);
-        if (!ring_write(writer, piece, len))
+        if (!ring_write(ring.writer, piece, len))
             _exit(1);
     }
-    _exit(writer ? 0 : 2);
+    _exit(0);
 }
 
 static int exit_code(pid_t pid) {
@@ -72,8 +75,8 @@ static void receive(RingReader *reader, size_t total) {
 static void bytes_cross_in_order_through_many_wraps(void **state) {
     (void)state;
     const size_t total = (size_t)CAPACITY * 4000 + 17;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    pid_t producer = start_producer(reader, total);
+    RingReader *reader = NULL;
+    pid_t producer = start_producer(&reader, total);
     receive(reader, total);
     assert_int_equal(exit_code(producer), 0);
     assert_true(ring_reader_sleep(reader));
@@ -82,8 +85,8 @@ static void bytes_cross_in_order_through_many_wraps(void **state) {
 
 static void full_ring_holds_the_producer_and_loses_nothing(void **state) {
     (void)state;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    pid_t producer = start_producer(reader, CAPACITY + 1);
+    RingReader *reader = NULL;
+    pid_t producer = start_producer(&reader, CAPACITY + 1);
     assert_true(doorbell_rings(reader, DEADLINE_MS));
     const void *bytes = NULL;
     assert_int_equal(ring_reader_peek(reader, &bytes), CAPACITY);
@@ -95,8 +98,8 @@ static void full_ring_holds_the_producer_and_loses_nothing(void **state) {
 
 static void waiting_producer_is_freed_when_the_reader_goes(void **state) {
     (void)state;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    pid_t producer = start_producer(reader, SIZE_MAX);
+    RingReader *reader = NULL;
+    pid_t producer = start_producer(&reader, SIZE_MAX);
     assert_true(doorbell_rings(reader, DEADLINE_MS));
     ring_reader_free(reader);
     assert_int_equal(exit_code(producer), 1);
@@ -104,8 +107,8 @@ static void waiting_producer_is_freed_when_the_reader_goes(void **state) {
 
 static void what_a_killed_producer_wrote_can_be_read(void **state) {
     (void)state;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    pid_t producer = start_producer(reader, SIZE_MAX);
+    RingReader *reader = NULL;
+    pid_t producer = start_producer(&reader, SIZE_MAX);
     assert_true(doorbell_rings(reader, DEADLINE_MS));
     kill(producer, SIGKILL);
     assert_int_equal(exit_code(producer), -1);
@@ -115,8 +118,9 @@ static void what_a_killed_producer_wrote_can_be_read(void **state) {
 
 static void only_a_sleeping_reader_is_woken(void **state) {
     (void)state;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    RingWriter *writer = ring_writer_attach(ring_reader_address(reader));
+    RingPair ring = ring_pair(CAPACITY);
+    RingReader *reader = ring.reader;
+    RingWriter *writer = ring.writer;
     ring_write(writer, "\0", 1);
     assert_false(doorbell_rings(reader, 0));
     receive(reader, 1);
@@ -127,16 +131,14 @@ static void only_a_sleeping_reader_is_woken(void **state) {
     ring_reader_free(reader);
 }
 
-static void a_ring_takes_one_producer(void **state) {
+static void the_reader_learns_that_the_producer_has_gone(void **state) {
     (void)state;
-    RingReader *reader = ring_reader_new(CAPACITY);
-    assert_false(ring_reader_attached(reader));
-    assert_int_equal(exit_code(start_producer(reader, 1)), 0);
-    assert_true(ring_reader_attached(reader));
-    assert_null(ring_writer_attach(ring_reader_address(reader)));
-    assert_int_equal(errno, EBUSY);
-    assert_null(ring_writer_attach("/dev/null"));
-    ring_reader_free(reader);
+    RingPair ring = ring_pair(CAPACITY);
+    assert_true(ring_reader_wake(ring.reader));
+    ring_writer_free(ring.writer);
+    assert_true(doorbell_rings(ring.reader, 0));
+    assert_false(ring_reader_wake(ring.reader));
+    ring_reader_free(ring.reader);
 }
 
 int main(void) {
@@ -146,7 +148,7 @@ int main(void) {
         cmocka_unit_test(waiting_producer_is_freed_when_the_reader_goes),
         cmocka_unit_test(what_a_killed_producer_wrote_can_be_read),
         cmocka_unit_test(only_a_sleeping_reader_is_woken),
-        cmocka_unit_test(a_ring_takes_one_producer),
+        cmocka_unit_test(the_reader_learns_that_the_producer_has_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 #include "ui/export/export.h"
 
 #include "base/mem.h"
-#include "base/overwrite.h"
-#include "base/save.h"
+#include "storage/overwrite.h"
+#include "storage/save.h"
 #include "ui/export/formats.h"
 #include "ui/lesson/lesson.h"
 

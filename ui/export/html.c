@@ -2,7 +2,7 @@
  * the frames are numbers, so nothing a script printed can become code. */
 #include "ui/export/formats.h"
 
-#include "base/embedded.h"
+#include "platform/embedded.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "ui/home/catalog.h"
 
-#include "base/embedded.h"
 #include "base/mem.h"
+#include "platform/embedded.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "ui/scene/console_lines.h"
 
 #include "base/mem.h"
-#include "base/spool.h"
+#include "storage/spool.h"
 #include "words/phrase.h"
 
 #include <stdlib.h>

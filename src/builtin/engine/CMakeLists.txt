@@ -1,4 +1,4 @@
-loopscope_library(engine USES base)
+loopscope_library(engine USES platform)
 target_link_libraries(engine PRIVATE PkgConfig::MOZJS)
 # SpiderMonkey is built without either.
 target_compile_options(engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")

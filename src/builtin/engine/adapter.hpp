@@ -7,7 +7,7 @@
 #endif
 
 extern "C" {
-#include "base/embedded.h"
+#include "platform/embedded.h"
 #include "base/mem.h"
 #include "engine/host.h"
 }

@@ -1,1 +1,1 @@
-loopscope_library(loop USES base trace PkgConfig::UV m)
+loopscope_library(loop USES trace PkgConfig::UV m)

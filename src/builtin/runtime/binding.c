@@ -18,7 +18,7 @@ Loop *runtime_loop(const Runtime *runtime) {
     return runtime->loop;
 }
 
-const RuntimeOptions *runtime_options(const Runtime *runtime) {
+const JobOptions *runtime_options(const Runtime *runtime) {
     return runtime->options;
 }
 

@@ -30,7 +30,7 @@ extern const Binding library_binding;
 
 Engine *runtime_engine(const Runtime *runtime);
 Loop *runtime_loop(const Runtime *runtime);
-const RuntimeOptions *runtime_options(const Runtime *runtime);
+const JobOptions *runtime_options(const Runtime *runtime);
 
 /* Describes a task that the script is asking for right now: the site is the innermost line of the
  * user's code, and the name is that of `callback`, the user's own function or ENGINE_UNDEFINED. */

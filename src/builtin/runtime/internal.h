@@ -19,7 +19,7 @@ typedef struct {
 } Rejection;
 
 struct Runtime {
-    const RuntimeOptions *options;
+    const JobOptions *options;
     TraceWriter *writer;
     Loop *loop;
     Engine *engine;
@@ -90,6 +90,6 @@ bool rejections_report(void *context);
 /* sources.c: the caller frees both. */
 
 /* The main script's absolute path, whether or not it is in a file. */
-char *sources_main_path(const RuntimeOptions *options);
+char *sources_main_path(const JobOptions *options);
 /* An absolute path as the user would write it: relative, when below the working directory. */
 char *sources_display_name(const char *path);

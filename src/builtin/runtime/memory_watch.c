@@ -1,17 +1,14 @@
 #include "runtime/memory_watch.h"
 
 #include "base/mem.h"
+#include "platform/platform.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <time.h>
 
 enum {
-    BYTES_PER_RUSAGE_UNIT = 1024,
     /* Of processor time: a process that rests cannot grow, and is not woken to be measured. */
-    PERIOD_NS = 10 * 1000 * 1000,
+    PERIOD_MS = 10,
 };
 
 struct MemoryWatch {
@@ -22,14 +19,10 @@ struct MemoryWatch {
 
 static void *keep_watch(void *data) {
     const MemoryWatch *watch = data;
-    const struct timespec period = {.tv_nsec = PERIOD_NS};
-    struct rusage usage;
     do {
-        int failure = clock_nanosleep(CLOCK_PROCESS_CPUTIME_ID, 0, &period, NULL);
-        if (failure && failure != EINTR)
+        if (platform_await_own_cpu(PERIOD_MS) < 0)
             return NULL;
-        getrusage(RUSAGE_SELF, &usage);
-    } while ((uint64_t)usage.ru_maxrss * BYTES_PER_RUSAGE_UNIT <= watch->max_bytes);
+    } while (platform_peak_memory_bytes() <= watch->max_bytes);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     engine_deny_memory(watch->engine);
     return NULL;

@@ -1,6 +1,6 @@
 /* The functions behind js/core/native.d.ts, and the start of the embedded JavaScript. */
-#include "base/embedded.h"
 #include "base/mem.h"
+#include "platform/embedded.h"
 #include "runtime/internal.h"
 
 #include <errno.h>

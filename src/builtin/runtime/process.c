@@ -23,15 +23,9 @@ static EngineValue environment(const EngineCall *call) {
     return string_list(call->engine, (const char *const *)environ);
 }
 
-/* The path that `read` gives, or the empty string. */
-static EngineValue path_from(Engine *engine, int (*read)(char *, size_t *)) {
-    char path[PATH_MAX];
-    size_t len = sizeof path;
-    return engine_string(engine, read(path, &len) == 0 ? path : "");
-}
-
 static EngineValue cwd(const EngineCall *call) {
-    return path_from(call->engine, uv_cwd);
+    char path[PATH_MAX];
+    return engine_string(call->engine, uv_cwd(path, &(size_t){sizeof path}) == 0 ? path : "");
 }
 
 static EngineValue change_directory(const EngineCall *call) {
@@ -53,7 +47,8 @@ static EngineValue identity(const EngineCall *call) {
     EngineValue facts = engine_object(engine);
     engine_set(engine, facts, "pid", engine_number(engine, uv_os_getpid()));
     engine_set(engine, facts, "ppid", engine_number(engine, uv_os_getppid()));
-    engine_set(engine, facts, "execPath", path_from(engine, uv_exepath));
+    engine_set(engine, facts, "execPath",
+               engine_string(engine, runtime_options(call->data)->program));
     engine_set(engine, facts, "system", engine_string(engine, system.sysname));
     engine_set(engine, facts, "machine", engine_string(engine, system.machine));
     engine_set(engine, facts, "uv", engine_string(engine, uv_version_string()));

@@ -114,7 +114,7 @@ static void on_out_of_memory(void *context) {
 }
 
 static bool start(Runtime *runtime, Buf *error) {
-    const RuntimeOptions *options = runtime->options;
+    const JobOptions *options = runtime->options;
     const LoopOptions loop_options = {
         .browser = options->browser,
         .clock = options->clock,
@@ -176,7 +176,7 @@ static void warn_of_unused_schedule(const Runtime *runtime) {
 }
 
 static void write_begin(const Runtime *runtime) {
-    const RuntimeOptions *options = runtime->options;
+    const JobOptions *options = runtime->options;
     char *path = sources_main_path(options);
     char *name = sources_display_name(path);
     const char *version = engine_version();
@@ -195,7 +195,7 @@ static void write_begin(const Runtime *runtime) {
     free(path);
 }
 
-int runtime_main(const RuntimeOptions *options, TraceWriter *writer) {
+int runtime_main(const JobOptions *options, TraceWriter *writer) {
     Runtime runtime = {.options = options, .writer = writer};
     Buf error = {0};
     /* As in Node, writing to a closed socket is an error for the script to handle. */

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <unistr.h>
 
-char *sources_main_path(const RuntimeOptions *options) {
+char *sources_main_path(const JobOptions *options) {
     char *real = options->in_file ? realpath(options->path, NULL) : NULL;
     if (real)
         return real;
@@ -49,7 +49,7 @@ static EngineValue describe_file(Engine *engine, const char *path, const char *b
 }
 
 static EngineValue read_main(const EngineCall *call) {
-    const RuntimeOptions *options = runtime_options(call->data);
+    const JobOptions *options = runtime_options(call->data);
     char *path = sources_main_path(options);
     EngineValue file = describe_file(call->engine, path, options->source, options->source_len);
     engine_set(call->engine, file, "given", engine_string(call->engine, options->path));

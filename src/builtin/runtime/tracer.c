@@ -110,7 +110,7 @@ static void start_watching(Tracer *tracer) {
 }
 
 void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer,
-                 const RuntimeOptions *options) {
+                 const JobOptions *options) {
     *tracer = (Tracer){
         .engine = engine,
         .loop = loop,

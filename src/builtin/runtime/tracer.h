@@ -24,7 +24,7 @@ typedef struct {
 } Tracer;
 
 void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer,
-                 const RuntimeOptions *options);
+                 const JobOptions *options);
 
 /* These bracket each callback, and may nest. The task is named after `function` if that is the
  * user's, and otherwise after the first function of the user's that it is seen to enter; with

@@ -4,9 +4,13 @@
 #include "addon/process.h"
 #include "addon/resources.h"
 #include "base/mem.h"
+#include "door/door.h"
+#include "platform/platform.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_ARGS = 6
@@ -52,16 +56,52 @@ static napi_value fail(const Call *call, const char *problem, const char *detail
     return NULL;
 }
 
+static Buf text_arg(const Call *call, int index) {
+    Buf text = {0};
+    js_to_bytes(call->env, call->args[index], &text);
+    buf_puts(&text, "");
+    return text;
+}
+
+static napi_value restart(const Call *call) {
+    Buf texts[] = {text_arg(call, 0), text_arg(call, 1), text_arg(call, 2)};
+    Buf *words = &texts[1];
+    char **argv = mem_alloc(words->len + 2, sizeof *argv);
+    for (size_t at = 0, count = 0; at <= words->len; at += strlen(words->data + at) + 1)
+        argv[count++] = words->data + at;
+    platform_restart(texts[0].data, argv, texts[2].data);
+    fail(call, "it cannot start again with the NODE_OPTIONS of --env-file", strerror(errno));
+    free(argv);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        buf_done(&texts[i]);
+    return NULL;
+}
+
+/* A process that outlives loopscope has nobody to tell, and that is no failure. */
+static napi_value announce(const Call *call) {
+    Buf address = text_arg(call, 0);
+    Buf command = text_arg(call, 1);
+    door_tell(address.data, DOOR_SEEN, getpid(), command.data);
+    buf_done(&address);
+    buf_done(&command);
+    return NULL;
+}
+
 static napi_value attach(const Call *call) {
     Probe *probe = call->probe;
     const char *missing = v8_load(&probe->v8);
     if (missing)
         return fail(call, "its V8 lacks a function", missing);
-    js_to_bytes(call->env, call->args[0], &probe->scratch);
-    probe->writer = trace_writer_attach(buf_text(&probe->scratch));
-    if (!probe->writer && errno != EBUSY)
-        return fail(call, "the trace cannot be reached", strerror(errno));
-    return boolean(call, probe->writer != NULL);
+    Buf address = text_arg(call, 0);
+    Buf file = text_arg(call, 1);
+    Buf error = {0};
+    probe->writer = door_enter(address.data, file.data, NULL, &error);
+    napi_value result = error.len ? fail(call, "the trace cannot be reached", error.data)
+                                  : boolean(call, probe->writer != NULL);
+    buf_done(&address);
+    buf_done(&file);
+    buf_done(&error);
+    return result;
 }
 
 static void close_probe(void *data) {
@@ -215,6 +255,8 @@ static napi_value end_hook(const Call *call) {
 }
 
 static const Export EXPORTS[] = {
+    {"restart", restart, true},
+    {"announce", announce, true},
     {"attach", attach, true},
     {"start", start, false},
     {"intern", intern, false},

@@ -29,7 +29,9 @@
  * @typedef {object} Addon
  * @property {Record<string, number>} kinds the numbers of the trace's task kinds, by word
  * @property {Record<string, number>} reasons likewise
- * @property {(ring: string) => boolean} attach false if another process has taken the ring
+ * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
+ * @property {(door: string, command: string) => void} announce
+ * @property {(door: string, mainFile: string) => boolean} attach false if another process has taken the ring
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source

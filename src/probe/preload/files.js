@@ -3,14 +3,15 @@
 
 const { isAbsolute, relative } = require('node:path');
 const { fileURLToPath } = require('node:url');
+const { settings } = require('./environment.js');
 
 /** Folders that hold packages and package managers. */
 const PACKAGES = /\/(node_modules|\.yarn|corepack|(share|lib)\/nodejs)\//;
 /** What `node -e` calls its script, as CommonJS and as a module. */
 const EVAL = /(^|\/)\[eval\d*\]$/;
 
-const home = process.env.LOOPSCOPE_PROBE_HOME ?? process.cwd();
-const evalName = process.env.LOOPSCOPE_PROBE_EVAL ?? '[eval]';
+const home = settings.HOME ?? process.cwd();
+const evalName = settings.EVAL ?? '[eval]';
 
 /** @param {string} name a script's name, which may be a file URL */
 function toPath(name) {

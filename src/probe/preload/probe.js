@@ -1,16 +1,15 @@
-// Connects this process to the trace.
+// Connects this process to the trace, unless another is being traced already.
 'use strict';
 
 const { addon } = require('./addon.js');
 
 /**
- * @param {string} ring
+ * @param {string} door
  * @param {string} mainFile
  * @param {{isEntry: boolean, stacks: boolean, readQueueLength: boolean}} settings
- * @returns {boolean} false if another process is being traced already
  */
-function start(ring, mainFile, settings) {
-  if (!addon.attach(ring)) return false;
+function start(door, mainFile, settings) {
+  if (!addon.attach(door, mainFile)) return;
   const { watchResources, withoutTracing } = require('./resources.js');
   const { identify, settlerOf, watchPromises } = require('./promises.js');
   const { createScripts } = require('./scripts.js');
@@ -25,7 +24,6 @@ function start(ring, mainFile, settings) {
   addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
   sendFile(mainFile);
   watchPromises(Promise);
-  return true;
 }
 
 module.exports = { start };

@@ -1,6 +1,7 @@
-#include "base/save.h"
+#include "storage/save.h"
 
 #include "base/mem.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,7 +26,7 @@ static char *name_temporary(const char *path) {
 /* The new file has no name until it is whole, so that not even a kill leaves a part behind. */
 static int open_replacement(Save *save) {
     char *copy = mem_strdup(save->path);
-    int fd = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int fd = platform_open_nameless(dirname(copy));
     free(copy);
     if (fd >= 0 || errno != EOPNOTSUPP)
         return fd;
@@ -60,10 +61,8 @@ static int replace(Save *save) {
     if (fsync(fd) < 0)
         return -1;
     if (!save->temporary_path) {
-        char nameless[32];
-        snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", fd);
         save->temporary_path = name_temporary(save->path);
-        if (linkat(AT_FDCWD, nameless, AT_FDCWD, save->temporary_path, AT_SYMLINK_FOLLOW) < 0)
+        if (platform_name_file(fd, save->temporary_path) < 0)
             return -1;
     }
     return rename(save->temporary_path, save->path);

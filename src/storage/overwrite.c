@@ -1,4 +1,4 @@
-#include "base/overwrite.h"
+#include "storage/overwrite.h"
 
 #include <errno.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "base/embedded.h"
+#include "platform/embedded.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
-#include "base/spool.h"
+#include "storage/spool.h"
 
 #include "base/buf.h"
 #include "base/mem.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,13 +17,8 @@ static const size_t RESERVED_BYTES = (size_t)16 << 30;
 static const size_t STRETCH_BYTES = (size_t)2 << 20;
 
 void spool_init(Spool *spool) {
-    void *data =
-        mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    bool mapped = data != MAP_FAILED && mprotect(data, STRETCH_BYTES, PROT_READ | PROT_WRITE) == 0;
-    *spool =
-        (Spool){.data = mem_check(mapped ? data : NULL), .mapped_bytes = STRETCH_BYTES, .fd = -1};
-    /* A huge page would turn each nearly empty spool into megabytes. */
-    madvise(data, STRETCH_BYTES, MADV_NOHUGEPAGE);
+    void *data = mem_check(platform_reserve_addresses(RESERVED_BYTES, STRETCH_BYTES));
+    *spool = (Spool){.data = data, .mapped_bytes = STRETCH_BYTES, .fd = -1};
 }
 
 void spool_done(Spool *spool) {
@@ -55,8 +51,7 @@ static bool map_stretch(Spool *spool) {
 
     /* Claiming the blocks now turns a full disk into an error here, not a SIGBUS later. */
     size_t offset = spool->mapped_bytes - STRETCH_BYTES;
-    errno = posix_fallocate(spool->fd, (off_t)offset, (off_t)STRETCH_BYTES);
-    if (errno)
+    if (platform_claim_blocks(spool->fd, offset, STRETCH_BYTES) < 0)
         return false;
     uint8_t *file_start = (uint8_t *)spool->data + STRETCH_BYTES;
     if (mmap(file_start + offset, STRETCH_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,

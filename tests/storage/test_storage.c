@@ -1,5 +1,5 @@
-#include "base/save.h"
-#include "base/spool.h"
+#include "storage/save.h"
+#include "storage/spool.h"
 
 #include "support/test.h"
 

@@ -1,0 +1,1 @@
+loopscope_library(platform USES base)

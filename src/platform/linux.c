@@ -1,0 +1,174 @@
+#include "platform/platform.h"
+
+#include "base/mem.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <time.h>
+#include <unistd.h>
+
+static int give_up(int fd) {
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return -1;
+}
+
+int platform_shared_memory(size_t len_bytes) {
+    int fd = memfd_create("loopscope", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (fd >= 0 && (ftruncate(fd, (off_t)len_bytes) < 0 ||
+                    fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) < 0))
+        return give_up(fd);
+    return fd;
+}
+
+void *platform_reserve_addresses(size_t len_bytes, size_t usable_bytes) {
+    void *start =
+        mmap(NULL, len_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    if (mprotect(start, usable_bytes, PROT_READ | PROT_WRITE) < 0) {
+        munmap(start, len_bytes);
+        return NULL;
+    }
+    /* A huge page would turn the first byte used into megabytes. */
+    madvise(start, usable_bytes, MADV_NOHUGEPAGE);
+    return start;
+}
+
+int platform_claim_blocks(int fd, size_t offset, size_t len_bytes) {
+    errno = posix_fallocate(fd, (off_t)offset, (off_t)len_bytes);
+    return errno ? -1 : 0;
+}
+
+int platform_open_nameless(const char *folder) {
+    return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+int platform_name_file(int fd, const char *path) {
+    char nameless[32];
+    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", fd);
+    return linkat(AT_FDCWD, nameless, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+}
+
+/* A name in the abstract namespace goes with its socket, where a file would outlast a SIGKILL. It
+ * has no permissions, so each end asks the kernel who the other is. */
+static socklen_t make_abstract_name(struct sockaddr_un *name, const char *address) {
+    size_t len = strnlen(address, sizeof name->sun_path - 1);
+    *name = (struct sockaddr_un){.sun_family = AF_UNIX};
+    memcpy(name->sun_path + 1, address, len);
+    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + len);
+}
+
+static bool peer_is_this_user(int socket) {
+    struct ucred peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+           peer.uid == geteuid();
+}
+
+int platform_listen(Buf *address) {
+    uint64_t unguessable = 0;
+    if (getentropy(&unguessable, sizeof unguessable) < 0)
+        return -1;
+    size_t start = address->len;
+    buf_printf(address, "loopscope-%016" PRIx64, unguessable);
+    struct sockaddr_un name;
+    socklen_t len = make_abstract_name(&name, address->data + start);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd >= 0 && (bind(fd, (struct sockaddr *)&name, len) < 0 || listen(fd, SOMAXCONN) < 0))
+        return give_up(fd);
+    return fd;
+}
+
+int platform_accept(int listener) {
+    for (;;) {
+        int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+        if (fd < 0 || peer_is_this_user(fd))
+            return fd;
+        close(fd);
+    }
+}
+
+int platform_connect(const char *address) {
+    struct sockaddr_un name;
+    socklen_t len = make_abstract_name(&name, address);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return -1;
+    if (TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&name, len)) < 0)
+        return give_up(fd);
+    if (peer_is_this_user(fd))
+        return fd;
+    errno = EACCES;
+    return give_up(fd);
+}
+
+/* When the write end closes, the kernel raises the pipe's I/O signal, which we make a SIGKILL for
+ * the whole group. Unlike PR_SET_PDEATHSIG this reaches the node that npm started. */
+void platform_arm_lifeline(int read_fd, pid_t group) {
+    fcntl(read_fd, F_SETOWN, -group);
+    fcntl(read_fd, F_SETSIG, SIGKILL);
+    fcntl(read_fd, F_SETFL, O_ASYNC);
+}
+
+uint64_t platform_cpu_ms(pid_t pid) {
+    clockid_t clock = 0;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) < 0)
+        return 0;
+    return (uint64_t)used.tv_sec * 1000 + (uint64_t)used.tv_nsec / 1000000;
+}
+
+int platform_await_own_cpu(uint32_t ms) {
+    const struct timespec period = {ms / 1000, (long)(ms % 1000) * 1000000};
+    errno = clock_nanosleep(CLOCK_PROCESS_CPUTIME_ID, 0, &period, NULL);
+    return errno && errno != EINTR ? -1 : 0;
+}
+
+uint64_t platform_peak_memory_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_maxrss * 1024;
+}
+
+/* Which of them were inherited can no longer be told, once a program has marked them all. */
+static void keep_descriptors_on_exec(void) {
+    DIR *list = opendir("/proc/self/fd");
+    for (const struct dirent *entry = NULL; list && (entry = readdir(list));)
+        if (entry->d_name[0] != '.')
+            fcntl((int)strtol(entry->d_name, NULL, 10), F_SETFD, 0);
+    if (list)
+        closedir(list);
+}
+
+int platform_restart(const char *path, char *const argv[], const char *change) {
+    Buf first = {0};
+    int status = buf_read_file(&first, "/proc/self/environ", SIZE_MAX);
+    if (status == 0) {
+        const char **env = mem_alloc(first.len + 2, sizeof *env);
+        size_t count = 0;
+        for (size_t at = 0; at < first.len; at += strlen(first.data + at) + 1)
+            if (strncmp(first.data + at, change, strcspn(change, "=") + 1) != 0)
+                env[count++] = first.data + at;
+        env[count] = change;
+        keep_descriptors_on_exec();
+        execve(path, argv, (char **)env);
+        status = -errno;
+        free(env);
+    }
+    buf_done(&first);
+    errno = -status;
+    return -1;
+}

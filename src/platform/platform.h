@@ -1,0 +1,51 @@
+/* All that loopscope asks of a system beyond POSIX and libuv. linux.c is the one implementation;
+ * with embedded.h, it is what a port replaces.
+ *
+ * Unless it says otherwise, a function returns -1 with errno set when it fails. Every descriptor
+ * is closed on exec. */
+#pragma once
+
+#include "base/buf.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Memory and files. */
+
+/* A descriptor of zeroed memory with no name, to be mapped and passed to another process. Nobody
+ * can change its size, so no mapping of it can fault. */
+int platform_shared_memory(size_t len_bytes);
+/* Address space that costs nothing, of which the first `usable_bytes` are memory; or NULL. munmap()
+ * releases it. */
+void *platform_reserve_addresses(size_t len_bytes, size_t usable_bytes);
+/* Has the disk set room aside for that part of a file. */
+int platform_claim_blocks(int fd, size_t offset, size_t len_bytes);
+/* A file to write, on the disk of `folder`, that vanishes unless it is given a name. EOPNOTSUPP
+ * where that file system has no such files. */
+int platform_open_nameless(const char *folder);
+int platform_name_file(int fd, const char *path);
+
+/* Stream sockets between processes of this user, which leave nothing behind however they end. */
+
+/* Appends the new socket's address, which is one printable word. It does not block. */
+int platform_listen(Buf *address);
+/* The next caller, which does not block either; EAGAIN if there is none. Those of another user are
+ * sent away. */
+int platform_accept(int listener);
+/* A socket that blocks. EACCES if the listener is another user's. */
+int platform_connect(const char *address);
+
+/* Processes. */
+
+/* Has the whole process `group` killed when the last write end of a pipe closes, as it does even if
+ * this process is killed. The group must hold `read_fd`, the other end. */
+void platform_arm_lifeline(int read_fd, pid_t group);
+/* The processor time that another process has used, or 0. */
+uint64_t platform_cpu_ms(pid_t pid);
+/* Sleeps until this process's other threads have computed for about that long. A cancellation
+ * point. */
+int platform_await_own_cpu(uint32_t ms);
+uint64_t platform_peak_memory_bytes(void);
+/* Replaces this process with `path`, as if it had been started so in the first place: with every
+ * descriptor, and the environment that it began with but for `change`, "NAME=value". */
+int platform_restart(const char *path, char *const argv[], const char *change);

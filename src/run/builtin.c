@@ -1,0 +1,74 @@
+/* Starts the built-in loop, a program of its own (src/builtin/main.c), on a script. */
+#include "run/launch.h"
+
+#include "door/job.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void conclude(Launch *launch, bool attached, const char *complaint, Buf *remark) {
+    (void)launch;
+    if (!attached)
+        buf_printf(remark, "the built-in loop did not start%s%.*s", *complaint ? ": " : "",
+                   (int)strcspn(complaint, "\n"), complaint);
+}
+
+static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
+    Buf script = {0};
+    bool in_file = !options->source;
+    if (in_file && run_options_read_script(options, options->path, &script, error) < 0) {
+        buf_done(&script);
+        return -1;
+    }
+    launch->job_fd = job_write(&(JobOptions){
+        .path = options->path,
+        .source = in_file ? buf_text(&script) : options->source,
+        .source_len = in_file ? script.len : options->source_len,
+        .in_file = in_file,
+        .args = options->args,
+        .program = options->self_path,
+        .browser = options->host == HOST_BROWSER,
+        .clicks = options->clicks,
+        .clock = options->clock,
+        .schedule = options->schedule,
+        .detail = options->detail,
+        .variables = options->variables,
+        .choices = options->choices,
+        .pass_output = options->pass_output,
+        .max_memory_bytes = options->limits.memory_bytes,
+        .max_script_bytes = options->limits.script_bytes,
+    });
+    if (launch->job_fd < 0)
+        buf_printf(error, "cannot start the script: %s", strerror(errno));
+    buf_done(&script);
+    return launch->job_fd < 0 ? -1 : 0;
+}
+
+static void explain_absence(const RunOptions *options, const char *folder, Buf *error) {
+    if (HAS_BUILTIN_LOOP)
+        buf_printf(error, "the built-in loop is not in %s; install loopscope again", folder);
+    else
+        buf_printf(error,
+                   "this loopscope has no built-in loop, for it was built without SpiderMonkey "
+                   "(libmozjs-128-dev or -102-dev); %s",
+                   options->host == HOST_BROWSER ? "--browser needs it" : "use --node");
+}
+
+int launch_builtin(Launch *launch, const RunOptions *options, const char *address, Buf *error) {
+    Buf folder = {0};
+    char *program = launch_find(options, "loopscope-builtin", &folder);
+    int status = -1;
+    if (program) {
+        launch->producer = "the built-in loop";
+        launch->conclude = conclude;
+        launch_add(&launch->argv, "%s", program);
+        launch_add(&launch->argv, "%s", address);
+        status = write_job(launch, options, error);
+    } else {
+        explain_absence(options, folder.data, error);
+    }
+    free(program);
+    buf_done(&folder);
+    return status;
+}

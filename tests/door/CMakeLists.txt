@@ -1,0 +1,1 @@
+loopscope_unit_test(door USES run)

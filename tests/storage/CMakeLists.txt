@@ -1,0 +1,1 @@
+loopscope_unit_test(storage USES storage)
