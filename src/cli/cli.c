@@ -1,10 +1,10 @@
 #include "cli/cli.h"
 
 #include "base/mem.h"
-#include "base/save.h"
 #include "base/text.h"
 #include "run/replay.h"
 #include "run/run.h"
+#include "storage/save.h"
 #include "words/label.h"
 
 #include <stdio.h>
