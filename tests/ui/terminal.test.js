@@ -307,6 +307,56 @@ test('a pasted snippet that does not parse is still there to mend', async (t) =>
   await term.sees(/quit\([^]*SyntaxError/);
 });
 
+/** Pastes bytes, as a terminal does. */
+function paste(term, bytes) {
+  const file = path.join(term.folder, 'pasted');
+  fs.writeFileSync(file, bytes);
+  term.tmux('load-buffer', file, ';', 'paste-buffer', '-p');
+}
+
+for (const locale of ['C', 'xx_XX.UTF-8', 'C.UTF-8']) {
+  test(`all of a paste arrives with LC_ALL=${locale}`, async (t) => {
+    // Latin-1, a character that is broken off, a stray byte and a control, and no whole last line.
+    const script = Buffer.concat([
+      Buffer.from('console.log(1);\n// a — b\nconsole.log("日😀'),
+      Buffer.from('\xe9 \xe2\x80"+"\xff\x07");\nconsole.log(2); // \xe2', 'latin1'),
+    ]);
+    const term = terminal(t, `LC_ALL=${locale} $L`, { 'a.js': script });
+    await term.sees(/Pick a program/);
+    paste(term, script);
+    await term.sees(/log\(2\)/);
+    term.press('C-r');
+    await term.sees(/step 0\/[1-9]\d* /);
+    term.press('a');
+    paste(term, 'a — b');
+    term.press('C-d', 's', 'C-u');
+    paste(term, 'é—.loop');
+    term.press('Enter');
+    await term.sees(/Saved/);
+    const saved = path.join(term.folder, 'é—.loop');
+    const expected = execFileSync(process.execPath, ['a.js'], {
+      cwd: term.folder,
+      encoding: 'utf8',
+    });
+    assert.equal(outputOf(traceEvents([saved])), expected);
+    assert.match(fs.readFileSync(saved, 'utf8'), /"a (—|\\u2014) b/);
+  });
+}
+
+test('direct colour gives the hues that 256 colours do', async (t) => {
+  const description = `direct|a terminal like xterm-direct,
+    RGB, colors#0x1000000, pairs#0x10000,
+    setaf=\\E[%?%p1%{8}%<%t3%p1%d%e38;2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%d%;m,
+    use=xterm-256color,\n`;
+  const command = 'tic -x -o . direct.ti; TERMINFO=. TERM=direct $L a.js';
+  const term = terminal(t, command, { 'a.js': ENDLESS, 'direct.ti': description });
+  await term.sees(/step 0\/[1-9]/);
+  // What xterm has for 33, the accent; 65, a string; and 242, a border.
+  for (const rgb of ['0;135;255', '95;135;95', '108;108;108']) {
+    assert.ok(term.screen('-e').includes(`38;2;${rgb}m`), rgb);
+  }
+});
+
 test('what the editor made of a snippet is kept, even if it does not parse', async (t) => {
   const term = terminal(t, `EDITOR='sed -i s/6/@/' $L`);
   await term.sees(/Pick a program/);
@@ -323,7 +373,7 @@ test('what an editor saved before it failed is not deleted', async (t) => {
   const term = terminal(t, `TMPDIR=. EDITOR='sh edit' $L -e 1`, files);
   await term.sees(/step 0\/[1-9]/);
   term.press('e');
-  await term.sees(/saved is in[^]*loopscope-\w+\.js/);
+  await term.sees(/editor failed[^]*loopscope-\w+\.js/);
   const [name] = /loopscope-\w+\.js/.exec(term.screen());
   assert.equal(fs.readFileSync(path.join(term.folder, name), 'utf8'), '1// mine\n');
 });

@@ -32,6 +32,19 @@ const ThemeColor *theme_color(Role role) {
     return &colors[role];
 }
 
+/* A cube of six levels a side, then a ramp of greys. */
+int theme_rgb_of_indexed(int indexed) {
+    enum {
+        FIRST_OF_CUBE = 16,
+        FIRST_GREY = 232
+    };
+    static const int levels[] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
+    if (indexed >= FIRST_GREY)
+        return (8 + 10 * (indexed - FIRST_GREY)) * 0x010101;
+    int place = indexed - FIRST_OF_CUBE;
+    return levels[place / 36] << 16 | levels[place / 6 % 6] << 8 | levels[place % 6];
+}
+
 Role theme_kind_role(TraceKind kind) {
     static const Role roles[KIND_COUNT] = {
         [KIND_TIMEOUT] = ROLE_TIMER,

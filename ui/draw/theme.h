@@ -55,6 +55,8 @@ enum {
 };
 
 const ThemeColor *theme_color(Role role);
+/* The 0xRRGGBB of a colour from 16 to 255, where terminals agree on it. */
+int theme_rgb_of_indexed(int indexed);
 Role theme_kind_role(TraceKind kind);
 Role theme_queue_role(TraceQueue queue);
 Role theme_phase_role(TracePhase phase);

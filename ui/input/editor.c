@@ -128,10 +128,8 @@ static void cut(Editor *editor, size_t from, size_t to) {
 
 bool editor_key(Editor *editor, Key key) {
     size_t caret = editor->caret;
-    if (key_is_printable(key) || key.code == KEYCODE_ENTER || key.code == KEYCODE_TAB)
+    if (key.pasted || key_is_printable(key) || key.code == KEYCODE_ENTER || key.code == KEYCODE_TAB)
         insert(editor, key);
-    else if (key.pasted)
-        return true;
     else if (key.code == KEYCODE_BACKSPACE)
         splice(editor, before(editor, caret), caret, "");
     else if (key.code == KEYCODE_DELETE)

@@ -90,8 +90,9 @@ static bool take_key(void *self, Session *session, Key key) {
         session_remove(session, annotate);
     else if (key.code == KEYCODE_CTRL('d') && !key.pasted)
         finish(annotate, session);
-    else
-        editor_key(&annotate->editor, key);
+    else if (editor_key(&annotate->editor, key) && annotate->editor.overflowed)
+        buf_printf(&annotate->mistake, "A note holds %d KiB at most, and the rest was left out.",
+                   EDITOR_MAX_BYTES / 1024);
     return true;
 }
 

@@ -22,7 +22,8 @@
 static const int WATCHED_SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP};
 
 enum {
-    INDEXED_COLORS = 256
+    INDEXED_COLORS = 256,
+    DIRECT_COLORS = 1 << 24,
 };
 
 struct Terminal {
@@ -48,15 +49,27 @@ static int open_keyboard(void) {
     return fd >= 0 ? fd : open("/dev/tty", O_RDWR | O_CLOEXEC);
 }
 
+/* With RGB in its description, as a flag, a number or a string, a terminal's colour numbers past
+ * the first eight are no palette's: they are the colours themselves. */
+static bool has_direct_color(void) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): how curses says that it is no string */
+    bool as_string = tigetstr("RGB") && tigetstr("RGB") != (char *)-1;
+    return tigetflag("RGB") > 0 || tigetnum("RGB") > 0 || as_string;
+}
+
 static void choose_looks(Terminal *terminal, bool color) {
     color = color && has_colors() && start_color() == OK && use_default_colors() == OK;
-    bool indexed = color && COLORS >= INDEXED_COLORS;
+    bool direct = has_direct_color();
+    bool rich = color && (direct ? COLORS == DIRECT_COLORS : COLORS >= INDEXED_COLORS);
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const ThemeColor *look = theme_color(role);
+        int ink = rich ? look->indexed : look->ansi;
+        if (rich && direct && ink >= 0)
+            ink = theme_rgb_of_indexed(ink);
         short pair = (short)(role + 1);
-        if (color && init_pair(pair, (short)(indexed ? look->indexed : look->ansi), -1) == OK)
+        if (color && init_extended_pair(pair, ink, -1) == OK)
             terminal->role_pairs[role] = pair;
-        terminal->role_attributes[role] = look->faint && !indexed ? A_DIM : A_NORMAL;
+        terminal->role_attributes[role] = look->faint && !rich ? A_DIM : A_NORMAL;
     }
 }
 
@@ -164,7 +177,7 @@ Terminal *terminal_open(uv_loop_t *loop, bool color, bool ascii, TerminalHandler
                            .screen = screen,
                            .ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0};
     arm_rescue(&modes);
-    input_prepare();
+    input_prepare(&terminal->input);
     disable_flow_control();
     choose_looks(terminal, color);
     send_bytes(PASTE_MARKS_ON);
