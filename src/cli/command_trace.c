@@ -27,7 +27,8 @@ typedef struct {
     uv_idle_t idle;
     uv_timer_t retry;
     bool json;
-    Listing listing; /* its position serves the JSON too */
+    Listing listing;
+    JsonListing lines;
     Buf text;
     size_t written_bytes;
     int write_error; /* an errno */
@@ -37,12 +38,8 @@ static bool advance(Printer *printer) {
     /* Until a task starts, it may yet turn out that there is nothing to print but an error. */
     if (timeline_run_count(printer->timeline) == 0 && !timeline_finish(printer->timeline))
         return false;
-    if (!printer->json)
-        return listing_advance(&printer->listing, &printer->text);
-    if (printer->listing.position == timeline_count(printer->timeline))
-        return false;
-    json_add_event(&printer->text, printer->timeline, printer->listing.position++);
-    return true;
+    return printer->json ? json_advance(&printer->lines, &printer->text)
+                         : listing_advance(&printer->listing, &printer->text);
 }
 
 /* Makes more text if the last has all gone out. Returns whether there may be more to come at once.
@@ -92,7 +89,8 @@ static void on_idle(uv_idle_t *idle) {
         uv_idle_stop(idle);
         run_stop(printer->run);
     }
-    run_hold_at(printer->run, printer->listing.position + AHEAD_EVENTS);
+    uint32_t printed = printer->json ? printer->lines.position : printer->listing.position;
+    run_hold_at(printer->run, printed + AHEAD_EVENTS);
 }
 
 static void on_events(void *context) {
@@ -143,6 +141,7 @@ int command_trace(const CliArgs *args) {
         return cli_fail("cannot start an event loop: %s", uv_strerror(status));
     Printer printer = {.timeline = timeline_new(), .json = args->json};
     printer.listing = (Listing){.timeline = printer.timeline, .all = args->all};
+    printer.lines = (JsonListing){.timeline = printer.timeline};
     uv_idle_init(&loop, &printer.idle);
     uv_timer_init(&loop, &printer.retry);
     printer.idle.data = printer.retry.data = &printer;

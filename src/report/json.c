@@ -29,11 +29,11 @@ static void put_ms(json_t *object, const char *key, int64_t us) {
     put(object, key, us % 1000 ? json_real((double)us / 1000) : json_integer(us / 1000));
 }
 
-static void put_introduction(json_t *object, const Timeline *timeline, const TraceEvent *event) {
+static void put_introduction(json_t *object, const char *api, const TraceEvent *event) {
     put_word(object, "kind", trace_kind_word(event->kind));
     if (event->task)
         put(object, "parent", json_integer(event->parent));
-    put_word(object, "api", timeline_string(timeline, event->api));
+    put_word(object, "api", api);
     if (event->subscribed)
         put(object, "subscriber", json_integer(event->subscriber));
     if (event->settled)
@@ -69,8 +69,16 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     case TRACE_CLOCK:
         put_ms(object, "delay", event->delay_us);
         break;
+    case TRACE_PART:
+        put_word(object, "stage", trace_stage_word(event->stage));
+        put_word(object, "is", trace_part_kind_word(event->part_kind));
+        put_count(object, "outer", event->outer);
+        put_word(object, "verdict", trace_verdict_word(event->verdict));
+        put_count(object, "code", event->code);
+        break;
     case TRACE_FINISH:
-        if (!event->signal && !event->limit && event->reason != REASON_CUT)
+        if (!event->signal && !event->limit && event->reason != REASON_CUT &&
+            event->reason != REASON_KILLED)
             put(object, "code", json_integer(event->code));
         put_count(object, "signal", event->signal);
         put_word(object, "limit", trace_limit_word(event->limit));
@@ -80,20 +88,28 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     }
 }
 
-void json_add_event(Buf *out, const Timeline *timeline, uint32_t index) {
-    TraceEvent event = timeline_event(timeline, index);
-    if (!trace_type_is_public(event.type))
-        return;
+static json_t *start_line(const JsonListing *listing, const char *type, int64_t time_us) {
     json_t *object = mem_check(json_object());
-    put_word(object, "event", trace_type_word(event.type));
-    put_ms(object, "time", event.time_us);
+    put_word(object, "event", type);
+    put_ms(object, "time", time_us);
+    put_word(object, "process", listing->process ? listing->process : "");
+    return object;
+}
+
+static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
+    const Timeline *timeline = listing->timeline;
+    json_t *object = start_line(listing, trace_type_word(event.type), event.time_us);
     if (trace_type_has_task(event.type))
         put(object, "task", json_integer(event.task));
     put_count(object, "run", event.run);
     put_word(object, "queue", trace_queue_word(event.queue));
     put_particulars(object, &event);
     if (event.kind)
-        put_introduction(object, timeline, &event);
+        put_introduction(object, timeline_string(timeline, event.api), &event);
+    else
+        put_word(object, "api", timeline_string(timeline, event.api));
+    put_count(object, "part", event.part);
+    put_count(object, "sequence", event.sequence);
     put_word(object, "name", timeline_string(timeline, event.name));
     put_word(object, "reason", trace_reason_word(event.reason));
     put_count(object, "frame", event.frame);
@@ -107,4 +123,63 @@ void json_add_event(Buf *out, const Timeline *timeline, uint32_t index) {
     put_flag(object, "inferred", event.inferred);
     put_flag(object, "internal", event.internal);
     jsontext_add_line(out, object);
+}
+
+static bool aside_is_next(const JsonListing *listing) {
+    return listing->aside < timeline_aside_count(listing->timeline) &&
+           timeline_aside_position(listing->timeline, listing->aside) <= listing->position;
+}
+
+int64_t json_next_time_us(const JsonListing *listing) {
+    if (aside_is_next(listing))
+        return timeline_aside(listing->timeline, listing->aside).time_us;
+    if (listing->position < timeline_count(listing->timeline))
+        return timeline_event(listing->timeline, listing->position).time_us;
+    return -1;
+}
+
+/* Whether the event, which is at `position` or an aside just before it, concerns the part. */
+static bool is_wanted(const JsonListing *listing, const TraceEvent *event, uint32_t position) {
+    const Timeline *timeline = listing->timeline;
+    TracePart only = listing->only;
+    if (!only || event->type == TRACE_BEGIN || event->type == TRACE_FINISH)
+        return true;
+    if (event->type == TRACE_PART)
+        return timeline_part_within(timeline, event->part, only);
+    if (event->type == TRACE_START || event->type == TRACE_END)
+        return timeline_run_touches(timeline, timeline_run_around(timeline, position), only);
+    if (trace_type_has_task(event->type) &&
+        timeline_part_within(timeline, timeline_task(timeline, event->task)->part, only))
+        return true;
+    return timeline_part_within(timeline, timeline_part_at(timeline, position), only);
+}
+
+static void add_fold(Buf *out, JsonListing *listing) {
+    json_t *object = start_line(listing, "fold", listing->folded_since_us);
+    put_ms(object, "until", listing->folded_until_us);
+    put_count(object, "callbacks", listing->folded);
+    jsontext_add_line(out, object);
+    listing->folded = 0;
+}
+
+bool json_advance(JsonListing *listing, Buf *out) {
+    const Timeline *timeline = listing->timeline;
+    uint32_t position = listing->position;
+    bool is_aside = aside_is_next(listing);
+    if (!is_aside && position == timeline_count(timeline))
+        return false;
+    TraceEvent event = is_aside ? timeline_aside(timeline, listing->aside++)
+                                : timeline_event(timeline, listing->position++);
+    if (!trace_type_is_public(event.type))
+        return true;
+    if (is_wanted(listing, &event, position)) {
+        if (listing->folded)
+            add_fold(out, listing);
+        add_event(out, listing, event);
+    } else if (event.type == TRACE_START || event.type == TRACE_END) {
+        if (event.type == TRACE_START && !listing->folded++)
+            listing->folded_since_us = event.time_us;
+        listing->folded_until_us = event.time_us;
+    }
+    return true;
 }

@@ -35,7 +35,9 @@ static void count_event(Intake *intake, const TraceEvent *event) {
         return;
     if (event->type == TRACE_OUTPUT)
         intake->output_bytes += event->text_len;
-    if (limits->events && ++intake->event_count > limits->events)
+    uint64_t *count =
+        trace_type_is_aside(event->type) ? &intake->aside_count : &intake->event_count;
+    if (limits->events && ++*count > limits->events)
         intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%" PRIu64 " events",
                       limits->events);
     else if (limits->output_bytes && intake->output_bytes > limits->output_bytes)

@@ -11,7 +11,7 @@ typedef struct {
     TraceReader reader; /* feed this, then call intake_drain() */
     RunLimits limits;
     const char *fault_prefix; /* put before what is wrong with a stream */
-    uint64_t event_count;
+    uint64_t event_count, aside_count;
     uint64_t output_bytes;
 } Intake;
 

@@ -56,7 +56,8 @@ static TraceSite current_site(const History *history) {
 
 static const char *check_ids(const History *history, const TraceEvent *event) {
     uint32_t count = history_task_count(history);
-    if (event->kind && (!trace_type_has_task(event->type) || event->task != count))
+    if (event->kind && (!trace_type_has_task(event->type) || trace_type_is_aside(event->type) ||
+                        event->task != count))
         return "introduces a task out of turn";
     if (!event->kind && (event->task || trace_type_has_task(event->type)) && event->task >= count)
         return "is about an unknown task";
@@ -103,6 +104,7 @@ static void add_task(History *history, const TraceEvent *event, uint32_t index) 
         .api = event->api,
         .site = event->site.file ? event->site : current_site(history),
         .parent = event->parent,
+        .part = event->part,
         .parent_run = current_run(history),
         .created_at = index,
         .named_at = TIMELINE_NEVER,

@@ -19,6 +19,11 @@ typedef struct {
     int64_t time_us;
 } Mark;
 
+typedef struct {
+    Mark mark;
+    uint32_t position;
+} Aside;
+
 /* A page, decoded as far as it has been asked for. */
 typedef struct {
     uint32_t number;
@@ -32,18 +37,20 @@ struct StoreCache {
 };
 
 static bool is_indexed(TraceType type) {
-    return type != TRACE_STRING && type != TRACE_SOURCE;
+    return type != TRACE_STRING && type != TRACE_SOURCE && !trace_type_is_aside(type);
 }
 
 void store_init(Store *store) {
     *store = (Store){.cache = mem_alloc(1, sizeof(StoreCache))};
     spool_init(&store->records);
     spool_init(&store->marks);
+    spool_init(&store->asides);
 }
 
 void store_done(Store *store) {
     spool_done(&store->records);
     spool_done(&store->marks);
+    spool_done(&store->asides);
     free(store->cache);
 }
 
@@ -54,6 +61,8 @@ bool store_reserve(Store *store, const TraceEvent *event) {
         record_bytes += TRACE_MAX_HEAD_BYTES + STORE_FINISH_TEXT_BYTES;
         mark_bytes += sizeof(Mark);
     }
+    if (trace_type_is_aside(event->type) && !spool_reserve(&store->asides, sizeof(Aside)))
+        return false;
     return spool_reserve(&store->records, record_bytes) && spool_reserve(&store->marks, mark_bytes);
 }
 
@@ -61,6 +70,9 @@ const char *store_append(Store *store, const TraceEvent *event) {
     if (is_indexed(event->type) && store->count++ % PAGE_EVENTS == 0) {
         Mark *mark = spool_grow(&store->marks, sizeof *mark);
         *mark = (Mark){store->records.len_bytes, store->time_us};
+    } else if (trace_type_is_aside(event->type)) {
+        Aside *aside = spool_grow(&store->asides, sizeof *aside);
+        *aside = (Aside){{store->records.len_bytes, store->time_us}, store->count};
     }
     TraceHead head;
     trace_encode(&head, event, &store->time_us);
@@ -69,6 +81,14 @@ const char *store_append(Store *store, const TraceEvent *event) {
     if (event->text_len)
         memcpy(record + head.len, event->text, event->text_len);
     return record + head.len;
+}
+
+/* Decodes the record at `mark`, and moves that past it. */
+static void decode_next(const Store *store, Mark *mark, TraceEvent *event) {
+    ptrdiff_t len = trace_decode((const uint8_t *)store->records.data + mark->offset,
+                                 store->records.len_bytes - mark->offset, event, &mark->time_us);
+    assert(len > 0);
+    mark->offset += (size_t)len;
 }
 
 TraceEvent store_event(const Store *store, uint32_t index) {
@@ -82,12 +102,28 @@ TraceEvent store_event(const Store *store, uint32_t index) {
     }
     while (page->decoded <= index % PAGE_EVENTS) {
         TraceEvent *event = &page->events[page->decoded];
-        ptrdiff_t len =
-            trace_decode((const uint8_t *)store->records.data + page->next.offset,
-                         store->records.len_bytes - page->next.offset, event, &page->next.time_us);
-        assert(len > 0);
-        page->next.offset += (size_t)len;
+        decode_next(store, &page->next, event);
         page->decoded += is_indexed(event->type);
     }
     return page->events[index % PAGE_EVENTS];
+}
+
+uint32_t store_aside_count(const Store *store) {
+    return (uint32_t)(store->asides.len_bytes / sizeof(Aside));
+}
+
+static const Aside *aside_at(const Store *store, uint32_t nth) {
+    assert(nth < store_aside_count(store));
+    return (const Aside *)store->asides.data + nth;
+}
+
+TraceEvent store_aside(const Store *store, uint32_t nth) {
+    Mark mark = aside_at(store, nth)->mark;
+    TraceEvent event;
+    decode_next(store, &mark, &event);
+    return event;
+}
+
+uint32_t store_aside_position(const Store *store, uint32_t nth) {
+    return aside_at(store, nth)->position;
 }

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "storage/save.h"
 #include "timeline/history.h"
+#include "timeline/parts.h"
 #include "timeline/store.h"
 #include "timeline/texts.h"
 #include "trace/codec.h"
@@ -17,6 +18,7 @@ struct Timeline {
     Store store;
     Texts texts;
     History history;
+    Parts parts;
     Spool console;
     Buf notes;
     TraceEvent begin; /* of TRACE_NONE until it comes */
@@ -28,6 +30,7 @@ Timeline *timeline_new(void) {
     store_init(&timeline->store);
     texts_init(&timeline->texts);
     history_init(&timeline->history);
+    parts_init(&timeline->parts);
     spool_init(&timeline->console);
     return timeline;
 }
@@ -38,6 +41,7 @@ void timeline_free(Timeline *timeline) {
     store_done(&timeline->store);
     texts_done(&timeline->texts);
     history_done(&timeline->history);
+    parts_done(&timeline->parts);
     spool_done(&timeline->console);
     buf_done(&timeline->notes);
     free(timeline);
@@ -58,7 +62,10 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         return "uses an unknown string";
     if (event->type == TRACE_SOURCE && !event->site.file)
         return "is the source of no file";
-    return history_check(&timeline->history, event);
+    if (event->type == TRACE_FAMILY || event->type == TRACE_MEMBER)
+        return "belongs between traces, not in one";
+    const char *fault = history_check(&timeline->history, event);
+    return fault ? fault : parts_check(&timeline->parts, event);
 }
 
 static bool reserve(Timeline *timeline, const TraceEvent *event) {
@@ -68,11 +75,12 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
         return texts_reserve(&timeline->texts, event);
     if (event->type == TRACE_FINISH)
         return true;
-    if (timeline->store.count >= TIMELINE_NEVER - 2) {
+    if (timeline->store.count >= TIMELINE_NEVER - 2 ||
+        store_aside_count(&timeline->store) >= TIMELINE_NEVER - 2) {
         errno = EFBIG;
         return false;
     }
-    return history_reserve(&timeline->history) &&
+    return history_reserve(&timeline->history) && parts_reserve(&timeline->parts, event) &&
            spool_reserve(&timeline->console, sizeof(uint32_t));
 }
 
@@ -80,6 +88,7 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
     history_apply(&timeline->history, event, index);
+    parts_apply(&timeline->parts, event, index, text);
     if (event->type == TRACE_STRING)
         texts_add_string(&timeline->texts, text, event->text_len);
     else if (event->type == TRACE_SOURCE)
@@ -121,6 +130,30 @@ uint32_t timeline_count(const Timeline *timeline) {
 
 TraceEvent timeline_event(const Timeline *timeline, uint32_t index) {
     return store_event(&timeline->store, index);
+}
+
+uint32_t timeline_aside_count(const Timeline *timeline) {
+    return store_aside_count(&timeline->store);
+}
+
+TraceEvent timeline_aside(const Timeline *timeline, uint32_t nth) {
+    return store_aside(&timeline->store, nth);
+}
+
+uint32_t timeline_aside_position(const Timeline *timeline, uint32_t nth) {
+    return store_aside_position(&timeline->store, nth);
+}
+
+uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position) {
+    uint32_t low = 0;
+    for (uint32_t high = timeline_aside_count(timeline); low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (timeline_aside_position(timeline, middle) < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 const TraceEvent *timeline_begin(const Timeline *timeline) {
@@ -180,6 +213,31 @@ uint32_t timeline_run_around(const Timeline *timeline, uint32_t index) {
     while (run != TIMELINE_NEVER && timeline_run(timeline, run)->ended_at < index)
         run = timeline_run(timeline, run)->outer;
     return run;
+}
+
+uint32_t timeline_part_count(const Timeline *timeline) {
+    return parts_count(&timeline->parts);
+}
+
+const TimelinePart *timeline_part(const Timeline *timeline, TracePart part) {
+    return parts_get(&timeline->parts, part);
+}
+
+bool timeline_part_within(const Timeline *timeline, TracePart part, TracePart outer) {
+    return !outer || parts_within(&timeline->parts, part, outer);
+}
+
+TracePart timeline_part_at(const Timeline *timeline, uint32_t index) {
+    return parts_at(&timeline->parts, index);
+}
+
+bool timeline_run_touches(const Timeline *timeline, uint32_t run, TracePart outer) {
+    const TimelineRun *record = timeline_run(timeline, run);
+    return !outer || parts_touch(&timeline->parts, record->started_at, record->ended_at, outer);
+}
+
+int64_t timeline_busy_us(const Timeline *timeline) {
+    return timeline->parts.busy_us;
 }
 
 bool timeline_is_console_event(const TraceEvent *event) {

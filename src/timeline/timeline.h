@@ -20,6 +20,7 @@ typedef struct {
     TraceSite site;          /* the code that asked for it, or failing that the line then running */
     TraceSite function_site; /* where its function is, if a name event said */
     TraceTask parent;
+    TracePart part;      /* the one that its cause was in */
     uint32_t parent_run; /* index of the run during which it was made */
     /* Indexes of events. */
     uint32_t created_at;
@@ -58,6 +59,23 @@ typedef struct {
     size_t len;
 } TimelineText;
 
+/* A test, or a request that the program served. */
+typedef struct {
+    TracePartKind kind;
+    TimelineText name;
+    TraceSite site;
+    TracePart outer;
+    uint32_t depth;
+    /* Positions: how many events had come. */
+    uint32_t began_at;
+    uint32_t ended_at;
+    int64_t began_us, ended_us;
+    int64_t busy_us;      /* spent running in it, and not in a part inside it */
+    TraceVerdict verdict; /* of a test */
+    uint32_t code;        /* a request's HTTP status; 0 if it got no answer */
+    TimelineText message; /* why it failed */
+} TimelinePart;
+
 typedef enum {
     TIMELINE_OK = 0,
     TIMELINE_INVALID = -1, /* the event contradicts the trace so far */
@@ -74,6 +92,13 @@ TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf 
 uint32_t timeline_count(const Timeline *timeline);
 /* Walking in either direction costs constant time an event. */
 TraceEvent timeline_event(const Timeline *timeline, uint32_t index);
+/* Asides (see trace_type_is_aside), in the order they came. The position of one is how many events
+ * came before it. */
+uint32_t timeline_aside_count(const Timeline *timeline);
+TraceEvent timeline_aside(const Timeline *timeline, uint32_t nth);
+uint32_t timeline_aside_position(const Timeline *timeline, uint32_t nth);
+/* The first aside whose position is `position` or more, or timeline_aside_count(). */
+uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position);
 /* The begin and finish events, or NULL until they come. */
 const TraceEvent *timeline_begin(const Timeline *timeline);
 const TraceEvent *timeline_finish(const Timeline *timeline);
@@ -92,6 +117,18 @@ const TimelineRun *timeline_run(const Timeline *timeline, uint32_t index);
 uint32_t timeline_first_run_from(const Timeline *timeline, uint32_t index);
 /* The innermost run whose start and end enclose event `index`, or TIMELINE_NEVER. */
 uint32_t timeline_run_around(const Timeline *timeline, uint32_t index);
+
+/* Parts count from 1. As `outer`, 0 stands for the whole timeline, which holds everything. */
+uint32_t timeline_part_count(const Timeline *timeline);
+const TimelinePart *timeline_part(const Timeline *timeline, TracePart part);
+/* Whether `part` is `outer`, or lies inside it. */
+bool timeline_part_within(const Timeline *timeline, TracePart part, TracePart outer);
+/* The part that the running code was in at event `index`; 0 for none. */
+TracePart timeline_part_at(const Timeline *timeline, uint32_t index);
+/* Whether any of that run was spent within `outer`. */
+bool timeline_run_touches(const Timeline *timeline, uint32_t run, TracePart outer);
+/* The time spent running callbacks so far. */
+int64_t timeline_busy_us(const Timeline *timeline);
 
 /* The console: the output events and the errors that nothing absorbed, as event indexes. An
  * error's text is what Node would print for it; it is not repeated as output. */

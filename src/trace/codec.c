@@ -18,7 +18,9 @@
     X(caught, 1) X(taken, UINT32_MAX) X(options, UINT32_MAX) \
     X(code, UINT32_MAX) X(signal, UINT8_MAX) X(limit, LIMIT_COUNT - 1) X(version, UINT32_MAX) \
     X(host, HOST_COUNT - 1) X(clock, TRACE_CLOCK_COUNT - 1) X(detail, DETAIL_COUNT - 1) \
-    X(returned, 1)
+    X(returned, 1) \
+    X(part, UINT32_MAX) X(outer, UINT32_MAX) X(stage, STAGE_COUNT - 1) \
+    X(part_kind, PART_KIND_COUNT - 1) X(verdict, VERDICT_COUNT - 1) X(sequence, UINT32_MAX)
 // clang-format on
 
 enum {

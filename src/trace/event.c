@@ -17,6 +17,9 @@ WORD_FUNCTION(host, TraceHost, TRACE_HOSTS)
 WORD_FUNCTION(clock, TraceClock, TRACE_CLOCKS)
 WORD_FUNCTION(detail, TraceDetail, TRACE_DETAILS)
 WORD_FUNCTION(limit, TraceLimit, TRACE_LIMITS)
+WORD_FUNCTION(stage, TraceStage, TRACE_STAGES)
+WORD_FUNCTION(part_kind, TracePartKind, TRACE_PART_KINDS)
+WORD_FUNCTION(verdict, TraceVerdict, TRACE_VERDICTS)
 
 bool trace_type_has_task(TraceType type) {
     switch (type) {
@@ -33,5 +36,5 @@ bool trace_type_has_task(TraceType type) {
 }
 
 bool trace_type_is_public(TraceType type) {
-    return type <= TRACE_FINISH;
+    return type <= TRACE_FINISH || trace_type_is_aside(type);
 }

@@ -34,7 +34,12 @@
     X(VARIABLES, "variables") /* text: the top frame's variables and their objects, as JSON */ \
     X(STRING, "string")       /* text: defines the next string id */ \
     X(SOURCE, "source")       /* file, text */ \
-    X(NOTES, "notes")         /* text: the notes written in the viewer, as JSON */
+    X(NOTES, "notes")         /* text: the notes written in the viewer, as JSON */ \
+    X(FAMILY, "family")       /* text: every process and thread of the recording, as JSON */ \
+    X(MEMBER, "member")       /* code: the one whose records follow */ \
+    /* All from here on are asides. */ \
+    X(PART, "part")           /* part, stage; to begin, part_kind, outer, site, text: its name; to end, verdict or code, text: why */ \
+    X(SPAWN, "spawn")         /* sequence, api, site: a process or thread is being started */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -63,7 +68,11 @@
     X(RETURN, "return") X(THROW, "throw") X(AWAIT, "await") X(YIELD, "yield") \
     X(REJECTION, "rejection") X(SYNTAX, "syntax") X(UNSUPPORTED, "unsupported") \
     X(SLEEP, "sleep") X(COMPUTE, "compute") X(OUTPUT, "output") X(STARTUP, "startup") X(IO, "io") \
-    X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault")
+    X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed")
+
+#define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end")
+#define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")
+#define TRACE_VERDICTS(X) X(PASSED, "passed") X(FAILED, "failed") X(SKIPPED, "skipped")
 
 #define TRACE_STREAMS(X) X(STDOUT, "stdout") X(STDERR, "stderr")
 #define TRACE_HOSTS(X) X(BUILTIN, "builtin") X(BROWSER, "browser") X(NODE, "node")
@@ -102,12 +111,23 @@ typedef enum { DETAIL_NONE, TRACE_DETAILS(X) DETAIL_COUNT } TraceDetail;
 #define X(id, word) LIMIT_##id,
 typedef enum { LIMIT_NONE, TRACE_LIMITS(X) LIMIT_COUNT } TraceLimit;
 #undef X
+#define X(id, word) STAGE_##id,
+typedef enum { STAGE_NONE, TRACE_STAGES(X) STAGE_COUNT } TraceStage;
+#undef X
+#define X(id, word) PART_##id,
+typedef enum { PART_KIND_NONE, TRACE_PART_KINDS(X) PART_KIND_COUNT } TracePartKind;
+#undef X
+#define X(id, word) VERDICT_##id,
+typedef enum { VERDICT_NONE, TRACE_VERDICTS(X) VERDICT_COUNT } TraceVerdict;
+#undef X
 // clang-format on
 
 /* Names and paths are sent once and then referred to by number. 0 is the empty string. */
 typedef uint32_t TraceString;
 /* Tasks are numbered from 0, the main script, in the order that the trace first mentions them. */
 typedef uint32_t TraceTask;
+/* Tests and requests are numbered from 1, in the order that they begin. 0 is outside them all. */
+typedef uint32_t TracePart;
 
 typedef struct {
     TraceString file; /* 0 where the place is unknown */
@@ -151,6 +171,15 @@ typedef struct {
     bool inferred; /* deduced rather than seen */
     bool internal; /* the work of Node itself or of node_modules, not the user's */
 
+    /* On a task's first event, the part that its cause was in; on a start, the part that this run
+     * begins in. A run goes on in another once a part event enters that. */
+    TracePart part;
+    TracePart outer; /* the test that a subtest is in */
+    TraceStage stage;
+    TracePartKind part_kind;
+    TraceVerdict verdict;
+    uint32_t sequence; /* counts events of one sort, from 1 */
+
     TraceStream stream;
     uint32_t taken; /* of `options`, from 0, which is the default schedule's */
     uint32_t options;
@@ -177,9 +206,18 @@ const char *trace_host_word(TraceHost host);
 const char *trace_clock_word(TraceClock clock);
 const char *trace_detail_word(TraceDetail detail);
 const char *trace_limit_word(TraceLimit limit);
+const char *trace_stage_word(TraceStage stage);
+const char *trace_part_kind_word(TracePartKind part_kind);
+const char *trace_verdict_word(TraceVerdict verdict);
 
 /* Whether events of this type are about the task in their `task` field. */
 bool trace_type_has_task(TraceType type);
 /* Whether `trace --json` prints this type. The rest are attachments: strings, sources and notes,
  * and variables and choices, which only some commands ask for. */
 bool trace_type_is_public(TraceType type);
+
+/* Asides are events that move no task and no frame. A timeline keeps them between the others but
+ * counts them apart, so a new kind of aside shifts no index, step, note or limit. */
+static inline bool trace_type_is_aside(TraceType type) {
+    return type >= TRACE_PART;
+}

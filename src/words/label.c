@@ -99,6 +99,8 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
         buf_puts(out, "was stopped before its end");
         if (finish->code)
             buf_printf(out, ", and exited with code %u", finish->code);
+    } else if (finish->reason == REASON_KILLED) {
+        buf_puts(out, "was killed");
     } else if (finish->signal) {
         const char *name = sigabbrev_np((int)finish->signal);
         if (name)

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum {
+    JSON_LINES = 64,
     RING_BYTES = 128,
     PIECE_BYTES = 50, /* no divisor of the above, so that records straddle the edge */
     SAMPLES = 4,
@@ -33,8 +34,9 @@ static void add_reports(Buf *text, const Timeline *timeline) {
     Listing listing = {.timeline = timeline};
     while (listing_advance(&listing, text))
         continue;
-    for (uint32_t i = 0; i < timeline_count(timeline); i += 1 + timeline_count(timeline) / 16)
-        json_add_event(text, timeline, i);
+    JsonListing lines = {.timeline = timeline, .only = timeline_part_count(timeline)};
+    for (int i = 0; i < JSON_LINES && json_advance(&lines, text); i++)
+        continue;
 
     Findings findings = findings_collect(timeline);
     findings_add_text(text, timeline, &findings);

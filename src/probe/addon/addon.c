@@ -1,5 +1,6 @@
 /* The functions that the preload calls. preload/addon.js describes each one. */
 #include "addon/js.h"
+#include "addon/parts.h"
 #include "addon/probe.h"
 #include "addon/process.h"
 #include "addon/resources.h"
@@ -254,6 +255,40 @@ static napi_value end_hook(const Call *call) {
     return NULL;
 }
 
+static napi_value begin_part(const Call *call) {
+    Buf name = text_arg(call, 1);
+    TraceEvent event = {.part_kind = (TracePartKind)id_arg(call, 0),
+                        .text = name.data,
+                        .text_len = name.len,
+                        .outer = (TracePart)id_arg(call, 2)};
+    const Place *place = places_of_function(call->probe, call->args[3]);
+    if (places_is_user(place))
+        event.site = place->site;
+    TracePart part = parts_begin(call->probe, &event);
+    buf_done(&name);
+    return js_number(call->env, part);
+}
+
+static napi_value end_part(const Call *call) {
+    Buf message = text_arg(call, 3);
+    parts_end(call->probe, &(TraceEvent){.part = (TracePart)id_arg(call, 0),
+                                         .verdict = (TraceVerdict)id_arg(call, 1),
+                                         .code = (uint32_t)id_arg(call, 2),
+                                         .text = message.data,
+                                         .text_len = message.len});
+    buf_done(&message);
+    return NULL;
+}
+
+static napi_value enter_part(const Call *call) {
+    return js_number(call->env, parts_enter(call->probe, (TracePart)id_arg(call, 0)));
+}
+
+static napi_value assign_part(const Call *call) {
+    parts_assign(call->probe, id_arg(call, 0), (TracePart)id_arg(call, 1));
+    return NULL;
+}
+
 static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
@@ -276,6 +311,10 @@ static const Export EXPORTS[] = {
     {"enterExit", enter_exit, false},
     {"startHook", start_hook, false},
     {"endHook", end_hook, false},
+    {"beginPart", begin_part, false},
+    {"endPart", end_part, false},
+    {"enterPart", enter_part, false},
+    {"assignPart", assign_part, false},
 };
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {
@@ -312,6 +351,8 @@ static void export_words(napi_env env, napi_value exports, const char *name,
 NAPI_MODULE_INIT() {
     static const char *const kinds[] = {TRACE_KINDS(WORD)};
     static const char *const reasons[] = {TRACE_REASONS(WORD)};
+    static const char *const part_kinds[] = {TRACE_PART_KINDS(WORD)};
+    static const char *const verdicts[] = {TRACE_VERDICTS(WORD)};
     Probe *probe = mem_alloc(1, sizeof *probe);
     probe->env = env;
     napi_set_instance_data(env, probe, NULL, NULL);
@@ -323,5 +364,7 @@ NAPI_MODULE_INIT() {
     }
     export_words(env, exports, "kinds", kinds, COUNT_OF(kinds));
     export_words(env, exports, "reasons", reasons, COUNT_OF(reasons));
+    export_words(env, exports, "partKinds", part_kinds, COUNT_OF(part_kinds));
+    export_words(env, exports, "verdicts", verdicts, COUNT_OF(verdicts));
     return exports;
 }

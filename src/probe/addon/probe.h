@@ -28,6 +28,7 @@ struct Probe {
     int64_t now_us;     /* the time of the current observation */
     bool closed;        /* nothing more is traced */
     Buf scratch;
+    uint32_t part_count;
 
     Map resources; /* Tasks, by async id */
     Map habits;    /* of origins.c, by the Place of a function */

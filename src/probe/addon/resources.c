@@ -1,6 +1,7 @@
 #include "addon/resources.h"
 
 #include "addon/origins.h"
+#include "addon/parts.h"
 #include "addon/probe.h"
 
 static Task *find(const Probe *probe, uint64_t async_id) {
@@ -56,6 +57,7 @@ static Task *new_between_callbacks(Probe *probe, const Resource *resource) {
     if (trigger && trigger->announced) {
         task->parent = trigger->id;
         task->site = trigger->site;
+        task->part = trigger->part;
     }
     return task;
 }
@@ -90,6 +92,7 @@ static void init_io(Probe *probe, const Resource *resource) {
     Task *socket = find(probe, resource->earlier_id);
     if (socket && probe->detail != DETAIL_FULL) {
         task_set_async_id(probe, socket, resource->async_id);
+        socket->part = parts_current(probe);
         return;
     }
     Sample sample;
@@ -164,6 +167,7 @@ static Task *replace_with_closing(Probe *probe, Task *handle) {
     uint64_t async_id = handle->async_id;
     Task *closing = task_new(probe, KIND_CLOSE);
     closing->site = handle->site;
+    closing->part = handle->part;
     task_set_async_id(probe, handle, 0);
     task_set_async_id(probe, closing, async_id);
     task_cancel(probe, handle, false);
@@ -178,6 +182,7 @@ static void start_macrotask(Probe *probe, Task *task) {
         task = task_new(probe, source->kind);
         task->parent = source->parent;
         task->site = source->site;
+        task->part = source->part;
     }
     TraceQueue queue = phases_admit(probe, task);
     probe->runs.drain_due = false;

@@ -18,8 +18,11 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     /* The frames of an outer run are shown anew by its next sample. */
     stack_unwind(probe, REASON_RETURN);
     runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
-    runs->items[runs->count++] = (Run){
-        .task = task, .async_id = task->async_id, .queue = queue, .in_user_code = in_user_code};
+    runs->items[runs->count++] = (Run){.task = task,
+                                       .async_id = task->async_id,
+                                       .queue = queue,
+                                       .part = task->part,
+                                       .in_user_code = in_user_code};
     task->running = true;
     return runs_top(probe);
 }
@@ -39,7 +42,10 @@ void runs_show(Probe *probe) {
         task_enqueue(probe, task, run->queue, false);
     task->list = TASK_UNLISTED;
     task_emit(probe, task,
-              &(TraceEvent){.type = TRACE_START, .run = ++task->run, .inferred = task->inferred});
+              &(TraceEvent){.type = TRACE_START,
+                            .run = ++task->run,
+                            .part = run->part,
+                            .inferred = task->inferred});
 }
 
 Run *runs_start(Probe *probe, Task *task, TraceQueue queue) {

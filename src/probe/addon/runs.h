@@ -9,10 +9,11 @@ typedef struct {
     uint64_t async_id;  /* what Node's `after` hook will be called with */
     uint32_t reentries; /* calls into it from within itself, which are no runs of their own */
     TraceQueue queue;   /* where it passes through as it starts, if it is not queued yet */
-    bool shown;         /* its start has been written */
-    bool named;         /* a sample has named it */
-    bool in_user_code;  /* as far as the last sample tells */
-    bool open_ended;    /* nothing reports its end: that is deduced from what comes next */
+    TracePart part;
+    bool shown;        /* its start has been written */
+    bool named;        /* a sample has named it */
+    bool in_user_code; /* as far as the last sample tells */
+    bool open_ended;   /* nothing reports its end: that is deduced from what comes next */
 } Run;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "addon/task.h"
 
+#include "addon/parts.h"
 #include "addon/probe.h"
 #include "base/mem.h"
 
@@ -8,7 +9,7 @@
 Task *task_new(Probe *probe, TraceKind kind) {
     /* Unlike a zeroed block, this comes from the allocator's per-thread cache. */
     Task *task = mem_check(malloc(sizeof *task));
-    *task = (Task){.kind = kind, .internal = true, .ref = true};
+    *task = (Task){.kind = kind, .internal = true, .ref = true, .part = parts_current(probe)};
     task_set_parent(probe, task);
     return task;
 }
@@ -63,6 +64,7 @@ static void describe(const Task *task, TraceEvent *event) {
     event->api = task->api;
     event->site = task->site;
     event->parent = task->parent;
+    event->part = task->part;
     event->internal = task->internal;
     event->inferred |= task->inferred || task->site_inferred;
     event->subscriber = task->subscriber;

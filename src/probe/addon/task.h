@@ -32,6 +32,7 @@ struct Task {
     TraceString api;
     TraceSite site;
     TraceTask parent;
+    TracePart part;
     bool internal;
     bool inferred;
     bool site_inferred;

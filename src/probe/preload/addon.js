@@ -29,6 +29,8 @@
  * @typedef {object} Addon
  * @property {Record<string, number>} kinds the numbers of the trace's task kinds, by word
  * @property {Record<string, number>} reasons likewise
+ * @property {Record<string, number>} partKinds likewise
+ * @property {Record<string, number>} verdicts likewise
  * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
  * @property {(door: string, command: string) => void} announce
  * @property {(door: string, mainFile: string) => boolean} attach false if another process has taken the ring
@@ -50,6 +52,10 @@
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook
  * @property {() => void} endHook
+ * @property {(kind: number, name: string, outer?: number, body?: unknown) => number} beginPart
+ * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart
+ * @property {(part: number) => number} enterPart returns the part that the code was in
+ * @property {(id: number, part: number) => void} assignPart
  */
 
 const library = { exports: /** @type {Addon} */ ({}) };
