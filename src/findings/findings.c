@@ -65,6 +65,27 @@ bool findings_was_cut_short(const Inquiry *inquiry) {
            finish->reason != REASON_NONE;
 }
 
+TraceSite findings_users_site(const Inquiry *inquiry, uint32_t index) {
+    while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
+        index = inquiry->graph->nodes[index].maker;
+    }
+    return findings_task(inquiry, index)->site;
+}
+
+bool findings_keeps_alive(const OrderNode *node) {
+    return (node->flags & NODE_REF) && !(node->flags & NODE_CANCELLED);
+}
+
+uint32_t findings_exit_phase_at(const Timeline *timeline) {
+    for (uint32_t at = timeline_count(timeline); at-- > 0;) {
+        TraceEvent event = timeline_event(timeline, at);
+        if (event.type == TRACE_PHASE) {
+            return event.phase == PHASE_EXIT ? at : TIMELINE_NEVER;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = left;
     const Finding *b = right;

@@ -1,4 +1,4 @@
-/* Findings about what was left undone: a rejection, an await, or work that kept the loop alive. */
+/* Findings about what was left undone: a rejection or an await. */
 #include "findings/rules.h"
 
 #include "base/mem.h"
@@ -11,14 +11,6 @@ enum {
     /* Node's exit code for a top-level await that never settled. */
     EXIT_UNSETTLED_AWAIT = 13
 };
-
-/* The user's line that a node goes back to: Node opens a server's socket from a tick of its own. */
-static TraceSite users_site(const Inquiry *inquiry, uint32_t index) {
-    while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
-        index = inquiry->graph->nodes[index].maker;
-    }
-    return findings_task(inquiry, index)->site;
-}
 
 /* For a reason that is no Error, Node's report opens with a paragraph of advice. */
 static TimelineText rejection_reason(const TraceEvent *error) {
@@ -37,7 +29,7 @@ static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t
     /* Such a reason has no stack either, which leaves the callback in whose drain it came up. */
     TraceSite site = error->site.file != 0
                          ? error->site
-                         : users_site(inquiry, order_graph_node_at(inquiry->graph, at));
+                         : findings_users_site(inquiry, order_graph_node_at(inquiry->graph, at));
     if (!findings_is_new(inquiry, FINDING_REJECTION, site)) {
         return;
     }
@@ -71,24 +63,9 @@ void findings_seek_rejections(Inquiry *inquiry) {
     }
 }
 
-static bool keeps_alive(const OrderNode *node) {
-    return (node->flags & NODE_REF) && !(node->flags & NODE_CANCELLED);
-}
-
-/* The event at which the program began to exit, or TIMELINE_NEVER. */
-static uint32_t exit_phase_at(const Timeline *timeline) {
-    for (uint32_t at = timeline_count(timeline); at-- > 0;) {
-        TraceEvent event = timeline_event(timeline, at);
-        if (event.type == TRACE_PHASE) {
-            return event.phase == PHASE_EXIT ? at : TIMELINE_NEVER;
-        }
-    }
-    return TIMELINE_NEVER;
-}
-
 /* Under Node, a callback that calls process.exit() shows only as one whose end was not seen. */
 static bool called_exit(const Timeline *timeline) {
-    uint32_t at = exit_phase_at(timeline);
+    uint32_t at = findings_exit_phase_at(timeline);
     if (at == TIMELINE_NEVER) {
         return false;
     }
@@ -105,7 +82,7 @@ static bool ran_dry(const Inquiry *inquiry) {
         return false;
     }
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
-        if (keeps_alive(&graph->nodes[i]) && !findings_task(inquiry, i)->internal) {
+        if (findings_keeps_alive(&graph->nodes[i]) && !findings_task(inquiry, i)->internal) {
             return false;
         }
     }
@@ -196,74 +173,5 @@ void findings_seek_awaits(Inquiry *inquiry) {
         timeline_finish(timeline)->code == EXIT_UNSETTLED_AWAIT) {
         TraceSite module = {.file = timeline_begin(timeline)->site.file};
         report_await(inquiry, module, timeline_count(timeline) - 1, top_level);
-    }
-}
-
-static const char *remedy(const OrderNode *node) {
-    switch (node->kind) {
-    case KIND_INTERVAL:
-        return "An interval repeats until clearInterval() is called, or unref() lets the program "
-               "end without it.";
-    case KIND_TIMEOUT:
-        return "Clear it when it is no longer needed, or unref() it to let the program end sooner.";
-    case KIND_IMMEDIATE:
-    case KIND_FRAME:
-    case KIND_MESSAGE:
-        return "If each one schedules the next, the chain needs a way to end.";
-    case KIND_NET:
-        return "A server or socket holds the loop open until it is closed or unref()'d.";
-    default:
-        return "The loop waits for whatever it has been asked to do.";
-    }
-}
-
-static void report_alive(Inquiry *inquiry, uint32_t index) {
-    const OrderNode *node = &inquiry->graph->nodes[index];
-    const TimelineTask *task = findings_task(inquiry, index);
-    TraceSite site = users_site(inquiry, index);
-    if (!findings_is_new(inquiry, FINDING_ALIVE, site)) {
-        return;
-    }
-    Phrases *words = &inquiry->words;
-    Buf text = {0};
-    buf_printf(&text, "When the run was stopped, the loop was still waiting on %s",
-               node->kind == KIND_NET ? "a server or socket" : phrase_kind(words, node->task));
-    if (task->api != 0) {
-        buf_printf(&text, ", from %s", phrase_string(words, task->api));
-    }
-    if (task->last_run != TIMELINE_NEVER) {
-        buf_printf(
-            &text, ", which had run %s",
-            phrase_count(words, timeline_run(inquiry->timeline, task->last_run)->run, "time"));
-    }
-    buf_printf(&text, ". %s", remedy(node));
-    bool nameless = node->kind == KIND_NET && task->name == 0 && task->api == 0;
-    const char *title =
-        phrase_printf(words, "%s is keeping the loop alive",
-                      nameless ? "a server or socket" : phrase_task(words, node->task));
-    findings_add(inquiry, FINDING_ALIVE, site, node->made_at, title, &text);
-}
-
-void findings_seek_alive(Inquiry *inquiry) {
-    const OrderGraph *graph = inquiry->graph;
-    if (!findings_was_cut_short(inquiry) || inquiry->loop_stuck ||
-        exit_phase_at(inquiry->timeline) != TIMELINE_NEVER) {
-        return;
-    }
-    for (uint32_t i = graph->run_count; i < graph->count; i++) {
-        if (graph->nodes[i].root == i && keeps_alive(&graph->nodes[i])) {
-            report_alive(inquiry, i);
-        }
-    }
-    /* The run may have been stopped just when the culprit was running rather than waiting. */
-    uint32_t running = graph->nodes[graph->run_count - 1].root;
-    const TimelineTask *task = findings_task(inquiry, running);
-    const TraceEvent *finish = timeline_finish(inquiry->timeline);
-    bool killed = finish != NULL && finish->signal != 0 && finish->reason == REASON_NONE;
-    bool repeats = task->kind == KIND_INTERVAL && task->cancelled_at == TIMELINE_NEVER &&
-                   timeline_run(inquiry->timeline, running)->waited_at == task->last_wait_at;
-    if (running != 0 && (repeats || (inquiry->kept[FINDING_ALIVE] == 0 && !killed)) &&
-        keeps_alive(&graph->nodes[running]) && !task->internal) {
-        report_alive(inquiry, running);
     }
 }

@@ -28,6 +28,11 @@ const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node);
 int64_t findings_time_us(const Inquiry *inquiry, uint32_t event);
 /* Whether the program was still going where the trace ends. */
 bool findings_was_cut_short(const Inquiry *inquiry);
+/* The user's line that a node goes back to: Node opens a server's socket from a tick of its own. */
+TraceSite findings_users_site(const Inquiry *inquiry, uint32_t index);
+bool findings_keeps_alive(const OrderNode *node);
+/* The event at which the program began to exit, or TIMELINE_NEVER. */
+uint32_t findings_exit_phase_at(const Timeline *timeline);
 
 void findings_seek_starvation(Inquiry *inquiry);
 void findings_seek_blocking(Inquiry *inquiry);
