@@ -8,17 +8,22 @@ enum {
     MAX_ENTRIES_SEARCHED = 64,
 };
 
-/* Looks for a visible task in the queues from `first` to `last`, to be the story's {other}. */
-static bool find_other(Story *story, TraceQueue first, TraceQueue last) {
-    for (TraceQueue queue = first; story->state && queue <= last; queue++) {
-        const StateEntry *entry = story->state->queues[queue].first;
-        for (int i = 0; entry && i < MAX_ENTRIES_SEARCHED; entry = entry->next, i++) {
-            if (!steps_hides(story->steps, entry->task, steps_horizon(story->step))) {
-                story->other = entry;
-                return true;
-            }
+/* Looks for a visible task from `entry` on, to be the story's {other}. */
+static bool find_other_from(Story *story, const StateEntry *entry) {
+    for (int i = 0; entry && i < MAX_ENTRIES_SEARCHED; entry = entry->next, i++) {
+        if (!steps_hides(story->steps, entry->task, steps_horizon(story->step))) {
+            story->other = entry;
+            return true;
         }
     }
+    return false;
+}
+
+/* The same in the queues from `first` to `last`. */
+static bool find_other(Story *story, TraceQueue first, TraceQueue last) {
+    for (TraceQueue queue = first; story->state && queue <= last; queue++)
+        if (find_other_from(story, story->state->queues[queue].first))
+            return true;
     return false;
 }
 
@@ -129,6 +134,18 @@ static Phrase choose_microtask_enqueue(const Story *story) {
     }
 }
 
+static Phrase choose_close_enqueue(Story *story) {
+    const State *state = story->state;
+    if (!state || story_task(story)->kind != KIND_CLOSE)
+        return SAY_QUEUE_CLOSE;
+    if (state->deferred_close == story->event.task)
+        return SAY_QUEUE_CLOSE_NEXT;
+    const StateEntry *head = state->queues[QUEUE_CLOSE].first;
+    return head && head->task == story->event.task && find_other_from(story, head->next)
+               ? SAY_QUEUE_CLOSE_AHEAD
+               : SAY_QUEUE_CLOSE;
+}
+
 static Phrase choose_enqueue(Story *story) {
     const State *state = story->state;
     if (is_timer(story)) {
@@ -153,7 +170,7 @@ static Phrase choose_enqueue(Story *story) {
     case QUEUE_PENDING:
         return SAY_QUEUE_PENDING;
     case QUEUE_CLOSE:
-        return SAY_QUEUE_CLOSE;
+        return choose_close_enqueue(story);
     case QUEUE_FRAME:
         return SAY_QUEUE_FRAME;
     default:

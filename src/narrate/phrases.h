@@ -91,6 +91,8 @@
     X(QUEUE_POLL, "{task}'s I/O is ready, so it moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
     X(QUEUE_PENDING, "{task} joins the pending queue.", "Its result was known at once, and libuv puts such callbacks off to the pending phase.") \
     X(QUEUE_CLOSE, "{task} joins the close queue.", "A closed handle calls back in the close phase, at the end of the turn.") \
+    X(QUEUE_CLOSE_AHEAD, SAME, "It goes ahead of {other}: close callbacks run newest first.") \
+    X(QUEUE_CLOSE_NEXT, SAME, "This close phase runs only what was closed before it began, so it waits a turn.") \
     X(QUEUE_TASK, "{task} joins the task queue.", "The browser runs one task at a time, each on an empty stack.") \
     X(QUEUE_FRAME, "{task} joins the frame queue.", "Animation callbacks run together, just before the browser paints.") \
     X(QUEUE_MANY, "{count} more callbacks join the {queue} queue.", "") \
@@ -132,7 +134,7 @@
     X(PHASE_IDLE, "The loop comes to idle/prepare.", "This phase is libuv's own: no JavaScript runs in it.") \
     X(PHASE_POLL, "The loop comes to the poll phase.", "Here it collects finished I/O, and sleeps if there is nothing to run yet.") \
     X(PHASE_CHECK, "The loop comes to the check phase.", "Here it runs the setImmediate callbacks that were queued before now.") \
-    X(PHASE_CLOSE, "The loop comes to the close phase.", "Here it calls back for the sockets and handles that were closed.") \
+    X(PHASE_CLOSE, "The loop comes to the close phase.", "Here it calls back for the sockets and handles that were closed, newest first.") \
     X(PHASE_EXIT, "The loop stops.", "Nothing is left that keeps it alive.") \
     X(PHASE_EXIT_PAUSED, SAME, "A pending promise does not keep it alive, so the await marked ‖ never resumes.") \
     X(PHASE_EXIT_UNREF, SAME, "All that still waits is unref'd, so it does not keep the loop alive.") \

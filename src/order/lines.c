@@ -81,6 +81,15 @@ static size_t indent_of(TimelineText line) {
     return len;
 }
 
+/* What stands above the line on which the run's function begins is some other function's. */
+static bool opens_callback(const Visit *visit, TraceSite site) {
+    const OrderGraph *graph = visit->lines->graph;
+    TraceSite opening =
+        timeline_task(graph->timeline, graph->nodes[visit->run].task)->function_site;
+    return graph->nodes[visit->run].kind != KIND_AWAIT && opening.file == site.file &&
+           opening.line == site.line;
+}
+
 /* Visits the site's line. Without line events, more of its function may have run: so this goes on,
  * down (`step` 1) or up (-1), for as long as the indentation allows. */
 static void visit_site(Visit *visit, TraceSite site, int step) {
@@ -97,7 +106,7 @@ static void visit_site(Visit *visit, TraceSite site, int step) {
                 note_callees(visit, site.file, line);
             }
         }
-        if (outside || (step < 0 && indent == 0)) {
+        if (outside || (step < 0 && (indent == 0 || opens_callback(visit, site)))) {
             break;
         }
     }

@@ -206,8 +206,9 @@ static bool timer_precedes(Order *order, uint32_t a, uint32_t b) {
 
 static int place_of(const OrderGraph *graph, uint32_t root) {
     const OrderNode *node = &graph->nodes[root];
+    TracePhase expected = node->kind == KIND_CLOSE ? PHASE_CLOSE : PHASE_POLL;
     TracePhase phase =
-        root < graph->run_count ? timeline_run(graph->timeline, root)->phase : PHASE_POLL;
+        root < graph->run_count ? timeline_run(graph->timeline, root)->phase : expected;
     if (order_is_timer(node)) {
         return PLACE_TIMERS;
     }
@@ -261,6 +262,14 @@ bool order_timers_may_run_on(Order *order, uint32_t timer) {
     return major < FIRST_NODE_WITH_FIXED_TIMERS_PASS;
 }
 
+/* A close callback whose place in line is known, since the call of close() was seen. A port that
+ * its other end closed shows only as it calls back. */
+static bool is_seen_closing(const OrderGraph *graph, uint32_t root) {
+    const OrderNode *node = &graph->nodes[root];
+    return node->kind == KIND_CLOSE && place_of(graph, root) == PLACE_CLOSE &&
+           timeline_run_around(graph->timeline, node->made_at) != TIMELINE_NEVER;
+}
+
 /* Whether `root` cannot run in the very phase in which its `cause` ran. */
 static bool waits_for_next_phase(Order *order, uint32_t root, uint32_t cause) {
     const OrderGraph *graph = &order->graph;
@@ -271,6 +280,8 @@ static bool waits_for_next_phase(Order *order, uint32_t root, uint32_t cause) {
         return order_is_request(&graph->nodes[root]) && order_is_request(&graph->nodes[cause]);
     case PLACE_CHECK: /* after a throw, Node takes up the queue of immediates anew */
         return !graph->threw;
+    case PLACE_CLOSE: /* libuv takes the list of closing handles once, as the phase begins */
+        return is_seen_closing(graph, root);
     default:
         return false;
     }
@@ -280,10 +291,8 @@ static bool waits_for_next_phase(Order *order, uint32_t root, uint32_t cause) {
 static bool is_punctual(Order *order, uint32_t root) {
     const OrderGraph *graph = &order->graph;
     const OrderNode *node = &graph->nodes[root];
-    bool closing = node->kind == KIND_CLOSE && graph->host == HOST_BUILTIN &&
-                   place_of(graph, root) == PLACE_CLOSE;
-    return (node->kind == KIND_IMMEDIATE || closing) && node->maker != TIMELINE_NEVER &&
-           order_drain_is_anchored(order, node->maker);
+    return (node->kind == KIND_IMMEDIATE || is_seen_closing(graph, root)) &&
+           node->maker != TIMELINE_NEVER && order_drain_is_anchored(order, node->maker);
 }
 
 /* Suppose that `b` ran no later than the phase of `a`. Counting phases back gives the latest that
@@ -310,6 +319,22 @@ static bool phase_precedes(Order *order, uint32_t a, uint32_t b) {
         }
     }
     return false;
+}
+
+/* The handles that are closed between one close phase and the next call back newest first. So `a`
+ * goes first if it is closed after `b`, and before the phase in which `b` calls back begins. */
+static bool close_precedes(Order *order, uint32_t a, uint32_t b) {
+    const OrderGraph *graph = &order->graph;
+    const OrderNode *nodes = graph->nodes;
+    if (!is_seen_closing(graph, b) || !is_punctual(order, a) || !is_made_before(order, b, a)) {
+        return false;
+    }
+    uint32_t closer = nodes[nodes[a].maker].root;
+    if (closer == nodes[nodes[b].maker].root) {
+        return order_drain_is_anchored(order, nodes[b].maker);
+    }
+    int place = place_of(graph, closer);
+    return place != PLACE_UNKNOWN && place != PLACE_CLOSE && order_precedes(order, closer, b);
 }
 
 /* The callbacks of one frame run as a batch, so all come before any task that one of them makes. */
@@ -351,6 +376,9 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     }
     bool in_line = first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME;
     if (in_line && first->kind == second->kind && is_made_before(order, a, b)) {
+        return true;
+    }
+    if (first->kind == KIND_CLOSE && close_precedes(order, a, b)) {
         return true;
     }
     return graph->host == HOST_BROWSER ? frame_precedes(order, a, b) : phase_precedes(order, a, b);

@@ -104,6 +104,12 @@ static OrderRule rule_for_roots(const OrderGraph *graph, uint32_t a, uint32_t b,
         (first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME)) {
         return RULE_QUEUE;
     }
+    if (first->kind == KIND_CLOSE && second->kind == KIND_CLOSE) {
+        if (!guaranteed) {
+            return RULE_CLOSING;
+        }
+        return first->made_at > second->made_at ? RULE_NEWEST_FIRST : RULE_PHASES;
+    }
     if (guaranteed) {
         bool by_phase =
             first->kind == KIND_IMMEDIATE || first->kind == KIND_CLOSE || first->kind == KIND_FRAME;

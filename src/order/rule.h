@@ -9,14 +9,16 @@
     X(NESTED, "nested") X(CAUSE, "cause") X(REPEAT, "repeat") X(DRAIN, "drain") \
     X(TICKS_FIRST, "ticks-first") X(MICROTASKS_FINISH, "microtasks-finish") X(QUEUE, "queue") \
     X(SAME_DELAY, "same-delay") X(SHORTER_DELAY, "shorter-delay") X(DELAYS_ADD, "delays-add-up") \
-    X(PHASES, "phases") X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
+    X(PHASES, "phases") X(NEWEST_FIRST, "newest-first") \
+    X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
     /* Each of the rest is a way for timing to decide. */ \
     X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") X(BEAT, "beat") \
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
     X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
     X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") X(REPLY, "reply") \
-    X(ARRIVAL, "arrival") X(LATE_WRITE, "late-write") X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
+    X(ARRIVAL, "arrival") X(LATE_WRITE, "late-write") X(CLOSING, "closing") \
+    X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
 
 #define X(id, word) RULE_##id,
 typedef enum { ORDER_RULES(X) RULE_COUNT } OrderRule;

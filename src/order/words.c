@@ -54,6 +54,9 @@ static const char *phase(Telling *tell, uint32_t node) {
         return trace_phase_word(timeline_run(tell->graph->timeline, node)->phase);
     }
     const OrderNode *info = &tell->graph->nodes[node];
+    if (info->kind == KIND_CLOSE) {
+        return "close";
+    }
     return order_is_timer(info) ? "timers" : info->kind == KIND_IMMEDIATE ? "check" : "poll";
 }
 
@@ -185,6 +188,14 @@ static void tell_phases(Telling *tell) {
                    tell->b, tell->a);
         return;
     }
+    if (tell->first->kind == KIND_CLOSE && tell->second->kind == KIND_CLOSE) {
+        buf_printf(
+            tell->out,
+            "a close phase calls back only for what was closed before it began. The one that "
+            "ran %s had begun by the time that the handle of %s was closed.",
+            tell->a, tell->b);
+        return;
+    }
     uint32_t origin = tell->graph->nodes[tell->first->maker].root;
     buf_printf(tell->out,
                "the loop's phases come in a fixed order. From %s, where %s was scheduled, the loop "
@@ -192,6 +203,13 @@ static void tell_phases(Telling *tell) {
                origin == 0 ? "the main script"
                            : phrase_printf(&tell->words, "the %s phase", phase(tell, origin)),
                tell->a, phase(tell, reason->first), phase(tell, reason->second), tell->b);
+}
+
+static void tell_newest_first(Telling *tell) {
+    buf_printf(tell->out,
+               "close callbacks run newest first. Both %s and %s were waiting when the close phase "
+               "began, and the handle of %s was closed later.",
+               tell->a, tell->b, tell->a);
 }
 
 static void tell_last(Telling *tell) {
@@ -433,6 +451,15 @@ static void tell_late_write(Telling *tell) {
                tell->a);
 }
 
+static void tell_closing(Telling *tell) {
+    buf_printf(tell->out,
+               "close callbacks run newest first, but only among handles that were closed in one "
+               "turn of the loop. This time those of %s and %s were closed in %s, and nothing in "
+               "the trace makes them close so every time.",
+               tell->a, tell->b,
+               tell->first->made_at > tell->second->made_at ? "one turn" : "different turns");
+}
+
 static void tell_unproved(Telling *tell) {
     buf_printf(tell->out, "no rule was found that holds %s ahead of %s, so do not rely on it.",
                tell->a, tell->b);
@@ -490,6 +517,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_SHORTER_DELAY] = tell_shorter_delay,
         [RULE_DELAYS_ADD] = tell_delays_add,
         [RULE_PHASES] = tell_phases,
+        [RULE_NEWEST_FIRST] = tell_newest_first,
         [RULE_JOIN] = tell_join,
         [RULE_LAST] = tell_last,
         [RULE_INDIRECT] = tell_indirect,
@@ -508,6 +536,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_REPLY] = tell_reply,
         [RULE_ARRIVAL] = tell_arrival,
         [RULE_LATE_WRITE] = tell_late_write,
+        [RULE_CLOSING] = tell_closing,
         [RULE_UNPROVED] = tell_unproved,
         [RULE_TOO_TANGLED] = tell_too_tangled,
     };

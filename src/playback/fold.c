@@ -46,7 +46,8 @@ static void grow_buckets(Fold *fold) {
             index_node(fold, (FoldNode *)entry);
 }
 
-static void add_entry(Fold *fold, const StateEntry *model) {
+/* Puts it in its list ahead of `next`, or at the tail for NULL. */
+static void add_entry(Fold *fold, const StateEntry *model, StateEntry *next) {
     if (fold->entry_count++ == fold->bucket_count)
         grow_buckets(fold);
     FoldNode *node = fold->spare;
@@ -58,10 +59,10 @@ static void add_entry(Fold *fold, const StateEntry *model) {
     StateList *list = list_of(&fold->state, model->queue);
     StateEntry *entry = &node->entry;
     *entry = *model;
-    entry->previous = list->last;
-    entry->next = NULL;
-    *(list->last ? &list->last->next : &list->first) = entry;
-    list->last = entry;
+    entry->previous = next ? next->previous : list->last;
+    entry->next = next;
+    *(entry->previous ? &entry->previous->next : &list->first) = entry;
+    *(next ? &next->previous : &list->last) = entry;
     list->count++;
     list->internal_count += entry->internal;
     index_node(fold, node);
@@ -114,7 +115,18 @@ const StateEntry *fold_find(const Fold *fold, TraceTask task) {
     return fold->entry_count ? (const StateEntry *)*find_link(fold, task) : NULL;
 }
 
-/* Moves a task to the tail of the list that a wait or an enqueue names. */
+/* libuv keeps closing handles newest first, and takes the whole list as the close phase begins. So
+ * what a callback closes during that phase starts a new list, behind what is left of the old. */
+static StateEntry *make_way_for_close(Fold *fold, TraceTask task) {
+    State *state = &fold->state;
+    if (state->phase != PHASE_CLOSE || state->running_count == 0)
+        return state->queues[QUEUE_CLOSE].first;
+    StateEntry *newest = (StateEntry *)fold_find(fold, state->deferred_close);
+    state->deferred_close = task;
+    return newest && newest->queue == QUEUE_CLOSE ? newest : NULL;
+}
+
+/* Moves a task to its place in the list that a wait or an enqueue names. */
 static void place_task(Fold *fold, const TraceEvent *event, const TimelineTask *task) {
     uint32_t index = fold->state.position;
     StateEntry placed = {
@@ -139,7 +151,8 @@ static void place_task(Fold *fold, const TraceEvent *event, const TimelineTask *
         placed.ref = !old || old->ref;
     }
     remove_entry(fold, event->task);
-    add_entry(fold, &placed);
+    add_entry(fold, &placed,
+              placed.queue == QUEUE_CLOSE ? make_way_for_close(fold, event->task) : NULL);
 }
 
 static void reserve_stacks(Fold *fold, size_t frame_count, size_t running_count) {
@@ -211,6 +224,7 @@ void fold_step(Fold *fold, const Timeline *timeline) {
     case TRACE_PHASE:
         state->phase = event.phase;
         state->turn = event.turn;
+        state->deferred_close = 0;
         state->draining = false;
         break;
     case TRACE_WAIT:
@@ -304,7 +318,7 @@ void fold_read_snapshot(Fold *fold, const void *snapshot) {
     for (size_t i = 0; i < entry_count; i++) {
         StateEntry entry;
         at = take(at, &entry, sizeof entry);
-        add_entry(fold, &entry);
+        add_entry(fold, &entry, NULL);
     }
     at = take(at, state->frames, state->frame_count * sizeof(StateFrame));
     take(at, state->running, state->running_count * sizeof(StateRunning));

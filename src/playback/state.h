@@ -20,7 +20,7 @@ typedef struct StateEntry {
     bool internal;
 } StateEntry;
 
-/* Oldest first. */
+/* Oldest first, but for the close queue: a queue is in the order that it runs. */
 typedef struct {
     StateEntry *first, *last;
     uint32_t count;
@@ -68,7 +68,8 @@ typedef struct {
 
     StateList waiting;
     StateList queues[QUEUE_COUNT];
-    StateFrame *frames; /* outermost first */
+    TraceTask deferred_close; /* the latest that this close phase has left to the next, or 0 */
+    StateFrame *frames;       /* outermost first */
     uint32_t frame_count;
     StateRunning *running; /* outermost first: a browser runs microtasks inside a task */
     uint32_t running_count;

@@ -600,3 +600,50 @@ test('an order that rests on thousands of others is still proved', () => {
     chain(5000, a); chain(5000, b);`;
   assert.equal(decide(code, '--detail', 'tasks').verdict, 'guaranteed');
 });
+
+/** `x` and `y` are sockets, which print A and B when they have closed. */
+const closing = (code) => `const net = require('net');
+const server = net.createServer((peer) => peer.resume().on('error', () => {}));
+server.listen(0, '127.0.0.1', () => {
+  const [x, y, z] = [1, 2, 3].map(() => net.connect(server.address().port, '127.0.0.1'));
+  x.on('close', a);
+  y.on('close', b);
+  process.on('exit', () => server.close());
+  [server, x, y, z].forEach((handle) => handle.unref());
+  server.on('connection', (peer) => peer.unref());
+  setTimeout(() => {
+    ${code}
+  }, 20);
+});`;
+const CLOSINGS = [
+  ['newest-first', 'y.destroy(); x.destroy();'],
+  ['newest-first', 'y.destroy(); process.nextTick(() => x.destroy());'],
+  ['newest-first', 'y.destroy(); setImmediate(() => x.destroy());'],
+  ['phases', `x.destroy(); z.destroy().on('close', () => y.destroy());`],
+  ['phases', 'x.destroy(); setImmediate(() => setImmediate(() => y.destroy()));'],
+];
+for (const options of [[], ['--node']]) {
+  const skip = options[0] && skipNode;
+  for (const [rule, code] of CLOSINGS) {
+    test(`${rule}: ${code} ${options}`, { skip }, () =>
+      assert.deepEqual(decide(closing(code), ...options), {
+        first: 'a',
+        verdict: 'guaranteed',
+        rule,
+      }),
+    );
+  }
+
+  test(`closes that may or may not share a turn ${options}`, { skip }, () => {
+    const code = `${stat('() => y.destroy()')} ${stat('() => x.destroy()')}`;
+    assert.equal(decide(closing(code), ...options).verdict, 'timing');
+  });
+
+  test(`a test in the function above a close listener is not its own ${options}`, { skip }, () => {
+    const script = path.join(cases, 'sockets', 'close-three-clients.js');
+    assert.match(
+      why([...options, script, 'c', 'b']).prose,
+      /Guaranteed: close callbacks run newest first/,
+    );
+  });
+}

@@ -32,6 +32,8 @@ class Model {
     this.turn = 0;
     this.tasks = [];
     this.queues = new Map();
+    this.closing = []; // the close queue, in the order that it is to run
+    this.nextClosing = []; // what the close phase under way has left to the next
     this.running = []; // {id, frames}, innermost last
   }
 
@@ -52,6 +54,10 @@ class Model {
   leaveQueue(id, task) {
     const queue = this.queues.get(task.queue);
     queue?.delete(id);
+    if (task.queue === 'close') {
+      this.closing = this.closing.filter((other) => other !== id);
+      this.nextClosing = this.nextClosing.filter((other) => other !== id);
+    }
     task.queue = undefined;
   }
 
@@ -65,6 +71,7 @@ class Model {
       );
     }
     law(turn >= this.turn, 'the turn went back');
+    this.closing.push(...this.nextClosing.splice(0));
     this.current = phase;
     this.turn = turn;
   }
@@ -82,6 +89,10 @@ class Model {
     if (!this.queues.has(queue)) this.queues.set(queue, new Set());
     this.queues.get(queue).add(id);
     task.queue = queue;
+    if (queue === 'close') {
+      const deferred = this.current === 'close' && this.running.length > 0;
+      (deferred ? this.nextClosing : this.closing).unshift(id);
+    }
   }
 
   start({ task: id, run }, task) {
@@ -96,6 +107,10 @@ class Model {
     } else if (queue !== undefined) {
       const phase = PHASE_OF_QUEUE[queue] ?? queue;
       law(phase === this.current, `it left the ${queue} queue in the ${this.current} phase`);
+    }
+    if (queue === 'close') {
+      law(!this.nextClosing.includes(id), 'it was closed in this very close phase');
+      law(this.closing[0] === id, `task ${this.closing[0]} was ahead in the close queue`);
     }
     law(run === ++task.runs, `this is run ${task.runs}`);
     this.leaveQueue(id, task);

@@ -30,9 +30,12 @@ test('a sound trace passes', () => {
   );
 });
 
+const TO_CLOSE = ['timers', 'pending', 'idle', 'poll', 'check', 'close'].map(phase);
 const BROKEN = {
   'without being queued': [{ event: 'wait', task: 1, kind: 'timeout' }, run(1)],
   'was ahead in the microtask queue': [enqueue(1, 'microtask'), enqueue(2, 'microtask'), run(2)],
+  'was ahead in the close queue': [enqueue(1, 'close'), enqueue(2, 'close'), TO_CLOSE, run(1)],
+  'in this very close phase': [enqueue(1, 'close'), TO_CLOSE, run(1, enqueue(2, 'close')), run(2)],
   'left the check queue in the main phase': [enqueue(1, 'check'), run(1)],
   'did not return': [enqueue(1, 'tick'), run(1, { event: 'call' })],
   'a return with no call': [enqueue(1, 'tick'), run(1, { event: 'return' })],

@@ -98,6 +98,28 @@ static void a_timer_moves_from_the_host_to_its_queue_to_the_stack(void **state) 
     assert_int_equal(timeline_run_around(timeline, run->enqueued_at), TIMELINE_NEVER);
 }
 
+static void the_close_queue_is_in_the_order_that_it_runs(void **state) {
+    Timeline *timeline = *state;
+    ADD(TRACE_ENQUEUE, .task = 1, .kind = KIND_CLOSE, .queue = QUEUE_CLOSE);
+    ADD(TRACE_ENQUEUE, .task = 2, .kind = KIND_CLOSE, .queue = QUEUE_CLOSE);
+    expect_state(timeline, "main run:0 close:2 close:1 out:0");
+    ADD(TRACE_END, .task = 0);
+    ADD(TRACE_PHASE, .phase = PHASE_CLOSE);
+    ADD(TRACE_START, .task = 2);
+    ADD(TRACE_ENQUEUE, .task = 3, .kind = KIND_CLOSE, .queue = QUEUE_CLOSE);
+    ADD(TRACE_ENQUEUE, .task = 4, .kind = KIND_CLOSE, .queue = QUEUE_CLOSE);
+    ADD(TRACE_END, .task = 2);
+    expect_state(timeline, "close close:1 close:4 close:3 out:0");
+    /* A write that closing cancels is reported there and then. */
+    ADD(TRACE_ENQUEUE, .task = 5, .kind = KIND_NET, .queue = QUEUE_CLOSE);
+    expect_state(timeline, "close close:5 close:1 close:4 close:3 out:0");
+    ADD(TRACE_CANCEL, .task = 5);
+    ADD(TRACE_CANCEL, .task = 1);
+    ADD(TRACE_PHASE, .phase = PHASE_TIMERS);
+    ADD(TRACE_ENQUEUE, .task = 6, .kind = KIND_CLOSE, .queue = QUEUE_CLOSE);
+    expect_state(timeline, "timers close:6 close:4 close:3 out:0");
+}
+
 static void a_late_name_is_used_only_past_its_horizon(void **state) {
     Timeline *timeline = *state;
     ADD(TRACE_CALL, .site = {FILE_NAME, 7, 1});
@@ -189,6 +211,7 @@ int main(void) {
 #define ON_TIMELINE(test) cmocka_unit_test_setup_teardown(test, begin_timeline, free_timeline)
     const struct CMUnitTest tests[] = {
         ON_TIMELINE(a_timer_moves_from_the_host_to_its_queue_to_the_stack),
+        ON_TIMELINE(the_close_queue_is_in_the_order_that_it_runs),
         ON_TIMELINE(a_late_name_is_used_only_past_its_horizon),
         ON_TIMELINE(contradictions_are_refused_and_change_nothing),
         ON_TIMELINE(source_lines_end_as_in_javascript),

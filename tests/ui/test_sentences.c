@@ -82,6 +82,10 @@ static const Case cases[] = {
     {"the engine's jobs for a module", "import 'fs';\nawait 0", "await:2 is done", "then"},
     {"the head of a loop", "function* g() { yield 1; }\nfor (const n of g()) {\nn + 1;\n}",
      "Line 3 runs. \nLine 2 runs. \ng is back", NULL},
+    {"a later close", "../cases/sockets/close-during-close.js", "close callbacks run newest first",
+     NULL},
+    {"a close in the close phase", "../cases/sockets/close-during-close.js",
+     "only what was closed before it began", NULL},
     {"several lines", "console.log('a\\nb')", "prints “a” and more.", NULL},
     {"a blank line", "console.log()", "console.log prints an empty line.", NULL},
 };
