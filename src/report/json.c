@@ -88,6 +88,27 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     }
 }
 
+static void put_site(json_t *object, const Timeline *timeline, TraceSite site) {
+    put_word(object, "file", timeline_string(timeline, site.file));
+    put_count(object, "line", site.line);
+    put_count(object, "column", site.column);
+}
+
+static void put_promise(json_t *object, const Timeline *timeline, const TraceEvent *event) {
+    put_count(object, "subscription", event->subscription);
+    put_count(object, "promise", event->promise);
+    put_count(object, "result", event->result);
+    put_word(object, "by", trace_agent_word(event->by));
+    put_word(object, "outcome", trace_outcome_word(event->outcome));
+    put_flag(object, "late", event->late);
+    if (event->caller_site.file) {
+        json_t *caller = mem_check(json_object());
+        put_word(caller, "name", timeline_string(timeline, event->caller));
+        put_site(caller, timeline, event->caller_site);
+        put(object, "caller", caller);
+    }
+}
+
 static json_t *start_line(const JsonListing *listing, const char *type, int64_t time_us) {
     json_t *object = mem_check(json_object());
     put_word(object, "event", type);
@@ -104,6 +125,8 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_count(object, "run", event.run);
     put_word(object, "queue", trace_queue_word(event.queue));
     put_particulars(object, &event);
+    if (trace_type_is_aside(event.type))
+        put_promise(object, timeline, &event);
     if (event.kind)
         put_introduction(object, timeline_string(timeline, event.api), &event);
     else
@@ -113,9 +136,7 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_word(object, "name", timeline_string(timeline, event.name));
     put_word(object, "reason", trace_reason_word(event.reason));
     put_count(object, "frame", event.frame);
-    put_word(object, "file", timeline_string(timeline, event.site.file));
-    put_count(object, "line", event.site.line);
-    put_count(object, "column", event.site.column);
+    put_site(object, timeline, event.site);
     put_word(object, "stream", trace_stream_word(event.stream));
     if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
         put(object, "text", jsontext_string(event.text, event.text_len));

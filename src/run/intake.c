@@ -4,6 +4,11 @@
 
 #include <inttypes.h>
 
+enum {
+    /* More than a promise job brings, so that only a runaway meets the limit by its asides. */
+    ASIDES_PER_EVENT = 8
+};
+
 void intake_done(Intake *intake) {
     trace_reader_done(&intake->reader);
 }
@@ -35,9 +40,9 @@ static void count_event(Intake *intake, const TraceEvent *event) {
         return;
     if (event->type == TRACE_OUTPUT)
         intake->output_bytes += event->text_len;
-    uint64_t *count =
-        trace_type_is_aside(event->type) ? &intake->aside_count : &intake->event_count;
-    if (limits->events && ++*count > limits->events)
+    uint64_t count = trace_type_is_aside(event->type) ? ++intake->aside_count / ASIDES_PER_EVENT
+                                                      : ++intake->event_count;
+    if (limits->events && count > limits->events)
         intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%" PRIu64 " events",
                       limits->events);
     else if (limits->output_bytes && intake->output_bytes > limits->output_bytes)

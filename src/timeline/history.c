@@ -41,7 +41,7 @@ TimelineRun *history_run(const History *history, uint32_t index) {
     return (TimelineRun *)history->runs.data + index;
 }
 
-static uint32_t current_run(const History *history) {
+uint32_t history_current_run(const History *history) {
     return history->open_count ? history->open[history->open_count - 1].run : TIMELINE_NEVER;
 }
 
@@ -79,7 +79,8 @@ const char *history_check(const History *history, const TraceEvent *event) {
     case TRACE_START:
         return history->open_count < MAX_DEPTH ? NULL : "nests too deeply";
     case TRACE_END:
-        if (!history->open_count || history_run(history, current_run(history))->task != event->task)
+        if (!history->open_count ||
+            history_run(history, history_current_run(history))->task != event->task)
             return "ends a task that is not the one running";
         return NULL;
     case TRACE_CALL:
@@ -105,7 +106,7 @@ static void add_task(History *history, const TraceEvent *event, uint32_t index) 
         .site = event->site.file ? event->site : current_site(history),
         .parent = event->parent,
         .part = event->part,
-        .parent_run = current_run(history),
+        .parent_run = history_current_run(history),
         .created_at = index,
         .named_at = TIMELINE_NEVER,
         .cancelled_at = TIMELINE_NEVER,
@@ -161,7 +162,7 @@ static void start_run(History *history, const TraceEvent *event, uint32_t index)
         .enqueued_at = enqueued_at,
         .started_at = index,
         .ended_at = TIMELINE_NEVER,
-        .outer = current_run(history),
+        .outer = history_current_run(history),
         .next = TIMELINE_NEVER,
         .turn = history->turn,
         .phase = history->phase,
@@ -200,11 +201,14 @@ void history_apply(History *history, const TraceEvent *event, uint32_t index) {
     case TRACE_NAME:
         name_task(history_task(history, event->task), event, index);
         break;
+    case TRACE_REACT:
+        history_task(history, event->task)->subscription = event->subscription;
+        break;
     case TRACE_START:
         start_run(history, event, index);
         break;
     case TRACE_END:
-        history_run(history, current_run(history))->ended_at = index;
+        history_run(history, history_current_run(history))->ended_at = index;
         history->frame_count = first_frame(history);
         history->open_count--;
         break;

@@ -32,3 +32,5 @@ uint32_t history_task_count(const History *history);
 TimelineTask *history_task(const History *history, TraceTask task);
 uint32_t history_run_count(const History *history);
 TimelineRun *history_run(const History *history, uint32_t index);
+/* The innermost run that has started and not ended, or TIMELINE_NEVER. */
+uint32_t history_current_run(const History *history);

@@ -55,7 +55,7 @@ bool parts_reserve(Parts *parts, const TraceEvent *event) {
     return !parts->parts.len_bytes || spool_reserve(&parts->switches, sizeof(Switch));
 }
 
-static TracePart current(const Parts *parts) {
+TracePart parts_current(const Parts *parts) {
     return parts->open_count ? parts->open[parts->open_count - 1] : 0;
 }
 
@@ -66,8 +66,8 @@ static void charge(Parts *parts, int64_t time_us) {
     int64_t spent_us = parts->open_count ? time_us - parts->charged_us : 0;
     parts->charged_us = time_us;
     parts->busy_us += spent_us;
-    if (current(parts))
-        parts_get(parts, current(parts))->busy_us += spent_us;
+    if (parts_current(parts))
+        parts_get(parts, parts_current(parts))->busy_us += spent_us;
 }
 
 static void begin(Parts *parts, const TraceEvent *event, uint32_t position, const char *text) {
@@ -100,7 +100,7 @@ void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const
     TraceType type = event->type;
     if (type != TRACE_START && type != TRACE_END && type != TRACE_PART && type != TRACE_FINISH)
         return;
-    TracePart before = current(parts);
+    TracePart before = parts_current(parts);
     charge(parts, event->time_us);
     if (type == TRACE_START) {
         parts->open = mem_reserve(parts->open, &parts->open_capacity, parts->open_count + 1,
@@ -116,9 +116,9 @@ void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const
     } else if (type == TRACE_PART && parts->open_count) {
         parts->open[parts->open_count - 1] = event->part;
     }
-    if (current(parts) != before)
+    if (parts_current(parts) != before)
         *(Switch *)spool_grow(&parts->switches, sizeof(Switch)) =
-            (Switch){position, current(parts)};
+            (Switch){position, parts_current(parts)};
 }
 
 bool parts_within(const Parts *parts, TracePart part, TracePart outer) {

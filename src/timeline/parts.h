@@ -26,5 +26,6 @@ void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const
 uint32_t parts_count(const Parts *parts);
 TimelinePart *parts_get(const Parts *parts, TracePart part);
 bool parts_within(const Parts *parts, TracePart part, TracePart outer);
+TracePart parts_current(const Parts *parts);
 TracePart parts_at(const Parts *parts, uint32_t index);
 bool parts_touch(const Parts *parts, uint32_t first, uint32_t last, TracePart outer);

@@ -4,6 +4,7 @@
 #include "storage/save.h"
 #include "timeline/history.h"
 #include "timeline/parts.h"
+#include "timeline/promises.h"
 #include "timeline/store.h"
 #include "timeline/texts.h"
 #include "trace/codec.h"
@@ -19,6 +20,7 @@ struct Timeline {
     Texts texts;
     History history;
     Parts parts;
+    Promises promises;
     Spool console;
     Buf notes;
     TraceEvent begin; /* of TRACE_NONE until it comes */
@@ -31,6 +33,7 @@ Timeline *timeline_new(void) {
     texts_init(&timeline->texts);
     history_init(&timeline->history);
     parts_init(&timeline->parts);
+    promises_init(&timeline->promises);
     spool_init(&timeline->console);
     return timeline;
 }
@@ -42,6 +45,7 @@ void timeline_free(Timeline *timeline) {
     texts_done(&timeline->texts);
     history_done(&timeline->history);
     parts_done(&timeline->parts);
+    promises_done(&timeline->promises);
     spool_done(&timeline->console);
     buf_done(&timeline->notes);
     free(timeline);
@@ -58,13 +62,16 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
     if (timeline->begin.type && event->type == TRACE_BEGIN)
         return "begins the trace a second time";
     if (event->name >= string_count || event->api >= string_count ||
-        event->site.file >= string_count)
+        event->site.file >= string_count || event->caller >= string_count ||
+        event->caller_site.file >= string_count)
         return "uses an unknown string";
     if (event->type == TRACE_SOURCE && !event->site.file)
         return "is the source of no file";
     if (event->type == TRACE_FAMILY || event->type == TRACE_MEMBER)
         return "belongs between traces, not in one";
     const char *fault = history_check(&timeline->history, event);
+    if (!fault && trace_type_is_aside(event->type))
+        fault = promises_check(&timeline->promises, event);
     return fault ? fault : parts_check(&timeline->parts, event);
 }
 
@@ -80,6 +87,8 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
         errno = EFBIG;
         return false;
     }
+    if (trace_type_is_aside(event->type) && !promises_reserve(&timeline->promises, event))
+        return false;
     return history_reserve(&timeline->history) && parts_reserve(&timeline->parts, event) &&
            spool_reserve(&timeline->console, sizeof(uint32_t));
 }
@@ -89,6 +98,10 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     const char *text = store_append(&timeline->store, event);
     history_apply(&timeline->history, event, index);
     parts_apply(&timeline->parts, event, index, text);
+    if (trace_type_is_aside(event->type))
+        promises_apply(&timeline->promises, event,
+                       (TimelineMoment){index, history_current_run(&timeline->history),
+                                        parts_current(&timeline->parts), timeline->store.time_us});
     if (event->type == TRACE_STRING)
         texts_add_string(&timeline->texts, text, event->text_len);
     else if (event->type == TRACE_SOURCE)
@@ -238,6 +251,23 @@ bool timeline_run_touches(const Timeline *timeline, uint32_t run, TracePart oute
 
 int64_t timeline_busy_us(const Timeline *timeline) {
     return timeline->parts.busy_us;
+}
+
+uint32_t timeline_promise_count(const Timeline *timeline) {
+    return promises_count(&timeline->promises);
+}
+
+const TimelinePromise *timeline_promise(const Timeline *timeline, TracePromise promise) {
+    return promises_get(&timeline->promises, promise);
+}
+
+uint32_t timeline_subscription_count(const Timeline *timeline) {
+    return promises_subscription_count(&timeline->promises);
+}
+
+const TimelineSubscription *timeline_subscription(const Timeline *timeline,
+                                                  TraceSubscription subscription) {
+    return promises_subscription(&timeline->promises, subscription);
 }
 
 bool timeline_is_console_event(const TraceEvent *event) {

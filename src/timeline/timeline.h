@@ -20,8 +20,9 @@ typedef struct {
     TraceSite site;          /* the code that asked for it, or failing that the line then running */
     TraceSite function_site; /* where its function is, if a name event said */
     TraceTask parent;
-    TracePart part;      /* the one that its cause was in */
-    uint32_t parent_run; /* index of the run during which it was made */
+    TracePart part;                 /* the one that its cause was in */
+    uint32_t parent_run;            /* index of the run during which it was made */
+    TraceSubscription subscription; /* the one that a promise job was queued for, if known */
     /* Indexes of events. */
     uint32_t created_at;
     uint32_t named_at; /* the name event that counts */
@@ -76,6 +77,45 @@ typedef struct {
     TimelineText message; /* why it failed */
 } TimelinePart;
 
+/* When an aside came, and what was running. */
+typedef struct {
+    uint32_t position; /* how many events had come */
+    uint32_t run;      /* an index, or TIMELINE_NEVER */
+    TracePart part;
+    int64_t time_us;
+} TimelineMoment;
+
+typedef struct {
+    TraceAgent by; /* AGENT_NONE if its making was not seen */
+    TraceString api;
+    /* The function that made it, and that one's caller. An async function makes its own. */
+    TraceString name, caller;
+    TraceSite site, caller_site;
+    TimelineMoment made;
+    TraceOutcome outcome;   /* OUTCOME_NONE until it is resolved */
+    TimelineMoment settled; /* at TIMELINE_NEVER while it is pending, or adopting */
+    uint32_t late_tries;
+    TraceSubscription first_waiter, last_waiter;
+    TraceSubscription last_source; /* the latest that has it as its result */
+    bool internal;
+} TimelinePromise;
+
+typedef struct {
+    TracePromise promise; /* 0 for a plain value, or a settled promise that is not known */
+    TracePromise result;  /* 0 if that is not known */
+    TraceAgent by;
+    TraceString api;
+    TraceString name; /* of the function that awaits, or of the callback */
+    TraceSite site;
+    TimelineMoment made;
+    TraceOutcome only;                 /* set if it has a callback for just that outcome */
+    TraceSubscription next_waiter;     /* on the same promise */
+    TraceSubscription previous_source; /* of the same result */
+    TraceTask job;                     /* 0 until it is queued */
+    bool internal;
+    bool inferred; /* it was noticed only later, so `made` is when */
+} TimelineSubscription;
+
 typedef enum {
     TIMELINE_OK = 0,
     TIMELINE_INVALID = -1, /* the event contradicts the trace so far */
@@ -129,6 +169,17 @@ TracePart timeline_part_at(const Timeline *timeline, uint32_t index);
 bool timeline_run_touches(const Timeline *timeline, uint32_t run, TracePart outer);
 /* The time spent running callbacks so far. */
 int64_t timeline_busy_us(const Timeline *timeline);
+
+/* Both count from 1. At `--detail tasks`, those that could not matter to a finding are left out. */
+uint32_t timeline_promise_count(const Timeline *timeline);
+const TimelinePromise *timeline_promise(const Timeline *timeline, TracePromise promise);
+uint32_t timeline_subscription_count(const Timeline *timeline);
+const TimelineSubscription *timeline_subscription(const Timeline *timeline,
+                                                  TraceSubscription subscription);
+
+static inline bool timeline_is_pending(const TimelinePromise *promise) {
+    return promise->settled.position == TIMELINE_NEVER;
+}
 
 /* The console: the output events and the errors that nothing absorbed, as event indexes. An
  * error's text is what Node would print for it; it is not repeated as output. */

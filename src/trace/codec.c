@@ -20,7 +20,11 @@
     X(host, HOST_COUNT - 1) X(clock, TRACE_CLOCK_COUNT - 1) X(detail, DETAIL_COUNT - 1) \
     X(returned, 1) \
     X(part, UINT32_MAX) X(outer, UINT32_MAX) X(stage, STAGE_COUNT - 1) \
-    X(part_kind, PART_KIND_COUNT - 1) X(verdict, VERDICT_COUNT - 1) X(sequence, UINT32_MAX)
+    X(part_kind, PART_KIND_COUNT - 1) X(verdict, VERDICT_COUNT - 1) X(sequence, UINT32_MAX) \
+    X(promise, UINT32_MAX) X(result, UINT32_MAX) X(subscription, UINT32_MAX) \
+    X(by, AGENT_COUNT - 1) X(outcome, OUTCOME_COUNT - 1) X(late, 1) X(caller, UINT32_MAX) \
+    X(caller_site.file, UINT32_MAX) X(caller_site.line, UINT32_MAX) \
+    X(caller_site.column, UINT32_MAX)
 // clang-format on
 
 enum {

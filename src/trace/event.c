@@ -20,6 +20,8 @@ WORD_FUNCTION(limit, TraceLimit, TRACE_LIMITS)
 WORD_FUNCTION(stage, TraceStage, TRACE_STAGES)
 WORD_FUNCTION(part_kind, TracePartKind, TRACE_PART_KINDS)
 WORD_FUNCTION(verdict, TraceVerdict, TRACE_VERDICTS)
+WORD_FUNCTION(agent, TraceAgent, TRACE_AGENTS)
+WORD_FUNCTION(outcome, TraceOutcome, TRACE_OUTCOMES)
 
 bool trace_type_has_task(TraceType type) {
     switch (type) {
@@ -29,6 +31,7 @@ bool trace_type_has_task(TraceType type) {
     case TRACE_END:
     case TRACE_CANCEL:
     case TRACE_NAME:
+    case TRACE_REACT:
         return true;
     default:
         return false;

@@ -39,7 +39,14 @@
     X(MEMBER, "member")       /* code: the one whose records follow */ \
     /* All from here on are asides. */ \
     X(PART, "part")           /* part, stage; to begin, part_kind, outer, site, text: its name; to end, verdict or code, text: why */ \
-    X(SPAWN, "spawn")         /* sequence, api, site: a process or thread is being started */
+    X(SPAWN, "spawn")         /* sequence, api, site: a process or thread is being started */ \
+    X(PROMISE, "promise")     /* promise, by, api, name, site, caller, caller_site: one was made */ \
+    X(SUBSCRIBE, "subscribe") /* subscription, promise, result, by, api, outcome, name, site */ \
+    X(SETTLE, "settle")       /* promise, outcome, late */ \
+    X(REACT, "react")         /* subscription, task: the job that was queued for it */ \
+    X(UNHANDLED, "unhandled") /* promise: the next error is its rejection */ \
+    X(UNWATCHED, "unwatched") /* no fields: too many promises, so some go unreported */ \
+    X(EXIT, "exit")           /* site: process.exit() was called */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -73,6 +80,18 @@
 #define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end")
 #define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")
 #define TRACE_VERDICTS(X) X(PASSED, "passed") X(FAILED, "failed") X(SKIPPED, "skipped")
+
+/* What makes a promise, or subscribes to one. */
+#define TRACE_AGENTS(X) \
+    X(CONSTRUCTOR, "constructor") /* new Promise(), Promise.withResolvers() */ \
+    X(ASYNC, "async")             /* a call of an async function; a request to an async generator */ \
+    X(THEN, "then")               /* catch() and finally() too */ \
+    X(COMBINATOR, "combinator")   /* Promise.all() and its kin */ \
+    X(VALUE, "value")             /* Promise.resolve(), Promise.reject() */ \
+    X(HOST, "host")               /* an API of Node's or the browser's */ \
+    X(AWAIT, "await") \
+    X(ADOPTION, "adoption")       /* a promise that was resolved with this one */
+#define TRACE_OUTCOMES(X) X(FULFILLED, "fulfilled") X(REJECTED, "rejected") X(ADOPTING, "adopting")
 
 #define TRACE_STREAMS(X) X(STDOUT, "stdout") X(STDERR, "stderr")
 #define TRACE_HOSTS(X) X(BUILTIN, "builtin") X(BROWSER, "browser") X(NODE, "node")
@@ -120,6 +139,12 @@ typedef enum { PART_KIND_NONE, TRACE_PART_KINDS(X) PART_KIND_COUNT } TracePartKi
 #define X(id, word) VERDICT_##id,
 typedef enum { VERDICT_NONE, TRACE_VERDICTS(X) VERDICT_COUNT } TraceVerdict;
 #undef X
+#define X(id, word) AGENT_##id,
+typedef enum { AGENT_NONE, TRACE_AGENTS(X) AGENT_COUNT } TraceAgent;
+#undef X
+#define X(id, word) OUTCOME_##id,
+typedef enum { OUTCOME_NONE, TRACE_OUTCOMES(X) OUTCOME_COUNT } TraceOutcome;
+#undef X
 // clang-format on
 
 /* Names and paths are sent once and then referred to by number. 0 is the empty string. */
@@ -128,6 +153,9 @@ typedef uint32_t TraceString;
 typedef uint32_t TraceTask;
 /* Tests and requests are numbered from 1, in the order that they begin. 0 is outside them all. */
 typedef uint32_t TracePart;
+/* Promises, and subscriptions to them, are each numbered from 1 as they are reported. 0 is none. */
+typedef uint32_t TracePromise;
+typedef uint32_t TraceSubscription;
 
 typedef struct {
     TraceString file; /* 0 where the place is unknown */
@@ -180,6 +208,15 @@ typedef struct {
     TraceVerdict verdict;
     uint32_t sequence; /* counts events of one sort, from 1 */
 
+    TracePromise promise;
+    TracePromise result; /* the promise that a subscriber will go on to settle */
+    TraceSubscription subscription;
+    TraceAgent by;
+    TraceOutcome outcome;  /* for a subscription, the only one that it has a callback for */
+    bool late;             /* the promise had been resolved already, so this try did nothing */
+    TraceString caller;    /* the function that called the one at `site`… */
+    TraceSite caller_site; /* …and where */
+
     TraceStream stream;
     uint32_t taken; /* of `options`, from 0, which is the default schedule's */
     uint32_t options;
@@ -209,6 +246,8 @@ const char *trace_limit_word(TraceLimit limit);
 const char *trace_stage_word(TraceStage stage);
 const char *trace_part_kind_word(TracePartKind part_kind);
 const char *trace_verdict_word(TraceVerdict verdict);
+const char *trace_agent_word(TraceAgent agent);
+const char *trace_outcome_word(TraceOutcome outcome);
 
 /* Whether events of this type are about the task in their `task` field. */
 bool trace_type_has_task(TraceType type);
