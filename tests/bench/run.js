@@ -13,7 +13,25 @@ const awaits = (count) =>
 const timers = (count) =>
   `for (let i = 0; i < ${count}; i++) setTimeout(() => {}, 1000 + (i % 997));`;
 const microtasks = (count) => `for (let i = 0; i < ${count}; i++) queueMicrotask(() => {});`;
+const each = (count, text, joint = '\n') =>
+  Array.from({ length: count }, (_, n) => text(n)).join(joint);
+const declare = (n) => `function f${n}() { return ${n} }`;
+/** Ways to have this many functions in a file. */
+const FUNCTIONS = {
+  declared: (count) => `${each(count, declare)}\nconsole.log(f0());`,
+  called: (count) => each(count, (n) => `${declare(n)}\nf${n}();`),
+  nested: (count) =>
+    `(() => {${each(count, (n) => `const f${n} = () => () => 1;\nf${n}()();`)}})()`,
+  methods: (count) =>
+    `const a = new (class {${each(count, (n) => `m${n}() { return this }`)}})();
+    ${each(count, (n) => `a.m${n}();`)}`,
+  minified: (count) => each(count, (n) => `function f${n}(){return ${n}}f${n}();`, ''),
+};
 const cwd = scratch({
+  'debounce.js': `const { debounce } = require('./lodash.js');
+const save = debounce(() => console.log('saved'), 20);
+save();
+save();`,
   'awaits.js': awaits(300_000),
   'endless.js': awaits(Infinity),
   'compute.js':
@@ -186,6 +204,29 @@ const benchmarks = {
       report('  step forward and draw', large.forward, small.forward, 'ms', { atMost: 2 });
       report('  jump and draw / one frame', large.jump, 1000 / 30, 'ms', { atMost: 1 });
     }
+  },
+
+  functions() {
+    for (const [name, script] of Object.entries(FUNCTIONS)) {
+      const record = (count) => {
+        fs.writeFileSync(path.join(cwd, `${name}${count}.js`), script(count));
+        return [binary, 'record', `${name}${count}.js`, '-o', 'functions.loop'];
+      };
+      const [many, few] = measure(5, record(20_000), record(2000));
+      report(`20,000 / 2,000 functions in a file: ${name}`, many.ms, few.ms, 'ms', { atMost: 10 });
+    }
+  },
+
+  lodash() {
+    fs.copyFileSync(require.resolve('lodash/lodash.js'), path.join(cwd, 'lodash.js'));
+    const [record, trace, node] = measure(
+      21,
+      [binary, 'record', 'debounce.js', '-o', 'debounce.loop'],
+      [binary, 'trace', 'debounce.js'],
+      ['node', 'debounce.js'],
+    );
+    report('record of lodash and a debounce / node', record.ms, node.ms, 'ms', { atMost: 3 });
+    report('  trace, which reads no variables', trace.ms, node.ms, 'ms', { atMost: 3 });
   },
 
   compute() {

@@ -36,19 +36,19 @@ static void computes_for_us(Stage *stage) {
 
 static void collects_garbage(Stage *stage) {
     timer_and_immediate(stage);
-    loop_note_collecting(stage->loop, true);
-    loop_note_collecting(stage->loop, true);
-    loop_note_collecting(stage->loop, false);
+    loop_note_own_work(stage->loop, true);
+    loop_note_own_work(stage->loop, true);
+    loop_note_own_work(stage->loop, false);
     compute(60000);
-    loop_note_collecting(stage->loop, false);
+    loop_note_own_work(stage->loop, false);
 }
 
 static void computes_between_collections(Stage *stage) {
     timer_and_immediate(stage);
     for (int slice = 0; slice < 30; slice++) {
         compute(2000);
-        loop_note_collecting(stage->loop, true);
-        loop_note_collecting(stage->loop, false);
+        loop_note_own_work(stage->loop, true);
+        loop_note_own_work(stage->loop, false);
     }
 }
 

@@ -1,5 +1,5 @@
 loopscope_unit_test(engine SOURCES rig.c USES engine)
 loopscope_unit_test(variables SOURCES rig.c USES engine PkgConfig::JANSSON)
-foreach(name runtime_behaviour runtime_sources runtime_tracer)
+foreach(name runtime_behaviour runtime_clock runtime_sources runtime_tracer)
   loopscope_node_test(${name})
 endforeach()

@@ -136,6 +136,23 @@ test('a long callback is let go, and the next is watched again', () => {
   assert.equal(events.find(({ resumed }) => resumed).frame, suspended.frame);
 });
 
+test('a function too long for breakpoints is traced as a short one is', () => {
+  const padded = (count) =>
+    trace([
+      'async function long(never) {',
+      '  for (const each of [1, 2].values())',
+      '    console.log(await each, each > 1 ? await null : 0);',
+      '  try { await Promise.reject(); } catch { never = 0; }',
+      '  for (let i = 0; i < 11000; i++);',
+      '  await null;',
+      '  if (!never) return;',
+      'never++; '.repeat(count),
+      '}',
+      'long();',
+    ]).filter(({ event }) => !['source', 'clock'].includes(event));
+  assert.deepEqual(padded(2000), padded(1));
+});
+
 test('printing a large object does not cost the rest of the callback', () => {
   const events = trace([
     'console.log(JSON.parse(`[${"{\\"a\\":[1]},".repeat(500)}0]`));',

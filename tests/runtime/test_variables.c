@@ -65,7 +65,7 @@ static void on_variables(void *context, const char *json, size_t len) {
 static Pictures watch(Engine *engine, const char *script, uint32_t line) {
     Pictures pictures = {.wanted_line = line};
     engine_watch(engine, &(EngineWatcher){&pictures, no_name, on_push, on_pop, on_step, on_unseen,
-                                          on_lost, on_variables});
+                                          on_lost, on_variables, NULL});
     assert_int_not_equal(rig_run(engine, script), ENGINE_THROWN);
     json_decref(pictures.latest);
     assert_false(pictures.lost);

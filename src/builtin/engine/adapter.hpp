@@ -7,9 +7,9 @@
 #endif
 
 extern "C" {
-#include "platform/embedded.h"
 #include "base/mem.h"
 #include "engine/host.h"
+#include "platform/embedded.h"
 }
 
 #include <js/ContextOptions.h>
@@ -76,6 +76,11 @@ struct Engine {
         return static_cast<Engine *>(JS_GetContextPrivate(context));
     }
 
+    void note_own_work(bool begins) const {
+        if (host.own_work)
+            host.own_work(host.context, begins);
+    }
+
     /* For what fails only when memory runs out. */
     template <typename T> T must(T result) {
         if (!result)
@@ -121,6 +126,22 @@ class ValueScope {
   private:
     Engine *engine;
     EngineMark mark;
+};
+
+/* Tells the host that what happens during its lifetime is no work of the script's. */
+class OwnWork {
+  public:
+    explicit OwnWork(const Engine *its_engine) : engine(its_engine) {
+        engine->note_own_work(true);
+    }
+    OwnWork(const OwnWork &) = delete;
+    OwnWork &operator=(const OwnWork &) = delete;
+    ~OwnWork() {
+        engine->note_own_work(false);
+    }
+
+  private:
+    const Engine *engine;
 };
 
 /* context.cpp: a global object in a compartment of its own. */

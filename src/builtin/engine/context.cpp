@@ -33,9 +33,8 @@ void run_out_of_memory(JSContext *, void *data) {
 
 void tell_of_collection(JSContext *cx, bool begins) {
     /* The last collection comes after the engine has gone. */
-    const Engine *engine = Engine::of(cx);
-    if (engine && engine->host.collecting)
-        engine->host.collecting(engine->host.context, begins);
+    if (const Engine *engine = Engine::of(cx))
+        engine->note_own_work(begins);
 }
 
 void on_collection(JSContext *cx, JSGCStatus status, JS::GCReason, void *) {

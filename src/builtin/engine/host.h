@@ -42,8 +42,9 @@ typedef struct {
      * set. What it subscribes with none of the user's code on the stack, as in adopting a promise,
      * is put down to these. */
     EngineSite (*running_job_site)(void *context, const char **method);
-    /* Optional. A garbage collection begins or ends. They can nest. Must not use the engine. */
-    void (*collecting)(void *context, bool begins);
+    /* Optional. The engine begins or ends work that the script did not ask for: collecting garbage,
+     * compiling, finding a site. Pairs can nest. Must not use the engine. */
+    void (*own_work)(void *context, bool begins);
     /* The Unix time, for Date. */
     int64_t (*date_us)(void *context);
     /* The engine can get no more memory, or has been denied it. Must not return. */
@@ -128,6 +129,8 @@ typedef struct {
     void (*lost)(void *context);
     /* Optional. The top frame's variables as JSON, when they are new or have changed. */
     void (*variables)(void *context, const char *json, size_t len);
+    /* Optional. A slow piece of the watching begins or ends. Pairs can nest. */
+    void (*busy)(void *context, bool begins);
 } EngineWatcher;
 
 /* Starts watching, or starts again after letting go. Pass the same watcher each time. */

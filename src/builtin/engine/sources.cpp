@@ -15,19 +15,31 @@ using Text = JS::SourceText<mozilla::Utf8Unit>;
 /* The runtime's own calls never pile up higher than this above the user's. */
 constexpr uint32_t MAX_RUNTIME_FRAMES = 24;
 
-/* A script is no value, so the function that runs it keeps its text and compiles it anew. */
-bool run_script(JSContext *cx, unsigned count, JS::Value *stack) {
-    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
-    Engine *engine = Engine::of(cx);
+/* Left to itself, the engine compiles a function at its first call, where no hook can tell that
+ * time from the script's. */
+void set_options(JS::CompileOptions &options, const char *name) {
+    options.setFileAndLine(name, 1).setForceFullParse();
+}
+
+JSScript *compile_again(Engine *engine, const JS::CallArgs &args) {
+    OwnWork own(engine);
     ValueScope scope(engine);
     size_t len = 0;
     const char *name = engine_to_string(engine, engine->keep(values_reserved(args, 0)), nullptr);
     const char *bytes = engine_to_string(engine, engine->keep(values_reserved(args, 1)), &len);
-    JS::CompileOptions options(cx);
-    options.setFileAndLine(name, 1);
+    JS::CompileOptions options(engine->cx);
+    set_options(options, name);
     Text text;
-    return text.init(cx, bytes, len, JS::SourceOwnership::Borrowed) &&
-           JS::Evaluate(cx, options, text, args.rval());
+    return text.init(engine->cx, bytes, len, JS::SourceOwnership::Borrowed)
+               ? JS::Compile(engine->cx, options, text)
+               : nullptr;
+}
+
+/* A script is no value, so the function that runs it keeps its text and compiles it anew. */
+bool run_script(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    JS::RootedScript script(cx, compile_again(Engine::of(cx), args));
+    return script && JS_ExecuteScript(cx, script, args.rval());
 }
 
 JSObject *compile_script(Engine *engine, const EngineSource *source,
@@ -109,7 +121,7 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
     if (source->id)
         engine->user_files[source->name] = source->id;
     JS::CompileOptions options(engine->cx);
-    options.setFileAndLine(source->name, 1);
+    set_options(options, source->name);
     Text text;
     if (!text.init(engine->cx, source->text, source->len, JS::SourceOwnership::Borrowed))
         return ENGINE_THROWN;
@@ -126,6 +138,7 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
 }
 
 EngineSite engine_current_site(Engine *engine) {
+    OwnWork own(engine);
     JSContext *cx = engine->cx;
     JS::AutoFilename file;
     EngineSite site = {};

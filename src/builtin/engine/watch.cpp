@@ -100,6 +100,13 @@ EngineValue unseen(const EngineCall *call) {
                              engine->watcher.unseen(engine->watcher.context, to_id(call, 0)));
 }
 
+EngineValue busy(const EngineCall *call) {
+    const EngineWatcher &watcher = call->engine->watcher;
+    if (watcher.busy)
+        watcher.busy(watcher.context, engine_to_bool(call->engine, call->args[0]));
+    return ENGINE_UNDEFINED;
+}
+
 EngineValue variables(const EngineCall *call) {
     Engine *engine = call->engine;
     size_t len = 0;
@@ -123,7 +130,7 @@ const EngineFunction host_functions[] = {
     {"push", push},           {"pop", pop},
     {"suspend", suspend},     {"unseen", unseen},
     {"variables", variables}, {"awaitingFrame", awaiting_frame},
-    {nullptr, nullptr},
+    {"busy", busy},           {nullptr, nullptr},
 };
 
 /* The exports of one of the files in js/. */

@@ -28,11 +28,6 @@ void clock_start(Loop *loop) {
     loop->clock.now_us = 0;
 }
 
-/* Whether time spent now is the script's own. */
-static bool is_computing(const Loop *loop) {
-    return loop->depth > 0 && loop->clock.pauses == 0;
-}
-
 /* A browser queues its timers only between tasks, and does that itself. */
 static void queue_due_timers(Loop *loop) {
     if (timers_next_due_us(loop) > loop->clock.now_us || loop->options.browser ||
@@ -57,7 +52,7 @@ int64_t clock_sync(Loop *loop) {
     Clock *clock = &loop->clock;
     if (clock->real)
         read_wall(loop);
-    else if (is_computing(loop))
+    else if (loop->depth > 0)
         compute(clock, stopwatch_lap(&clock->watch));
     queue_due_timers(loop);
     return clock->now_us;
@@ -68,7 +63,7 @@ int64_t loop_read_clock_us(Loop *loop) {
     if (clock->real)
         return clock_sync(loop);
     /* A reading does not end the stretch, or work between frequent readings would all be free. */
-    if (is_computing(loop))
+    if (loop->depth > 0)
         compute(clock, READING_US + stopwatch_check(&clock->watch, READING_US));
     queue_due_timers(loop);
     return clock->now_us;
@@ -78,17 +73,20 @@ int64_t loop_epoch_us(const Loop *loop) {
     return loop->clock.epoch_us;
 }
 
-void loop_pause_clock(Loop *loop) {
+void loop_end_stretch(Loop *loop) {
     clock_sync(loop);
-    loop->clock.pauses++;
+}
+
+void loop_pause_clock(Loop *loop) {
+    loop_end_stretch(loop);
+    stopwatch_hold(&loop->clock.watch);
 }
 
 void loop_resume_clock(Loop *loop) {
-    if (--loop->clock.pauses == 0)
-        stopwatch_start(&loop->clock.watch);
+    stopwatch_release(&loop->clock.watch);
 }
 
-void loop_note_collecting(Loop *loop, bool begins) {
+void loop_note_own_work(Loop *loop, bool begins) {
     if (begins)
         stopwatch_hold(&loop->clock.watch);
     else

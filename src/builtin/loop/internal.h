@@ -53,7 +53,6 @@ typedef struct {
     int64_t epoch_us;
     int64_t computed_us; /* not yet reported in a clock event */
     Stopwatch watch;
-    uint32_t pauses;
     bool has_output;
 } Clock;
 

@@ -101,7 +101,12 @@ TraceTask loop_current_task(const Loop *loop) {
 static void write_event(Loop *loop, TraceEvent *event) {
     clock_report_computing(loop);
     event->time_us = loop->clock.now_us;
+    /* Only a text can be long enough to take time. */
+    if (event->text_len)
+        loop_note_own_work(loop, true);
     trace_write(loop->options.writer, event);
+    if (event->text_len)
+        loop_note_own_work(loop, false);
 }
 
 void loop_emit(Loop *loop, TraceEvent *event) {

@@ -147,13 +147,15 @@ int64_t loop_read_clock_us(Loop *loop);
 int64_t loop_epoch_us(const Loop *loop);
 /* Call after each write to stdout or stderr, whatever the detail: the first one takes time. */
 void loop_note_output(Loop *loop);
+/* The script has got on, though no event says so: what it did so far is judged by itself. */
+void loop_end_stretch(Loop *loop);
 /* Brackets work that is ours rather than the script's (compiling, loading a built-in module,
- * attaching the debugger), so that it is never taken for a long computation. Pairs may nest. */
+ * the debugger), so that it is never taken for a long computation. Pairs may nest. */
 void loop_pause_clock(Loop *loop);
 void loop_resume_clock(Loop *loop);
-/* The same for a garbage collection, which comes when it likes and clears up after the tracer too.
- * It does not end a computation, and writes no event, so it may be called at any moment. */
-void loop_note_collecting(Loop *loop, bool begins);
+/* The same for what comes in the middle of the script's work, as a garbage collection does. It does
+ * not end a stretch, and writes no event, so it may be called at any moment. */
+void loop_note_own_work(Loop *loop, bool begins);
 /* Whether a schedule was given. Math.random must then be loop_random(). */
 bool loop_pinned(const Loop *loop);
 /* After the run: returns 0, or -1 with the reason in `error` if the schedule was for another script

@@ -22,24 +22,34 @@ int64_t stopwatch_wall_us(void) {
     return read_us(CLOCK_MONOTONIC);
 }
 
-static void start_at(Stopwatch *watch, int64_t wall_us) {
+static void count_from(Stopwatch *watch, int64_t wall_us) {
     if (wall_us - watch->sample_wall_us >= TRIFLE_US) {
         watch->sample_cpu_us = read_us(CLOCK_THREAD_CPUTIME_ID);
         watch->sample_wall_us = wall_us;
     }
-    watch->started_wall_us = watch->checked_wall_us = wall_us;
+    watch->counted_wall_us = wall_us;
+}
+
+/* For a trifle the wall clock is near enough. */
+static void count_until(Stopwatch *watch, int64_t wall_us) {
+    int64_t spent_us = wall_us - watch->counted_wall_us;
+    int64_t began_cpu_us = watch->sample_cpu_us + watch->counted_wall_us - watch->sample_wall_us;
+    count_from(watch, wall_us);
+    int64_t cpu_us = watch->sample_cpu_us - began_cpu_us;
+    /* Some kernels count processor time in coarse ticks, which can exceed the time gone by. */
+    if (spent_us >= TRIFLE_US && cpu_us < spent_us)
+        spent_us = cpu_us > 0 ? cpu_us : 0;
+    watch->used_us += spent_us;
+}
+
+static void start_at(Stopwatch *watch, int64_t wall_us) {
+    count_from(watch, wall_us);
     watch->used_us = watch->billed_us = 0;
 }
 
 static int64_t check_at(Stopwatch *watch, int64_t wall_us) {
-    if (wall_us - watch->checked_wall_us < TRIFLE_US)
-        return 0;
-    watch->checked_wall_us = wall_us;
-    int64_t before_start_us = watch->started_wall_us - watch->sample_wall_us;
-    int64_t cpu_us = read_us(CLOCK_THREAD_CPUTIME_ID) - watch->sample_cpu_us - before_start_us;
-    /* Some kernels count processor time in coarse ticks, which can exceed the time gone by. */
-    int64_t elapsed_us = wall_us - watch->started_wall_us;
-    watch->used_us = cpu_us < elapsed_us ? cpu_us : elapsed_us;
+    if (!watch->holds && wall_us - watch->counted_wall_us >= TRIFLE_US)
+        count_until(watch, wall_us);
     if (watch->used_us < LONG_US || watch->used_us <= watch->billed_us)
         return 0;
     int64_t bill_us = watch->used_us - watch->billed_us;
@@ -70,20 +80,13 @@ int64_t stopwatch_lap(Stopwatch *watch) {
 }
 
 void stopwatch_hold(Stopwatch *watch) {
-    if (watch->holds++ > 0)
-        return;
-    watch->held_wall_us = stopwatch_wall_us();
-    watch->held_cpu_us = read_us(CLOCK_THREAD_CPUTIME_ID);
+    if (watch->holds++ == 0)
+        count_until(watch, stopwatch_wall_us());
 }
 
 void stopwatch_release(Stopwatch *watch) {
-    if (--watch->holds > 0)
-        return;
-    watch->sample_cpu_us += read_us(CLOCK_THREAD_CPUTIME_ID) - watch->held_cpu_us;
-    int64_t held_us = stopwatch_wall_us() - watch->held_wall_us;
-    watch->sample_wall_us += held_us;
-    watch->started_wall_us += held_us;
-    watch->checked_wall_us += held_us;
+    if (--watch->holds == 0)
+        count_from(watch, stopwatch_wall_us());
 }
 
 void stopwatch_forgive(Stopwatch *watch) {

@@ -11,12 +11,10 @@
 typedef struct {
     /* Reading the processor's time is a system call, so a recent sample stands in for it. */
     int64_t sample_cpu_us, sample_wall_us;
-    int64_t started_wall_us;
-    int64_t checked_wall_us;
-    int64_t used_us;   /* by this stretch, as last checked */
+    int64_t counted_wall_us;
+    int64_t used_us;   /* by this stretch, up to `counted_wall_us` */
     int64_t billed_us; /* how far the clock has moved during it */
     int64_t owed_us;   /* by earlier stretches, each too short to be billed alone */
-    int64_t held_cpu_us, held_wall_us;
     unsigned holds;
 } Stopwatch;
 

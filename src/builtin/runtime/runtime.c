@@ -96,10 +96,10 @@ static EngineSite running_job_site(void *context, const char **method) {
     return runtime->job_site;
 }
 
-static void on_collecting(void *context, bool begins) {
+static void on_own_work(void *context, bool begins) {
     const Runtime *runtime = context;
     if (!runtime->exited)
-        loop_note_collecting(runtime->loop, begins);
+        loop_note_own_work(runtime->loop, begins);
 }
 
 static int64_t date_us(void *context) {
@@ -134,7 +134,7 @@ static bool start(Runtime *runtime, Buf *error) {
         .current_task = current_task,
         .running_job = running_job,
         .running_job_site = running_job_site,
-        .collecting = on_collecting,
+        .own_work = on_own_work,
         .date_us = date_us,
         .out_of_memory = on_out_of_memory,
     };

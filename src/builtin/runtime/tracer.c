@@ -81,8 +81,18 @@ static bool on_step(void *context, EngineSite site) {
     return true;
 }
 
+static void on_busy(void *context, bool begins) {
+    const Tracer *tracer = context;
+    if (begins)
+        loop_pause_clock(tracer->loop);
+    else
+        loop_resume_clock(tracer->loop);
+}
+
 static bool on_unseen(void *context, uint32_t calls) {
     Tracer *tracer = context;
+    /* These write no event, yet watching them is slow enough to add up to a long computation. */
+    loop_end_stretch(tracer->loop);
     tracer->unseen_calls += calls;
     return within_budget(tracer);
 }
@@ -102,6 +112,7 @@ static void start_watching(Tracer *tracer) {
         .unseen = on_unseen,
         .lost = on_lost,
         .variables = tracer->variables ? on_variables : NULL,
+        .busy = on_busy,
     };
     loop_pause_clock(tracer->loop);
     engine_watch(tracer->engine, &watcher);

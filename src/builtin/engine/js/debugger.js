@@ -2,10 +2,15 @@
 // leaving it, and a breakpoint at the start of each statement.
 'use strict';
 
-/** @import { Completion, Frame, Host, Mirror, Script, ScriptFacts } from './types' */
+/** @import { Completion, Frame, Host, Mirror, Point, Script, ScriptFacts } from './types' */
 
 /** Calls in code that is not the user's are reported this many at a time. */
 const UNSEEN_BATCH = 32;
+/**
+ * The engine walks a script from its start to set one breakpoint, or to place one offset. A script
+ * with more statements than this is stepped through instead, which is slower for each but linear.
+ */
+const MAX_BREAKPOINTS = 500;
 
 /**
  * Where each statement starts. The update clause of a `for` is left out when the test that follows
@@ -24,6 +29,21 @@ function stepsOf(script) {
     previous = point;
     return !isUpdate;
   });
+}
+
+/**
+ * The last of `points`, which are in order, at or before `offset`.
+ * @param {Point[]} points
+ * @param {number} offset
+ */
+function pointAt(points, offset) {
+  let low = 0;
+  for (let high = points.length; high - low > 1;) {
+    const middle = (low + high) >>> 1;
+    if (points[middle].offset <= offset) low = middle;
+    else high = middle;
+  }
+  return points[low];
 }
 
 /** @param {Mirror} callee */
@@ -78,11 +98,27 @@ exports.start = function (host) {
   let lastFrameId = 0;
   let unseenCalls = 0;
 
+  /**
+   * For whatever can take long enough to pass for a computation of the script's.
+   * @template T
+   * @param {() => T} work
+   */
+  function offClock(work) {
+    host.busy(true);
+    try {
+      return work();
+    } finally {
+      host.busy(false);
+    }
+  }
+
   /** Clearing the hooks would leave the script as slow as it is; only this frees it. */
   function letGo() {
-    engine.removeAllDebuggees();
-    engine.onEnterFrame = undefined;
-    if (engine.onExceptionUnwind) engine.addDebuggee(host.debuggee);
+    offClock(() => {
+      engine.removeAllDebuggees();
+      engine.onEnterFrame = undefined;
+      if (engine.onExceptionUnwind) engine.addDebuggee(host.debuggee);
+    });
   }
 
   /** @param {Frame} frame @param {Script} script @returns {ScriptFacts | null} */
@@ -112,29 +148,53 @@ exports.start = function (host) {
   /** @param {Frame | null} frame */
   function showVariables(frame) {
     const facts = frame?.script.facts;
-    if (facts && !reader?.read(frame, facts.usesThis)) reader = undefined;
+    if (facts && !offClock(() => reader?.read(frame, facts.usesThis))) reader = undefined;
+  }
+
+  /** @param {Frame} frame @param {number} file @param {Point} point */
+  function step(frame, file, { lineNumber, columnNumber }) {
+    frame.line = lineNumber;
+    if (!host.step(file, lineNumber, columnNumber)) letGo();
+    else if (reader) showVariables(frame);
+  }
+
+  /** @param {number} file @param {Point[]} points */
+  function newStepper(file, points) {
+    const byOffset = new Map(points.map((point) => [point.offset, point]));
+    /** @this {Frame} */
+    return function () {
+      offClock(() => {
+        const point = byOffset.get(this.offset);
+        if (point) step(this, file, point);
+      });
+    };
   }
 
   /** @param {ScriptFacts} facts */
-  function setBreakpoints(facts) {
+  function followStatements(facts) {
     const { script, file } = facts;
-    for (const { offset, lineNumber, columnNumber } of stepsOf(script)) {
-      /** @param {Frame} frame */
-      const hit = (frame) => {
-        frame.line = lineNumber;
-        if (!host.step(file, lineNumber, columnNumber)) letGo();
-        else if (reader) showVariables(frame);
-      };
-      script.setBreakpoint(offset, { hit });
-    }
     facts.attachment = attachment;
+    if (facts.onStep) return;
+    const points = stepsOf(script);
+    if (points.length > MAX_BREAKPOINTS) {
+      facts.onStep = newStepper(file, points);
+      return;
+    }
+    for (const point of points)
+      script.setBreakpoint(point.offset, { hit: (frame) => step(frame, file, point) });
+  }
+
+  /** @param {ScriptFacts} facts @param {number} offset */
+  function locate(facts, offset) {
+    if (!facts.onStep) return facts.script.getOffsetMetadata(offset);
+    return pointAt((facts.places ??= facts.script.getAllColumnOffsets()), offset);
   }
 
   /** @param {Frame} frame @param {ScriptFacts} facts */
   function pauseOf(frame, facts) {
     const { offset } = frame;
     let position = facts.pauses.get(offset);
-    if (!position) facts.pauses.set(offset, (position = facts.script.getOffsetMetadata(offset)));
+    if (!position) facts.pauses.set(offset, (position = offClock(() => locate(facts, offset))));
     return position;
   }
 
@@ -203,7 +263,7 @@ exports.start = function (host) {
   /** @param {Frame} frame */
   function factsOf(frame) {
     const { script } = frame;
-    if (script.facts === undefined) script.facts = study(frame, script);
+    if (script.facts === undefined) script.facts = offClock(() => study(frame, script));
     return script.facts;
   }
 
@@ -213,7 +273,8 @@ exports.start = function (host) {
     if (facts?.iterates && !showLoopHead(frame.older)) return false;
     if (frame.call) return enterSuspendable(frame, frame.call.facts);
     if (!facts) return ++unseenCalls % UNSEEN_BATCH !== 0 || host.unseen(UNSEEN_BATCH);
-    if (facts.attachment !== attachment) setBreakpoints(facts);
+    if (facts.attachment !== attachment) offClock(() => followStatements(facts));
+    if (facts.onStep) offClock(() => (frame.onStep = facts.onStep));
     if (facts.isAsync || facts.isGenerator) return enterSuspendable(frame, facts);
     frame.onPop = onPop;
     return host.push(

@@ -42,12 +42,18 @@ export interface Environment {
   parent: Environment | null;
   object: Mirror;
   names(): string[];
+  /** Ours: what names() gave, for a large scope. */
+  listed?: string[];
   getVariable(name: string): Value;
 }
 
 export interface Position {
   lineNumber: number;
   columnNumber: number;
+}
+
+export interface Point extends Position {
+  offset: number;
 }
 
 export interface Script {
@@ -58,7 +64,9 @@ export interface Script {
   isAsyncFunction: boolean;
   isGeneratorFunction: boolean;
   isModule: boolean;
-  getPossibleBreakpoints(): (Position & { offset: number; isStepStart: boolean })[];
+  getPossibleBreakpoints(): (Point & { isStepStart: boolean })[];
+  /** Each offset at which the position changes. */
+  getAllColumnOffsets(): Point[];
   isInCatchScope(offset: number): boolean;
   getOffsetMetadata(offset: number): Position;
   setBreakpoint(offset: number, handler: { hit(frame: Frame): void }): void;
@@ -80,6 +88,9 @@ export interface ScriptFacts {
   pauses: Map<number, Position>;
   /** The attachment for which its breakpoints were set. */
   attachment: number;
+  /** For a script too long for breakpoints: the hook of each of its frames, and its positions. */
+  onStep?: Frame['onStep'];
+  places?: Point[];
 }
 
 export type Completion = { return?: Value; throw?: Value; await?: true; yield?: true } | null;
@@ -96,6 +107,7 @@ export interface Frame {
   this: Value;
   environment: Environment;
   asyncPromise?: Mirror | null;
+  onStep?: (this: Frame) => void;
   onPop?: (this: Frame, completion: Completion) => void;
   /** Ours, on a call that can be suspended. */
   call?: SuspendableCall;
@@ -148,6 +160,7 @@ export interface Host {
   awaitingFrame(promise: number): number;
   forget(promise: number): void;
   reject(promise: object, reason: unknown): void;
+  busy(begins: boolean): void;
   giveUp(): boolean;
   unseen(calls: number): boolean;
   variables(json: string): void;

@@ -11,6 +11,13 @@ const MAX_VARIABLES = 24;
 const MAX_OBJECTS = 12;
 const MAX_FIELDS = 8;
 const MAX_TEXT_LENGTH = 60;
+/**
+ * The engine searches a whole scope for each name, so asking it for them all takes quadratic time.
+ * A picture gives up on a scope in which this many have no value yet, or none any more.
+ */
+const MAX_ABSENT = 250;
+/** A scope with more names than this is listed once: what an eval adds to it would not fit anyway. */
+const MAX_RELISTED = 100;
 /** Values read in a whole run, which keeps the cost to about a tenth of a second. */
 const BUDGET = 50_000;
 /** Listing an object's keys costs about as much as reading one value for each so many. */
@@ -148,6 +155,13 @@ function privateKeysOf(host, mirror) {
   return keys.filter((key) => classes.some((names) => names?.has(key.description)));
 }
 
+/** @param {Environment} scope */
+function namesOf(scope) {
+  const names = scope.listed ?? scope.names();
+  if (names.length > MAX_RELISTED) scope.listed = names;
+  return names;
+}
+
 /** One description of a frame. */
 class Picture {
   /** @type {Field[]} */
@@ -175,11 +189,11 @@ class Picture {
     return { name, value: box.label, object: box.id };
   }
 
-  /** @param {string} name @param {Value} value */
+  /** @param {string} name @param {Value} value @returns {boolean} whether it has a value */
   addVariable(name, value) {
-    const absent = typeof value === 'object' && value !== null && !isMirror(value);
-    if (!absent && this.variables.length < MAX_VARIABLES)
-      this.variables.push(this.field(name, value));
+    if (typeof value === 'object' && value !== null && !isMirror(value)) return false;
+    this.variables.push(this.field(name, value));
+    return true;
   }
 
   /**
@@ -192,13 +206,15 @@ class Picture {
     for (; scope && this.variables.length < MAX_VARIABLES; scope = scope.parent) {
       if (scope.type === 'with') continue;
       const isGlobal = scope.type === 'object';
-      const names = isGlobal ? Object.keys(scope.object.unsafeDereference()) : scope.names();
+      const names = isGlobal ? Object.keys(scope.object.unsafeDereference()) : namesOf(scope);
       this.cost += names.length / KEYS_PER_VALUE;
+      let absent = 0;
       for (const name of names) {
+        if (this.variables.length === MAX_VARIABLES || absent === MAX_ABSENT) return;
         if (seen.has(name) || (isGlobal && givenGlobals.has(name))) continue;
         seen.add(name);
-        if (!isGlobal) this.addVariable(name, scope.getVariable(name));
-        else this.addProperty(this.variables, scope.object, name, MAX_VARIABLES);
+        if (isGlobal) this.addProperty(this.variables, scope.object, name, MAX_VARIABLES);
+        else if (!this.addVariable(name, scope.getVariable(name))) absent++;
       }
     }
   }

@@ -2,6 +2,7 @@
 'use strict';
 
 const { native, read } = require('./files');
+const { offClock } = require('./library');
 
 /** @import { File, Form, ModuleRecord, Site } from './bindings' */
 /** @typedef {File & {id: number, alias: string}} Source */
@@ -97,8 +98,9 @@ function compile(source, forms) {
  * @returns {Unit}
  */
 function load(path, format) {
-  const known = esModules.get(path);
-  return known ?? compile(announce(read(path)), format ? [format] : ['commonjs', 'module']);
+  /** @type {Form[]} */
+  const forms = format ? [format] : ['commonjs', 'module'];
+  return esModules.get(path) ?? offClock(() => compile(announce(read(path)), forms));
 }
 
 /**
@@ -145,7 +147,7 @@ function syntaxProblem(error) {
  */
 function excerpt(site) {
   const source = /** @type {Source} */ (byId.get(site.file));
-  const characters = [...(linesOf(source)[site.line - 1] ?? '')];
+  const characters = offClock(() => [...(linesOf(source)[site.line - 1] ?? '')]);
   const from = site.column > MAX_QUOTED_COLUMNS ? site.column - MAX_QUOTED_COLUMNS / 2 : 0;
   const line = characters.slice(from, from + MAX_QUOTED_COLUMNS).join('');
   const lead = characters.slice(from, site.column - 1).join('');

@@ -3,6 +3,7 @@
 
 const files = require('../../core/files');
 const host = require('../../core/host');
+const { offClock } = require('../../core/library');
 const { binding, browser, modules, promiseDetails } = require('../../core/native');
 const sources = require('../../core/source');
 const builtins = require('./builtins');
@@ -111,16 +112,16 @@ function keyOf(specifier, importer) {
 
 /** @param {string} key */
 function recordOf(key) {
-  let record = records.get(key);
-  if (!record)
-    records.set(key, (record = key.startsWith('/') ? fileRecord(key) : builtinRecord(key)));
+  const make = key.startsWith('/') ? fileRecord : builtinRecord;
+  const record = records.get(key) ?? offClock(() => make(key));
+  records.set(key, record);
   return record;
 }
 
 /** @param {ModuleRecord} record */
 function link(record) {
   try {
-    modules.link(record);
+    offClock(() => modules.link(record));
   } catch (error) {
     sources.noteLinkProblem(error);
     throw error;
