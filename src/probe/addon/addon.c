@@ -211,7 +211,17 @@ static napi_value then(const Call *call) {
                                                .derived = call->args[1],
                                                .on_fulfilled = call->args[2],
                                                .on_rejected = call->args[3],
-                                               .api = (TraceString)id_arg(call, 4)});
+                                               .callback = call->args[4],
+                                               .api = (TraceString)id_arg(call, 5)});
+    return NULL;
+}
+
+static napi_value enter_vm(const Call *call) {
+    return js_number(call->env, (double)promises_enter_vm(call->probe));
+}
+
+static napi_value leave_vm(const Call *call) {
+    promises_leave_vm(call->probe, id_arg(call, 0));
     return NULL;
 }
 
@@ -306,6 +316,8 @@ static const Export EXPORTS[] = {
     {"setRef", set_ref, false},
     {"close", close_handle, false},
     {"then", then, false},
+    {"enterVm", enter_vm, false},
+    {"leaveVm", leave_vm, false},
     {"output", output, false},
     {"error", error, false},
     {"enterExit", enter_exit, false},

@@ -38,12 +38,28 @@ void jobs_add_tick(Probe *probe, Task *tick) {
 
 void jobs_expect(Probe *probe, Task *job) {
     task_set_parent(probe, job);
-    task_queue_push(&probe->jobs.expected, job);
+    if (!job->elsewhere) {
+        task_queue_push(&probe->jobs.expected, job);
+        return;
+    }
+    Task *earlier = map_take(&probe->jobs.elsewhere, job->promise);
+    if (earlier)
+        task_release(probe, earlier);
+    if (job->promise)
+        map_put(&probe->jobs.elsewhere, job->promise, job);
+    else
+        task_release(probe, job);
+}
+
+bool jobs_have_surplus(const Probe *probe, bool job_taken) {
+    const Jobs *jobs = &probe->jobs;
+    intptr_t real = v8_queued_microtasks(&probe->v8);
+    return real < 0 || (size_t)real + job_taken > jobs->microtasks.count + jobs->expected.count;
 }
 
 void jobs_sync(Probe *probe, bool job_taken) {
     Jobs *jobs = &probe->jobs;
-    promises_sync(probe);
+    promises_sync(probe, job_taken);
     intptr_t real = v8_queued_microtasks(&probe->v8);
     size_t wanted = real < 0 ? jobs->microtasks.count + jobs->expected.count
                              : (size_t)real + (job_taken ? 1 : 0);
@@ -53,7 +69,8 @@ void jobs_sync(Probe *probe, bool job_taken) {
     }
 }
 
-void jobs_drop_expected(Probe *probe) {
+void jobs_conclude(Probe *probe) {
+    promises_conclude(probe);
     while (probe->jobs.expected.count)
         task_release(probe, task_queue_shift(&probe->jobs.expected));
 }
@@ -122,6 +139,15 @@ void jobs_start_promise(Probe *probe, uint64_t promise) {
         add_microtask(probe, job, true);
     }
     start_microtask(probe, job);
+}
+
+void jobs_start_elsewhere(Probe *probe, uint64_t promise) {
+    Task *job = map_take(&probe->jobs.elsewhere, promise);
+    job = job ? job : new_nameless(probe);
+    job->elsewhere = true;
+    add_microtask(probe, job, true);
+    bring_to_head(probe, &probe->jobs.microtasks, job);
+    start_head(probe, &probe->jobs.microtasks);
 }
 
 bool jobs_start_unseen(Probe *probe) {

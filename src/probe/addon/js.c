@@ -51,23 +51,3 @@ napi_value js_field(napi_env env, napi_value object, const char *name) {
     napi_get_named_property(env, object, name, &value);
     return value;
 }
-
-napi_value js_call(napi_env env, napi_ref function, size_t count, napi_value *args) {
-    /* An exception that is already on its way is the program's, and must be left alone. */
-    bool throwing = false;
-    napi_is_exception_pending(env, &throwing);
-    if (throwing)
-        return NULL;
-
-    napi_value undefined = NULL;
-    napi_value callee = NULL;
-    napi_value result = NULL;
-    napi_get_undefined(env, &undefined);
-    napi_get_reference_value(env, function, &callee);
-    for (size_t i = 0; i < count; i++)
-        args[i] = args[i] ? args[i] : undefined;
-    if (napi_call_function(env, undefined, callee, count, args, &result) == napi_ok)
-        return result;
-    napi_get_and_clear_last_exception(env, &result);
-    return NULL;
-}

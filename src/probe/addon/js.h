@@ -17,7 +17,3 @@ bool js_to_bool(napi_env env, napi_value value);
 void js_to_bytes(napi_env env, napi_value value, Buf *out);
 napi_value js_number(napi_env env, double number);
 napi_value js_field(napi_env env, napi_value object, const char *name);
-
-/* Calls a function of the probe's own, for which a NULL argument is undefined. Returns NULL if it
- * threw, as any function may when the program has used up the stack. */
-napi_value js_call(napi_env env, napi_ref function, size_t count, napi_value *args);

@@ -27,7 +27,7 @@ static uint64_t position_key(int script_id, V8Location location) {
 
 static const Script *describe(Probe *probe, int id, napi_value name, napi_value source) {
     napi_value args[] = {js_number(probe->env, id), name, source};
-    napi_value owner = js_call(probe->env, probe->places.describe, COUNT_OF(args), args);
+    napi_value owner = probe_call(probe, probe->places.describe, COUNT_OF(args), args);
     if (!owner)
         return NULL;
     Script *script = mem_alloc(1, sizeof *script);
@@ -41,7 +41,7 @@ static Place *locate(Probe *probe, int script_id, V8Location location, napi_valu
     napi_env env = probe->env;
     napi_value args[] = {js_number(env, script_id), js_number(env, location.line),
                          js_number(env, location.column), name};
-    napi_value found = js_call(env, probe->places.locate, COUNT_OF(args), args);
+    napi_value found = probe_call(probe, probe->places.locate, COUNT_OF(args), args);
     if (!found)
         return NULL;
     Place *place = mem_alloc(1, sizeof *place);
@@ -88,7 +88,7 @@ const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
     napi_value args[] = {js_number(env, script_id), v8->frame_function_name(frame),
                          js_number(env, caller_id), js_number(env, call.line),
                          js_number(env, call.column)};
-    napi_value name = js_call(env, probe->places.name_call, COUNT_OF(args), args);
+    napi_value name = probe_call(probe, probe->places.name_call, COUNT_OF(args), args);
     if (!name)
         return NULL;
     place = mem_alloc(1, sizeof *place);

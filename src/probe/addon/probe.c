@@ -59,8 +59,33 @@ void probe_boundary(Probe *probe, bool job_taken) {
     runs_show(probe);
     probe_read_clock(probe);
     jobs_sync(probe, job_taken);
-    jobs_drop_expected(probe);
+    jobs_conclude(probe);
     runs_end_open_ended(probe);
+}
+
+napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value *args) {
+    napi_env env = probe->env;
+    napi_value undefined = NULL;
+    napi_value callee = NULL;
+    napi_value result = NULL;
+    /* An exception that is already on its way is the program's, and must be left alone. */
+    bool throwing = false;
+    napi_is_exception_pending(env, &throwing);
+    if (throwing)
+        return NULL;
+
+    napi_get_undefined(env, &undefined);
+    napi_get_reference_value(env, function, &callee);
+    for (size_t i = 0; i < count; i++)
+        args[i] = args[i] ? args[i] : undefined;
+    if (napi_call_function(env, undefined, callee, count, args, &result) == napi_ok)
+        return result;
+    napi_get_and_clear_last_exception(env, &result);
+    /* A vm timeout stops whatever JavaScript is running, ours included, and V8 does not always
+     * carry that out through a hook. So it is asked for again. Node withdraws both at once. */
+    if (probe->v8.is_terminating(probe->v8.isolate))
+        probe->v8.terminate(probe->v8.isolate);
+    return NULL;
 }
 
 void probe_emit(Probe *probe, TraceEvent *event) {

@@ -28,7 +28,7 @@ void process_error(Probe *probe, TraceEvent *error) {
     runs_show(probe);
     probe_read_clock(probe);
     /* Newer releases queue a job of their own as an error passes, and no hook foretells it. */
-    promises_sync(probe);
+    promises_sync(probe, false);
     if (run)
         run->in_user_code = false;
     jobs_sync(probe, false);

@@ -12,8 +12,7 @@ static Probe *hooked_probe;
 /* `resolver` is the task that resolves it now, or NULL. Returns 0 if the stack is used up. */
 static uint64_t identify(Probe *probe, napi_value promise, napi_value resolver) {
     napi_value args[] = {promise, resolver};
-    return js_to_id(probe->env,
-                    js_call(probe->env, probe->promises.identify, COUNT_OF(args), args));
+    return js_to_id(probe->env, probe_call(probe, probe->promises.identify, COUNT_OF(args), args));
 }
 
 static void expect_reaction(Probe *probe, Task *job, V8PromiseState state) {
@@ -59,39 +58,87 @@ static void file_reaction(Probe *probe) {
     }
 }
 
-static void finish_resolving(Probe *probe) {
-    Promises *promises = &probe->promises;
+static Resolution *last_resolution(const Promises *promises) {
+    return promises->resolving_count ? &promises->resolving[promises->resolving_count - 1] : NULL;
+}
+
+static void pop_resolution(Probe *probe) {
+    napi_delete_reference(probe->env, last_resolution(&probe->promises)->promise);
+    probe->promises.resolving_count--;
+}
+
+static V8PromiseState state_of(Probe *probe, const Resolution *resolution) {
     napi_handle_scope scope = NULL;
     napi_value promise = NULL;
     napi_open_handle_scope(probe->env, &scope);
-    napi_get_reference_value(probe->env, promises->resolving, &promise);
+    napi_get_reference_value(probe->env, resolution->promise, &promise);
     V8PromiseState state = probe->v8.promise_state(promise);
     napi_close_handle_scope(probe->env, scope);
-    napi_delete_reference(probe->env, promises->resolving);
-    promises->resolving = NULL;
+    return state;
+}
 
-    if (state == V8_PENDING) {
-        Task *job = task_new(probe, KIND_THENABLE);
-        job->promise = promises->resolving_serial;
-        job->returned = promises->resolving_result;
-        job->site = promises->resolving_site;
-        job->internal = !runs_in_user_code(probe);
-        jobs_expect(probe, job);
-        return;
-    }
-    TaskQueue *reactions = map_take(&promises->reactions, promises->resolving_serial);
+static void expect_adoption(Probe *probe, const Resolution *resolution, bool elsewhere) {
+    Task *job = task_new(probe, KIND_THENABLE);
+    job->promise = resolution->serial;
+    job->returned = resolution->is_result;
+    job->site = resolution->site;
+    job->internal = !runs_in_user_code(probe);
+    job->elsewhere = elsewhere;
+    jobs_expect(probe, job);
+}
+
+static void expect_reactions(Probe *probe, const Resolution *resolution, V8PromiseState state) {
+    TaskQueue *reactions = map_take(&probe->promises.reactions, resolution->serial);
     while (reactions && reactions->count) {
-        reactions->first->returned = promises->resolving_result;
+        reactions->first->returned = resolution->is_result;
         expect_reaction(probe, task_queue_shift(reactions), state);
     }
     free(reactions);
 }
 
-void promises_sync(Probe *probe) {
-    if (probe->promises.reaction)
+void promises_sync(Probe *probe, bool job_taken) {
+    Promises *promises = &probe->promises;
+    if (promises->reaction)
         file_reaction(probe);
-    if (probe->promises.resolving)
-        finish_resolving(probe);
+    for (const Resolution *last; (last = last_resolution(promises)); pop_resolution(probe)) {
+        V8PromiseState state = state_of(probe, last);
+        if (state != V8_PENDING) {
+            expect_reactions(probe, last, state);
+        } else if (jobs_have_surplus(probe, job_taken)) {
+            expect_adoption(probe, last, false);
+        } else {
+            promises->sample_is_live = false;
+            break;
+        }
+    }
+}
+
+void promises_conclude(Probe *probe) {
+    Promises *promises = &probe->promises;
+    for (const Resolution *last; (last = last_resolution(promises)); pop_resolution(probe)) {
+        if (promises->has_entered_vm && state_of(probe, last) == V8_PENDING)
+            expect_adoption(probe, last, true);
+    }
+}
+
+size_t promises_enter_vm(Probe *probe) {
+    probe->promises.has_entered_vm = true;
+    return probe->runs.count;
+}
+
+void promises_leave_vm(Probe *probe, size_t mark) {
+    /* A main script that has shown nothing yet may still turn out not to parse. */
+    if (runs_top(probe) && !runs_top(probe)->shown)
+        return;
+    probe_observe(probe);
+    jobs_conclude(probe);
+    probe->promises.sample_is_live = false;
+    while (probe->runs.count > mark && runs_top(probe)->task->elsewhere)
+        runs_end(probe, true);
+}
+
+static bool is_elsewhere(const Probe *probe, napi_value handler) {
+    return probe->promises.has_entered_vm && v8_has_own_queue(&probe->v8, probe->env, handler);
 }
 
 static void note_parent(Probe *probe, Task *job, napi_value parent) {
@@ -101,7 +148,7 @@ static void note_parent(Probe *probe, Task *job, napi_value parent) {
         promises->parent = identify(probe, parent, NULL);
         return;
     }
-    napi_value settler = js_call(probe->env, promises->settler_of, 1, &parent);
+    napi_value settler = probe_call(probe, promises->settler_of, 1, &parent);
     job->settled = js_type(probe->env, settler) == napi_number;
     job->settler = (TraceTask)js_to_id(probe->env, settler);
 }
@@ -122,6 +169,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->promise = identify(probe, derived, NULL);
     job->subscriber = runs_current_id(probe);
     job->subscribed = true;
+    job->elsewhere = is_elsewhere(probe, NULL);
     job->internal = sample->empty ? !runs_in_user_code(probe) : !places_is_user(promises->asker);
     if (promises->asker || sample->empty)
         task_set_origin(probe, job, sample);
@@ -136,19 +184,27 @@ void promises_then(Probe *probe, const PromisesThen *call) {
     if (!promises->reaction) {
         if (!runs_top(probe) || !runs_top(probe)->shown)
             probe_observe(probe);
-        promises_sync(probe);
+        promises_sync(probe, false);
         begin_reaction(probe, call->derived, call->promise);
     }
     Task *job = promises->reaction;
     promises->asker = NULL;
     job->api = call->api;
-    job->on_fulfilled = places_of_function(probe, call->on_fulfilled);
-    job->on_rejected = places_of_function(probe, call->on_rejected);
+    if (js_type(probe->env, call->callback) == napi_function) {
+        job->on_fulfilled = job->on_rejected = places_of_function(probe, call->callback);
+    } else {
+        job->on_fulfilled = places_of_function(probe, call->on_fulfilled);
+        job->on_rejected = places_of_function(probe, call->on_rejected);
+    }
+    if (js_type(probe->env, call->on_fulfilled) == napi_function)
+        job->elsewhere = is_elsewhere(probe, call->on_fulfilled);
+    else if (js_type(probe->env, call->on_rejected) == napi_function)
+        job->elsewhere = is_elsewhere(probe, call->on_rejected);
     probe_observe(probe);
 }
 
-/* Finds the line that resolves a promise, in case that queues a job. */
-static void note_resolver(Probe *probe, uint64_t serial) {
+/* The line that resolves a promise, in case that queues a job. */
+static TraceSite find_resolver(Probe *probe, uint64_t serial) {
     Promises *promises = &probe->promises;
     const Sample *sample = &promises->sample;
     const Task *running = runs_top(probe)->task;
@@ -161,18 +217,28 @@ static void note_resolver(Probe *probe, uint64_t serial) {
         stack_show(probe, sample);
 
     if ((wants_sample || promises->sample_is_live) && sample->user)
-        promises->resolving_site = sample->user->site;
-    else
-        promises->resolving_site = is_result ? running->site : (TraceSite){0};
+        return sample->user->site;
+    return is_result ? running->site : (TraceSite){0};
+}
+
+static bool is_about(Probe *probe, const Resolution *resolution, napi_value promise) {
+    napi_value its = NULL;
+    bool same = false;
+    napi_get_reference_value(probe->env, resolution->promise, &its);
+    napi_strict_equals(probe->env, its, promise, &same);
+    return same;
 }
 
 static void on_resolve(Probe *probe, napi_value promise) {
     Promises *promises = &probe->promises;
     const Task *running = runs_top(probe) ? runs_top(probe)->task : NULL;
     uint64_t own = running ? running->promise : 0;
-    if (own && running->kind == KIND_AWAIT && promises->resolving &&
-        map_get(&promises->reactions, promises->resolving_serial))
-        promises->resolving_result = identify(probe, promise, NULL) == own;
+    Resolution *last = last_resolution(promises);
+    if (own && running->kind == KIND_AWAIT && last && map_get(&promises->reactions, last->serial))
+        last->is_result = identify(probe, promise, NULL) == own;
+    /* With no length to go by, a second hook is the only sign that the first queued nothing. */
+    if (last && !probe->v8.queue_length && is_about(probe, last, promise))
+        pop_resolution(probe);
     if (!promises->reaction)
         probe_observe(probe);
     uint64_t serial = identify(probe, promise, js_number(probe->env, runs_current_id(probe)));
@@ -183,24 +249,30 @@ static void on_resolve(Probe *probe, napi_value promise) {
     } else if (promises->reaction) {
         probe_observe(probe);
     }
-    note_resolver(probe, serial);
-    promises->resolving_serial = serial;
-    promises->resolving_result = serial == own;
-    napi_create_reference(probe->env, promise, 1, &promises->resolving);
+    Resolution resolution = {
+        .serial = serial, .site = find_resolver(probe, serial), .is_result = serial == own};
+    napi_create_reference(probe->env, promise, 1, &resolution.promise);
+    if (promises->resolving_count == promises->resolving_capacity)
+        promises->resolving = mem_reserve(promises->resolving, &promises->resolving_capacity,
+                                          promises->resolving_count + 1, sizeof resolution);
+    promises->resolving[promises->resolving_count++] = resolution;
 }
 
 static void on_before(Probe *probe, napi_value promise) {
-    /* A vm context may have a queue of its own, whose jobs run inside the call that entered it. */
-    if (!probe->v8.is_running_microtasks(probe->v8.isolate))
-        return;
-    probe_boundary(probe, true);
-    jobs_start_promise(probe, identify(probe, promise, NULL));
+    if (is_elsewhere(probe, NULL)) {
+        probe_observe(probe);
+        jobs_conclude(probe);
+        jobs_start_elsewhere(probe, identify(probe, promise, NULL));
+    } else if (probe->v8.is_running_microtasks(probe->v8.isolate)) {
+        probe_boundary(probe, true);
+        jobs_start_promise(probe, identify(probe, promise, NULL));
+    }
 }
 
 static void on_after(Probe *probe) {
     const Run *run = runs_top(probe);
     if (!run || !jobs_is_job(run->task) || run->async_id ||
-        !probe->v8.is_running_microtasks(probe->v8.isolate))
+        !(run->task->elsewhere || probe->v8.is_running_microtasks(probe->v8.isolate)))
         return;
     probe_observe(probe);
     runs_end(probe, false);

@@ -1,5 +1,6 @@
-/* The tasks that are running: usually one, and more only when a program drains the queues by hand
- * or emits one of the process's events from inside a callback. */
+/* The tasks that are running: usually one, and more only when a program drains the queues by hand,
+ * enters a vm context with a queue of its own, or emits one of the process's events in a callback.
+ */
 #pragma once
 
 #include "addon/task.h"

@@ -30,11 +30,16 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
 
     V8Handle *api = NULL;
     Place *callee = NULL;
+    /* Below a job of a vm context's own queue lies the call that entered it, which is not the
+     * job's. */
+    bool is_nested = runs_top(probe) && runs_top(probe)->task->elsewhere;
     for (int i = 0; i < count; i++) {
         V8Handle *frame = v8->stack_frame(stack, v8->isolate, (uint32_t)i);
         Owner owner = places_owner_of_frame(probe, frame);
         if (owner == OWNER_PROBE)
             continue;
+        if (owner == OWNER_LOADER && is_nested)
+            break;
         if (owner == OWNER_SCHEDULER && sample->empty && reach == STACK_REACH_PROMISE &&
             is_drain(probe, frame))
             break;

@@ -51,6 +51,7 @@ struct Task {
     /* Promise jobs. */
     TraceTask subscriber, settler;
     bool subscribed, settled, returned;
+    bool elsewhere; /* it is for the queue of a vm context that has its own */
     TraceReason outcome;
     const Place *on_fulfilled, *on_rejected;
     const Place *resumes; /* the await that it comes back to */

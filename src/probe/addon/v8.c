@@ -1,5 +1,6 @@
 #include "addon/v8.h"
 
+#include "addon/js.h"
 #include "base/mem.h"
 
 #include <dlfcn.h>
@@ -21,7 +22,12 @@ static const struct {
     {offsetof(V8, add_checkpoint_hook), "_ZN2v87Isolate30AddMicrotasksCompletedCallbackEPFvPS0_PvES2_"},
     {offsetof(V8, remove_checkpoint_hook), "_ZN2v87Isolate33RemoveMicrotasksCompletedCallbackEPFvPS0_PvES2_"},
     {offsetof(V8, is_running_microtasks), "_ZN2v815MicrotasksScope19IsRunningMicrotasksEPNS_7IsolateE"},
+    {offsetof(V8, is_terminating), "_ZN2v87Isolate22IsExecutionTerminatingEv"},
+    {offsetof(V8, terminate), "_ZN2v87Isolate18TerminateExecutionEv"},
     {offsetof(V8, promise_state), "_ZN2v87Promise5StateEv"},
+    {offsetof(V8, current_context), "_ZN2v87Isolate17GetCurrentContextEv"},
+    {offsetof(V8, creation_context), "_ZN2v86Object18GetCreationContextEv"},
+    {offsetof(V8, context_queue), "_ZN2v87Context17GetMicrotaskQueueEv"},
     {offsetof(V8, current_stack), "_ZN2v810StackTrace17CurrentStackTraceEPNS_7IsolateEiNS0_17StackTraceOptionsE"},
     {offsetof(V8, stack_frame_count), "_ZNK2v810StackTrace13GetFrameCountEv"},
     {offsetof(V8, stack_frame), "_ZNK2v810StackTrace8GetFrameEPNS_7IsolateEj"},
@@ -52,6 +58,7 @@ const char *v8_load(V8 *v8) {
             return FUNCTIONS[i].name;
     }
     v8->isolate = v8->current_isolate();
+    v8->queue = v8->context_queue(v8->current_context(v8->isolate));
     return NULL;
 }
 
@@ -61,21 +68,23 @@ napi_value v8_function_script_name(const V8 *v8, napi_value function) {
     return origin.words[origin.words[0] == v8->isolate ? 1 : 0];
 }
 
+bool v8_has_own_queue(const V8 *v8, napi_env env, napi_value handler) {
+    V8Handle *context = js_type(env, handler) == napi_function ? v8->creation_context(handler)
+                                                               : v8->current_context(v8->isolate);
+    return context && v8->context_queue(context) != v8->queue;
+}
+
 static void run_test_job(void *data) {
     V8 *v8 = data;
     v8->test_jobs--;
 }
 
 void v8_find_queue_length(V8 *v8) {
-    V8Handle *(*current_context)(V8Isolate *) = NULL;
-    const volatile intptr_t *(*context_queue)(V8Handle *) = NULL;
     void (*enqueue)(V8Isolate *, void (*)(void *), void *) = NULL;
-    if (!look_up((void *)&current_context, "_ZN2v87Isolate17GetCurrentContextEv") ||
-        !look_up((void *)&context_queue, "_ZN2v87Context17GetMicrotaskQueueEv") ||
-        !look_up((void *)&enqueue, "_ZN2v87Isolate16EnqueueMicrotaskEPFvPvES1_"))
+    if (!look_up((void *)&enqueue, "_ZN2v87Isolate16EnqueueMicrotaskEPFvPvES1_"))
         return;
 
-    const volatile intptr_t *queue = context_queue(current_context(v8->isolate));
+    const volatile intptr_t *queue = v8->queue;
     intptr_t first[QUEUE_WORDS];
     int agreed[QUEUE_WORDS] = {0};
     for (int word = 0; word < QUEUE_WORDS; word++)

@@ -47,7 +47,12 @@ typedef struct {
     void (*add_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
     void (*remove_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
     bool (*is_running_microtasks)(V8Isolate *);
+    bool (*is_terminating)(V8Isolate *);
+    void (*terminate)(V8Isolate *);
     V8PromiseState (*promise_state)(napi_value promise);
+    V8Handle *(*current_context)(V8Isolate *);
+    V8Handle *(*creation_context)(napi_value object); /* may be NULL */
+    const volatile intptr_t *(*context_queue)(V8Handle *context);
 
     V8Handle *(*current_stack)(V8Isolate *, int frame_limit, int options);
     int (*stack_frame_count)(V8Handle *stack);
@@ -67,6 +72,7 @@ typedef struct {
     V8ScriptOrigin (*function_origin)(napi_value function);
 
     V8Isolate *isolate;
+    const volatile intptr_t *queue;        /* Node's own microtask queue */
     const volatile intptr_t *queue_length; /* NULL until v8_find_queue_length() succeeds */
     intptr_t test_jobs;                    /* how many of the queued microtasks are that test's */
 } V8;
@@ -75,6 +81,10 @@ typedef struct {
 const char *v8_load(V8 *v8);
 /* The name of the script that defines `function`; any value, or NULL. */
 napi_value v8_function_script_name(const V8 *v8, napi_value function);
+
+/* Whether a job for `handler` goes to the queue of a vm context that has its own. If `handler` is
+ * no function, the context is the one that is running. */
+bool v8_has_own_queue(const V8 *v8, napi_env env, napi_value handler);
 
 /* V8 has no call that tells how many microtasks are queued, and the field that does is private. So
  * this queues microtasks that do nothing, and looks for the one word of the queue that counts them.

@@ -46,7 +46,9 @@
  * @property {(id: number) => void} refresh
  * @property {(id: number, ref: boolean) => void} setRef
  * @property {(id: number, callsBack: boolean) => void} close
- * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, api: number) => void} then
+ * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, callback: unknown, api: number) => void} then
+ * @property {() => number} enterVm
+ * @property {(mark: number) => void} leaveVm
  * @property {(fd: number, text: string | Buffer, later: boolean) => void} output
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
  * @property {(final: boolean) => void} enterExit

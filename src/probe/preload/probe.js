@@ -12,12 +12,14 @@ function start(door, mainFile, settings) {
   if (!addon.attach(door, mainFile)) return;
   const { watchResources, withoutTracing } = require('./resources.js');
   const { identify, settlerOf, watchPromises } = require('./promises.js');
+  const { watchVm } = require('./calls.js');
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
   const { watchProcess } = require('./process.js');
 
   const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
   watchResources();
+  watchVm();
   watchOutput(withoutTracing);
   watchProcess(mainFile, findInStack);
   const { version } = process;

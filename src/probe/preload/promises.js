@@ -3,6 +3,7 @@
 'use strict';
 
 const { addon } = require('./addon.js');
+const { calls } = require('./calls.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
 const { getPrototypeOf } = Object;
@@ -41,9 +42,6 @@ class Stamp extends Borrowed {
   }
 }
 
-/** @type {{api: number, callback: unknown} | undefined} the method that is calling then() */
-let caller;
-
 /**
  * @param {object} object
  * @param {string} method one that does its work by calling then()
@@ -52,12 +50,12 @@ let caller;
 function watchCaller(object, method, name) {
   const api = addon.intern(name);
   wrap(object, method, (original, self, args) => {
-    const outer = caller;
-    caller = { api, callback: method === 'finally' ? args[0] : undefined };
+    const outer = calls.caller;
+    calls.caller = { api, callback: method === 'finally' ? args[0] : undefined };
     try {
       return apply(original, self, args);
     } finally {
-      caller = outer;
+      calls.caller = outer;
     }
   });
 }
@@ -66,8 +64,8 @@ function watchCaller(object, method, name) {
 function watchPromises(constructor) {
   const then = addon.intern('then');
   watch(constructor.prototype, 'then', (promise, args, derived) => {
-    const callback = caller?.callback;
-    addon.then(promise, derived, callback ?? args[0], callback ?? args[1], caller?.api ?? then);
+    const { caller } = calls;
+    addon.then(promise, derived, args[0], args[1], caller?.callback, caller?.api ?? then);
   });
   for (const method of ['catch', 'finally']) watchCaller(constructor.prototype, method, method);
   for (const method of ['all', 'allSettled', 'any', 'race']) {

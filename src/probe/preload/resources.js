@@ -8,6 +8,7 @@ const timers = require('node:timers');
 const { isPromise } = require('node:util').types;
 const { promiseHooks } = require('node:v8');
 const { addon } = require('./addon.js');
+const { calls } = require('./calls.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
@@ -35,12 +36,9 @@ const NATIVE_TYPES = [
 const nativeTypes = new Map();
 /** @type {WeakSet<object>} prototypes whose methods are watched */
 const watched = new WeakSet();
-/** @type {any[] | undefined} the arguments of the outermost wrapped call that is under way */
-let asked;
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
 let timersAreWatched = false;
-let suspended = false;
 /** Most of what Node destroys is ticks, whose end the addon knows already. A miss costs a call. */
 const recentTicks = new Float64Array(4096);
 
@@ -50,12 +48,12 @@ const recentTicks = new Float64Array(4096);
  * @param {() => T} action
  */
 function withoutTracing(action) {
-  const outer = suspended;
-  suspended = true;
+  const outer = calls.suspended;
+  calls.suspended = true;
   try {
     return action();
   } finally {
-    suspended = outer;
+    calls.suspended = outer;
   }
 }
 
@@ -160,7 +158,7 @@ function initNative(id, name, trigger, resource) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }
   // A lookup has its callback by now, and a file request only later.
-  const callback = type === REQUEST ? (asked?.at(-1) ?? resource.callback) : undefined;
+  const callback = type === REQUEST ? (calls.asked?.at(-1) ?? resource.callback) : undefined;
   addon.init(id, type, kind, callback, trigger, earlierId);
 }
 
@@ -179,6 +177,7 @@ function initTimer(id, timer) {
   }
   const { _idleTimeout: delay, _onTimeout: callback, _repeat: repeat } = timer;
   // Only primitives are converted, for an object's valueOf() is the program's code.
+  const { asked } = calls;
   const given = asked && asked[0] === callback ? asked[1] : delay;
   const askedMs = typeof given === 'number' || typeof given === 'string' ? Number(given) : 0;
   const sane = askedMs > 0 ? Math.min(askedMs, Number.MAX_SAFE_INTEGER / 1000) : 0;
@@ -196,8 +195,8 @@ function init(id, name, trigger, resource) {
   } else if (name === 'Timeout') {
     initTimer(id, resource);
   } else if (name === 'Microtask') {
-    addon.init(id, MICROTASK, kinds.microtask, asked?.[0]);
-  } else if (name !== 'PROMISE' && !suspended && !(resource instanceof AsyncResource)) {
+    addon.init(id, MICROTASK, kinds.microtask, calls.asked?.[0]);
+  } else if (name !== 'PROMISE' && !calls.suspended && !(resource instanceof AsyncResource)) {
     initNative(id, name, trigger, resource);
   }
 }
@@ -218,12 +217,12 @@ function adopt(id) {
 
 /** @type {import('./wrap.js').Trap} */
 function rememberArguments(original, self, args) {
-  if (asked) return apply(original, self, args);
-  asked = args;
+  if (calls.asked) return apply(original, self, args);
+  calls.asked = args;
   try {
     return apply(original, self, args);
   } finally {
-    asked = undefined;
+    calls.asked = undefined;
   }
 }
 
