@@ -11,6 +11,8 @@ enum {
     CONTROL_PICTURES = 0x2400,
     DELETE_PICTURE = 0x2421,
     REPLACEMENT = 0xFFFD,
+    MAX_CHAR_BYTES = 4,
+    INCOMPLETE = -2, /* from u8_mbtoucr() */
 };
 
 /* These reorder or break the line around them, so they could garble what is not theirs. */
@@ -31,6 +33,15 @@ TextChar text_next(const char *text, size_t len) {
     if (width_cols < 0 || disturbs_layout(code))
         return (TextChar){REPLACEMENT, len_bytes, 1};
     return (TextChar){code, len_bytes, width_cols};
+}
+
+size_t text_unfinished_len(const char *text, size_t len) {
+    for (size_t tail = 1; tail <= len && tail < MAX_CHAR_BYTES; tail++) {
+        ucs4_t code = 0;
+        if (u8_mbtoucr(&code, (const uint8_t *)text + len - tail, tail) == INCOMPLETE)
+            return tail;
+    }
+    return 0;
 }
 
 void text_add_code(Buf *out, uint32_t code) {

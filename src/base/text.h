@@ -27,6 +27,8 @@ void text_add_safe_lines(Buf *out, const char *text, size_t len);
 size_t text_add_clipped(Buf *out, const char *text, size_t len, size_t width_cols);
 /* Appends `text` with only its bad UTF-8 replaced: for formats with escapes of their own. */
 void text_add_valid(Buf *out, const char *text, size_t len);
+/* How many bytes at the end of `text` begin a character that more bytes could complete. */
+size_t text_unfinished_len(const char *text, size_t len);
 void text_add_code(Buf *out, uint32_t code);
 /* Appends `word` safely, quoted if need be, for a command that the user is to paste. */
 void text_add_shell_word(Buf *out, const char *word);

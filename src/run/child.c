@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -84,22 +85,26 @@ static bool sets_same_variable(const char *a, const char *b) {
     return strncmp(a, b, strcspn(a, "=") + 1) == 0;
 }
 
-/* Ours with `changes` on top. The strings are borrowed. */
-static char **make_environment(char *const *changes) {
+static void set_variable(char **environment, char *setting) {
+    while (*environment && !sets_same_variable(setting, *environment))
+        environment++;
+    *environment = setting;
+}
+
+/* Ours with `changes` on top, and `extra` unless it is NULL. The strings are borrowed. */
+static char **make_environment(char *const *changes, char *extra) {
     size_t own_count = 0;
     size_t change_count = 0;
     while (environ[own_count])
         own_count++;
     while (changes && changes[change_count])
         change_count++;
-    char **merged = mem_alloc(own_count + change_count + 1, sizeof *merged);
+    char **merged = mem_alloc(own_count + change_count + 2, sizeof *merged);
     memcpy(merged, environ, own_count * sizeof *merged);
-    for (size_t i = 0; i < change_count; i++) {
-        char **slot = merged;
-        while (*slot && !sets_same_variable(changes[i], *slot))
-            slot++;
-        *slot = changes[i];
-    }
+    for (size_t i = 0; i < change_count; i++)
+        set_variable(merged, changes[i]);
+    if (extra)
+        set_variable(merged, extra);
     return merged;
 }
 
@@ -116,12 +121,17 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     stdio[STDOUT_FILENO] = inherit_if(options->pass_output, STDOUT_FILENO);
     stdio[STDERR_FILENO] = inherit_if(true, options->pass_output ? STDERR_FILENO : stderr_fd);
     stdio[count - 1] = inherit_if(true, lifeline_fd);
+    Buf sink = {0};
+    struct stat pipe;
+    if (launch->sink_variable && !options->pass_output && fstat(stderr_fd, &pipe) == 0)
+        buf_printf(&sink, "%s=%ju:%ju", launch->sink_variable, (uintmax_t)pipe.st_dev,
+                   (uintmax_t)pipe.st_ino);
     /* Detached, it leads a group, and can read our terminal without being stopped for it. */
     uv_process_options_t process_options = {
         .exit_cb = on_process_exit,
         .file = launch->argv.items[0],
         .args = launch->argv.items,
-        .env = make_environment(launch->env.items),
+        .env = make_environment(launch->env.items, sink.data),
         .flags = UV_PROCESS_DETACHED,
         .stdio_count = count,
         .stdio = stdio,
@@ -129,6 +139,7 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     int status = uv_spawn(loop, &child->process, &process_options);
     free(process_options.env);
     free(stdio);
+    buf_done(&sink);
     child->process.data = child;
     child->open_handles++;
     if (status == 0)

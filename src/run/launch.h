@@ -19,6 +19,9 @@ struct Launch {
     LaunchWords argv;     /* the first is looked up on PATH */
     LaunchWords env;      /* "NAME=value", to set on top of our own environment */
     int job_fd;           /* handed to the producer with its ring; or -1 */
+    /* Optional. Unless output is passed through, this variable is set to "DEVICE:INODE" of the
+     * child's stderr, so that a descendant can tell whether its own is still that pipe. */
+    const char *sink_variable;
     /* Optional. Called with each call at the door, and whether it was given the ring. */
     void (*hear)(Launch *launch, const DoorCall *call, bool admitted);
     /* Called once the child has exited and its ring is read: appends a sentence for the finish

@@ -165,6 +165,7 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     context->whole_command = !options->path;
     launch->producer = "the probe";
     launch->hear = hear;
+    launch->sink_variable = "LOOPSCOPE_PROBE_SINK";
     launch->conclude = conclude;
     launch->release = release;
     launch->context = context;

@@ -1,6 +1,7 @@
 #include "timeline/timeline.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "storage/save.h"
 #include "timeline/history.h"
 #include "timeline/parts.h"
@@ -23,7 +24,8 @@ struct Timeline {
     Promises promises;
     Spool console;
     Buf notes;
-    TraceEvent begin; /* of TRACE_NONE until it comes */
+    Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
+    TraceEvent begin;             /* of TRACE_NONE until it comes */
     TraceEvent finish;
 };
 
@@ -48,6 +50,8 @@ void timeline_free(Timeline *timeline) {
     promises_done(&timeline->promises);
     spool_done(&timeline->console);
     buf_done(&timeline->notes);
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        buf_done(&timeline->unfinished[stream]);
     free(timeline);
 }
 
@@ -114,14 +118,7 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
         *(uint32_t *)spool_grow(&timeline->console, sizeof index) = index;
 }
 
-TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf *error) {
-    if (event->type == TRACE_NOTES) {
-        Buf notes = {0}; /* the text may be the old notes' own */
-        buf_add(&notes, event->text, event->text_len);
-        buf_done(&timeline->notes);
-        timeline->notes = notes;
-        return TIMELINE_OK;
-    }
+static TimelineStatus append(Timeline *timeline, const TraceEvent *event, Buf *error) {
     const char *fault = check(timeline, event);
     if (fault) {
         buf_printf(error, "event %u (%s) %s", timeline->store.count + 1,
@@ -135,6 +132,57 @@ TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf 
     }
     keep(timeline, event);
     return TIMELINE_OK;
+}
+
+/* A character that is split between writes goes, whole, with the write that completes it. */
+static TimelineStatus append_output(Timeline *timeline, TraceEvent event, Buf *error) {
+    Buf *held = &timeline->unfinished[event.stream];
+    Buf joined = *held;
+    *held = (Buf){0};
+    if (joined.len) {
+        buf_add(&joined, event.text, event.text_len);
+        event.text = joined.data;
+        event.text_len = joined.len;
+    }
+    size_t tail_len = text_unfinished_len(event.text, event.text_len);
+    if (event.text_len - tail_len > TRACE_MAX_TEXT_BYTES)
+        tail_len = event.text_len - TRACE_MAX_TEXT_BYTES;
+    event.text_len -= tail_len;
+    if (tail_len)
+        buf_add(held, event.text + event.text_len, tail_len);
+    TimelineStatus status = append(timeline, &event, error);
+    buf_done(&joined);
+    return status;
+}
+
+/* What was never completed is output all the same, if there is room for it. */
+static void append_unfinished(Timeline *timeline) {
+    for (int stream = 0; stream < STREAM_COUNT; stream++) {
+        const Buf *held = &timeline->unfinished[stream];
+        TraceEvent event = {.type = TRACE_OUTPUT,
+                            .time_us = timeline->store.time_us,
+                            .stream = (TraceStream)stream,
+                            .text = held->data,
+                            .text_len = held->len,
+                            .inferred = true};
+        if (held->len && !check(timeline, &event) && reserve(timeline, &event))
+            keep(timeline, &event);
+    }
+}
+
+TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf *error) {
+    if (event->type == TRACE_NOTES) {
+        Buf notes = {0}; /* the text may be the old notes' own */
+        buf_add(&notes, event->text, event->text_len);
+        buf_done(&timeline->notes);
+        timeline->notes = notes;
+        return TIMELINE_OK;
+    }
+    if (event->type == TRACE_OUTPUT)
+        return append_output(timeline, *event, error);
+    if (event->type == TRACE_FINISH)
+        append_unfinished(timeline);
+    return append(timeline, event, error);
 }
 
 uint32_t timeline_count(const Timeline *timeline) {

@@ -4,7 +4,7 @@
 #include "addon/task.h"
 #include "base/buf.h"
 
-/* `later`: the thread pool writes it, at a moment that cannot be seen. */
+/* `later`: the thread pool or a child writes it, at a moment that cannot be seen. */
 void process_output(Probe *probe, TraceStream stream, const Buf *text, bool later);
 /* `error` is the event to write. The throw has unwound whatever was running. */
 void process_error(Probe *probe, TraceEvent *error);

@@ -49,7 +49,7 @@
  * @property {(promise: object, derived: unknown, onFulfilled: unknown, onRejected: unknown, callback: unknown, api: number) => void} then
  * @property {() => number} enterVm
  * @property {(mark: number) => void} leaveVm
- * @property {(fd: number, text: string | Buffer, later: boolean) => void} output
+ * @property {(fd: number, bytes: Buffer, deduced: boolean) => void} output
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook

@@ -3,7 +3,7 @@
 // that does so only where it is unset, as dotenv does, then works as it would without loopscope.
 'use strict';
 
-const { apply, wrap } = require('./wrap.js');
+const { apply, binding, wrap } = require('./wrap.js');
 
 const PREFIX = 'LOOPSCOPE_PROBE_';
 const ENV_FILE = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;
@@ -68,15 +68,6 @@ function addProbe(options) {
   ];
 }
 
-/** Every synchronous spawn ends in this binding, with its environment worked out. */
-function spawnSyncBinding() {
-  const own = Object.getOwnPropertyDescriptor(process, 'noDeprecation');
-  if (!own) process.noDeprecation = true;
-  const binding = /** @type {any} */ (process).binding('spawn_sync');
-  if (!own) delete process.noDeprecation;
-  return binding;
-}
-
 function passToChildren() {
   /** @type {import('./wrap.js').Trap} */
   const trap = (original, self, args) => {
@@ -84,7 +75,7 @@ function passToChildren() {
     return apply(original, self, args);
   };
   wrap(require('child_process').ChildProcess.prototype, 'spawn', trap);
-  wrap(spawnSyncBinding(), 'spawn', trap);
+  wrap(binding('spawn_sync'), 'spawn', trap);
 }
 
 module.exports = { hideFromProgram, maskedOptions, passToChildren, settings };

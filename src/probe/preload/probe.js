@@ -15,12 +15,14 @@ function start(door, mainFile, settings) {
   const { watchVm } = require('./calls.js');
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
+  const { watchChildren } = require('./children.js');
   const { watchProcess } = require('./process.js');
 
   const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
   watchResources();
   watchVm();
   watchOutput(withoutTracing);
+  watchChildren();
   watchProcess(mainFile, findInStack);
   const { version } = process;
   addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });

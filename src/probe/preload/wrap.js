@@ -39,4 +39,17 @@ function watch(object, key, listener) {
   });
 }
 
-module.exports = { apply, watch, wrap };
+/**
+ * The native half of one of Node's modules. All of the module's functions end in a few of these,
+ * with their arguments worked out, whoever holds them and under whatever name.
+ * @type {(name: string) => any}
+ */
+function binding(name) {
+  const own = Object.getOwnPropertyDescriptor(process, 'noDeprecation');
+  if (!own) process.noDeprecation = true;
+  const found = /** @type {any} */ (process).binding(name);
+  if (!own) delete process.noDeprecation;
+  return found;
+}
+
+module.exports = { apply, binding, watch, wrap };
