@@ -99,6 +99,10 @@ int cli_judge(const Timeline *timeline) {
     return finish->limit ? CLI_LIMIT : CLI_DONE;
 }
 
+int cli_all_clear(const Timeline *timeline, int status) {
+    return timeline_is_cut(timeline) ? CLI_LIMIT : status;
+}
+
 Timeline *cli_load(const RunOptions *options, int *status) {
     Timeline *timeline = timeline_new();
     Buf error = {0};

@@ -55,6 +55,8 @@ int cli_check_writable(const char *path);
 Timeline *cli_load(const RunOptions *options, int *status);
 /* The second half of that: reports on a finished run, and returns its status. */
 int cli_judge(const Timeline *timeline);
+/* The status of a check that found nothing: `status`, unless the trace is cut off. */
+int cli_all_clear(const Timeline *timeline, int status);
 /* Whether cli_judge() remarks on this ending: one that neither the program nor the user chose. */
 bool cli_is_mishap(const TraceEvent *finish);
 /* Whether the main script was refused because it does not parse. */

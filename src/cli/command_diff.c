@@ -81,6 +81,7 @@ int command_diff(const CliArgs *args) {
     timelines[1] = cli_load(&runs[1], &second_status);
     status = second_status != CLI_DONE ? second_status : status;
     if (timelines[1] != NULL) {
+        status = cli_all_clear(timelines[0], cli_all_clear(timelines[1], status));
         status = print_diff(args, runs, timelines) ? CLI_FINDING : status;
         timeline_free(timelines[1]);
     }

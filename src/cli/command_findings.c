@@ -14,13 +14,12 @@ int command_findings(const CliArgs *args) {
     Buf text = {0};
     if (args->json) {
         findings_add_json(&text, timeline, &findings);
-    } else if (findings.count > 0) {
-        findings_add_text(&text, timeline, &findings);
     } else {
-        buf_puts(&text, "No findings in this run.\n");
+        findings_add_text(&text, timeline, &findings);
+        findings_add_conclusion(&text, timeline, &findings);
     }
     fputs(buf_text(&text), stdout);
-    status = findings.count > 0 ? CLI_FINDING : status;
+    status = findings.count > 0 ? CLI_FINDING : cli_all_clear(timeline, status);
     buf_done(&text);
     findings_done(&findings);
     timeline_free(timeline);

@@ -24,6 +24,11 @@ static bool add_answer(Buf *out, const CliArgs *args, const Timeline *timeline,
     return guaranteed;
 }
 
+static bool has_run(const Timeline *timeline, WhySubject subject) {
+    TraceType type = timeline_event(timeline, subject.event).type;
+    return type != TRACE_WAIT && type != TRACE_ENQUEUE;
+}
+
 int command_why(const CliArgs *args) {
     if (args->require_guaranteed && args->operand_count != 2) {
         return cli_fail("--require-guaranteed holds an order, so it needs both A and B");
@@ -41,8 +46,13 @@ int command_why(const CliArgs *args) {
         }
     }
     if (status != CLI_USAGE) {
-        if (!add_answer(&text, args, timeline, subjects) && args->require_guaranteed) {
-            status = CLI_FINDING;
+        bool guaranteed = add_answer(&text, args, timeline, subjects);
+        /* What is cut off may hold the missing callback, or a rival that undoes a proof. */
+        bool refuted =
+            !guaranteed && (!timeline_is_cut(timeline) ||
+                            (has_run(timeline, subjects[0]) && has_run(timeline, subjects[1])));
+        if (args->require_guaranteed) {
+            status = refuted ? CLI_FINDING : cli_all_clear(timeline, status);
         }
         fputs(buf_text(&text), stdout);
     }

@@ -28,7 +28,9 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
     }
     Phrases *words = &inquiry->words;
     Buf text = {0};
-    buf_printf(&text, "When the run was stopped, the loop was still waiting on %s",
+    buf_printf(&text, "%s, the loop was still waiting on %s",
+               timeline_finish(inquiry->timeline) ? "When the run was stopped"
+                                                  : "At the end of the trace so far",
                node->kind == KIND_NET ? "a server or socket" : phrase_kind(words, node->task));
     if (task->api != 0) {
         buf_printf(&text, ", from %s", phrase_string(words, task->api));
@@ -48,7 +50,8 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
 
 void findings_seek_alive(Inquiry *inquiry) {
     const OrderGraph *graph = inquiry->graph;
-    if (!findings_was_cut_short(inquiry) || inquiry->loop_stuck ||
+    bool loop_began = timeline_run(inquiry->timeline, 0)->ended_at != TIMELINE_NEVER;
+    if (!loop_began || !findings_was_stopped(inquiry) || inquiry->loop_stuck ||
         findings_exit_phase_at(inquiry->timeline) != TIMELINE_NEVER) {
         return;
     }

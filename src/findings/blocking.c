@@ -5,6 +5,8 @@ enum {
     MAX_NAMED_TIMERS = 3,
     /* The line that was running is looked for this many events back. */
     MAX_EVENTS_TO_LINE = 64,
+    /* A limit that falls this early in a callback says more of the limit than of the callback. */
+    MIN_ENDLESS_EVENTS = 1000,
 };
 
 typedef struct {
@@ -61,7 +63,10 @@ static void add_late_timers(Inquiry *inquiry, const Block *block, Buf *text) {
                 findings_time_us(inquiry, timer->left_at) - delays_due_us(inquiry, node);
             buf_printf(text, "ran %s late", phrase_duration(&inquiry->words, late_us));
         } else {
-            buf_puts(text, "never ran");
+            bool known = timeline_finish(inquiry->timeline) && !timeline_is_cut(inquiry->timeline);
+            buf_puts(text, known || timer->flags & NODE_CANCELLED
+                               ? "never ran"
+                               : "had not run where the trace ends");
         }
     }
     if (block->late_count > MAX_NAMED_TIMERS) {
@@ -86,9 +91,12 @@ static void report_blocking(Inquiry *inquiry, const Block *block) {
                                      "callback that it is itself keeping out."
                                    : " Cut the work into pieces that give the loop a turn, or move "
                                      "it to a worker.");
+    bool returned = timeline_run(inquiry->timeline, block->run)->ended_at != TIMELINE_NEVER ||
+                    !findings_was_cut_short(inquiry);
     const char *title =
         block->endless ? phrase_printf(words, "%s blocked the loop and never returned", name)
-                       : phrase_printf(words, "%s blocked the loop for %s", name,
+                       : phrase_printf(words, "%s blocked the loop for %s%s", name,
+                                       returned ? "" : "at least ",
                                        phrase_duration(words, block->end_us - block->start_us));
     findings_add(inquiry, FINDING_BLOCKING, site, event, title, &text);
 }
@@ -96,12 +104,13 @@ static void report_blocking(Inquiry *inquiry, const Block *block) {
 /* Whether the run was stopped inside this callback, and the callback was the reason. */
 static bool is_endless(const Inquiry *inquiry, const TimelineRun *run) {
     const TraceEvent *finish = timeline_finish(inquiry->timeline);
-    if (run->ended_at != TIMELINE_NEVER || finish == NULL || !findings_was_cut_short(inquiry)) {
+    if (run->ended_at != TIMELINE_NEVER || finish == NULL || !findings_was_stopped(inquiry)) {
         return false;
     }
     uint32_t count = timeline_count(inquiry->timeline);
     int64_t running_us = finish->time_us - findings_time_us(inquiry, run->started_at);
-    return run->started_at < count / 2 || running_us >= BLOCKING_US;
+    bool brief = finish->limit == LIMIT_EVENTS && count - run->started_at < MIN_ENDLESS_EVENTS;
+    return (run->started_at < count / 2 && !brief) || running_us >= BLOCKING_US;
 }
 
 void findings_seek_blocking(Inquiry *inquiry) {

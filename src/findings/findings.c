@@ -65,6 +65,15 @@ bool findings_was_cut_short(const Inquiry *inquiry) {
            finish->reason != REASON_NONE;
 }
 
+bool findings_was_stopped(const Inquiry *inquiry) {
+    return findings_was_cut_short(inquiry) && !timeline_is_cut(inquiry->timeline);
+}
+
+const char *findings_end_phrase(const Inquiry *inquiry) {
+    return timeline_finish(inquiry->timeline) ? "when the run was stopped"
+                                              : "at the end of the trace so far";
+}
+
 TraceSite findings_users_site(const Inquiry *inquiry, uint32_t index) {
     while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
         index = inquiry->graph->nodes[index].maker;

@@ -88,8 +88,8 @@ static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t vic
     buf_printf(&text, "A chain of %s, each queued by the one before, ",
                phrase_count(words, drain->generations, ticks ? "tick" : "microtask"));
     if (endless) {
-        buf_printf(&text, "was still going when the run was stopped, so %s never had its turn. ",
-                   starved);
+        buf_printf(&text, "was still going %s, so %s %s its turn. ", findings_end_phrase(inquiry),
+                   starved, timeline_finish(inquiry->timeline) ? "never had" : "has not had");
     } else {
         int64_t took_us = drain_time_us(inquiry, drain);
         buf_printf(&text, "ran%s while %s (%s) was waiting. ",
@@ -129,7 +129,7 @@ void findings_seek_starvation(Inquiry *inquiry) {
         if (!is_starving(inquiry, &drain)) {
             continue;
         }
-        bool endless = root == graph->run_count && findings_was_cut_short(inquiry) &&
+        bool endless = root == graph->run_count && findings_was_stopped(inquiry) &&
                        drain.generations >= ENDLESS_GENERATIONS;
         uint32_t victim = starved_node(inquiry, &drain, endless);
         if (victim != TIMELINE_NEVER || endless) {

@@ -296,7 +296,9 @@ size_t notes_add_problems(const Notes *notes, Buf *out) {
         if (entry->note.at != TIMELINE_NEVER || *written == '\0')
             continue;
         Buf message = {0};
-        buf_puts(&message, "nothing in this run matches \"@ ");
+        buf_puts(&message, timeline_is_cut(notes->timeline)
+                               ? "the trace is cut off before anything matches \"@ "
+                               : "nothing in this run matches \"@ ");
         notes_anchor_add(&message, &entry->anchor);
         buf_puts(&message, "\", so this note is not shown: ");
         text_add_clipped(&message, written, strcspn(written, "\n"), EXCERPT_COLS);

@@ -101,7 +101,7 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
 
 static void add_unrun(Builder *builder, TraceTask task, uint32_t left_at, unsigned flags) {
     OrderGraph *graph = builder->graph;
-    OrderNode *node = mem_check(spool_grow(&graph->storage, sizeof *node));
+    OrderNode *node = spool_grow_scratch(&graph->storage, sizeof *node);
     fill_node(builder, node, task, left_at);
     bool in_drain = builder->pending[task].queued_as_job && node->maker != TIMELINE_NEVER;
     node->root = in_drain ? graph->nodes[node->maker].root : graph->count;
@@ -339,14 +339,14 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
                           .unrefs = order_source_mentions(timeline, "unref"),
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
-    graph->nodes = mem_check(spool_grow(&graph->storage, run_count * sizeof(OrderNode)));
+    graph->nodes = spool_grow_scratch(&graph->storage, run_count * sizeof(OrderNode));
 
     Spool scratch;
     spool_init(&scratch);
     Builder builder = {
         .graph = graph,
         .timeline = timeline,
-        .pending = mem_check(spool_grow(&scratch, task_count * sizeof(Pending))),
+        .pending = spool_grow_scratch(&scratch, task_count * sizeof(Pending)),
         .source = order_source_new(timeline),
         .running = TIMELINE_NEVER,
         .async_returned_at = TIMELINE_NEVER,

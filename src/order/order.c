@@ -256,8 +256,7 @@ Order *order_new(const Timeline *timeline) {
     order_graph_init(&order->graph, timeline);
     order->allowance = ALLOWANCE_BASE + (int64_t)ALLOWANCE_PER_NODE * order->graph.count;
     spool_init(&order->memo_storage);
-    order->memos =
-        mem_check(spool_grow(&order->memo_storage, order->graph.count * sizeof(OrderMemo)));
+    order->memos = spool_grow_scratch(&order->memo_storage, order->graph.count * sizeof(OrderMemo));
     order_promise_prepare(order);
     order_loop_prepare(order);
     return order;

@@ -150,6 +150,11 @@ static const char *doer(Phrases *words, const DiffStep *step) {
                                  : "the host";
 }
 
+/* Hedges a claim that something does not happen on that side. */
+static const char *as_far_as(const DiffSide *side) {
+    return timeline_is_complete(side->timeline) ? "" : ", as far as its trace goes";
+}
+
 static void explain_swap(Parting *parting, const DiffStep moved[2]) {
     Answer *reason = &parting->diff->reason;
     answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "Both runs do both, in opposite orders.");
@@ -186,10 +191,11 @@ static void explain_error(Parting *parting, int side, bool comes_later) {
     const DiffStep *step = &parting->steps[side];
     Answer *reason = &parting->diff->reason;
     TraceSite site = timeline_event(step->timeline, step->at.event).site;
-    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s %s in %s.",
+    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s %s in %s%s.",
                   phrase_at(&parting->words[side], site),
                   comes_later ? "comes up only later" : "does not come up",
-                  parting->diff->sides[!side].title);
+                  parting->diff->sides[!side].title,
+                  comes_later ? "" : as_far_as(&parting->diff->sides[!side]));
     answer_add_source(reason, step->timeline, site, TIMELINE_NEVER);
 }
 
@@ -200,7 +206,8 @@ static void explain_absence(Parting *parting, int side) {
     const char *who = doer(&parting->words[side], step);
     if (step->kind == DIFF_STEP_LINE) {
         answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "That line, from %s, does not follow in %s.", who, other->title);
+                      "That line, from %s, does not follow in %s%s.", who, other->title,
+                      as_far_as(other));
     } else if (step->kind == DIFF_STEP_CALLBACK) {
         const TimelineTask *unrun = find_unrun(step, other->timeline);
         const char *fate = "is not scheduled from here on";
@@ -208,8 +215,8 @@ static void explain_absence(Parting *parting, int side) {
             fate = unrun->cancelled_at != TIMELINE_NEVER ? "was cleared before it could run"
                                                          : "was still waiting at the end";
         }
-        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "In %s, %s %s.", other->title, who,
-                      fate);
+        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "In %s%s, %s %s.", other->title,
+                      as_far_as(other), who, fate);
     }
 }
 
@@ -259,7 +266,10 @@ static void explain_effect(Parting *parting) {
                       deed(&parting->words[1], &lines[1]));
     } else {
         answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "The output is the same in both.");
+                      "The output is the same in both%s.",
+                      lines[0].kind == DIFF_STEP_CUT || lines[1].kind == DIFF_STEP_CUT
+                          ? " as far as both traces go"
+                          : "");
     }
 }
 
@@ -272,6 +282,8 @@ static void explain_sameness(Parting *parting) {
         answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
                       "No difference in the first %u callbacks and lines, after which %s %s.",
                       diff->common, diff->sides[cut].title, ending);
+        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                      "What follows, and how the runs end, is not compared.");
         return;
     }
     answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,

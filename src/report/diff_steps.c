@@ -228,6 +228,31 @@ static bool take_ending(DiffStep *step, const TraceEvent *finish) {
     return true;
 }
 
+/* Whether the step may have been about to become another when the trace ended: a callback whose
+ * name comes with its first call, or a line that a later write would finish. */
+static bool is_unsettled(const DiffStep *step, const TraceEvent *event) {
+    const Timeline *timeline = step->timeline;
+    if (timeline_is_complete(timeline)) {
+        return false;
+    }
+    if (event->type == TRACE_OUTPUT) {
+        Buf line = {0};
+        WhySubject next = read_line(&line, timeline, step->at);
+        buf_done(&line);
+        TraceEvent last = timeline_event(timeline, next.event - (next.offset == 0));
+        bool ended = next.offset > 0 || (last.type == TRACE_OUTPUT && last.text_len > 0 &&
+                                         last.text[last.text_len - 1] == '\n');
+        return !ended && next.event + 1 >= timeline_count(timeline);
+    }
+    if (event->type != TRACE_START || step->grain == DIFF_OUTPUT_ONLY) {
+        return false;
+    }
+    const TimelineTask *task = timeline_task(timeline, event->task);
+    const TimelineRun *run = timeline_run(timeline, timeline_run_around(timeline, step->at.event));
+    return run->ended_at == TIMELINE_NEVER && task->kind != KIND_SCRIPT &&
+           (task->named_at == TIMELINE_NEVER || task->internal);
+}
+
 static bool take(DiffStep *step) {
     if (step->next.event == timeline_count(step->timeline)) {
         return take_ending(step, &(TraceEvent){.reason = REASON_STOPPED});
@@ -235,6 +260,9 @@ static bool take(DiffStep *step) {
     step->at = step->next;
     step->next = (WhySubject){step->at.event + 1, 0};
     TraceEvent event = timeline_event(step->timeline, step->at.event);
+    if (is_unsettled(step, &event)) {
+        return take_ending(step, &(TraceEvent){.reason = REASON_CUT});
+    }
     switch (event.type) {
     case TRACE_START:
         return take_callback(step, &event);

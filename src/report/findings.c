@@ -30,6 +30,28 @@ void findings_add_text(Buf *out, const Timeline *timeline, const Findings *findi
     }
 }
 
+void findings_add_gap(Buf *out, const Timeline *timeline) {
+    label_add_gap(out, timeline);
+    if (timeline_is_cut(timeline)) {
+        buf_puts(out, " So is all that only the end of a run shows: a callback that never returns, "
+                      "an await that never resumes, and what keeps the loop alive.");
+    }
+}
+
+void findings_add_conclusion(Buf *out, const Timeline *timeline, const Findings *findings) {
+    if (timeline_is_complete(timeline)) {
+        buf_puts(out, findings->count == 0 ? "No findings in this run.\n" : "");
+        return;
+    }
+    buf_puts(out, findings->count == 0 ? "No findings as far as the trace goes.\n" : "\n");
+    Buf gap = {0};
+    findings_add_gap(&gap, timeline);
+    Answer answer = {0};
+    answer_add(&answer, ANSWER_TEXT, TIMELINE_NEVER, &gap);
+    answer_add_text(out, &answer);
+    answer_done(&answer);
+}
+
 void findings_add_json(Buf *out, const Timeline *timeline, const Findings *findings) {
     for (size_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];

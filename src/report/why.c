@@ -64,7 +64,10 @@ static const char *fate(Teller *tell, uint32_t index) {
         if (timeline_finish(tell->timeline) == NULL) {
             return "has not run yet";
         }
-        return node->flags & NODE_REF
+        if (timeline_is_cut(tell->timeline)) {
+            return "had not run when the trace was cut off";
+        }
+        return node->flags & NODE_REF || !timeline_is_complete(tell->timeline)
                    ? "never ran: it was still waiting when the run ended"
                    : "never ran: it was unref'd, so the loop did not wait for it";
     }
@@ -131,7 +134,8 @@ static const char *cause_detail(Teller *tell, uint32_t node) {
 static const char *ahead_detail(Teller *tell, uint32_t node) {
     const TimelineRun *run = timeline_run(tell->timeline, node);
     if (run->ended_at == TIMELINE_NEVER) {
-        return "which never finished";
+        bool known = timeline_finish(tell->timeline) && !timeline_is_cut(tell->timeline);
+        return known ? "which never finished" : "which is still running where the trace ends";
     }
     int64_t end_us = timeline_event(tell->timeline, run->ended_at).time_us;
     int64_t took_us = end_us - timeline_event(tell->timeline, run->started_at).time_us;
@@ -209,6 +213,17 @@ static void add_origin(Teller *tell, const char *who, uint32_t node) {
     answer_add_source(tell->answer, tell->timeline, why_node_site(tell->graph, node), made_at);
 }
 
+/* A program that is still running goes without saying. */
+static void add_gap(Teller *tell) {
+    if (timeline_is_complete(tell->timeline) || timeline_finish(tell->timeline) == NULL) {
+        return;
+    }
+    Buf gap = {0};
+    label_add_gap(&gap, tell->timeline);
+    answer_add_blank(tell->answer);
+    answer_add(tell->answer, ANSWER_TEXT, TIMELINE_NEVER, &gap);
+}
+
 static void explain(Answer *answer, const Timeline *timeline, WhySubject subject, bool all) {
     Teller tell = teller_new(answer, timeline);
     uint32_t node = order_graph_node_at(tell.graph, subject.event);
@@ -232,6 +247,7 @@ static void explain(Answer *answer, const Timeline *timeline, WhySubject subject
         answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Chain of causes:");
         add_list(&tell, &history.causes, cause_detail);
     }
+    add_gap(&tell);
     teller_done(&tell);
 }
 
@@ -324,9 +340,13 @@ bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubj
         tell_order(&tell, b, a, true);
     } else {
         bool ran = order_graph_node_at(tell.graph, a.event) < tell.graph->run_count;
+        const char *neither = timeline_is_complete(timeline)
+                                  ? "Neither of the two ran"
+                                  : "Neither of the two runs in this trace";
         answer_printf(answer, ANSWER_HEADLINE, a.event, "%s, so there is no order to explain.",
-                      ran ? "Those are one and the same moment" : "Neither of the two ran");
+                      ran ? "Those are one and the same moment" : neither);
     }
+    add_gap(&tell);
     teller_done(&tell);
     return guaranteed;
 }

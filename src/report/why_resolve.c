@@ -365,7 +365,8 @@ static void list_names(Buf *error, const Timeline *timeline, const char *like) {
 
 /* Offers what is nearly the name, or failing that everything. */
 static void list_unknown(Buf *error, const Timeline *timeline, const char *name) {
-    buf_printf(error, "nothing in this run printed '%s' or has that name.", name);
+    buf_printf(error, "nothing in this run%s printed '%s' or has that name.",
+               timeline_is_complete(timeline) ? "" : ", as far as the trace goes,", name);
     size_t len = error->len;
     list_names(error, timeline, name);
     if (error->len == len) {

@@ -44,6 +44,12 @@ static bool map_stretch(Spool *spool) {
         errno = EFBIG;
         return false;
     }
+    if (spool->in_memory) {
+        uint8_t *end = (uint8_t *)spool->data + spool->mapped_bytes;
+        bool mapped = mprotect(end, STRETCH_BYTES, PROT_READ | PROT_WRITE) == 0;
+        spool->mapped_bytes += mapped ? STRETCH_BYTES : 0;
+        return mapped;
+    }
     if (spool->fd < 0)
         spool->fd = open_nameless_file();
     if (spool->fd < 0)
@@ -78,4 +84,10 @@ void *spool_grow(Spool *spool, size_t len_bytes) {
     void *added = (uint8_t *)spool->data + spool->len_bytes;
     spool->len_bytes += len_bytes;
     return added;
+}
+
+void *spool_grow_scratch(Spool *spool, size_t len_bytes) {
+    if (!spool_reserve(spool, len_bytes))
+        spool->in_memory = true;
+    return mem_check(spool_grow(spool, len_bytes));
 }

@@ -11,6 +11,7 @@ typedef struct {
     size_t len_bytes;
     size_t mapped_bytes;
     int fd;
+    bool in_memory; /* the disk failed it, so the rest is plain memory */
 } Spool;
 
 void spool_init(Spool *spool);
@@ -19,3 +20,5 @@ void spool_done(Spool *spool);
 void *spool_grow(Spool *spool, size_t len_bytes);
 /* Makes sure that growing by up to `len_bytes` will succeed; false with errno set if it cannot. */
 bool spool_reserve(Spool *spool, size_t len_bytes);
+/* The same for the scratch space of an answer, which goes on in memory if the disk is full. */
+void *spool_grow_scratch(Spool *spool, size_t len_bytes);

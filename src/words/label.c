@@ -77,7 +77,9 @@ static void add_limit(Buf *out, const TraceEvent *finish) {
         [LIMIT_OUTPUT] = "--max-output",
         [LIMIT_MEMORY] = "--max-memory",
     };
-    buf_printf(out, "stopped at the %s limit",
+    buf_printf(out, "%s at the %s limit",
+               finish->limit == LIMIT_DISK ? "is traced no further: the trace was cut off"
+                                           : "stopped",
                finish->limit == LIMIT_EVENTS ? "event" : trace_limit_word(finish->limit));
     if (finish->text_len) {
         buf_puts(out, ": ");
@@ -94,7 +96,7 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
         buf_puts(out, "could not be traced: ");
         text_add_safe(out, finish->text, finish->text_len);
     } else if (finish->reason == REASON_CUT) {
-        buf_puts(out, "ends early: the recording was cut off, and this is all that it holds");
+        buf_puts(out, "is traced no further: the recording was cut off");
     } else if (finish->reason == REASON_STOPPED) {
         buf_puts(out, "was stopped before its end");
         if (finish->code)
@@ -110,4 +112,20 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
     } else {
         buf_printf(out, "exited with code %u", finish->code);
     }
+}
+
+void label_add_gap(Buf *out, const Timeline *timeline) {
+    const TraceEvent *finish = timeline_finish(timeline);
+    if (timeline_is_complete(timeline))
+        return;
+    if (!finish) {
+        buf_puts(out, "This is the trace so far: what comes later is left out.");
+        return;
+    }
+    buf_puts(out,
+             timeline_is_cut(timeline) ? "The trace was cut off at " : "The run was stopped at ");
+    text_add_duration(out, finish->time_us);
+    buf_puts(out, timeline_is_cut(timeline)
+                      ? ": whatever the program did after that is left out."
+                      : ": whatever it would have done after that is left out.");
 }

@@ -14,3 +14,5 @@ void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t h
 void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);
+/* A sentence on what an answer from this trace leaves out; nothing if the trace is complete. */
+void label_add_gap(Buf *out, const Timeline *timeline);

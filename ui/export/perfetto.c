@@ -177,6 +177,13 @@ static void write_event(Writer *writer, uint32_t index) {
         emit_instant(writer, trace_type_word(event.type),
                      jsontext_string(event.text_len ? event.text : "", event.text_len));
         break;
+    case TRACE_FINISH:
+        /* The slices that are open have to be closed, which would pass for their ending. */
+        buf_truncate(&writer->text, 0);
+        label_add_gap(&writer->text, writer->timeline);
+        if (writer->text.len)
+            emit_instant(writer, "incomplete", json_string(writer->text.data));
+        break;
     default:
         break;
     }

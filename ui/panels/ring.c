@@ -141,7 +141,9 @@ static void draw_centre(Scene *scene, const Ring *ring) {
                 state->draining ? "● drain" : "○ drain");
 
     Buf text = {0};
-    if (state->finished || state->phase == PHASE_EXIT)
+    if (state->finished && timeline_is_cut(scene->timeline))
+        buf_puts(&text, "cut off");
+    else if (state->finished || state->phase == PHASE_EXIT)
         buf_puts(&text, "stopped");
     else if (scene->step.type == TRACE_CLOCK && scene->event.reason == REASON_SLEEP)
         buf_puts(&text, "asleep");

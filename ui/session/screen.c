@@ -39,7 +39,7 @@ static const char *status_of(Session *session) {
     else if (session->seek.kind)
         add_seeking(status, session);
     else if (session_is_at_finish(session))
-        buf_puts(status, "■ finished");
+        buf_puts(status, timeline_is_cut(session->timeline) ? "■ cut off" : "■ finished");
     else
         buf_puts(status, session->playing ? "▶ playing" : "‖ paused");
     return buf_text(status);

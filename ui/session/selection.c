@@ -139,6 +139,8 @@ void session_jump_to_run(Session *session) {
         jump(session, session_run_of(session, target));
     else if (!target.has_task)
         session_say(session, "No callback is selected. Tab enters a panel, and ↑↓ select there.");
+    else if (timeline_is_cut(session->timeline))
+        session_say(session, "The trace is cut off before any run of that callback.");
     else
         session_say(session, timeline_finish(session->timeline) ? "That callback never runs."
                                                                 : "That callback has not run yet.");

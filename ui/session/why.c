@@ -2,7 +2,7 @@
 #include "ui/session/internal.h"
 #include "ui/session/sheet.h"
 
-#include "findings/findings.h"
+#include "report/findings.h"
 #include "report/why.h"
 #include "words/label.h"
 
@@ -127,10 +127,14 @@ static void add_finding(Sheet *sheet, const Timeline *timeline, const Finding *f
 static void show_findings(Session *session) {
     Findings findings = findings_collect(session->timeline);
     Sheet *sheet = sheet_open(session, "Findings", (SheetOwner){0});
-    if (!timeline_finish(session->timeline))
-        sheet_add_text(sheet, PLAIN(ROLE_MUTED),
-                       "The program has not ended: this is its trace so far.");
-    if (findings.count == 0)
+    Buf gap = {0};
+    findings_add_gap(&gap, session->timeline);
+    if (gap.len)
+        sheet_add_text(sheet, PLAIN(ROLE_MUTED), gap.data);
+    buf_done(&gap);
+    if (findings.count == 0 && !timeline_is_complete(session->timeline))
+        sheet_add_text(sheet, PLAIN(ROLE_TEXT), "None as far as the trace goes.");
+    else if (findings.count == 0)
         sheet_add_text(sheet, PLAIN(ROLE_TEXT),
                        "None: no starved queue, blocked loop, order that hung on timing, unhandled "
                        "rejection or await that never resumed.");
