@@ -1,9 +1,9 @@
-// What the recorded cases cannot show of fs and net: phases, sites, and the way out of what is missing.
+// What the recorded cases cannot show of fs and net: phases and sites.
 'use strict';
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { loopscope, scratch, traceEvents } = require('../support/loopscope');
+const { scratch, traceEvents } = require('../support/loopscope');
 
 /** The phase in which each line of output was written. */
 function phasesOf(events) {
@@ -48,19 +48,3 @@ test('a task that a socket starts by itself has the line that opened the socket'
   );
   assert.equal(connect.line, 2);
 });
-
-const MISSING = {
-  'fs.createReadStream': `require('fs').createReadStream('x')`,
-  'fs.promises.opendir': `require('fs/promises').opendir('.')`,
-  'the bigint option': `require('fs').statSync('.', { bigint: true })`,
-  'from an iterable': `require('fs/promises').writeFile('x', ['a'])`,
-  'net.BlockList': `new (require('net').BlockList)()`,
-};
-
-for (const [what, script] of Object.entries(MISSING)) {
-  test(`${what} points to --node`, () => {
-    const { status, stderr } = loopscope(['run', '-e', script], { cwd: scratch() });
-    assert.equal(status, 1);
-    assert.match(stderr, new RegExp(`^[^\n]*${what}[^\n]*--node[^\n]*\n$`));
-  });
-}

@@ -1,1 +1,2 @@
 loopscope_node_test(library)
+loopscope_node_test(missing)

@@ -1,5 +1,5 @@
-// Records what the cases print: those in cases/node with the Node that runs this, which must
-// be 24, and those in cases/browser with the chromium on PATH.
+// Records what the cases print: those in cases/node and cases/members with the Node that runs this,
+// which must be 24, and those in cases/browser with the chromium on PATH.
 //
 //   node tests/library/record.js [PART-OF-A-NAME]
 'use strict';
@@ -28,5 +28,6 @@ async function recordChromium(cases) {
   }
 }
 
-if (chosen('node').length > 0) recordNode(chosen('node'));
+const forNode = [...chosen('node'), ...chosen('members')];
+if (forNode.length > 0) recordNode(forNode);
 if (chosen('browser').length > 0) recordChromium(chosen('browser'));

@@ -28,10 +28,14 @@ struct FsOperation {
 static const FsOperation OPERATIONS[] = {
     {"readFile",       {OPEN, {"fstat", fs_step_stat}, {"read", fs_step_read_all}, CLOSE}},
     {"writeFile",      {OPEN, {"write", fs_step_write_all}, CLOSE}},
+    {"writeFileFlush", {OPEN, {"write", fs_step_write_all}, {"fsync", fs_step_fsync}, CLOSE}},
     {"truncate",       {OPEN, {"ftruncate", fs_step_truncate}, CLOSE}},
     /* Node looks once to check the options, and again to choose how to remove. */
-    {"rm",             {LSTAT, LSTAT, {"unlink", fs_step_unlink}}},
+    {"rm",             {LSTAT, LSTAT, {"unlink", fs_step_remove_file}}},
     {"rmRecursive",    {LSTAT, LSTAT, {"rm", fs_step_remove_tree}}},
+    /* The callback form of rmdir looks at a link, and the promise form through it. */
+    {"rmdirRecursive", {LSTAT, {"rmdir", fs_step_rmdir_tree}}},
+    {"rmdirFollowing", {{"stat", fs_step_stat}, {"rmdir", fs_step_rmdir_tree}}},
     {"mkdirRecursive", {{"mkdir", fs_step_mkdir_parents}}},
     {"access",         {{"access", fs_step_access}}},
     {"chmod",          {{"chmod", fs_step_chmod}}},
@@ -86,8 +90,16 @@ static bool is_needed(const FsCall *call, const Trip *trip) {
 static bool find_trip(void *data) {
     FsCall *call = data;
     const Trip *trips = call->operation->trips;
-    while (trips[call->step].run && !is_needed(call, &trips[call->step]))
-        call->step++;
+    for (; trips[call->step].run; call->step++) {
+        const Trip *trip = &trips[call->step];
+        bool heeds_abort = trip->run == fs_step_read_all || trip->run == fs_step_write_all;
+        if (heeds_abort && call->result >= 0 && call->is_aborted && call->is_aborted(call)) {
+            call->result = UV_ECANCELED;
+            call->syscall = trip->syscall;
+        }
+        if (is_needed(call, trip))
+            break;
+    }
     return trips[call->step].run != NULL;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 
 /* One use of an operation. Start from zeroes and fill in what the operation needs; the call owns
  * its strings and bytes until fs_call_done(). */
-typedef struct {
+typedef struct FsCall {
     const FsOperation *operation;
     char *path; /* NULL to work on `fd`: then a whole-file operation neither opens nor closes */
     char *dest; /* the second path of rename, copyFile, link and symlink */
@@ -27,6 +27,9 @@ typedef struct {
     double atime_s;
     double mtime_s;
     Buf bytes; /* what to write; afterwards what was read, or the path that was asked for */
+    /* Optional. Asked on the loop's thread before each read or write of a whole file, which ends
+     * with UV_ECANCELED on a yes. */
+    bool (*is_aborted)(const struct FsCall *call);
 
     int64_t result;      /* an error, a descriptor or a count */
     const char *syscall; /* the one that failed, by Node's name for it */
@@ -41,8 +44,8 @@ typedef struct {
     bool opened;
 } FsCall;
 
-/* By the name that Node's fs module has for it, or "mkdirRecursive" or "rmRecursive". Returns NULL
- * for any other name. */
+/* By the name that Node's fs module has for it, or that of a variant in fs.c, such as
+ * "rmRecursive". Returns NULL for any other name. */
 const FsOperation *fs_operation(const char *name);
 
 /* Makes every trip here and now, blocking. */

@@ -4,11 +4,10 @@
 #include "base/mem.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Node's sizes, which decide how many trips a file takes. */
 enum {
@@ -17,8 +16,6 @@ enum {
 };
 /* Node refuses to read more into one buffer. */
 static const uint64_t MAX_FILE_BYTES = INT32_MAX;
-/* How many directories nftw() may hold open. */
-static const int WALK_DESCRIPTORS = 16;
 
 int64_t fs_step_open(FsCall *call, uv_fs_t *request) {
     int fd = uv_fs_open(NULL, request, call->path, call->flags, call->mode, NULL);
@@ -211,13 +208,48 @@ int64_t fs_step_rmdir(FsCall *call, uv_fs_t *request) {
     return uv_fs_rmdir(NULL, request, call->path, NULL);
 }
 
-static int remove_entry(const char *path, const struct stat *stat, int type, struct FTW *walk) {
-    (void)stat, (void)type, (void)walk;
-    return remove(path);
+static int remove_tree(const char *path);
+
+static int remove_children(const char *path) {
+    uv_fs_t request = {0};
+    int result = uv_fs_scandir(NULL, &request, path, 0, NULL);
+    for (uv_dirent_t entry; result >= 0 && uv_fs_scandir_next(&request, &entry) == 0;) {
+        Buf child = {0};
+        buf_printf(&child, "%s/%s", path, entry.name);
+        result = remove_tree(child.data);
+        buf_done(&child);
+    }
+    uv_fs_req_cleanup(&request);
+    return result;
+}
+
+static int outcome_of_removal(int status) {
+    return status == 0 || errno == ENOENT ? 0 : uv_translate_sys_error(errno);
+}
+
+/* As in Node, a directory is emptied only once the system has said that its contents are what keeps
+ * it from going. That spares what is in "dir/.", in "link/" and in a mount point. PATH_MAX bounds
+ * the depth. */
+static int remove_tree(const char *path) {
+    struct stat found;
+    if (lstat(path, &found) < 0 || !S_ISDIR(found.st_mode))
+        return outcome_of_removal(unlink(path));
+    int result = outcome_of_removal(rmdir(path));
+    if (result != UV_ENOTEMPTY && result != UV_EEXIST && result != UV_EPERM)
+        return result == UV_ENOTDIR ? 0 : result;
+    result = remove_children(path);
+    return result < 0 && result != UV_ENOENT ? result : outcome_of_removal(rmdir(path));
 }
 
 int64_t fs_step_remove_tree(FsCall *call, uv_fs_t *request) {
     (void)request;
-    int failed = nftw(call->path, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS);
-    return failed ? uv_translate_sys_error(errno) : 0;
+    return remove_tree(call->path);
+}
+
+int64_t fs_step_remove_file(FsCall *call, uv_fs_t *request) {
+    return S_ISDIR(call->stat.st_mode) ? UV_EISDIR : fs_step_unlink(call, request);
+}
+
+int64_t fs_step_rmdir_tree(FsCall *call, uv_fs_t *request) {
+    return S_ISDIR(call->stat.st_mode) ? remove_tree(call->path) : fs_step_rmdir(call, request);
 }

@@ -16,5 +16,8 @@ FsStep fs_step_stat, fs_step_chmod, fs_step_utimes;
 FsStep fs_step_lstat, fs_step_access, fs_step_readlink, fs_step_realpath;
 FsStep fs_step_rename, fs_step_copy, fs_step_link, fs_step_symlink, fs_step_unlink;
 FsStep fs_step_scandir, fs_step_mkdir, fs_step_mkdtemp, fs_step_rmdir, fs_step_remove_tree;
+/* These want `stat` filled in. The first removes anything but a directory, and the second only a
+ * directory, with its contents. */
+FsStep fs_step_remove_file, fs_step_rmdir_tree;
 /* A trip for each directory that it tries. Leaves the first one that it made in `bytes`. */
 FsStep fs_step_mkdir_parents;

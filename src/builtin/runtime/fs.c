@@ -5,10 +5,13 @@
 #include "runtime/binding.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     FsCall call;
+    Engine *engine;
     EngineRef done;
+    EngineRef abort; /* an object whose `aborted` is plain data, or 0 */
 } Request;
 
 static char *path_field(Engine *engine, EngineValue object, const char *key) {
@@ -80,7 +83,8 @@ static EngineValue make_entries(Engine *engine, const FsCall *call) {
     EngineValue array = engine_array(engine);
     for (size_t i = 0; i < call->entry_count; i++) {
         EngineValue entry = engine_object(engine);
-        engine_set(engine, entry, "name", engine_string(engine, call->entries[i].name));
+        const char *name = call->entries[i].name;
+        engine_set(engine, entry, "name", engine_bytes(engine, name, strlen(name)));
         engine_set(engine, entry, "type", engine_number(engine, call->entries[i].type));
         engine_push(engine, array, entry);
     }
@@ -126,8 +130,19 @@ static LoopOutcome deliver(void *context, void *data) {
 static void release(void *context, void *data) {
     Request *request = data;
     engine_unref(runtime_engine(context), request->done);
+    engine_unref(runtime_engine(context), request->abort);
     fs_call_done(&request->call);
     free(request);
+}
+
+static bool is_aborted(const FsCall *call) {
+    const Request *request = (const Request *)call;
+    Engine *engine = request->engine;
+    EngineMark mark = engine_mark(engine);
+    EngineValue abort = engine_deref(engine, request->abort);
+    bool aborted = engine_to_bool(engine, engine_get(engine, abort, "aborted"));
+    engine_release(engine, mark);
+    return aborted;
 }
 
 static EngineValue start_request(const EngineCall *native) {
@@ -137,7 +152,12 @@ static EngineValue start_request(const EngineCall *native) {
     if (!read_call(engine, native->args[0], &call))
         return ENGINE_THROWN;
     Request *request = mem_alloc(1, sizeof *request);
-    *request = (Request){call, engine_ref(engine, native->args[3])};
+    *request = (Request){.call = call, .engine = engine};
+    request->done = engine_ref(engine, native->args[3]);
+    if (!engine_is_nullish(engine, native->args[4])) {
+        request->abort = engine_ref(engine, native->args[4]);
+        request->call.is_aborted = is_aborted;
+    }
     const char *api = engine_to_string(engine, native->args[1], NULL);
     LoopOrigin origin = runtime_origin(runtime, KIND_FS, api, native->args[2]);
     fs_request(runtime_loop(runtime), &origin, (LoopCallback){deliver, release, request});
@@ -159,14 +179,14 @@ static EngineValue describe_error(const EngineCall *native) {
 /* Their values differ from one processor to the next. */
 static EngineValue open_flags(const EngineCall *native) {
 #define FLAG(name) \
-    { #name, name }
+    { #name, UV_FS_##name }
     static const struct {
         const char *name;
         int value;
-    } flags[] = {FLAG(O_RDONLY),    FLAG(O_WRONLY),   FLAG(O_RDWR),  FLAG(O_CREAT),
-                 FLAG(O_EXCL),      FLAG(O_NOCTTY),   FLAG(O_TRUNC), FLAG(O_APPEND),
-                 FLAG(O_DIRECTORY), FLAG(O_NOFOLLOW), FLAG(O_SYNC),  FLAG(O_DSYNC),
-                 FLAG(O_NONBLOCK)};
+    } flags[] = {FLAG(O_RDONLY),    FLAG(O_WRONLY),   FLAG(O_RDWR),   FLAG(O_CREAT),
+                 FLAG(O_EXCL),      FLAG(O_NOCTTY),   FLAG(O_TRUNC),  FLAG(O_APPEND),
+                 FLAG(O_DIRECTORY), FLAG(O_NOFOLLOW), FLAG(O_SYNC),   FLAG(O_DSYNC),
+                 FLAG(O_NONBLOCK),  FLAG(O_DIRECT),   FLAG(O_NOATIME)};
 #undef FLAG
     EngineValue object = engine_object(native->engine);
     for (size_t i = 0; i < COUNT_OF(flags); i++)

@@ -3,7 +3,7 @@
 
 const host = require('../core/host');
 const { api, lazy, write } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const {
   callbacksOf,
   defineHandlers,
@@ -59,19 +59,7 @@ Object.defineProperties(globalThis, {
   [Symbol.toStringTag]: { value: 'Window', configurable: true },
 });
 defineHandlers(globalThis, [...HANDLED_TYPES, 'message', 'rejectionhandled', 'unhandledrejection']);
-defineUnsupported(globalThis, 'window', [
-  'BroadcastChannel',
-  'confirm',
-  'fetch',
-  'FileReader',
-  'Image',
-  'IntersectionObserver',
-  'prompt',
-  'ResizeObserver',
-  'WebSocket',
-  'Worker',
-  'XMLHttpRequest',
-]);
+defineMissing(globalThis, 'window');
 
 module.exports = {
   afterScript() {

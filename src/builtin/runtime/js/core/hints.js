@@ -12,9 +12,12 @@ const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   CloseEvent CompressionStream CountQueuingStrategy Crypto CryptoKey DecompressionStream
   File Float16Array FormData Headers MessageChannel MessageEvent
   MessagePort Navigator Performance PerformanceEntry PerformanceMark PerformanceMeasure
-  PerformanceObserver ReadableStream Request Response SubtleCrypto TextDecoderStream
-  TextEncoderStream TransformStream URLPattern URLSearchParams WebSocket WritableStream crypto
-  navigator`);
+  PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming
+  ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
+  ReadableStreamDefaultController ReadableStreamDefaultReader Request Response SubtleCrypto
+  TextDecoderStream TextEncoderStream TransformStream TransformStreamDefaultController URLPattern
+  URLSearchParams WebSocket WritableStream WritableStreamDefaultController
+  WritableStreamDefaultWriter crypto navigator`);
 
 /** A browser's globals that neither model has. */
 const BROWSER_GLOBALS = setOf(`customElements history indexedDB localStorage location matchMedia

@@ -5,7 +5,7 @@ interface Host {
   /** Writes for the console to stdout (1) or stderr (2). */
   print(fd: number, text: string): void;
   /** process.emitWarning, in Node's model. */
-  warn(warning: string | Error, type?: string): void;
+  warn(warning: string | Error, type?: string, code?: string): void;
   /** Reports what a listener of an EventTarget threw. */
   listenerFailed(error: unknown): void;
   /** What runs after each listener of an event that the host itself fires. */

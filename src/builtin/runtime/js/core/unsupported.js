@@ -4,6 +4,8 @@
 const host = require('./host');
 const { binding, browser } = require('./native');
 
+const ASSIGNED = { writable: true, enumerable: true, configurable: true };
+
 /** If nothing catches one of these, its message alone is reported. @type {WeakSet<object>} */
 const unsupportedErrors = new WeakSet();
 
@@ -42,21 +44,6 @@ function isUnsupported(error) {
 }
 
 /**
- * Gives `object` a hidden method for each of `names`, which throws unsupported().
- * @param {object} object
- * @param {string} owner the object's own name, such as 'fs'
- * @param {string[]} names
- */
-function defineUnsupported(object, owner, names) {
-  for (const name of names) {
-    const value = function () {
-      throw unsupported(`${owner}.${name}`);
-    };
-    Object.defineProperty(object, name, { value, writable: true, configurable: true });
-  }
-}
-
-/**
  * A stand-in that gives the hint even to a script that catches and prints its errors.
  * @param {string} name
  */
@@ -66,4 +53,89 @@ function missingFunction(name) {
   };
 }
 
-module.exports = { commandWith, defineUnsupported, isUnsupported, missingFunction, unsupported };
+/**
+ * A stand-in that can be passed around and awaited, but not looked into.
+ * @param {string} name
+ * @param {object} [target] a missingFunction(), for a class
+ */
+function missingObject(name, target = {}) {
+  /** @param {object} _ @param {string | symbol} key */
+  const refuse = (_, key) => {
+    throw unsupported(`${name}.${String(key)}`);
+  };
+  /** @param {string | symbol} key */
+  const isHarmless = (key) =>
+    key in target || key === 'then' || (typeof key === 'symbol' && key !== Symbol.iterator);
+  return new Proxy(target, {
+    get: (_, key) => (isHarmless(key) ? Reflect.get(target, key) : refuse(_, key)),
+    // What inherits from a class may still have members of its own.
+    set: (_, key, value, owner) =>
+      typeof target === 'function' ? Reflect.set(target, key, value, owner) : refuse(_, key),
+  });
+}
+
+/** What an ES module gets for importing each `name=`, by its getter. @type {WeakMap<object, object>} */
+const importable = new WeakMap();
+
+/**
+ * Gives `object` a hidden stand-in for each member that missing.js lists for `owner`.
+ * @param {object} object
+ * @param {keyof typeof import('./missing').MEMBERS} owner
+ * @param {string} [shownAs] the object's name in the hint
+ */
+function defineMissing(object, owner, shownAs = owner) {
+  for (const entry of require('./missing').MEMBERS[owner].split(/\s+/)) {
+    const name = entry.replace(/^@|[.=]$/g, '');
+    const key = entry[0] === '@' ? Reflect.get(Symbol, name) : name;
+    const what = entry[0] === '@' ? `${shownAs}[Symbol.${name}]` : `${shownAs}.${name}`;
+    const refuse = missingFunction(what);
+    if (entry.endsWith('=')) {
+      importable.set(refuse, missingObject(what));
+      /** @this {object} @param {unknown} value */
+      const set = function (value) {
+        Object.defineProperty(this, key, { value, ...ASSIGNED });
+      };
+      Object.defineProperty(object, key, { get: refuse, set, configurable: true });
+    } else {
+      const isClass = /^[A-Z]/.test(name);
+      const callable = isClass ? missingObject(what, refuse) : refuse;
+      const value = entry.endsWith('.') ? missingObject(what) : callable;
+      Object.defineProperty(object, key, { value, ...ASSIGNED, enumerable: false });
+    }
+  }
+}
+
+/**
+ * Reads a member of a built-in module for `import`, which reads them all and must not fail.
+ * @param {any} exports
+ * @param {string} name
+ */
+function importMember(exports, name) {
+  const getter = Object.getOwnPropertyDescriptor(exports, name)?.get;
+  return (getter && importable.get(getter)) ?? exports[name];
+}
+
+/**
+ * Throws if `options` asks for something that missing.js lists for `owner`.
+ * @param {any} options
+ * @param {keyof typeof import('./missing').OPTIONS} owner
+ */
+function refuseOptions(options, owner) {
+  for (const [name, harmless] of Object.entries(require('./missing').OPTIONS[owner])) {
+    const value = options?.[name];
+    if (value !== undefined && value !== null && !harmless.includes(value)) {
+      throw unsupported(`the ${name} option of ${owner}`);
+    }
+  }
+}
+
+module.exports = {
+  commandWith,
+  defineMissing,
+  importMember,
+  isUnsupported,
+  missingFunction,
+  missingObject,
+  refuseOptions,
+  unsupported,
+};

@@ -2,6 +2,7 @@
 'use strict';
 
 const { lazy } = require('../core/native');
+const { defineMissing } = require('../core/unsupported');
 const { checkType, codedError, invalidArgType } = require('../shared/errors');
 const { isDeepEqual, isLooselyEqual } = require('./assert/equal');
 
@@ -240,6 +241,7 @@ const assert = Object.assign(ok, methods, { strict });
 Object.assign(strict, { strict });
 for (const owner of [assert, strict]) {
   lazy(owner, 'AssertionError', () => require('./assert/error').AssertionError, true);
+  defineMissing(owner, 'assert');
 }
 
 module.exports = assert;

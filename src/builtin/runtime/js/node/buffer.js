@@ -2,12 +2,14 @@
 'use strict';
 
 const { lazy } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const { bytesOf, codecOf, findCodec, unfinishedUtf8 } = require('../shared/encodings');
-const { checkType, codedError, invalidArgType, outOfRange } = require('../shared/errors');
+const { checkType, invalidArgType, invalidValue, outOfRange } = require('../shared/errors');
 
 const INSPECT_MAX_BYTES = 50;
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
+/** V8's limit, which is below the engine's. */
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
 
 /** @param {unknown} value @returns {value is ArrayBuffer} */
 function isArrayBuffer(value) {
@@ -113,6 +115,8 @@ class Buffer extends Uint8Array {
   static allocUnsafe(size) {
     return Buffer.alloc(size);
   }
+
+  static poolSize = 8192;
 
   static allocUnsafeSlow = Buffer.allocUnsafe;
 
@@ -220,8 +224,7 @@ class Buffer extends Uint8Array {
     const { numbers, encoding } = splitEncoding(args);
     const pattern = patternOf(value || 0, encoding);
     if (pattern.length === 0) {
-      const message = `The argument 'value' is invalid. Received ${require('../shared/inspect/inspect').inspect(value)}`;
-      throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+      throw invalidValue('value', value);
     }
     const part = this.subarray(numbers[0], numbers[1]);
     for (let i = 0; i < part.length; i++) part[i] = pattern[i % pattern.length];
@@ -248,14 +251,16 @@ class Buffer extends Uint8Array {
   }
 }
 require('./buffer-numbers').defineNumberMethods(Buffer.prototype);
-defineUnsupported(Buffer.prototype, 'buffer', [
-  ...['readInt', 'readUInt', 'writeInt', 'writeUInt'].flatMap((name) => [`${name}LE`, `${name}BE`]),
-  'swap16',
-  'swap32',
-  'swap64',
-]);
+defineMissing(Buffer, 'Buffer');
+defineMissing(Buffer.prototype, 'buf');
 
-module.exports = { Buffer, constants: { MAX_LENGTH }, INSPECT_MAX_BYTES, kMaxLength: MAX_LENGTH };
+module.exports = {
+  Buffer,
+  constants: { MAX_LENGTH, MAX_STRING_LENGTH },
+  INSPECT_MAX_BYTES,
+  kMaxLength: MAX_LENGTH,
+  kStringMaxLength: MAX_STRING_LENGTH,
+};
 lazy(module.exports, 'atob', () => require('../shared/text').atob, true);
 lazy(module.exports, 'btoa', () => require('../shared/text').btoa, true);
-defineUnsupported(module.exports, 'buffer', ['Blob', 'File', 'isAscii', 'isUtf8', 'transcode']);
+defineMissing(module.exports, 'buffer');

@@ -2,7 +2,7 @@
 'use strict';
 
 const { api, lazy } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const { checkType, codedError, outOfRange } = require('../shared/errors');
 
 /** @typedef {string | symbol} Name */
@@ -256,6 +256,7 @@ EventEmitter.prototype.off = methods.removeListener;
 EventEmitter.EventEmitter = EventEmitter;
 EventEmitter.captureRejectionSymbol = captureRejectionSymbol;
 EventEmitter.errorMonitor = errorMonitor;
+EventEmitter.usingDomains = false;
 Object.defineProperties(EventEmitter, {
   captureRejections: {
     enumerable: true,
@@ -306,6 +307,6 @@ for (const name of /** @type {const} */ ([
 ])) {
   lazy(EventEmitter, name, () => require('./listening')[name], true);
 }
-defineUnsupported(EventEmitter, 'events', ['EventEmitterAsyncResource']);
+defineMissing(EventEmitter, 'events');
 
 module.exports = EventEmitter;

@@ -2,17 +2,17 @@
 'use strict';
 
 const { api } = require('../core/native');
-const { abortError, checkType, invalidArgType } = require('../shared/errors');
+const { defineMissing } = require('../core/unsupported');
+const {
+  abortError,
+  checkSignal,
+  checkType,
+  invalidArgType,
+  toInteger,
+} = require('../shared/errors');
 
 /** @typedef {string | symbol} Name */
 /** @typedef {import('../shared/abort').AbortSignal} AbortSignal */
-
-/** @param {any} signal @param {string} name */
-function checkSignal(signal, name) {
-  if (signal !== undefined && (Object(signal) !== signal || !('aborted' in signal))) {
-    throw invalidArgType(name, 'an instance of AbortSignal', signal);
-  }
-}
 
 /**
  * False for an EventTarget, and throws for anything else.
@@ -76,7 +76,7 @@ class Subscriptions {
 async function once(source, name, options = {}) {
   checkType(options, 'options', 'object');
   const { signal } = options;
-  checkSignal(signal, 'options.signal');
+  checkSignal(signal);
   if (signal?.aborted) throw abortError(signal.reason);
   return new Promise((resolve, reject) => {
     const subscriptions = new Subscriptions();
@@ -92,15 +92,20 @@ async function once(source, name, options = {}) {
 }
 
 /**
- * @param {unknown} source
+ * @param {any} source
  * @param {Name} name
- * @param {{ signal?: AbortSignal, close?: Name[] }} [options]
+ * @param {{ signal?: AbortSignal, close?: Name[] } & Record<string, any>} [options]
  */
 function on(source, name, options = {}) {
   checkType(options, 'options', 'object');
-  const { signal, close = [] } = options;
-  checkSignal(signal, 'options.signal');
+  const { signal, close } = options;
+  checkSignal(signal);
   if (signal?.aborted) throw abortError(signal.reason);
+  const { MAX_SAFE_INTEGER } = Number;
+  const high = options.highWaterMark ?? options.highWatermark ?? MAX_SAFE_INTEGER;
+  const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
+  toInteger(high, 'options.highWaterMark', 1, MAX_SAFE_INTEGER);
+  toInteger(low, 'options.lowWaterMark', 1, MAX_SAFE_INTEGER);
   const subscriptions = new Subscriptions();
   /**
    * Events that nobody has asked for yet.
@@ -118,10 +123,12 @@ function on(source, name, options = {}) {
    */
   const failures = [];
   let isOver = false;
+  let isPaused = false;
 
   function finish() {
     const result = { value: undefined, done: true };
     isOver = true;
+    isPaused = false;
     subscriptions.end();
     for (const asker of askers.splice(0)) asker.resolve(result);
     return Promise.resolve(result);
@@ -133,17 +140,27 @@ function on(source, name, options = {}) {
     finish();
   }
   function next() {
-    if (backlog.length > 0) return Promise.resolve({ value: backlog.shift(), done: false });
+    if (backlog.length > 0) {
+      const value = backlog.shift();
+      if (isPaused && backlog.length < low) {
+        source.resume();
+        isPaused = false;
+      }
+      return Promise.resolve({ value, done: false });
+    }
     if (failures.length > 0) return Promise.reject(failures.pop());
     return isOver ? finish() : new Promise((resolve, reject) => askers.push({ resolve, reject }));
   }
 
   subscriptions.add(source, name, (...value) => {
     if (askers.length > 0) askers.shift()?.resolve({ value, done: false });
-    else backlog.push(value);
+    else if (backlog.push(value) > high && !isPaused) {
+      isPaused = true;
+      source.pause();
+    }
   });
   subscriptions.addFailures(source, name, signal, fail);
-  for (const closing of close) subscriptions.add(source, closing, finish);
+  for (const closing of close ?? []) subscriptions.add(source, closing, finish);
   /** @param {unknown} error */
   function interrupt(error) {
     if (error instanceof Error) return fail(error);
@@ -155,12 +172,14 @@ function on(source, name, options = {}) {
     throw: interrupt,
     [Symbol.asyncIterator]: () => iterator,
   };
+  defineMissing(iterator, 'events.on()');
   return iterator;
 }
 
 /** @param {AbortSignal} signal @param {() => void} listener */
 function addAbortListener(signal, listener) {
   checkSignal(signal ?? null, 'signal');
+  checkType(listener, 'listener', 'function');
   if (signal.aborted) require('../shared/ticks').queueJob('events.addAbortListener', listener);
   else require('../shared/event-target').listenForAbort(signal, listener);
   const dispose = Reflect.get(Symbol, 'dispose');

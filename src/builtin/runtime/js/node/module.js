@@ -12,8 +12,4 @@ exports.createRequire = function (from) {
 exports.builtinModules = builtinModules;
 exports.isBuiltin = isBuiltin;
 
-require('../core/unsupported').defineUnsupported(exports, 'module', [
-  'Module',
-  'register',
-  'registerHooks',
-]);
+require('../core/unsupported').defineMissing(exports, 'module');

@@ -2,8 +2,8 @@
 'use strict';
 
 const { api } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
-const { native, parseArguments } = require('./net/common');
+const { defineMissing } = require('../core/unsupported');
+const { ipVersion, parseArguments } = require('./net/common');
 const { Server } = require('./net/server');
 const { Socket } = require('./net/socket');
 
@@ -18,8 +18,10 @@ function connect(...args) {
 /** @param {new (...args: any[]) => object} Class */
 const newIsOptional = (Class) => new Proxy(Class, { apply: (_, __, args) => new Class(...args) });
 
+const SocketClass = newIsOptional(Socket);
+
 /** @param {unknown} text */
-const isIP = (text) => native.ipVersion(String(text));
+const isIP = (text) => ipVersion(`${text}`);
 
 module.exports = {
   connect: api('net.connect', connect),
@@ -29,14 +31,8 @@ module.exports = {
   isIPv4: (/** @type {unknown} */ text) => isIP(text) === 4,
   isIPv6: (/** @type {unknown} */ text) => isIP(text) === 6,
   Server: newIsOptional(Server),
-  Socket: newIsOptional(Socket),
+  Socket: SocketClass,
+  Stream: SocketClass,
 };
 
-defineUnsupported(module.exports, 'net', [
-  'BlockList',
-  'SocketAddress',
-  ...['get', 'set'].flatMap((verb) => [
-    `${verb}DefaultAutoSelectFamily`,
-    `${verb}DefaultAutoSelectFamilyAttemptTimeout`,
-  ]),
-]);
+defineMissing(module.exports, 'net');

@@ -2,7 +2,7 @@
 'use strict';
 
 const native = require('../core/library');
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const process = require('./process');
 
 function tmpdir() {
@@ -21,11 +21,4 @@ module.exports = {
 for (const name of Object.keys(native.system())) {
   Reflect.set(module.exports, name, () => native.system()[name]);
 }
-defineUnsupported(module.exports, 'os', [
-  'cpus',
-  'getPriority',
-  'loadavg',
-  'networkInterfaces',
-  'setPriority',
-  'userInfo',
-]);
+defineMissing(module.exports, 'os');

@@ -1,7 +1,7 @@
 // The `path` module, for POSIX paths.
 'use strict';
 
-const { unsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const { checkType } = require('../shared/errors');
 const { namesOf } = require('../shared/paths');
 
@@ -92,15 +92,7 @@ const path = {
   sep: '/',
   toNamespacedPath: (/** @type {string} */ path) => path,
 };
-/** @type {ProxyHandler<object>} */
-const refusal = {
-  get(_, name) {
-    throw unsupported(`path.win32.${String(name)}`);
-  },
-};
-Object.defineProperties(path, {
-  posix: { value: path, enumerable: true },
-  win32: { value: new Proxy({}, refusal) },
-});
+Object.assign(path, { posix: path });
+defineMissing(path, 'path');
 
 module.exports = path;

@@ -1,13 +1,7 @@
 // The `perf_hooks` module.
 'use strict';
 
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 
 exports.performance = require('../shared/performance').performance;
-defineUnsupported(exports, 'perf_hooks', [
-  'eventLoopUtilization',
-  'timerify',
-  'PerformanceObserver',
-  'createHistogram',
-  'monitorEventLoopDelay',
-]);
+defineMissing(exports, 'perf_hooks');

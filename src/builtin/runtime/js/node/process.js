@@ -2,6 +2,7 @@
 'use strict';
 
 const { api, binding, lazy, now } = require('../core/native');
+const { defineMissing } = require('../core/unsupported');
 const EventEmitter = require('./events');
 const lifecycle = require('./lifecycle');
 
@@ -13,24 +14,6 @@ const NS_PER_MS = 1e6;
 const NS_PER_S = 1e9;
 /** @type {Record<string, string>} */
 const ARCHITECTURES = { x86_64: 'x64', aarch64: 'arm64', i686: 'ia32', armv7l: 'arm' };
-const MISSING_METHODS = [
-  '_getActiveHandles',
-  '_getActiveRequests',
-  '_rawDebug',
-  '_tickCallback',
-  'abort',
-  'binding',
-  'dlopen',
-  'getActiveResourcesInfo',
-  'getegid',
-  'geteuid',
-  'getgid',
-  'getuid',
-  'kill',
-  'loadEnvFile',
-  'resourceUsage',
-  'umask',
-];
 
 const errors = () => require('../shared/errors');
 
@@ -138,6 +121,9 @@ const process = Object.assign(new EventEmitter(), {
   ppid: identity.ppid,
   execPath: identity.execPath,
   execArgv: [],
+  release: { name: 'node' },
+  domain: null,
+  sourceMapsEnabled: false,
   argv0: 'loopscope',
   nextTick: require('../shared/ticks').nextTick,
   exit: api('process.exit', exit),
@@ -165,9 +151,7 @@ lazy(process, 'argv', readArguments, true);
 lazy(process, 'env', readEnvironment, true);
 lazy(process, 'stdout', () => require('./stdio').openStream(1, 'process.stdout'), true);
 lazy(process, 'stderr', () => require('./stdio').openStream(2, 'process.stderr'), true);
-for (const name of MISSING_METHODS) {
-  lazy(process, name, () => require('../core/unsupported').missingFunction(`process.${name}`));
-}
+defineMissing(process, 'process');
 Object.defineProperties(process, {
   exitCode: { get: () => lifecycle.state.exitCode, set: setExitCode, enumerable: true },
   _exiting: {
@@ -175,10 +159,6 @@ Object.defineProperties(process, {
     set(value) {
       lifecycle.state.exiting = value;
     },
-  },
-  stdin: {
-    get: () => require('../core/unsupported').missingFunction('process.stdin')(),
-    configurable: true,
   },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 });

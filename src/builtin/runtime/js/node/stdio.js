@@ -4,6 +4,19 @@
 const host = require('../core/host');
 const { api, write } = require('../core/native');
 
+/** The state of a stream that never holds anything back, and never ends. */
+const IDLE = {
+  closed: false,
+  destroyed: false,
+  errored: null,
+  writableCorked: 0,
+  writableEnded: false,
+  writableFinished: false,
+  writableLength: 0,
+  writableNeedDrain: false,
+  writableObjectMode: false,
+};
+
 /** @param {number} fd @param {string} name such as 'process.stdout' */
 exports.openStream = function (fd, name) {
   const EventEmitter = require('./events');
@@ -29,16 +42,10 @@ exports.openStream = function (fd, name) {
   const stream = Object.assign(new EventEmitter(), {
     fd,
     writable: true,
+    ...IDLE,
     write: api(`${name}.write`, writeChunk),
   });
-  require('../core/unsupported').defineUnsupported(stream, name, [
-    'clearLine',
-    'cork',
-    'cursorTo',
-    'end',
-    'moveCursor',
-    'uncork',
-  ]);
+  require('../core/unsupported').defineMissing(stream, 'stdio', name);
   // From here on the script may patch the stream, and the console writes through it.
   const { print } = host;
   host.print = (to, text) => (to === fd ? stream.write(text) : print(to, text));

@@ -1,23 +1,28 @@
 // Of Node's `url`, only what ES modules need in order to find their own files.
 'use strict';
 
-const { defineUnsupported } = require('../core/unsupported');
-const { codedError } = require('../shared/errors');
+const { defineMissing, refuseOptions } = require('../core/unsupported');
 const { toFileUrl } = require('../shared/modules/resolve');
-const { FILE_URL, URL } = require('../shared/url');
+const { pathOfUrl, URL } = require('../shared/url');
 const { resolve } = require('./path');
 
 exports.URL = URL;
 
-/** @param {string | URL} url */
-exports.fileURLToPath = function (url) {
-  const path = FILE_URL.exec(`${url}`)?.[1];
-  if (path) return decodeURIComponent(path);
-  throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
+/** @param {string | URL} url @param {object} [options] */
+exports.fileURLToPath = function (url, options) {
+  refuseOptions(options, 'url');
+  if (typeof url !== 'string') return pathOfUrl(url);
+  const [, protocol, hostname = '', rest] =
+    /^([a-z][a-z\d+.-]*:)?(?:\/\/(?:localhost(?=\/))?([^/]*))?([^?#]*)/i.exec(url) ?? [];
+  const isLocal = protocol?.toLowerCase() === 'file:' && hostname === '';
+  return pathOfUrl(isLocal ? new URL(`file://${rest}`) : { protocol, hostname, pathname: rest });
 };
 
-/** @param {string} path */
-exports.pathToFileURL = (path) =>
-  new URL(toFileUrl(resolve(path)) + (path.endsWith('/') ? '/' : ''));
+/** @param {string} path @param {object} [options] */
+exports.pathToFileURL = function (path, options) {
+  refuseOptions(options, 'url');
+  const whole = resolve(path);
+  return new URL(toFileUrl(whole) + (path.endsWith('/') && whole !== '/' ? '/' : ''));
+};
 
-defineUnsupported(exports, 'url', ['URLSearchParams', 'format', 'parse', 'resolve']);
+defineMissing(exports, 'url');

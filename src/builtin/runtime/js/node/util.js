@@ -2,8 +2,8 @@
 'use strict';
 
 const { lazy } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
-const { checkType, codedError, invalidArgType } = require('../shared/errors');
+const { defineMissing, refuseOptions, unsupported } = require('../core/unsupported');
+const { checkType, codedError, invalidArgType, invalidValue } = require('../shared/errors');
 
 const customPromisify = Symbol.for('nodejs.util.promisify.custom');
 
@@ -82,8 +82,10 @@ function inherits(child, parent) {
  * @param {Function} original
  * @param {string} message
  * @param {string} [code]
+ * @param {object} [options]
  */
-function deprecate(original, message, code) {
+function deprecate(original, message, code, options) {
+  refuseOptions(options, 'util.deprecate');
   let hasWarned = false;
   /** @this {unknown} @param {unknown[]} args */
   function deprecated(...args) {
@@ -98,13 +100,21 @@ function deprecate(original, message, code) {
  * What a script prints goes to a trace, which is no terminal: it has colours only on demand.
  * @param {string | string[]} format
  * @param {string} text
- * @param {{ validateStream?: boolean }} [options]
+ * @param {{ validateStream?: boolean, stream?: { isTTY?: boolean } }} [options]
  */
-function styleText(format, text, { validateStream = true } = {}) {
+function styleText(format, text, { validateStream = true, stream = undefined } = {}) {
   checkType(text, 'text', 'string');
-  return validateStream
-    ? text
-    : [format].flat().reduceRight(require('../shared/inspect/styles').paint, text);
+  const { colors, paint } = require('../shared/inspect/styles');
+  const isPainted = !validateStream || stream?.isTTY;
+  const names = [format].flat();
+  for (const name of names) {
+    if (`${name}`.startsWith('#')) {
+      if (isPainted) throw unsupported('colours given in hexadecimal');
+    } else if (name !== 'none' && !colors[name]) {
+      throw invalidValue('format', name, `must be one of: ${Object.keys(colors).join(', ')}`);
+    }
+  }
+  return isPainted ? names.reduceRight(paint, text) : text;
 }
 
 /**
@@ -133,26 +143,19 @@ const util = {
   inherits,
   inspect: require('../shared/inspect/inspect').inspect,
   isArray: Array.isArray,
-  /** @param {unknown} a @param {unknown} b */
-  isDeepStrictEqual: (a, b) => require('./assert/equal').isDeepEqual(a, b, 'strict'),
+  /** @param {unknown} a @param {unknown} b @param {unknown} [skipPrototype] */
+  isDeepStrictEqual(a, b, skipPrototype) {
+    refuseOptions({ skipPrototype: Boolean(skipPrototype) }, 'util.isDeepStrictEqual');
+    return require('./assert/equal').isDeepEqual(a, b, 'strict');
+  },
   promisify,
   stripVTControlCharacters: (/** @type {string} */ text) =>
     require('../shared/inspect/layout').withoutStyles(text),
   styleText,
 };
-lazy(util, 'types', () => require('../shared/types'), true);
+lazy(util, 'types', () => require('./util/types'), true);
 lazy(util, 'TextDecoder', () => require('../shared/text').TextDecoder, true);
 lazy(util, 'TextEncoder', () => require('../shared/text').TextEncoder, true);
-defineUnsupported(util, 'util', [
-  'debuglog',
-  'diff',
-  'getCallSites',
-  'getSystemErrorMap',
-  'getSystemErrorMessage',
-  'getSystemErrorName',
-  'MIMEType',
-  'parseArgs',
-  'parseEnv',
-]);
+defineMissing(util, 'util');
 
 module.exports = util;

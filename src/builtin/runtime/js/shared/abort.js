@@ -189,4 +189,15 @@ class AbortController {
 }
 AbortController.prototype.abort = api('controller.abort', AbortController.prototype.abort);
 
-module.exports = { AbortController, AbortSignal };
+/**
+ * What C can read of a signal without running a getter.
+ * @param {{aborted: boolean}} signal
+ * @returns {{aborted: boolean}}
+ */
+function plainStateOf(signal) {
+  if (signal instanceof AbortSignal) return stateOf(signal);
+  if ('value' in (Object.getOwnPropertyDescriptor(signal, 'aborted') ?? {})) return signal;
+  throw require('../core/unsupported').unsupported('a way to follow a home-made AbortSignal');
+}
+
+module.exports = { AbortController, AbortSignal, plainStateOf };

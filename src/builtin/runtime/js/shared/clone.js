@@ -72,9 +72,13 @@ function copyOf(value, copies) {
 /**
  * @template T
  * @param {T} value
+ * @param {{transfer?: unknown[]}} [options]
  * @returns {T}
  */
-function structuredClone(value) {
+function structuredClone(value, options = undefined) {
+  if (options?.transfer?.length) {
+    throw require('../core/unsupported').unsupported('the transfer option of structuredClone');
+  }
   if (arguments.length === 0) {
     throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "value" argument must be specified');
   }

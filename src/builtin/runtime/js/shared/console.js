@@ -142,6 +142,9 @@ const methods = {
 
 for (const name of Object.keys(methods)) methods[name] = api(`console.${name}`, methods[name]);
 Object.defineProperty(methods, Symbol.toStringTag, { value: 'console', configurable: true });
-lazy(methods, 'Console', () => require('../core/unsupported').missingFunction('console.Console'));
+// Nearly every script loads this file, so it does without the tables of core/missing.js.
+for (const name of ['Console', 'context', 'createTask']) {
+  lazy(methods, name, () => require('../core/unsupported').missingFunction(`console.${name}`));
+}
 
 module.exports = methods;

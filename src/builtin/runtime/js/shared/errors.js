@@ -3,6 +3,7 @@
 
 /** Node cuts a string that it quotes in a message once it is longer than this. */
 const MAX_QUOTED_LENGTH = 28;
+const MAX_INT32 = 2 ** 31 - 1;
 
 /**
  * @param {new (message: string) => Error} Type
@@ -48,6 +49,13 @@ function invalidArgType(name, expected, value) {
   return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }
 
+/** @param {string} name @param {unknown} value */
+function invalidValue(name, value, reason = 'is invalid') {
+  const subject = `The ${name.includes('.') ? 'property' : 'argument'} '${name}'`;
+  const message = `${subject} ${reason}. Received ${inspect(value)}`;
+  return codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+}
+
 /**
  * @param {string} name
  * @param {string} range what follows "must be": 'an integer', '>= 0'
@@ -69,6 +77,21 @@ function checkType(value, name, type) {
   }
 }
 
+/** @param {any} value @param {string} name @returns {number} */
+function toInteger(value, name, min = 0, max = MAX_INT32) {
+  checkType(value, name, 'number');
+  if (!Number.isInteger(value)) throw outOfRange(name, 'an integer', value);
+  if (value < min || value > max) throw outOfRange(name, `>= ${min} && <= ${max}`, value);
+  return value;
+}
+
+/** Like Node, this takes anything that looks like one. @param {any} signal @param {string} name */
+function checkSignal(signal, name = 'options.signal') {
+  if (signal !== undefined && (typeof signal !== 'object' || !signal || !('aborted' in signal))) {
+    throw invalidArgType(name, 'an instance of AbortSignal', signal);
+  }
+}
+
 /**
  * What an operation rejects with when its signal is aborted.
  * @param {unknown} cause
@@ -79,4 +102,13 @@ function abortError(cause) {
   return Object.assign(error, { code: 'ABORT_ERR', name: 'AbortError' });
 }
 
-module.exports = { abortError, checkType, codedError, invalidArgType, outOfRange };
+module.exports = {
+  abortError,
+  checkSignal,
+  checkType,
+  codedError,
+  invalidArgType,
+  invalidValue,
+  outOfRange,
+  toInteger,
+};

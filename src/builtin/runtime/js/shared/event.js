@@ -2,6 +2,7 @@
 'use strict';
 
 const { now } = require('../core/native');
+const { defineMissing } = require('../core/unsupported');
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 
@@ -131,5 +132,7 @@ class CustomEvent extends Event {
     return this.#detail;
   }
 }
+
+defineMissing(Event.prototype, 'event');
 
 module.exports = { CustomEvent, Event, PHASES, progressOf };

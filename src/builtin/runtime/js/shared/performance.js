@@ -2,19 +2,32 @@
 'use strict';
 
 const { binding, now } = require('../core/native');
-const { defineUnsupported } = require('../core/unsupported');
+const { defineMissing } = require('../core/unsupported');
 const { codedError } = require('./errors');
 
 const { timeOrigin } = /** @type {import('../core/bindings').Process} */ (binding('process'));
 
-/** @typedef {{name: string, entryType: string, startTime: number, duration: number}} Entry */
+/** @typedef {{name: string, entryType: string, startTime: number, duration: number, detail: unknown}} Entry */
 
 /** @type {Entry[]} */
 let entries = [];
 
-/** @param {string} entryType @param {string} name @param {number} startTime @param {number} end */
-function record(entryType, name, startTime, end) {
-  const entry = { name: `${name}`, entryType, startTime, duration: end - startTime };
+/** @this {object} */
+function toJSON() {
+  return { ...this };
+}
+
+/**
+ * @param {string} entryType
+ * @param {string} name
+ * @param {number} startTime
+ * @param {number} end
+ * @param {unknown} given
+ */
+function record(entryType, name, startTime, end, given = null) {
+  const detail = given === null ? null : require('./clone').structuredClone(given);
+  const entry = { name: `${name}`, entryType, startTime, duration: end - startTime, detail };
+  Object.defineProperty(entry, 'toJSON', { value: toJSON });
   entries.push(entry);
   return entry;
 }
@@ -51,19 +64,23 @@ function timeOf(mark) {
 const performance = {
   timeOrigin: timeOrigin(),
   now,
-  /** @param {string} name @param {{startTime?: number}} [options] */
+  /** @param {string} name @param {{startTime?: number, detail?: unknown}} [options] */
   mark(name, options) {
     const time = options?.startTime ?? now();
-    return record('mark', name, time, time);
+    return record('mark', name, time, time, options?.detail);
   },
   /**
    * @param {string} name
-   * @param {string | {start?: string | number, end?: string | number}} [from]
+   * @param {string | {start?: string | number, end?: string | number, duration?: number, detail?: unknown}} [from]
    * @param {string} [to]
    */
   measure(name, from, to) {
-    const { start = 0, end = now() } = typeof from === 'object' ? from : { start: from, end: to };
-    return record('measure', name, timeOf(start), timeOf(end));
+    const given = typeof from === 'object' ? { ...from } : { start: from };
+    const { start, end = to, duration, detail } = given;
+    const isTimedFromStart = end === undefined && start !== undefined && duration !== undefined;
+    const last = isTimedFromStart ? timeOf(start) + duration : timeOf(end ?? now());
+    const first = timeOf(start ?? (duration === undefined ? 0 : last - duration));
+    return record('measure', name, first, last, detail);
   },
   getEntries: () => find(),
   getEntriesByType: (/** @type {string} */ type) => find(type),
@@ -71,6 +88,7 @@ const performance = {
   clearMarks: (/** @type {string=} */ name) => clear('mark', name),
   clearMeasures: (/** @type {string=} */ name) => clear('measure', name),
 };
-defineUnsupported(performance, 'performance', ['eventLoopUtilization', 'timerify']);
+Object.defineProperty(performance, 'toJSON', { value: () => ({ timeOrigin: timeOrigin() }) });
+defineMissing(performance, 'performance');
 
 exports.performance = performance;

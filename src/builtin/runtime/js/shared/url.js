@@ -1,10 +1,13 @@
 // Of `URL`, only what ES modules need in order to find their own files.
 'use strict';
 
-const { unsupported } = require('../core/unsupported');
+const { defineMissing, unsupported } = require('../core/unsupported');
+const { codedError } = require('./errors');
 const { resolveFrom } = require('./paths');
 
 const FILE_URL = /^file:\/\/(?:localhost)?(\/[^?#]*)/;
+/** A query, a fragment, a host, or what a real parser would drop or read as a step in the path. */
+const NEEDS_PARSER = /[?#\\\t\n\r]|^\/\/|^ | $|(^|\/)(\.?%2e|%2e\.|%2e%2e)(\/|$)/i;
 
 /** A file: URL, which cannot be changed. */
 class URL {
@@ -12,7 +15,7 @@ class URL {
   constructor(input, base) {
     const isRelative = !/^[a-z][a-z\d+.-]*:/i.test(`${input}`);
     const anchor = FILE_URL.exec(`${isRelative ? base : input}`)?.[1];
-    if (!anchor || /[?#]/.test(`${input}`)) throw unsupported('URL, except for naming files');
+    if (!anchor || NEEDS_PARSER.test(`${input}`)) throw unsupported('URL, except for naming files');
     const path = isRelative ? `${input}` || anchor : anchor;
     const absolute = resolveFrom(anchor.replace(/[^/]*$/, ''), path);
     const isFolder = absolute !== '/' && /(^|\/)\.{0,2}$/.test(path);
@@ -21,7 +24,9 @@ class URL {
     this.href = `file://${pathname}`;
     this.protocol = 'file:';
     this.pathname = pathname;
-    Object.freeze(Object.assign(this, { host: '', hostname: '', search: '', hash: '' }));
+    this.hostname = '';
+    const empty = { username: '', password: '', host: '', port: '' };
+    Object.freeze(Object.assign(this, { origin: 'null', ...empty, search: '', hash: '' }));
   }
 
   toString() {
@@ -33,4 +38,23 @@ class URL {
   }
 }
 
-module.exports = { FILE_URL, URL };
+defineMissing(URL, 'URL');
+defineMissing(URL.prototype, 'URL.prototype');
+
+/** @param {{protocol: string, hostname: string, pathname: string}} url */
+function pathOfUrl({ protocol, hostname, pathname }) {
+  if (protocol !== 'file:') {
+    throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
+  }
+  if (hostname !== '') {
+    const message = 'File URL host must be "localhost" or empty on linux';
+    throw codedError(TypeError, 'ERR_INVALID_FILE_URL_HOST', message);
+  }
+  if (/%2f/i.test(pathname)) {
+    const message = 'File URL path must not include encoded / characters';
+    throw codedError(TypeError, 'ERR_INVALID_FILE_URL_PATH', message);
+  }
+  return decodeURIComponent(pathname);
+}
+
+module.exports = { pathOfUrl, URL };

@@ -1,6 +1,7 @@
 // AssertionError, and the message that it words from the two values.
 'use strict';
 
+const { refuseOptions } = require('../../core/unsupported');
 const { checkType } = require('../../shared/errors');
 const { inspect } = require('../../shared/inspect/inspect');
 
@@ -148,6 +149,7 @@ class AssertionError extends Error {
    */
   constructor(options) {
     checkType(options, 'options', 'object');
+    refuseOptions(options, 'assert.AssertionError');
     const { actual, expected, operator } = options;
     const message =
       options.message === undefined || options.message === null

@@ -34,4 +34,15 @@ module.exports = Object.freeze({
   COPYFILE_EXCL: 1,
   COPYFILE_FICLONE: 2,
   COPYFILE_FICLONE_FORCE: 4,
+  UV_FS_COPYFILE_EXCL: 1,
+  UV_FS_COPYFILE_FICLONE: 2,
+  UV_FS_COPYFILE_FICLONE_FORCE: 4,
+  UV_FS_O_FILEMAP: 0,
+  UV_FS_SYMLINK_DIR: 1,
+  UV_FS_SYMLINK_JUNCTION: 2,
+  ...Object.fromEntries(
+    'UNKNOWN FILE DIR LINK FIFO SOCKET CHAR BLOCK'
+      .split(' ')
+      .map((name, i) => [`UV_DIRENT_${name}`, i]),
+  ),
 });

@@ -11,7 +11,7 @@ const { queueTick } = require('../../shared/ticks');
 const native = /** @type {import('./types').FsNative} */ (binding('fs'));
 
 /** These are given a descriptor, even as part of an operation on a path. */
-const SYSCALLS_WITHOUT_PATH = ['fstat', 'read', 'write', 'ftruncate', 'close'];
+const SYSCALLS_WITHOUT_PATH = ['fstat', 'read', 'write', 'fsync', 'ftruncate', 'close'];
 
 /** @param {Call} call @param {Outcome} outcome */
 function systemError(call, { result: errno, syscall }) {
@@ -28,9 +28,9 @@ function systemError(call, { result: errno, syscall }) {
 
 /** The value of a finished call; throws its error. @param {Call} call @param {Outcome} outcome */
 function valueOf(call, outcome) {
-  if (call.signal?.aborted) throw abortError(call.signal.reason);
   if (outcome.result >= 0) return call.finish?.(outcome);
   const error = systemError(call, outcome);
+  if (error.code === 'ECANCELED' && call.signal?.aborted) throw abortError(call.signal.reason);
   if (call.recover) return call.recover(error);
   throw error;
 }
@@ -68,7 +68,9 @@ function performLater(call, api, callback, done) {
   if (call.signal?.aborted) return done(abortError(call.signal.reason));
   if (call.operation === 'read' && call.length === 0) return queueTick(api, () => done(null, 0));
   const diverted = divertOutput(call);
-  native.request(diverted, api, callback, (outcome) => {
+  const abort = call.signal && require('../../shared/abort').plainStateOf(call.signal);
+  /** @param {Outcome} outcome */
+  const deliver = (outcome) => {
     let value;
     try {
       value = valueOf(diverted, outcome);
@@ -76,7 +78,8 @@ function performLater(call, api, callback, done) {
       return done(error);
     }
     done(null, value);
-  });
+  };
+  native.request(diverted, api, callback, deliver, abort);
 }
 
 module.exports = { native, performLater, performNow };

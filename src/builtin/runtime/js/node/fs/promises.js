@@ -2,16 +2,16 @@
 'use strict';
 
 const { api } = require('../../core/native');
-const { defineUnsupported, unsupported } = require('../../core/unsupported');
+const { defineMissing } = require('../../core/unsupported');
 const { codedError } = require('../../shared/errors');
-const { FD_CALLS, MISSING_CALLS, PATH_CALLS } = require('./calls');
+const { fdCalls, pathCalls } = require('./calls');
 const { performLater } = require('./perform');
 
-/** @typedef {import('./types').Call} Call */
-/** @typedef {import('./calls').Row} Row */
+/** @import { Call } from './types' */
 
-/** The promise form of writeFile makes a trip for each piece of this size. */
-const WRITE_PIECE_BYTES = 512 * 1024;
+const handleRows = { ...pathCalls('handle'), ...fdCalls('handle') };
+const pathRows = pathCalls('promise');
+
 const CLOSED = -1;
 
 /** @type {Record<string, string>} */
@@ -36,7 +36,6 @@ function withFrame(error, name) {
 function promised(name, makeCall, perform = performLater) {
   return new Promise((resolve, reject) => {
     const call = makeCall();
-    if (call.operation === 'writeFile') call.length = WRITE_PIECE_BYTES;
     perform(call, name, undefined, (error, value) => {
       const count = COUNT_NAMES[call.operation];
       if (error) reject(withFrame(error, name));
@@ -44,6 +43,9 @@ function promised(name, makeCall, perform = performLater) {
     });
   });
 }
+
+/** @type {(handle: FileHandle, name: string, row: string, args: unknown[]) => Promise<unknown>} */
+let use;
 
 class FileHandle {
   #fd;
@@ -71,14 +73,14 @@ class FileHandle {
       };
       if (this.#requests === 0) this.#whenIdle();
     };
-    this.#closing ??= promised('filehandle.close', () => FD_CALLS.close(this.#fd), performLast);
+    this.#closing ??= promised('filehandle.close', () => handleRows.close(this.#fd), performLast);
     return this.#closing;
   }
 
   /** @param {string} name @param {string} row @param {unknown[]} args */
   #use(name, row, args) {
     const makeCall = () => {
-      if (this.#fd !== CLOSED) return (FD_CALLS[row] ?? PATH_CALLS[row])(this.#fd, ...args);
+      if (this.#fd !== CLOSED) return handleRows[row](this.#fd, ...args);
       throw Object.assign(codedError(Error, 'EBADF', 'file closed'), { syscall: row });
     };
     return promised(name, makeCall, (call, label, callback, done) => {
@@ -91,6 +93,7 @@ class FileHandle {
   }
 
   static {
+    use = (handle, ...rest) => handle.#use(...rest);
     const methods = {
       appendFile: 'appendFile',
       chmod: 'fchmod',
@@ -117,32 +120,13 @@ class FileHandle {
   }
 }
 
-defineUnsupported(FileHandle.prototype, 'filehandle', [
-  'chown',
-  'createReadStream',
-  'createWriteStream',
-  'readableWebStream',
-  'readLines',
-  'readv',
-  'writev',
-]);
+defineMissing(FileHandle.prototype, 'filehandle');
 
-/** Node's promise form also writes streams. @type {(row: Row) => Row} */
-const refusingIterables = (row) => (file, data, options) => {
-  const iterates = data?.[Symbol.iterator] || data?.[Symbol.asyncIterator];
-  if (iterates && typeof data === 'object' && !ArrayBuffer.isView(data)) {
-    throw unsupported('a way to write a file from an iterable');
-  }
-  return row(file, data, options);
-};
-
-/** @type {typeof PATH_CALLS} */
+/** @type {typeof pathRows} */
 const rows = {
-  ...PATH_CALLS,
-  appendFile: refusingIterables(PATH_CALLS.appendFile),
-  writeFile: refusingIterables(PATH_CALLS.writeFile),
+  ...pathRows,
   open: (...args) => ({
-    ...PATH_CALLS.open(...args),
+    ...pathRows.open(...args),
     finish: ({ result }) => new FileHandle(result),
   }),
 };
@@ -151,10 +135,13 @@ exports.constants = require('./constants');
 
 for (const [method, row] of Object.entries(rows)) {
   const name = `fs.promises.${method}`;
+  const takesHandle = ['appendFile', 'readFile', 'writeFile'].includes(method);
   /** @param {unknown} file @param {unknown[]} args */
   const body = (file, ...args) =>
-    promised(name, () => row(file instanceof FileHandle ? file.fd : file, ...args));
+    takesHandle && file instanceof FileHandle
+      ? use(file, name, method, args)
+      : promised(name, () => row(file, ...args));
   Object.assign(exports, { [method]: api(name, body) });
 }
 
-defineUnsupported(exports, 'fs.promises', [...MISSING_CALLS, 'mkdtempDisposable', 'watch']);
+defineMissing(exports, 'fs.promises');

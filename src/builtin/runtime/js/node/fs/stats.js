@@ -13,7 +13,7 @@ const FILE_TYPES = Object.entries({
   isCharacterDevice: constants.S_IFCHR,
   isBlockDevice: constants.S_IFBLK,
 });
-const DIRECTORY_TYPE = 2;
+const { UV_DIRENT_DIR: DIRECTORY_TYPE, UV_DIRENT_LINK: LINK_TYPE } = constants;
 const TYPE = Symbol('type');
 
 class Stats {
@@ -49,8 +49,11 @@ for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
     get() {
       return new Date(Math.round(this[`${name}Ms`]));
     },
+    set(value) {
+      Object.defineProperty(this, name, { value, writable: true, configurable: true });
+    },
     configurable: true,
   });
 }
 
-module.exports = { DIRECTORY_TYPE, Dirent, Stats };
+module.exports = { DIRECTORY_TYPE, Dirent, LINK_TYPE, Stats };

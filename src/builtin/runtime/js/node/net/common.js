@@ -2,7 +2,8 @@
 'use strict';
 
 const { api, binding } = require('../../core/native');
-const { codedError } = require('../../shared/errors');
+const { unsupported } = require('../../core/unsupported');
+const { codedError, invalidValue } = require('../../shared/errors');
 const { queueTick } = require('../../shared/ticks');
 
 const native = /** @type {import('./types').NetNative} */ (binding('net'));
@@ -16,18 +17,29 @@ const MAX_PORT = 65535;
 /**
  * The arguments of listen() or connect(): options, a path, or a port and a host; then a callback.
  * @param {any[]} args
- * @returns {{options: Record<string, any>, callback?: (...args: any[]) => void}}
+ * @returns {{options: Record<string, any>, backlog?: number, callback?: (...args: any[]) => void}}
  */
 function parseArguments(args) {
   const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
   const [first, ...rest] = args;
-  if (typeof first === 'object' && first !== null) return { options: first, callback };
-  const backlog = rest.find((arg) => typeof arg === 'number');
+  const backlog = rest
+    .slice(0, 2)
+    .map(Number)
+    .find((number) => number > 0);
+  if (typeof first === 'object' && first !== null) return { options: first, backlog, callback };
   if (typeof first === 'string' && !(Number(first) >= 0)) {
-    return { options: { path: first, backlog }, callback };
+    return { options: { path: first }, backlog, callback };
   }
   const host = typeof rest[0] === 'string' ? rest[0] : undefined;
-  return { options: { port: first, host, backlog }, callback };
+  return { options: { port: first, host }, backlog, callback };
+}
+
+/** C would read a text only as far as its first NUL. @param {string} text */
+const ipVersion = (text) => (text.includes('\0') ? 0 : native.ipVersion(text));
+
+/** @param {string} path */
+function checkPath(path) {
+  if (path.includes('\0')) throw unsupported('abstract sockets, or any path with a NUL');
 }
 
 /** @param {unknown} value @param {string} name */
@@ -35,7 +47,7 @@ function toPort(value, name) {
   const isNumeric = typeof value === 'number' || (typeof value === 'string' && value.trim() !== '');
   const port = isNumeric ? Number(value) : NaN;
   if (Number.isInteger(port) && port >= 0 && port <= MAX_PORT) return port;
-  const received = `type ${typeof value} (${require('../util').inspect(value)})`;
+  const received = `type ${typeof value} (${require('../../shared/inspect/inspect').inspect(value)})`;
   const message = `${name} should be >= 0 and < ${MAX_PORT + 1}. Received ${received}.`;
   throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', message);
 }
@@ -66,7 +78,9 @@ function addressError(errno, syscall, address, port) {
  * @param {(error: Error | null, address: string) => void} done
  */
 function resolveHost(host, label, done) {
-  if (native.ipVersion(host)) return queueTick(label, () => done(null, host));
+  if (host.includes('\0'))
+    throw invalidValue('hostname', host, 'must be a string without null bytes');
+  if (ipVersion(host)) return queueTick(label, () => done(null, host));
   native.lookup(host, (errno, address) => {
     if (errno === 0) return done(null, address);
     const code = describeError(errno).code.replace('EAI_NONAME', 'ENOTFOUND');
@@ -85,8 +99,10 @@ function showFrames(Class, owner, names) {
 
 module.exports = {
   addressError,
+  checkPath,
   describeError,
   EventEmitter,
+  ipVersion,
   native,
   parseArguments,
   resolveHost,

@@ -3,10 +3,16 @@
 
 const { native } = require('./common');
 
+/** The usual setting of the system, which Node leaves alone when it is given no delay. */
+const DEFAULT_KEEP_ALIVE_S = 7200;
+
 class Handle {
   /** The stream's number; undefined while there is none. @type {number | undefined} */
   stream;
   #ref = true;
+  #noDelay = false;
+  /** Seconds of silence before the first probe; 0 for no probes. */
+  #keepAlive = 0;
 
   /** @param {boolean} unixPath */
   open(unixPath) {
@@ -27,6 +33,26 @@ class Handle {
   setRef(ref) {
     this.#ref = ref;
     if (this.stream !== undefined) native.setRef(this.stream, ref);
+  }
+
+  /** @param {boolean} noDelay */
+  setNoDelay(noDelay) {
+    this.#noDelay = noDelay;
+    if (this.stream !== undefined) native.setNoDelay(this.stream, noDelay);
+  }
+
+  /** @param {unknown} enable @param {any} delayMs */
+  setKeepAlive(enable, delayMs) {
+    const seconds = Math.trunc(delayMs / 1000);
+    this.#keepAlive = enable ? (seconds > 0 ? seconds : DEFAULT_KEEP_ALIVE_S) : 0;
+    if (this.stream !== undefined)
+      native.setKeepAlive(this.stream, Boolean(enable), this.#keepAlive);
+  }
+
+  /** Gives a new connection what was set before there was one. */
+  applySettings() {
+    if (this.#noDelay) this.setNoDelay(true);
+    if (this.#keepAlive) this.setKeepAlive(true, this.#keepAlive * 1000);
   }
 
   /** @param {boolean} remote */

@@ -2,19 +2,23 @@
 // 'data', 'readable' and 'end' when one of Node's readable streams would.
 'use strict';
 
+const { codecOf, unfinishedUtf8 } = require('../../shared/encodings');
 const { queueTick } = require('../../shared/ticks');
 const { Buffer } = require('../buffer');
 
-/** Node's limit on what a socket holds, in either direction, before it pushes back. */
-const HIGH_WATER_BYTES = 64 * 1024;
-
-/** How many bytes at the end begin a UTF-8 character without finishing it. @param {Uint8Array} bytes */
-function unfinishedTail(bytes) {
-  for (let count = 1; count <= Math.min(3, bytes.length); count++) {
-    const leadingOnes = Math.clz32(~(bytes[bytes.length - count] << 24));
-    if (leadingOnes !== 1) return leadingOnes > count ? count : 0;
-  }
-  return 0;
+/**
+ * How many bytes at the end must wait for more before they can be decoded.
+ * @param {Uint8Array} bytes
+ * @param {string} encoding
+ */
+function unfinishedTail(bytes, encoding) {
+  const codec = codecOf(encoding);
+  if (codec === codecOf('utf8')) return unfinishedUtf8(bytes);
+  if (/^base64/i.test(encoding)) return bytes.length % 3;
+  if (codec !== codecOf('utf16le')) return 0;
+  const odd = bytes.length % 2;
+  const endsInHighSurrogate = (bytes[bytes.length - odd - 1] & 0xfc) === 0xd8;
+  return odd + (endsInHighSurrogate ? 2 : 0);
 }
 
 class Inbox {
@@ -42,7 +46,7 @@ class Inbox {
   }
 
   get full() {
-    return this.length >= HIGH_WATER_BYTES;
+    return this.length > 0 && this.length >= this.socket.readableHighWaterMark;
   }
 
   /** Queues a tick, unless the same one is queued already. @param {string} label @param {() => void} action */
@@ -59,7 +63,7 @@ class Inbox {
   decode(buffer) {
     if (!this.encoding) return buffer;
     const bytes = Buffer.concat([this.tail, buffer]);
-    const end = bytes.length - (/^utf-?8$/i.test(this.encoding) ? unfinishedTail(bytes) : 0);
+    const end = bytes.length - unfinishedTail(bytes, this.encoding);
     this.tail = bytes.subarray(end);
     return bytes.toString(this.encoding, 0, end);
   }
@@ -161,4 +165,4 @@ class Inbox {
   }
 }
 
-module.exports = { HIGH_WATER_BYTES, Inbox };
+module.exports = { Inbox };

@@ -5,7 +5,6 @@
 const { codedError } = require('../../shared/errors');
 const { queueTick } = require('../../shared/ticks');
 const { Buffer } = require('../buffer');
-const { HIGH_WATER_BYTES } = require('./inbox');
 
 /** @typedef {(error: Error | null) => void} Callback */
 /** @typedef {{bytes: Uint8Array, callback?: Callback}} Write */
@@ -47,7 +46,7 @@ class Outbox {
     this.waiting.push(write);
     this.length += write.bytes.length;
     this.flush();
-    const hasRoom = this.length < HIGH_WATER_BYTES;
+    const hasRoom = this.length === 0 || this.length < this.socket.writableHighWaterMark;
     this.needsDrain ||= !hasRoom;
     return hasRoom;
   }

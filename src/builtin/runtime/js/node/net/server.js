@@ -1,10 +1,12 @@
 // net.Server
 'use strict';
 
-const { checkType, codedError } = require('../../shared/errors');
+const { defineMissing, refuseOptions } = require('../../core/unsupported');
+const { checkSignal, checkType, codedError, invalidValue } = require('../../shared/errors');
 const { queueTick } = require('../../shared/ticks');
 const {
   addressError,
+  checkPath,
   describeError,
   EventEmitter,
   native,
@@ -15,13 +17,51 @@ const {
   toPort,
 } = require('./common');
 const { Handle } = require('./handle');
-const { ACCEPTED, Socket } = require('./socket');
+const { ACCEPTED, HIGH_WATER_BYTES, Socket } = require('./socket');
 
 /** @typedef {import('./types').Listener} Listener */
 
 const DEFAULT_BACKLOG = 511;
 /** How listening on every IPv6 address fails on a machine that has none. */
 const NO_IPV6 = ['EAFNOSUPPORT', 'EADDRNOTAVAIL', 'EINVAL'];
+
+/** What 'drop' tells of a connection; nothing on a Unix path. @param {number} stream */
+function describeEnds(stream) {
+  const [local, remote] = [false, true].map((isRemote) => native.endpoint(stream, isRemote));
+  return (
+    local && {
+      __proto__: null,
+      ...{ localAddress: local.address, localPort: local.port, localFamily: local.family },
+      ...{ remoteAddress: remote?.address, remotePort: remote?.port, remoteFamily: remote?.family },
+    }
+  );
+}
+
+/**
+ * Where listen() is to listen. A port counts before a path, even one that is left undefined.
+ * @param {Record<string, any>} options
+ * @returns {{port?: number, path?: string}}
+ */
+function placeOf(options) {
+  refuseOptions(options, 'server.listen');
+  const { path } = options;
+  const port = 'port' in options ? (options.port ?? 0) : undefined;
+  if (typeof port === 'number' || typeof port === 'string') {
+    refuseOptions(options, 'server.listen on a port');
+    return { port: toPort(port, 'options.port') };
+  }
+  if (typeof path === 'string' && !(Number(path) >= 0)) {
+    refuseOptions(options, 'server.listen on a path');
+    checkPath(path);
+    return { path };
+  }
+  const isEmpty = !('port' in options || 'path' in options);
+  throw invalidValue(
+    'options',
+    options,
+    isEmpty ? 'must have the property "port" or "path"' : undefined,
+  );
+}
 
 class Server extends EventEmitter {
   /** @type {number | undefined} */
@@ -39,6 +79,15 @@ class Server extends EventEmitter {
     super();
     if (typeof options === 'function') [options, listener] = [undefined, options];
     checkType(options ?? {}, 'options', 'object');
+    refuseOptions(options, 'net.Server');
+    const { highWaterMark = HIGH_WATER_BYTES, keepAliveInitialDelay = 0 } = options ?? {};
+    checkType(keepAliveInitialDelay, 'options.keepAliveInitialDelay', 'number');
+    checkType(highWaterMark, 'options.highWaterMark', 'number');
+    this.highWaterMark = highWaterMark < 0 ? HIGH_WATER_BYTES : highWaterMark;
+    this.noDelay = Boolean(options?.noDelay);
+    this.keepAlive = Boolean(options?.keepAlive);
+    /** In seconds, as Node keeps it. */
+    this.keepAliveInitialDelay = Math.max(0, Math.trunc(keepAliveInitialDelay / 1000));
     this.allowHalfOpen = Boolean(options?.allowHalfOpen);
     this.pauseOnConnect = Boolean(options?.pauseOnConnect);
     if (typeof listener === 'function') this.on('connection', listener);
@@ -54,24 +103,33 @@ class Server extends EventEmitter {
       const message = 'Listen method has been called more than once without closing.';
       throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', message);
     }
-    const { options, callback } = parseArguments(args);
-    const { path, host } = options;
-    const backlog = options.backlog || DEFAULT_BACKLOG;
-    const port = path ? undefined : toPort(options.port ?? 0, 'options.port');
+    const { options, callback, backlog: given } = parseArguments(args);
+    const { host } = options;
+    const { path, port } = placeOf(options);
+    const backlog = options.backlog || given || DEFAULT_BACKLOG;
     const epoch = ++this.#epoch;
     if (callback) this.once('listening', callback);
-    if (options.signal)
-      require('../../shared/event-target').listenForAbort(options.signal, () => this.close());
+    if (options.signal !== undefined) this.#closeOn(options.signal);
     if (path || !host) {
       this.#bind(path ?? '::', port, backlog, !path);
       return this;
     }
-    resolveHost(String(host), 'server.listen', (error, address) => {
+    checkType(host, 'hostname', 'string');
+    resolveHost(host, 'server.listen', (error, address) => {
       if (epoch !== this.#epoch) return;
       if (error) this.emit('error', error);
       else this.#bind(address, port, backlog, false);
     });
     return this;
+  }
+
+  /** @param {any} signal */
+  #closeOn(signal) {
+    checkSignal(signal);
+    const close = () => this.close();
+    if (signal.aborted) return queueTick('server.listen', close);
+    require('../../shared/event-target').listenForAbort(signal, close);
+    this.once('close', () => signal.removeEventListener('abort', close));
   }
 
   /**
@@ -108,15 +166,20 @@ class Server extends EventEmitter {
     if (status < 0) {
       this.emit('error', streamError(status, 'accept'));
     } else if (this.#connections >= (this.maxConnections ?? Infinity)) {
+      const ends = describeEnds(stream);
       native.close(stream);
-      this.emit('drop');
+      this.emit('drop', ...(ends ? [ends] : []));
     } else {
       const closed = () => {
         this.#connections--;
         this.#closeIfIdle();
       };
-      const { allowHalfOpen, pauseOnConnect } = this;
-      const socket = new Socket({ allowHalfOpen, pauseOnConnect, [ACCEPTED]: { stream, closed } });
+      const { allowHalfOpen, highWaterMark, keepAlive, noDelay } = this;
+      const socket = new Socket({
+        ...{ allowHalfOpen, highWaterMark, keepAlive, noDelay },
+        keepAliveInitialDelay: this.keepAliveInitialDelay * 1000,
+        [ACCEPTED]: { stream, closed, paused: this.pauseOnConnect },
+      });
       this.#connections++;
       this.emit('connection', Object.assign(socket, { server: this }));
     }
@@ -139,6 +202,12 @@ class Server extends EventEmitter {
   #closeIfIdle() {
     if (!this.listening && this.#connections === 0)
       queueTick('server.close', () => this.emit('close'));
+  }
+
+  /** @param {Error} error @param {string} event @param {Socket} socket */
+  [Symbol.for('nodejs.rejection')](error, event, socket) {
+    if (event === 'connection') socket.destroy(error);
+    else this.emit('error', error);
   }
 
   address() {
@@ -164,5 +233,6 @@ class Server extends EventEmitter {
 }
 
 showFrames(Server, 'server', ['close', 'listen']);
+defineMissing(Server.prototype, 'server');
 
 module.exports = { Server };

@@ -1,14 +1,25 @@
 // net.Socket: joins an Inbox and an Outbox to one of the loop's streams.
 'use strict';
 
-const { defineUnsupported } = require('../../core/unsupported');
-const { checkType, codedError, invalidArgType } = require('../../shared/errors');
+const { defineMissing, refuseOptions } = require('../../core/unsupported');
+const {
+  abortError,
+  checkSignal,
+  checkType,
+  codedError,
+  invalidArgType,
+  invalidValue,
+  outOfRange,
+  toInteger,
+} = require('../../shared/errors');
 const { queueTick } = require('../../shared/ticks');
 const { Buffer } = require('../buffer');
 const {
   addressError,
+  checkPath,
   describeError,
   EventEmitter,
+  ipVersion,
   native,
   parseArguments,
   resolveHost,
@@ -23,8 +34,32 @@ const { chunksOf, pipe } = require('./readers');
 
 /** @typedef {import('./types').Listener} Listener */
 
-/** The option with which a server hands over a connection: `{stream, closed}`. */
+/** The option with which a server hands over a connection: `{stream, closed, paused}`. */
 const ACCEPTED = Symbol('accepted');
+/** Node's default for what a socket holds, in either direction, before it pushes back. */
+const HIGH_WATER_BYTES = 64 * 1024;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** @param {Record<string, any>} options @param {string} own the option for one direction */
+function toHighWaterMark(options, own) {
+  const name = (options.highWaterMark ?? null) === null ? own : 'highWaterMark';
+  const mark = options[name] ?? HIGH_WATER_BYTES;
+  if (!Number.isInteger(mark) || mark < 0) throw invalidValue(`options.${name}`, mark);
+  return mark;
+}
+
+/** @param {Record<string, any>} options of connect(), with a port */
+function checkRoute(options) {
+  const { host, port, autoSelectFamily, autoSelectFamilyAttemptTimeout } = options;
+  checkType(host || '', 'options.host', 'string');
+  if (typeof port !== 'number' && typeof port !== 'string') {
+    throw invalidArgType('options.port', 'one of type number or string', port);
+  }
+  checkType(autoSelectFamily ?? true, 'options.autoSelectFamily', 'boolean');
+  toInteger(autoSelectFamilyAttemptTimeout ?? 1, 'options.autoSelectFamilyAttemptTimeout', 1);
+  refuseOptions(options, 'socket.connect to a port');
+  if (!ipVersion(host || '')) refuseOptions(options, 'socket.connect to a name');
+}
 
 /** @param {unknown} chunk @param {any} encoding @returns {Uint8Array} */
 function toBytes(chunk, encoding) {
@@ -46,9 +81,17 @@ class Socket extends EventEmitter {
   destroyed = false;
   bytesRead = 0;
   bytesWritten = 0;
+  /** @type {Error | null} */
+  errored = null;
+  /** @type {object | null} */
+  server = null;
 
   #handle = new Handle();
   #reading = false;
+  #readMark;
+  #writeMark;
+  /** Stops listening to the `signal` option. @type {(() => void) | undefined} */
+  #forgetSignal;
   /** @type {import('./types').Endpoint | undefined} */
   #peer;
   /** @type {any} */
@@ -67,14 +110,37 @@ class Socket extends EventEmitter {
     finished: () => this.#inbox.endEmitted && this.destroy(),
   });
 
-  /** @param {any} [options] */
-  constructor(options) {
-    super();
-    this.allowHalfOpen = Boolean(options?.allowHalfOpen);
-    if (!options?.[ACCEPTED]) return;
+  /** @param {any} [given] */
+  constructor(given) {
+    const options = typeof given === 'number' ? { fd: given } : { ...given };
+    super(options);
+    refuseOptions(options, 'net.Socket');
+    const { encoding, keepAlive, keepAliveInitialDelay = 0, noDelay, signal } = options;
+    checkType(keepAliveInitialDelay, 'options.keepAliveInitialDelay', 'number');
+    this.#readMark = toHighWaterMark(options, 'readableHighWaterMark');
+    this.#writeMark = toHighWaterMark(options, 'writableHighWaterMark');
+    this.allowHalfOpen = Boolean(options.allowHalfOpen);
+    if (encoding) this.setEncoding(encoding);
+    this.#handle.setNoDelay(Boolean(noDelay));
+    this.#handle.setKeepAlive(keepAlive, keepAliveInitialDelay);
+    if (signal) this.#destroyOn(signal);
+    if (!options[ACCEPTED]) return;
     ({ stream: this.#handle.stream, closed: this.#closed } = options[ACCEPTED]);
-    if (options.pauseOnConnect) this.#inbox.flowing = false;
+    this.#handle.applySettings();
+    if (options[ACCEPTED].paused) this.#inbox.flowing = false;
     else this.#startReading();
+  }
+
+  /** @param {any} signal */
+  #destroyOn(signal) {
+    checkSignal(signal, 'signal');
+    const abort = () => this.destroy(abortError(signal.reason));
+    if (signal.aborted) {
+      abort();
+      return;
+    }
+    require('../../shared/event-target').listenForAbort(signal, abort);
+    this.#forgetSignal = () => signal.removeEventListener('abort', abort);
   }
 
   /** @param {any[]} args */
@@ -85,14 +151,19 @@ class Socket extends EventEmitter {
       const message = 'The "options" or "port" or "path" argument must be specified';
       throw codedError(TypeError, 'ERR_MISSING_ARGS', message);
     }
-    if (path) checkType(path, 'options.path', 'string');
+    if (path) {
+      checkType(path, 'options.path', 'string');
+      checkPath(path);
+    } else {
+      checkRoute(options);
+    }
     const port = path ? undefined : toPort(options.port, 'Port');
     if (callback) this.once('connect', callback);
     if (this.destroyed) this.#revive();
     this.connecting = true;
     this.#handle.open(Boolean(path));
     if (path) this.#connectTo(path, undefined);
-    else this.#connectToHost(String(host || 'localhost'), port);
+    else this.#connectToHost(host || 'localhost', port);
     return this;
   }
 
@@ -100,6 +171,7 @@ class Socket extends EventEmitter {
   #revive() {
     this.destroyed = this.#reading = false;
     this.#peer = undefined;
+    this.errored = null;
     const { flowing, encoding } = this.#inbox;
     this.#inbox = Object.assign(new Inbox(this, this.#inbox.owner), { flowing, encoding });
     this.#outbox = new Outbox(this, this.#outbox.owner);
@@ -109,7 +181,7 @@ class Socket extends EventEmitter {
   #connectToHost(host, port) {
     resolveHost(host, 'net.connect', (error, address) => {
       if (address !== host && this.connecting) {
-        this.emit('lookup', error, address, native.ipVersion(address), host);
+        this.emit('lookup', error, address || undefined, ipVersion(address) || undefined, host);
       }
       if (error) this.destroy(error);
       else this.#connectTo(address, port);
@@ -119,18 +191,26 @@ class Socket extends EventEmitter {
   /** @param {string} address @param {number | undefined} port */
   #connectTo(address, port) {
     if (this.#handle.stream === undefined) return;
+    const attempt = [address, port, port === undefined ? undefined : ipVersion(address)];
+    this.emit('connectionAttempt', ...attempt);
+    if (this.#handle.stream === undefined) return;
     /** @param {number} status */
     const done = (status) => {
       if (this.destroyed) return;
-      if (status < 0) return this.destroy(addressError(status, 'connect', address, port));
       this.connecting = false;
+      if (status < 0) {
+        const error = addressError(status, 'connect', address, port);
+        this.emit('connectionAttemptFailed', ...attempt, error);
+        return this.destroy(error);
+      }
+      this.#handle.applySettings();
       this.#idleTimer?.refresh();
       this.emit('connect');
       this.emit('ready');
       if (this.#inbox.flowing !== false || this.listenerCount('readable') > 0) this.#startReading();
     };
     const status = native.connect(this.#handle.stream, done, address, port);
-    if (status < 0) done(status);
+    if (status < 0) this.destroy(addressError(status, 'connect', address, port));
   }
 
   // Reading.
@@ -290,7 +370,10 @@ class Socket extends EventEmitter {
     if (this.destroyed) return this;
     this.destroyed = true;
     this.connecting = false;
-    this.setTimeout(0);
+    this.errored = error ?? null;
+    this.#idleTimer?.close();
+    this.#idleTimer = undefined;
+    this.#forgetSignal?.();
     this.#outbox.abandon(error);
     if (error) queueTick('socket.error', () => this.emit('error', error));
     const wasOpen = this.#handle.close(() => this.emit('close', Boolean(error)));
@@ -309,27 +392,29 @@ class Socket extends EventEmitter {
 
   /** @param {number} ms of silence before 'timeout'; 0 for never @param {Listener} [callback] */
   setTimeout(ms, callback) {
+    if (this.destroyed) return this;
     checkType(ms, 'msecs', 'number');
+    if (!(ms >= 0 && ms < Infinity)) throw outOfRange('msecs', 'a non-negative finite number', ms);
+    if (callback !== undefined) checkType(callback, 'callback', 'function');
+    this.timeout = ms;
     this.#idleTimer?.close();
     this.#idleTimer = undefined;
-    if (ms > 0 && !this.destroyed) {
+    if (ms > 0) {
       this.#idleTimer = require('../timers/callbacks')
-        .setTimeout(() => this.emit('timeout'), ms)
+        .setTimeout(() => this.emit('timeout'), Math.min(ms, MAX_TIMEOUT_MS))
         .unref();
-      if (callback) this.once('timeout', callback);
     }
+    if (callback) this[ms > 0 ? 'once' : 'off']('timeout', callback);
     return this;
   }
 
   setNoDelay(enable = true) {
-    if (this.#handle.stream !== undefined) native.setNoDelay(this.#handle.stream, enable);
+    this.#handle.setNoDelay(Boolean(enable));
     return this;
   }
 
   setKeepAlive(enable = false, delayMs = 0) {
-    const seconds = Math.max(1, delayMs / 1000);
-    if (this.#handle.stream !== undefined)
-      native.setKeepAlive(this.#handle.stream, enable, seconds);
+    this.#handle.setKeepAlive(enable, delayMs);
     return this;
   }
 
@@ -378,6 +463,15 @@ class Socket extends EventEmitter {
   get readable() {
     return !this.destroyed && !this.#inbox.endEmitted;
   }
+  get readableEncoding() {
+    return this.#inbox.encoding;
+  }
+  get readableHighWaterMark() {
+    return this.#readMark;
+  }
+  get readableObjectMode() {
+    return false;
+  }
   get readableEnded() {
     return this.#inbox.endEmitted;
   }
@@ -389,6 +483,18 @@ class Socket extends EventEmitter {
   }
   get writable() {
     return !this.destroyed && !this.#outbox.ending;
+  }
+  get bufferSize() {
+    return this.#handle.stream === undefined ? undefined : this.writableLength;
+  }
+  get writableCorked() {
+    return this.#outbox.corks;
+  }
+  get writableHighWaterMark() {
+    return this.#writeMark;
+  }
+  get writableObjectMode() {
+    return false;
   }
   get writableEnded() {
     return this.#outbox.ending;
@@ -420,12 +526,6 @@ showFrames(Socket, 'socket', [
   'setTimeout',
   'write',
 ]);
-defineUnsupported(Socket.prototype, 'socket', [
-  'push',
-  'resetAndDestroy',
-  'toArray',
-  'unpipe',
-  'unshift',
-]);
+defineMissing(Socket.prototype, 'socket');
 
-module.exports = { ACCEPTED, Socket };
+module.exports = { ACCEPTED, HIGH_WATER_BYTES, Socket };

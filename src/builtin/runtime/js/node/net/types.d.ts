@@ -5,6 +5,7 @@ type Listener = (...args: any[]) => void;
 
 /** As much of EventEmitter as servers and sockets use. */
 export class Emitter {
+  constructor(options?: { captureRejections?: boolean });
   on(event: string | symbol, listener: Listener): this;
   once(event: string | symbol, listener: Listener): this;
   off(event: string | symbol, listener: Listener): this;

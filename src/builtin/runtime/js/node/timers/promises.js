@@ -2,7 +2,7 @@
 'use strict';
 
 const { api } = require('../../core/native');
-const { abortError, checkType, codedError, invalidArgType } = require('../../shared/errors');
+const { abortError, checkSignal, checkType, codedError } = require('../../shared/errors');
 const timers = require('./callbacks');
 
 /**
@@ -23,9 +23,7 @@ function check(delay, options) {
   if (delay !== undefined) checkType(delay, 'delay', 'number');
   checkType(options, 'options', 'object');
   const { signal, ref = true } = options;
-  if (signal !== undefined && (typeof signal !== 'object' || !signal || !('aborted' in signal))) {
-    throw invalidArgType('options.signal', 'an instance of AbortSignal', signal);
-  }
+  checkSignal(signal);
   checkType(ref, 'options.ref', 'boolean');
   if (signal?.aborted) throw abortError(signal.reason);
 }

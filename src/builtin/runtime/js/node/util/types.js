@@ -1,3 +1,5 @@
 'use strict';
 
 module.exports = require('../../shared/types');
+
+require('../../core/unsupported').defineMissing(module.exports, 'util.types');

@@ -19,7 +19,7 @@ const defaultOptions = {
   breakLength: 80,
   compact: /** @type {number | boolean} */ (3),
   sorted: /** @type {boolean | ((a: string, b: string) => number)} */ (false),
-  getters: false,
+  getters: /** @type {boolean | 'get' | 'set'} */ (false),
   numericSeparator: false,
 };
 
@@ -127,7 +127,9 @@ class Printer {
     if (!get && !set) return this.nested(value);
     if (get && lazyGetters.has(get)) return this.nested(object[key]);
     const kind = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
-    if (!get || !this.options.getters) return this.options.stylize(`[${kind}]`, 'special');
+    const { getters } = this.options;
+    const isWanted = getters === true || getters === (set ? 'set' : 'get');
+    if (!get || !isWanted) return this.options.stylize(`[${kind}]`, 'special');
     try {
       const result = get.call(object);
       const text = this.nested(result);

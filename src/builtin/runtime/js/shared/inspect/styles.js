@@ -11,11 +11,15 @@ const colors = {
   dim: [2, 22],
   italic: [3, 23],
   underline: [4, 24],
+  blink: [5, 25],
   inverse: [7, 27],
   hidden: [8, 28],
   strikethrough: [9, 29],
+  doubleunderline: [21, 24],
+  framed: [51, 54],
+  overlined: [53, 55],
   gray: [90, 39],
-  grey: [90, 39],
+  bgGray: [100, 49],
 };
 ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'].forEach((hue, i) => {
   colors[hue.toLowerCase()] = [30 + i, 39];
@@ -23,6 +27,18 @@ const colors = {
   colors[`bg${hue}`] = [40 + i, 49];
   colors[`bg${hue}Bright`] = [100 + i, 49];
 });
+const ALIASES = {
+  bgGray: ['bgGrey'],
+  dim: ['faint'],
+  doubleunderline: ['doubleUnderline'],
+  gray: ['grey'],
+  hidden: ['conceal'],
+  inverse: ['swapColors', 'swapcolors'],
+  strikethrough: ['crossedOut', 'crossedout', 'strikeThrough'],
+};
+for (const [name, others] of Object.entries(ALIASES)) {
+  for (const other of others) colors[other] = colors[name];
+}
 
 /**
  * The colour of each kind of value.

@@ -2,9 +2,12 @@
 'use strict';
 
 const host = require('../../core/host');
-const { api } = require('../../core/native');
+const { api, lazy } = require('../../core/native');
 const sources = require('../../core/source');
 const { folderOf, formatOf, readJson, resolveRequire } = require('./resolve');
+
+// Every script loads this file, so it does without the tables of core/missing.js.
+const missing = () => require('../../core/unsupported');
 
 class Module {
   /** @param {string} id @param {string} filename */
@@ -24,6 +27,9 @@ class Module {
     return requireFrom(this.filename, this)(specifier);
   }
 }
+Object.assign(Module.prototype, { isPreloading: false, parent: null });
+lazy(Module.prototype, 'load', () => missing().missingFunction('module.load'));
+lazy(Module.prototype, 'paths', () => missing().missingObject('module.paths'));
 
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
@@ -86,10 +92,16 @@ function requireFrom(path, module) {
     isBuiltin(specifier)
       ? require('./builtins').load(specifier)
       : load(resolveRequire(specifier, path), module);
-  /** @param {string} specifier */
-  const resolve = (specifier) =>
-    isBuiltin(specifier) ? specifier : resolveRequire(specifier, path);
-  return Object.assign(api('require', requireOne), { resolve, main: mainModule, cache });
+  /** @param {string} specifier @param {object} [options] */
+  function resolve(specifier, options) {
+    if (isBuiltin(specifier)) return specifier;
+    if (!specifier.startsWith('/')) missing().refuseOptions(options, 'require.resolve');
+    return resolveRequire(specifier, path);
+  }
+  const made = Object.assign(api('require', requireOne), { resolve, main: mainModule, cache });
+  lazy(made, 'extensions', () => missing().missingObject('require.extensions'));
+  lazy(resolve, 'paths', () => missing().missingFunction('require.resolve.paths'));
+  return made;
 }
 
 /** @param {import('../../core/source').Source} source @param {Function} body */

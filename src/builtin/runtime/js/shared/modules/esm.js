@@ -32,8 +32,8 @@ const records = new Map();
 /** How far below the last import() each module was first met. @type {Map<string, number>} */
 let levels = new Map();
 /**
- * What each facade's `import.meta.load` does, by the name it was compiled with.
- * @type {Map<string, () => unknown>}
+ * What each facade has in `import.meta`, by the name it was compiled with.
+ * @type {Map<string, object>}
  */
 const facades = new Map();
 
@@ -42,17 +42,18 @@ const facades = new Map();
  * @param {string} key
  * @param {string[]} names what it exports besides the default
  * @param {() => unknown} load
+ * @param {(loaded: any, name: string) => unknown} [pick]
  */
-function facade(key, names, load) {
+function facade(key, names, load, pick = (loaded, name) => loaded?.[name]) {
   const name = `loopscope:${key}`;
   const lines = ['const loaded = import.meta.load();', 'export default loaded;'];
   for (const [index, exported] of [...new Set(names)].entries()) {
     if (exported === 'default') continue;
     const quoted = JSON.stringify(exported);
-    const value = exported === WHOLE_EXPORTS ? 'loaded' : `loaded?.[${quoted}]`;
+    const value = exported === WHOLE_EXPORTS ? 'loaded' : `import.meta.pick(loaded, ${quoted})`;
     lines.push(`const _${index} = ${value}; export { _${index} as ${quoted} };`);
   }
-  facades.set(name, load);
+  facades.set(name, { load, pick });
   return /** @type {ModuleRecord} */ (files.native.compile('module', name, lines.join('\n'), 0));
 }
 
@@ -84,9 +85,9 @@ function builtinRecord(specifier) {
   const exports = builtins.load(specifier);
   // What the built-in loop lacks is there as a hidden stand-in, which must link too.
   const names = Object.getOwnPropertyNames(exports).filter(
-    (name) => !['arguments', 'caller', 'prototype', 'stdin'].includes(name),
+    (name) => !['arguments', 'caller', 'prototype'].includes(name),
   );
-  return facade(specifier, names, () => exports);
+  return facade(specifier, names, () => exports, require('../../core/unsupported').importMember);
 }
 
 /** @param {string} path */
@@ -144,7 +145,7 @@ exports.resolve = function (specifier, importer) {
 /** @param {object} meta @param {string} name */
 exports.fillMeta = function (meta, name) {
   if (facades.has(name)) {
-    Object.assign(meta, { load: facades.get(name) });
+    Object.assign(meta, facades.get(name));
     return;
   }
   const path = pathOf(name);
