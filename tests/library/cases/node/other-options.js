@@ -36,3 +36,9 @@ for (const options of [{ start: 'm', duration: 2 }, { end: 9, duration: 2, detai
   console.log(performance.measure('span', options).toJSON());
 }
 console.log(module.parent, require('fs').R_OK, process.release.name, process.stdout.destroyed);
+
+// What packages use if they find it.
+const buffer = Buffer.alloc(4);
+console.log(buffer.utf8Write('é', 1), buffer.hexSlice(0, 3), buffer.inspect(), buffer.offset);
+console.log(console.createTask('a').run(() => 1), process.mainModule === module);
+console.log(new Event('a').srcElement, new Event('a').returnValue);

@@ -23,9 +23,8 @@ const MEMBERS = {
   buffer: 'Blob File isAscii isUtf8 resolveObjectURL SlowBuffer transcode',
   Buffer: 'copyBytesFrom',
   buf: `${withEndings('readInt readUInt readUint writeInt writeUInt writeUint', ['BE', 'LE'])}
-    ${withEndings('ascii base64 base64url hex latin1 ucs2 utf8', ['Slice', 'Write'])}
-    inspect offset= parent= swap16 swap32 swap64`,
-  event: 'initEvent returnValue= srcElement=',
+    swap16 swap32 swap64`,
+  event: 'initEvent',
   events: `EventEmitterAsyncResource init kMaxEventTargetListeners=
     kMaxEventTargetListenersWarned=`,
   'events.on()': '@asyncDispose',
@@ -53,7 +52,7 @@ const MEMBERS = {
   process: `_getActiveHandles _getActiveRequests _rawDebug _tickCallback abort
     allowedNodeEnvironmentFlags. availableMemory binding config. constrainedMemory debugPort= dlopen
     execve features. finalization. getActiveResourcesInfo getegid geteuid getgid getgroups getuid
-    initgroups kill loadEnvFile mainModule= moduleLoadList. openStdin report. resourceUsage setegid
+    initgroups kill loadEnvFile moduleLoadList. openStdin report. resourceUsage setegid
     seteuid setgid setgroups setSourceMapsEnabled setuid stdin= threadCpuUsage umask`,
   server: '@asyncDispose',
   socket: STREAM,

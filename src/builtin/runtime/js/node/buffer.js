@@ -162,6 +162,14 @@ class Buffer extends Uint8Array {
     return codecOf(encoding).decode(bytesOf(this).subarray(Math.max(start, 0), Math.max(end, 0)));
   }
 
+  get offset() {
+    return this.byteOffset;
+  }
+
+  get parent() {
+    return this.buffer;
+  }
+
   toJSON() {
     return { type: 'Buffer', data: [...this] };
   }
@@ -251,6 +259,21 @@ class Buffer extends Uint8Array {
   }
 }
 require('./buffer-numbers').defineNumberMethods(Buffer.prototype);
+
+// Undocumented, but packages use these wherever they find them, and so a stand-in will not do.
+/** @type {Record<string, (this: any, ...args: any[]) => unknown>} */
+const extras = { inspect: Reflect.get(Buffer.prototype, Symbol.for('nodejs.util.inspect.custom')) };
+for (const encoding of ['ascii', 'base64', 'base64url', 'hex', 'latin1', 'ucs2', 'utf8']) {
+  extras[`${encoding}Slice`] = function (start, end) {
+    return Buffer.prototype.toString.call(this, encoding, start, end);
+  };
+  extras[`${encoding}Write`] = function (text, offset, length) {
+    return Buffer.prototype.write.call(this, text, offset, length, encoding);
+  };
+}
+for (const [name, value] of Object.entries(extras)) {
+  Object.defineProperty(Buffer.prototype, name, { value, writable: true, configurable: true });
+}
 defineMissing(Buffer, 'Buffer');
 defineMissing(Buffer.prototype, 'buf');
 

@@ -148,6 +148,7 @@ const process = Object.assign(new EventEmitter(), {
 });
 
 lazy(process, 'argv', readArguments, true);
+lazy(process, 'mainModule', () => require('../shared/modules/commonjs').main());
 lazy(process, 'env', readEnvironment, true);
 lazy(process, 'stdout', () => require('./stdio').openStream(1, 'process.stdout'), true);
 lazy(process, 'stderr', () => require('./stdio').openStream(2, 'process.stderr'), true);

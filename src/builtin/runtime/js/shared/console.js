@@ -76,6 +76,9 @@ function group(...args) {
 
 function doNothing() {}
 
+/** A task only labels stack traces for a debugger, and there is none. */
+const createTask = () => ({ run: (/** @type {() => unknown} */ work) => work() });
+
 /** @type {Record<string, Function>} */
 const methods = {
   log: printerTo(STDOUT),
@@ -142,8 +145,13 @@ const methods = {
 
 for (const name of Object.keys(methods)) methods[name] = api(`console.${name}`, methods[name]);
 Object.defineProperty(methods, Symbol.toStringTag, { value: 'console', configurable: true });
+Object.defineProperty(methods, 'createTask', {
+  value: createTask,
+  writable: true,
+  configurable: true,
+});
 // Nearly every script loads this file, so it does without the tables of core/missing.js.
-for (const name of ['Console', 'context', 'createTask']) {
+for (const name of ['Console', 'context']) {
   lazy(methods, name, () => require('../core/unsupported').missingFunction(`console.${name}`));
 }
 

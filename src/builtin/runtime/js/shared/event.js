@@ -1,7 +1,7 @@
 // Event and CustomEvent, for both models.
 'use strict';
 
-const { now } = require('../core/native');
+const { browser, now } = require('../core/native');
 const { defineMissing } = require('../core/unsupported');
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
@@ -67,6 +67,15 @@ class Event {
   }
   get target() {
     return this.#progress.target;
+  }
+  get srcElement() {
+    return this.target;
+  }
+  get returnValue() {
+    return !this.defaultPrevented;
+  }
+  set returnValue(value) {
+    if (browser && !value) this.preventDefault();
   }
   get currentTarget() {
     return this.#progress.currentTarget;

@@ -113,4 +113,4 @@ function prepareMain({ path }, body) {
   };
 }
 
-module.exports = { load, prepareMain, requireFrom };
+module.exports = { load, main: () => mainModule, prepareMain, requireFrom };
