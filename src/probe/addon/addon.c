@@ -299,6 +299,16 @@ static napi_value assign_part(const Call *call) {
     return NULL;
 }
 
+static napi_value note_write(const Call *call) {
+    sharing_note_write(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value add_scope(const Call *call) {
+    sharing_add_scope(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
 static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
@@ -327,6 +337,8 @@ static const Export EXPORTS[] = {
     {"endPart", end_part, false},
     {"enterPart", enter_part, false},
     {"assignPart", assign_part, false},
+    {"noteWrite", note_write, false},
+    {"addScope", add_scope, false},
 };
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {

@@ -12,6 +12,8 @@ TracePart parts_begin(Probe *probe, TraceEvent *begin) {
     begin->type = TRACE_PART;
     begin->stage = STAGE_BEGIN;
     begin->part = ++probe->part_count;
+    if (begin->part_kind == PART_REQUEST)
+        sharing_begin_request(probe, begin->part);
     probe_emit(probe, begin);
     return begin->part;
 }
@@ -22,6 +24,7 @@ void parts_end(Probe *probe, TraceEvent *end) {
     probe_observe(probe);
     end->type = TRACE_PART;
     end->stage = STAGE_END;
+    sharing_end_request(probe, end->part);
     probe_emit(probe, end);
 }
 
@@ -39,6 +42,9 @@ TracePart parts_enter(Probe *probe, TracePart part) {
 
 void parts_assign(Probe *probe, uint64_t async_id, TracePart part) {
     Task *task = map_get(&probe->resources, async_id);
-    if (task && part <= probe->part_count)
+    if (task && part <= probe->part_count) {
         task->part = part;
+        task->assigned = true;
+        task->awaits_answer = task->multiplexed = false;
+    }
 }

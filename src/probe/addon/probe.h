@@ -12,6 +12,7 @@
 #include "addon/places.h"
 #include "addon/promises.h"
 #include "addon/runs.h"
+#include "addon/sharing.h"
 #include "addon/stack.h"
 #include "addon/timers.h"
 #include "addon/v8.h"
@@ -39,6 +40,7 @@ struct Probe {
     Promises promises;
     Timers timers;
     Phases phases;
+    Sharing sharing;
 };
 
 /* Writes the opening events and starts to watch. `env`, `loop`, `v8`, `writer` and `detail` are

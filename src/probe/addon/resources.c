@@ -92,7 +92,7 @@ static void init_io(Probe *probe, const Resource *resource) {
     Task *socket = find(probe, resource->earlier_id);
     if (socket && probe->detail != DETAIL_FULL) {
         task_set_async_id(probe, socket, resource->async_id);
-        socket->part = parts_current(probe);
+        parts_assign(probe, resource->async_id, parts_current(probe));
         return;
     }
     Sample sample;
@@ -117,6 +117,7 @@ static void init_timer(Probe *probe, const Resource *resource) {
     timer->ref = resource->ref;
     timer->delay_us = (int64_t)resource->delay_ms * 1000;
     timer->asked_us = (int64_t)(resource->asked_ms * 1000);
+    sharing_release(probe, timer);
     timers_restart(probe, timer);
     timers_wait(probe, timer);
 }
@@ -167,6 +168,7 @@ static Task *replace_with_closing(Probe *probe, Task *handle) {
     uint64_t async_id = handle->async_id;
     Task *closing = task_new(probe, KIND_CLOSE);
     closing->site = handle->site;
+    sharing_release(probe, handle);
     closing->part = handle->part;
     task_set_async_id(probe, handle, 0);
     task_set_async_id(probe, closing, async_id);
@@ -177,6 +179,8 @@ static Task *replace_with_closing(Probe *probe, Task *handle) {
 
 static void start_macrotask(Probe *probe, Task *task) {
     uint64_t async_id = task->async_id;
+    sharing_release(probe, task);
+    task->awaits_answer = false;
     if (task->life == TASK_SPAWNS) {
         const Task *source = task;
         task = task_new(probe, source->kind);
@@ -210,6 +214,7 @@ bool resources_before(Probe *probe, uint64_t async_id) {
     /* Native code that JavaScript called may call back at once. That is no turn of the loop. */
     if (run && (!run->open_ended || (task && run->task->kind == KIND_SCRIPT))) {
         run->reentries += run->async_id == async_id;
+        sharing_enter_scope(probe, async_id, task);
         return true;
     }
     if (!task)
@@ -220,6 +225,7 @@ bool resources_before(Probe *probe, uint64_t async_id) {
 }
 
 void resources_after(Probe *probe, uint64_t async_id) {
+    sharing_leave_scope(probe, async_id);
     Run *run = runs_top(probe);
     if (!run || run->async_id != async_id)
         return;
@@ -232,6 +238,7 @@ void resources_after(Probe *probe, uint64_t async_id) {
 }
 
 void resources_destroy(Probe *probe, uint64_t async_id) {
+    sharing_remove_scope(probe, async_id);
     Task *task = find(probe, async_id);
     if (!task || jobs_is_job(task) || task->running)
         return;
@@ -258,6 +265,8 @@ void resources_refresh(Probe *probe, uint64_t async_id) {
     if (!timer || !is_timer(timer) || (timer->running && timer->life == TASK_REPEATS))
         return;
     probe_observe(probe);
+    if (parts_current(probe))
+        timer->part = parts_current(probe);
     timers_restart(probe, timer);
     timers_wait(probe, timer);
 }

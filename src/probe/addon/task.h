@@ -48,6 +48,11 @@ struct Task {
     bool ref;
     int64_t due_us, delay_us, asked_us;
 
+    /* Sockets and their like. */
+    bool assigned;      /* the preload has said whose it is, and no write has since */
+    bool awaits_answer; /* it has been written to since it last called back */
+    bool multiplexed;   /* two parts have waited on it at once */
+
     /* Promise jobs. */
     TraceTask subscriber, settler;
     bool subscribed, settled, returned;

@@ -58,6 +58,8 @@
  * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart
  * @property {(part: number) => number} enterPart returns the part that the code was in
  * @property {(id: number, part: number) => void} assignPart
+ * @property {(id: number) => void} noteWrite
+ * @property {(id: number) => void} addScope
  */
 
 const library = { exports: /** @type {Addon} */ ({}) };

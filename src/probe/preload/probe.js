@@ -17,6 +17,7 @@ function start(door, mainFile, settings) {
   const { watchOutput } = require('./output.js');
   const { watchChildren } = require('./children.js');
   const { watchProcess } = require('./process.js');
+  const { watchRequests } = require('./requests.js');
 
   const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
   watchResources();
@@ -24,6 +25,7 @@ function start(door, mainFile, settings) {
   watchOutput(withoutTracing);
   watchChildren();
   watchProcess(mainFile, findInStack);
+  watchRequests();
   const { version } = process;
   addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
   sendFile(mainFile);

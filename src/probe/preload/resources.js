@@ -9,7 +9,7 @@ const { isPromise } = require('node:util').types;
 const { promiseHooks } = require('node:v8');
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
-const { apply, watch, wrap } = require('./wrap.js');
+const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
 const [TICK, MICROTASK, IMMEDIATE, REQUEST, HANDLE, SERVER, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
@@ -34,8 +34,6 @@ const NATIVE_TYPES = [
 
 /** @type {Map<string, {type: number, kind: number}>} */
 const nativeTypes = new Map();
-/** @type {WeakSet<object>} prototypes whose methods are watched */
-const watched = new WeakSet();
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
 let timersAreWatched = false;
@@ -55,22 +53,6 @@ function withoutTracing(action) {
   } finally {
     calls.suspended = outer;
   }
-}
-
-/**
- * Calls `setUp` with the prototype that gives `object` its `method`, once for each prototype.
- * @param {object} object
- * @param {string} method
- * @param {(prototype: object) => void} setUp
- */
-function oncePerPrototype(object, method, setUp) {
-  let prototype = Object.getPrototypeOf(object);
-  while (prototype && !Object.hasOwn(prototype, method)) {
-    prototype = Object.getPrototypeOf(prototype);
-  }
-  if (!prototype || watched.has(prototype)) return;
-  watched.add(prototype);
-  setUp(prototype);
 }
 
 /** @type {WeakMap<object, number>} a message port has no getAsyncId() */
@@ -181,7 +163,11 @@ function initTimer(id, timer) {
   const given = asked && asked[0] === callback ? asked[1] : delay;
   const askedMs = typeof given === 'number' || typeof given === 'string' ? Number(given) : 0;
   const sane = askedMs > 0 ? Math.min(askedMs, Number.MAX_SAFE_INTEGER / 1000) : 0;
-  addon.initTimer(id, Boolean(repeat), callback, timer.hasRef?.() ?? false, delay, sane);
+  const ref = timer.hasRef?.() ?? false;
+  // The timer that expires the cached Date header is set by whichever response comes first.
+  const outer = !ref && callback?.name === 'resetCache' ? addon.enterPart(0) : 0;
+  addon.initTimer(id, Boolean(repeat), callback, ref, delay, sane);
+  if (outer) addon.enterPart(outer);
 }
 
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
@@ -196,7 +182,9 @@ function init(id, name, trigger, resource) {
     initTimer(id, resource);
   } else if (name === 'Microtask') {
     addon.init(id, MICROTASK, kinds.microtask, calls.asked?.[0]);
-  } else if (name !== 'PROMISE' && !calls.suspended && !(resource instanceof AsyncResource)) {
+  } else if (resource instanceof AsyncResource) {
+    addon.addScope(id);
+  } else if (name !== 'PROMISE' && !calls.suspended) {
     initNative(id, name, trigger, resource);
   }
 }

@@ -52,4 +52,23 @@ function binding(name) {
   return found;
 }
 
-module.exports = { apply, binding, watch, wrap };
+/** @type {WeakMap<object, Set<string>>} the methods that each prototype has been set up for */
+const prepared = new WeakMap();
+
+/**
+ * Calls `setUp` with the prototype that gives `object` its `method`, once for each prototype.
+ * @param {object} object
+ * @param {string} method
+ * @param {(prototype: object) => void} setUp
+ */
+function oncePerPrototype(object, method, setUp) {
+  let prototype = Object.getPrototypeOf(object);
+  while (prototype && !Object.hasOwn(prototype, method)) {
+    prototype = Object.getPrototypeOf(prototype);
+  }
+  if (!prototype || prepared.get(prototype)?.has(method)) return;
+  prepared.set(prototype, (prepared.get(prototype) ?? new Set()).add(method));
+  setUp(prototype);
+}
+
+module.exports = { apply, binding, oncePerPrototype, watch, wrap };
