@@ -1,6 +1,7 @@
 /* What JavaScript cannot find out or do by itself. */
 #include "engine/adapter.hpp"
 
+#include <js/ArrayBuffer.h>
 #include <js/Object.h>
 #include <js/Promise.h>
 #include <js/Proxy.h>
@@ -52,10 +53,17 @@ EngineValue class_of(const EngineCall *call) {
     return engine_string(engine, is_error ? "Error" : JS::GetClass(object)->name);
 }
 
+EngineValue detach(const EngineCall *call) {
+    JS::RootedObject buffer(call->engine->cx, call->engine->object_at(call->args[0]));
+    return !buffer || JS::DetachArrayBuffer(call->engine->cx, buffer) ? ENGINE_UNDEFINED
+                                                                      : ENGINE_THROWN;
+}
+
 const EngineFunction intrinsics[] = {
     {"promiseDetails", promise_details},
     {"proxyDetails", proxy_details},
     {"classOf", class_of},
+    {"detach", detach},
     {nullptr, nullptr},
 };
 

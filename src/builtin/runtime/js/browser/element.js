@@ -7,7 +7,7 @@ const { datasetOf, DOMTokenList, styleOf } = require('./attributes');
 const { HANDLED_TYPES } = require('./handlers');
 const { recordChange } = require('./mutations');
 const { Container, NODE_TYPES } = require('./node');
-const { owner } = require('./owner');
+const { forgetEntry, owner } = require('./owner');
 
 /**
  * Every element there has been, in the document or not.
@@ -20,6 +20,9 @@ function siblingElement(element, step) {
   const siblings = /** @type {Container | null} */ (element.parentNode)?.children ?? [];
   return siblings[siblings.indexOf(element) + step] ?? null;
 }
+
+/** How the events are sent that a script's call makes the browser fire. @type {import('./input').Send} */
+const sendTrusted = (target, event) => dispatch(target, event, { isTrusted: true });
 
 class Element extends Container {
   /** @type {Map<string, string>} */
@@ -82,6 +85,8 @@ class Element extends Container {
   }
   set checked(isChecked) {
     this.#entered.checked = Boolean(isChecked);
+    if (!isChecked || this.getAttribute('type') !== 'radio') return;
+    for (const rival of require('./input').rivalsOf(this)) rival.checked = false;
   }
   get innerText() {
     return this.textContent;
@@ -192,17 +197,34 @@ class Element extends Container {
     this.#isInClick = false;
   }
 
+  /** @param {import('../shared/event').Event} event @returns {boolean} */
+  dispatchEvent(event) {
+    if (event?.type !== 'click') return super.dispatchEvent(event);
+    /** @type {import('./input').Send} */
+    const send = (target, sent) =>
+      sent === event ? super.dispatchEvent(sent) : dispatch(target, sent, {});
+    require('./input').activate(this, send, event);
+    return !event.defaultPrevented;
+  }
+
   focus() {
-    require('./input').moveFocus(this, (target, event) =>
-      dispatch(target, event, { isTrusted: true }),
-    );
+    require('./input').moveFocus(this, sendTrusted);
   }
 
   blur() {
-    if (this.ownerDocument.activeElement !== this) return;
-    require('./input').moveFocus(null, (target, event) =>
-      dispatch(target, event, { isTrusted: true }),
-    );
+    if (this.ownerDocument.activeElement === this) require('./input').moveFocus(null, sendTrusted);
+  }
+
+  requestSubmit() {
+    require('./input').submit(this, sendTrusted);
+  }
+
+  reset() {
+    require('./input').reset(this, sendTrusted);
+  }
+
+  [forgetEntry]() {
+    this.#entered = {};
   }
 
   /** @returns {string} */
@@ -244,5 +266,6 @@ for (const box of ['client', 'offset', 'scroll']) {
 }
 defineHandlers(Element.prototype, HANDLED_TYPES);
 Element.prototype.click = api('element.click', Element.prototype.click);
+Element.prototype.dispatchEvent = api('dispatchEvent', Element.prototype.dispatchEvent);
 
 module.exports = { Element, everyElement };

@@ -1,6 +1,7 @@
 // Errors and rejections that nothing caught: the window hears of them, and the page goes on.
 'use strict';
 
+const { promiseDetails } = require('../core/native');
 const { callbacksOf, dispatch } = require('../shared/event-target');
 const { report } = require('../shared/uncaught');
 const { ErrorEvent, PromiseRejectionEvent } = require('./events');
@@ -50,9 +51,10 @@ function reportError(error) {
 function onUnhandledRejection(promise, reason, site) {
   const type = 'unhandledrejection';
   function notify() {
-    rejections.set(promise, { reason });
+    rejections.delete(promise);
     const event = new PromiseRejectionEvent(type, { promise, reason, cancelable: true });
     report(reason, 'rejection', !fire(globalThis, event), site);
+    if (!promiseDetails(promise)?.handled) rejections.set(promise, { reason });
   }
   rejections.set(promise, {
     reason,
@@ -61,12 +63,14 @@ function onUnhandledRejection(promise, reason, site) {
 }
 
 /**
- * A handler that comes before the 'unhandledrejection' task has run is still in time.
+ * A handler that comes before the 'unhandledrejection' task is over is still in time.
  * @param {Promise<unknown>} promise
  */
 function onRejectionHandled(promise) {
   const type = 'rejectionhandled';
-  const { reason, task } = rejections.get(promise) ?? {};
+  const rejection = rejections.get(promise);
+  if (!rejection) return;
+  const { reason, task } = rejection;
   const listener = nearestListener(globalThis, type);
   const notify = () => fire(globalThis, new PromiseRejectionEvent(type, { promise, reason }));
   if (task !== undefined) timers.cancel(task);

@@ -2,4 +2,4 @@
 
 /** The events for which elements, the document and the window all have an on… property. */
 exports.HANDLED_TYPES = `blur change click dblclick error focus input keydown keyup load mousedown
-  mouseup pointerdown pointerup resize scroll submit`.split(/\s+/);
+  mouseup pointerdown pointerup reset resize scroll submit`.split(/\s+/);

@@ -6,6 +6,7 @@ const { api, lazy, write } = require('../core/native');
 const { defineMissing } = require('../core/unsupported');
 const {
   callbacksOf,
+  currentEvent,
   defineHandlers,
   EventTarget,
   listenerAdded,
@@ -55,6 +56,14 @@ for (const id of native.clicks()) {
 }
 lazy(globalThis, 'HTMLElement', () => require('./document').Element);
 Object.defineProperties(globalThis, {
+  event: {
+    get: currentEvent,
+    // A script may use the name for a variable of its own.
+    set(value) {
+      Object.defineProperty(globalThis, 'event', { value, writable: true, enumerable: true });
+    },
+    configurable: true,
+  },
   [listenerAdded]: { value: loading.noteListener },
   [Symbol.toStringTag]: { value: 'Window', configurable: true },
 });

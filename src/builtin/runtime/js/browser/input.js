@@ -2,7 +2,9 @@
 'use strict';
 
 const { Event } = require('../shared/event');
-const { PointerEvent } = require('./events');
+const { MouseEvent, PointerEvent } = require('./events');
+const { forgetEntry } = require('./owner');
+const { parse, select } = require('./selectors');
 
 /** @typedef {import('./element').Element} Element */
 /**
@@ -12,13 +14,19 @@ const { PointerEvent } = require('./events');
 
 const CONTROLS = 'button, input, select, textarea';
 const FOCUSABLE = `${CONTROLS}, a[href], [tabindex]`;
+/** A click's default action is that of the nearest of these. */
+const INTERACTIVE = `${CONTROLS}, a[href], label`;
 
 /** @type {Element | null} */
 let focused = null;
 
 /** @param {Element} element */
 function isDisabled(element) {
-  return element.closest(CONTROLS)?.hasAttribute('disabled') ?? false;
+  const control = element.closest(CONTROLS);
+  if (!control) return false;
+  const fieldset = control.closest('fieldset[disabled]');
+  const legend = fieldset?.children.find(({ localName }) => localName === 'legend');
+  return control.hasAttribute('disabled') || (fieldset !== null && !legend?.contains(control));
 }
 
 function focusedElement() {
@@ -43,32 +51,108 @@ function moveFocus(element, send) {
   }
 }
 
-/** @param {Element} element @param {Send} send */
-function submitFrom(element, send) {
-  const button = element.closest('button, input[type=submit]');
-  const form = button?.closest('form');
-  if (!form?.isConnected || (button?.getAttribute('type') ?? 'submit') !== 'submit') return;
-  send(form, new Event('submit', { bubbles: true, cancelable: true }));
+/**
+ * The elements that fit `selector` in the tree that `element` is part of.
+ * @param {Element} element
+ * @param {string} selector
+ */
+function inTreeOf(element, selector) {
+  while (element.parentElement) element = element.parentElement;
+  return [...select(element, parse(selector))];
 }
 
 /**
- * Sends 'click'. A checkbox has changed by then, and changes back if that is prevented.
- * @param {Element} element
- * @param {Send} send
+ * The other radio buttons of a radio button's group.
+ * @param {Element} radio
  */
-function activate(element, send) {
-  if (isDisabled(element)) return;
-  const isCheckbox = element.matches('input[type=checkbox]');
-  if (isCheckbox) element.checked = !element.checked;
-  const proceeds = send(element, new PointerEvent('click', { bubbles: true, cancelable: true }));
+function rivalsOf(radio) {
+  const name = radio.getAttribute('name');
+  if (!name) return [];
+  const form = radio.closest('form');
+  return inTreeOf(radio, 'input[type=radio]').filter(
+    (each) => each !== radio && each.getAttribute('name') === name && each.closest('form') === form,
+  );
+}
 
-  if (!isCheckbox) {
-    if (proceeds) submitFrom(element, send);
-  } else if (!proceeds) {
-    element.checked = !element.checked;
-  } else if (element.isConnected) {
-    for (const type of ['input', 'change']) send(element, new Event(type, { bubbles: true }));
+/** @param {Element} form @param {Send} send */
+function submit(form, send) {
+  if (form.isConnected) send(form, new Event('submit', { bubbles: true, cancelable: true }));
+}
+
+/** @param {Element} form @param {Send} send */
+function reset(form, send) {
+  if (!send(form, new Event('reset', { bubbles: true, cancelable: true }))) return;
+  for (const control of select(form, parse(CONTROLS))) control[forgetEntry]();
+}
+
+/** @param {Element} button @param {Send} send */
+function press(button, send) {
+  const form = button.closest('form');
+  const type = button.getAttribute('type') ?? (button.localName === 'button' ? 'submit' : 'text');
+  if (form && type === 'submit') submit(form, send);
+  if (form && type === 'reset') reset(form, send);
+}
+
+/** @param {Element} label @param {Send} send */
+function passToControl(label, send) {
+  const id = label.getAttribute('for');
+  const [control] =
+    id === null
+      ? select(label, parse(CONTROLS))
+      : inTreeOf(label, CONTROLS).filter((each) => each.getAttribute('id') === id);
+  if (!control) return;
+  moveFocus(control, send);
+  activate(control, send);
+}
+
+/**
+ * A checkbox or a radio button has changed by the time of its click, and changes back if that is
+ * prevented.
+ * @param {Element} input
+ * @param {Send} send
+ * @param {Event} click
+ */
+function toggle(input, send, click) {
+  const isRadio = input.getAttribute('type') === 'radio';
+  const wasChecked = input.checked;
+  const rival = isRadio && rivalsOf(input).find(({ checked }) => checked);
+  input.checked = isRadio || !wasChecked;
+  if (!send(input, click)) {
+    input.checked = wasChecked;
+    if (rival) rival.checked = true;
+  } else if (input.isConnected && input.checked !== wasChecked) {
+    for (const type of ['input', 'change']) send(input, new Event(type, { bubbles: true }));
   }
 }
 
-module.exports = { activate, FOCUSABLE, focusedElement, isDisabled, moveFocus };
+/**
+ * Sends a click, and does what follows from it. One that is no MouseEvent is only sent.
+ * @param {Element} element
+ * @param {Send} send
+ * @param {Event} click
+ */
+function activate(
+  element,
+  send,
+  click = new PointerEvent('click', { bubbles: true, cancelable: true }),
+) {
+  if (!(click instanceof MouseEvent)) return void send(element, click);
+  if (isDisabled(element)) return;
+  if (element.matches('input[type=checkbox], input[type=radio]'))
+    return toggle(element, send, click);
+  const actor = element.closest(INTERACTIVE);
+  if (!send(element, click) || !actor || (actor !== element && !click.bubbles)) return;
+  if (actor.localName === 'label') passToControl(actor, send);
+  else if (actor.matches('button, input')) press(actor, send);
+}
+
+module.exports = {
+  activate,
+  FOCUSABLE,
+  focusedElement,
+  isDisabled,
+  moveFocus,
+  reset,
+  rivalsOf,
+  submit,
+};

@@ -2,24 +2,23 @@
 'use strict';
 
 const { api } = require('../core/native');
-const { structuredClone } = require('../shared/clone');
+const { cloneAndTransfer, prepareTransfer, refusal } = require('../shared/clone');
 const { defineHandlers, EventTarget } = require('../shared/event-target');
 const { MessageEvent } = require('./events');
-const { fire, native, nearestListener } = require('./tasks');
+const { fire, native, nearestListener, timers } = require('./tasks');
 
-/** @typedef {unknown[] | { transfer?: unknown[] }} Transfer */
+/** @typedef {object[] | { transfer?: object[] }} Transfer */
 
 /**
- * There is only one window, so a port that is transferred is simply handed over.
- * @param {unknown} data
+ * @param {unknown} value
  * @param {Transfer} [transfer]
+ * @param {MessagePort} [sender]
  */
-function messageOf(data, transfer) {
-  const items = (Array.isArray(transfer) ? transfer : transfer?.transfer) ?? [];
-  return {
-    data: structuredClone(data),
-    ports: items.filter((item) => item instanceof MessagePort),
-  };
+function messageOf(value, transfer, sender) {
+  const items = [...((Array.isArray(transfer) ? transfer : transfer?.transfer) ?? [])];
+  if (sender && items.includes(sender)) throw refusal(sender, 'sent through itself');
+  const { data, moved } = cloneAndTransfer(value, items);
+  return { data, ports: moved.filter((item) => item instanceof MessagePort) };
 }
 
 /** @type {(a: MessagePort, b: MessagePort) => void} */
@@ -32,11 +31,13 @@ class MessagePort extends EventTarget {
   /** @type {MessagePort | undefined} */
   #peer;
   /**
-   * What arrived before start(); null once that has been called.
-   * @type {object[] | null}
+   * What has arrived and not been delivered, each with its task once the port has been started.
+   * @type {Map<object, number | undefined>}
    */
-  #held = [];
+  #inbox = new Map();
+  #isStarted = false;
   #isClosed = false;
+  #isTransferred = false;
 
   static {
     entangle = (a, b) => {
@@ -47,27 +48,42 @@ class MessagePort extends EventTarget {
 
   /** @param {object} message */
   #receive(message) {
-    const deliver = () => this.#isClosed || fire(this, new MessageEvent('message', message));
-    if (this.#held) this.#held.push(message);
-    else
-      native.postToPort(
-        'port.postMessage',
-        deliver,
-        nearestListener(this, 'message'),
-        this.#number,
-      );
+    const deliver = () => {
+      this.#inbox.delete(message);
+      if (!this.#isClosed) fire(this, new MessageEvent('message', message));
+    };
+    const listener = nearestListener(this, 'message');
+    const post = () => native.postToPort('port.postMessage', deliver, listener, this.#number);
+    this.#inbox.set(message, this.#isStarted ? post() : undefined);
+  }
+
+  /** A new port takes this one's place in the channel, with its messages but not its listeners. */
+  [prepareTransfer]() {
+    if (this.#isTransferred) return undefined;
+    const copy = new MessagePort();
+    const handOver = () => {
+      for (const [message, task] of this.#inbox) {
+        if (task !== undefined) timers.cancel(task);
+        copy.#receive(message);
+      }
+      this.#inbox.clear();
+      if (this.#peer) entangle(copy, this.#peer);
+      copy.#isClosed = this.#isClosed;
+      this.#isClosed = this.#isTransferred = true;
+    };
+    return { copy, handOver };
   }
 
   /** @param {unknown} data @param {Transfer} [transfer] */
   postMessage(data, transfer) {
-    const message = messageOf(data, transfer);
+    const message = messageOf(data, transfer, this);
     if (this.#peer && !this.#isClosed) this.#peer.#receive(message);
   }
 
   start() {
-    const held = this.#held ?? [];
-    this.#held = null;
-    for (const message of held) this.#receive(message);
+    if (this.#isStarted) return;
+    this.#isStarted = true;
+    for (const message of this.#inbox.keys()) this.#receive(message);
   }
 
   close() {
@@ -90,7 +106,7 @@ class MessageChannel {
 /**
  * The page has no origin, so a message for a particular one reaches nobody.
  * @param {unknown} data
- * @param {string | { targetOrigin?: string, transfer?: unknown[] }} [target]
+ * @param {string | { targetOrigin?: string, transfer?: object[] }} [target]
  * @param {Transfer} [transfer]
  */
 function postMessage(data, target = {}, transfer = undefined) {

@@ -26,6 +26,8 @@ const { native } = require('./tasks');
  * @property {number} serial observers are told in the order they were made
  * @property {Function} callback
  * @property {Map<Node, Record<string, any>>} targets with the options for each
+ * @property {Map<Node, Set<Node>>} leavers nodes that have left an observed subtree, with the targets
+ *   that they were below. They stay observed until the observer's next turn.
  * @property {MutationRecord[]} records
  */
 
@@ -34,8 +36,12 @@ const { native } = require('./tasks');
  * @type {Set<Watcher>}
  */
 const watchers = new Set();
+/**
+ * Those that have a turn in the queued microtask, whether or not they have records by then.
+ * @type {Set<Watcher>}
+ */
+const due = new Set();
 let observersMade = 0;
-let isQueued = false;
 
 class MutationRecord {
   /** @param {Change} change */
@@ -50,9 +56,10 @@ class MutationRecord {
 }
 
 function notifyObservers() {
-  isQueued = false;
-  const due = [...watchers].filter(({ records }) => records.length > 0);
-  for (const { observer, callback, records } of due.sort((a, b) => a.serial - b.serial)) {
+  const round = [...due].sort((a, b) => a.serial - b.serial);
+  due.clear();
+  for (const { observer, callback, leavers, records } of round) {
+    leavers.clear();
     try {
       if (records.length > 0) callback.call(observer, records.splice(0), observer);
     } catch (error) {
@@ -61,15 +68,35 @@ function notifyObservers() {
   }
 }
 
+/** @param {Watcher} watcher */
+function makeDue(watcher) {
+  if (due.size === 0) native.queueMutations('MutationObserver', notifyObservers, watcher.callback);
+  due.add(watcher);
+}
+
+/**
+ * The watcher's targets that `start` is, is below, or has only just left.
+ * @param {Watcher} watcher
+ * @param {Node} start
+ */
+function targetsOver({ targets, leavers }, start) {
+  const found = [];
+  for (let node = /** @type {Node | null} */ (start); node; node = node.parentNode) {
+    if (targets.has(node)) found.push(node);
+    if (leavers.size > 0) found.push(...(leavers.get(node) ?? []));
+  }
+  return found;
+}
+
 /**
  * The options under which `watcher` asked for this change.
  * @param {Watcher} watcher
  * @param {Change} change
  */
-function interestsOf({ targets }, { type, target, attributeName }) {
+function interestsOf(watcher, { type, target, attributeName }) {
   const interests = [];
-  for (let node = /** @type {Node | null} */ (target); node; node = node.parentNode) {
-    const options = targets.get(node);
+  for (const node of targetsOver(watcher, target)) {
+    const options = watcher.targets.get(node);
     if (!options?.[type] || (node !== target && !options.subtree)) continue;
     const isFilteredOut =
       attributeName && options.attributeFilter?.includes(attributeName) === false;
@@ -89,8 +116,18 @@ function recordChange(change) {
     watcher.records.push(
       new MutationRecord({ ...change, oldValue: (keepsOld ? change.oldValue : null) ?? null }),
     );
-    if (!isQueued) native.queueMutations('MutationObserver', notifyObservers, watcher.callback);
-    isQueued = true;
+    makeDue(watcher);
+  }
+}
+
+/** @param {Node} parent @param {Node[]} nodes the children that it has just lost */
+function noteRemoval(parent, nodes) {
+  for (const watcher of nodes.length > 0 ? watchers : []) {
+    const above = targetsOver(watcher, parent).filter((node) => watcher.targets.get(node)?.subtree);
+    if (above.length === 0) continue;
+    for (const node of nodes)
+      watcher.leavers.set(node, new Set([...(watcher.leavers.get(node) ?? []), ...above]));
+    makeDue(watcher);
   }
 }
 
@@ -120,6 +157,7 @@ class MutationObserver {
       serial: observersMade++,
       callback,
       targets: new Map(),
+      leavers: new Map(),
       records: [],
     };
   }
@@ -135,6 +173,7 @@ class MutationObserver {
       throw new TypeError("One of 'attributes', 'characterData' and 'childList' must be true");
     }
     this.#watcher.targets.set(target, options);
+    for (const above of this.#watcher.leavers.values()) above.delete(target);
     watchers.add(this.#watcher);
   }
 
@@ -144,10 +183,11 @@ class MutationObserver {
 
   disconnect() {
     this.#watcher.targets.clear();
+    this.#watcher.leavers.clear();
     this.#watcher.records.length = 0;
     watchers.delete(this.#watcher);
   }
 }
 MutationObserver.prototype.observe = api('observer.observe', MutationObserver.prototype.observe);
 
-module.exports = { MutationObserver, MutationRecord, recordChange, unobserved };
+module.exports = { MutationObserver, MutationRecord, noteRemoval, recordChange, unobserved };

@@ -2,7 +2,7 @@
 'use strict';
 
 const { EventTarget, parentTarget } = require('../shared/event-target');
-const { recordChange } = require('./mutations');
+const { noteRemoval, recordChange } = require('./mutations');
 const { owner } = require('./owner');
 
 const NODE_TYPES = {
@@ -55,6 +55,7 @@ class Node extends EventTarget {
         previousSibling,
         nextSibling,
       });
+      noteRemoval(parent, removedNodes);
     };
   }
 

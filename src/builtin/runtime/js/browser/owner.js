@@ -12,3 +12,6 @@
  */
 
 exports.owner = /** @type {Owner} */ ({});
+
+/** The key of an element's method that forgets what has been entered into it. */
+exports.forgetEntry = Symbol('forgetEntry');

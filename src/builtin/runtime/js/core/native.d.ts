@@ -45,6 +45,8 @@ export function proxyDetails(
 
 /** The engine's class of an object, whatever its prototype says: 'Map', 'Error', 'Proxy'… */
 export function classOf(value: object): string;
+/** Takes a buffer's bytes from it for good. */
+export function detach(buffer: ArrayBuffer): void;
 
 /** From and to UTF-8. What is malformed becomes U+FFFD. */
 export function encodeUtf8(text: string): Uint8Array;

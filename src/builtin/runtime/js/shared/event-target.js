@@ -43,6 +43,11 @@ const HANDLER = Symbol('handler');
  */
 const registry = new WeakMap();
 let listenersAdded = 0;
+/** @type {Event | undefined} */
+let running;
+
+/** The event whose listener is running. */
+const currentEvent = () => running;
 
 /**
  * @param {object} target
@@ -139,6 +144,8 @@ function runListeners(target, event, capture, afterListener) {
     if (listener.once) remove(target, event.type, listener);
     progress.currentTarget = target;
     progress.isPassive = Boolean(listener.passive);
+    const outer = running;
+    running = event;
     try {
       const result = callListener(listener, target, event);
       if (!browser) result?.then?.(undefined, host.listenerFailed);
@@ -146,6 +153,7 @@ function runListeners(target, event, capture, afterListener) {
       host.listenerFailed(error);
     }
     afterListener?.();
+    running = outer;
   }
 }
 
@@ -289,6 +297,7 @@ function listenForAbort(signal, listener) {
 
 module.exports = {
   callbacksOf,
+  currentEvent,
   defineHandlers,
   dispatch,
   EventTarget,
