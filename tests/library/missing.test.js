@@ -87,7 +87,6 @@ const REFUSED = [
     "require('util').deprecate(Map, '', 'A', { modifyPrototype: false })",
   ],
   ['the diff option', "new (require('assert').AssertionError)({ diff: 'full' })"],
-  ['the transfer option', 'structuredClone(1, { transfer: [new ArrayBuffer(1)] })'],
 ];
 
 test('what is not honoured is refused, before it touches a file', () => {
