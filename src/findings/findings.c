@@ -13,6 +13,7 @@ const char *findings_kind_word(FindingKind kind) {
         [FINDING_REJECTION] = "rejection",
         [FINDING_AWAIT] = "await",
         [FINDING_ALIVE] = "alive",
+        [FINDING_OUTLIVED] = "outlived",
     };
     return words[kind];
 }
@@ -117,6 +118,7 @@ Findings findings_collect(const Timeline *timeline) {
     findings_seek_rejections(&inquiry);
     findings_seek_awaits(&inquiry);
     findings_seek_alive(&inquiry);
+    findings_seek_outlived(&inquiry);
     phrase_done(&inquiry.words);
     order_free(inquiry.order);
     if (inquiry.findings.count > 0) {

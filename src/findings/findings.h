@@ -10,6 +10,7 @@ typedef enum {
     FINDING_REJECTION,  /* a rejection that nobody handled */
     FINDING_AWAIT,      /* an await that never resumed */
     FINDING_ALIVE,      /* what kept the loop alive when the run was stopped */
+    FINDING_OUTLIVED,   /* a callback ran after the test that scheduled it */
     FINDING_KIND_COUNT,
 } FindingKind;
 
@@ -39,5 +40,5 @@ enum {
  * finished counts as stopped where the timeline ends. Release the result with findings_done(). */
 Findings findings_collect(const Timeline *timeline);
 void findings_done(Findings *findings);
-/* "starvation", "blocking", "race", "rejection", "await" or "alive". */
+/* The word for it in text and JSON: "blocking". */
 const char *findings_kind_word(FindingKind kind);

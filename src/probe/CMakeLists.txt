@@ -32,11 +32,12 @@ target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(probe PRIVATE . $<TARGET_PROPERTY:door,INCLUDE_DIRECTORIES>)
 target_include_directories(probe SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR} ${UV_INCLUDE_DIRS})
 
-file(GLOB scripts CONFIGURE_DEPENDS preload/*.js preload/package.json)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/preload
+     preload/*.js preload/package.json)
 foreach(script IN LISTS scripts)
-  get_filename_component(name ${script} NAME)
-  configure_file(${script} ${PRODUCERS_FOLDER}/${name} COPYONLY)
+  get_filename_component(folder ${script} DIRECTORY)
+  configure_file(preload/${script} ${PRODUCERS_FOLDER}/${script} COPYONLY)
+  install(FILES preload/${script} DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope/${folder})
 endforeach()
 
 install(TARGETS probe LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)
-install(FILES ${scripts} DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)

@@ -140,6 +140,7 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_word(object, "stream", trace_stream_word(event.stream));
     if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
         put(object, "text", jsontext_string(event.text, event.text_len));
+    put_flag(object, "own", event.own);
     put_flag(object, "caught", event.caught);
     put_flag(object, "inferred", event.inferred);
     put_flag(object, "internal", event.internal);

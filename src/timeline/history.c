@@ -115,6 +115,7 @@ static void add_task(History *history, const TraceEvent *event, uint32_t index) 
         .first_run = TIMELINE_NEVER,
         .last_run = TIMELINE_NEVER,
         .internal = event->internal,
+        .own = event->own,
         .born_internal = event->internal,
         .inferred = event->inferred,
     };

@@ -40,8 +40,9 @@ TimelinePart *parts_get(const Parts *parts, TracePart part) {
 const char *parts_check(const Parts *parts, const TraceEvent *event) {
     uint32_t count = parts_count(parts);
     if (event->type != TRACE_PART || event->stage != STAGE_BEGIN) {
-        bool ends = event->type == TRACE_PART && event->stage == STAGE_END;
-        return event->part > count || (ends && !event->part) ? "is about an unknown part" : NULL;
+        bool needs_one = event->type == TRACE_PART && event->stage != STAGE_ENTER;
+        return event->part > count || (needs_one && !event->part) ? "is about an unknown part"
+                                                                  : NULL;
     }
     if (event->part != count + 1 || event->outer > count || !event->part_kind)
         return "begins a part out of turn";
@@ -96,6 +97,13 @@ static void end(Parts *parts, const TraceEvent *event, uint32_t position, const 
     part->message = (TimelineText){text, event->text_len};
 }
 
+/* A test that is tried again lasts until the end of its last attempt. */
+static void reopen(TimelinePart *part) {
+    part->ended_at = TIMELINE_NEVER;
+    part->verdict = VERDICT_NONE;
+    part->message = (TimelineText){0};
+}
+
 void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const char *text) {
     TraceType type = event->type;
     if (type != TRACE_START && type != TRACE_END && type != TRACE_PART && type != TRACE_FINISH)
@@ -113,6 +121,8 @@ void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const
         begin(parts, event, position, text);
     } else if (type == TRACE_PART && event->stage == STAGE_END) {
         end(parts, event, position, text);
+    } else if (type == TRACE_PART && event->stage == STAGE_AGAIN) {
+        reopen(parts_get(parts, event->part));
     } else if (type == TRACE_PART && parts->open_count) {
         parts->open[parts->open_count - 1] = event->part;
     }

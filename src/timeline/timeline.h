@@ -34,6 +34,7 @@ typedef struct {
     uint32_t last_run;
     TraceQueue last_queue;
     bool internal;
+    bool own;           /* see TraceEvent */
     bool born_internal; /* what `internal` was until `named_at` */
     bool inferred;
 } TimelineTask;

@@ -24,7 +24,8 @@
     X(promise, UINT32_MAX) X(result, UINT32_MAX) X(subscription, UINT32_MAX) \
     X(by, AGENT_COUNT - 1) X(outcome, OUTCOME_COUNT - 1) X(late, 1) X(caller, UINT32_MAX) \
     X(caller_site.file, UINT32_MAX) X(caller_site.line, UINT32_MAX) \
-    X(caller_site.column, UINT32_MAX)
+    X(caller_site.column, UINT32_MAX) \
+    X(own, 1)
 // clang-format on
 
 enum {

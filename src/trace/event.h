@@ -46,7 +46,8 @@
     X(REACT, "react")         /* subscription, task: the job that was queued for it */ \
     X(UNHANDLED, "unhandled") /* promise: the next error is its rejection */ \
     X(UNWATCHED, "unwatched") /* no fields: too many promises, so some go unreported */ \
-    X(EXIT, "exit")           /* site: process.exit() was called */
+    X(EXIT, "exit")           /* site: process.exit() was called */ \
+    X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced) or runner (api hides its tests) */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -75,9 +76,10 @@
     X(RETURN, "return") X(THROW, "throw") X(AWAIT, "await") X(YIELD, "yield") \
     X(REJECTION, "rejection") X(SYNTAX, "syntax") X(UNSUPPORTED, "unsupported") \
     X(SLEEP, "sleep") X(COMPUTE, "compute") X(OUTPUT, "output") X(STARTUP, "startup") X(IO, "io") \
-    X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed")
+    X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed") \
+    X(FAKE, "fake") X(RUNNER, "runner")
 
-#define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end")
+#define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end") X(AGAIN, "again")
 #define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")
 #define TRACE_VERDICTS(X) X(PASSED, "passed") X(FAILED, "failed") X(SKIPPED, "skipped")
 
@@ -202,6 +204,7 @@ typedef struct {
     /* On a task's first event, the part that its cause was in; on a start, the part that this run
      * begins in. A run goes on in another once a part event enters that. */
     TracePart part;
+    bool own;        /* a task in a part calls a function of the user's, and not only Node's */
     TracePart outer; /* the test that a subtest is in */
     TraceStage stage;
     TracePartKind part_kind;

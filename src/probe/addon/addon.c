@@ -265,13 +265,35 @@ static napi_value end_hook(const Call *call) {
     return NULL;
 }
 
+static const Place *find_user_place(Probe *probe) {
+    Sample sample;
+    stack_sample(probe, STACK_REACH_IO, &sample);
+    return sample.user;
+}
+
+static napi_value here(const Call *call) {
+    const Place *place = find_user_place(call->probe);
+    napi_value value = NULL;
+    if (place)
+        napi_create_external(call->env, (void *)place, NULL, NULL, &value);
+    return value;
+}
+
+/* A function, or what here() returned. */
+static const Place *place_arg(const Call *call, int index) {
+    void *place = NULL;
+    if (napi_get_value_external(call->env, call->args[index], &place) == napi_ok)
+        return place;
+    return places_of_function(call->probe, call->args[index]);
+}
+
 static napi_value begin_part(const Call *call) {
     Buf name = text_arg(call, 1);
     TraceEvent event = {.part_kind = (TracePartKind)id_arg(call, 0),
                         .text = name.data,
                         .text_len = name.len,
                         .outer = (TracePart)id_arg(call, 2)};
-    const Place *place = places_of_function(call->probe, call->args[3]);
+    const Place *place = place_arg(call, 3);
     if (places_is_user(place))
         event.site = place->site;
     TracePart part = parts_begin(call->probe, &event);
@@ -287,6 +309,27 @@ static napi_value end_part(const Call *call) {
                                          .text = message.data,
                                          .text_len = message.len});
     buf_done(&message);
+    return NULL;
+}
+
+static napi_value reopen_part(const Call *call) {
+    parts_reopen(call->probe, (TracePart)id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value current_part(const Call *call) {
+    return js_number(call->env, parts_current(call->probe));
+}
+
+static napi_value unseen(const Call *call) {
+    Probe *probe = call->probe;
+    probe_observe(probe);
+    const Place *place = find_user_place(probe);
+    probe_emit(probe, &(TraceEvent){.type = TRACE_UNSEEN,
+                                    .reason = (TraceReason)id_arg(call, 0),
+                                    .part = (TracePart)id_arg(call, 1),
+                                    .api = probe_intern(probe, call->args[2]),
+                                    .site = place ? place->site : (TraceSite){0}});
     return NULL;
 }
 
@@ -335,6 +378,10 @@ static const Export EXPORTS[] = {
     {"endHook", end_hook, false},
     {"beginPart", begin_part, false},
     {"endPart", end_part, false},
+    {"here", here, false},
+    {"reopenPart", reopen_part, false},
+    {"currentPart", current_part, false},
+    {"unseen", unseen, false},
     {"enterPart", enter_part, false},
     {"assignPart", assign_part, false},
     {"noteWrite", note_write, false},

@@ -28,6 +28,13 @@ void parts_end(Probe *probe, TraceEvent *end) {
     probe_emit(probe, end);
 }
 
+void parts_reopen(Probe *probe, TracePart part) {
+    if (!part || part > probe->part_count)
+        return;
+    probe_observe(probe);
+    probe_emit(probe, &(TraceEvent){.type = TRACE_PART, .stage = STAGE_AGAIN, .part = part});
+}
+
 TracePart parts_enter(Probe *probe, TracePart part) {
     /* First, so that the jobs which are queued already stay in the part that made them. */
     probe_observe(probe);

@@ -11,6 +11,8 @@ TracePart parts_current(Probe *probe);
 TracePart parts_begin(Probe *probe, TraceEvent *begin);
 /* `end` has the part and its result. */
 void parts_end(Probe *probe, TraceEvent *end);
+/* A test that has ended is tried again. */
+void parts_reopen(Probe *probe, TracePart part);
 /* The rest of this run is in `part`, which may be 0. Returns the one that it was in. */
 TracePart parts_enter(Probe *probe, TracePart part);
 /* The later callbacks of a resource that outlasts its parts, such as a socket, are in this one. */

@@ -66,6 +66,7 @@ static void describe(const Task *task, TraceEvent *event) {
     event->parent = task->parent;
     event->part = task->part;
     event->internal = task->internal;
+    event->own = task->part && task->named_for_good;
     event->inferred |= task->inferred || task->site_inferred;
     event->subscriber = task->subscriber;
     event->subscribed = task->subscribed;

@@ -54,7 +54,11 @@
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook
  * @property {() => void} endHook
- * @property {(kind: number, name: string, outer?: number, body?: unknown) => number} beginPart
+ * @property {(kind: number, name: string, outer?: number, place?: unknown) => number} beginPart `place` is a function, or from here()
+ * @property {() => unknown} here the innermost place of the user's on the stack
+ * @property {(part: number) => void} reopenPart
+ * @property {() => number} currentPart
+ * @property {(reason: number, part: number, api: string) => void} unseen
  * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart
  * @property {(part: number) => number} enterPart returns the part that the code was in
  * @property {(id: number, part: number) => void} assignPart

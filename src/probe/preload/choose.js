@@ -5,13 +5,16 @@
 const fs = require('node:fs');
 const Module = require('node:module');
 const { basename, isAbsolute } = require('node:path');
-const vm = require('node:vm');
+const { whenVmLoads } = require('./contexts.js');
 const { displayName, isPackage, toPath } = require('./files.js');
 const { apply, wrap } = require('./wrap.js');
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
-/** A tool's first process reads these, and may then leave the real work to another. */
-const SETTINGS = /^\.|\.config\.\w+$/;
+/**
+ * A tool's first process reads these, and may then leave the real work to another. Vite runs a
+ * stamped copy of its settings.
+ */
+const SETTINGS = /^\.|\.config\.\w+$|\.timestamp-[\w-]+\.mjs$/;
 const EVAL_OPTION = /^(-e|-p|-pe|--eval|--print)(=|$)/;
 /** With these, node only starts other processes on its script. */
 const SUPERVISOR_OPTION = /^--(test|watch|watch-path|run)(=|$)/;
@@ -46,7 +49,7 @@ function entryFile() {
 
 /**
  * Calls `notice` with each file that is about to be compiled: as CommonJS, as an ES module, or in a
- * vm context, as jest does it.
+ * vm context, as jest and vitest do it.
  * @param {(name: unknown) => void} notice
  * @returns {(() => void)[]} the functions that end the watch
  */
@@ -56,24 +59,12 @@ function watchLoads(notice) {
     notice(pick(args));
     return apply(original, self, args);
   };
-  const { Script } = vm;
-  vm.Script = new Proxy(Script, {
-    construct(target, args, newTarget) {
-      notice(args[1]?.filename);
-      return Reflect.construct(target, args, newTarget);
-    },
-  });
+  whenVmLoads(({ name }) => notice(name));
   const undo = [
-    () => void (vm.Script = Script),
     wrap(
       Module.prototype,
       '_compile',
       noticing((args) => args[1]),
-    ),
-    wrap(
-      vm,
-      'compileFunction',
-      noticing((args) => args[2]?.filename),
     ),
   ];
 

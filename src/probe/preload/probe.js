@@ -18,6 +18,7 @@ function start(door, mainFile, settings) {
   const { watchChildren } = require('./children.js');
   const { watchProcess } = require('./process.js');
   const { watchRequests } = require('./requests.js');
+  const { watchRunners } = require('./runners/runners.js');
 
   const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
   watchResources();
@@ -30,6 +31,7 @@ function start(door, mainFile, settings) {
   addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
   sendFile(mainFile);
   watchPromises(Promise);
+  watchRunners();
 }
 
 module.exports = { start };

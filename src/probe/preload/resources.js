@@ -9,6 +9,7 @@ const { isPromise } = require('node:util').types;
 const { promiseHooks } = require('node:v8');
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
+const { noticeNodeTest } = require('./runners/node-test.js');
 const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
@@ -182,6 +183,8 @@ function init(id, name, trigger, resource) {
     initTimer(id, resource);
   } else if (name === 'Microtask') {
     addon.init(id, MICROTASK, kinds.microtask, calls.asked?.[0]);
+  } else if (name === 'Test') {
+    noticeNodeTest(resource);
   } else if (resource instanceof AsyncResource) {
     addon.addScope(id);
   } else if (name !== 'PROMISE' && !calls.suspended) {
