@@ -20,10 +20,10 @@ int main(int argc, char **argv) {
     }
     Buf error = {0};
     Job job;
-    int job_fd = -1;
+    DoorPass pass;
     int code = EXIT_UNUSABLE;
-    TraceWriter *writer = door_enter(argv[1], "", &job_fd, &error);
-    if (writer && job_read(&job, job_fd) == 0) {
+    TraceWriter *writer = door_enter(argv[1], 0, "", &pass, &error);
+    if (writer && job_read(&job, pass.job_fd) == 0) {
         code = runtime_main(&job.options, writer);
         job_done(&job);
     } else if (writer) {

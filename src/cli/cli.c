@@ -2,12 +2,15 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "outline/choose.h"
+#include "outline/coverage.h"
 #include "run/replay.h"
 #include "run/run.h"
 #include "storage/save.h"
 #include "words/label.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list args) {
@@ -38,6 +41,11 @@ void cli_remark(const char *format, ...) {
     va_end(args);
 }
 
+void cli_remark_lines(const char *lead_in, const char *lines) {
+    for (; *lines; lines += strcspn(lines, "\n") + 1)
+        cli_remark("%s%.*s", lead_in, (int)strcspn(lines, "\n"), lines);
+}
+
 int cli_check_writable(const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
@@ -66,7 +74,11 @@ static bool find_last_error(const Timeline *timeline, TraceReason reason, TraceE
     return false;
 }
 
-bool cli_is_unparsed(const Timeline *timeline) {
+bool cli_is_unparsed(const Family *family) {
+    for (MemberId id = MEMBER_ROOT; id < family_count(family); id++)
+        if (id != family_main_id(family) && family_member(family, id)->traced)
+            return false;
+    const Timeline *timeline = family_main(family);
     TraceEvent error;
     /* Node's module loader runs tasks of its own before it parses the script. */
     const TraceEvent *begin = timeline_begin(timeline);
@@ -78,12 +90,13 @@ bool cli_is_mishap(const TraceEvent *finish) {
     return finish->reason != REASON_STOPPED && (finish->limit || finish->reason || finish->signal);
 }
 
-int cli_judge(const Timeline *timeline) {
-    const TraceEvent *finish = timeline_finish(timeline);
+int cli_judge(const Family *family) {
+    const Timeline *timeline = family_main(family);
+    const TraceEvent *finish = family_finish(family);
     TraceEvent error;
     if (finish->reason == REASON_FAULT)
         return cli_fail("%.*s", (int)finish->text_len, finish->text);
-    if (cli_is_unparsed(timeline) && find_last_error(timeline, REASON_SYNTAX, &error))
+    if (cli_is_unparsed(family) && find_last_error(timeline, REASON_SYNTAX, &error))
         return cli_fail("%.*s", (int)error.text_len, error.text);
     if (find_last_error(timeline, REASON_UNSUPPORTED, &error))
         cli_remark("%.*s", (int)error.text_len, error.text);
@@ -99,32 +112,76 @@ int cli_judge(const Timeline *timeline) {
     return finish->limit ? CLI_LIMIT : CLI_DONE;
 }
 
-int cli_all_clear(const Timeline *timeline, int status) {
-    return timeline_is_cut(timeline) ? CLI_LIMIT : status;
+int cli_choose(CliRun *run, Family *family, const char *only) {
+    *run = (CliRun){.family = family,
+                    .outline = outline_new(family),
+                    .narrowed = only && strcmp(only, "all") != 0,
+                    .scope = {family_main_id(family), 0}};
+    Buf error = {0};
+    if (run->narrowed && outline_choose(run->outline, only, &run->scope, &error) < 0) {
+        cli_fail("%s", error.data);
+        buf_done(&error);
+        cli_unload(run);
+        return CLI_USAGE;
+    }
+    run->timeline = family_open(family, run->scope.member);
+    return CLI_DONE;
 }
 
-Timeline *cli_load(const RunOptions *options, int *status) {
-    Timeline *timeline = timeline_new();
+int cli_load(CliRun *run, const RunOptions *options, const char *only) {
+    Family *family = family_new();
     Buf error = {0};
-    bool ran = run_to_end(options, timeline, NULL, NULL, &error) == 0;
-    *status = ran ? cli_judge(timeline) : cli_fail("%s", buf_text(&error));
+    bool ran = run_to_end(options, family, NULL, NULL, &error) == 0;
+    int status = ran ? cli_judge(family) : cli_fail("%s", buf_text(&error));
     buf_done(&error);
-    if (*status != CLI_USAGE)
-        return timeline;
-    timeline_free(timeline);
-    return NULL;
+    if (status == CLI_USAGE)
+        family_free(family);
+    return status == CLI_USAGE || cli_choose(run, family, only) == CLI_USAGE ? CLI_USAGE : status;
+}
+
+void cli_unload(CliRun *run) {
+    outline_free(run->outline);
+    family_free(run->family);
+    *run = (CliRun){0};
+}
+
+const Scope *cli_only(const CliRun *run) {
+    return run->narrowed ? &run->scope : NULL;
+}
+
+int cli_all_clear(const CliRun *run, int status) {
+    return trace_finish_is_cut(family_finish(run->family)) ? CLI_LIMIT : status;
+}
+
+void cli_remark_on_gaps(const CliRun *run) {
+    Buf gaps = {0};
+    coverage_add_member_gaps(&gaps, run->outline, cli_only(run));
+    cli_remark_lines("not covered: ", buf_text(&gaps));
+    buf_done(&gaps);
+}
+
+void cli_remark_on_others(const CliRun *run) {
+    Buf others = {0};
+    if (!run->narrowed)
+        coverage_add_others(&others, run->outline, run->scope.member);
+    if (others.len)
+        cli_remark("%s", others.data);
+    buf_done(&others);
+    if (family_is_known(run->family))
+        cli_remark_on_gaps(run);
 }
 
 char *cli_read_notes(const char *path, Buf *error) {
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
+    const Timeline *timeline = family_main(family);
     Replay replay;
-    int status = replay_open(&replay, &(RunOptions){.path = path}, timeline, error);
+    int status = replay_open(&replay, &(RunOptions){.path = path}, family, error);
     /* The notes come before the first event. */
     while (status == 0 && timeline_count(timeline) == 0)
         replay_read(&replay, 1);
     TimelineText notes = timeline_notes(timeline);
     char *copy = status == 0 ? mem_dup(notes.text, notes.len) : NULL;
     replay_done(&replay);
-    timeline_free(timeline);
+    family_free(family);
     return copy;
 }

@@ -1,8 +1,8 @@
 /* What the commands share: the parsed command line, exit codes and ways to report. */
 #pragma once
 
+#include "outline/outline.h"
 #include "run/options.h"
-#include "timeline/timeline.h"
 
 typedef enum {
     CLI_DONE = 0,
@@ -20,6 +20,7 @@ typedef struct {
     const char *const *operands; /* those after the first FILE */
     int operand_count;
 
+    const char *only; /* the PART of --only, or NULL */
     bool json;
     bool all; /* show the work of Node and node_modules too */
     const char *output_path;
@@ -49,18 +50,39 @@ void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Finds out before a run, which may be long or hard to repeat, that `path` can be written. Returns
  * CLI_DONE, or CLI_USAGE with the reason printed. */
 int cli_check_writable(const char *path);
-/* Runs to the end and returns the timeline, which the caller frees. Remarks on an unusual ending go
- * to stderr. `*status` becomes CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason printed and
- * NULL returned, for unusable input, which includes a script that does not parse. */
-Timeline *cli_load(const RunOptions *options, int *status);
-/* The second half of that: reports on a finished run, and returns its status. */
-int cli_judge(const Timeline *timeline);
+/* The same for each of some lines. */
+void cli_remark_lines(const char *lead_in, const char *lines);
+
+/* A finished run, and the part of it that the command is about. */
+typedef struct {
+    Family *family;
+    Outline *outline;
+    bool narrowed;      /* by --only */
+    Scope scope;        /* if not, the main timeline's member */
+    Timeline *timeline; /* the scope's */
+} CliRun;
+
+/* Runs to the end, and finds the part that `only` names, unless that is NULL or "all". Remarks on
+ * an unusual ending go to stderr. Returns CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason
+ * printed and nothing to unload, for unusable input, which includes a script that does not parse.
+ */
+int cli_load(CliRun *run, const RunOptions *options, const char *only);
+void cli_unload(CliRun *run);
+/* The scope if the run is narrowed, or else NULL. */
+const Scope *cli_only(const CliRun *run);
+/* Two halves of cli_load(), for a command that runs the program itself. The first reports on a
+ * finished run and returns its status; the second takes over `family` even if it fails. */
+int cli_judge(const Family *family);
+int cli_choose(CliRun *run, Family *family, const char *only);
 /* The status of a check that found nothing: `status`, unless the trace is cut off. */
-int cli_all_clear(const Timeline *timeline, int status);
+int cli_all_clear(const CliRun *run, int status);
+/* Say what the trace lacks; and, for an answer about one timeline, what else there is. */
+void cli_remark_on_gaps(const CliRun *run);
+void cli_remark_on_others(const CliRun *run);
 /* Whether cli_judge() remarks on this ending: one that neither the program nor the user chose. */
 bool cli_is_mishap(const TraceEvent *finish);
 /* Whether the main script was refused because it does not parse. */
-bool cli_is_unparsed(const Timeline *timeline);
+bool cli_is_unparsed(const Family *family);
 /* The notes of the recording at `path`, which the caller frees; or NULL with the reason in `error`.
  */
 char *cli_read_notes(const char *path, Buf *error);
@@ -70,6 +92,7 @@ int command_view(const CliArgs *args);
 int command_run(const CliArgs *args);
 int command_trace(const CliArgs *args);
 int command_record(const CliArgs *args);
+int command_outline(const CliArgs *args);
 int command_why(const CliArgs *args);
 int command_findings(const CliArgs *args);
 int command_diff(const CliArgs *args);

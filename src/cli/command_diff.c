@@ -72,19 +72,20 @@ int command_diff(const CliArgs *args) {
     }
     RunOptions runs[2];
     choose_runs(args, runs);
-    int status;
-    Timeline *timelines[2] = {cli_load(&runs[0], &status), NULL};
-    if (timelines[0] == NULL) {
+    CliRun loaded[2];
+    int status = cli_load(&loaded[0], &runs[0], args->only);
+    if (status == CLI_USAGE) {
         return status;
     }
-    int second_status;
-    timelines[1] = cli_load(&runs[1], &second_status);
+    int second_status = cli_load(&loaded[1], &runs[1], args->only);
     status = second_status != CLI_DONE ? second_status : status;
-    if (timelines[1] != NULL) {
-        status = cli_all_clear(timelines[0], cli_all_clear(timelines[1], status));
+    if (second_status != CLI_USAGE) {
+        Timeline *timelines[] = {loaded[0].timeline, loaded[1].timeline};
+        cli_remark_on_others(&loaded[0]);
+        status = cli_all_clear(&loaded[0], cli_all_clear(&loaded[1], status));
         status = print_diff(args, runs, timelines) ? CLI_FINDING : status;
-        timeline_free(timelines[1]);
+        cli_unload(&loaded[1]);
     }
-    timeline_free(timelines[0]);
+    cli_unload(&loaded[0]);
     return status;
 }

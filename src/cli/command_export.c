@@ -57,9 +57,12 @@ int command_export(const CliArgs *args) {
         return status;
     RunOptions run = args->run;
     run.variables = options.format != EXPORT_PERFETTO && run.detail == DETAIL_FULL;
-    Timeline *timeline = cli_load(&run, &status);
-    if (!timeline)
+    CliRun loaded;
+    status = cli_load(&loaded, &run, args->only);
+    if (status == CLI_USAGE)
         return status;
+    Timeline *timeline = loaded.timeline;
+    cli_remark_on_others(&loaded);
 
     const TraceEvent *finish = timeline_finish(timeline);
     if (finish->code && !cli_is_mishap(finish))
@@ -76,6 +79,6 @@ int command_export(const CliArgs *args) {
     }
     buf_done(&message);
     notes_free(notes);
-    timeline_free(timeline);
+    cli_unload(&loaded);
     return status;
 }

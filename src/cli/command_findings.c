@@ -1,27 +1,26 @@
 #include "cli/cli.h"
 
-#include "report/findings.h"
+#include "report/survey.h"
 
 #include <stdio.h>
 
 int command_findings(const CliArgs *args) {
-    int status;
-    Timeline *timeline = cli_load(&args->run, &status);
-    if (timeline == NULL) {
+    CliRun run;
+    int status = cli_load(&run, &args->run, args->only);
+    if (status == CLI_USAGE)
         return status;
+    Survey survey = survey_make(run.outline, cli_only(&run), args->json);
+    if (!args->json) {
+        buf_puts(&survey.findings, survey.count      ? "\n"
+                                   : survey.gaps.len ? "No findings as far as the trace goes.\n"
+                                                     : "No findings in this run.\n");
+        survey_add_coverage(&survey.findings, &survey, run.outline, cli_only(&run));
     }
-    Findings findings = findings_collect(timeline);
-    Buf text = {0};
-    if (args->json) {
-        findings_add_json(&text, timeline, &findings);
-    } else {
-        findings_add_text(&text, timeline, &findings);
-        findings_add_conclusion(&text, timeline, &findings);
-    }
-    fputs(buf_text(&text), stdout);
-    status = findings.count > 0 ? CLI_FINDING : cli_all_clear(timeline, status);
-    buf_done(&text);
-    findings_done(&findings);
-    timeline_free(timeline);
+    fputs(buf_text(&survey.findings), stdout);
+    if (args->json)
+        cli_remark_lines("not covered: ", buf_text(&survey.gaps));
+    status = survey.count > 0 ? CLI_FINDING : cli_all_clear(&run, status);
+    survey_done(&survey);
+    cli_unload(&run);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "notes/notes.h"
+#include "outline/coverage.h"
 #include "report/unloaded.h"
 #include "run/run.h"
 #include "trace/recording.h"
@@ -44,20 +45,21 @@ static bool is_same_file(const char *path, const char *other_path) {
 }
 
 static bool holds_unloaded_run(const char *path) {
-    Timeline *old = timeline_new();
+    Family *old = family_new();
     Buf ignored = {0}; /* what cannot be read to its end is judged by its start */
     TraceEvent error;
     run_to_end(&(RunOptions){.path = path}, old, NULL, NULL, &ignored);
-    bool unloaded = unloaded_find(old, &error);
+    bool unloaded = unloaded_find(family_main(old), &error);
     buf_done(&ignored);
-    timeline_free(old);
+    family_free(old);
     return unloaded;
 }
 
 /* Refuses to replace a recording with one that is worth less. */
-static int check_replacement(const Timeline *timeline, const RunOptions *options,
-                             const char *path) {
-    if (options->path && is_same_file(options->path, path) && timeline_is_cut(timeline))
+static int check_replacement(const Family *family, const RunOptions *options, const char *path) {
+    const Timeline *timeline = family_main(family);
+    if (options->path && is_same_file(options->path, path) &&
+        trace_finish_is_cut(family_finish(family)))
         return cli_fail("%s is kept as it was, since it could not be read to its end", path);
     TraceEvent error;
     if (!unloaded_find(timeline, &error) || holds_unloaded_run(path))
@@ -90,20 +92,20 @@ static void carry_over_notes(Timeline *timeline, const char *path) {
     buf_done(&error);
 }
 
-static int save(Timeline *timeline, const RunOptions *options, const char *path) {
+static int save(Family *family, const RunOptions *options, const char *path) {
     if (holds_anything(path)) {
-        if (check_replacement(timeline, options, path) != CLI_DONE)
+        if (check_replacement(family, options, path) != CLI_DONE)
             return CLI_USAGE;
-        carry_over_notes(timeline, path);
+        carry_over_notes(family_main(family), path);
     }
     Buf text = {0};
     int status = CLI_DONE;
-    if (timeline_save(timeline, path, &text) < 0) {
+    if (family_save(family, path, &text) < 0) {
         status = cli_fail("%s", text.data);
-    } else if (cli_is_mishap(timeline_finish(timeline))) {
+    } else if (cli_is_mishap(family_finish(family))) {
         cli_remark("saved %s, with all that came before", path);
     } else {
-        label_add_finish(&text, timeline_finish(timeline));
+        label_add_finish(&text, family_finish(family));
         cli_remark("saved %s (the program %s)", path, text.data);
     }
     buf_done(&text);
@@ -116,19 +118,31 @@ static void report_note_problems(const Timeline *timeline) {
     notes_free(notes);
 }
 
+static void report_contents(const CliRun *run) {
+    if (!family_is_known(run->family) || outline_count(run->outline) == 1)
+        return;
+    Buf counts = {0};
+    coverage_add_counts(&counts, run->outline);
+    cli_remark("it holds %s; `loopscope outline` lists them", counts.data);
+    cli_remark_on_gaps(run);
+    buf_done(&counts);
+}
+
 static int record_once(const RunOptions *options, const char *path) {
-    int status = CLI_DONE;
-    Timeline *timeline = cli_load(options, &status);
-    if (!timeline) {
+    CliRun run;
+    int status = cli_load(&run, options, NULL);
+    if (status == CLI_USAGE) {
         if (holds_anything(path))
             cli_remark("%s is kept as it was", path);
         return status;
     }
-    if (save(timeline, options, path) == CLI_DONE)
-        report_note_problems(timeline);
-    else
+    if (save(run.family, options, path) == CLI_DONE) {
+        report_contents(&run);
+        report_note_problems(run.timeline);
+    } else {
         status = CLI_USAGE;
-    timeline_free(timeline);
+    }
+    cli_unload(&run);
     return status;
 }
 
@@ -146,19 +160,19 @@ typedef struct {
 
 /* Runs once, and saves the run if it is the first with its outcome. */
 static int hunt_once(Hunt *hunt, const RunOptions *options) {
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
     Buf error = {0};
     int status = CLI_DONE;
     if (hunt->input_at >= 0)
         lseek(STDIN_FILENO, hunt->input_at, SEEK_SET);
-    bool ran = run_to_end(options, timeline, NULL, NULL, &error) == 0;
-    const TraceEvent *finish = timeline_finish(timeline);
+    bool ran = run_to_end(options, family, NULL, NULL, &error) == 0;
+    const TraceEvent *finish = family_finish(family);
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
     if (!ran) {
         status = cli_fail("%s", buf_text(&error));
-    } else if (cli_is_unparsed(timeline)) {
-        status = cli_judge(timeline);
+    } else if (cli_is_unparsed(family)) {
+        status = cli_judge(family);
     } else if (finish->reason == REASON_STOPPED) {
         hunt->interrupted = true;
     } else {
@@ -166,12 +180,12 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
         Outcome *outcome = failed ? &hunt->failed : &hunt->passed;
         if (outcome->count++ == 0) {
             if (failed)
-                cli_judge(timeline);
-            status = save(timeline, options, outcome->path);
+                cli_judge(family);
+            status = save(family, options, outcome->path);
         }
     }
     buf_done(&error);
-    timeline_free(timeline);
+    family_free(family);
     return status;
 }
 

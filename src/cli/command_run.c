@@ -16,22 +16,22 @@ static int die_of(int number) {
 int command_run(const CliArgs *args) {
     RunOptions options = args->run;
     options.pass_output = true;
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
     Buf error = {0};
     int status = CLI_DONE;
     int signal = 0;
-    if (run_to_end(&options, timeline, NULL, NULL, &error) < 0) {
+    if (run_to_end(&options, family, NULL, NULL, &error) < 0) {
         status = cli_fail("%s", buf_text(&error));
-    } else if (timeline_finish(timeline)->limit) {
-        status = cli_judge(timeline);
+    } else if (family_finish(family)->limit) {
+        status = cli_judge(family);
     } else {
-        const TraceEvent *finish = timeline_finish(timeline);
+        const TraceEvent *finish = family_finish(family);
         if (finish->text_len)
             cli_remark("%.*s", (int)finish->text_len, finish->text);
         status = (int)finish->code;
         signal = (int)finish->signal;
     }
     buf_done(&error);
-    timeline_free(timeline);
+    family_free(family);
     return signal ? die_of(signal) : status;
 }

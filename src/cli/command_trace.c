@@ -3,9 +3,10 @@
  * our output must not retime a program on the real clock. */
 #include "cli/cli.h"
 
-#include "report/findings.h"
 #include "report/json.h"
+#include "report/json_merge.h"
 #include "report/listing.h"
+#include "report/survey.h"
 #include "run/run.h"
 
 #include <errno.h>
@@ -22,19 +23,29 @@ enum {
 };
 
 typedef struct {
-    Timeline *timeline;
+    Family *family;
+    const Timeline *timeline; /* the one being printed */
     Run *run;
     uv_idle_t idle;
     uv_timer_t retry;
     bool json;
     Listing listing;
     JsonListing lines;
+    JsonMerge *merge; /* for every timeline at once; or NULL */
     Buf text;
     size_t written_bytes;
     int write_error; /* an errno */
 } Printer;
 
+static void aim(Printer *printer, const Timeline *timeline, TracePart only) {
+    printer->timeline = timeline;
+    printer->listing = (Listing){.timeline = timeline, .all = printer->listing.all, .only = only};
+    printer->lines = (JsonListing){.timeline = timeline, .only = only};
+}
+
 static bool advance(Printer *printer) {
+    if (printer->merge)
+        return json_merge_advance(printer->merge, &printer->text);
     /* Until a task starts, it may yet turn out that there is nothing to print but an error. */
     if (timeline_run_count(printer->timeline) == 0 && !timeline_finish(printer->timeline))
         return false;
@@ -98,38 +109,85 @@ static void on_events(void *context) {
     uv_idle_start(&printer->idle, on_idle);
 }
 
-static void print_findings(Printer *printer) {
-    Findings findings = findings_collect(printer->timeline);
-    if (findings.count)
-        buf_putc(&printer->text, '\n');
-    findings_add_text(&printer->text, printer->timeline, &findings);
-    findings_done(&findings);
-    write_text(printer, true);
-}
-
-static int print_rest(Printer *printer) {
-    if (cli_is_unparsed(printer->timeline))
-        return cli_judge(printer->timeline);
+static void print_to_end(Printer *printer) {
     while (!printer->write_error && refill(printer))
         write_text(printer, true);
-    if (!printer->json && !printer->write_error)
-        print_findings(printer);
-    if (printer->write_error == EPIPE)
-        return CLI_DONE;
-    if (printer->write_error)
-        return cli_fail("cannot write to standard output: %s", strerror(printer->write_error));
-    return cli_judge(printer->timeline);
 }
 
-static int trace(Printer *printer, uv_loop_t *loop, const RunOptions *options) {
+static void print_each_listing(Printer *printer, const CliRun *run) {
+    const char *lead_in = "";
+    for (MemberId id = MEMBER_ROOT; id < family_count(run->family); id++) {
+        const Timeline *timeline = family_open(run->family, id);
+        if (!timeline)
+            continue;
+        const OutlineRow *row = outline_find(run->outline, (Scope){id, 0});
+        buf_printf(&printer->text, "%s== %s %s\n", lead_in, row->id, row->name);
+        lead_in = "\n";
+        aim(printer, timeline, 0);
+        print_to_end(printer);
+        family_close(run->family, id);
+    }
+    const Timeline *terminal = family_open(run->family, MEMBER_TERMINAL);
+    if (terminal) {
+        buf_puts(&printer->text, "\n== terminal: all that the command printed\n");
+        aim(printer, terminal, 0);
+        print_to_end(printer);
+    }
+}
+
+static void print_findings(Printer *printer, const CliRun *run) {
+    Survey survey = survey_make(run->outline, cli_only(run), false);
+    if (survey.count)
+        buf_printf(&printer->text, "\n%s", survey.findings.data);
+    write_text(printer, true);
+    survey_done(&survey);
+}
+
+static void print_rest(Printer *printer, const CliRun *run, const char *only) {
+    bool everything = only && !run->narrowed;
+    if (run->narrowed)
+        aim(printer, run->timeline, run->scope.part);
+    if (everything && printer->json)
+        printer->merge = json_merge_new(run->family);
+    if (everything && !printer->json)
+        print_each_listing(printer, run);
+    else
+        print_to_end(printer);
+    json_merge_free(printer->merge);
+    if (!printer->json && !printer->write_error)
+        print_findings(printer, run);
+}
+
+/* Takes over the printer's family. */
+static int conclude(Printer *printer, const char *only) {
+    CliRun run;
+    Family *family = printer->family;
+    printer->family = NULL;
+    if (cli_choose(&run, family, only) == CLI_USAGE)
+        return CLI_USAGE;
+    if (!cli_is_unparsed(family))
+        print_rest(printer, &run, only);
+    int status = CLI_DONE;
+    if (printer->write_error && printer->write_error != EPIPE)
+        status = cli_fail("cannot write to standard output: %s", strerror(printer->write_error));
+    if (!printer->write_error) {
+        status = cli_judge(family);
+        (only && !run.narrowed ? cli_remark_on_gaps : cli_remark_on_others)(&run);
+    }
+    cli_unload(&run);
+    return status;
+}
+
+static int trace(Printer *printer, uv_loop_t *loop, const RunOptions *options, const char *only) {
     Buf error = {0};
-    /* A recording is read whole first: a damaged one is refused, not half printed. */
-    bool live = !run_options_is_recording(options);
+    /* A recording is read whole first: a damaged one is refused, not half printed. And which part a
+     * name means is known only at the end. */
+    bool live = !run_options_is_recording(options) && !only;
     printer->run =
-        run_start(loop, options, printer->timeline, live ? on_events : NULL, printer, &error);
+        run_start(loop, options, printer->family, live ? on_events : NULL, printer, &error);
     bool ran = printer->run && run_wait(printer->run, &error) == 0;
-    int status = ran ? print_rest(printer) : cli_fail("%s", buf_text(&error));
     run_free(printer->run);
+    int status = ran ? conclude(printer, only) : cli_fail("%s", buf_text(&error));
     buf_done(&error);
     return status;
 }
@@ -139,20 +197,19 @@ int command_trace(const CliArgs *args) {
     int status = uv_loop_init(&loop);
     if (status < 0)
         return cli_fail("cannot start an event loop: %s", uv_strerror(status));
-    Printer printer = {.timeline = timeline_new(), .json = args->json};
-    printer.listing = (Listing){.timeline = printer.timeline, .all = args->all};
-    printer.lines = (JsonListing){.timeline = printer.timeline};
+    Printer printer = {.family = family_new(), .json = args->json, .listing.all = args->all};
+    aim(&printer, family_main(printer.family), 0);
     uv_idle_init(&loop, &printer.idle);
     uv_timer_init(&loop, &printer.retry);
     printer.idle.data = printer.retry.data = &printer;
 
-    status = trace(&printer, &loop, &args->run);
+    status = trace(&printer, &loop, &args->run, args->only);
 
     uv_close((uv_handle_t *)&printer.idle, NULL);
     uv_close((uv_handle_t *)&printer.retry, NULL);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
     buf_done(&printer.text);
-    timeline_free(printer.timeline);
+    family_free(printer.family);
     return status;
 }

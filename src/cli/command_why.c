@@ -33,11 +33,13 @@ int command_why(const CliArgs *args) {
     if (args->require_guaranteed && args->operand_count != 2) {
         return cli_fail("--require-guaranteed holds an order, so it needs both A and B");
     }
-    int status;
-    Timeline *timeline = cli_load(&args->run, &status);
-    if (timeline == NULL) {
+    CliRun run;
+    int status = cli_load(&run, &args->run, args->only);
+    if (status == CLI_USAGE) {
         return status;
     }
+    const Timeline *timeline = run.timeline;
+    cli_remark_on_others(&run);
     WhySubject subjects[2] = {0};
     Buf text = {0};
     for (int i = 0; i < args->operand_count && status != CLI_USAGE; i++) {
@@ -52,11 +54,11 @@ int command_why(const CliArgs *args) {
             !guaranteed && (!timeline_is_cut(timeline) ||
                             (has_run(timeline, subjects[0]) && has_run(timeline, subjects[1])));
         if (args->require_guaranteed) {
-            status = refuted ? CLI_FINDING : cli_all_clear(timeline, status);
+            status = refuted ? CLI_FINDING : cli_all_clear(&run, status);
         }
         fputs(buf_text(&text), stdout);
     }
     buf_done(&text);
-    timeline_free(timeline);
+    cli_unload(&run);
     return status;
 }

@@ -65,7 +65,8 @@ static int act(CommandLine *line) {
 
 int main(int argc, char **argv) {
     if (argc == 4 && strcmp(argv[1], DOOR_FAILURE_FLAG) == 0)
-        return door_tell(argv[2], DOOR_FAILED, getppid(), argv[3]) < 0;
+        return door_tell(argv[2], (DoorCall){.purpose = DOOR_FAILED, .pid = getppid()}, argv[3]) <
+               0;
     open_standard_descriptors();
     /* A file-size limit should be an error that we can report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);

@@ -149,7 +149,8 @@ int parse_command_line(CommandLine *line, int argc, char **argv) {
                   .max_time_s = -1,
                   .max_output_mb = -1,
                   .max_memory_mb = -1,
-                  .max_script_mb = -1},
+                  .max_script_mb = -1,
+                  .max_processes = -1},
     };
     Buf letters = {0};
     struct option *longs = describe_options(&letters);

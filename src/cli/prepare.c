@@ -69,8 +69,11 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
     }
     if (command == FOR_EXPORT)
         limits->events = RUN_DEFAULT_MAX_EXPORT_EVENTS;
-    if (command == FOR_RUN)
+    if (command == FOR_RUN) {
         limits->events = limits->time_ms = limits->output_bytes = 0;
+        limits->processes = 1;
+    }
+    override_limit(&limits->processes, given->max_processes, 1);
     override_limit(&limits->events, given->max_events, 1);
     override_limit(&limits->time_ms, given->max_time_s, 1000);
     override_limit(&limits->output_bytes, given->max_output_mb, RUN_MEGABYTE);

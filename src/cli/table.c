@@ -27,6 +27,11 @@ const Command COMMANDS[] = {
      "output and the values of variables, so think before you share it. With --until-fail, a failing "
      "run goes to OUT.loop and a passing one to OUT.pass.loop, and the exit code is 1 if any failed.",
      "record app.js -o app.loop\nrecord --until-fail 50 -o flaky.loop --node -- npm test"},
+    {"outline", FOR_OUTLINE, command_outline, 0, 0, false, "FILE",
+     "its processes, tests and requests",
+     "Lists each process and worker thread, with its tests and the requests that it served: when "
+     "each began, how long it took and how it ended. --only takes an id or a name from this list.",
+     "outline --node -- npm test\noutline server.loop --json"},
     {"why", FOR_WHY, command_why, 1, 2, false, "FILE A [B]",
      "why A ran when it did, or before B",
      "For A alone, gives what scheduled it and what it waited behind. For two, gives the rule that "
@@ -80,8 +85,10 @@ const Option OPTIONS[] = {
     {NULL, "output", "OUT", OPTION_PATH, FOR_RECORD | FOR_EXPORT, AT(args.output_path),
      "the file to write", 'o'},
     {NULL, "json", NULL, OPTION_FLAG,
-     FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_FINDINGS | FOR_DIFF | FOR_EXPLORE, AT(args.json),
+     FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_FINDINGS | FOR_DIFF | FOR_EXPLORE | FOR_OUTLINE, AT(args.json),
      "print JSON, one object a line", 0},
+    {NULL, "only", "PART", OPTION_TEXT, FOR_ALL & ~(FOR_RUN | FOR_RECORD | FOR_EXPLORE), AT(args.only),
+     "just this process, test or request: an id from outline, or some of its name; or all", 0},
     {NULL, "all", NULL, OPTION_FLAG, FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_EXPORT,
      AT(args.all), "show the work of Node and node_modules too", 0},
     {NULL, "require-guaranteed", NULL, OPTION_FLAG, FOR_WHY, AT(args.require_guaranteed),
@@ -123,6 +130,8 @@ const Option OPTIONS[] = {
      "the script's memory on the built-in loop (" DEFAULT(RUN_DEFAULT_MAX_MEMORY_MB) ")", 0},
     {NULL, "max-script", "MB", OPTION_LIMIT, FOR_ALL, AT(max_script_mb),
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
+    {NULL, "max-processes", "N", OPTION_LIMIT, FOR_ALL & ~(FOR_RUN | FOR_EXPLORE), AT(max_processes),
+     "processes and threads that --node traces (" DEFAULT(RUN_DEFAULT_MAX_PROCESSES) ")", 0},
     {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.max_runs),
      "runs of the script by explore (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; cannot be lifted)", 0},
 

@@ -14,7 +14,8 @@ typedef enum {
     FOR_DIFF = 1 << 6,
     FOR_EXPLORE = 1 << 7,
     FOR_EXPORT = 1 << 8,
-    FOR_ALL = (1 << 9) - 1,
+    FOR_OUTLINE = 1 << 9,
+    FOR_ALL = (1 << 10) - 1,
 } CommandBit;
 
 typedef struct {
@@ -44,7 +45,7 @@ typedef struct {
     const char *notes_path;
     const char **clicks;
     /* Negative where not given. */
-    double max_events, max_time_s, max_output_mb, max_memory_mb, max_script_mb;
+    double max_events, max_time_s, max_output_mb, max_memory_mb, max_script_mb, max_processes;
     bool help;
     bool version;
 } Given;

@@ -17,31 +17,48 @@
 
 enum {
     DOOR_VERSION_BYTES = 32, /* the same in every release */
-    DOOR_TEXT_BYTES = 472,
+    DOOR_TEXT_BYTES = 440,
 };
 
 typedef enum {
-    DOOR_RING,   /* it wants a ring; the text is the first of the user's files that it runs */
-    DOOR_SEEN,   /* a node has started; the text is its command line */
-    DOOR_FAILED, /* it cannot be traced; the text says why */
+    DOOR_RING,    /* it wants a ring; the text is the first of the user's files that it runs */
+    DOOR_STARTED, /* the text is its command line */
+    DOOR_FAILED,  /* it cannot be traced; the text says why */
+    DOOR_EXITED,
+    DOOR_KILLED,
 } DoorPurpose;
 
+/* About one thread of one process, which need not be the caller. */
 typedef struct {
     char version[DOOR_VERSION_BYTES];
+    uint64_t time_us; /* on the monotonic clock */
     uint32_t purpose;
     int32_t pid;
+    uint32_t thread;
+    /* For DOOR_STARTED: who led to it, and by which of its spawn events. */
+    int32_t parent_pid;
+    uint32_t parent_thread;
+    uint32_t spawn;
+    uint32_t code, signal;
     char text[DOOR_TEXT_BYTES];
 } DoorCall;
 
+/* What comes with a ring. */
+typedef struct {
+    uint64_t origin_ms; /* the monotonic clock at the trace's time 0 */
+    int job_fd;         /* see job.h; or -1 */
+} DoorPass;
+
 const char *door_version(void);
 
-/* The producer's side. Texts that are too long are cut. */
+/* The producer's side. These fill in the version, the time, and `text`, cut if it is too long. */
 
 /* Leaves word, and waits for no answer. Returns 0, or -1 with errno set. */
-int door_tell(const char *address, DoorPurpose purpose, pid_t pid, const char *text);
-/* Asks for a ring, and waits. `job_fd`, unless NULL, gets the descriptor that comes with it (see
- * job.h). Returns NULL with the reason in `error`, or with none if no ring is to be had. */
-TraceWriter *door_enter(const char *address, const char *text, int *job_fd, Buf *error);
+int door_tell(const char *address, DoorCall call, const char *text);
+/* Asks for a ring for a thread of this process, and waits. Returns NULL with the reason in `error`,
+ * or with none if no ring is to be had. */
+TraceWriter *door_enter(const char *address, uint32_t thread, const char *text, DoorPass *pass,
+                        Buf *error);
 
-/* Answers a call. Either descriptor may be -1, and with no ring the caller is turned away. */
-void door_answer(int socket, int ring_fd, int job_fd);
+/* Answers a call. With a `ring_fd` of -1 the caller is turned away. */
+void door_answer(int socket, int ring_fd, DoorPass pass);

@@ -33,7 +33,8 @@ struct Explore {
 
     RunOptions options;
     Run *run;
-    Timeline *timeline;
+    Family *family;
+    const Timeline *timeline; /* its main one */
     size_t running_plan;
     bool strayed; /* some run did not offer the choices that an earlier one had */
     bool had_sockets;
@@ -56,16 +57,17 @@ static void on_events(void *context) {
 static int start_run(Explore *explore, uv_loop_t *loop, Buf *error) {
     explore->running_plan = explore->checking ? 0 : explore->next_plan++;
     explore->options.schedule = explore->plans[explore->running_plan].schedule;
-    explore->timeline = timeline_new();
-    explore->run = run_start(loop, &explore->options, explore->timeline, on_events, explore, error);
+    explore->family = family_new();
+    explore->timeline = family_main(explore->family);
+    explore->run = run_start(loop, &explore->options, explore->family, on_events, explore, error);
     return explore->run ? 0 : -1;
 }
 
 static void end_run(Explore *explore) {
     if (explore->run)
         run_free(explore->run);
-    if (explore->timeline)
-        timeline_free(explore->timeline);
+    family_free(explore->family);
+    explore->family = NULL;
     explore->run = NULL;
     explore->timeline = NULL;
 }

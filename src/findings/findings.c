@@ -4,6 +4,7 @@
 #include "order/name.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *findings_kind_word(FindingKind kind) {
     static const char *const words[FINDING_KIND_COUNT] = {
@@ -20,6 +21,8 @@ const char *findings_kind_word(FindingKind kind) {
 
 bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
     Findings *findings = &inquiry->findings;
+    if (!timeline_part_within(inquiry->timeline, inquiry->part, inquiry->only))
+        return false;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *known = &findings->items[i];
         if (known->kind == kind && known->site.file == site.file && known->site.line == site.line &&
@@ -43,8 +46,14 @@ void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t e
                                                    .explanation = buf_take(explanation),
                                                    .site = site,
                                                    .event = event,
+                                                   .part = inquiry->part,
                                                    .times = 1};
     inquiry->kept[kind]++;
+}
+
+void findings_note_gap(Inquiry *inquiry, const char *clause) {
+    if (!strstr(buf_text(&inquiry->findings.gaps), clause))
+        buf_printf(&inquiry->findings.gaps, "%s\n", clause);
 }
 
 const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside) {
@@ -106,11 +115,17 @@ static int compare_findings(const void *left, const void *right) {
 }
 
 Findings findings_collect(const Timeline *timeline) {
+    return findings_collect_within(timeline, 0);
+}
+
+Findings findings_collect_within(const Timeline *timeline, TracePart part) {
     if (timeline_run_count(timeline) == 0) {
         return (Findings){0};
     }
-    Inquiry inquiry = {
-        .timeline = timeline, .order = order_new(timeline), .words = {.timeline = timeline}};
+    Inquiry inquiry = {.timeline = timeline,
+                       .only = part,
+                       .order = order_new(timeline),
+                       .words = {.timeline = timeline}};
     inquiry.graph = order_graph(inquiry.order);
     findings_seek_starvation(&inquiry);
     findings_seek_blocking(&inquiry);
@@ -133,5 +148,6 @@ void findings_done(Findings *findings) {
         free(findings->items[i].explanation);
     }
     free(findings->items);
+    buf_done(&findings->gaps);
     *findings = (Findings){0};
 }

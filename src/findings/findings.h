@@ -21,6 +21,7 @@ typedef struct {
     char *explanation; /* a few sentences: what happened, and what to do */
     TraceSite site;    /* the line to look at */
     uint32_t event;    /* the moment to look at */
+    TracePart part;    /* the test or request that it is about, or 0 */
     uint32_t times;    /* how often it happened at this line; the texts are of the first */
 } Finding;
 
@@ -30,6 +31,7 @@ typedef struct {
     size_t count;
     size_t capacity;
     size_t left_out; /* findings past FINDINGS_MAX_PER_KIND, counted but not kept */
+    Buf gaps;        /* a line for each thing that could not be looked for in full */
 } Findings;
 
 enum {
@@ -39,6 +41,8 @@ enum {
 /* Reads the whole timeline, so call it on request rather than on every frame. A run that has not
  * finished counts as stopped where the timeline ends. Release the result with findings_done(). */
 Findings findings_collect(const Timeline *timeline);
+/* The same, for those that are about `part` or a part inside it. */
+Findings findings_collect_within(const Timeline *timeline, TracePart part);
 void findings_done(Findings *findings);
 /* The word for it in text and JSON: "blocking". */
 const char *findings_kind_word(FindingKind kind);

@@ -11,6 +11,10 @@ typedef struct {
     const OrderGraph *graph;
     Phrases words;
     Findings findings;
+    TracePart only; /* 0 for all */
+    /* The test or request that the finding in hand is about. A search sets it before it asks
+     * findings_is_new(). */
+    TracePart part;
     size_t kept[FINDING_KIND_COUNT];
     bool loop_stuck; /* the run was stopped in a callback or a drain that would not end */
 } Inquiry;
@@ -21,6 +25,9 @@ bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site);
 /* Copies the title, and takes the contents of `explanation`. */
 void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
                   const char *title, Buf *explanation);
+
+/* Notes something that could not be looked for in full, as a clause. */
+void findings_note_gap(Inquiry *inquiry, const char *clause);
 
 const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside);
 const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node);

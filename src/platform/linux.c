@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -61,6 +62,10 @@ int platform_name_file(int fd, const char *path) {
     char nameless[32];
     snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", fd);
     return linkat(AT_FDCWD, nameless, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+}
+
+void platform_enlarge_pipe(int fd) {
+    fcntl(fd, F_SETPIPE_SZ, 1 << 20);
 }
 
 /* A name in the abstract namespace goes with its socket, where a file would outlast a SIGKILL. It
@@ -123,6 +128,49 @@ void platform_arm_lifeline(int read_fd, pid_t group) {
     fcntl(read_fd, F_SETFL, O_ASYNC);
 }
 
+void platform_visit_session(pid_t session, PlatformVisitor *visit, void *context) {
+    DIR *list = opendir("/proc");
+    for (const struct dirent *entry = NULL; list && (entry = readdir(list));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid <= 0 || getsid(pid) != session)
+            continue;
+        char link[32];
+        char path[PATH_MAX] = {0};
+        snprintf(link, sizeof link, "/proc/%d/exe", pid);
+        if (readlink(link, path, sizeof path - 1) > 0 && path[0] == '/')
+            visit(context, pid, strrchr(path, '/') + 1);
+    }
+    if (list)
+        closedir(list);
+}
+
+static int read_about(pid_t pid, const char *name, Buf *bytes) {
+    char path[48];
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    errno = -buf_read_file(bytes, path, SIZE_MAX);
+    return errno ? -1 : 0;
+}
+
+int platform_read_arguments(pid_t pid, Buf *words) {
+    return read_about(pid, "cmdline", words);
+}
+
+int platform_read_environment(pid_t pid, Buf *words) {
+    return read_about(pid, "environ", words);
+}
+
+static void (*exit_listener)(int code);
+
+static void on_own_exit(int status, void *unused) {
+    (void)unused;
+    exit_listener(status & UINT8_MAX);
+}
+
+void platform_on_exit(void (*tell)(int code)) {
+    exit_listener = tell;
+    on_exit(on_own_exit, NULL);
+}
+
 uint64_t platform_cpu_ms(pid_t pid) {
     clockid_t clock = 0;
     struct timespec used;
@@ -155,8 +203,7 @@ static void keep_descriptors_on_exec(void) {
 
 int platform_restart(const char *path, char *const argv[], const char *change) {
     Buf first = {0};
-    int status = buf_read_file(&first, "/proc/self/environ", SIZE_MAX);
-    if (status == 0) {
+    if (platform_read_environment(getpid(), &first) == 0) {
         const char **env = mem_alloc(first.len + 2, sizeof *env);
         size_t count = 0;
         for (size_t at = 0; at < first.len; at += strlen(first.data + at) + 1)
@@ -165,10 +212,8 @@ int platform_restart(const char *path, char *const argv[], const char *change) {
         env[count] = change;
         keep_descriptors_on_exec();
         execve(path, argv, (char **)env);
-        status = -errno;
         free(env);
     }
     buf_done(&first);
-    errno = -status;
     return -1;
 }

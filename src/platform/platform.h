@@ -25,6 +25,9 @@ int platform_claim_blocks(int fd, size_t offset, size_t len_bytes);
 int platform_open_nameless(const char *folder);
 int platform_name_file(int fd, const char *path);
 
+/* Gives a pipe as much room as it may have. */
+void platform_enlarge_pipe(int fd);
+
 /* Stream sockets between processes of this user, which leave nothing behind however they end. */
 
 /* Appends the new socket's address, which is one printable word. It does not block. */
@@ -40,6 +43,14 @@ int platform_connect(const char *address);
 /* Has the whole process `group` killed when the last write end of a pipe closes, as it does even if
  * this process is killed. The group must hold `read_fd`, the other end. */
 void platform_arm_lifeline(int read_fd, pid_t group);
+/* Calls `visit` with each process of a session, and the last part of its program's path. */
+typedef void PlatformVisitor(void *context, pid_t pid, const char *program);
+void platform_visit_session(pid_t session, PlatformVisitor *visit, void *context);
+/* Append the words that a process was started with, each ended by a NUL. */
+int platform_read_arguments(pid_t pid, Buf *words);
+int platform_read_environment(pid_t pid, Buf *words);
+/* Has `tell` called with this process's exit code, as it exits. Once in a process. */
+void platform_on_exit(void (*tell)(int code));
 /* The processor time that another process has used, or 0. */
 uint64_t platform_cpu_ms(pid_t pid);
 /* Sleeps until this process's other threads have computed for about that long. A cancellation

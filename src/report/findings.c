@@ -4,8 +4,25 @@
 #include "report/answer_json.h"
 #include "words/label.h"
 
+static void add_place(Answer *answer, FindingPlace place, uint32_t event) {
+    Buf text = {0};
+    if (place.part) {
+        buf_printf(&text, "In the %s ", trace_part_kind_word(place.part->kind));
+        outline_add_title(&text, place.part);
+    }
+    if (place.process) {
+        buf_puts(&text, place.part ? ", of " : "In ");
+        outline_add_title(&text, place.process);
+    }
+    if (text.len) {
+        buf_putc(&text, '.');
+        answer_add(answer, ANSWER_TEXT, event, &text);
+    }
+}
+
 /* The first line is left unwrapped, in the form that editors know from compilers. */
-static void add_finding(Buf *out, const Timeline *timeline, const Finding *finding) {
+void findings_add_text(Buf *out, const Timeline *timeline, const Finding *finding,
+                       FindingPlace place) {
     label_add_site(out, timeline, finding->site);
     buf_printf(out, "%s%s: %s", finding->site.file != 0 ? ": " : "",
                findings_kind_word(finding->kind), finding->title);
@@ -15,19 +32,10 @@ static void add_finding(Buf *out, const Timeline *timeline, const Finding *findi
     buf_putc(out, '\n');
     Answer answer = {0};
     answer_add_source(&answer, timeline, finding->site, finding->event);
+    add_place(&answer, place, finding->event);
     answer_printf(&answer, ANSWER_TEXT, finding->event, "%s", finding->explanation);
     answer_add_text(out, &answer);
     answer_done(&answer);
-}
-
-void findings_add_text(Buf *out, const Timeline *timeline, const Findings *findings) {
-    for (size_t i = 0; i < findings->count; i++) {
-        buf_puts(out, i > 0 ? "\n" : "");
-        add_finding(out, timeline, &findings->items[i]);
-    }
-    if (findings->left_out > 0) {
-        buf_printf(out, "\nNot shown: %zu more of these kinds.\n", findings->left_out);
-    }
 }
 
 void findings_add_gap(Buf *out, const Timeline *timeline) {
@@ -38,29 +46,19 @@ void findings_add_gap(Buf *out, const Timeline *timeline) {
     }
 }
 
-void findings_add_conclusion(Buf *out, const Timeline *timeline, const Findings *findings) {
-    if (timeline_is_complete(timeline)) {
-        buf_puts(out, findings->count == 0 ? "No findings in this run.\n" : "");
-        return;
+void findings_add_json(Buf *out, const Timeline *timeline, const Finding *finding,
+                       FindingPlace place) {
+    json_t *object = json_pack("{ss ss ss sI sf}", "finding", findings_kind_word(finding->kind),
+                               "title", finding->title, "explanation", finding->explanation,
+                               "times", (json_int_t)finding->times, "time",
+                               answer_json_ms(timeline_event(timeline, finding->event).time_us));
+    answer_json_set_site(object, timeline, finding->site);
+    if (place.process)
+        json_object_set_new(object, "process", json_string(place.process->id));
+    if (place.part) {
+        json_object_set_new(object, "part", json_string(place.part->id));
+        json_object_set_new(object, trace_part_kind_word(place.part->kind),
+                            json_string(place.part->name));
     }
-    buf_puts(out, findings->count == 0 ? "No findings as far as the trace goes.\n" : "\n");
-    Buf gap = {0};
-    findings_add_gap(&gap, timeline);
-    Answer answer = {0};
-    answer_add(&answer, ANSWER_TEXT, TIMELINE_NEVER, &gap);
-    answer_add_text(out, &answer);
-    answer_done(&answer);
-}
-
-void findings_add_json(Buf *out, const Timeline *timeline, const Findings *findings) {
-    for (size_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        json_t *object =
-            json_pack("{ss ss ss sI sf}", "finding", findings_kind_word(finding->kind), "title",
-                      finding->title, "explanation", finding->explanation, "times",
-                      (json_int_t)finding->times, "time",
-                      answer_json_ms(timeline_event(timeline, finding->event).time_us));
-        answer_json_set_site(object, timeline, finding->site);
-        jsontext_add_line(out, object);
-    }
+    jsontext_add_line(out, object);
 }

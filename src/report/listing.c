@@ -32,11 +32,39 @@ static void add_callback(Buf *out, const Timeline *timeline, const TimelineRun *
         buf_printf(out, "%*s", cols < CALLBACK_COLS ? (int)(CALLBACK_COLS - cols) : 1, "");
 }
 
+static void note_other(Listing *listing, TracePart part) {
+    listing->others_count++;
+    for (size_t i = 0; i <= LISTING_OTHERS_NAMED && listing->others[i] != part; i++) {
+        if (!listing->others[i]) {
+            listing->others[i] = part;
+            break;
+        }
+    }
+}
+
+/* What ran before the part's first row, or after its last, did not cut in. */
+static void add_others(Listing *listing, Buf *out) {
+    if (listing->others_count && listing->last_row) {
+        buf_printf(out, "%*s... %u other callback%s", OUTPUT_INDENT_COLS, "", listing->others_count,
+                   listing->others_count == 1 ? "" : "s");
+        for (size_t i = 0; i < LISTING_OTHERS_NAMED && listing->others[i]; i++) {
+            const TimelinePart *part = timeline_part(listing->timeline, listing->others[i]);
+            buf_printf(out, "%s %c%u ", i ? "," : ", from", trace_part_kind_word(part->kind)[0],
+                       listing->others[i]);
+            text_add_clipped(out, part->name.text, part->name.len, CALLBACK_COLS);
+        }
+        buf_puts(out, listing->others[LISTING_OTHERS_NAMED] ? " and more\n" : "\n");
+    }
+    listing->others_count = 0;
+    memset(listing->others, 0, sizeof listing->others);
+}
+
 static void add_row(Listing *listing, Buf *out, uint32_t index) {
     const Timeline *timeline = listing->timeline;
     const TimelineRun *run = timeline_run(timeline, index);
     const TimelineTask *task = timeline_task(timeline, run->task);
     end_line(listing, out);
+    add_others(listing, out);
     if (!listing->last_row)
         buf_printf(out, "%9s %5s  %-7s  %-*s%s\n", "ms", "turn", "phase", CALLBACK_COLS,
                    "callback (+ in a drain)", "id, scheduled by");
@@ -84,9 +112,16 @@ static void add_console(Listing *listing, Buf *out, const TraceEvent *event) {
 
 static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
     end_line(listing, out);
+    if (timeline_run_count(listing->timeline) == 0 && listing->position > 1 && !finish->limit)
+        return; /* the terminal's timeline has output alone */
     buf_printf(out, "\n%u callback%s in ", listing->listed_count,
                listing->listed_count == 1 ? "" : "s");
-    text_add_duration(out, finish->time_us);
+    const TimelinePart *part =
+        listing->only ? timeline_part(listing->timeline, listing->only) : NULL;
+    const TraceEvent *begin = timeline_begin(listing->timeline);
+    bool ended = part && part->ended_at != TIMELINE_NEVER;
+    int64_t start_us = part ? part->began_us : begin ? begin->time_us : 0;
+    text_add_duration(out, (ended ? part->ended_us : finish->time_us) - start_us);
     if (listing->folded_count)
         buf_printf(out, ", and %u of Node's or node_modules' (--all lists them)",
                    listing->folded_count);
@@ -102,6 +137,13 @@ static bool is_settled(const Timeline *timeline, const TimelineRun *run) {
            timeline_count(timeline) - run->started_at > NAME_WAIT_EVENTS;
 }
 
+/* One that begins outside any part, as a request's first does, is by its end in the part it served.
+ */
+static TracePart part_of_run(const Timeline *timeline, const TimelineRun *run) {
+    TracePart part = timeline_part_at(timeline, run->started_at);
+    return part ? part : timeline_part_at(timeline, run->ended_at);
+}
+
 bool listing_advance(Listing *listing, Buf *out) {
     const Timeline *timeline = listing->timeline;
     if (listing->position == timeline_count(timeline))
@@ -112,14 +154,20 @@ bool listing_advance(Listing *listing, Buf *out) {
         if (!is_settled(timeline, timeline_run(timeline, index)))
             return false;
         listing->run_count++;
-        if (timeline_task(timeline, event.task)->internal && !listing->all) {
+        bool is_folded = timeline_task(timeline, event.task)->internal && !listing->all;
+        if (!timeline_run_touches(timeline, index, listing->only)) {
+            if (!is_folded)
+                note_other(listing, part_of_run(timeline, timeline_run(timeline, index)));
+        } else if (is_folded) {
             listing->folded_count++;
         } else {
             listing->listed_count += event.task != 0;
             add_row(listing, out, index);
         }
     } else if (timeline_is_console_event(&event)) {
-        add_console(listing, out, &event);
+        TracePart part = timeline_part_at(timeline, listing->position);
+        if (timeline_part_within(timeline, part, listing->only))
+            add_console(listing, out, &event);
     } else if (event.type == TRACE_FINISH) {
         add_summary(listing, out, &event);
     }

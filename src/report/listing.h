@@ -5,14 +5,22 @@
 #include "base/buf.h"
 #include "timeline/timeline.h"
 
-/* Set the first two and zero the rest. */
+enum {
+    LISTING_OTHERS_NAMED = 3
+};
+
+/* Set the first three and zero the rest. */
 typedef struct {
     const Timeline *timeline;
     bool all;          /* list the work of Node and node_modules too */
+    TracePart only;    /* unless 0, what runs outside this part is summed up in a line */
     uint32_t position; /* how many events it has been through */
     uint32_t run_count;
     uint32_t listed_count;
     uint32_t folded_count;
+    /* The callbacks of other parts since the last row, and a few of those parts. */
+    uint32_t others_count;
+    TracePart others[LISTING_OTHERS_NAMED + 1];
     uint32_t last_row; /* the run that the last row was about, plus 1 */
     bool mid_line;     /* the last output did not end its line */
 } Listing;

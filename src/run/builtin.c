@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void conclude(Launch *launch, bool attached, const char *complaint, Buf *remark) {
-    (void)launch;
-    if (!attached)
-        buf_printf(remark, "the built-in loop did not start%s%.*s", *complaint ? ": " : "",
-                   (int)strcspn(complaint, "\n"), complaint);
+static void explain_absence(const Launch *launch, const Family *family, const char *complaint,
+                            Buf *out) {
+    (void)family;
+    buf_printf(out, "%s did not start%s%.*s", launch->producer, *complaint ? ": " : "",
+               (int)strcspn(complaint, "\n"), complaint);
 }
 
 static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
@@ -45,7 +45,7 @@ static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
     return launch->job_fd < 0 ? -1 : 0;
 }
 
-static void explain_absence(const RunOptions *options, const char *folder, Buf *error) {
+static void explain_lack(const RunOptions *options, const char *folder, Buf *error) {
     if (HAS_BUILTIN_LOOP)
         buf_printf(error, "the built-in loop is not in %s; install loopscope again", folder);
     else
@@ -61,12 +61,12 @@ int launch_builtin(Launch *launch, const RunOptions *options, const char *addres
     int status = -1;
     if (program) {
         launch->producer = "the built-in loop";
-        launch->conclude = conclude;
+        launch->explain_absence = explain_absence;
         launch_add(&launch->argv, "%s", program);
         launch_add(&launch->argv, "%s", address);
         status = write_job(launch, options, error);
     } else {
-        explain_absence(options, folder.data, error);
+        explain_lack(options, folder.data, error);
     }
     free(program);
     buf_done(&folder);

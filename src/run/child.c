@@ -17,121 +17,160 @@ enum {
     MAX_READS = 64,
 };
 
+/* Our end of the pipe that is the child's stdout or stderr. */
+typedef struct {
+    Child *child; /* NULL if there is no such pipe */
+    TraceStream stream;
+    int fd;
+    uv_poll_t poll;
+} Outlet;
+
 struct Child {
     uv_process_t process;
-    uv_poll_t stderr_poll;
+    Outlet outlets[2];
     int open_handles;
-    int stderr_fd;
     int lifeline_fd;
     Buf complaint;
     ChildExit exit;
     bool exited;
-    ChildOnExit *on_exit; /* NULL once the owner has let go */
-    void *context;
+    ChildOwner owner; /* all zeros once that has let go */
 };
 
-static void read_stderr(Child *child) {
-    Buf *kept = &child->complaint;
-    char bytes[READ_BYTES];
-    for (int i = 0; i < MAX_READS; i++) {
-        ssize_t got = read(child->stderr_fd, bytes, sizeof bytes);
-        if (got == 0)
-            uv_poll_stop(&child->stderr_poll);
-        if (got <= 0)
-            break;
-        buf_add(kept, bytes, (size_t)got);
-        if (kept->len > COMPLAINT_BYTES) {
-            memmove(kept->data, kept->data + kept->len - COMPLAINT_BYTES, COMPLAINT_BYTES);
-            buf_truncate(kept, COMPLAINT_BYTES);
-        }
+static void keep_complaint(Buf *kept, const char *bytes, size_t len) {
+    buf_add(kept, bytes, len);
+    if (kept->len > COMPLAINT_BYTES) {
+        memmove(kept->data, kept->data + kept->len - COMPLAINT_BYTES, COMPLAINT_BYTES);
+        buf_truncate(kept, COMPLAINT_BYTES);
     }
 }
 
-static void on_stderr(uv_poll_t *poll, int status, int events) {
+static void read_outlet(Outlet *outlet) {
+    Child *child = outlet->child;
+    char bytes[READ_BYTES];
+    for (int i = 0; i < MAX_READS; i++) {
+        ssize_t got = read(outlet->fd, bytes, sizeof bytes);
+        if (got == 0)
+            uv_poll_stop(&outlet->poll);
+        if (got <= 0)
+            break;
+        if (outlet->stream == STREAM_STDERR)
+            keep_complaint(&child->complaint, bytes, (size_t)got);
+        if (child->owner.on_output)
+            child->owner.on_output(child->owner.context, outlet->stream, bytes, (size_t)got);
+    }
+}
+
+static void on_readable(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
-    read_stderr(poll->data);
+    Child *child = poll->data;
+    read_outlet(&child->outlets[poll == &child->outlets[1].poll]);
+}
+
+/* Returns the child's end, or a negative error. */
+static int open_outlet(Child *child, uv_loop_t *loop, TraceStream stream) {
+    Outlet *outlet = &child->outlets[stream == STREAM_STDERR];
+    int ends[2];
+    int status = uv_pipe(ends, 0, 0);
+    if (status < 0)
+        return status;
+    /* A program whose pipe is full is retimed. */
+    platform_enlarge_pipe(ends[0]);
+    *outlet = (Outlet){.child = child, .stream = stream, .fd = ends[0]};
+    uv_poll_init(loop, &outlet->poll, outlet->fd);
+    outlet->poll.data = child;
+    child->open_handles++;
+    uv_poll_start(&outlet->poll, UV_READABLE, on_readable);
+    return ends[1];
 }
 
 static void on_closed(uv_handle_t *handle) {
     Child *child = handle->data;
     if (--child->open_handles > 0)
         return;
-    close(child->stderr_fd);
     buf_done(&child->complaint);
     free(child);
 }
 
 static void close_handles(Child *child) {
     uv_close((uv_handle_t *)&child->process, on_closed);
-    uv_close((uv_handle_t *)&child->stderr_poll, on_closed);
+    for (Outlet *outlet = child->outlets; outlet < child->outlets + 2; outlet++) {
+        if (!outlet->child)
+            continue;
+        uv_close((uv_handle_t *)&outlet->poll, on_closed);
+        close(outlet->fd);
+    }
 }
 
 static void on_process_exit(uv_process_t *process, int64_t code, int signal) {
     Child *child = process->data;
-    child_signal(child, SIGKILL); /* whatever it left running */
-    child->exited = true;
-    if (!child->on_exit) {
-        close_handles(child);
-        return;
+    for (Outlet *outlet = child->outlets; outlet < child->outlets + 2; outlet++) {
+        if (!outlet->child)
+            continue;
+        read_outlet(outlet);
+        uv_poll_stop(&outlet->poll);
     }
-    read_stderr(child);
-    uv_poll_stop(&child->stderr_poll);
+    child->exited = true;
     child->exit = (ChildExit){(int)code, signal, buf_text(&child->complaint)};
-    child->on_exit(child->context);
+    if (child->owner.on_exit)
+        child->owner.on_exit(child->owner.context);
+    else
+        close_handles(child);
+    kill(-process->pid, SIGKILL); /* whatever it left running */
 }
 
 static bool sets_same_variable(const char *a, const char *b) {
     return strncmp(a, b, strcspn(a, "=") + 1) == 0;
 }
 
-static void set_variable(char **environment, char *setting) {
-    while (*environment && !sets_same_variable(setting, *environment))
-        environment++;
-    *environment = setting;
-}
-
-/* Ours with `changes` on top, and `extra` unless it is NULL. The strings are borrowed. */
-static char **make_environment(char *const *changes, char *extra) {
+/* Ours with `changes` on top. The strings are borrowed. */
+static char **make_environment(char *const *changes) {
     size_t own_count = 0;
     size_t change_count = 0;
     while (environ[own_count])
         own_count++;
     while (changes && changes[change_count])
         change_count++;
-    char **merged = mem_alloc(own_count + change_count + 2, sizeof *merged);
+    char **merged = mem_alloc(own_count + change_count + 1, sizeof *merged);
     memcpy(merged, environ, own_count * sizeof *merged);
-    for (size_t i = 0; i < change_count; i++)
-        set_variable(merged, changes[i]);
-    if (extra)
-        set_variable(merged, extra);
+    for (size_t i = 0; i < change_count; i++) {
+        char **slot = merged;
+        while (*slot && !sets_same_variable(changes[i], *slot))
+            slot++;
+        *slot = changes[i];
+    }
     return merged;
 }
 
-static uv_stdio_container_t inherit_if(bool wanted, int fd) {
-    return (uv_stdio_container_t){.flags = wanted ? UV_INHERIT_FD : UV_IGNORE, .data.fd = fd};
+/* A negative `fd` gives /dev/null. */
+static uv_stdio_container_t inherit(int fd) {
+    return (uv_stdio_container_t){.flags = fd >= 0 ? UV_INHERIT_FD : UV_IGNORE, .data.fd = fd};
+}
+
+/* Lets a descendant tell whether its own output still comes to us. */
+static void name_outlets(const Child *child, Launch *launch) {
+    struct stat out, err;
+    if (launch->outlets_variable && child->outlets[0].child && child->outlets[1].child &&
+        fstat(child->outlets[0].fd, &out) == 0 && fstat(child->outlets[1].fd, &err) == 0)
+        launch_add(&launch->env, "%s=%ju:%ju %ju:%ju", launch->outlets_variable,
+                   (uintmax_t)out.st_dev, (uintmax_t)out.st_ino, (uintmax_t)err.st_dev,
+                   (uintmax_t)err.st_ino);
 }
 
 static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
-                         const RunOptions *options, int stderr_fd, int lifeline_fd) {
+                         const int standard_fds[3], int lifeline_fd) {
     /* The lifeline keeps its number, so that it covers no descriptor that we inherited. */
     int count = MAX(lifeline_fd, STDERR_FILENO + 1) + 1;
     uv_stdio_container_t *stdio = mem_alloc((size_t)count, sizeof *stdio);
-    stdio[STDIN_FILENO] = inherit_if(options->pass_input, STDIN_FILENO);
-    stdio[STDOUT_FILENO] = inherit_if(options->pass_output, STDOUT_FILENO);
-    stdio[STDERR_FILENO] = inherit_if(true, options->pass_output ? STDERR_FILENO : stderr_fd);
-    stdio[count - 1] = inherit_if(true, lifeline_fd);
-    Buf sink = {0};
-    struct stat pipe;
-    if (launch->sink_variable && !options->pass_output && fstat(stderr_fd, &pipe) == 0)
-        buf_printf(&sink, "%s=%ju:%ju", launch->sink_variable, (uintmax_t)pipe.st_dev,
-                   (uintmax_t)pipe.st_ino);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        stdio[fd] = inherit(standard_fds[fd]);
+    stdio[count - 1] = inherit(lifeline_fd);
     /* Detached, it leads a group, and can read our terminal without being stopped for it. */
     uv_process_options_t process_options = {
         .exit_cb = on_process_exit,
         .file = launch->argv.items[0],
         .args = launch->argv.items,
-        .env = make_environment(launch->env.items, sink.data),
+        .env = make_environment(launch->env.items),
         .flags = UV_PROCESS_DETACHED,
         .stdio_count = count,
         .stdio = stdio,
@@ -139,7 +178,6 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     int status = uv_spawn(loop, &child->process, &process_options);
     free(process_options.env);
     free(stdio);
-    buf_done(&sink);
     child->process.data = child;
     child->open_handles++;
     if (status == 0)
@@ -147,29 +185,26 @@ static int start_process(Child *child, uv_loop_t *loop, const Launch *launch,
     return status;
 }
 
-Child *child_spawn(uv_loop_t *loop, const Launch *launch, const RunOptions *options,
-                   ChildOnExit *on_exit, void *context, Buf *error) {
-    int lifeline[2] = {-1, -1};
-    int errors[2];
+Child *child_spawn(uv_loop_t *loop, Launch *launch, const RunOptions *options, ChildOwner owner,
+                   Buf *error) {
+    int lifeline[2];
     int status = uv_pipe(lifeline, 0, 0);
-    if (status == 0)
-        status = uv_pipe(errors, 0, 0);
     if (status < 0) {
         buf_printf(error, "cannot start %s: %s", launch->argv.items[0], uv_strerror(status));
-        close(lifeline[0]);
-        close(lifeline[1]);
         return NULL;
     }
     Child *child = mem_alloc(1, sizeof *child);
-    *child = (Child){
-        .stderr_fd = errors[0], .lifeline_fd = lifeline[1], .on_exit = on_exit, .context = context};
-    uv_poll_init(loop, &child->stderr_poll, child->stderr_fd);
-    child->stderr_poll.data = child;
-    child->open_handles++;
-    uv_poll_start(&child->stderr_poll, UV_READABLE, on_stderr);
-
-    status = start_process(child, loop, launch, options, errors[1], lifeline[0]);
-    close(errors[1]);
+    *child = (Child){.lifeline_fd = lifeline[1], .owner = owner};
+    int fds[] = {options->pass_input ? STDIN_FILENO : -1, STDOUT_FILENO, STDERR_FILENO};
+    if (!options->pass_output) {
+        fds[STDOUT_FILENO] = owner.on_output ? open_outlet(child, loop, STREAM_STDOUT) : -1;
+        fds[STDERR_FILENO] = open_outlet(child, loop, STREAM_STDERR);
+    }
+    name_outlets(child, launch);
+    status = start_process(child, loop, launch, fds, lifeline[0]);
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fds[fd] > STDERR_FILENO)
+            close(fds[fd]);
     close(lifeline[0]);
     if (status == 0)
         return child;
@@ -177,6 +212,10 @@ Child *child_spawn(uv_loop_t *loop, const Launch *launch, const RunOptions *opti
     child->exited = true;
     child_free(child);
     return NULL;
+}
+
+pid_t child_pid(const Child *child) {
+    return child->process.pid;
 }
 
 void child_signal(const Child *child, int signal) {
@@ -197,7 +236,7 @@ void child_free(Child *child) {
         return;
     child_signal(child, SIGKILL);
     close(child->lifeline_fd);
-    child->on_exit = NULL;
+    child->owner = (ChildOwner){0};
     /* A process that still runs keeps its handle until it has been reaped. */
     if (child->exited)
         close_handles(child);

@@ -14,16 +14,23 @@ typedef struct {
     const char *complaint; /* the end of its stderr, unless that was passed through */
 } ChildExit;
 
-typedef void ChildOnExit(void *context);
+typedef struct {
+    void *context;
+    /* The process has exited. What it left running is killed once this returns. */
+    void (*on_exit)(void *context);
+    /* Optional. Gets what the group prints, unless that is passed through. */
+    void (*on_output)(void *context, TraceStream stream, const char *bytes, size_t len);
+} ChildOwner;
 
 /* Returns NULL with the reason in `error`. */
-Child *child_spawn(uv_loop_t *loop, const Launch *launch, const RunOptions *options,
-                   ChildOnExit *on_exit, void *context, Buf *error);
+Child *child_spawn(uv_loop_t *loop, Launch *launch, const RunOptions *options, ChildOwner owner,
+                   Buf *error);
+pid_t child_pid(const Child *child);
 /* Sends a signal to the whole group. */
 void child_signal(const Child *child, int signal);
 /* NULL while it runs. */
 const ChildExit *child_exit(const Child *child);
 /* The processor time that the process itself has used. */
 uint64_t child_cpu_ms(const Child *child);
-/* Kills the group. `on_exit` is not called after this; the loop must turn to free the memory. */
+/* Kills the group. The owner is not called after this; the loop must turn to free the memory. */
 void child_free(Child *child);

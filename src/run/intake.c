@@ -50,26 +50,31 @@ static void count_event(Intake *intake, const TraceEvent *event) {
                       (double)limits->output_bytes / RUN_MEGABYTE);
 }
 
-void intake_drain(Intake *intake) {
-    const TraceEvent fault = {.reason = REASON_FAULT};
-    Timeline *timeline = intake->timeline;
+void intake_take(Intake *intake, const TraceEvent *event) {
+    count_event(intake, event);
+    if (timeline_finish(intake->timeline))
+        return;
     Buf error = {0};
-    while (!timeline_finish(timeline)) {
+    TimelineStatus status = timeline_append(intake->timeline, event, &error);
+    if (status == TIMELINE_OK)
+        return;
+    if (status == TIMELINE_INVALID)
+        intake_finish(intake, (TraceEvent){.reason = REASON_FAULT}, "%s%s", intake->fault_prefix,
+                      error.data);
+    else
+        intake_finish(intake, (TraceEvent){.limit = LIMIT_DISK}, "%s", error.data);
+    buf_done(&error);
+}
+
+void intake_drain(Intake *intake) {
+    while (!timeline_finish(intake->timeline)) {
         TraceEvent event;
         int got = trace_reader_next(&intake->reader, &event);
         if (got < 0)
-            intake_finish(intake, fault, "%sevent %u is malformed", intake->fault_prefix,
-                          timeline_count(timeline) + 1);
+            intake_finish(intake, (TraceEvent){.reason = REASON_FAULT}, "event %u is malformed",
+                          timeline_count(intake->timeline) + 1);
         if (got <= 0)
             break;
-        count_event(intake, &event);
-        if (timeline_finish(timeline))
-            break;
-        TimelineStatus status = timeline_append(timeline, &event, &error);
-        if (status == TIMELINE_INVALID)
-            intake_finish(intake, fault, "%s%s", intake->fault_prefix, error.data);
-        else if (status == TIMELINE_FULL)
-            intake_finish(intake, (TraceEvent){.limit = LIMIT_DISK}, "%s", error.data);
+        intake_take(intake, &event);
     }
-    buf_done(&error);
 }

@@ -16,6 +16,8 @@ typedef struct {
 } Intake;
 
 void intake_done(Intake *intake);
+/* Appends one event. */
+void intake_take(Intake *intake, const TraceEvent *event);
 /* Appends the whole events that have been fed. */
 void intake_drain(Intake *intake);
 /* Ends the timeline, at the time of its last event, unless it has ended. */

@@ -17,8 +17,6 @@ static void free_words(LaunchWords *words) {
 }
 
 void launch_done(Launch *launch) {
-    if (launch->release)
-        launch->release(launch);
     if (launch->job_fd >= 0)
         close(launch->job_fd);
     free_words(&launch->argv);

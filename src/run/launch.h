@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "door/door.h"
+#include "family/family.h"
 #include "run/options.h"
 
 /* A list of allocated strings, ended by NULL. All zeros is an empty one, with no `items`. */
@@ -19,18 +19,13 @@ struct Launch {
     LaunchWords argv;     /* the first is looked up on PATH */
     LaunchWords env;      /* "NAME=value", to set on top of our own environment */
     int job_fd;           /* handed to the producer with its ring; or -1 */
-    /* Optional. Unless output is passed through, this variable is set to "DEVICE:INODE" of the
-     * child's stderr, so that a descendant can tell whether its own is still that pipe. */
-    const char *sink_variable;
-    /* Optional. Called with each call at the door, and whether it was given the ring. */
-    void (*hear)(Launch *launch, const DoorCall *call, bool admitted);
-    /* Called once the child has exited and its ring is read: appends a sentence for the finish
-     * event. `attached` is whether any process took the ring, without which the run is of no use,
-     * and `complaint` the end of the child's stderr, if that was not passed through. */
-    void (*conclude)(Launch *launch, bool attached, const char *complaint, Buf *remark);
-    /* Optional. Releases `context`. */
-    void (*release)(Launch *launch);
-    void *context;
+    /* Optional. Set to "DEVICE:INODE" of each pipe that takes the child's output to us. */
+    const char *outlets_variable;
+    /* Appends why no process came for a ring. `complaint` is the end of the child's stderr, if that
+     * was not passed through. */
+    void (*explain_absence)(const Launch *launch, const Family *family, const char *complaint,
+                            Buf *out);
+    bool whole_command;
 };
 
 /* Each fills a `launch` from launch_init() and returns 0, or -1 with one line in `error`. `address`

@@ -2,15 +2,20 @@
 
 #include "base/mem.h"
 #include "run/child.h"
-#include "run/intake.h"
+#include "run/echo.h"
 #include "run/porter.h"
-#include "trace/ring.h"
+#include "run/roster.h"
+#include "run/tap.h"
+#include "words/label.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/queue.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -19,32 +24,42 @@ enum {
     /* On a real clock a full ring would retime the program, so it must outlast our longest pause.
      */
     REAL_RING_BYTES = 16 << 20,
-    PIECE_BYTES = 16 << 10,
     /* A few milliseconds' work, so that a viewer stays responsive. */
     PIECES_PER_BATCH = 16,
     /* After a batch we look again by the clock, which spares a busy producer a system call to wake
      * us for every few events. The larger ring allows the longer nap. */
     VIRTUAL_NAP_MS = 2,
     REAL_NAP_MS = 10,
+    /* Less than any node takes to start and end, so that one without the probe is seen… */
+    LOOK_EVERY_MS = 20,
+    /* …unless the machine has so many processes that looking would take more of our time than this.
+     */
+    LOOK_SHARE = 50,
 };
 
 struct Live {
     LIST_ENTRY(Live) link;
     Launch launch;
     Porter *porter;
-    RingReader *ring; /* NULL until the producer comes for it */
     Child *child;
-    Intake intake;
+    Family *family;
+    RunLimits limits;
+    Roster roster; /* only under Node */
+    Echo echo;
+    Tap *main; /* it has no ring until the first producer comes */
+    LIST_HEAD(, Tap) others;
+    uint64_t traced_count;
     RunObserver *observer;
     void *context;
 
-    uv_poll_t doorbell; /* only with the ring */
     uv_idle_t busy;
     uv_timer_t nap;
+    uv_timer_t look;
     uv_timer_t deadline; /* the time limit, or the end of the grace after a stop */
     int open_handles;
 
-    uint64_t heard_at_ms; /* when the ring last had anything in it */
+    uint64_t heard_at_ms; /* when the main ring last had anything in it */
+    bool news;            /* of members, which the observer has not been told */
     bool may_hold;
     uint32_t hold_at;
     bool stopping;
@@ -61,12 +76,12 @@ static LIST_HEAD(, Live) all_live;
 static void read_batch(Live *live);
 
 static bool is_finished(const Live *live) {
-    return timeline_finish(live->intake.timeline) != NULL;
+    return family_finish(live->family) != NULL;
 }
 
 static bool is_held(const Live *live) {
     return live->may_hold && !live->stopping &&
-           timeline_count(live->intake.timeline) >= live->hold_at;
+           timeline_count(family_main(live->family)) >= live->hold_at;
 }
 
 static void on_busy(uv_idle_t *idle) {
@@ -82,44 +97,98 @@ static void read_soon(Live *live) {
         uv_idle_start(&live->busy, on_busy);
 }
 
-static void on_doorbell(uv_poll_t *poll, int status, int events) {
-    (void)status;
-    (void)events;
-    Live *live = poll->data;
-    if (!ring_reader_wake(live->ring))
-        uv_poll_stop(poll);
-    read_soon(live);
+static void on_tap_wake(void *context) {
+    read_soon(context);
 }
 
-static bool give_ring(Live *live, int socket) {
-    int memory_fd = -1;
+static bool give_ring(Live *live, Tap *tap, int socket) {
     size_t capacity = live->may_hold ? VIRTUAL_RING_BYTES : REAL_RING_BYTES;
-    live->ring = ring_reader_new(capacity, socket, &memory_fd);
-    read_soon(live);
-    if (!live->ring) {
-        intake_finish(&live->intake, (TraceEvent){.reason = REASON_FAULT},
+    int memory_fd = tap_connect(tap, live->busy.loop, socket, capacity);
+    if (memory_fd < 0) {
+        intake_finish(&tap->intake, (TraceEvent){.reason = REASON_FAULT},
                       "cannot make the ring buffer: %s", strerror(errno));
         return false;
     }
-    door_answer(socket, memory_fd, live->launch.job_fd);
+    door_answer(socket, memory_fd, (DoorPass){live->roster.origin_ms, live->launch.job_fd});
     close(memory_fd);
-    uv_poll_init(live->busy.loop, &live->doorbell, socket);
-    live->doorbell.data = live;
-    uv_poll_start(&live->doorbell, UV_READABLE, on_doorbell);
     return true;
+}
+
+/* Returns the tap for a member that has come to the user's code, or NULL if it is to run untraced.
+ */
+static Tap *admit(Live *live, MemberId id, const DoorCall *call) {
+    Member *member = family_member(live->family, id);
+    if (member->file.len || member->fate != FATE_RUNNING)
+        return NULL;
+    buf_puts(&member->file, call->text);
+    if (live->limits.processes && live->traced_count == live->limits.processes) {
+        buf_printf(&member->gap,
+                   "it came after the limit of %" PRIu64 " traced (raise it with --max-processes)",
+                   live->limits.processes);
+        return NULL;
+    }
+    if (live->traced_count++ == 0) {
+        family_set_main(live->family, id);
+        /* A script's time counts from when it is about to run, as on the built-in loop. */
+        if (!live->launch.whole_command)
+            live->roster.origin_ms = call->time_us / 1000;
+        return live->main;
+    }
+    Tap *tap = tap_new(family_begin(live->family, id), live->limits, on_tap_wake, live);
+    tap->member = id;
+    LIST_INSERT_HEAD(&live->others, tap, link);
+    return tap;
 }
 
 static bool on_call(void *context, const DoorCall *call, int socket) {
     Live *live = context;
-    bool admitted = call->purpose == DOOR_RING && !live->ring && give_ring(live, socket);
-    if (live->launch.hear)
-        live->launch.hear(&live->launch, call, admitted);
-    return admitted;
+    if (is_finished(live))
+        return false;
+    Tap *tap = live->main->ring ? NULL : live->main;
+    if (family_is_known(live->family)) {
+        MemberId id = roster_hear(&live->roster, call);
+        tap = id && call->purpose == DOOR_RING ? admit(live, id, call) : NULL;
+        live->news = true;
+    }
+    read_soon(live);
+    return tap && give_ring(live, tap, socket);
+}
+
+static void on_look(uv_timer_t *timer) {
+    Live *live = timer->data;
+    clock_t start = clock();
+    roster_look_around(&live->roster);
+    clock_t pause_ms = (clock() - start) * LOOK_SHARE * 1000 / CLOCKS_PER_SEC;
+    uv_timer_start(timer, on_look, MAX(LOOK_EVERY_MS, pause_ms), 0);
+    /* After, so that a process that has just exited is not left as killed. */
+    porter_catch_up(live->porter);
+    if (!LIST_EMPTY(&live->others))
+        read_soon(live);
+}
+
+static void on_output(void *context, TraceStream stream, const char *bytes, size_t len) {
+    Live *live = context;
+    if (is_finished(live))
+        return;
+    /* Before a script's time has begun, all is at 0. */
+    bool timed = live->launch.whole_command || live->main->ring;
+    echo_add(&live->echo, timed ? roster_now_us(&live->roster) : 0, stream, bytes, len);
+    live->news = true;
+    read_soon(live);
+}
+
+static void close_roster(Live *live, uint32_t code, uint32_t signal) {
+    uv_timer_stop(&live->look);
+    porter_catch_up(live->porter);
+    if (family_is_known(live->family))
+        roster_close(&live->roster, code, signal);
 }
 
 static void on_child_exit(void *context) {
     Live *live = context;
-    porter_catch_up(live->porter);
+    const ChildExit *exit = child_exit(live->child);
+    if (!is_finished(live))
+        close_roster(live, (uint32_t)exit->code, (uint32_t)exit->signal);
     read_soon(live);
 }
 
@@ -127,7 +196,7 @@ static void on_time_limit(uv_timer_t *timer);
 
 /* Starts or stops the time limit's clock, to match what the program is doing now. */
 static void update_timing(Live *live) {
-    const RunLimits *limits = &live->intake.limits;
+    const RunLimits *limits = &live->limits;
     if (live->stopping || !limits->time_ms)
         return;
     uv_update_time(live->deadline.loop);
@@ -149,17 +218,17 @@ static void update_timing(Live *live) {
 static void on_time_limit(uv_timer_t *timer) {
     Live *live = timer->data;
     update_timing(live);
-    if (!live->timing || live->used_ms < live->intake.limits.time_ms)
+    if (!live->timing || live->used_ms < live->limits.time_ms)
         return;
     uv_timer_stop(timer);
-    live->stopping = live->out_of_time = true;
+    live->stopping = live->roster.stopping = live->out_of_time = true;
     child_signal(live->child, SIGKILL);
 }
 
 /* The program's clock when we stopped it. A callback that never returns shows only as this silence.
  */
 static int64_t stop_time_us(const Live *live) {
-    const Timeline *timeline = live->intake.timeline;
+    const Timeline *timeline = family_main(live->family);
     uint32_t count = timeline_count(timeline);
     if (count == 0 || (live->may_hold && !live->out_of_time))
         return 0;
@@ -167,78 +236,128 @@ static int64_t stop_time_us(const Live *live) {
     return timeline_event(timeline, count - 1).time_us + silent_ms * 1000;
 }
 
-static void finish_after_exit(Live *live, const ChildExit *exit) {
+static void finish_main(Live *live, const ChildExit *exit) {
+    Intake *intake = &live->main->intake;
     if (live->out_of_time) {
-        intake_finish(&live->intake,
-                      (TraceEvent){.limit = LIMIT_TIME, .time_us = stop_time_us(live)}, "%g s",
-                      (double)live->intake.limits.time_ms / 1000);
+        intake_finish(intake, (TraceEvent){.limit = LIMIT_TIME, .time_us = stop_time_us(live)},
+                      "%g s", (double)live->limits.time_ms / 1000);
         return;
     }
     TraceEvent finish = {.code = (uint32_t)exit->code, .signal = (uint32_t)exit->signal};
-    Launch *launch = &live->launch;
     Buf remark = {0};
-    const char *stranger = porter_stranger(live->porter);
-    if (stranger && !live->ring)
-        buf_printf(&remark, "%s is version %s, and loopscope is %s; install loopscope again",
-                   launch->producer, stranger, door_version());
-    else
-        launch->conclude(launch, live->ring != NULL, exit->complaint, &remark);
-    if (!live->ring)
+    if (!live->main->ring) {
+        const char *stranger = porter_stranger(live->porter);
         finish.reason = REASON_FAULT;
+        if (stranger)
+            buf_printf(&remark, "%s is version %s, and loopscope is %s; install loopscope again",
+                       live->launch.producer, stranger, door_version());
+        else
+            live->launch.explain_absence(&live->launch, live->family, exit->complaint, &remark);
+    }
     if (live->stopping) {
         finish.reason = REASON_STOPPED;
         finish.time_us = stop_time_us(live);
     }
-    intake_finish(&live->intake, finish, "%s", buf_text(&remark));
+    intake_finish(intake, finish, "%s", buf_text(&remark));
     buf_done(&remark);
 }
 
-/* Returns how many pieces it took from the ring. */
-static int read_pieces(Live *live) {
+/* Another member's trace is over: the member has ended, or the trace has met a limit of its own. */
+static void retire(Live *live, Tap *tap) {
+    tap_drain(tap);
+    const TraceEvent *early = timeline_finish(tap->intake.timeline);
+    if (early) {
+        Buf *gap = &family_member(live->family, tap->member)->gap;
+        buf_puts(gap, "its trace ");
+        label_add_finish(gap, early);
+    } else {
+        TraceEvent finish = roster_finish_of(&live->roster, tap->member);
+        intake_finish(&tap->intake, finish, "%s", finish.text);
+    }
+    family_close(live->family, tap->member);
+    LIST_REMOVE(tap, link);
+    tap_free(tap);
+    live->news = true;
+}
+
+/* The end of the main timeline is the end of the run. */
+static void conclude(Live *live) {
+    const TraceEvent *finish = timeline_finish(family_main(live->family));
+    if (!child_exit(live->child)) {
+        live->roster.stopping = true;
+        close_roster(live, 0, SIGKILL);
+        child_signal(live->child, SIGKILL);
+    }
+    while (!LIST_EMPTY(&live->others))
+        retire(live, LIST_FIRST(&live->others));
+    echo_finish(&live->echo, *finish);
+    uv_timer_stop(&live->deadline);
+    family_end(live->family, finish);
+}
+
+/* These return the most pieces that they took from one ring. */
+static int read_main(Live *live) {
     int count = 0;
-    for (; count < PIECES_PER_BATCH && !is_held(live) && !is_finished(live); count++) {
-        const void *bytes = NULL;
-        ptrdiff_t len = live->ring ? ring_reader_peek(live->ring, &bytes) : 0;
-        if (len < 0)
-            intake_finish(&live->intake, (TraceEvent){.reason = REASON_FAULT},
-                          "the program overwrote the ring buffer");
-        if (len == 0 && child_exit(live->child))
-            finish_after_exit(live, child_exit(live->child));
-        if (len <= 0)
+    while (count < PIECES_PER_BATCH && !is_held(live)) {
+        if (!tap_read(live->main)) {
+            if (child_exit(live->child))
+                finish_main(live, child_exit(live->child));
             break;
-        size_t piece = len < PIECE_BYTES ? (size_t)len : PIECE_BYTES;
-        trace_reader_feed(&live->intake.reader, bytes, piece);
-        ring_reader_consume(live->ring, piece);
+        }
+        count++;
         live->heard_at_ms = uv_now(live->deadline.loop);
-        intake_drain(&live->intake);
     }
     return count;
 }
 
+static int read_others(Live *live) {
+    int most = 0;
+    for (Tap *tap = LIST_FIRST(&live->others), *next = NULL; tap; tap = next) {
+        next = LIST_NEXT(tap, link);
+        int count = 0;
+        while (count < PIECES_PER_BATCH && tap_read(tap))
+            count++;
+        most = MAX(most, count);
+        bool ended = tap->hung_up && family_member(live->family, tap->member)->fate != FATE_RUNNING;
+        if ((ended && count < PIECES_PER_BATCH) || timeline_finish(tap->intake.timeline))
+            retire(live, tap);
+    }
+    return most;
+}
+
+/* Returns false instead if a ring has something to read. */
+static bool sleep_on_all(Live *live) {
+    bool asleep = tap_sleep(live->main);
+    for (Tap *tap = LIST_FIRST(&live->others); tap; tap = LIST_NEXT(tap, link))
+        asleep &= tap_sleep(tap);
+    return asleep;
+}
+
 static void read_batch(Live *live) {
-    uv_idle_stop(&live->busy);
     uv_timer_stop(&live->nap);
-    int count = read_pieces(live);
-    if (is_finished(live)) {
-        child_signal(live->child, SIGKILL);
-        uv_timer_stop(&live->deadline);
-    } else if (is_held(live) || !live->ring) {
-        /* Nothing to do until live_hold_at(), or a call at the door. */
-    } else if (count == PIECES_PER_BATCH || (count == 0 && !ring_reader_sleep(live->ring))) {
+    int count = read_others(live);
+    int main_count = read_main(live);
+    count = MAX(count, main_count);
+    if (timeline_finish(family_main(live->family)))
+        conclude(live);
+    uv_idle_stop(&live->busy);
+    if (is_finished(live) || is_held(live)) {
+        /* Nothing to do, or not until live_hold_at(). */
+    } else if (count == PIECES_PER_BATCH || (count == 0 && !sleep_on_all(live))) {
         read_soon(live);
     } else if (count > 0) {
         uv_timer_start(&live->nap, on_nap, live->may_hold ? VIRTUAL_NAP_MS : REAL_NAP_MS, 0);
     }
     update_timing(live);
+    bool news = count > 0 || live->news || is_finished(live);
+    live->news = false;
     /* Last, because the observer may free the run. */
-    if (count > 0 || is_finished(live))
+    if (news)
         live->observer(live->context);
 }
 
 static void release(Live *live) {
     launch_done(&live->launch);
-    ring_reader_free(live->ring);
-    intake_done(&live->intake);
     free(live);
 }
 
@@ -250,15 +369,20 @@ static int start_child(Live *live, uv_loop_t *loop, const RunOptions *options, B
     if ((options->host == HOST_NODE ? launch_node(&live->launch, options, address, error)
                                     : launch_builtin(&live->launch, options, address, error)) < 0)
         return -1;
-    live->child = child_spawn(loop, &live->launch, options, on_child_exit, live, error);
+    ChildOwner owner = {live, on_child_exit, options->host == HOST_NODE ? on_output : NULL};
+    live->child = child_spawn(loop, &live->launch, options, owner, error);
+    if (live->child && options->host == HOST_NODE)
+        roster_start(&live->roster, live->family, child_pid(live->child), live->launch.argv.items);
     return live->child ? 0 : -1;
 }
 
-Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
-                 RunObserver *observer, void *context, Buf *error) {
+Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
+                 void *context, Buf *error) {
     Live *live = mem_alloc(1, sizeof *live);
     *live = (Live){
-        .intake = {.timeline = timeline, .limits = options->limits, .fault_prefix = ""},
+        .family = family,
+        .limits = options->limits,
+        .echo = {.family = family, .intake.limits = options->limits},
         .observer = observer,
         .context = context,
         .may_hold = options->host != HOST_NODE && options->clock == TRACE_CLOCK_VIRTUAL,
@@ -272,8 +396,13 @@ Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
     }
     uv_idle_init(loop, &live->busy);
     uv_timer_init(loop, &live->nap);
+    uv_timer_init(loop, &live->look);
     uv_timer_init(loop, &live->deadline);
-    live->busy.data = live->nap.data = live->deadline.data = live;
+    live->busy.data = live->nap.data = live->look.data = live->deadline.data = live;
+    live->main = tap_new(family_main(family), options->limits, on_tap_wake, live);
+    /* Nobody asks `run` what it has seen. */
+    if (options->host == HOST_NODE && !options->pass_output)
+        uv_timer_start(&live->look, on_look, LOOK_EVERY_MS, 0);
     LIST_INSERT_HEAD(&all_live, live, link);
     read_soon(live);
     return live;
@@ -295,7 +424,7 @@ void live_stop(Live *live, int signal, uint64_t grace_ms) {
     if (is_finished(live))
         return;
     child_signal(live->child, live->stopping ? SIGKILL : signal);
-    live->stopping = true;
+    live->stopping = live->roster.stopping = true;
     uv_timer_stop(&live->deadline);
     if (grace_ms)
         uv_timer_start(&live->deadline, on_grace_over, grace_ms, 0);
@@ -322,12 +451,16 @@ static void on_closed(uv_handle_t *handle) {
 
 void live_free(Live *live) {
     uv_handle_t *handles[] = {(uv_handle_t *)&live->busy, (uv_handle_t *)&live->nap,
-                              (uv_handle_t *)&live->deadline, (uv_handle_t *)&live->doorbell};
+                              (uv_handle_t *)&live->deadline, (uv_handle_t *)&live->look};
     LIST_REMOVE(live, link);
     child_free(live->child);
     porter_close(live->porter);
-    size_t count = COUNT_OF(handles) - !live->ring;
-    live->open_handles = (int)count;
-    for (size_t i = 0; i < count; i++)
+    tap_free(live->main);
+    for (Tap *tap = LIST_FIRST(&live->others), *next = NULL; tap; tap = next) {
+        next = LIST_NEXT(tap, link);
+        tap_free(tap);
+    }
+    live->open_handles = COUNT_OF(handles);
+    for (size_t i = 0; i < COUNT_OF(handles); i++)
         uv_close(handles[i], on_closed);
 }

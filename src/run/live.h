@@ -1,4 +1,4 @@
-/* A running program as a source of events: its process, its ring and its time limit. */
+/* A running program as a source of events: its processes, their rings and its time limit. */
 #pragma once
 
 #include "run/run.h"
@@ -6,8 +6,8 @@
 typedef struct Live Live;
 
 /* As run_start(). */
-Live *live_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
-                 RunObserver *observer, void *context, Buf *error);
+Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
+                 void *context, Buf *error);
 void live_hold_at(Live *live, uint32_t count);
 /* Sends `signal`. A program that is still there after `grace_ms` (0: never), or that is stopped a
  * second time, is killed. */

@@ -7,7 +7,6 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "run/node_program.h"
-#include "run/node_report.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -18,12 +17,9 @@
 enum {
     MAX_EVAL_BYTES = 128 * 1024 - 16, /* Linux's limit on one argument, less the option's name */
     COMPLAINT_COLS = 200,
+    COMMAND_COLS = 48, /* enough to recognise a command by */
+    MAX_NAMED = 4,
 };
-
-typedef struct {
-    NodeReport report;
-    bool whole_command;
-} NodeLaunch;
 
 static char *find_preload(const RunOptions *options, Buf *error) {
     Buf folder = {0};
@@ -71,6 +67,9 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
     launch_add(env, "LOOPSCOPE_PROBE_HOME=%s", home ? home : "/");
     launch_add(env, "LOOPSCOPE_PROBE_MAIN=%s", options->path ? options->path : "");
     launch_add(env, "LOOPSCOPE_PROBE_EVAL=%s", options->source ? options->path : "[eval]");
+    /* With one process to trace, and that one known, its children need not be disturbed. */
+    if (options->path && options->limits.processes == 1)
+        launch_add(env, "LOOPSCOPE_PROBE_ALONE=1");
     if (!options->path && options->node_path)
         add_to_path(env, options->node_path);
     free(home);
@@ -101,36 +100,47 @@ static bool add_spoken_failure(Buf *remark, const char *complaint) {
     return true;
 }
 
-static void explain_absence(const NodeLaunch *node, const char *complaint, Buf *remark) {
-    if (node_report_add_failure(remark, &node->report) || add_spoken_failure(remark, complaint))
-        return;
-    if (node->whole_command)
-        node_report_add_summary(remark, &node->report);
-    else
-        buf_puts(remark, "node ended before it loaded the probe; check NODE_OPTIONS");
-    if (*complaint) {
-        buf_puts(remark, ". It said: ");
-        text_add_clipped(remark, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
+static bool add_failure(Buf *out, const Family *family) {
+    for (MemberId id = MEMBER_ROOT; id < family_count(family); id++) {
+        const Buf *gap = &family_member(family, id)->gap;
+        if (gap->len) {
+            text_add_safe(out, gap->data, gap->len);
+            return true;
+        }
     }
+    return false;
 }
 
-static void hear(Launch *launch, const DoorCall *call, bool admitted) {
-    NodeLaunch *node = launch->context;
-    node_report_note(&node->report, call, admitted);
+static void add_idle_nodes(Buf *out, const Family *family) {
+    uint32_t count = 0;
+    for (MemberId id = MEMBER_ROOT; id < family_count(family); id++) {
+        const Member *member = family_member(family, id);
+        if (!member->has_probe || ++count > MAX_NAMED)
+            continue;
+        buf_puts(out, count == 1 ? "no code outside node_modules ran in `" : ", `");
+        text_add_clipped(out, buf_text(&member->name), member->name.len, COMMAND_COLS);
+        buf_putc(out, '`');
+    }
+    if (count > MAX_NAMED)
+        buf_printf(out, " and %u more", count - MAX_NAMED);
+    if (count == 0)
+        buf_puts(out, "the command started no node, or none that took the probe from NODE_OPTIONS");
 }
 
-static void conclude(Launch *launch, bool attached, const char *complaint, Buf *remark) {
-    const NodeLaunch *node = launch->context;
-    if (!attached)
-        explain_absence(node, complaint, remark);
-    else if (node->whole_command)
-        node_report_add_summary(remark, &node->report);
-}
-
-static void release(Launch *launch) {
-    NodeLaunch *node = launch->context;
-    node_report_done(&node->report);
-    free(node);
+static void explain_absence(const Launch *launch, const Family *family, const char *complaint,
+                            Buf *out) {
+    if (add_spoken_failure(out, complaint) || add_failure(out, family))
+        return;
+    if (launch->whole_command) {
+        buf_puts(out, "nothing was traced: ");
+        add_idle_nodes(out, family);
+    } else {
+        buf_puts(out, "node ended before it loaded the probe; check NODE_OPTIONS");
+    }
+    if (*complaint) {
+        buf_puts(out, ". It said: ");
+        text_add_clipped(out, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
+    }
 }
 
 /* As with node itself, "app" will do for "app.js". */
@@ -161,14 +171,10 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     char *preload = find_preload(options, error);
     if (!preload)
         return -1;
-    NodeLaunch *context = mem_alloc(1, sizeof *context);
-    context->whole_command = !options->path;
     launch->producer = "the probe";
-    launch->hear = hear;
-    launch->sink_variable = "LOOPSCOPE_PROBE_SINK";
-    launch->conclude = conclude;
-    launch->release = release;
-    launch->context = context;
+    launch->outlets_variable = "LOOPSCOPE_PROBE_OUTLETS";
+    launch->explain_absence = explain_absence;
+    launch->whole_command = !options->path;
     make_argv(&launch->argv, options, node);
     make_env(&launch->env, options, address, preload);
     free(preload);

@@ -19,6 +19,7 @@ RunOptions run_options_default(void) {
         .limits.time_ms = (uint64_t)RUN_DEFAULT_MAX_TIME_S * 1000,
         .limits.output_bytes = RUN_DEFAULT_MAX_OUTPUT_MB * RUN_MEGABYTE,
         .limits.memory_bytes = RUN_DEFAULT_MAX_MEMORY_MB * RUN_MEGABYTE,
+        .limits.processes = RUN_DEFAULT_MAX_PROCESSES,
         .limits.script_bytes = RUN_DEFAULT_MAX_SCRIPT_MB * RUN_MEGABYTE,
     };
 }

@@ -5,13 +5,14 @@
 #include "trace/event.h"
 
 typedef struct {
-    /* 0 means no limit. */
+    /* 0 means no limit. Events and output count for each process. */
     uint64_t events;
     uint64_t time_ms; /* real time, less the time that the reader held the program back */
     bool time_is_cpu; /* count the child's processor time instead, so that a server can sit idle */
     uint64_t output_bytes;
     uint64_t memory_bytes;
     uint64_t script_bytes;
+    uint64_t processes; /* that are traced, threads included */
 } RunLimits;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
 #define RUN_DEFAULT_MAX_OUTPUT_MB 256
 #define RUN_DEFAULT_MAX_MEMORY_MB 2048
 #define RUN_DEFAULT_MAX_SCRIPT_MB 16
+#define RUN_DEFAULT_MAX_PROCESSES 1000
 #define RUN_MEGABYTE ((uint64_t)1 << 20)
 
 /* The built-in loop in full detail on the virtual clock, with the default limits. */

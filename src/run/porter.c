@@ -40,7 +40,7 @@ static void forget(Caller *caller) {
 }
 
 static void turn_away(int socket) {
-    door_answer(socket, -1, -1);
+    door_answer(socket, -1, (DoorPass){0});
     close(socket);
 }
 

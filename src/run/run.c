@@ -20,7 +20,7 @@ static const int WATCHED_SIGNALS[] = {SIGINT,  SIGTERM, SIGHUP,  SIGTSTP,
 
 struct Run {
     uv_loop_t *loop;
-    Timeline *timeline;
+    Family *family;
     RunObserver *observer;
     void *context;
     bool pass_output;
@@ -33,8 +33,8 @@ struct Run {
     size_t open_handles;
 };
 
-static int explain_fault(const Timeline *timeline, Buf *error) {
-    const TraceEvent *finish = timeline_finish(timeline);
+static int explain_fault(const Family *family, Buf *error) {
+    const TraceEvent *finish = family_finish(family);
     if (!finish || finish->reason != REASON_FAULT)
         return 0;
     buf_add(error, finish->text, finish->text_len);
@@ -43,7 +43,7 @@ static int explain_fault(const Timeline *timeline, Buf *error) {
 
 static void on_batch(void *context) {
     Run *run = context;
-    if (run->waiting && timeline_finish(run->timeline))
+    if (run->waiting && family_finish(run->family))
         uv_stop(run->loop);
     if (run->observer)
         run->observer(run->context);
@@ -52,26 +52,26 @@ static void on_batch(void *context) {
 static void on_replaying(uv_idle_t *idle) {
     Run *run = idle->data;
     replay_read(&run->replay, BLOCKS_PER_BATCH);
-    if (timeline_finish(run->timeline))
+    if (family_finish(run->family))
         uv_idle_stop(idle);
     on_batch(run);
 }
 
 /* The first batch is read at once, so that a small damaged file is refused outright. */
 static int start_replay(Run *run, const RunOptions *options, Buf *error) {
-    if (replay_open(&run->replay, options, run->timeline, error) < 0)
+    if (replay_open(&run->replay, options, run->family, error) < 0)
         return -1;
     replay_read(&run->replay, BLOCKS_PER_BATCH);
-    if (explain_fault(run->timeline, error) < 0)
+    if (explain_fault(run->family, error) < 0)
         return -1;
     return uv_idle_start(&run->replaying, on_replaying);
 }
 
-Run *run_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
-               RunObserver *observer, void *context, Buf *error) {
+Run *run_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
+               void *context, Buf *error) {
     Run *run = mem_alloc(1, sizeof *run);
     *run = (Run){.loop = loop,
-                 .timeline = timeline,
+                 .family = family,
                  .observer = observer,
                  .context = context,
                  .pass_output = options->pass_output};
@@ -85,14 +85,14 @@ Run *run_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
     if (options->notes) {
         TraceEvent notes = {
             .type = TRACE_NOTES, .text = options->notes, .text_len = strlen(options->notes)};
-        timeline_append(timeline, &notes, error);
+        timeline_append(family_main(family), &notes, error);
     }
 
     bool started = false;
     if (run_options_is_recording(options)) {
         started = start_replay(run, options, error) == 0;
     } else {
-        run->live = live_start(loop, options, timeline, on_batch, run, error);
+        run->live = live_start(loop, options, family, on_batch, run, error);
         started = run->live != NULL;
     }
     if (started)
@@ -110,7 +110,7 @@ static void stop(Run *run, int signal, uint64_t grace_ms) {
     if (run->live)
         live_stop(run->live, signal, grace_ms);
     else
-        intake_finish(&run->replay.intake, (TraceEvent){.reason = REASON_CUT}, "%s", "");
+        replay_stop(&run->replay);
 }
 
 void run_stop(Run *run) {
@@ -163,14 +163,14 @@ int run_wait(Run *run, Buf *error) {
     run->waiting = true;
     do
         uv_run(run->loop, UV_RUN_DEFAULT);
-    while (!timeline_finish(run->timeline));
+    while (!family_finish(run->family));
     run->waiting = false;
     for (size_t i = 0; i < COUNT_OF(run->signals); i++)
         uv_signal_stop(&run->signals[i]);
-    return explain_fault(run->timeline, error);
+    return explain_fault(run->family, error);
 }
 
-int run_to_end(const RunOptions *options, Timeline *timeline, RunObserver *observer, void *context,
+int run_to_end(const RunOptions *options, Family *family, RunObserver *observer, void *context,
                Buf *error) {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
@@ -178,7 +178,7 @@ int run_to_end(const RunOptions *options, Timeline *timeline, RunObserver *obser
         buf_printf(error, "cannot start an event loop: %s", uv_strerror(status));
         return -1;
     }
-    Run *run = run_start(&loop, options, timeline, observer, context, error);
+    Run *run = run_start(&loop, options, family, observer, context, error);
     status = run ? run_wait(run, error) : -1;
     run_free(run);
     uv_run(&loop, UV_RUN_DEFAULT);

@@ -1,28 +1,28 @@
-/* One traced run: a child process, or a recording, read into a timeline.
+/* One traced run: a child process, or a recording, read into a family of timelines.
  *
- * However the run ends, the timeline's last event is a finish that says how. A producer writes
+ * However the run ends, each timeline's last event is a finish that says how. A producer writes
  * one only to report a limit of its own; otherwise it is made here, from the exit status. */
 #pragma once
 
 #include "base/buf.h"
+#include "family/family.h"
 #include "run/options.h"
-#include "timeline/timeline.h"
 
 #include <uv.h>
 
 typedef struct Run Run;
 
-/* Called from the loop after each batch of events, the last time with the finish among them. */
+/* Called from the loop after each batch of events, the last time once the family has its finish. */
 typedef void RunObserver(void *context);
 
-/* Starts reading into `timeline`, which must be empty and outlive the run. Returns NULL with the
+/* Starts reading into `family`, which must be new and outlive the run. Returns NULL with the
  * reason in `error` for input that cannot be used. A script that does not parse does start: its
  * trace has an error event with REASON_SYNTAX. */
-Run *run_start(uv_loop_t *loop, const RunOptions *options, Timeline *timeline,
-               RunObserver *observer, void *context, Buf *error);
-/* Stops reading once the timeline has `count` events, until a greater count is given. A program on
- * the virtual clock then waits, and nothing wakes up. It has no effect on a recording, or on a real
- * clock, where waiting would retime the program. The default is TIMELINE_NEVER. */
+Run *run_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
+               void *context, Buf *error);
+/* Stops reading once the main timeline has `count` events, until a greater count is given. A
+ * program on the virtual clock then waits, and nothing wakes up. It has no effect on a recording,
+ * or on a real clock, where waiting would retime the program. The default is TIMELINE_NEVER. */
 void run_hold_at(Run *run, uint32_t count);
 /* Ends the program, politely at first. What it had written is still read, then the finish comes. */
 void run_stop(Run *run);
@@ -40,5 +40,5 @@ void run_suspend_process(void);
  * in `error` if the trace was unusable (REASON_FAULT). */
 int run_wait(Run *run, Buf *error);
 /* run_start(), run_wait() and run_free() on a loop of its own. `observer` may be NULL. */
-int run_to_end(const RunOptions *options, Timeline *timeline, RunObserver *observer, void *context,
+int run_to_end(const RunOptions *options, Family *family, RunObserver *observer, void *context,
                Buf *error);

@@ -2,14 +2,12 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "storage/save.h"
 #include "timeline/history.h"
 #include "timeline/parts.h"
 #include "timeline/promises.h"
 #include "timeline/store.h"
 #include "timeline/texts.h"
 #include "trace/codec.h"
-#include "trace/recording.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -230,9 +228,7 @@ bool timeline_is_complete(const Timeline *timeline) {
 }
 
 bool timeline_is_cut(const Timeline *timeline) {
-    const TraceEvent *finish = &timeline->finish;
-    return finish->reason == REASON_CUT || finish->reason == REASON_FAULT ||
-           finish->limit == LIMIT_DISK;
+    return trace_finish_is_cut(&timeline->finish);
 }
 
 const char *timeline_string(const Timeline *timeline, TraceString id) {
@@ -355,27 +351,14 @@ TimelineText timeline_notes(const Timeline *timeline) {
     return (TimelineText){buf_text(&timeline->notes), timeline->notes.len};
 }
 
-/* With no time of its own, the record takes that of the one before it. */
-static void write_record(FILE *stream, TraceEvent event) {
-    TraceHead head;
-    trace_encode(&head, &event, &(int64_t){0});
-    recording_write(stream, head.bytes, head.len);
-    recording_write(stream, event.text, event.text_len);
-}
-
-int timeline_save(const Timeline *timeline, const char *path, Buf *error) {
-    Save save;
-    if (recording_check_overwrite(path, error) < 0 || save_begin(&save, path, error) < 0)
-        return -1;
-    recording_write_header(save.stream);
+void timeline_write(const Timeline *timeline, TraceSink *sink, void *context) {
     /* First, so that a viewer has them for its first screen and a cut does not lose them. */
-    if (timeline->notes.len)
-        write_record(save.stream, (TraceEvent){.type = TRACE_NOTES,
-                                               .text = timeline->notes.data,
-                                               .text_len = timeline->notes.len});
-    recording_write(save.stream, timeline->store.records.data, timeline->store.records.len_bytes);
+    TraceEvent notes = {
+        .type = TRACE_NOTES, .text = timeline->notes.data, .text_len = timeline->notes.len};
+    if (notes.text_len)
+        trace_write_timeless(sink, context, &notes);
+    sink(context, timeline->store.records.data, timeline->store.records.len_bytes);
     if (!timeline->finish.type)
-        write_record(save.stream, (TraceEvent){.type = TRACE_FINISH, .reason = REASON_CUT});
-    recording_write_end(save.stream);
-    return save_commit(&save, error);
+        trace_write_timeless(sink, context,
+                             &(TraceEvent){.type = TRACE_FINISH, .reason = REASON_STOPPED});
 }

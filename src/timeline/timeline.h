@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "trace/event.h"
+#include "trace/writer.h"
 
 typedef struct Timeline Timeline;
 
@@ -199,6 +199,5 @@ TimelineText timeline_source_line(const Timeline *timeline, TraceString file, ui
 
 /* The latest notes record, which replaces any before it. Valid until the next one. */
 TimelineText timeline_notes(const Timeline *timeline);
-/* Writes the whole timeline as a recording, over no other kind of file. Returns 0, or -1 with
- * `path` untouched. */
-int timeline_save(const Timeline *timeline, const char *path, Buf *error);
+/* Hands the whole timeline to `sink` as a stream of records, which ends with a finish. */
+void timeline_write(const Timeline *timeline, TraceSink *sink, void *context);

@@ -41,3 +41,8 @@ bool trace_type_has_task(TraceType type) {
 bool trace_type_is_public(TraceType type) {
     return type <= TRACE_FINISH || trace_type_is_aside(type);
 }
+
+bool trace_finish_is_cut(const TraceEvent *finish) {
+    return finish->reason == REASON_CUT || finish->reason == REASON_FAULT ||
+           finish->limit == LIMIT_DISK;
+}

@@ -258,6 +258,9 @@ bool trace_type_has_task(TraceType type);
  * and variables and choices, which only some commands ask for. */
 bool trace_type_is_public(TraceType type);
 
+/* Whether this finish says that the program went on, but the trace could not. */
+bool trace_finish_is_cut(const TraceEvent *finish);
+
 /* Asides are events that move no task and no frame. A timeline keeps them between the others but
  * counts them apart, so a new kind of aside shifts no index, step, note or limit. */
 static inline bool trace_type_is_aside(TraceType type) {

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#define RECORDING_VERSION 1
+#define RECORDING_VERSION 2
 
 /* Whether these first bytes of a file are a recording's. */
 bool recording_has_magic(const void *bytes, size_t len);

@@ -95,13 +95,15 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
     } else if (finish->reason == REASON_FAULT) {
         buf_puts(out, "could not be traced: ");
         text_add_safe(out, finish->text, finish->text_len);
+    } else if (finish->reason == REASON_CUT && finish->text_len) {
+        text_add_safe(out, finish->text, finish->text_len);
     } else if (finish->reason == REASON_CUT) {
         buf_puts(out, "is traced no further: the recording was cut off");
     } else if (finish->reason == REASON_STOPPED) {
         buf_puts(out, "was stopped before its end");
         if (finish->code)
             buf_printf(out, ", and exited with code %u", finish->code);
-    } else if (finish->reason == REASON_KILLED) {
+    } else if (finish->reason == REASON_KILLED && !finish->signal) {
         buf_puts(out, "was killed");
     } else if (finish->signal) {
         const char *name = sigabbrev_np((int)finish->signal);

@@ -31,15 +31,16 @@ int main(int argc, char **argv) {
     }
     RunOptions options = run_options_default();
     options.path = argv[1];
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
+    Timeline *timeline = family_main(family);
     Buf error = {0};
-    int status = run_to_end(&options, timeline, NULL, NULL, &error);
+    int status = run_to_end(&options, family, NULL, NULL, &error);
     if (status == 0) {
         print_verdicts(timeline);
     } else {
         fprintf(stderr, "%s\n", buf_text(&error));
     }
     buf_done(&error);
-    timeline_free(timeline);
+    family_free(family);
     return status == 0 ? 0 : 2;
 }

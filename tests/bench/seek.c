@@ -25,9 +25,10 @@ static void draw(View *view, Canvas *canvas, uint32_t step, Timing *timing) {
 int main(int argc, char **argv) {
     RunOptions options = run_options_default();
     options.path = argv[argc - 1];
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
+    Timeline *timeline = family_main(family);
     Buf error = {0};
-    if (run_to_end(&options, timeline, NULL, NULL, &error) < 0) {
+    if (run_to_end(&options, family, NULL, NULL, &error) < 0) {
         fprintf(stderr, "%s\n", error.data);
         return 1;
     }
@@ -54,6 +55,6 @@ int main(int argc, char **argv) {
     canvas_done(&canvas);
     view_free(view);
     steps_free(steps);
-    timeline_free(timeline);
+    family_free(family);
     return 0;
 }

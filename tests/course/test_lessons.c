@@ -90,9 +90,10 @@ static void check_lesson(void **state) {
     lesson_apply_header(&options, &entry->header);
     if (entry->lesson > 0)
         check_fit(entry, options);
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
+    Timeline *timeline = family_main(family);
     Buf problems = {0};
-    assert_int_equal(run_to_end(&options, timeline, NULL, NULL, &problems), 0);
+    assert_int_equal(run_to_end(&options, family, NULL, NULL, &problems), 0);
     assert_int_equal(timeline_finish(timeline)->code, 0);
     Notes *notes = notes_new(timeline);
     notes_add_problems(notes, &problems);
@@ -106,7 +107,7 @@ static void check_lesson(void **state) {
     steps_free(steps);
     buf_done(&problems);
     notes_free(notes);
-    timeline_free(timeline);
+    family_free(family);
 }
 
 int main(void) {

@@ -38,7 +38,7 @@ static bool on_call(void *context, const DoorCall *call, int socket) {
         return false;
     int memory_fd = -1;
     house->ring = ring_reader_new(RING_BYTES, socket, &memory_fd);
-    door_answer(socket, memory_fd, house->job_fd);
+    door_answer(socket, memory_fd, (DoorPass){.origin_ms = 7, .job_fd = house->job_fd});
     close(memory_fd);
     return true;
 }
@@ -85,9 +85,9 @@ static void assert_visit_goes_well(House *house, Visit *visit) {
 static bool write_job_back(const char *address) {
     Buf error = {0};
     Job job;
-    int job_fd = -1;
-    TraceWriter *writer = door_enter(address, "app.js", &job_fd, &error);
-    if (!writer || job_read(&job, job_fd) < 0)
+    DoorPass pass;
+    TraceWriter *writer = door_enter(address, 0, "app.js", &pass, &error);
+    if (!writer || pass.origin_ms != 7 || job_read(&job, pass.job_fd) < 0)
         return false;
     trace_intern_bytes(writer, job.options.source, job.options.source_len);
     const JobOptions *got = &job.options;
@@ -96,7 +96,7 @@ static bool write_job_back(const char *address) {
 
 static bool is_turned_away(const char *address) {
     Buf error = {0};
-    return !door_enter(address, "late.js", NULL, &error) && error.len == 0;
+    return !door_enter(address, 0, "late.js", &(DoorPass){0}, &error) && error.len == 0;
 }
 
 static void the_first_caller_gets_a_ring_and_its_job(void **state) {
@@ -119,7 +119,7 @@ static void the_first_caller_gets_a_ring_and_its_job(void **state) {
 static bool leave_word(const char *address) {
     char text[2 * DOOR_TEXT_BYTES] = {0};
     memset(text, 'x', sizeof text - 1);
-    return door_tell(address, DOOR_SEEN, 42, text) == 0;
+    return door_tell(address, (DoorCall){.purpose = DOOR_STARTED, .pid = 42}, text) == 0;
 }
 
 static void word_left_by_a_process_that_has_gone_is_heard(void **state) {
@@ -158,8 +158,8 @@ static void loopscope_refuses_another_version(void **state) {
 
 static bool names_both_versions(const char *address) {
     Buf error = {0};
-    return !door_enter(address, "", NULL, &error) && strstr(buf_text(&error), "9.9.9") &&
-           strstr(error.data, door_version());
+    return !door_enter(address, 0, "", &(DoorPass){0}, &error) &&
+           strstr(buf_text(&error), "9.9.9") && strstr(error.data, door_version());
 }
 
 static void a_producer_refuses_another_version(void **state) {

@@ -1,12 +1,15 @@
 #include "targets.h"
 
 #include "report/diff.h"
-#include "report/findings.h"
 #include "report/json.h"
+#include "report/json_merge.h"
 #include "report/listing.h"
+#include "report/outline.h"
+#include "report/survey.h"
 #include "report/why.h"
 #include "run/replay.h"
 #include "support/ring_pair.h"
+#include "trace/recording.h"
 #include "ui/view/view.h"
 
 #include <stdlib.h>
@@ -37,10 +40,6 @@ static void add_reports(Buf *text, const Timeline *timeline) {
     JsonListing lines = {.timeline = timeline, .only = timeline_part_count(timeline)};
     for (int i = 0; i < JSON_LINES && json_advance(&lines, text); i++)
         continue;
-
-    Findings findings = findings_collect(timeline);
-    findings_add_text(text, timeline, &findings);
-    findings_done(&findings);
 
     Diff diff = diff_compare((DiffSide){timeline, "a"}, (DiffSide){timeline, "b"});
     diff_add_text(text, &diff);
@@ -74,37 +73,59 @@ static void add_screens(Buf *text, const Timeline *timeline) {
     notes_free(notes);
 }
 
-static uint32_t use_and_free(Timeline *timeline, bool thoroughly) {
+static void add_family_reports(Buf *text, Family *family) {
+    Outline *outline = outline_new(family);
+    outline_add_text(text, outline, NULL);
+    outline_add_json(text, outline, NULL);
+    Survey survey = survey_make(outline, NULL, false);
+    buf_add(text, survey.findings.data, survey.findings.len);
+    survey_add_coverage(text, &survey, outline, NULL);
+    survey_done(&survey);
+    outline_free(outline);
+    JsonMerge *merge = json_merge_new(family);
+    for (int i = 0; i < JSON_LINES && json_merge_advance(merge, text); i++)
+        continue;
+    json_merge_free(merge);
+}
+
+static uint32_t use_and_free(Family *family, bool thoroughly) {
+    const Timeline *timeline = family_main(family);
     uint32_t count = timeline_count(timeline);
     Cursor *cursor = cursor_new(timeline);
     cursor_seek(cursor, count);
     cursor_free(cursor);
     if (thoroughly && timeline_begin(timeline)) {
         Buf text = {0};
+        add_family_reports(&text, family);
         add_reports(&text, timeline);
         add_screens(&text, timeline);
         check_harmless(&text);
     }
-    timeline_free(timeline);
+    family_free(family);
     return count;
 }
 
-uint32_t targets_recording(const uint8_t *bytes, size_t len) {
-    RunOptions options = {.path = "fuzz.loop", .source = (const char *)bytes, .source_len = len};
-    Timeline *timeline = timeline_new();
+static Family *read_recording(const void *bytes, size_t len) {
+    RunOptions options = {.path = "fuzz.loop", .source = bytes, .source_len = len};
+    Family *family = family_new();
     Replay replay;
     Buf error = {0};
-    if (replay_open(&replay, &options, timeline, &error) == 0)
-        while (!timeline_finish(timeline))
+    if (replay_open(&replay, &options, family, &error) == 0)
+        while (!family_finish(family))
             replay_read(&replay, 1);
     replay_done(&replay);
     buf_done(&error);
-    return use_and_free(timeline, false);
+    return family;
 }
 
-static Timeline *read_through_ring(const uint8_t *bytes, size_t len) {
+uint32_t targets_recording(const uint8_t *bytes, size_t len) {
+    return use_and_free(read_recording(bytes, len), false);
+}
+
+static Family *read_through_ring(const uint8_t *bytes, size_t len) {
+    Family *family = family_new();
     RingPair ring = ring_pair(RING_BYTES);
-    Intake intake = {.timeline = timeline_new(), .fault_prefix = ""};
+    Intake intake = {.timeline = family_main(family), .fault_prefix = ""};
     for (size_t at = 0; at < len && !timeline_finish(intake.timeline); at += PIECE_BYTES) {
         ring_write(ring.writer, bytes + at, len - at < PIECE_BYTES ? len - at : PIECE_BYTES);
         const void *piece = NULL;
@@ -118,13 +139,23 @@ static Timeline *read_through_ring(const uint8_t *bytes, size_t len) {
     intake_done(&intake);
     ring_writer_free(ring.writer);
     ring_reader_free(ring.reader);
-    return intake.timeline;
+    return family;
 }
 
 uint32_t targets_ring(const uint8_t *bytes, size_t len) {
     return use_and_free(read_through_ring(bytes, len), false);
 }
 
+/* The records are wrapped as a recording, so that no checksum stands in the fuzzer's way. */
 uint32_t targets_reports(const uint8_t *bytes, size_t len) {
-    return use_and_free(read_through_ring(bytes, len), true);
+    char *recording = NULL;
+    size_t recording_len = 0;
+    FILE *stream = open_memstream(&recording, &recording_len);
+    recording_write_header(stream);
+    recording_write(stream, bytes, len);
+    recording_write_end(stream);
+    fclose(stream);
+    Family *family = read_recording(recording, recording_len);
+    free(recording);
+    return use_and_free(family, true);
 }

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "run/intake.h"
 #include "run/run.h"
 #include "support/test.h"
 #include "ui/teach/teach.h"
@@ -29,13 +30,22 @@ RunOptions driver_options(const char *script) {
     return options;
 }
 
+static void copy_records(void *intake, const void *bytes, size_t len) {
+    trace_reader_feed(&((Intake *)intake)->reader, bytes, len);
+    intake_drain(intake);
+}
+
 Timeline *driver_trace(const char *script) {
     RunOptions options = driver_options(script);
-    Timeline *timeline = timeline_new();
+    Family *family = family_new();
     Buf error = {0};
-    if (run_to_end(&options, timeline, NULL, NULL, &error) < 0)
+    if (run_to_end(&options, family, NULL, NULL, &error) < 0)
         fail_msg("%s", buf_text(&error));
-    return timeline;
+    Intake copy = {.timeline = timeline_new(), .fault_prefix = ""};
+    timeline_write(family_main(family), copy_records, &copy);
+    intake_done(&copy);
+    family_free(family);
+    return copy.timeline;
 }
 
 static void ignore_wake(void *context) {

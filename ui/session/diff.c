@@ -12,7 +12,7 @@ typedef struct {
     Session *session;
     Sheet *sheet;
     char *name;
-    Timeline *timeline; /* the other run's; the session's own if `run` is NULL */
+    Family *family; /* the other run's; the session's own if `run` is NULL */
     Run *run;
     bool shown;
 } Comparison;
@@ -43,7 +43,7 @@ static void add_diff(Sheet *sheet, Diff *diff) {
 
 static void show_when_ready(void *self, Session *session) {
     Comparison *comparison = self;
-    const TraceEvent *finish = timeline_finish(comparison->timeline);
+    const TraceEvent *finish = family_finish(comparison->family);
     if (comparison->shown || !finish || !timeline_finish(session->timeline))
         return;
     comparison->shown = true;
@@ -55,7 +55,7 @@ static void show_when_ready(void *self, Session *session) {
         return;
     }
     Diff diff = diff_compare((DiffSide){session->timeline, "this run"},
-                             (DiffSide){comparison->timeline, comparison->name});
+                             (DiffSide){family_main(comparison->family), comparison->name});
     add_diff(comparison->sheet, &diff);
     diff_done(&diff);
 }
@@ -71,7 +71,7 @@ static void release(void *self) {
     comparison->session->wanted_whole = false;
     if (comparison->run) {
         run_free(comparison->run);
-        timeline_free(comparison->timeline);
+        family_free(comparison->family);
     }
     free(comparison->name);
     free(comparison);
@@ -96,16 +96,16 @@ static int start_other(Comparison *comparison, Buf *error) {
         options.path = comparison->name;
         options.source = NULL;
     }
-    comparison->timeline = timeline_new();
+    comparison->family = family_new();
     comparison->run =
-        run_start(session->loop, &options, comparison->timeline, on_events, comparison, error);
+        run_start(session->loop, &options, comparison->family, on_events, comparison, error);
     if (!comparison->run)
-        timeline_free(comparison->timeline);
+        family_free(comparison->family);
     return comparison->run ? 0 : -1;
 }
 
 static bool has_previous(const Session *session) {
-    return session->previous && timeline_finish(session->previous);
+    return session->previous && family_finish(session->previous);
 }
 
 static void on_name(void *context, Session *session, const char *name) {
@@ -121,7 +121,7 @@ static void on_name(void *context, Session *session, const char *name) {
     Comparison *comparison = mem_alloc(1, sizeof *comparison);
     *comparison = (Comparison){.session = session, .name = mem_strdup(name)};
     if (wants_previous) {
-        comparison->timeline = session->previous;
+        comparison->family = session->previous;
     } else if (start_other(comparison, &session->message) < 0) {
         release(comparison);
         return;

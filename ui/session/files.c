@@ -104,7 +104,7 @@ void session_edited(Session *session, int64_t exit_status) {
 
 static void save(Session *session) {
     const char *path = buf_text(&session->save_path);
-    if (timeline_save(session->timeline, path, &session->message) < 0)
+    if (family_save(session->family, path, &session->message) < 0)
         return;
     session->unsaved = false;
     session_say(session, "Saved %s%s, with source and output.", path,

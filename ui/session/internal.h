@@ -57,14 +57,15 @@ struct Session {
     bool watches_end; /* a save leads to the end of the new run */
 
     /* These are made anew for each run. */
-    Timeline *timeline;
+    Family *family;
+    Timeline *timeline; /* the one on show */
     Run *run;
     Notes *notes;
     Steps *steps;
     View *view;
-    bool grown;         /* the timeline is ahead of the steps */
-    bool wanted_whole;  /* do not hold the program back */
-    Timeline *previous; /* the run before, to compare with; may be NULL */
+    bool grown;        /* the timeline is ahead of the steps */
+    bool wanted_whole; /* do not hold the program back */
+    Family *previous;  /* the run before, to compare with; may be NULL */
 
     uint32_t step;
     uint32_t position; /* that step's, when it came on screen */

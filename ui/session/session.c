@@ -43,27 +43,28 @@ static int start_run(Session *session, Buf *error) {
         session->timeline ? timeline_notes(session->timeline) : (TimelineText){0};
     char *notes = old_notes.len ? mem_dup(old_notes.text, old_notes.len) : NULL;
     options.notes = notes ? notes : options.notes;
-    Timeline *timeline = timeline_new();
-    Run *run = run_start(session->loop, &options, timeline, on_events, session, error);
+    Family *family = family_new();
+    Timeline *timeline = family_main(family);
+    Run *run = run_start(session->loop, &options, family, on_events, session, error);
     free(notes);
     if (!run) {
-        timeline_free(timeline);
+        family_free(family);
         return -1;
     }
 
     run_free(session->run);
     if (session->notes)
         notes_free(session->notes);
-    Timeline *oldest = session->previous;
-    session->previous = session->timeline;
+    Family *oldest = session->previous;
+    session->previous = session->family;
+    session->family = family;
     session->timeline = timeline;
     session->run = run;
     session->notes = notes_new(timeline);
     session->wanted_whole = false;
     make_steps(session, session->steps ? steps_options(session->steps) : 0);
     tell_modes(session, true);
-    if (oldest)
-        timeline_free(oldest);
+    family_free(oldest);
     return 0;
 }
 
@@ -144,9 +145,8 @@ void session_free(Session *session) {
     view_free(session->view);
     steps_free(session->steps);
     notes_free(session->notes);
-    timeline_free(session->timeline);
-    if (session->previous)
-        timeline_free(session->previous);
+    family_free(session->family);
+    family_free(session->previous);
     session_drop_edited_copy(session);
     breakpoints_done(&session->breakpoints);
     canvas_done(&session->canvas);

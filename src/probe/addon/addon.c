@@ -5,7 +5,6 @@
 #include "addon/process.h"
 #include "addon/resources.h"
 #include "base/mem.h"
-#include "door/door.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -78,35 +77,67 @@ static napi_value restart(const Call *call) {
     return NULL;
 }
 
-/* A process that outlives loopscope has nobody to tell, and that is no failure. */
 static napi_value announce(const Call *call) {
     Buf address = text_arg(call, 0);
-    Buf command = text_arg(call, 1);
-    door_tell(address.data, DOOR_SEEN, getpid(), command.data);
+    Buf name = text_arg(call, 1);
+    kin_announce(call->probe, address.data,
+                 (DoorCall){.thread = (uint32_t)id_arg(call, 2),
+                            .parent_pid = (int32_t)id_arg(call, 3),
+                            .parent_thread = (uint32_t)id_arg(call, 4),
+                            .spawn = (uint32_t)id_arg(call, 5)},
+                 name.data);
     buf_done(&address);
-    buf_done(&command);
+    buf_done(&name);
+    return NULL;
+}
+
+static napi_value tell_failure(const Call *call) {
+    Probe *probe = call->probe;
+    Buf problem = text_arg(call, 0);
+    kin_tell(probe,
+             (DoorCall){.purpose = DOOR_FAILED, .pid = getpid(), .thread = probe->kin.thread},
+             problem.data);
+    buf_done(&problem);
+    return NULL;
+}
+
+static napi_value tell_end(const Call *call) {
+    kin_tell(call->probe,
+             (DoorCall){.pid = (int32_t)id_arg(call, 0),
+                        .thread = (uint32_t)id_arg(call, 1),
+                        .purpose = bool_arg(call, 2) ? DOOR_KILLED : DOOR_EXITED,
+                        .code = (uint32_t)id_arg(call, 3),
+                        .signal = (uint32_t)id_arg(call, 4)},
+             "");
     return NULL;
 }
 
 static napi_value attach(const Call *call) {
-    Probe *probe = call->probe;
-    const char *missing = v8_load(&probe->v8);
+    const char *missing = v8_load(&call->probe->v8);
     if (missing)
         return fail(call, "its V8 lacks a function", missing);
-    Buf address = text_arg(call, 0);
-    Buf file = text_arg(call, 1);
+    Buf file = text_arg(call, 0);
     Buf error = {0};
-    probe->writer = door_enter(address.data, file.data, NULL, &error);
-    napi_value result = error.len ? fail(call, "the trace cannot be reached", error.data)
-                                  : boolean(call, probe->writer != NULL);
-    buf_done(&address);
+    bool attached = kin_attach(call->probe, file.data, &error);
+    napi_value result =
+        error.len ? fail(call, "the trace cannot be reached", error.data) : boolean(call, attached);
     buf_done(&file);
     buf_done(&error);
     return result;
 }
 
-static void close_probe(void *data) {
-    probe_close(data);
+static napi_value note_spawn(const Call *call) {
+    bool by_user = false;
+    napi_value sequence = js_number(call->env, kin_note_spawn(call->probe, &by_user));
+    napi_value result = NULL;
+    napi_create_object(call->env, &result);
+    napi_set_named_property(call->env, result, "sequence", sequence);
+    napi_set_named_property(call->env, result, "byUser", boolean(call, by_user));
+    return result;
+}
+
+static void leave_thread(void *data) {
+    probe_leave(data);
 }
 
 static napi_value start(const Call *call) {
@@ -129,7 +160,7 @@ static napi_value start(const Call *call) {
     bool is_entry = js_to_bool(env, js_field(env, options, "isEntry"));
     probe_start(probe, main_file, is_entry, buf_text(&version));
     buf_done(&version);
-    napi_add_env_cleanup_hook(env, close_probe, probe);
+    napi_add_env_cleanup_hook(env, leave_thread, probe);
     return NULL;
 }
 
@@ -355,7 +386,10 @@ static napi_value add_scope(const Call *call) {
 static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
+    {"tellFailure", tell_failure, true},
+    {"tellEnd", tell_end, true},
     {"attach", attach, true},
+    {"noteSpawn", note_spawn, false},
     {"start", start, false},
     {"intern", intern, false},
     {"source", source, false},
@@ -400,7 +434,7 @@ static napi_value dispatch(napi_env env, napi_callback_info info) {
     if (!export->before_start && (!call.probe->writer || call.probe->closed))
         return NULL;
     /* With nobody to read the trace, the program goes on at its own speed. */
-    if (call.probe->loop && trace_writer_orphaned(call.probe->writer)) {
+    if (!export->before_start && call.probe->loop && trace_writer_orphaned(call.probe->writer)) {
         probe_close(call.probe);
         return NULL;
     }

@@ -137,3 +137,11 @@ void phases_stop(Probe *probe) {
     uv_check_stop(&phases->before_check);
     uv_check_stop(&phases->after_check);
 }
+
+void phases_close(Probe *probe) {
+    Phases *phases = &probe->phases;
+    uv_close((uv_handle_t *)&phases->in_timers, NULL);
+    uv_close((uv_handle_t *)&phases->before_poll, NULL);
+    uv_close((uv_handle_t *)&phases->before_check, NULL);
+    uv_close((uv_handle_t *)&phases->after_check, NULL);
+}

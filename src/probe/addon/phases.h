@@ -21,6 +21,8 @@ typedef struct {
 
 void phases_start(Probe *probe);
 void phases_stop(Probe *probe);
+/* Node aborts if a worker's loop still has a handle at its end. */
+void phases_close(Probe *probe);
 /* Goes round the ring to `phase`, if the loop is not there already. */
 void phases_enter(Probe *probe, TracePhase phase, bool inferred);
 /* Something has happened, so any sleep in poll is over. */

@@ -16,8 +16,6 @@ static void on_checkpoint(V8Isolate *isolate, void *data) {
 }
 
 void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version) {
-    /* A whole millisecond, so that timers fall due at whole times, as they do on libuv's clock. */
-    probe->origin_ms = uv_hrtime() / 1000000;
     probe_read_clock(probe);
     probe_emit(probe, &(TraceEvent){.type = TRACE_BEGIN,
                                     .version = TRACE_VERSION,
@@ -40,6 +38,13 @@ void probe_close(Probe *probe) {
     probe->v8.set_promise_hook(probe->v8.isolate, NULL);
     probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     phases_stop(probe);
+}
+
+void probe_leave(Probe *probe) {
+    probe_close(probe);
+    phases_close(probe);
+    trace_writer_free(probe->writer);
+    probe->writer = NULL;
 }
 
 void probe_read_clock(Probe *probe) {

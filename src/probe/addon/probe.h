@@ -3,10 +3,11 @@
  * Node tells it things through four channels: libuv handles that mark the phases (phases.c),
  * async_hooks (resources.c), V8's promise hook (promises.c), and a few functions that the preload
  * wraps (preload/). Each such moment is an observation, which starts with probe_observe() or
- * probe_boundary(). Everything runs on Node's main thread and lives until the process ends. */
+ * probe_boundary(). Each thread has a Probe of its own, which lives until the process ends. */
 #pragma once
 
 #include "addon/jobs.h"
+#include "addon/kin.h"
 #include "addon/map.h"
 #include "addon/phases.h"
 #include "addon/places.h"
@@ -25,14 +26,17 @@ struct Probe {
     V8 v8;
     TraceWriter *writer;
     TraceDetail detail;
-    uint64_t origin_ms; /* the monotonic clock when the trace began */
-    int64_t now_us;     /* the time of the current observation */
-    bool closed;        /* nothing more is traced */
+    /* The monotonic clock at the run's time 0. It is a whole millisecond, so that timers fall due
+     * at whole times, as they do on libuv's clock. */
+    uint64_t origin_ms;
+    int64_t now_us; /* the time of the current observation */
+    bool closed;    /* nothing more is traced */
     Buf scratch;
     uint32_t part_count;
 
     Map resources; /* Tasks, by async id */
     Map habits;    /* of origins.c, by the Place of a function */
+    Kin kin;
     Places places;
     Stack stack;
     Runs runs;
@@ -49,6 +53,8 @@ struct Probe {
 void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version);
 /* Lets go of V8 and libuv. */
 void probe_close(Probe *probe);
+/* The thread is ending: gives back its handles and its ring too. */
+void probe_leave(Probe *probe);
 
 /* Begins an observation of running JavaScript: afterwards the queues are up to date, and some task
  * is shown as running. */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* V8 passes its promise hook no data. */
-static Probe *hooked_probe;
+static _Thread_local Probe *hooked_probe;
 
 /* `resolver` is the task that resolves it now, or NULL. Returns 0 if the stack is used up. */
 static uint64_t identify(Probe *probe, napi_value promise, napi_value resolver) {

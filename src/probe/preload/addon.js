@@ -32,8 +32,11 @@
  * @property {Record<string, number>} partKinds likewise
  * @property {Record<string, number>} verdicts likewise
  * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
- * @property {(door: string, command: string) => void} announce
- * @property {(door: string, mainFile: string) => boolean} attach false if another process has taken the ring
+ * @property {(door: string, name: string, thread: number, parentPid: number, parentThread: number, spawn: number) => void} announce
+ * @property {(problem: string) => void} tellFailure
+ * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd
+ * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
+ * @property {() => {sequence: number, byUser: boolean} | undefined} noteSpawn
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source

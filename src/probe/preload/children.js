@@ -1,110 +1,99 @@
-// Traces what a child process writes to a standard output or error that it inherits.
-//
-// Where loopscope would throw those bytes away, the child gets a file with no name instead. Unlike
-// a pipe, that needs no reader, so the child neither blocks nor dies for want of one.
+// Passes the probe on to each process and worker thread that this one starts, with a note of who
+// started it, and tells loopscope of the endings that only a parent can see.
 'use strict';
 
-const { closeSync, fstatSync, openSync, readSync, statSync, unlinkSync } = require('node:fs');
+const { ChildProcess } = require('node:child_process');
+const { signals } = require('node:os').constants;
+const { basename, resolve } = require('node:path');
+const threads = require('node:worker_threads');
 const { addon } = require('./addon.js');
-const { settings } = require('./environment.js');
+const { forProcess, forWorker, PREFIX, settings } = require('./environment.js');
+const { toPath } = require('./files.js');
 const { apply, binding, wrap } = require('./wrap.js');
 
-const BLOCK_BYTES = 1 << 20;
-const folder = process.env.TMPDIR || '/tmp';
+/** A node with this may be forbidden to read the preload, and would then not start at all. */
+const PERMISSION = /(^|[\s=])--(experimental-)?permission\b/;
 
-/** @typedef {{stream: number, fd: number, offset: number}} Capture */
-
-/** @type {Set<Capture>} those of the children that are running */
-const running = new Set();
-
-/** @param {import('node:fs').BigIntStats} status */
-const identify = ({ dev, ino }) => `${dev}:${ino}`;
-
-/**
- * A terminal, or the pipe to a parent process, is left as it is.
- * @param {number} fd
- */
-function isThrownAway(fd) {
-  const sinks = [settings.SINK, identify(statSync('/dev/null', { bigint: true }))];
-  return sinks.includes(identify(fstatSync(fd, { bigint: true })));
+/** The settings of a child that is about to start. */
+function nextSettings() {
+  const { sequence = 0, byUser = false } = addon.noteSpawn() ?? {};
+  const PARENT = `${process.pid} ${threads.threadId} ${sequence}`;
+  return { inherited: { ...settings, MAIN: '', WORKER: '', PARENT }, byUser };
 }
 
-/** @type {(stream: number) => Capture | undefined} */
-function newCapture(stream) {
-  try {
-    if (!settings.SINK || !isThrownAway(stream)) return undefined;
-    const path = `${folder}/loopscope-${process.pid}-${process.hrtime.bigint()}`;
-    const fd = openSync(path, 'ax+', 0o600);
-    unlinkSync(path);
-    return { stream, fd, offset: 0 };
-  } catch {
-    // The child must start all the same.
-    return undefined;
+/** @param {{file: string, args?: string[], envPairs?: string[]}} options a new child's */
+function addProbe(options) {
+  const pairs = options.envPairs;
+  // A child that has settings already belongs to another loopscope.
+  if (!pairs || pairs.some((pair) => pair.startsWith(PREFIX))) return;
+  const theirs = pairs.filter((pair) => pair.startsWith('NODE_OPTIONS='));
+  if ([...(options.args ?? []), ...theirs].some((word) => PERMISSION.test(word))) return;
+  // Only a node hides them again, and whoever left out even PATH wants nothing else there.
+  const isNode = options.file === process.execPath || basename(options.file) === 'node';
+  if (isNode || pairs.some((pair) => pair.startsWith('PATH='))) {
+    options.envPairs = forProcess(pairs, nextSettings().inherited);
   }
 }
 
-/** @param {{fd?: number}[]} stdio a child's descriptors, which this changes */
-function divert(stdio) {
-  return [1, 2].flatMap((stream) => {
-    const heirs = stdio.filter(({ fd }) => fd === stream);
-    const capture = heirs.length > 0 && newCapture(stream);
-    if (!capture) return [];
-    for (const heir of heirs) heir.fd = capture.fd;
-    return capture;
+/** @type {(pid: number, signal: keyof typeof signals | null) => void} */
+function noteSignal(pid, signal) {
+  if (signal) addon.tellEnd(pid, 0, true, 0, signals[signal]);
+}
+
+function watchProcesses() {
+  wrap(ChildProcess.prototype, 'spawn', (original, child, args) => {
+    addProbe(args[0]);
+    const result = apply(original, child, args);
+    if (child._handle) {
+      wrap(child._handle, 'onexit', (onexit, handle, ending) => {
+        noteSignal(child.pid, ending[1]);
+        return apply(onexit, handle, ending);
+      });
+    }
+    return result;
+  });
+  wrap(binding('spawn_sync'), 'spawn', (original, self, args) => {
+    addProbe(args[0]);
+    const result = /** @type {any} */ (apply(original, self, args));
+    noteSignal(result.pid, result.signal);
+    return result;
   });
 }
 
-/** @type {(capture: Capture, deduced: boolean) => void} */
-function collect(capture, deduced) {
-  const { size } = fstatSync(capture.fd);
-  // A shell's `> /dev/stderr` starts the file afresh.
-  if (size < capture.offset) capture.offset = 0;
-  while (capture.offset < size) {
-    const block = Buffer.allocUnsafeSlow(Math.min(size - capture.offset, BLOCK_BYTES));
-    const count = readSync(capture.fd, block, 0, block.length, capture.offset);
-    if (count === 0) return;
-    capture.offset += count;
-    addon.output(capture.stream, block.subarray(0, count), deduced);
-  }
-}
-
-/** @type {(captures: Capture[], deduced: boolean) => void} */
-function finish(captures, deduced) {
-  for (const capture of captures) {
-    running.delete(capture);
-    collect(capture, deduced);
-    closeSync(capture.fd);
-  }
-}
-
-/** Traces what running children have written by now. */
-function collectFromChildren() {
-  if (running.size > 0) for (const capture of running) collect(capture, true);
+function watchWorkers() {
+  const { Worker } = threads;
+  /** @type {WeakMap<object, {id: number, killed: boolean}>} */
+  const workers = new WeakMap();
+  const value = new Proxy(Worker, {
+    construct(target, [source, options, ...rest], newTarget) {
+      const { inherited, byUser } = nextSettings();
+      const isFile = !options?.eval && !String(source).startsWith('data:');
+      if (isFile) inherited.WORKER = resolve(toPath(String(source)));
+      else if (byUser) inherited.WORKER = '[worker eval]';
+      const worker = forWorker(options, inherited, (given) =>
+        Reflect.construct(target, [source, given, ...rest], newTarget),
+      );
+      workers.set(worker, { id: worker.threadId, killed: false });
+      return worker;
+    },
+  });
+  Object.defineProperty(Worker.prototype, 'constructor', { value });
+  threads.Worker = value;
+  wrap(Worker.prototype, 'terminate', (original, worker, args) => {
+    const known = workers.get(worker);
+    if (known) known.killed = true;
+    return apply(original, worker, args);
+  });
+  wrap(Worker.prototype, 'emit', (original, worker, args) => {
+    const known = args[0] === 'exit' && workers.get(worker);
+    if (known) addon.tellEnd(process.pid, known.id, known.killed && args[1] !== 0, args[1], 0);
+    return apply(original, worker, args);
+  });
 }
 
 function watchChildren() {
-  wrap(binding('spawn_sync'), 'spawn', (original, self, args) => {
-    const captures = divert(args[0].stdio);
-    try {
-      return apply(original, self, args);
-    } finally {
-      finish(captures, false);
-    }
-  });
-
-  wrap(binding('process_wrap').Process.prototype, 'spawn', (original, handle, args) => {
-    // Newer releases pass the options one by one.
-    const captures = divert(args[0].stdio ?? args[4]);
-    if (captures.length > 0) {
-      for (const capture of captures) running.add(capture);
-      // Node calls this for a child that failed to start, too.
-      wrap(handle, 'onexit', (onExit, self, outcome) => {
-        finish(captures, true);
-        return apply(onExit, self, outcome);
-      });
-    }
-    return apply(original, handle, args);
-  });
+  watchProcesses();
+  watchWorkers();
 }
 
-module.exports = { collectFromChildren, watchChildren };
+module.exports = { watchChildren };

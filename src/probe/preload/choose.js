@@ -93,8 +93,6 @@ function watchLoads(notice) {
 
 /** @param {(file: string, isEntry: boolean) => void} callback called once at most */
 function whenUserCodeLoads(callback) {
-  const entry = entryFile();
-  if (entry) return callback(entry, true);
   let found = false;
   const undo = watchLoads((name) => {
     const path = typeof name === 'string' ? toPath(name) : '';

@@ -1,16 +1,17 @@
 // The probe travels in the environment. Each node takes it out of its own, so that the program sees
-// the one it would have had, and puts it into that of each child. A tool that sets NODE_OPTIONS, or
-// that does so only where it is unset, as dotenv does, then works as it would without loopscope.
+// the one it would have had, and children.js puts it into that of each child. A tool that sets
+// NODE_OPTIONS, or that does so only where it is unset, as dotenv does, then works as it would
+// without loopscope.
 'use strict';
 
-const { apply, binding, wrap } = require('./wrap.js');
+const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker_threads');
 
 const PREFIX = 'LOOPSCOPE_PROBE_';
 const ENV_FILE = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;
 
-/** What src/run/node.c set, less the prefix. @type {Record<string, string>} */
-const settings = {};
-for (const [name, value] of Object.entries(process.env)) {
+/** What src/run/node.c and children.js set, less the prefix. @type {Record<string, string>} */
+const settings = { .../** @type {{}} */ (getEnvironmentData(PREFIX)) };
+for (const [name, value] of isMainThread ? Object.entries(process.env) : []) {
   if (name.startsWith(PREFIX)) settings[name.slice(PREFIX.length)] = String(value);
 }
 
@@ -26,11 +27,16 @@ function withoutProbe(options) {
   return options?.replace(`${settings.OPTION} `, '').replace(` ${settings.OPTION}`, '');
 }
 
+/** @param {string | undefined} options */
+function setOptions(options) {
+  if (options === undefined) delete process.env.NODE_OPTIONS;
+  else process.env.NODE_OPTIONS = options;
+}
+
 function hideFromProgram() {
-  const theirs = withoutProbe(process.env.NODE_OPTIONS);
-  if (theirs === undefined) delete process.env.NODE_OPTIONS;
-  else process.env.NODE_OPTIONS = theirs;
+  setOptions(withoutProbe(process.env.NODE_OPTIONS));
   for (const name of Object.keys(settings)) delete process.env[PREFIX + name];
+  setEnvironmentData(PREFIX, /** @type {any} */ (undefined));
 }
 
 /**
@@ -39,7 +45,7 @@ function hideFromProgram() {
  */
 function maskedOptions() {
   const { execArgv } = process;
-  if (process.env.NODE_OPTIONS !== settings.OPTION) return undefined;
+  if (!isMainThread || process.env.NODE_OPTIONS !== settings.OPTION) return undefined;
   /** @type {string | undefined} */
   let theirs;
   execArgv.forEach((word, at) => {
@@ -54,28 +60,42 @@ function maskedOptions() {
   return theirs === undefined ? undefined : withProbe(theirs);
 }
 
-/** @param {{envPairs?: string[]}} options those of a child that is about to start */
-function addProbe(options) {
-  const pairs = options.envPairs;
-  // A child that has settings already belongs to another loopscope.
-  if (!pairs || pairs.some((pair) => pair.startsWith(PREFIX))) return;
+/**
+ * A child's "NAME=value" pairs, with the probe in them.
+ * @param {string[]} pairs
+ * @param {Record<string, string>} childSettings
+ */
+function forProcess(pairs, childSettings) {
   const lead = 'NODE_OPTIONS=';
   const theirs = pairs.find((pair) => pair.startsWith(lead))?.slice(lead.length);
-  options.envPairs = [
+  return [
     ...pairs.filter((pair) => !pair.startsWith(lead)),
     lead + withProbe(theirs),
-    ...Object.entries(settings).map(([name, value]) => `${PREFIX}${name}=${value}`),
+    ...Object.entries(childSettings).map(([name, value]) => `${PREFIX}${name}=${value}`),
   ];
 }
 
-function passToChildren() {
-  /** @type {import('./wrap.js').Trap} */
-  const trap = (original, self, args) => {
-    addProbe(args[0]);
-    return apply(original, self, args);
-  };
-  wrap(require('child_process').ChildProcess.prototype, 'spawn', trap);
-  wrap(binding('spawn_sync'), 'spawn', trap);
+/**
+ * Makes a worker that loads the probe. It reads NODE_OPTIONS as it is made, from its `env` option
+ * or else from ours; but its environment may be shared with us, so its settings go another way.
+ * @template T
+ * @param {any} options
+ * @param {Record<string, string>} childSettings
+ * @param {(options: any) => T} construct
+ */
+function forWorker(options, childSettings, construct) {
+  const own = process.env.NODE_OPTIONS;
+  const env = typeof options?.env === 'object' && options.env;
+  setEnvironmentData(PREFIX, childSettings);
+  if (!env) setOptions(withProbe(own));
+  try {
+    if (!env) return construct(options);
+    const value = { ...env, NODE_OPTIONS: withProbe(env.NODE_OPTIONS) };
+    return construct(Object.create(options, { env: { value } }));
+  } finally {
+    if (!env) setOptions(own);
+    setEnvironmentData(PREFIX, /** @type {any} */ (undefined));
+  }
 }
 
-module.exports = { hideFromProgram, maskedOptions, passToChildren, settings };
+module.exports = { forProcess, forWorker, hideFromProgram, maskedOptions, PREFIX, settings };

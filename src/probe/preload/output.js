@@ -4,7 +4,6 @@
 
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
-const { collectFromChildren } = require('./children.js');
 const { apply, binding, watch, wrap } = require('./wrap.js');
 
 /** A child of `node --test` also sends its results down stdout, in V8's binary format. */
@@ -42,7 +41,6 @@ const joinViews = (views) => Buffer.concat(views.map((view) => toBytes(view)));
 /** @type {(stream: number, bytes: Buffer, later?: boolean) => void} */
 function trace(stream, bytes, later = false) {
   if (sendsResults && bytes[0] === V8_FORMAT_MARK) return;
-  collectFromChildren();
   // A writer that a full pipe cut short tries the rest again.
   const rest = unwritten[stream];
   if (rest) {

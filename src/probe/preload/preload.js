@@ -1,14 +1,14 @@
 // Loaded into every node that loopscope starts, directly or not, through NODE_OPTIONS. It decides
-// whether this is the process to trace, and says so at the door. Old releases must be able to parse
-// this file, so that they can be told apart.
+// whether a process or worker thread is to be traced, and says so at the door. Old releases must be
+// able to parse this file, so that they can be told apart.
 'use strict';
 
-const { isMainThread } = require('worker_threads');
+const { isMainThread, threadId } = require('worker_threads');
 
 const OLDEST_NODE = 20;
 const { LOOPSCOPE_PROBE_DOOR: door, LOOPSCOPE_PROBE_PROGRAM: program = '' } = process.env;
 /** Set when loopscope was given a script rather than a whole command. */
-const mainFile = process.env.LOOPSCOPE_PROBE_MAIN;
+const mainFile = isMainThread ? process.env.LOOPSCOPE_PROBE_MAIN : '';
 
 /**
  * Without the addon there is no way to the door but through loopscope itself.
@@ -25,13 +25,17 @@ function fail(problem) {
   if (mainFile) process.exit(1);
 }
 
-/** @param {() => void} step */
-function attempt(step) {
+/**
+ * @param {() => void} step
+ * @param {(problem: string) => void} report
+ */
+function attempt(step, report) {
   try {
     step();
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
-    fail(`the probe does not load in Node ${process.version} (${message.split('\n')[0]})`);
+    const what = `the probe does not load in Node ${process.version} (${message.split('\n')[0]})`;
+    report(`${what}; name another with --node=PATH, or install loopscope again`);
   }
 }
 
@@ -41,40 +45,57 @@ function hideModules() {
   }
 }
 
+/** Starts again, before any of the program has run, if that is the only way to run it rightly. */
+function restoreMaskedOptions() {
+  const options = require('./environment.js').maskedOptions();
+  if (options === undefined) return;
+  const argv = [process.argv0, ...process.execArgv, '--', ...process.argv.slice(1)];
+  require('./addon.js').addon.restart(process.execPath, argv.join('\0'), `NODE_OPTIONS=${options}`);
+}
+
 function begin() {
-  const { hideFromProgram, maskedOptions, passToChildren, settings } = require('./environment.js');
+  const { hideFromProgram, settings } = require('./environment.js');
+  // Node's own threads, such as that of the module loader, are given none.
+  if (!settings.DOOR) return;
   const { addon } = require('./addon.js');
   const { describeProcess, entryFile, whenUserCodeLoads } = require('./choose.js');
+  const { displayName, isPackage } = require('./files.js');
+  restoreMaskedOptions();
+  hideFromProgram();
 
-  const options = maskedOptions();
-  if (options !== undefined) {
-    const argv = [process.argv0, ...process.execArgv, '--', ...process.argv.slice(1)];
-    addon.restart(process.execPath, argv.join('\0'), `NODE_OPTIONS=${options}`);
-  }
+  const { WORKER: worker } = settings;
+  const name = isMainThread ? describeProcess() : `worker ${shorten(displayName(worker))}`.trim();
+  const [parentPid, parentThread, spawn] = (settings.PARENT || '').split(' ').map(Number);
+  addon.announce(settings.DOOR, name, threadId, parentPid, parentThread, spawn);
+  if (!settings.ALONE) require('./children.js').watchChildren();
+
+  const stacks = settings.DETAIL === 'full';
   const readQueueLength = process.env.LOOPSCOPE_NODE_QUEUE !== 'model';
   /** @type {(file: string, isEntry: boolean) => void} */
   const claim = (file, isEntry) => {
-    const stacks = settings.DETAIL === 'full';
-    attempt(() =>
-      require('./probe.js').start(settings.DOOR, file, { isEntry, stacks, readQueueLength }),
-    );
+    const start = () => require('./probe.js').start(file, { isEntry, stacks, readQueueLength });
+    attempt(start, mainFile ? fail : addon.tellFailure);
     hideModules();
   };
-  hideFromProgram();
-  if (mainFile) return claim(entryFile() || mainFile, true);
-  passToChildren();
-  addon.announce(settings.DOOR, describeProcess());
-  whenUserCodeLoads(claim);
+  const entry = isMainThread ? entryFile() : worker && !isPackage(worker) && displayName(worker);
+  if (entry || mainFile) claim(entry || String(mainFile), true);
+  else whenUserCodeLoads(claim);
 }
 
-if (isMainThread && door) {
+/** @param {string} path */
+function shorten(path) {
+  return path.replace(/^(.*\/)?node_modules\//, '');
+}
+
+if (!isMainThread) {
+  attempt(begin, (problem) => require('./addon.js').addon.tellFailure(problem));
+} else if (door) {
   if (parseInt(process.versions.node, 10) < OLDEST_NODE) {
-    fail(
-      `${process.execPath} is Node ${process.version}, and --node needs ${OLDEST_NODE} or later`,
-    );
+    const found = `${process.execPath} is Node ${process.version}`;
+    fail(`${found}, and --node needs ${OLDEST_NODE} or later; name another with --node=PATH`);
   } else if (process.permission) {
     fail("the probe cannot work under Node's permission model; run without --permission");
   } else {
-    attempt(begin);
+    attempt(begin, fail);
   }
 }

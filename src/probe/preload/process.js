@@ -3,7 +3,6 @@
 
 const { inspect, types } = require('node:util');
 const { addon } = require('./addon.js');
-const { collectFromChildren } = require('./children.js');
 const { displayName, toPath } = require('./files.js');
 const { apply, wrap } = require('./wrap.js');
 
@@ -94,7 +93,6 @@ function watchProcess(mainFile, findInStack) {
     const [event, value] = args;
     if (event === 'unhandledRejection') rejectionWasEmitted = !process.listenerCount(event);
     if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
-      collectFromChildren();
       addon.enterExit(event === 'exit');
     }
     if (!HOOKS.has(event) || !process.listenerCount(event)) return apply(original, self, args);

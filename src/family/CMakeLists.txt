@@ -1,0 +1,1 @@
+loopscope_library(family USES timeline PkgConfig::JANSSON)

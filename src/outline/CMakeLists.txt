@@ -1,0 +1,1 @@
+loopscope_library(outline USES family words)

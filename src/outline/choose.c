@@ -1,0 +1,109 @@
+#include "outline/choose.h"
+
+#include "base/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LISTED = 10
+};
+
+/* From the best to the worst. Only the best sort of match that there is counts. */
+typedef enum {
+    MATCH_ID,
+    MATCH_WHOLE_NAME,
+    MATCH_SOME_OF_NAME,
+    MATCH_UNTRACED,
+    MATCH_NONE,
+} Match;
+
+static Match match_of(const Outline *outline, const OutlineRow *row, const char *name) {
+    const Member *member = family_member(outline_family(outline), row->scope.member);
+    if (strcmp(row->id, name) == 0)
+        return MATCH_ID;
+    if (!strstr(row->name, name))
+        return MATCH_NONE;
+    if (!row->traced)
+        return MATCH_UNTRACED;
+    bool is_its_file = !row->scope.part && strcmp(buf_text(&member->file), name) == 0;
+    return is_its_file || strcmp(row->name, name) == 0 ? MATCH_WHOLE_NAME : MATCH_SOME_OF_NAME;
+}
+
+static Match find_best(const Outline *outline, const char *name) {
+    Match best = MATCH_NONE;
+    for (size_t i = 0; i < outline_count(outline); i++) {
+        Match match = match_of(outline, outline_row(outline, i), name);
+        best = match < best ? match : best;
+    }
+    return best;
+}
+
+/* Cuts "#n" off the name, and returns n; or 0. */
+static size_t take_ordinal(char *name) {
+    char *mark = strrchr(name, '#');
+    if (!mark || mark == name || !mark[1] || mark[1 + strspn(mark + 1, "0123456789")])
+        return 0;
+    *mark = '\0';
+    return strtoul(mark + 1, NULL, 10);
+}
+
+/* Returns the nth match, or with no `nth` the only one. `listed` gets the first few. */
+static const OutlineRow *pick(const Outline *outline, const char *name, size_t nth, size_t *count,
+                              Buf *listed) {
+    Match best = find_best(outline, name);
+    const OutlineRow *picked = NULL;
+    for (size_t i = 0; best != MATCH_NONE && i < outline_count(outline); i++) {
+        const OutlineRow *row = outline_row(outline, i);
+        if (match_of(outline, row, name) != best)
+            continue;
+        if (++*count == (nth ? nth : 1))
+            picked = row;
+        if (*count <= MAX_LISTED) {
+            buf_puts(listed, "\n  ");
+            outline_add_title(listed, row);
+        }
+    }
+    if (*count > MAX_LISTED)
+        buf_printf(listed, "\n  and %zu more", *count - MAX_LISTED);
+    return nth || *count == 1 ? picked : NULL;
+}
+
+static int choose_terminal(const Outline *outline, Scope *scope, Buf *error) {
+    *scope = (Scope){MEMBER_TERMINAL, 0};
+    if (family_member(outline_family(outline), MEMBER_TERMINAL)->traced)
+        return 0;
+    buf_puts(error,
+             family_is_known(outline_family(outline))
+                 ? "--only terminal: the command printed nothing"
+                 : "--only terminal: this run is of one process, whose trace has its output");
+    return -1;
+}
+
+int outline_choose(const Outline *outline, const char *wanted, Scope *scope, Buf *error) {
+    if (strcmp(wanted, "terminal") == 0)
+        return choose_terminal(outline, scope, error);
+    char *name = mem_strdup(wanted);
+    size_t nth = find_best(outline, name) == MATCH_NONE ? take_ordinal(name) : 0;
+    size_t count = 0;
+    Buf listed = {0};
+    const OutlineRow *row = pick(outline, name, nth, &count, &listed);
+    if (row && row->traced) {
+        *scope = row->scope;
+    } else if (row) {
+        const Member *member = family_member(outline_family(outline), row->scope.member);
+        outline_add_title(error, row);
+        buf_printf(error, " was not traced: %s",
+                   member->gap.len ? row->remark : "it ran none of your code");
+    } else if (count == 0) {
+        buf_printf(error,
+                   "no process, test or request is called '%s'; `loopscope outline` lists them",
+                   wanted);
+    } else {
+        buf_printf(error, "'%s' matches %zu part%s; give an id, or add #N for the Nth:%s", name,
+                   count, count == 1 ? "" : "s", listed.data);
+    }
+    buf_done(&listed);
+    free(name);
+    return row && row->traced ? 0 : -1;
+}

@@ -1,0 +1,329 @@
+#include "outline/outline.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "words/label.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    NAME_COLS = 400, /* a name may be a whole URL, or a test's table of data */
+    REMARK_COLS = 400,
+    TITLE_COLS = 48,
+    FIRST_HTTP_ERROR = 500,
+};
+
+/* What is known of one member. `rows[0]` is its own, and `rows[n]` that of its part n. */
+typedef struct {
+    OutlineRow *rows;
+    size_t count, capacity;
+    char **spawn_places; /* by sequence number, less one */
+    size_t spawn_count, spawn_capacity;
+    uint32_t asides_read;
+    bool complete; /* its timeline has been read to the end */
+    int64_t busy_us;
+    MemberId first_child, next_sibling;
+} Branch;
+
+struct Outline {
+    Family *family;
+    Branch *branches;
+    size_t branch_count, branch_capacity;
+    const OutlineRow **rows;
+    size_t count, capacity;
+};
+
+static void row_done(OutlineRow *row) {
+    free(row->id);
+    free(row->name);
+    free(row->place);
+    free(row->remark);
+}
+
+static char *safe_line(const char *text, size_t len, size_t width_cols) {
+    Buf line = {0};
+    Buf safe = {0};
+    for (size_t i = 0; i < len && line.len <= 4 * width_cols; i++) {
+        bool is_space = text[i] == '\n' || text[i] == '\r' || text[i] == ' ';
+        if (!is_space || (line.len && line.data[line.len - 1] != ' '))
+            buf_putc(&line, is_space ? ' ' : text[i]);
+    }
+    if (line.len && line.data[line.len - 1] == ' ')
+        buf_truncate(&line, line.len - 1);
+    text_add_clipped(&safe, buf_text(&line), line.len, width_cols);
+    buf_done(&line);
+    return buf_take(&safe);
+}
+
+static char *place_of(const Timeline *timeline, TraceSite site) {
+    Buf place = {0};
+    label_add_site(&place, timeline, site);
+    return buf_take(&place);
+}
+
+static char *id_of(Scope scope, TracePartKind kind) {
+    Buf id = {0};
+    member_add_id(&id, scope.member);
+    if (scope.part)
+        buf_printf(&id, ".%c%u", trace_part_kind_word(kind)[0], scope.part);
+    return buf_take(&id);
+}
+
+static int64_t last_time_us(const Timeline *timeline) {
+    uint32_t count = timeline_count(timeline);
+    return count ? timeline_event(timeline, count - 1).time_us : 0;
+}
+
+static OutlineStatus status_of(const TimelinePart *part) {
+    static const OutlineStatus statuses[VERDICT_COUNT] = {[VERDICT_PASSED] = OUTLINE_PASSED,
+                                                          [VERDICT_FAILED] = OUTLINE_FAILED,
+                                                          [VERDICT_SKIPPED] = OUTLINE_SKIPPED};
+    return part->code ? OUTLINE_CODE : statuses[part->verdict];
+}
+
+static void update_part(OutlineRow *row, const Timeline *timeline, int64_t now_us) {
+    const TimelinePart *part = timeline_part(timeline, row->scope.part);
+    if (!row->id) {
+        row->kind = part->kind;
+        row->traced = true;
+        row->id = id_of(row->scope, part->kind);
+        row->name = safe_line(part->name.text, part->name.len, NAME_COLS);
+        row->place = place_of(timeline, part->site);
+        row->time_us = part->began_us;
+    }
+    if (!row->remark || part->message.len) {
+        free(row->remark);
+        row->remark = safe_line(part->message.text, part->message.len, REMARK_COLS);
+    }
+    bool ended = part->ended_at != TIMELINE_NEVER;
+    row->duration_us = MAX((ended ? part->ended_us : now_us) - part->began_us, 0);
+    row->busy_us = part->busy_us;
+    row->status = status_of(part);
+    row->code = part->code;
+}
+
+static void grow_rows(Branch *branch, MemberId id, size_t count) {
+    branch->rows = mem_reserve(branch->rows, &branch->capacity, count, sizeof *branch->rows);
+    for (; branch->count < count; branch->count++)
+        branch->rows[branch->count] = (OutlineRow){.scope = {id, (TracePart)branch->count}};
+}
+
+static void read_spawns(Branch *branch, const Timeline *timeline) {
+    for (; branch->asides_read < timeline_aside_count(timeline); branch->asides_read++) {
+        TraceEvent aside = timeline_aside(timeline, branch->asides_read);
+        if (aside.type != TRACE_SPAWN)
+            continue;
+        branch->spawn_places =
+            (char **)mem_reserve((void *)branch->spawn_places, &branch->spawn_capacity,
+                                 branch->spawn_count + 1, sizeof(char *));
+        branch->spawn_places[branch->spawn_count++] = place_of(timeline, aside.site);
+    }
+}
+
+static void read_timeline(Outline *outline, MemberId id) {
+    Branch *branch = &outline->branches[id];
+    const Timeline *timeline = branch->complete ? NULL : family_open(outline->family, id);
+    if (!timeline)
+        return;
+    /* The main timeline's finish is the whole command's, which may come long after. */
+    const Member *member = family_member(outline->family, id);
+    int64_t now_us = member->fate == FATE_RUNNING ? last_time_us(timeline) : member->ended_us;
+    grow_rows(branch, id, timeline_part_count(timeline) + 1);
+    for (size_t part = 1; part < branch->count; part++)
+        update_part(&branch->rows[part], timeline, now_us);
+    read_spawns(branch, timeline);
+    branch->busy_us = timeline_busy_us(timeline);
+    branch->complete = timeline_finish(timeline) != NULL;
+    family_close(outline->family, id);
+}
+
+static void add_fate(Buf *out, const Member *member) {
+    if (member->fate == FATE_KILLED && member->thread)
+        buf_puts(out, "it was terminated");
+    else if (member->fate == FATE_KILLED) {
+        buf_puts(out, "it ");
+        label_add_finish(out, &(TraceEvent){.reason = REASON_KILLED, .signal = member->signal});
+    } else if (member->fate == FATE_STOPPED)
+        buf_puts(out, "it was stopped with the run");
+    else if (member->fate == FATE_OUTLIVED)
+        buf_printf(out, "it was still there when %s ended",
+                   member->thread ? "its process" : "the command");
+    else if (member->fate == FATE_DETACHED)
+        buf_puts(out, "it detached, and went on after the command had ended");
+}
+
+static void describe_member(OutlineRow *row, const Member *member) {
+    Buf text = {0};
+    buf_add(&text, member->name.data, member->name.len);
+    /* A name such as "[eval]" is no file's. */
+    if (member->file.len && member->file.data[0] != '[' && !strstr(text.data, member->file.data))
+        buf_printf(&text, " (%s)", member->file.data);
+    row->name = safe_line(text.data, text.len, NAME_COLS);
+    buf_truncate(&text, 0);
+    if (member->gap.len)
+        buf_puts(&text, member->gap.data);
+    else
+        add_fate(&text, member);
+    row->remark = safe_line(text.data, text.len, REMARK_COLS);
+    buf_done(&text);
+    row->traced = member->traced;
+    row->time_us = member->started_us;
+    row->status = member->fate == FATE_EXITED ? OUTLINE_CODE : OUTLINE_UNFINISHED;
+    row->code = member->code;
+}
+
+/* Where no member is known, the one timeline has to say it all. */
+static void describe_loner(OutlineRow *row, const Timeline *timeline) {
+    const TraceEvent *begin = timeline_begin(timeline);
+    const TraceEvent *finish = timeline_finish(timeline);
+    const char *file = begin ? timeline_string(timeline, begin->site.file) : "";
+    Buf remark = {0};
+    bool exited = finish && !finish->reason && !finish->limit && !finish->signal;
+    if (finish && !exited) {
+        buf_puts(&remark, "the run ");
+        label_add_finish(&remark, finish);
+    }
+    row->name = safe_line(file, strlen(file), NAME_COLS);
+    row->remark = buf_take(&remark);
+    row->traced = true;
+    row->status = exited ? OUTLINE_CODE : OUTLINE_UNFINISHED;
+    row->code = exited ? finish->code : 0;
+}
+
+static void update_member(Outline *outline, MemberId id, int64_t now_us) {
+    const Member *member = family_member(outline->family, id);
+    Branch *branch = &outline->branches[id];
+    const Branch *parent = &outline->branches[member->parent];
+    bool has_place = member->spawn && member->spawn <= parent->spawn_count;
+    grow_rows(branch, id, 1);
+    OutlineRow *row = &branch->rows[0];
+    row_done(row);
+    *row =
+        (OutlineRow){.scope = {id},
+                     .id = id_of((Scope){id, 0}, PART_KIND_NONE),
+                     .depth = member->parent ? parent->rows[0].depth + 1 : 0,
+                     .place = mem_strdup(has_place ? parent->spawn_places[member->spawn - 1] : ""),
+                     .busy_us = branch->busy_us};
+    if (family_is_known(outline->family))
+        describe_member(row, member);
+    else
+        describe_loner(row, family_main(outline->family));
+    row->duration_us =
+        MAX((member->fate == FATE_RUNNING ? now_us : member->ended_us) - row->time_us, 0);
+    for (size_t part = 1; part < branch->count; part++)
+        branch->rows[part].depth = row->depth + 1;
+}
+
+static void list_branch(Outline *outline, const Branch *branch) {
+    outline->rows =
+        (const OutlineRow **)mem_reserve((void *)outline->rows, &outline->capacity,
+                                         outline->count + branch->count, sizeof(OutlineRow *));
+    for (size_t i = 0; i < branch->count; i++)
+        outline->rows[outline->count++] = &branch->rows[i];
+}
+
+/* The terminal's branch, which has no rows, is the parent of the root. */
+static void list_in_tree_order(Outline *outline) {
+    Branch *branches = outline->branches;
+    for (size_t id = 0; id < outline->branch_count; id++)
+        branches[id].first_child = 0;
+    for (MemberId id = (MemberId)outline->branch_count - 1; id >= MEMBER_ROOT; id--) {
+        Branch *parent = &branches[family_member(outline->family, id)->parent];
+        branches[id].next_sibling = parent->first_child;
+        parent->first_child = id;
+    }
+    outline->count = 0;
+    for (MemberId id = branches[0].first_child; id;) {
+        list_branch(outline, &branches[id]);
+        if (branches[id].first_child) {
+            id = branches[id].first_child;
+            continue;
+        }
+        while (id && !branches[id].next_sibling)
+            id = family_member(outline->family, id)->parent;
+        id = id ? branches[id].next_sibling : 0;
+    }
+}
+
+void outline_update(Outline *outline) {
+    uint32_t count = family_count(outline->family);
+    outline->branches =
+        mem_reserve(outline->branches, &outline->branch_capacity, count, sizeof(Branch));
+    for (; outline->branch_count < count; outline->branch_count++)
+        outline->branches[outline->branch_count] = (Branch){0};
+    int64_t now_us = last_time_us(family_main(outline->family));
+    for (MemberId id = MEMBER_ROOT; id < count; id++) {
+        const Member *member = family_member(outline->family, id);
+        now_us = MAX(now_us, MAX(member->started_us, member->ended_us));
+    }
+    for (MemberId id = MEMBER_ROOT; id < count; id++) {
+        read_timeline(outline, id);
+        update_member(outline, id, now_us);
+    }
+    list_in_tree_order(outline);
+}
+
+Outline *outline_new(Family *family) {
+    Outline *outline = mem_alloc(1, sizeof *outline);
+    outline->family = family;
+    outline_update(outline);
+    return outline;
+}
+
+void outline_free(Outline *outline) {
+    if (!outline)
+        return;
+    for (Branch *branch = outline->branches; branch < outline->branches + outline->branch_count;
+         branch++) {
+        for (size_t i = 0; i < branch->count; i++)
+            row_done(&branch->rows[i]);
+        for (size_t i = 0; i < branch->spawn_count; i++)
+            free(branch->spawn_places[i]);
+        free(branch->rows);
+        free((void *)branch->spawn_places);
+    }
+    free(outline->branches);
+    free((void *)outline->rows);
+    free(outline);
+}
+
+Family *outline_family(const Outline *outline) {
+    return outline->family;
+}
+
+size_t outline_count(const Outline *outline) {
+    return outline->count;
+}
+
+const OutlineRow *outline_row(const Outline *outline, size_t index) {
+    return outline->rows[index];
+}
+
+const OutlineRow *outline_find(const Outline *outline, Scope scope) {
+    const Branch *branch =
+        scope.member < outline->branch_count ? &outline->branches[scope.member] : NULL;
+    return branch && scope.part < branch->count ? &branch->rows[scope.part] : NULL;
+}
+
+const char *outline_status_word(OutlineStatus status) {
+    static const char *const words[] = {
+        [OUTLINE_UNFINISHED] = "unfinished", [OUTLINE_CODE] = "",
+        [OUTLINE_PASSED] = "passed",         [OUTLINE_FAILED] = "failed",
+        [OUTLINE_SKIPPED] = "skipped",
+    };
+    return words[status];
+}
+
+bool outline_went_wrong(const OutlineRow *row) {
+    if (row->status != OUTLINE_CODE)
+        return row->status == OUTLINE_FAILED;
+    return row->kind == PART_REQUEST ? row->code >= FIRST_HTTP_ERROR : row->code != 0;
+}
+
+void outline_add_title(Buf *out, const OutlineRow *row) {
+    buf_printf(out, "%s `", row->id);
+    text_add_clipped(out, row->name, strlen(row->name), TITLE_COLS);
+    buf_putc(out, '`');
+}

@@ -1,0 +1,53 @@
+#include "addon/kin.h"
+
+#include "addon/parts.h"
+#include "addon/probe.h"
+#include "platform/platform.h"
+
+#include <unistd.h>
+
+/* An exit handler is passed no data. */
+static const Probe *main_probe;
+
+static void tell_exit(int code) {
+    kin_tell(main_probe, (DoorCall){.purpose = DOOR_EXITED, .pid = getpid(), .code = code}, "");
+}
+
+void kin_announce(Probe *probe, const char *address, DoorCall started, const char *name) {
+    buf_puts(&probe->kin.address, address);
+    probe->kin.thread = started.thread;
+    started.purpose = DOOR_STARTED;
+    started.pid = getpid();
+    kin_tell(probe, started, name);
+    if (started.thread == 0 && !main_probe) {
+        main_probe = probe;
+        platform_on_exit(tell_exit);
+    }
+}
+
+void kin_tell(const Probe *probe, DoorCall call, const char *text) {
+    door_tell(buf_text(&probe->kin.address), call, text);
+}
+
+bool kin_attach(Probe *probe, const char *file, Buf *error) {
+    DoorPass pass = {0};
+    probe->writer = door_enter(probe->kin.address.data, probe->kin.thread, file, &pass, error);
+    probe->origin_ms = pass.origin_ms;
+    return probe->writer != NULL;
+}
+
+uint32_t kin_note_spawn(Probe *probe, bool *by_user) {
+    probe_observe(probe);
+    Sample sample;
+    stack_sample(probe, STACK_REACH_IO, &sample);
+    *by_user = stack_user_asked(&sample);
+    TraceEvent spawn = {
+        .type = TRACE_SPAWN,
+        .sequence = ++probe->kin.spawn_count,
+        .part = parts_current(probe),
+        .api = sample.api ? sample.api->name : 0,
+        .site = sample.user ? sample.user->site : (TraceSite){0},
+    };
+    probe_emit(probe, &spawn);
+    return spawn.sequence;
+}

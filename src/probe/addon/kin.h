@@ -1,0 +1,21 @@
+/* This thread among the other processes and threads of a run: what it says at loopscope's door, and
+ * the events that link it to those it starts. */
+#pragma once
+
+#include "addon/task.h"
+#include "door/door.h"
+
+typedef struct {
+    Buf address;
+    uint32_t thread;
+    uint32_t spawn_count;
+} Kin;
+
+/* `started` has the thread and its parent. A main thread will also tell its exit code. A process
+ * that outlives loopscope has nobody to tell, and that is no failure. */
+void kin_announce(Probe *probe, const char *address, DoorCall started, const char *name);
+void kin_tell(const Probe *probe, DoorCall call, const char *text);
+/* Asks for a ring. Returns false if there is none for us, or with the reason in `error`. */
+bool kin_attach(Probe *probe, const char *file, Buf *error);
+/* The running code is about to start a process or a thread. Returns the event's sequence number. */
+uint32_t kin_note_spawn(Probe *probe, bool *by_user);

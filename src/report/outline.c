@@ -1,0 +1,147 @@
+#include "report/outline.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "report/answer_json.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    MAX_INDENT = 8,
+    /* What stands between the id and the name. */
+    FIGURES_COLS = 42,
+};
+
+static bool is_within(const OutlineRow *row, const Scope *only, const Timeline *timeline) {
+    return !only || (row->scope.member == only->member &&
+                     timeline_part_within(timeline, row->scope.part, only->part));
+}
+
+typedef void RowVisitor(void *context, const OutlineRow *row);
+
+static void visit_rows(const Outline *outline, const Scope *only, RowVisitor *visit,
+                       void *context) {
+    const Timeline *timeline = only ? family_open(outline_family(outline), only->member) : NULL;
+    for (size_t i = 0; i < outline_count(outline); i++)
+        if (is_within(outline_row(outline, i), only, timeline))
+            visit(context, outline_row(outline, i));
+    if (only)
+        family_close(outline_family(outline), only->member);
+}
+
+typedef struct {
+    Buf *out;
+    const Family *family;
+    int id_cols;
+    size_t tests[OUTLINE_SKIPPED + 1];
+    size_t requests, unanswered;
+} Table;
+
+static void measure_row(void *context, const OutlineRow *row) {
+    Table *table = context;
+    table->id_cols = MAX(table->id_cols, (int)strlen(row->id));
+    table->tests[row->status] += row->kind == PART_TEST;
+    table->requests += row->kind == PART_REQUEST;
+    table->unanswered += row->kind == PART_REQUEST && row->status == OUTLINE_UNFINISHED;
+}
+
+static void add_row(void *context, const OutlineRow *row) {
+    Table *table = context;
+    Buf *out = table->out;
+    buf_printf(out, "%-*s %9.1f %9.1f ", table->id_cols, row->id, (double)row->time_us / 1000,
+               (double)row->duration_us / 1000);
+    if (row->traced)
+        buf_printf(out, "%8.1f  ", (double)row->busy_us / 1000);
+    else
+        buf_printf(out, "%8s  ", "-");
+    if (row->status != OUTLINE_CODE)
+        buf_printf(out, "%-10s ", outline_status_word(row->status));
+    else
+        buf_printf(out, "%s%-*u ", row->kind ? "" : "exit ", row->kind ? 10 : 5, row->code);
+    int indent = 2 * (int)MIN(row->depth, MAX_INDENT);
+    buf_printf(out, "%*s%s", indent, "", row->name);
+    if (*row->place)
+        buf_printf(out, row->kind ? " (%s)" : " (from %s)", row->place);
+    buf_putc(out, '\n');
+    bool untraced = !row->traced && family_member(table->family, row->scope.member)->gap.len;
+    if (*row->remark)
+        buf_printf(out, "%*s! %s%s\n", table->id_cols + FIGURES_COLS + indent, "",
+                   untraced ? "not traced: " : "", row->remark);
+}
+
+static void add_totals(const Table *table) {
+    static const OutlineStatus order[] = {OUTLINE_PASSED, OUTLINE_FAILED, OUTLINE_SKIPPED,
+                                          OUTLINE_UNFINISHED};
+    const char *lead_in = "Tests: ";
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (!table->tests[order[i]])
+            continue;
+        buf_printf(table->out, "%s%zu %s", lead_in, table->tests[order[i]],
+                   outline_status_word(order[i]));
+        lead_in = ", ";
+    }
+    buf_puts(table->out, *lead_in == ',' ? ".\n" : "");
+    if (table->requests)
+        buf_printf(table->out, "Requests: %zu answered, %zu not.\n",
+                   table->requests - table->unanswered, table->unanswered);
+}
+
+void outline_add_text(Buf *out, const Outline *outline, const Scope *only) {
+    Table table = {.out = out, .family = outline_family(outline), .id_cols = 2};
+    visit_rows(outline, only, measure_row, &table);
+    buf_printf(out, "%-*s %9s %9s %8s  %-10s %s\n", table.id_cols, "id", "at ms", "took", "busy",
+               "status", "name");
+    visit_rows(outline, only, add_row, &table);
+    buf_putc(out, '\n');
+    add_totals(&table);
+    buf_puts(out, "--only ID opens one part.");
+    if (family_member(table.family, MEMBER_TERMINAL)->traced)
+        buf_puts(out, " --only terminal has all that the command printed.");
+    buf_putc(out, '\n');
+}
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    if (*text)
+        json_object_set_new(object, key, json_string(text));
+}
+
+static void set_id(json_t *object, const char *key, MemberId id) {
+    Buf text = {0};
+    member_add_id(&text, id);
+    set_text(object, key, text.data);
+    buf_done(&text);
+}
+
+static void set_member(json_t *object, const Member *member) {
+    json_object_set_new(object, "traced", json_boolean(member->traced));
+    if (member->parent)
+        set_id(object, "parent", member->parent);
+    if (member->pid)
+        json_object_set_new(object, "pid", json_integer(member->pid));
+    if (member->thread)
+        json_object_set_new(object, "thread", json_integer(member->thread));
+    if (member->signal)
+        json_object_set_new(object, "signal", json_integer(member->signal));
+}
+
+static void add_line(void *context, const OutlineRow *row) {
+    Table *table = context;
+    json_t *status = row->status == OUTLINE_CODE ? json_integer(row->code)
+                                                 : json_string(outline_status_word(row->status));
+    json_t *object = mem_check(json_pack(
+        "{ss ss ss sf sf sf so}", "part", row->kind ? trace_part_kind_word(row->kind) : "process",
+        "id", row->id, "name", row->name, "time", answer_json_ms(row->time_us), "duration",
+        answer_json_ms(row->duration_us), "busy", answer_json_ms(row->busy_us), "status", status));
+    if (row->kind)
+        set_id(object, "process", row->scope.member);
+    else
+        set_member(object, family_member(table->family, row->scope.member));
+    set_text(object, "place", row->place);
+    set_text(object, row->kind ? "message" : "reason", row->remark);
+    jsontext_add_line(table->out, object);
+}
+
+void outline_add_json(Buf *out, const Outline *outline, const Scope *only) {
+    visit_rows(outline, only, add_line, &(Table){.out = out, .family = outline_family(outline)});
+}

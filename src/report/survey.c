@@ -1,0 +1,152 @@
+#include "report/survey.h"
+
+#include "base/mem.h"
+#include "outline/coverage.h"
+#include "report/answer.h"
+#include "report/findings.h"
+#include "words/label.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The same trouble at the same line, in any process. */
+typedef struct {
+    char *key;
+    char *code; /* since two scripts may both be called [eval] */
+    size_t repeats;
+} Known;
+
+typedef struct {
+    Survey survey;
+    const Outline *outline;
+    bool json;
+    bool names_members;
+    Known *known;
+    size_t known_count, known_capacity;
+    size_t left_out;
+} Surveyor;
+
+static bool is_new(Surveyor *surveyor, size_t known_before, const Timeline *timeline,
+                   const Finding *finding) {
+    Buf key = {0};
+    label_add_site(&key, timeline, finding->site);
+    buf_printf(&key, ": %s", findings_kind_word(finding->kind));
+    TimelineText line = timeline_source_line(timeline, finding->site.file, finding->site.line);
+    char *code = mem_dup(line.text, line.len);
+    for (size_t i = 0; finding->site.file && i < known_before; i++) {
+        Known *known = &surveyor->known[i];
+        if (strcmp(known->key, key.data) == 0 && strcmp(known->code, code) == 0) {
+            known->repeats++;
+            free(code);
+            buf_done(&key);
+            return false;
+        }
+    }
+    surveyor->known = mem_reserve(surveyor->known, &surveyor->known_capacity,
+                                  surveyor->known_count + 1, sizeof(Known));
+    surveyor->known[surveyor->known_count++] = (Known){buf_take(&key), code, 0};
+    return true;
+}
+
+static void add_finding(Surveyor *surveyor, MemberId member, const Timeline *timeline,
+                        const Finding *finding) {
+    Buf *out = &surveyor->survey.findings;
+    FindingPlace place = {
+        .process =
+            surveyor->names_members ? outline_find(surveyor->outline, (Scope){member, 0}) : NULL,
+        .part =
+            finding->part ? outline_find(surveyor->outline, (Scope){member, finding->part}) : NULL,
+    };
+    if (surveyor->json) {
+        findings_add_json(out, timeline, finding, place);
+    } else {
+        buf_puts(out, out->len ? "\n" : "");
+        findings_add_text(out, timeline, finding, place);
+    }
+}
+
+static void add_new_lines(Buf *out, const char *lines) {
+    for (size_t len = 0; *lines; lines += len) {
+        len = strcspn(lines, "\n") + 1;
+        if (!memmem(buf_text(out), out->len, lines, len))
+            buf_add(out, lines, len);
+    }
+}
+
+static void survey_member(Surveyor *surveyor, Scope scope) {
+    Family *family = outline_family(surveyor->outline);
+    const Timeline *timeline = family_open(family, scope.member);
+    if (!timeline)
+        return;
+    Findings findings = findings_collect_within(timeline, scope.part);
+    /* Two findings of one member may share a line, so only earlier members' make one a repeat. */
+    size_t known_before = surveyor->known_count;
+    for (size_t i = 0; i < findings.count; i++) {
+        surveyor->survey.count++;
+        if (surveyor->json || is_new(surveyor, known_before, timeline, &findings.items[i]))
+            add_finding(surveyor, scope.member, timeline, &findings.items[i]);
+    }
+    surveyor->left_out += findings.left_out;
+    add_new_lines(&surveyor->survey.gaps, buf_text(&findings.gaps));
+    findings_done(&findings);
+    family_close(family, scope.member);
+}
+
+static void add_the_unshown(Surveyor *surveyor) {
+    Buf *out = &surveyor->survey.findings;
+    for (size_t i = 0; i < surveyor->known_count; i++) {
+        const Known *known = &surveyor->known[i];
+        if (known->repeats)
+            buf_printf(out, "\n%s, also in %zu more process%s (--json lists each).\n", known->key,
+                       known->repeats, known->repeats == 1 ? "" : "es");
+        free(known->key);
+        free(known->code);
+    }
+    free(surveyor->known);
+    if (surveyor->left_out && !surveyor->json)
+        buf_printf(out, "\nNot shown: %zu more of these kinds.\n", surveyor->left_out);
+}
+
+Survey survey_make(const Outline *outline, const Scope *only, bool json) {
+    const Family *family = outline_family(outline);
+    Surveyor surveyor = {
+        .outline = outline, .json = json, .names_members = family_count(family) > MEMBER_ROOT + 1};
+    coverage_add_gaps(&surveyor.survey.gaps, outline, only);
+    if (only)
+        survey_member(&surveyor, *only);
+    for (MemberId id = MEMBER_ROOT; !only && id < family_count(family); id++)
+        survey_member(&surveyor, (Scope){id, 0});
+    add_the_unshown(&surveyor);
+    return surveyor.survey;
+}
+
+void survey_done(Survey *survey) {
+    buf_done(&survey->findings);
+    buf_done(&survey->gaps);
+}
+
+void survey_add_coverage(Buf *out, const Survey *survey, const Outline *outline,
+                         const Scope *only) {
+    const OutlineRow *row = only ? outline_find(outline, *only) : NULL;
+    Answer answer = {0};
+    Buf text = {0};
+    buf_puts(&text, "Covered: ");
+    if (row) {
+        buf_puts(&text, "only ");
+        outline_add_title(&text, row);
+    } else if (only) {
+        buf_puts(&text, "nothing, for the terminal runs no code");
+    } else {
+        coverage_add_counts(&text, outline);
+        buf_puts(&text, survey->gaps.len ? "" : ": all of your code that ran");
+    }
+    buf_putc(&text, '.');
+    answer_add(&answer, ANSWER_TEXT, TIMELINE_NEVER, &text);
+    if (survey->gaps.len)
+        answer_printf(&answer, ANSWER_TEXT, TIMELINE_NEVER, "Not covered:");
+    for (const char *line = buf_text(&survey->gaps); *line; line += strcspn(line, "\n") + 1)
+        answer_printf(&answer, ANSWER_ITEM, TIMELINE_NEVER, "- %.*s", (int)strcspn(line, "\n"),
+                      line);
+    answer_add_text(out, &answer);
+    answer_done(&answer);
+}

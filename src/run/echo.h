@@ -1,0 +1,16 @@
+/* Keeps all that a command prints as the terminal's timeline. Only so is the output kept of a
+ * process that is not traced, such as a shell or a test runner's reporter. */
+#pragma once
+
+#include "family/family.h"
+#include "run/intake.h"
+
+/* Set the first and the intake's limits, and leave the rest zero. */
+typedef struct {
+    Family *family;
+    Intake intake;
+} Echo;
+
+void echo_add(Echo *echo, int64_t time_us, TraceStream stream, const char *bytes, size_t len);
+/* Ends the timeline as the run ended. */
+void echo_finish(Echo *echo, TraceEvent finish);
