@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "outline/choose.h"
 #include "outline/coverage.h"
+#include "run/entry.h"
 #include "run/replay.h"
 #include "run/run.h"
 #include "storage/save.h"
@@ -44,6 +45,14 @@ void cli_remark(const char *format, ...) {
 void cli_remark_lines(const char *lead_in, const char *lines) {
     for (; *lines; lines += strcspn(lines, "\n") + 1)
         cli_remark("%s%.*s", lead_in, (int)strcspn(lines, "\n"), lines);
+}
+
+int cli_choose_entry(RunOptions *options, const char *name, Buf *storage) {
+    Buf error = {0};
+    int status =
+        entry_choose(options, name, storage, &error) < 0 ? cli_fail("%s", error.data) : CLI_DONE;
+    buf_done(&error);
+    return status;
 }
 
 int cli_check_writable(const char *path) {

@@ -47,6 +47,8 @@ typedef struct {
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same for a remark that is no failure. */
 void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* entry_choose(). Returns CLI_DONE, or CLI_USAGE with the reason printed. */
+int cli_choose_entry(RunOptions *options, const char *name, Buf *storage);
 /* Finds out before a run, which may be long or hard to repeat, that `path` can be written. Returns
  * CLI_DONE, or CLI_USAGE with the reason printed. */
 int cli_check_writable(const char *path);

@@ -13,7 +13,6 @@ static void choose_runs(const CliArgs *args, RunOptions runs[2]) {
     runs[0] = runs[1] = args->run;
     runs[0].pass_input = runs[1].pass_input = false; /* only one of them could have it */
     if (args->against == HOST_NONE) {
-        runs[1].path = args->operands[0];
         runs[1].source = NULL;
         runs[1].source_len = 0;
         return;
@@ -27,12 +26,13 @@ static void choose_runs(const CliArgs *args, RunOptions runs[2]) {
     }
 }
 
-static void add_title(Buf *out, const CliArgs *args, const RunOptions *run,
+static void add_title(Buf *out, const CliArgs *args, const RunOptions runs[2],
                       const Timeline *timeline, int side) {
+    const RunOptions *run = &runs[side];
     const TraceEvent *begin = timeline_begin(timeline);
     if (args->against == HOST_NONE) {
         text_add_safe(out, run->path, strlen(run->path));
-        if (strcmp(args->run.path, args->operands[0]) == 0) {
+        if (strcmp(runs[0].path, runs[1].path) == 0) {
             buf_printf(out, " (run %d)", side + 1);
         }
     } else if (run->host == HOST_NODE) {
@@ -51,7 +51,7 @@ static bool print_diff(const CliArgs *args, const RunOptions runs[2],
                        Timeline *const timelines[2]) {
     Buf titles[2] = {0};
     for (int side = 0; side < 2; side++) {
-        add_title(&titles[side], args, &runs[side], timelines[side], side);
+        add_title(&titles[side], args, runs, timelines[side], side);
     }
     Diff diff = diff_compare((DiffSide){timelines[0], buf_text(&titles[0])},
                              (DiffSide){timelines[1], buf_text(&titles[1])});
@@ -66,12 +66,7 @@ static bool print_diff(const CliArgs *args, const RunOptions runs[2],
     return differs;
 }
 
-int command_diff(const CliArgs *args) {
-    if ((args->against != HOST_NONE) == (args->operand_count == 1) || args->run.path == NULL) {
-        return cli_fail("diff takes two files, or one with --against node or --against browser");
-    }
-    RunOptions runs[2];
-    choose_runs(args, runs);
+static int compare(const CliArgs *args, const RunOptions runs[2]) {
     CliRun loaded[2];
     int status = cli_load(&loaded[0], &runs[0], args->only);
     if (status == CLI_USAGE) {
@@ -87,5 +82,20 @@ int command_diff(const CliArgs *args) {
         cli_unload(&loaded[1]);
     }
     cli_unload(&loaded[0]);
+    return status;
+}
+
+int command_diff(const CliArgs *args) {
+    if ((args->against != HOST_NONE) == (args->operand_count == 1) || args->run.path == NULL) {
+        return cli_fail("diff takes two files, or one with --against node or --against browser");
+    }
+    RunOptions runs[2];
+    choose_runs(args, runs);
+    Buf entry = {0};
+    int status = args->against ? CLI_DONE : cli_choose_entry(&runs[1], args->operands[0], &entry);
+    if (status == CLI_DONE) {
+        status = compare(args, runs);
+    }
+    buf_done(&entry);
     return status;
 }

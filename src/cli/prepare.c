@@ -130,8 +130,8 @@ static int choose_program(Prepared *prepared, const CommandLine *line) {
     bool has_file = starts_with_file(line, run);
     args->operands = line->operands + has_file;
     args->operand_count = line->operand_count - has_file;
-    if (has_file)
-        run->path = line->operands[0];
+    if (has_file && cli_choose_entry(run, line->operands[0], &prepared->entry) != CLI_DONE)
+        return CLI_USAGE;
     if (line->given.eval) {
         run->path = "[eval]";
         run->source = line->given.eval;
@@ -244,6 +244,7 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
 }
 
 void prepare_done(Prepared *prepared) {
+    buf_done(&prepared->entry);
     buf_done(&prepared->piped_script);
     notes_header_done(&prepared->header);
     free(prepared->notes);

@@ -9,6 +9,7 @@
 
 typedef struct {
     CliArgs args;
+    Buf entry;
     Buf piped_script;
     NotesHeader header;
     char *notes;

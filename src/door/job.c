@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Both ends are of one version, so this goes as it is, and its pointers are then mended. After it
- * come the path, program, schedule, arguments, clicks and source, each ended by a NUL. */
+ * come the two paths, program, schedule, arguments, clicks and source, each ended by a NUL. */
 typedef struct {
     JobOptions options;
     size_t arg_count;
@@ -33,6 +33,7 @@ int job_write(const JobOptions *options) {
     JobHead head = {.options = *options};
     Buf strings = {0};
     add_string(&strings, options->path);
+    add_string(&strings, options->typed_path);
     add_string(&strings, options->program);
     add_string(&strings, options->schedule ? options->schedule : "");
     head.arg_count = add_strings(&strings, options->args);
@@ -81,6 +82,7 @@ int job_read(Job *job, int fd) {
     JobOptions *options = &job->options;
     const char *at = (const char *)(head + 1);
     options->path = take_string(&at);
+    options->typed_path = take_string(&at);
     options->program = take_string(&at);
     const char *schedule = take_string(&at);
     options->schedule = options->schedule ? schedule : NULL;

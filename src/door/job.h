@@ -4,8 +4,9 @@
 #include "trace/event.h"
 
 typedef struct {
-    const char *path;   /* as the user gave it; only a name such as "[eval]" if not `in_file` */
-    const char *source; /* the bytes as they were saved: they may not be UTF-8 */
+    const char *path;       /* as the user gave it; only a name such as "[eval]" if not `in_file` */
+    const char *typed_path; /* the same, but it may lack its extension or name a folder */
+    const char *source;     /* the bytes as they were saved: they may not be UTF-8 */
     size_t source_len;
     bool in_file;
     const char *const *args; /* ended by NULL */

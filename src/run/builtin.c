@@ -23,6 +23,7 @@ static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
     }
     launch->job_fd = job_write(&(JobOptions){
         .path = options->path,
+        .typed_path = options->typed_path ? options->typed_path : options->path,
         .source = in_file ? buf_text(&script) : options->source,
         .source_len = in_file ? script.len : options->source_len,
         .in_file = in_file,

@@ -83,7 +83,7 @@ static void make_argv(LaunchWords *argv, const RunOptions *options, const char *
                        options->source_len ? "" : " ");
         launch_add(argv, "--");
         if (!options->source)
-            launch_add(argv, "%s", options->path);
+            launch_add(argv, "%s", options->typed_path ? options->typed_path : options->path);
     }
     for (const char *const *arg = options->args; *arg; arg++)
         launch_add(argv, "%s", *arg);

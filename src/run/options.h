@@ -19,7 +19,8 @@ typedef struct {
     /* A script or a recording. With `source` set it is only a name, such as "[eval]". NULL when
      * `args` is a whole command to run under Node. */
     const char *path;
-    const char *source; /* the text of a script that is in no file */
+    const char *typed_path; /* for process.argv, if the file went by another name; see entry.h */
+    const char *source;     /* the text of a script that is in no file */
     size_t source_len;
     const char *const *args; /* what followed "--", ended by NULL; never NULL itself */
 

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "report/diff.h"
+#include "run/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct {
     Session *session;
     Sheet *sheet;
     char *name;
+    Buf entry;      /* the file that `name` leads to */
     Family *family; /* the other run's; the session's own if `run` is NULL */
     Run *run;
     bool shown;
@@ -73,6 +75,7 @@ static void release(void *self) {
         run_free(comparison->run);
         family_free(comparison->family);
     }
+    buf_done(&comparison->entry);
     free(comparison->name);
     free(comparison);
 }
@@ -93,7 +96,8 @@ static int start_other(Comparison *comparison, Buf *error) {
         options.host = host;
         options.clock = host == HOST_NODE ? TRACE_CLOCK_REAL : TRACE_CLOCK_VIRTUAL;
     } else {
-        options.path = comparison->name;
+        if (entry_choose(&options, comparison->name, &comparison->entry, error) < 0)
+            return -1;
         options.source = NULL;
     }
     comparison->family = family_new();

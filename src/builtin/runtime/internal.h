@@ -76,9 +76,10 @@ LoopOutcome runtime_apply(Runtime *runtime, EngineValue function, EngineValue se
 /* Runs js/boot.js, and gives what js/main.js exports. */
 EngineValue native_boot(Runtime *runtime);
 /* Output of the script's, on STDOUT_FILENO or STDERR_FILENO. */
-void native_output(const Runtime *runtime, int fd, const char *text, size_t len);
-/* Only writes to the real stdout or stderr, if the options ask for that. */
-void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len);
+int native_output(const Runtime *runtime, int fd, const char *text, size_t len);
+/* Only writes to the real stdout or stderr, if the options ask for that. Both return 0, or a
+ * negative errno if that write fails. */
+int native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len);
 
 /* tasks.c: the engine's `queue_job`. */
 void tasks_queue_job(void *context, EngineValue job, const EngineJob *about);

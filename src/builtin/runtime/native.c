@@ -5,7 +5,7 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,7 +13,7 @@ extern const Embedded runtime_scripts[];
 
 static const double US_PER_MS = 1000;
 
-void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len) {
+int native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len) {
     const char *rest = bytes;
     while (runtime->options->pass_output && len > 0) {
         ssize_t written = write(fd, rest, len);
@@ -22,25 +22,23 @@ void native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_
             len -= (size_t)written;
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        } else if (errno == EPIPE) {
-            /* Whoever was reading has had enough: end quietly, as any filter does. */
-            signal(SIGPIPE, SIG_DFL);
-            raise(SIGPIPE);
         } else if (errno != EINTR) {
-            return;
+            return -errno;
         }
     }
+    return 0;
 }
 
-void native_output(const Runtime *runtime, int fd, const char *text, size_t len) {
+int native_output(const Runtime *runtime, int fd, const char *text, size_t len) {
     bool is_stderr = fd == STDERR_FILENO;
     if (runtime_traces(runtime) && len > 0)
         loop_emit(runtime->loop, &(TraceEvent){.type = TRACE_OUTPUT,
                                                .stream = is_stderr ? STREAM_STDERR : STREAM_STDOUT,
                                                .text = text,
                                                .text_len = len});
-    native_pass_output(runtime, is_stderr ? STDERR_FILENO : STDOUT_FILENO, text, len);
+    int status = native_pass_output(runtime, is_stderr ? STDERR_FILENO : STDOUT_FILENO, text, len);
     loop_note_output(runtime->loop);
+    return status;
 }
 
 static EngineValue write_output(const EngineCall *call) {
@@ -48,8 +46,14 @@ static EngineValue write_output(const EngineCall *call) {
     const char *text = (const char *)engine_to_bytes(call->engine, call->args[1], &len);
     if (!text)
         text = engine_to_string(call->engine, call->args[1], &len);
-    native_output(call->data, (int)engine_to_integer(call->engine, call->args[0]), text, len);
-    return ENGINE_UNDEFINED;
+    int fd = (int)engine_to_integer(call->engine, call->args[0]);
+    Runtime *runtime = call->data;
+    int status = native_output(runtime, fd, text, len);
+    if (status == 0 || !runtime->options->browser)
+        return engine_number(call->engine, status);
+    /* A page has no stream to report it on. */
+    dprintf(STDERR_FILENO, "loopscope: cannot write the output: %s\n", strerror(-status));
+    return runtime_exit(runtime, 1);
 }
 
 static EngineValue now(const EngineCall *call) {

@@ -199,7 +199,7 @@ int runtime_main(const JobOptions *options, TraceWriter *writer) {
     Runtime runtime = {.options = options, .writer = writer};
     Buf error = {0};
     /* As in Node, writing to a closed socket is an error for the script to handle. */
-    signal(SIGPIPE, SIG_IGN);
+    signal(SIGPIPE, options->browser ? SIG_DFL : SIG_IGN);
     write_begin(&runtime);
     if (start(&runtime, &error)) {
         MemoryWatch *watch = memory_watch_start(runtime.engine, options->max_memory_bytes);

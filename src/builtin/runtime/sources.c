@@ -11,17 +11,19 @@
 #include <unistd.h>
 #include <unistr.h>
 
-char *sources_main_path(const JobOptions *options) {
-    char *real = options->in_file ? realpath(options->path, NULL) : NULL;
-    if (real)
-        return real;
+static char *make_absolute(const char *given) {
     Buf path = {0};
-    char *directory = options->path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *directory = given[0] == '/' ? NULL : getcwd(NULL, 0);
     if (directory)
         buf_printf(&path, "%s/", strcmp(directory, "/") == 0 ? "" : directory);
-    buf_puts(&path, options->path);
+    buf_puts(&path, given);
     free(directory);
     return buf_take(&path);
+}
+
+char *sources_main_path(const JobOptions *options) {
+    char *real = options->in_file ? realpath(options->path, NULL) : NULL;
+    return real ? real : make_absolute(options->path);
 }
 
 char *sources_display_name(const char *path) {
@@ -53,6 +55,9 @@ static EngineValue read_main(const EngineCall *call) {
     char *path = sources_main_path(options);
     EngineValue file = describe_file(call->engine, path, options->source, options->source_len);
     engine_set(call->engine, file, "given", engine_string(call->engine, options->path));
+    char *typed = make_absolute(options->typed_path ? options->typed_path : options->path);
+    engine_set(call->engine, file, "typed", engine_string(call->engine, typed));
+    free(typed);
     engine_set(call->engine, file, "inFile", engine_bool(options->in_file));
     free(path);
     return file;

@@ -87,8 +87,8 @@ export type ModuleRecord = { readonly opaque: unique symbol };
 
 /** sources.c */
 export interface Sources {
-  /** `given` is the path as it was on the command line. */
-  readMain(): File & { given: string; inFile: boolean };
+  /** `given` is the path as it was on the command line; `typed` is that, absolute and not looked up. */
+  readMain(): File & { given: string; typed: string; inFile: boolean };
   read(path: string): File;
   /** The real path of a regular file. */
   find(path: string): string | undefined;

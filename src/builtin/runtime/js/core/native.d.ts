@@ -25,7 +25,7 @@ export function lazy(
 export const lazyGetters: WeakSet<Function>;
 
 /** Writes to stdout (1) or stderr (2). */
-export function write(fd: number, data: string | Uint8Array): void;
+export function write(fd: number, data: string | Uint8Array): number;
 
 /** Reads the clock: milliseconds since the script began, with a fraction. */
 export function now(): number;

@@ -13,7 +13,10 @@ const TIMER_NAMES = /** @type {const} */ ([
   'clearImmediate',
 ]);
 
-host.print = write;
+host.print = (fd, text) => {
+  const status = write(fd, text);
+  if (status < 0) require('./stdio').failPrint(require('./process'), fd, status);
+};
 host.warn = (...args) => require('./process').emitWarning(...args);
 host.loadBuiltin = (name) => hasEmbedded(`node/${name}.js`) && loadEmbedded(`node/${name}.js`);
 host.listenerFailed = (error) => {

@@ -105,9 +105,22 @@ function readEnvironment() {
   });
 }
 
+/**
+ * An absolute path without its dots and spare slashes. path.js cannot help: it rests on this file.
+ * @param {string} path
+ */
+function tidy(path) {
+  const parts = [];
+  for (const part of path.split('/')) {
+    if (part === '..') parts.pop();
+    else if (part && part !== '.') parts.push(part);
+  }
+  return `/${parts.join('/')}`;
+}
+
 function readArguments() {
-  const { path, inFile } = require('../core/files').main();
-  return [identity.execPath, ...(inFile ? [path] : []), ...native.args()];
+  const { typed, inFile } = require('../core/files').main();
+  return [identity.execPath, ...(inFile ? [tidy(typed)] : []), ...native.args()];
 }
 
 const identity = native.identity();

@@ -42,13 +42,14 @@ function valueOf(call, outcome) {
  * @returns {Call}
  */
 function divertOutput(call) {
-  const { fd, bytes, finish } = call;
+  const { fd, bytes } = call;
   if ((fd !== 1 && fd !== 2) || bytes === undefined) return call;
-  write(fd, bytes);
+  const status = write(fd, bytes);
   return {
     operation: 'fstat',
     fd,
-    finish: (outcome) => finish?.({ ...outcome, result: bytes.length }),
+    finish: (outcome) =>
+      valueOf(call, { ...outcome, result: status || bytes.length, syscall: 'write' }),
   };
 }
 
