@@ -79,10 +79,141 @@ describe('source maps', needsProbe, () => {
     });
   }
 
+  const dataUrl = (map) => `data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  const withMap = (map) => ({
+    'dist/app.js': `${BUILT}//# sourceMappingURL=${dataUrl({ ...MAP, ...map })}`,
+  });
+  const section = (line, map) => ({ offset: { line, column: 0 }, map: { ...MAP, ...map } });
+  const indexed = (...sections) => withMap({ sources: undefined, mappings: undefined, sections });
+  const built = (text) => ({ ...beside, 'dist/app.js': text });
+  const COMMENT = '//# sourceMappingURL=app.js.map';
+
+  // The places are those of `node --enable-source-maps`, or of ECMA-426 where Node has none.
+  const PLACES = [
+    ['a comment after code', built(`${BUILT.trim()} ${COMMENT}`), 'src/app.ts:4'],
+    ['a comment inside a template', built(`${BUILT}\`\n${COMMENT}\n\`;`), 'dist/app.js:2'],
+    [
+      'a comment, and then a template with another',
+      built(`${BUILT}${COMMENT}\n\`\n//# sourceMappingURL=none\n\`;`),
+      'src/app.ts:4',
+    ],
+    [
+      'a map that is percent-encoded',
+      built(
+        `${BUILT}//# sourceMappingURL=data:application/json,${encodeURIComponent(JSON.stringify(MAP))}`,
+      ),
+      'src/app.ts:4',
+    ],
+    [
+      'a guard line',
+      { ...beside, 'dist/app.js.map': `)]}'\n${JSON.stringify(MAP)}` },
+      'src/app.ts:4',
+    ],
+    ['a sourceRoot', withMap({ sourceRoot: '../lib', sources: ['x.ts'] }), 'lib/x.ts:4'],
+    ['a source that is no URL', withMap({ sources: ['//a b/x.ts'] }), '/a b/x.ts:4'],
+    ['a source with an escape', withMap({ sources: ['a%20b.ts'] }), 'dist/a b.ts:4'],
+    ['a source with a bare percent sign', withMap({ sources: ['100%.ts'] }), 'dist/100%.ts:4'],
+    ["a bundler's address", withMap({ sources: ['webpack://app/./src/x.ts'] }), 'src/x.ts:4'],
+    ['a source that is null', withMap({ sources: [null] }), 'dist/app.js:2'],
+    ['a last segment with no source', withMap({ mappings: 'AAEA;A' }), 'dist/app.js:2'],
+    [
+      "an index map's sourceRoot",
+      indexed(
+        section(0, { sourceRoot: '../one/', sources: ['x.ts'], mappings: 'AAAA' }),
+        section(1, { sourceRoot: '../two/', sources: ['x.ts'], mappings: 'AAIA' }),
+      ),
+      'two/x.ts:5',
+    ],
+  ];
+  for (const [what, files, place] of PLACES) {
+    it(`${what} gives ${place}`, () => {
+      assert.equal(placeOf(traceNode(files).named('typed')), place);
+    });
+  }
+
+  it("an index map's sections carry their own sources", () => {
+    assert.ok(
+      recorded(indexed(section(0, { sourcesContent: [ORIGINAL] })), 'dist/app.js').includes(
+        ORIGINAL,
+      ),
+    );
+  });
+
   it('a broken one leaves the script as it ran', () => {
     const { named } = traceNode({ ...beside, 'dist/app.js.map': '{"version' });
     assert.equal(placeOf(named('typed')), 'dist/app.js:2');
   });
+});
+
+describe('an uncaught error', needsProbe, () => {
+  const errorOf = (...args) => traceNode(...args).events.find(({ event }) => event === 'error');
+
+  // As tsx and ts-node do, this compiles a file under its own name: here, less its first two lines.
+  const LOADER = `require.extensions['.typed'] = (module, path) => {
+      const lines = require('fs').readFileSync(path, 'utf8').split('\\n').slice(2);
+      const map = { version: 3, sources: [path], names: [], mappings: 'AAEA' + ';AACA'.repeat(9) };
+      const url = 'data:application/json;base64,' + btoa(JSON.stringify(map));
+      module._compile(lines.join('\\n') + '\\n//# sourceMappingURL=' + url, path);
+    };
+    process.setSourceMapsEnabled(process.argv[2] === 'on');
+    require('./app.typed');`;
+  const FAILURES = {
+    thrown: `\nthrow new Error();`,
+    awaited: `(async () => {\nawait require('fail')();\n})();`,
+  };
+  for (const [how, code] of Object.entries(FAILURES)) {
+    for (const maps of ['on', 'off']) {
+      it(`that is ${how} is mapped once, with Node's source maps ${maps}`, () => {
+        const files = {
+          'loader.js': LOADER,
+          'app.typed': `type\ntype\n${code}`,
+          'node_modules/fail.js': 'module.exports = async () => { await 0; throw new Error(); };',
+        };
+        assert.equal(placeOf(errorOf(files, ['loader.js', '--', maps])), 'app.typed:4');
+      });
+    }
+  }
+
+  it('has its place when its stack has no text', () => {
+    const source = `Error.prepareStackTrace = () => 'nothing';\nthrow new Error();`;
+    assert.equal(placeOf(errorOf({ 'app.js': source })), 'app.js:2');
+  });
+
+  const BAD = '\nlet x = ;';
+  for (const [main, source, bad, code] of [
+    ['app.mjs', `import './bad.mjs';`, 'bad.mjs', BAD],
+    ['app.mjs', `import './bad.cjs';`, 'bad.cjs', BAD],
+    ['app.cjs', `import('./bad.mjs');`, 'bad.mjs', BAD],
+    ['app.cjs', `require('./bad.cjs');`, 'bad.cjs', BAD],
+    ['app.mjs', `import './bad.mjs';`, 'bad.mjs', `\nimport { missing } from 'node:fs';`],
+  ]) {
+    it(`from ${source} is in that file, at ${code.trim()}`, () => {
+      const error = errorOf({ [main]: source, [bad]: code });
+      assert.equal(placeOf(error), `${bad}:2`);
+      assert.ok(error.text.includes(`/${bad}:2${code}\n`), error.text);
+    });
+  }
+
+  it('is one of syntax only if the main script does not parse', () => {
+    const { stderr } = loopscope(['trace', '--node', 'app.mjs'], {
+      cwd: scratch({ 'app.mjs': BAD }),
+    });
+    assert.match(stderr, /app\.mjs:2:9: SyntaxError: .*\nlet x = ;\n {8}\^\n$/);
+    for (const source of ['throw new SyntaxError()', `eval('let x = ;')`, `JSON.parse('{')`]) {
+      const error = errorOf({ 'app.js': `\n${source}` });
+      assert.deepEqual([error.reason, placeOf(error)], ['throw', 'app.js:2']);
+    }
+  });
+
+  it(
+    'in TypeScript has its line',
+    { skip: !process.features.typescript && 'not in this Node' },
+    () => {
+      for (const code of ['throw new Error()', 'let x: A = ;']) {
+        assert.equal(placeOf(errorOf({ 'app.ts': `type A = 1;\n\n${code}` })), 'app.ts:3');
+      }
+    },
+  );
 });
 
 describe('modules', needsProbe, () => {

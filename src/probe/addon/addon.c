@@ -1,4 +1,5 @@
 /* The functions that the preload calls. preload/addon.js describes each one. */
+#include "addon/errors.h"
 #include "addon/js.h"
 #include "addon/parts.h"
 #include "addon/probe.h"
@@ -281,6 +282,14 @@ static napi_value error(const Call *call) {
     return NULL;
 }
 
+static napi_value frames_of(const Call *call) {
+    return errors_frames(call->probe, call->args[0]);
+}
+
+static napi_value position_of(const Call *call) {
+    return errors_position(call->probe, call->args[0]);
+}
+
 static napi_value enter_exit(const Call *call) {
     process_enter_exit(call->probe, bool_arg(call, 0));
     return NULL;
@@ -407,6 +416,8 @@ static const Export EXPORTS[] = {
     {"leaveVm", leave_vm, false},
     {"output", output, false},
     {"error", error, false},
+    {"framesOf", frames_of, false},
+    {"positionOf", position_of, false},
     {"enterExit", enter_exit, false},
     {"startHook", start_hook, false},
     {"endHook", end_hook, false},

@@ -25,8 +25,9 @@ static uint64_t position_key(int script_id, V8Location location) {
     return line << COLUMN_BITS ^ (uint32_t)location.column;
 }
 
-static const Script *describe(Probe *probe, int id, napi_value name, napi_value source) {
-    napi_value args[] = {js_number(probe->env, id), name, source};
+static const Script *describe(Probe *probe, V8Script seen, napi_value source) {
+    int id = seen.id;
+    napi_value args[] = {js_number(probe->env, id), seen.name, source, seen.map_url};
     napi_value owner = probe_call(probe, probe->places.describe, COUNT_OF(args), args);
     if (!owner)
         return NULL;
@@ -35,6 +36,10 @@ static const Script *describe(Probe *probe, int id, napi_value name, napi_value 
     free(map_take(&probe->places.scripts, (uint64_t)id));
     map_put(&probe->places.scripts, (uint64_t)id, script);
     return script;
+}
+
+void places_learn_script(Probe *probe, V8Script script, napi_value source) {
+    describe(probe, script, source);
 }
 
 static Place *locate(Probe *probe, int script_id, V8Location location, napi_value name) {
@@ -57,8 +62,11 @@ Owner places_owner_of_frame(Probe *probe, V8Handle *frame) {
     const V8 *v8 = &probe->v8;
     int id = v8->frame_script_id(frame);
     const Script *script = map_get(&probe->places.scripts, (uint64_t)id);
-    if (id > 0 && (!script || !script->has_source))
-        script = describe(probe, id, v8->frame_script_name(frame), v8->frame_script_source(frame));
+    if (id > 0 && (!script || !script->has_source)) {
+        V8Script seen = {
+            .id = id, .name = v8->frame_script_name(frame), .map_url = v8->frame_map_url(frame)};
+        script = describe(probe, seen, v8->frame_script_source(frame));
+    }
     return script ? script->owner : OWNER_PROBE;
 }
 
@@ -104,8 +112,9 @@ static const Script *script_of_function(Probe *probe, int id, napi_value functio
         stack_learn_scripts(probe);
         script = map_get(&probe->places.scripts, (uint64_t)id);
     }
-    return script ? script
-                  : describe(probe, id, v8_function_script_name(&probe->v8, function), NULL);
+    if (script)
+        return script;
+    return describe(probe, v8_script_of(&probe->v8, probe->v8.function_origin(function)), NULL);
 }
 
 const Place *places_of_function(Probe *probe, napi_value function) {

@@ -36,6 +36,8 @@ typedef struct {
     Map calls;     /* by the position of the call, mixed with that of the frame that it led to */
 } Places;
 
+/* Tells the preload of a script that no frame may ever be in. `source` may be NULL. */
+void places_learn_script(Probe *probe, V8Script script, napi_value source);
 /* Cheaper than places_of_frame(), but blind to a source map that says otherwise. */
 Owner places_owner_of_frame(Probe *probe, V8Handle *frame);
 /* Places are never freed. NULL if there is no stack left to work it out with. */

@@ -1,5 +1,6 @@
 #include "addon/probe.h"
 
+#include "addon/errors.h"
 #include "addon/js.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char 
                                     .text_len = strlen(node_version)});
     phases_start(probe);
     promises_start(probe);
+    errors_start(probe);
     probe->v8.add_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     runs_start_main(probe, is_entry);
 }

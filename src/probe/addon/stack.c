@@ -2,11 +2,6 @@
 
 #include "addon/probe.h"
 
-/* kExposeFramesAcrossSecurityOrigins: test runners put the user's code in a context of its own. */
-enum {
-    ALL_CONTEXTS = 1 << 8
-};
-
 static void add_frame(Sample *sample, const Place *place) {
     sample->frames[sample->count++] = place;
     if (places_is_user(place)) {
@@ -24,7 +19,7 @@ static bool is_drain(Probe *probe, V8Handle *frame) {
 void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
     const V8 *v8 = &probe->v8;
     int limit = probe->detail == DETAIL_FULL ? STACK_MAX_FRAMES : (int)reach;
-    V8Handle *stack = v8->current_stack(v8->isolate, limit, ALL_CONTEXTS);
+    V8Handle *stack = v8->current_stack(v8->isolate, limit, V8_ALL_CONTEXTS);
     int count = v8->stack_frame_count(stack);
     *sample = (Sample){.empty = true, .complete = count < limit};
 
@@ -60,7 +55,7 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
 
 void stack_learn_scripts(Probe *probe) {
     const V8 *v8 = &probe->v8;
-    V8Handle *stack = v8->current_stack(v8->isolate, STACK_REACH_IO, ALL_CONTEXTS);
+    V8Handle *stack = v8->current_stack(v8->isolate, STACK_REACH_IO, V8_ALL_CONTEXTS);
     for (int i = 0; i < v8->stack_frame_count(stack); i++)
         places_owner_of_frame(probe, v8->stack_frame(stack, v8->isolate, (uint32_t)i));
 }

@@ -35,6 +35,7 @@ static const struct {
     {offsetof(V8, frame_location), "_ZNK2v810StackFrame11GetLocationEv"},
     {offsetof(V8, frame_script_name), "_ZNK2v810StackFrame13GetScriptNameEv"},
     {offsetof(V8, frame_script_source), "_ZNK2v810StackFrame15GetScriptSourceEv"},
+    {offsetof(V8, frame_map_url), "_ZNK2v810StackFrame25GetScriptSourceMappingURLEv"},
     {offsetof(V8, frame_function_name), "_ZNK2v810StackFrame15GetFunctionNameEv"},
     {offsetof(V8, function_script_id), "_ZNK2v88Function8ScriptIdEv"},
     {offsetof(V8, function_line), "_ZNK2v88Function19GetScriptLineNumberEv"},
@@ -42,6 +43,13 @@ static const struct {
     {offsetof(V8, function_name), "_ZNK2v88Function12GetDebugNameEv"},
     {offsetof(V8, function_bound_target), "_ZNK2v88Function16GetBoundFunctionEv"},
     {offsetof(V8, function_origin), "_ZNK2v88Function15GetScriptOriginEv"},
+    {offsetof(V8, keep_error_stacks), "_ZN2v87Isolate41SetCaptureStackTraceForUncaughtExceptionsEbiNS_10StackTrace17StackTraceOptionsE"},
+    {offsetof(V8, error_stack), "_ZN2v89Exception13GetStackTraceENS_5LocalINS_5ValueEEE"},
+    {offsetof(V8, error_message), "_ZN2v89Exception13CreateMessageEPNS_7IsolateENS_5LocalINS_5ValueEEE"},
+    {offsetof(V8, message_origin), "_ZNK2v87Message15GetScriptOriginEv"},
+    {offsetof(V8, message_source), "_ZNK2v87Message9GetSourceENS_5LocalINS_7ContextEEE"},
+    {offsetof(V8, message_line), "_ZNK2v87Message13GetLineNumberENS_5LocalINS_7ContextEEE"},
+    {offsetof(V8, message_column), "_ZNK2v87Message14GetStartColumnEv"},
 };
 // clang-format on
 
@@ -62,10 +70,11 @@ const char *v8_load(V8 *v8) {
     return NULL;
 }
 
-napi_value v8_function_script_name(const V8 *v8, napi_value function) {
-    /* The name is the first field of an origin, but for the isolate in older releases. */
-    V8ScriptOrigin origin = v8->function_origin(function);
-    return origin.words[origin.words[0] == v8->isolate ? 1 : 0];
+V8Script v8_script_of(const V8 *v8, V8ScriptOrigin origin) {
+    /* In older releases the isolate comes first. */
+    V8Script script;
+    memcpy(&script, (const void *)&origin.words[origin.words[0] == v8->isolate], sizeof script);
+    return script;
 }
 
 bool v8_has_own_queue(const V8 *v8, napi_env env, napi_value handler) {

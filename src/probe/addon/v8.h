@@ -27,6 +27,11 @@ typedef enum {
     V8_REJECTED,
 } V8PromiseState;
 
+/* kExposeFramesAcrossSecurityOrigins: test runners put the user's code in a context of its own. */
+enum {
+    V8_ALL_CONTEXTS = 1 << 8
+};
+
 /* Both count from 0. */
 typedef struct {
     int line;
@@ -37,6 +42,20 @@ typedef struct {
 typedef struct {
     void *words[16];
 } V8ScriptOrigin;
+
+/* The fields that it begins with. The two values may be of any type, or NULL. */
+typedef struct {
+    napi_value name;
+    int line_offset, column_offset, options;
+    int id;
+    napi_value map_url;
+} V8Script;
+
+/* A Maybe<int>. */
+typedef struct {
+    bool has_value;
+    int value;
+} V8MaybeInt;
 
 typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
 typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
@@ -59,9 +78,10 @@ typedef struct {
     V8Handle *(*stack_frame)(V8Handle *stack, V8Isolate *, uint32_t index);
     int (*frame_script_id)(V8Handle *frame);
     V8Location (*frame_location)(V8Handle *frame);
-    /* These three may return NULL. */
+    /* These four may return NULL. */
     napi_value (*frame_script_name)(V8Handle *frame);
     napi_value (*frame_script_source)(V8Handle *frame);
+    napi_value (*frame_map_url)(V8Handle *frame);
     napi_value (*frame_function_name)(V8Handle *frame);
 
     int (*function_script_id)(napi_value function); /* 0 for a bound or built-in function */
@@ -71,6 +91,14 @@ typedef struct {
     napi_value (*function_bound_target)(napi_value function); /* undefined if it is not bound */
     V8ScriptOrigin (*function_origin)(napi_value function);
 
+    void (*keep_error_stacks)(V8Isolate *, bool keep, int frame_limit, int options);
+    V8Handle *(*error_stack)(napi_value error); /* may be NULL */
+    V8Handle *(*error_message)(V8Isolate *, napi_value error);
+    V8ScriptOrigin (*message_origin)(V8Handle *message);
+    napi_value (*message_source)(V8Handle *message, V8Handle *context); /* may be NULL */
+    V8MaybeInt (*message_line)(V8Handle *message, V8Handle *context);   /* from 1 */
+    int (*message_column)(V8Handle *message);                           /* from 0 */
+
     V8Isolate *isolate;
     const volatile intptr_t *queue;        /* Node's own microtask queue */
     const volatile intptr_t *queue_length; /* NULL until v8_find_queue_length() succeeds */
@@ -79,8 +107,7 @@ typedef struct {
 
 /* Returns NULL, or the mangled name of a function that this node lacks. */
 const char *v8_load(V8 *v8);
-/* The name of the script that defines `function`; any value, or NULL. */
-napi_value v8_function_script_name(const V8 *v8, napi_value function);
+V8Script v8_script_of(const V8 *v8, V8ScriptOrigin origin);
 
 /* Whether a job for `handler` goes to the queue of a vm context that has its own. If `handler` is
  * no function, the context is the one that is running. */

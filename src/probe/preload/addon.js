@@ -11,6 +11,8 @@
  * @property {number} [column]
  */
 
+/** @typedef {[scriptId: number, line: number, column: number]} Position counting from 0 */
+
 /**
  * @typedef {object} StartOptions
  * @property {string} mainFile
@@ -18,7 +20,7 @@
  * @property {string} version
  * @property {boolean} stacks whether to show the call stack
  * @property {boolean} readQueueLength whether to look for the length of V8's microtask queue
- * @property {(id: number, name: unknown, source?: string) => number} describe
+ * @property {(id: number, name: unknown, source?: string, mapUrl?: unknown) => number} describe
  * @property {(id: number, line: number, column: number, name: unknown) => Place} locate
  * @property {(id: number, name: unknown, callerId: number, line: number, column: number) => string} nameCall
  * @property {(promise: object, resolver?: number) => number} identify
@@ -54,6 +56,8 @@
  * @property {(mark: number) => void} leaveVm
  * @property {(fd: number, bytes: Buffer, deduced: boolean) => void} output
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
+ * @property {(error: unknown) => Position[] | undefined} framesOf
+ * @property {(error: unknown) => Position | undefined} positionOf
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook
  * @property {() => void} endHook

@@ -1,6 +1,7 @@
 // Whose code a file is, and what to call it.
 'use strict';
 
+const { readFileSync, statSync } = require('node:fs');
 const { isAbsolute, relative } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { settings } = require('./environment.js');
@@ -44,4 +45,14 @@ function isPackage(path) {
   return PACKAGES.test(`/${displayName(path)}`);
 }
 
-module.exports = { displayName, EVAL, home, isPackage, toPath };
+/** @type {(path: string, maxBytes: number) => string | undefined} */
+function readText(path, maxBytes) {
+  try {
+    const status = statSync(path);
+    return status.isFile() && status.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+module.exports = { displayName, EVAL, home, isPackage, readText, toPath };

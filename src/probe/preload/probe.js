@@ -14,20 +14,22 @@ function start(mainFile, settings) {
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
   const { watchInheritedOutput } = require('./inherited.js');
+  const { traceError } = require('./errors.js');
   const { watchProcess } = require('./process.js');
   const { watchRequests } = require('./requests.js');
   const { watchRunners } = require('./runners/runners.js');
 
   if (!addon.attach(mainFile)) return;
-  const { findInStack, sendFile, ...places } = createScripts(settings.stacks);
+  const scripts = createScripts(settings.stacks);
+  const { describe, locate, nameCall, sendFile } = scripts;
   watchResources();
   watchVm();
   watchOutput(withoutTracing);
   watchInheritedOutput();
-  watchProcess(mainFile, findInStack);
+  watchProcess((...details) => traceError(scripts, mainFile, ...details));
   watchRequests();
   const { version } = process;
-  addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
+  addon.start({ ...settings, describe, locate, nameCall, mainFile, version, identify, settlerOf });
   sendFile(mainFile);
   watchPromises(Promise);
   watchRunners();

@@ -1,47 +1,10 @@
 // Traces uncaught errors, and the events that Node emits on `process` outside any callback.
 'use strict';
 
-const { inspect, types } = require('node:util');
 const { addon } = require('./addon.js');
-const { displayName, toPath } = require('./files.js');
 const { apply, wrap } = require('./wrap.js');
 
 const HOOKS = new Set(['beforeExit', 'exit', 'unhandledRejection', 'rejectionHandled']);
-/** How Node begins its report on a file that does not parse. */
-const SYNTAX_HEADER = /^(.+):(\d+)\n(.*)\n([ \t]*)\^*\n\n(SyntaxError: .*)/;
-
-const MODULE_SYNTAX = /^SyntaxError: .*\n\s+at .*\(node:internal\/modules\/esm\//;
-
-/** @typedef {(stack: string) => import('./addon.js').Place | undefined} FindInStack */
-
-/**
- * What Node prints for an error that nothing caught, less the frames that are the probe's.
- * @param {unknown} error
- */
-function describeError(error) {
-  let text;
-  try {
-    text = inspect(error, { customInspect: false });
-  } catch {
-    // A getter of the program's threw, and that must not become a second error.
-    text = 'a value that cannot be shown';
-  }
-  const lines = text.split('\n').filter((line) => !line.includes(`${__dirname}/`));
-  return `${types.isNativeError(error) ? '' : 'Uncaught '}${lines.join('\n')}\n`;
-}
-
-/**
- * The text that has the place of a syntax error. For an ES module Node keeps that from JavaScript,
- * so it is asked to parse the main script once more.
- * @param {string} text of an error
- */
-function withPlace(text) {
-  if (!MODULE_SYNTAX.test(text)) return text;
-  const { spawnSync } = require('node:child_process');
-  const env = { ...process.env, NODE_OPTIONS: '' };
-  const args = ['--check', process.argv[1] ?? ''];
-  return spawnSync(process.execPath, args, { env, encoding: 'utf8' }).stderr || text;
-}
 
 /**
  * @param {string} event
@@ -56,23 +19,8 @@ function runHook(event, emit) {
   }
 }
 
-/** @type {(mainFile: string, findInStack: FindInStack) => void} */
-function watchProcess(mainFile, findInStack) {
-  /** @type {(error: unknown, reason: number, caught: boolean) => void} */
-  function traceError(error, reason, caught) {
-    const text = describeError(error);
-    const [, path, line, code, indent, message] =
-      SYNTAX_HEADER.exec(caught ? '' : withPlace(text)) ?? [];
-    if (path && displayName(toPath(path)) === mainFile) {
-      const column = indent.length + 1;
-      const shown = `${mainFile}:${line}:${column}: ${message}\n${code}\n${indent}^\n`;
-      addon.error(shown, addon.reasons.syntax, caught, mainFile, Number(line), column);
-    } else {
-      const place = findInStack(text);
-      addon.error(text, reason, caught, place?.file, place?.line, place?.column);
-    }
-  }
-
+/** @param {(error: unknown, reason: number, caught: boolean) => void} traceError */
+function watchProcess(traceError) {
   // The failure of a main ES module is said to come from a promise too, but without this event.
   let rejectionWasEmitted = false;
 

@@ -2,23 +2,18 @@
 // It also sends each file's text, once, before the first place in it.
 'use strict';
 
-const { readFileSync, statSync } = require('node:fs');
-const { SourceMap } = require('node:module');
 const { isAbsolute, resolve } = require('node:path');
-const { pathToFileURL } = require('node:url');
 const { addon } = require('./addon.js');
-const { displayName, EVAL, home, isPackage, toPath } = require('./files.js');
+const { displayName, EVAL, home, isPackage, readText, toPath } = require('./files.js');
+const { loadMap } = require('./maps.js');
 const { apiName } = require('./names.js');
 
 /** Owner in ../places.h. */
 const [PROBE, NODE, SCHEDULER, DRAIN, LOADER, PACKAGE, USER] = [0, 1, 2, 3, 4, 5, 6];
 /** A longer file is a bundle that nobody would read here, and would swell every recording. */
 const MAX_SOURCE_BYTES = { [PACKAGE]: 256 * 1024, [USER]: 8 * 1024 * 1024 };
-const MAX_MAP_BYTES = 64 * 1024 * 1024;
-const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/gm;
 const DRAINS = /\b(processTicksAndRejections|runNextTicks)$/;
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
-const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/gm;
 
 /**
  * @typedef {object} Script
@@ -26,18 +21,8 @@ const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/
  * @property {string} path
  * @property {string} [source] what V8 compiled
  * @property {string[]} [lines] the same, split when first needed
- * @property {{map: SourceMap, base: URL, payload: any}} [mapping]
+ * @property {import('./maps.js').Mapping} [mapping]
  */
-
-/** @type {(path: string, maxBytes: number) => string | undefined} */
-function readText(path, maxBytes) {
-  try {
-    const status = statSync(path);
-    return status.isFile() && status.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** @param {string} path */
 function ownerOf(path) {
@@ -53,43 +38,8 @@ function ownerOf(path) {
   return isPackage(path) ? PACKAGE : USER;
 }
 
-/**
- * A script with a map that is missing or broken is shown as it ran.
- * @type {(path: string, source: string) => Script['mapping']}
- */
-function loadMapping(path, source) {
-  const address = [...source.matchAll(MAP_COMMENT)].at(-1)?.[1];
-  if (!address) return undefined;
-  try {
-    const script = pathToFileURL(path);
-    const base = address.startsWith('data:') ? script : new URL(address, script);
-    const text = address.startsWith('data:')
-      ? Buffer.from(address.slice(address.indexOf(',') + 1), 'base64').toString()
-      : readText(toPath(base.href), MAX_MAP_BYTES);
-    const payload = JSON.parse(text ?? '');
-    return { map: new SourceMap(payload), base, payload };
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * @param {NonNullable<Script['mapping']>} mapping
- * @param {number} line from 0
- * @param {number} column likewise
- */
-function findOriginal({ map, base, payload }, line, column) {
-  const entry = map.findEntry(line, column);
-  if (!('originalSource' in entry) || !entry.originalSource) return undefined;
-  // Bundlers make up addresses, such as webpack://app/./src/a.js.
-  const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
-  const address = `${root}${entry.originalSource}`;
-  const path = /^(?!file:)[\w+.-]+:/.test(address)
-    ? address.replace(/^[\w+.-]+:\/\/[^/]*\/(\.\/)?/, '')
-    : toPath(new URL(address, base).href);
-  const text = payload.sourcesContent?.[payload.sources?.indexOf(entry.originalSource)];
-  return { path, text, line: entry.originalLine, column: entry.originalColumn };
-}
+/** @param {Script} script */
+const linesOf = (script) => (script.lines ??= script.source?.split(LINE_END));
 
 /** @param {boolean} sendsPackages whether packages' frames will be shown, and so their source */
 function createScripts(sendsPackages) {
@@ -116,20 +66,20 @@ function createScripts(sendsPackages) {
     return file;
   }
 
-  /** @type {(name: unknown, source?: string) => Script} */
-  function newScript(name, source) {
+  /** @type {(name: unknown, mapUrl?: unknown) => Script} */
+  function newScript(name, mapUrl) {
     const path = typeof name === 'string' ? toPath(name) : '';
     const owner = ownerOf(path);
     if (owner < PACKAGE) return { owner, path };
-    const compiled = owner === USER ? (source ?? readText(path, MAX_MAP_BYTES)) : undefined;
-    const script = { owner, path, source, mapping: loadMapping(path, compiled ?? '') };
+    const hasMap = owner === USER && typeof mapUrl === 'string';
+    const script = { owner, path, mapping: hasMap ? loadMap(path, mapUrl) : undefined };
     byPath.set(path, script);
     return script;
   }
 
   /** @type {(script: Script, line: number, column: number) => import('./addon.js').Place} */
   function place(script, line, column) {
-    const original = script.mapping && findOriginal(script.mapping, line, column);
+    const original = script.mapping?.find(line, column);
     const at = original ?? { path: script.path, text: script.source, line, column };
     const owner = original && isPackage(original.path) ? PACKAGE : script.owner;
     const file = send(at.path, owner, at.text);
@@ -138,8 +88,9 @@ function createScripts(sendsPackages) {
 
   return {
     /** @type {import('./addon.js').StartOptions['describe']} */
-    describe(id, name, source) {
-      const script = newScript(name, source);
+    describe(id, name, source, mapUrl) {
+      const script = byId.get(id) ?? newScript(name, mapUrl);
+      if (script.owner >= PACKAGE) script.source = source;
       byId.set(id, script);
       return script.owner;
     },
@@ -156,21 +107,46 @@ function createScripts(sendsPackages) {
     /** @type {import('./addon.js').StartOptions['nameCall']} */
     nameCall(id, functionName, callerId, line, column) {
       const caller = byId.get(callerId);
-      if (caller) caller.lines ??= caller.source?.split(LINE_END);
       const name = typeof functionName === 'string' ? functionName : '';
-      return apiName(byId.get(id)?.path ?? '', name, caller?.lines?.[line] ?? '', column);
+      return apiName(
+        byId.get(id)?.path ?? '',
+        name,
+        (caller && linesOf(caller)?.[line]) ?? '',
+        column,
+      );
     },
 
     /**
-     * The innermost place of the user's in the text of an error's stack.
-     * @param {string} stack
+     * The place of a position, if that is in the user's code.
+     * @param {import('./addon.js').Position} position
      */
-    findInStack(stack) {
-      for (const [, name, line, column] of stack.matchAll(STACK_FRAME)) {
-        const script = byPath.get(toPath(name)) ?? newScript(name);
-        if (script.owner === USER) return place(script, Number(line) - 1, Number(column) - 1);
-      }
-      return undefined;
+    userPlace([id, line, column]) {
+      const script = byId.get(id);
+      const found = script?.owner === USER ? place(script, line, column) : undefined;
+      return found?.owner === USER ? found : undefined;
+    },
+
+    /**
+     * The same for a frame in the text of a stack. A source map leads to another file, which has
+     * none, unless a loader compiled the script under the original's name.
+     * @type {(name: string, line: number, column: number, isMapped: boolean) => import('./addon.js').Place | undefined}
+     */
+    userPlaceInText(name, line, column, isMapped) {
+      const path = toPath(name);
+      const script = byPath.get(path) ?? { owner: ownerOf(path), path };
+      if (script.owner !== USER) return undefined;
+      const isOriginal = isMapped && script.mapping?.paths.has(path);
+      return place(isOriginal ? { owner: USER, path } : script, line, column);
+    },
+
+    /**
+     * The line at a position as V8 compiled it, which is what Node shows above a syntax error.
+     * @param {import('./addon.js').Position} position
+     */
+    excerpt([id, line, column]) {
+      const script = byId.get(id);
+      const code = script && linesOf(script)?.[line];
+      return script && code !== undefined ? { path: script.path, line, column, code } : undefined;
     },
 
     /**
