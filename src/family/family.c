@@ -227,7 +227,7 @@ static void write_table(const Family *family, FILE *stream) {
  * timeline, which is all that many readers wait for. */
 int family_save(Family *family, const char *path, Buf *error) {
     Save save;
-    if (save_begin(&save, path, error) < 0)
+    if (recording_check_overwrite(path, error) < 0 || save_begin(&save, path, error) < 0)
         return -1;
     recording_write_header(save.stream);
     if (family->known)

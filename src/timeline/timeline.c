@@ -360,5 +360,5 @@ void timeline_write(const Timeline *timeline, TraceSink *sink, void *context) {
     sink(context, timeline->store.records.data, timeline->store.records.len_bytes);
     if (!timeline->finish.type)
         trace_write_timeless(sink, context,
-                             &(TraceEvent){.type = TRACE_FINISH, .reason = REASON_STOPPED});
+                             &(TraceEvent){.type = TRACE_FINISH, .reason = REASON_CUT});
 }

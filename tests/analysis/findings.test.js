@@ -155,7 +155,8 @@ test('the basics raise none', () => {
   const folder = path.join(cases, 'basics');
   for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.js'))) {
     const { status, stdout } = loopscope(['findings', path.join(folder, name)]);
-    assert.deepEqual([status, stdout], [0, 'No findings in this run.\n'], name);
+    const clear = 'No findings in this run.\nCovered: 1 process: all of your code that ran.\n';
+    assert.deepEqual([status, stdout], [0, clear], name);
   }
 });
 
@@ -164,7 +165,7 @@ test('the text has the place and its line, once however often it happened', () =
     for (const n of [1, 2, 3]) Promise.reject(new Error('lost'));`;
   const { stdout } = loopscope(['findings', '-'], { input });
   assert.match(stdout, /^\[stdin\]:2: rejection: .*\(3 times\)\n +2 \| for \(const n/);
-  assert.ok(loopscope(['trace', '-'], { input }).stdout.endsWith(stdout));
+  assert.ok(loopscope(['trace', '-'], { input }).stdout.endsWith(stdout.split('\nCovered')[0]));
 });
 
 test(

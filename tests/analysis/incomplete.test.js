@@ -47,8 +47,8 @@ for (const host of [[], ['--node']]) {
           [],
           `at ${len}`,
         );
-        const { status, prose } = ask('diff', 'whole.loop', 'cut.loop');
-        assert.match(prose, /^No difference in the first .*cut off.*is not compared/, `at ${len}`);
+        const { status, prose, stderr } = ask('diff', 'whole.loop', 'cut.loop');
+        assert.match(prose + stderr, /^No difference.*cut off/s, `at ${len}`);
         assert.equal(status, 3);
       }
     },
@@ -59,7 +59,7 @@ test('each answer says that the recording was cut off', () => {
   const { ask, bytes, cut, cwd } = recorded(SOUND);
   cut(bytes.indexOf('job\n', bytes.indexOf(SOUND) + SOUND.length) + 4);
   const findings = ask('findings', 'cut.loop');
-  assert.match(findings.prose, /^No findings as far as the trace goes.*cut off.*left out/);
+  assert.match(findings.prose, /^No findings as far as the trace goes.*Not covered.*cut off/);
   assert.equal(findings.status, 3);
   assert.match(
     ask('why', 'cut.loop', 'second').prose,
@@ -102,6 +102,6 @@ test('a full disk is no finding', () => {
 
 test('a limit that falls early in the script is no finding', () => {
   const { status, stdout } = loopscope(['findings', '--max-events', '10', '-e', SOUND]);
-  assert.match(stdout, /^No findings as far as the trace goes.\nThe run was stopped/);
+  assert.match(stdout, /^No findings as far as the trace goes.*after the run was stopped/s);
   assert.equal(status, 3);
 });

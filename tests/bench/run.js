@@ -238,6 +238,42 @@ const benchmarks = {
     report('10^9 turns in full detail / node', ours.ms, node.ms, 'ms', { atMost: 3 });
   },
 
+  processes() {
+    const record = (count) => {
+      const folder = path.join(cwd, `suite-${count}`);
+      fs.mkdirSync(folder);
+      const test = `require('node:test')('waits', () => require('timers/promises').setTimeout(1));`;
+      const files = Array.from({ length: count }, (_, n) => path.join(folder, `${n}.test.js`));
+      for (const file of files) fs.writeFileSync(file, test);
+      const options = ['--node', '--detail', 'tasks', '-o', `${count}.loop`];
+      return [binary, 'record', ...options, '--', 'node', '--test', ...files];
+    };
+    const [many, few] = measure(3, record(200), record(20));
+    report('record of 200 test processes / 20', many.ms, few.ms, 'ms', { atMost: 10 });
+    const [all, some] = measure(3, [binary, 'outline', '200.loop'], [binary, 'outline', '20.loop']);
+    report('  outline of the recording', all.ms, some.ms, 'ms', { atMost: 10 });
+    for (const [what, ours, baseline] of [
+      ['  peak memory of the largest process, recording', many, few],
+      ['  peak memory of outline', all, some],
+    ]) {
+      report(what, ours.mb, baseline.mb, 'MB', { atMost: 10 });
+    }
+
+    // The last process is there so that something is traced.
+    const tool = path.join(cwd, 'node_modules', 'tool.js');
+    fs.mkdirSync(path.dirname(tool), { recursive: true });
+    fs.writeFileSync(tool, `require('child_process');`);
+    const script = ['sh', '-c', `${`node ${tool}; `.repeat(40)}node -e 0`];
+    const [ours, plain] = measure(
+      5,
+      [binary, 'record', '--node', '-o', 'idle.loop', '--', ...script],
+      script,
+    );
+    report('a node that runs none of your code / plain', ours.ms / 41, plain.ms / 41, 'ms', {
+      atMost: 1.25,
+    });
+  },
+
   node() {
     execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
   },

@@ -77,7 +77,7 @@ test('a damaged or newer recording is refused with the reason', () => {
   const newer = Buffer.concat([bytes.subarray(0, 8), version, crc32(version), bytes.subarray(16)]);
   for (const [file, reason] of [
     [flipped, /x\.loop is damaged.*checksum/],
-    [newer, /format version 99, and this loopscope reads up to 1/],
+    [newer, /format version 99, and this loopscope reads up to 2/],
     [bytes.subarray(0, 20), /cut off before its first event/],
     ['', /is empty/],
     [script, /is not a loopscope recording/],

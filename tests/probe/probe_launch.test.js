@@ -12,7 +12,6 @@ const { cleanEnv, major, needsProbe, traceNode } = require('./support.js');
 const { binary, isAlive, loopscope, outputOf, parseLines, scratch, start, waitFor } = support;
 
 const MINE = `setTimeout(function mine() { console.log('mine'); }, 1);\n`;
-const remarkOf = (events) => events.at(-1).text;
 
 function assertRefused({ status, stdout, stderr }, pattern) {
   assert.deepEqual([status, stdout], [2, '']);
@@ -79,17 +78,15 @@ describe('a whole command', needsProbe, () => {
   it('npm start traces the script and not npm', { skip: !hasNpm && 'no npm' }, () => {
     const files = { 'package.json': '{"scripts": {"start": "node app.js"}}', 'app.js': MINE };
     const env = { npm_config_update_notifier: 'false' };
-    const { events, named } = traceNode(files, ['--', 'npm', 'start'], env);
+    const { named } = traceNode(files, ['--', 'npm', 'start'], env);
     assert.equal(named('mine').file, 'app.js');
-    assert.match(remarkOf(events), /^traced `node app\.js` .*; left out `npm start`$/);
   });
 
   it('node --test traces the process that runs the test', () => {
     const files = { 'a.test.js': `require('node:test')('a', () => { ${MINE} });` };
     const { events, named } = traceNode(files, ['--', 'node', '--test', 'a.test.js']);
     assert.equal(named('mine').file, 'a.test.js');
-    assert.equal(outputOf(events), 'mine\n');
-    assert.match(remarkOf(events), /left out `node --test a\.test\.js`/);
+    assert.match(outputOf(events), /^mine$/m);
   });
 
   // Runners differ in how they load a test: mocha imports it, and jest compiles it in a context.
@@ -120,16 +117,6 @@ describe('a whole command', needsProbe, () => {
       assert.deepEqual(shown.map(({ name }) => name).slice(1), ['mine']);
     });
   }
-
-  it("names the processes that ran the user's code too late", () => {
-    const files = { 'a.js': MINE, 'b.js': 'setTimeout(function other() {});' };
-    const { events, named } = traceNode(files, ['--', 'sh', '-c', 'node a.js; node b.js']);
-    assert.equal(named('other'), undefined);
-    assert.match(
-      remarkOf(events),
-      /^traced `node a\.js` .*; left out `node b\.js` \(which ran b\.js later\)/,
-    );
-  });
 
   it('says so when nothing was traced', () => {
     const cwd = scratch({ 'node_modules/tool/cli.js': '' });

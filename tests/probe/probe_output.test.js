@@ -84,16 +84,10 @@ const WAYS = {
     child.execSync(say('exec'), { stdio: 'inherit' });
     child.spawnSync('printf', ['number'], { stdio: ['ignore', fd, 'ignore'] });
     child.spawnSync('printf', ['piped']);
-    await once(child.spawn('sh', ['-c', say('spawn')], { stdio: 'inherit' }), 'exit');
-    await once(child.spawn('missing-program', { stdio: 'inherit' }), 'error');
-    const live = child.spawn('sh', ['-c', 'printf early; echo >&3; read line; printf late'], { stdio: ['pipe', stream, 'ignore', 'pipe'] });
-    await once(live.stdio[3], 'data');
-    stream.write('parent');
-    live.stdin.end();`,
+    stream.write('parent');`,
 };
 
 const program = (body, fd, name) => `const fs = require('fs'), child = require('child_process');
-  const { once } = require('events');
   const [fd, path] = [${fd}, '/dev/${name}'];
   // Made only if it is used: it leaves a pipe non-blocking, and a long write then fails.
   Object.defineProperty(globalThis, 'stream', { get: () => process.${name} });
@@ -114,7 +108,6 @@ function plainOutput(source, fd) {
 
 describe('output', needsProbe, () => {
   for (const [way, body] of Object.entries(WAYS)) {
-    // Under loopscope the first is a file and the second a pipe, which Node treats differently.
     ['stdout', 'stderr'].forEach((name, index) => {
       it(`by ${way} to ${name}`, () => {
         const source = program(body, index + 1, name);

@@ -2,6 +2,7 @@
 // where each write passes once, whichever function or stream it came from.
 'use strict';
 
+const { isMainThread } = require('node:worker_threads');
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
 const { apply, binding, watch, wrap } = require('./wrap.js');
@@ -170,6 +171,15 @@ function watchHandleWrites(prototype) {
 }
 
 /**
+ * A worker's streams end in no binding: they post to the main thread, one batch at a time.
+ * @type {(stream: object, number: number) => void}
+ */
+function watchWorkerStream(stream, number) {
+  if (Object.hasOwn(stream, 'write')) return;
+  watch(stream, 'write', (_self, [data, encoding]) => trace(number, toBytes(data, encoding)));
+}
+
+/**
  * Node makes the two streams on first use, which takes long enough to reorder timers. So they are
  * not made early.
  * @param {<T>(action: () => T) => T} withoutTracing their handles keep nothing waiting
@@ -179,7 +189,8 @@ function watchOutput(withoutTracing) {
     const descriptor = Object.getOwnPropertyDescriptor(process, name);
     const get = () => {
       const stream = withoutTracing(() => descriptor?.get?.call(process));
-      if (stream?._handle) handleStreams.set(stream._handle, index + 1);
+      if (!isMainThread) watchWorkerStream(stream, index + 1);
+      else if (stream?._handle) handleStreams.set(stream._handle, index + 1);
       return stream;
     };
     if (descriptor?.get) Object.defineProperty(process, name, { ...descriptor, get });
