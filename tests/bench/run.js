@@ -260,17 +260,15 @@ const benchmarks = {
     }
 
     // The last process is there so that something is traced.
-    const tool = path.join(cwd, 'node_modules', 'tool.js');
-    fs.mkdirSync(path.dirname(tool), { recursive: true });
-    fs.writeFileSync(tool, `require('child_process');`);
-    const script = ['sh', '-c', `${`node ${tool}; `.repeat(40)}node -e 0`];
+    const tool = `node ${require.resolve('mocha/bin/mocha.js')} --version; `;
+    const script = ['sh', '-c', `${tool.repeat(20)}node -e 0`];
     const [ours, plain] = measure(
       5,
       [binary, 'record', '--node', '-o', 'idle.loop', '--', ...script],
       script,
     );
-    report('a node that runs none of your code / plain', ours.ms / 41, plain.ms / 41, 'ms', {
-      atMost: 1.25,
+    report('20 nodes that run none of your code / plain', ours.ms, plain.ms, 'ms', {
+      atMost: 1.15,
     });
   },
 
