@@ -47,8 +47,8 @@ endif()
 # The built-in loop and the probe, laid out in the build as they are once installed.
 set(PRODUCERS_FOLDER ${PROJECT_BINARY_DIR}/lib/loopscope)
 
-foreach(folder base platform storage trace door builtin probe timeline family words playback narrate
-               notes order findings outline report run explore)
+foreach(folder base platform storage trace door watchdog builtin probe timeline family words
+               playback narrate notes order findings outline report run explore)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(ui)

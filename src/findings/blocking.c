@@ -1,8 +1,10 @@
 /* The `blocking` finding: work that was held up by one long callback. */
 #include "findings/delays.h"
+#include "findings/profile.h"
 
 enum {
     MAX_NAMED_TIMERS = 3,
+    MAX_NAMED_CALLERS = 5,
     /* The line that was running is looked for this many events back. */
     MAX_EVENTS_TO_LINE = 64,
     /* A limit that falls this early in a callback says more of the limit than of the callback. */
@@ -16,6 +18,8 @@ typedef struct {
     bool endless;
     uint32_t late[MAX_NAMED_TIMERS];
     uint32_t late_count;
+    Profile profile;
+    TracePart part;
 } Block;
 
 static void find_late_timers(const Inquiry *inquiry, Block *block) {
@@ -33,24 +37,145 @@ static void find_late_timers(const Inquiry *inquiry, Block *block) {
     }
 }
 
-/* The line that was running halfway through, or failing that where the callback is. */
-static TraceSite blocking_site(const Inquiry *inquiry, const Block *block, uint32_t *event) {
+/* Moves `*event` back to the statement that was running then, if the trace shows one. */
+static bool find_line(const Inquiry *inquiry, const Block *block, uint32_t *event) {
     uint32_t start = inquiry->graph->nodes[block->run].left_at;
+    for (uint32_t at = *event; at-- > start && *event - at < MAX_EVENTS_TO_LINE;) {
+        TraceType type = timeline_event(inquiry->timeline, at).type;
+        if (type == TRACE_SKIP && block->profile.found) {
+            break;
+        }
+        if (type == TRACE_LINE) {
+            *event = at;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the samples point. A trace of every statement knows better than a sample that came late.
+ * With no sample, it is the line that was running halfway through, or where the callback is. */
+static TraceSite blocking_site(const Inquiry *inquiry, Block *block, uint32_t *event) {
+    Profile *profile = &block->profile;
+    uint32_t start = inquiry->graph->nodes[block->run].left_at;
+    if (profile->found) {
+        const TraceEvent *sample = &profile->sample;
+        *event = order_graph_event_at_time(inquiry->graph, sample->time_us - sample->delay_us / 2,
+                                           start, block->ended_at);
+        /* The built-in loop holds a shorter sample back, so its time says nothing. */
+        if (sample->reason == REASON_NATIVE && sample->delay_us >= BLOCKING_US &&
+            inquiry->graph->has_lines && find_line(inquiry, block, event)) {
+            profile->sample.reason = REASON_COMPUTE;
+            return timeline_event(inquiry->timeline, *event).site;
+        }
+        *event = profile->position - 1;
+        return trace_frames_get(&profile->sample, profile->depth).site;
+    }
     *event = block->endless
                  ? block->ended_at
                  : order_graph_event_at_time(inquiry->graph, (block->start_us + block->end_us) / 2,
                                              start, block->ended_at);
-    for (uint32_t at = *event; at-- > start && *event - at < MAX_EVENTS_TO_LINE;) {
-        TraceEvent line = timeline_event(inquiry->timeline, at);
-        if (line.type == TRACE_LINE) {
-            *event = at;
-            return line.site;
-        }
+    if (find_line(inquiry, block, event)) {
+        return timeline_event(inquiry->timeline, *event).site;
     }
     *event = start;
+    if (profile->sample.type && block->part &&
+        timeline_part(inquiry->timeline, block->part)->site.file) {
+        return timeline_part(inquiry->timeline, block->part)->site;
+    }
     const TimelineTask *task = findings_task(inquiry, block->run);
     return task->function_site.file != 0 && task->kind != KIND_AWAIT ? task->function_site
                                                                      : task->site;
+}
+
+static const char *frame_name(Inquiry *inquiry, TraceFrame frame) {
+    if (profile_is_top_level(inquiry->timeline, frame)) {
+        return "top-level code";
+    }
+    return frame.name ? phrase_string(&inquiry->words, frame.name) : "an anonymous function";
+}
+
+/* A nameless function that nothing of the user's called goes by its callback's label. */
+static const char *culprit_name(Inquiry *inquiry, const Block *block) {
+    const Profile *profile = &block->profile;
+    if (profile->found) {
+        TraceFrame frame = trace_frames_get(&profile->sample, profile->depth);
+        bool nameless = !frame.name || profile_is_top_level(inquiry->timeline, frame);
+        if (!nameless || block->part || profile->depth + 1 < trace_frames_count(&profile->sample)) {
+            return frame_name(inquiry, frame);
+        }
+    }
+    bool unknown = block->part && findings_task(inquiry, block->run)->internal;
+    return unknown ? "a callback" : findings_name(inquiry, block->run, block->run);
+}
+
+static void add_callers(Inquiry *inquiry, const Profile *profile, Buf *text) {
+    TraceFrame callee = trace_frames_get(&profile->sample, profile->depth);
+    unsigned named = 0;
+    for (size_t i = profile->depth + 1; i < trace_frames_count(&profile->sample); i++) {
+        TraceFrame frame = trace_frames_get(&profile->sample, i);
+        bool recurs =
+            frame.name && frame.name == callee.name && frame.site.file == callee.site.file;
+        callee = frame;
+        if (frame.internal || recurs) {
+            continue;
+        }
+        if (named++ == MAX_NAMED_CALLERS) {
+            buf_puts(text, ", and so on");
+            break;
+        }
+        buf_printf(text, "%s %s%s", named == 1 ? "It was called by" : ", and that by",
+                   frame_name(inquiry, frame), phrase_at(&inquiry->words, frame.site));
+    }
+    buf_puts(text, named > 0 ? ". " : "");
+}
+
+/* What the line was doing, where that is more than running its own code. */
+static void add_callee(Inquiry *inquiry, const Profile *profile, Buf *text) {
+    Phrases *words = &inquiry->words;
+    const TraceEvent *sample = &profile->sample;
+    size_t above = profile->found ? profile->depth : trace_frames_count(sample);
+    if (above > 0) {
+        TraceFrame callee = trace_frames_get(sample, above - 1);
+        buf_printf(text, "The time went to %s%s. ", frame_name(inquiry, callee),
+                   phrase_at(words, callee.site));
+    } else if (sample->api) {
+        buf_printf(text, "The time went to %s(). ", phrase_string(words, sample->api));
+    } else if (sample->reason == REASON_NATIVE) {
+        buf_printf(text,
+                   "The time went to a native call just before %s, such as JSON.parse(), "
+                   "readFileSync() or a sort, or else to collecting garbage. ",
+                   profile->found ? "this point" : "it returned");
+    } else if (sample->reason == REASON_SLEEP) {
+        buf_puts(text, "It was asleep, as in Atomics.wait(). ");
+    }
+}
+
+/* Whether the request was under way all through the block, or may have come in during it. */
+static bool was_held_up(const Inquiry *inquiry, const Block *block, const TimelinePart *request) {
+    if (request->began_at <= block->ended_at) {
+        return request->ended_at > block->ended_at;
+    }
+    uint32_t run = timeline_run_around(inquiry->timeline, request->began_at);
+    return run != TIMELINE_NEVER &&
+           inquiry->delays[inquiry->graph->nodes[run].root].unheard_from <= block->run;
+}
+
+static void add_held_requests(Inquiry *inquiry, const Block *block, Buf *text) {
+    const TimelinePart *first = NULL;
+    uint32_t count = 0;
+    for (TracePart part = 1; part <= timeline_part_count(inquiry->timeline); part++) {
+        const TimelinePart *request = delays_request(inquiry, part);
+        if (request && part != block->part && was_held_up(inquiry, block, request)) {
+            first = count++ ? first : request;
+        }
+    }
+    if (count == 1) {
+        buf_printf(text, " The request %s had to wait.", delays_request_name(inquiry, first));
+    } else if (count > 1) {
+        buf_printf(text, " %u requests had to wait, among them %s.", count,
+                   delays_request_name(inquiry, first));
+    }
 }
 
 static void add_late_timers(Inquiry *inquiry, const Block *block, Buf *text) {
@@ -75,18 +200,31 @@ static void add_late_timers(Inquiry *inquiry, const Block *block, Buf *text) {
     buf_puts(text, block->late_count > 0 ? "." : "");
 }
 
-static void report_blocking(Inquiry *inquiry, const Block *block) {
+static void report_blocking(Inquiry *inquiry, Block *block) {
     uint32_t event;
     TraceSite site = blocking_site(inquiry, block, &event);
+    inquiry->part = block->part;
     if (!findings_is_new(inquiry, FINDING_BLOCKING, site)) {
         return;
     }
     Phrases *words = &inquiry->words;
-    const char *name = findings_name(inquiry, block->run, block->run);
+    const Delay *delay = &inquiry->delays[block->run];
+    const char *name = culprit_name(inquiry, block);
     Buf text = {0};
+    if (block->profile.found) {
+        add_callers(inquiry, &block->profile, &text);
+    }
+    add_callee(inquiry, &block->profile, &text);
     buf_printf(&text, "Nothing else can run until a callback returns%s.",
                block->endless ? ", and this one had not when the run was stopped" : "");
     add_late_timers(inquiry, block, &text);
+    add_held_requests(inquiry, block, &text);
+    if (!block->endless && delay->lost_us + delay->loading_us >= LATE_US) {
+        buf_printf(&text, " It took %s in all, with what went to %s.",
+                   phrase_duration(words, block->end_us - block->start_us),
+                   delay->lost_us > delay->loading_us ? "a busy machine or to tracing"
+                                                      : "loading modules");
+    }
     buf_puts(&text, block->endless ? " Look for a loop that cannot end: it may be waiting for a "
                                      "callback that it is itself keeping out."
                                    : " Cut the work into pieces that give the loop a turn, or move "
@@ -94,45 +232,76 @@ static void report_blocking(Inquiry *inquiry, const Block *block) {
     bool returned = timeline_run(inquiry->timeline, block->run)->ended_at != TIMELINE_NEVER ||
                     !findings_was_cut_short(inquiry);
     const char *title =
-        block->endless ? phrase_printf(words, "%s blocked the loop and never returned", name)
-                       : phrase_printf(words, "%s blocked the loop for %s%s", name,
-                                       returned ? "" : "at least ",
-                                       phrase_duration(words, block->end_us - block->start_us));
+        block->endless
+            ? phrase_printf(words, "%s blocked the loop and never returned", name)
+            : phrase_printf(words, "%s blocked the loop for %s%s", name,
+                            returned ? "" : "at least ", phrase_duration(words, delay->own_us));
     findings_add(inquiry, FINDING_BLOCKING, site, event, title, &text);
 }
 
 /* Whether the run was stopped inside this callback, and the callback was the reason. */
-static bool is_endless(const Inquiry *inquiry, const TimelineRun *run) {
+static bool is_endless(const Inquiry *inquiry, uint32_t index) {
+    const TimelineRun *run = timeline_run(inquiry->timeline, index);
     const TraceEvent *finish = timeline_finish(inquiry->timeline);
     if (run->ended_at != TIMELINE_NEVER || finish == NULL || !findings_was_stopped(inquiry)) {
         return false;
     }
     uint32_t count = timeline_count(inquiry->timeline);
-    int64_t running_us = finish->time_us - findings_time_us(inquiry, run->started_at);
     bool brief = finish->limit == LIMIT_EVENTS && count - run->started_at < MIN_ENDLESS_EVENTS;
-    return (run->started_at < count / 2 && !brief) || running_us >= BLOCKING_US;
+    return (run->started_at < count / 2 && !brief) || inquiry->delays[index].own_us >= BLOCKING_US;
+}
+
+static bool has_callbacks(const Timeline *timeline) {
+    for (TraceTask task = 1; task < timeline_task_count(timeline); task++) {
+        if (!timeline_task(timeline, task)->internal) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Starting up takes what it takes, as does a tool's work on its own account. Either is trouble only
+ * if a timer was kept waiting. But a function of the user's counts wherever it runs, unless the
+ * script has no use for the loop at all; and so does all that is done for a request. */
+static bool is_users_doing(const Inquiry *inquiry, const Block *block) {
+    const OrderGraph *graph = inquiry->graph;
+    const Profile *profile = &block->profile;
+    bool starting =
+        graph->nodes[block->run].root == 0 || !order_graph_may_be_users(graph, block->run);
+    if (delays_request(inquiry, block->part)) {
+        return true;
+    }
+    if (block->run == 0 && !block->part && !has_callbacks(inquiry->timeline)) {
+        return false;
+    }
+    int64_t rest_us = inquiry->delays[block->run].own_us - profile->others_us -
+                      (starting ? profile->top_level_us : 0);
+    bool in_test = profile->sample.type && block->part;
+    return rest_us >= BLOCKING_US && (!starting || in_test || profile->functions_us >= rest_us / 2);
 }
 
 void findings_seek_blocking(Inquiry *inquiry) {
-    const OrderGraph *graph = inquiry->graph;
-    uint32_t last_event = timeline_count(inquiry->timeline) - 1;
-    for (uint32_t i = 0; i < graph->run_count; i++) {
-        const TimelineRun *run = timeline_run(inquiry->timeline, i);
-        Block block = {.run = i,
-                       .ended_at = run->ended_at < last_event ? run->ended_at : last_event,
-                       .endless = is_endless(inquiry, run)};
-        block.start_us = findings_time_us(inquiry, run->started_at);
-        block.end_us = findings_time_us(inquiry, block.ended_at);
-        if (run->outer != TIMELINE_NEVER ||
-            (!block.endless && block.end_us - block.start_us < BLOCKING_US)) {
+    const Timeline *timeline = inquiry->timeline;
+    uint32_t last_event = timeline_count(timeline) - 1;
+    for (uint32_t i = 0; i < inquiry->graph->run_count; i++) {
+        const TimelineRun *run = timeline_run(timeline, i);
+        bool endless = is_endless(inquiry, i);
+        if (run->outer != TIMELINE_NEVER || (!endless && inquiry->delays[i].own_us < BLOCKING_US)) {
             continue;
         }
+        Block block = {.run = i,
+                       .ended_at = run->ended_at < last_event ? run->ended_at : last_event,
+                       .start_us = inquiry->delays[i].start_us,
+                       .end_us = findings_time_us(inquiry, run->ended_at),
+                       .endless = endless,
+                       .profile = profile_of_run(timeline, run)};
+        block.part = block.profile.sample.type ? block.profile.sample.part
+                                               : timeline_part_at(timeline, block.ended_at);
         find_late_timers(inquiry, &block);
-        /* Starting up takes what it takes: it is trouble only if a timer was kept waiting. */
-        bool starting = graph->nodes[i].root == 0 || !order_graph_may_be_users(graph, i);
-        if (!starting || block.late_count > 0 || block.endless) {
+        if (block.late_count > 0 || endless || is_users_doing(inquiry, &block)) {
             report_blocking(inquiry, &block);
         }
-        inquiry->loop_stuck |= block.endless;
+        inquiry->loop_stuck |= endless;
     }
+    inquiry->part = 0;
 }

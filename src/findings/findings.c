@@ -1,6 +1,7 @@
 #include "findings/rules.h"
 
 #include "base/mem.h"
+#include "findings/delays.h"
 #include "order/name.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ const char *findings_kind_word(FindingKind kind) {
     static const char *const words[FINDING_KIND_COUNT] = {
         [FINDING_STARVATION] = "starvation",
         [FINDING_BLOCKING] = "blocking",
+        [FINDING_LAG] = "lag",
         [FINDING_RACE] = "race",
         [FINDING_REJECTION] = "rejection",
         [FINDING_AWAIT] = "await",
@@ -127,8 +129,13 @@ Findings findings_collect_within(const Timeline *timeline, TracePart part) {
                        .order = order_new(timeline),
                        .words = {.timeline = timeline}};
     inquiry.graph = order_graph(inquiry.order);
+    Spool delays;
+    spool_init(&delays);
+    delays_init(&inquiry, &delays);
     findings_seek_starvation(&inquiry);
     findings_seek_blocking(&inquiry);
+    findings_seek_lag(&inquiry);
+    spool_done(&delays);
     findings_seek_races(&inquiry);
     findings_seek_rejections(&inquiry);
     findings_seek_awaits(&inquiry);

@@ -6,6 +6,7 @@
 typedef enum {
     FINDING_STARVATION, /* ticks or microtasks kept a queue from its turn */
     FINDING_BLOCKING,   /* a callback held the loop, and made timers late */
+    FINDING_LAG,        /* many short callbacks kept a timer or a request waiting */
     FINDING_RACE,       /* an order hung on timing */
     FINDING_REJECTION,  /* a rejection that nobody handled */
     FINDING_AWAIT,      /* an await that never resumed */

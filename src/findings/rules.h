@@ -16,7 +16,9 @@ typedef struct {
      * findings_is_new(). */
     TracePart part;
     size_t kept[FINDING_KIND_COUNT];
-    bool loop_stuck; /* the run was stopped in a callback or a drain that would not end */
+    struct Delay *delays; /* by run; see delays.h */
+    bool metered;         /* the trace tells the program's own time from what it lost */
+    bool loop_stuck;      /* the run was stopped in a callback or a drain that would not end */
 } Inquiry;
 
 /* Counts one occurrence. Returns true if it is the first at its line and there is room for it: the
@@ -48,6 +50,7 @@ uint32_t findings_exit_phase_at(const Timeline *timeline);
 
 void findings_seek_starvation(Inquiry *inquiry);
 void findings_seek_blocking(Inquiry *inquiry);
+void findings_seek_lag(Inquiry *inquiry);
 void findings_seek_races(Inquiry *inquiry);
 void findings_seek_rejections(Inquiry *inquiry);
 void findings_seek_awaits(Inquiry *inquiry);

@@ -66,11 +66,9 @@ static uint32_t starved_node(const Inquiry *inquiry, const Drain *drain, bool en
 static int64_t drain_time_us(const Inquiry *inquiry, const Drain *drain) {
     int64_t sum_us = 0;
     for (uint32_t i = drain->root + 1; i <= drain->last; i++) {
-        const TimelineRun *run = timeline_run(inquiry->timeline, i);
-        int64_t took_us =
-            findings_time_us(inquiry, run->ended_at) - findings_time_us(inquiry, run->started_at);
-        bool counts = took_us < BLOCKING_US && order_graph_may_be_users(inquiry->graph, i);
-        sum_us += counts ? took_us : 0;
+        const Delay *job = &inquiry->delays[i];
+        bool counts = job->own_us < BLOCKING_US && order_graph_may_be_users(inquiry->graph, i);
+        sum_us += counts ? job->own_us + job->arrears_us : 0;
     }
     return sum_us;
 }
@@ -78,6 +76,8 @@ static int64_t drain_time_us(const Inquiry *inquiry, const Drain *drain) {
 static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t victim, bool endless) {
     Phrases *words = &inquiry->words;
     TraceSite site = findings_task(inquiry, drain->typical)->site;
+    inquiry->part =
+        timeline_part_at(inquiry->timeline, inquiry->graph->nodes[drain->typical].left_at);
     if (!findings_is_new(inquiry, FINDING_STARVATION, site)) {
         return;
     }
@@ -134,7 +134,11 @@ void findings_seek_starvation(Inquiry *inquiry) {
         uint32_t victim = starved_node(inquiry, &drain, endless);
         if (victim != TIMELINE_NEVER || endless) {
             report_starvation(inquiry, &drain, victim, endless);
+            for (uint32_t i = drain.root; i <= drain.last; i++) {
+                inquiry->delays[i].starving = true;
+            }
         }
         inquiry->loop_stuck |= endless;
     }
+    inquiry->part = 0;
 }

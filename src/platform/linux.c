@@ -120,6 +120,25 @@ int platform_connect(const char *address) {
     return give_up(fd);
 }
 
+int platform_open_thread_times(void) {
+    return open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+}
+
+PlatformThreadTimes platform_thread_times(int fd) {
+    /* Nanoseconds on a core, nanoseconds in its queue, and a count. The first can be a tick old. */
+    char text[64] = "";
+    const char *queued = pread(fd, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    struct timespec running;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &running);
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (PlatformThreadTimes){
+        .running_us = (int64_t)running.tv_sec * 1000000 + running.tv_nsec / 1000,
+        .queued_us = queued ? strtoll(queued, NULL, 10) / 1000 : 0,
+        .sleeps = (uint64_t)usage.ru_nvcsw,
+    };
+}
+
 /* When the write end closes, the kernel raises the pipe's I/O signal, which we make a SIGKILL for
  * the whole group. Unlike PR_SET_PDEATHSIG this reaches the node that npm started. */
 void platform_arm_lifeline(int read_fd, pid_t group) {

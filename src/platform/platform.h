@@ -38,6 +38,18 @@ int platform_accept(int listener);
 /* A socket that blocks. EACCES if the listener is another user's. */
 int platform_connect(const char *address);
 
+/* Threads. */
+
+typedef struct {
+    int64_t running_us;
+    int64_t queued_us; /* ready to run, but waiting for a core; 0 if the system does not say */
+    uint64_t sleeps;   /* how often it has had to wait for anything else */
+} PlatformThreadTimes;
+
+int platform_open_thread_times(void);
+/* Those of the calling thread, which is the one that opened `fd`. That may be -1. */
+PlatformThreadTimes platform_thread_times(int fd);
+
 /* Processes. */
 
 /* Has the whole process `group` killed when the last write end of a pipe closes, as it does even if

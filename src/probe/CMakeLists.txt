@@ -19,17 +19,19 @@ if(NOT NODE_API_INCLUDE_DIR)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS addon/*.c)
-foreach(shared base/buf base/mem platform/linux trace/codec trace/event trace/ring trace/writer
-               door/door)
+foreach(shared base/buf base/mem platform/linux trace/codec trace/event trace/frames trace/ring
+               trace/writer door/door watchdog/meter watchdog/pulse watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
 add_library(probe MODULE ${sources})
 set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
                       LIBRARY_OUTPUT_DIRECTORY ${PRODUCERS_FOLDER})
 target_compile_definitions(probe PRIVATE NAPI_VERSION=8)
-target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS})
+find_package(Threads REQUIRED)
+target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 
-target_include_directories(probe PRIVATE . $<TARGET_PROPERTY:door,INCLUDE_DIRECTORIES>)
+target_include_directories(probe PRIVATE . $<TARGET_PROPERTY:door,INCLUDE_DIRECTORIES>
+                                           $<TARGET_PROPERTY:watchdog,INCLUDE_DIRECTORIES>)
 target_include_directories(probe SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR} ${UV_INCLUDE_DIRS})
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/preload

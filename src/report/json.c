@@ -2,6 +2,7 @@
 
 #include "base/jsontext.h"
 #include "base/mem.h"
+#include "trace/frames.h"
 
 #include <string.h>
 
@@ -67,6 +68,8 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
         put(object, "resumed", json_boolean(event->resumed));
         break;
     case TRACE_CLOCK:
+    case TRACE_SAMPLE:
+    case TRACE_LOST:
         put_ms(object, "delay", event->delay_us);
         break;
     case TRACE_PART:
@@ -109,6 +112,20 @@ static void put_promise(json_t *object, const Timeline *timeline, const TraceEve
     }
 }
 
+static json_t *make_stack(const Timeline *timeline, const TraceEvent *sample) {
+    json_t *stack = mem_check(json_array());
+    for (size_t i = 0; i < trace_frames_count(sample); i++) {
+        TraceFrame frame = trace_frames_get(sample, i);
+        const char *name = timeline_string(timeline, frame.name);
+        json_t *object = mem_check(json_object());
+        put(object, "name", jsontext_string(name, strlen(name)));
+        put_site(object, timeline, frame.site);
+        put_flag(object, "internal", frame.internal);
+        json_array_append_new(stack, object);
+    }
+    return stack;
+}
+
 static json_t *start_line(const JsonListing *listing, const char *type, int64_t time_us) {
     json_t *object = mem_check(json_object());
     put_word(object, "event", type);
@@ -138,7 +155,9 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_count(object, "frame", event.frame);
     put_site(object, timeline, event.site);
     put_word(object, "stream", trace_stream_word(event.stream));
-    if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
+    if (event.type == TRACE_SAMPLE)
+        put(object, "stack", make_stack(timeline, &event));
+    else if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
         put(object, "text", jsontext_string(event.text, event.text_len));
     put_flag(object, "own", event.own);
     put_flag(object, "caught", event.caught);
@@ -166,7 +185,7 @@ static bool is_wanted(const JsonListing *listing, const TraceEvent *event, uint3
     TracePart only = listing->only;
     if (!only || event->type == TRACE_BEGIN || event->type == TRACE_FINISH)
         return true;
-    if (event->type == TRACE_PART)
+    if (event->type == TRACE_PART || event->type == TRACE_SAMPLE)
         return timeline_part_within(timeline, event->part, only);
     if (event->type == TRACE_START || event->type == TRACE_END)
         return timeline_run_touches(timeline, timeline_run_around(timeline, position), only);

@@ -233,7 +233,11 @@ static int64_t stop_time_us(const Live *live) {
     if (count == 0 || (live->may_hold && !live->out_of_time))
         return 0;
     int64_t silent_ms = (int64_t)(uv_now(live->deadline.loop) - live->heard_at_ms);
-    return timeline_event(timeline, count - 1).time_us + silent_ms * 1000;
+    uint32_t asides = timeline_aside_count(timeline);
+    bool ends_aside = asides > 0 && timeline_aside_position(timeline, asides - 1) == count;
+    TraceEvent last =
+        ends_aside ? timeline_aside(timeline, asides - 1) : timeline_event(timeline, count - 1);
+    return last.time_us + silent_ms * 1000;
 }
 
 static void finish_main(Live *live, const ChildExit *exit) {

@@ -8,6 +8,7 @@
 #include "timeline/store.h"
 #include "timeline/texts.h"
 #include "trace/codec.h"
+#include "trace/frames.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -67,6 +68,8 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         event->site.file >= string_count || event->caller >= string_count ||
         event->caller_site.file >= string_count)
         return "uses an unknown string";
+    if (event->type == TRACE_SAMPLE && !trace_frames_are_valid(event, string_count))
+        return "has a malformed stack";
     if (event->type == TRACE_SOURCE && !event->site.file)
         return "is the source of no file";
     if (event->type == TRACE_FAMILY || event->type == TRACE_MEMBER)

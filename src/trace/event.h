@@ -47,7 +47,9 @@
     X(UNHANDLED, "unhandled") /* promise: the next error is its rejection */ \
     X(UNWATCHED, "unwatched") /* no fields: too many promises, so some go unreported */ \
     X(EXIT, "exit")           /* site: process.exit() was called */ \
-    X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced) or runner (api hides its tests) */
+    X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced) or runner (api hides its tests) */ \
+    X(SAMPLE, "sample")       /* text: frames (frames.h), delay, api, part, reason: compute, sleep, native or load; inferred */ \
+    X(LOST, "lost")           /* delay, reason: machine, tracing or compute: time that was not the running callback's own */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -77,7 +79,8 @@
     X(REJECTION, "rejection") X(SYNTAX, "syntax") X(UNSUPPORTED, "unsupported") \
     X(SLEEP, "sleep") X(COMPUTE, "compute") X(OUTPUT, "output") X(STARTUP, "startup") X(IO, "io") \
     X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed") \
-    X(FAKE, "fake") X(RUNNER, "runner")
+    X(FAKE, "fake") X(RUNNER, "runner") \
+    X(NATIVE, "native") X(LOAD, "load") X(MACHINE, "machine") X(TRACING, "tracing")
 
 #define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end") X(AGAIN, "again")
 #define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")

@@ -78,7 +78,7 @@ raises(
   /hog blocked the loop for (199|20\d).*victim ran 1[78]\d.* ms late/,
   hog(200),
 );
-raises('blocking', 2, /hog blocked the loop/, hog(200), '--detail', 'tasks');
+raises('blocking', 3, /hog blocked the loop/, hog(200), '--detail', 'tasks');
 raises('blocking', 2, /main script blocked/, `setTimeout(() => {}, 1);\n${block(100)}`);
 raises('blocking', 2, /never returned/, 'let done;\nwhile (!done) {}', '--max-time', '1');
 raises(
@@ -182,7 +182,14 @@ test(
     setImmediate(() => process.kill(process.pid, 'SIGKILL'));
   });`;
     has('starvation', 2, `${chain('process.nextTick', 500)} ${block(3)}`);
-    has('blocking', 2, hog(200));
+    has(
+      'blocking',
+      3,
+      hog(200).replace(
+        block(200),
+        'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);',
+      ),
+    );
     has('rejection', 2, rejected);
     has('await', 3, waiter('() => {}'));
     has('alive', 2, stopped);

@@ -23,6 +23,8 @@ void trace_refs(JSTracer *tracer, void *data) {
 /* The engine also interrupts itself, to collect garbage or to install compiled code. */
 bool on_interrupt(JSContext *cx) {
     Engine *engine = Engine::of(cx);
+    if (engine->host.interrupted)
+        engine->host.interrupted(engine->host.context);
     return engine->must(!engine->memory_denied);
 }
 
@@ -135,6 +137,11 @@ void engine_free(Engine *engine) {
 void engine_deny_memory(Engine *engine) {
     engine->memory_denied = true;
     JS_RequestInterruptCallback(engine->cx);
+}
+
+/* The urgent kind would start a regular expression over, and soon make it throw. */
+void engine_interrupt(Engine *engine) {
+    JS_RequestInterruptCallbackCanWait(engine->cx);
 }
 
 const char *engine_version() {

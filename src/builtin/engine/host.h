@@ -45,6 +45,8 @@ typedef struct {
     /* Optional. The engine begins or ends work that the script did not ask for: collecting garbage,
      * compiling, finding a site. Pairs can nest. Must not use the engine. */
     void (*own_work)(void *context, bool begins);
+    /* Optional. The script has been interrupted, at engine_interrupt() or for another reason. */
+    void (*interrupted)(void *context);
     /* The Unix time, for Date. */
     int64_t (*date_us)(void *context);
     /* The engine can get no more memory, or has been denied it. Must not return. */
@@ -56,6 +58,8 @@ Engine *engine_new(const EngineHost *host, Buf *error);
 void engine_free(Engine *engine);
 /* Any thread may call this. The running script soon ends in the host's `out_of_memory`. */
 void engine_deny_memory(Engine *engine);
+/* Likewise. The host's `interrupted` is called once the script is out of native code. */
+void engine_interrupt(Engine *engine);
 /* Such as "SpiderMonkey 102.15". */
 const char *engine_version(void);
 
@@ -83,6 +87,10 @@ EngineValue engine_compile(Engine *engine, const EngineSource *source, EngineFor
 
 /* The innermost line of the user's code on the stack. */
 EngineSite engine_current_site(Engine *engine);
+/* Visits the user's frames, from the innermost, for as long as that returns true. `name` is "" for
+ * an anonymous function, and NULL for the top level of a CommonJS file. */
+typedef bool EngineVisitor(void *context, const char *name, EngineSite site);
+void engine_walk_stack(Engine *engine, bool below_top, EngineVisitor *visit, void *context);
 /* Where in the user's code the pending exception was thrown. */
 EngineSite engine_exception_site(Engine *engine);
 /* Where in the user's code `error` was made, if it is an Error. */

@@ -14,6 +14,7 @@ using Text = JS::SourceText<mozilla::Utf8Unit>;
 
 /* The runtime's own calls never pile up higher than this above the user's. */
 constexpr uint32_t MAX_RUNTIME_FRAMES = 24;
+constexpr uint32_t MAX_WALKED_FRAMES = 128;
 
 /* Left to itself, the engine compiles a function at its first call, where no hook can tell that
  * time from the script's. */
@@ -92,22 +93,40 @@ void number_columns_from_one(Engine *engine) {
     JS_SetPendingException(cx, thrown);
 }
 
+EngineSite user_site(Engine *engine, JS::HandleObject frame) {
+    JSContext *cx = engine->cx;
+    JS::RootedString file(cx);
+    JS::GetSavedFrameSource(cx, nullptr, frame, &file);
+    const char *name = engine_to_string(engine, engine->keep(JS::StringValue(file)), nullptr);
+    EngineSite site = {sources_user_file(engine, name), 0, 0};
+    if (site.file) {
+        JS::GetSavedFrameLine(cx, nullptr, frame, &site.line);
+        site.column = versions::saved_frame_column(cx, frame);
+    }
+    return site;
+}
+
 EngineSite first_user_site(Engine *engine, JSObject *stack) {
     JSContext *cx = engine->cx;
     ValueScope scope(engine);
     JS::RootedObject frame(cx, stack);
-    JS::RootedString file(cx);
-    for (; frame; JS::GetSavedFrameParent(cx, nullptr, frame, &frame)) {
-        JS::GetSavedFrameSource(cx, nullptr, frame, &file);
-        const char *name = engine_to_string(engine, engine->keep(JS::StringValue(file)), nullptr);
-        EngineSite site = {sources_user_file(engine, name), 0, 0};
-        if (site.file) {
-            JS::GetSavedFrameLine(cx, nullptr, frame, &site.line);
-            site.column = versions::saved_frame_column(cx, frame);
+    for (; frame; JS::GetSavedFrameParent(cx, nullptr, frame, &frame))
+        if (EngineSite site = user_site(engine, frame); site.file)
             return site;
-        }
-    }
     return {};
+}
+
+/* The engine makes up a name for a function that has none: "outer/<" for one that is passed on in
+ * `outer`, and "outer/a.b" for one that is assigned there. */
+const char *frame_name(Engine *engine, JS::HandleObject frame) {
+    JS::RootedString shown(engine->cx);
+    JS::GetSavedFrameFunctionDisplayName(engine->cx, nullptr, frame, &shown);
+    const char *name =
+        shown ? engine_to_string(engine, engine->keep(JS::StringValue(shown)), nullptr) : "";
+    std::string_view text = name;
+    if (text == COMMONJS_NAME)
+        return nullptr;
+    return text.empty() || text.back() == '<' ? "" : name + (text.rfind('/') + 1);
 }
 
 } // namespace
@@ -153,6 +172,22 @@ EngineSite engine_current_site(Engine *engine) {
     if (!JS::CaptureCurrentStack(cx, &stack, JS::StackCapture(JS::MaxFrames(MAX_RUNTIME_FRAMES))))
         JS_ClearPendingException(cx);
     return first_user_site(engine, stack);
+}
+
+void engine_walk_stack(Engine *engine, bool below_top, EngineVisitor *visit, void *context) {
+    JSContext *cx = engine->cx;
+    ValueScope scope(engine);
+    JS::AutoSaveExceptionState saved(cx);
+    JS::RootedObject frame(cx);
+    if (!JS::CaptureCurrentStack(cx, &frame, JS::StackCapture(JS::MaxFrames(MAX_WALKED_FRAMES))))
+        JS_ClearPendingException(cx);
+    if (frame && below_top)
+        JS::GetSavedFrameParent(cx, nullptr, frame, &frame);
+    for (; frame; JS::GetSavedFrameParent(cx, nullptr, frame, &frame)) {
+        EngineSite site = user_site(engine, frame);
+        if (site.file && !visit(context, frame_name(engine, frame), site))
+            break;
+    }
 }
 
 EngineSite engine_exception_site(Engine *engine) {

@@ -1,1 +1,1 @@
-loopscope_library(loop USES trace PkgConfig::UV m)
+loopscope_library(loop USES trace watchdog PkgConfig::UV m)

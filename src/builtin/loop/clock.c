@@ -42,6 +42,11 @@ static void compute(Clock *clock, int64_t cost_us) {
     clock->computed_us += cost_us;
 }
 
+static int64_t count_work(Clock *clock, int64_t bill_us) {
+    clock->worked_us += bill_us;
+    return bill_us;
+}
+
 static void read_wall(Loop *loop) {
     /* The program's time starts with the main script. */
     if (loop->phase != PHASE_NONE)
@@ -53,18 +58,26 @@ int64_t clock_sync(Loop *loop) {
     if (clock->real)
         read_wall(loop);
     else if (loop->depth > 0)
-        compute(clock, stopwatch_lap(&clock->watch));
+        compute(clock, count_work(clock, stopwatch_lap(&clock->watch)));
     queue_due_timers(loop);
     return clock->now_us;
 }
 
+int64_t clock_peek_us(const Loop *loop) {
+    const Clock *clock = &loop->clock;
+    Stopwatch copy = clock->watch;
+    return clock->real ? stopwatch_wall_us() - clock->origin_wall_us
+                       : clock->now_us + stopwatch_check(&copy, 0);
+}
+
 int64_t loop_read_clock_us(Loop *loop) {
     Clock *clock = &loop->clock;
+    stalls_note_reading(loop, clock->real ? 0 : READING_US);
     if (clock->real)
         return clock_sync(loop);
     /* A reading does not end the stretch, or work between frequent readings would all be free. */
     if (loop->depth > 0)
-        compute(clock, READING_US + stopwatch_check(&clock->watch, READING_US));
+        compute(clock, READING_US + count_work(clock, stopwatch_check(&clock->watch, READING_US)));
     queue_due_timers(loop);
     return clock->now_us;
 }
@@ -80,9 +93,11 @@ void loop_end_stretch(Loop *loop) {
 void loop_pause_clock(Loop *loop) {
     loop_end_stretch(loop);
     stopwatch_hold(&loop->clock.watch);
+    watchdog_enter(&loop->stalls.dog);
 }
 
 void loop_resume_clock(Loop *loop) {
+    watchdog_leave(&loop->stalls.dog);
     stopwatch_release(&loop->clock.watch);
 }
 

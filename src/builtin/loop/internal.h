@@ -5,6 +5,7 @@
 #include "loop/io.h"
 #include "loop/stopwatch.h"
 #include "trace/schedule.h"
+#include "watchdog/watchdog.h"
 
 #define NEVER_US INT64_MAX
 
@@ -52,9 +53,31 @@ typedef struct {
     int64_t origin_wall_us;
     int64_t epoch_us;
     int64_t computed_us; /* not yet reported in a clock event */
+    int64_t worked_us;   /* all that the stopwatch has charged */
     Stopwatch watch;
     bool has_output;
 } Clock;
+
+typedef struct {
+    Buf frames;
+    TraceReason reason;
+    int64_t spent_us;
+} HeldSample;
+
+typedef struct {
+    bool active;
+    Watchdog dog;
+    int64_t written_us; /* the meter's own time at the last event */
+
+    /* Of the running callback. */
+    int64_t began_us;
+    int64_t readings; /* of the clock, since they were last sampled */
+    int64_t sampled_work_us;
+    int64_t arrears_us; /* what the stopwatch was owed as it began… */
+    unsigned payments;  /* …and how often it had been paid */
+    HeldSample *held;
+    size_t count, capacity;
+} Stalls;
 
 typedef struct {
     Heap deadlines; /* the timers that are not yet due */
@@ -105,6 +128,7 @@ struct Loop {
     Schedule schedule;
     uint64_t random;
     Clock clock;
+    Stalls stalls;
 
     Table tasks; /* those that can be referred to */
     TraceTask next_id;
@@ -177,6 +201,8 @@ void loop_report_choice(Loop *loop, Choice choice, TraceTask task, uint32_t opti
 void clock_start(Loop *loop);
 /* Brings the time up to date, and queues the timers that have come due. Returns the time. */
 int64_t clock_sync(Loop *loop);
+/* The time as a reading would give it, but the clock stays as it is. */
+int64_t clock_peek_us(const Loop *loop);
 /* Moves a virtual clock on, with a clock event if there is a reason. */
 void clock_spend(Loop *loop, int64_t cost_us, TraceReason reason);
 void clock_spend_turn(Loop *loop);
@@ -263,3 +289,15 @@ void page_run(Loop *loop);
 void ports_deliver(Loop *loop, Task *message);
 /* Once every task has been retired. */
 void ports_done(Loop *loop);
+
+/* stalls.c */
+
+void stalls_start(Loop *loop);
+void stalls_done(Loop *loop);
+/* These bracket the outermost task. */
+void stalls_begin(Loop *loop);
+void stalls_end(Loop *loop);
+/* The script has read the clock, which moved it by `cost_us`. */
+void stalls_note_reading(Loop *loop, int64_t cost_us);
+/* Writes an event on the real clock, after any time that has been lost. */
+void stalls_write_metered(Loop *loop, const TraceEvent *event);

@@ -29,6 +29,7 @@ void loop_free(Loop *loop) {
     /* What is released now was not cancelled: the trace ends with it still waiting. */
     loop->options.detail = DETAIL_NONE;
     loop->stopped = true;
+    stalls_done(loop);
     pool_close(loop);
     size_t cursor = 0;
     for (TableNode *node; (node = table_any(&loop->tasks, &cursor));)
@@ -49,6 +50,7 @@ void loop_free(Loop *loop) {
 
 void loop_run(Loop *loop, const LoopOrigin *origin, LoopCallback script) {
     clock_start(loop);
+    stalls_start(loop);
     loop_enter(loop, PHASE_MAIN);
     task_run_last(loop, task_new(loop, sizeof(Task), TASK_PLAIN, script), origin);
     if (loop->stopped)
@@ -104,7 +106,10 @@ static void write_event(Loop *loop, TraceEvent *event) {
     /* Only a text can be long enough to take time. */
     if (event->text_len)
         loop_note_own_work(loop, true);
-    trace_write(loop->options.writer, event);
+    if (loop->stalls.dog.metered)
+        stalls_write_metered(loop, event);
+    else
+        trace_write(loop->options.writer, event);
     if (event->text_len)
         loop_note_own_work(loop, false);
 }

@@ -52,6 +52,12 @@ typedef struct {
     bool (*rejections)(void *context);
     /* Node's loop has nothing left to do. A drain follows, and more turns if there is new work. */
     void (*before_exit)(void *context);
+    /* These two go together, and are called during a long callback. The first comes from another
+     * thread, and asks for a call of loop_answer_interrupt() as soon as the script allows. The
+     * second adds the frames that are on the stack, with trace_frames_add(); `late` says that a
+     * native call held the answer up. */
+    void (*interrupt)(void *context);
+    void (*stack)(void *context, bool late, Buf *frames);
 } LoopHost;
 
 typedef struct {
@@ -93,6 +99,8 @@ TraceTask loop_current_task(const Loop *loop);
 /* Writes one of the host's events (call, line, output, error…) with the time filled in, whatever
  * the detail. Use it rather than trace_write(): it keeps the cost of tracing off the clock. */
 void loop_emit(Loop *loop, TraceEvent *event);
+/* Samples the stack, if that is due. It runs no script, and does not move the clock. */
+void loop_answer_interrupt(Loop *loop);
 
 /* Ticks and microtasks. */
 

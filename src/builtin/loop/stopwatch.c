@@ -74,6 +74,7 @@ int64_t stopwatch_lap(Stopwatch *watch) {
     if (watch->owed_us >= LONG_IN_SLICES_US) {
         bill_us += watch->owed_us;
         watch->owed_us = 0;
+        watch->payments++;
     }
     start_at(watch, wall_us);
     return bill_us;

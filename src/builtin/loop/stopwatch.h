@@ -15,6 +15,7 @@ typedef struct {
     int64_t used_us;   /* by this stretch, up to `counted_wall_us` */
     int64_t billed_us; /* how far the clock has moved during it */
     int64_t owed_us;   /* by earlier stretches, each too short to be billed alone */
+    unsigned payments; /* how often that has been billed */
     unsigned holds;
 } Stopwatch;
 

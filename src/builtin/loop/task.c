@@ -75,12 +75,16 @@ void task_begin(Loop *loop, Task *task, const LoopOrigin *origin) {
 LoopOutcome task_call(Loop *loop, Task *task) {
     TraceTask outer = loop->current;
     loop->current = task->entry.key;
-    if (loop->depth++ == 0)
+    if (loop->depth++ == 0) {
+        stalls_begin(loop);
         stopwatch_start(&loop->clock.watch);
+    }
     LoopOutcome outcome = task->callback.run(loop->options.host.context, task->callback.data);
     clock_sync(loop);
     if (--loop->depth > 0)
         loop->current = outer;
+    else
+        stalls_end(loop);
 
     report_run(loop, task, NULL, TRACE_END);
     return outcome;

@@ -102,6 +102,22 @@ static void on_own_work(void *context, bool begins) {
         loop_note_own_work(runtime->loop, begins);
 }
 
+static void interrupt(void *context) {
+    const Runtime *runtime = context;
+    engine_interrupt(runtime->engine);
+}
+
+static void on_interrupted(void *context) {
+    const Runtime *runtime = context;
+    if (!runtime->exited)
+        loop_answer_interrupt(runtime->loop);
+}
+
+static void add_stack(void *context, bool late, Buf *frames) {
+    const Runtime *runtime = context;
+    tracer_add_stack(&runtime->tracer, late, frames);
+}
+
 static int64_t date_us(void *context) {
     const Runtime *runtime = context;
     return loop_epoch_us(runtime->loop) + loop_read_clock_us(runtime->loop);
@@ -125,7 +141,9 @@ static bool start(Runtime *runtime, Buf *error) {
         .host = {.context = runtime,
                  .uncaught = on_uncaught,
                  .rejections = rejections_report,
-                 .before_exit = on_before_exit},
+                 .before_exit = on_before_exit,
+                 .interrupt = interrupt,
+                 .stack = add_stack},
     };
     const EngineHost host = {
         .context = runtime,
@@ -135,6 +153,7 @@ static bool start(Runtime *runtime, Buf *error) {
         .running_job = running_job,
         .running_job_site = running_job_site,
         .own_work = on_own_work,
+        .interrupted = on_interrupted,
         .date_us = date_us,
         .out_of_memory = on_out_of_memory,
     };

@@ -1,5 +1,7 @@
 #include "runtime/tracer.h"
 
+#include "trace/frames.h"
+
 enum {
     /* Far more than anyone steps through, and about 10 ms of watching. */
     MAX_STEPS = 10000,
@@ -156,4 +158,31 @@ void tracer_end(Tracer *tracer, uint32_t base_depth, bool threw) {
         loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,
                                               .reason = threw ? REASON_THROW : REASON_RETURN,
                                               .inferred = true});
+}
+
+typedef struct {
+    TraceWriter *writer;
+    TraceFrame frames[TRACE_MAX_FRAMES];
+    size_t count;
+} Walk;
+
+static bool visit_frame(void *context, const char *name, EngineSite site) {
+    Walk *walk = context;
+    walk->frames[walk->count++] = (TraceFrame){
+        .name = trace_intern(walk->writer, name ? name : "(script)"), .site = tracer_site(site)};
+    return walk->count < TRACE_MAX_FRAMES;
+}
+
+void tracer_add_stack(const Tracer *tracer, bool late, Buf *frames) {
+    Walk walk = {.writer = tracer->writer};
+    /* After a native call the engine is interrupted at the next loop, call or return, so the top
+     * frame may have had no part in it. */
+    engine_walk_stack(tracer->engine, late, visit_frame, &walk);
+    if (late && !walk.count)
+        engine_walk_stack(tracer->engine, false, visit_frame, &walk);
+    /* The top level of a module or of a page's script looks like any anonymous function. */
+    if (loop_current_task(tracer->loop) == 0 && walk.count && !walk.frames[walk.count - 1].name)
+        walk.frames[walk.count - 1].name = trace_intern(tracer->writer, "(script)");
+    for (size_t i = 0; i < walk.count; i++)
+        trace_frames_add(frames, walk.frames[i]);
 }

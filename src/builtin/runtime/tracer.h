@@ -32,5 +32,8 @@ void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer
 uint32_t tracer_begin(Tracer *tracer, EngineValue function);
 void tracer_end(Tracer *tracer, uint32_t base_depth, bool threw);
 
+/* The user's frames that are on the stack, for a sample. It need not be watching. */
+void tracer_add_stack(const Tracer *tracer, bool late, Buf *frames);
+
 /* The engine's ids for the user's files are the trace's own. */
 TraceSite tracer_site(EngineSite site);

@@ -155,6 +155,9 @@ static napi_value start(const Call *call) {
     if (js_to_bool(env, js_field(env, options, "readQueueLength")))
         v8_find_queue_length(&probe->v8);
 
+    js_to_bytes(env, js_field(env, options, "home"), &probe->stalls.spots.home);
+    js_to_bytes(env, js_field(env, options, "folder"), &probe->stalls.spots.folder);
+
     TraceString main_file = probe_intern(probe, js_field(env, options, "mainFile"));
     Buf version = {0};
     js_to_bytes(env, js_field(env, options, "version"), &version);
@@ -449,7 +452,10 @@ static napi_value dispatch(napi_env env, napi_callback_info info) {
         probe_close(call.probe);
         return NULL;
     }
-    return export->function(&call);
+    stalls_enter(call.probe);
+    napi_value result = export->function(&call);
+    stalls_leave(call.probe);
+    return result;
 }
 
 /* Gives JavaScript the numbers of one of the trace's vocabularies, by their words. */

@@ -46,6 +46,13 @@ napi_value js_number(napi_env env, double number) {
     return value;
 }
 
+napi_value js_string(napi_env env, const Buf *text) {
+    napi_value value = NULL;
+    if (text->len)
+        napi_create_string_utf8(env, text->data, text->len, &value);
+    return value;
+}
+
 napi_value js_field(napi_env env, napi_value object, const char *name) {
     napi_value value = NULL;
     napi_get_named_property(env, object, name, &value);

@@ -16,4 +16,6 @@ bool js_to_bool(napi_env env, napi_value value);
 /* Replaces the contents of `out` with a string, as UTF-8, or with the bytes of a Buffer. */
 void js_to_bytes(napi_env env, napi_value value, Buf *out);
 napi_value js_number(napi_env env, double number);
+/* NULL if it is empty. */
+napi_value js_string(napi_env env, const Buf *text);
 napi_value js_field(napi_env env, napi_value object, const char *name);

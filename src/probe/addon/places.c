@@ -20,7 +20,7 @@ enum {
 /* Any large odd number: it spreads one key over all 64 bits before another is mixed in. */
 static const uint64_t KEY_MIXER = 0xff51afd7ed558ccdU;
 
-static uint64_t position_key(int script_id, V8Location location) {
+uint64_t places_key(int script_id, V8Location location) {
     uint64_t line = (uint64_t)script_id << LINE_BITS ^ (uint32_t)location.line;
     return line << COLUMN_BITS ^ (uint32_t)location.column;
 }
@@ -74,29 +74,33 @@ Place *places_of_frame(Probe *probe, V8Handle *frame) {
     const V8 *v8 = &probe->v8;
     int script_id = v8->frame_script_id(frame);
     V8Location location = v8->frame_location(frame);
-    uint64_t key = position_key(script_id, location);
+    uint64_t key = places_key(script_id, location);
     Place *place = map_get(&probe->places.frames, key);
     if (!place && (place = locate(probe, script_id, location, v8->frame_function_name(frame))))
         map_put(&probe->places.frames, key, place);
     return place;
 }
 
+static napi_value name_call(Probe *probe, int script_id, napi_value function, int caller_id,
+                            V8Location call) {
+    napi_env env = probe->env;
+    napi_value args[] = {js_number(env, script_id), function, js_number(env, caller_id),
+                         js_number(env, call.line), js_number(env, call.column)};
+    return probe_call(probe, probe->places.name_call, COUNT_OF(args), args);
+}
+
 const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
     const V8 *v8 = &probe->v8;
-    napi_env env = probe->env;
     int script_id = v8->frame_script_id(frame);
     int caller_id = v8->frame_script_id(caller);
     V8Location call = v8->frame_location(caller);
-    uint64_t key = position_key(caller_id, call) * KEY_MIXER ^
-                   position_key(script_id, v8->frame_location(frame));
+    uint64_t key =
+        places_key(caller_id, call) * KEY_MIXER ^ places_key(script_id, v8->frame_location(frame));
     Place *place = map_get(&probe->places.calls, key);
     if (place)
         return place;
 
-    napi_value args[] = {js_number(env, script_id), v8->frame_function_name(frame),
-                         js_number(env, caller_id), js_number(env, call.line),
-                         js_number(env, call.column)};
-    napi_value name = probe_call(probe, probe->places.name_call, COUNT_OF(args), args);
+    napi_value name = name_call(probe, script_id, v8->frame_function_name(frame), caller_id, call);
     if (!name)
         return NULL;
     place = mem_alloc(1, sizeof *place);
@@ -104,6 +108,34 @@ const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller) {
         (Place){.owner = places_owner_of_frame(probe, frame), .name = probe_intern(probe, name)};
     map_put(&probe->places.calls, key, place);
     return place;
+}
+
+Owner places_owner_of_spot(Probe *probe, const Spot *spot) {
+    const SpotScript *noted = spot->script;
+    const Script *script = map_get(&probe->places.scripts, (uint64_t)noted->id);
+    if (!script || (!script->has_source && noted->source.len)) {
+        V8Script seen = {.id = noted->id,
+                         .name = js_string(probe->env, &noted->name),
+                         .map_url = js_string(probe->env, &noted->map_url)};
+        script = describe(probe, seen, js_string(probe->env, &noted->source));
+    }
+    return script ? script->owner : OWNER_PROBE;
+}
+
+Place *places_of_spot(Probe *probe, const Spot *spot) {
+    uint64_t key = places_key(spot->script->id, spot->location);
+    Place *place = map_get(&probe->places.frames, key);
+    if (!place && (place = locate(probe, spot->script->id, spot->location,
+                                  js_string(probe->env, &spot->function))))
+        map_put(&probe->places.frames, key, place);
+    return place;
+}
+
+TraceString places_name_of_call(Probe *probe, const Spot *spot, const Spot *caller) {
+    places_owner_of_spot(probe, spot);
+    napi_value function = js_string(probe->env, &spot->function);
+    return probe_intern(
+        probe, name_call(probe, spot->script->id, function, caller->script->id, caller->location));
 }
 
 static const Script *script_of_function(Probe *probe, int id, napi_value function) {
@@ -131,7 +163,7 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     V8Location location = {.line = v8->function_line(function)};
     if (script && script->owner >= OWNER_PACKAGE)
         location.column = v8->function_column(function);
-    uint64_t key = position_key(script_id, location);
+    uint64_t key = places_key(script_id, location);
     Place *place = map_get(&probe->places.functions, key);
     if (place || !script)
         return place;

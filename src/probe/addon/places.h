@@ -3,6 +3,7 @@
 #pragma once
 
 #include "addon/map.h"
+#include "addon/spots.h"
 #include "addon/v8.h"
 #include "trace/event.h"
 
@@ -46,6 +47,13 @@ Place *places_of_frame(Probe *probe, V8Handle *frame);
 const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
 /* Also NULL for a built-in function, and for what is no function. */
 const Place *places_of_function(Probe *probe, napi_value function);
+
+/* The same three for a frame that was noted earlier. Ask for its owner first. */
+Owner places_owner_of_spot(Probe *probe, const Spot *spot);
+Place *places_of_spot(Probe *probe, const Spot *spot);
+TraceString places_name_of_call(Probe *probe, const Spot *spot, const Spot *caller);
+/* A key for a position, never 0. */
+uint64_t places_key(int script_id, V8Location location);
 
 static inline bool places_is_user(const Place *place) {
     return place && place->owner == OWNER_USER;

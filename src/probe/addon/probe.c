@@ -26,6 +26,7 @@ void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char 
                                     .site.file = main_file,
                                     .text = node_version,
                                     .text_len = strlen(node_version)});
+    stalls_start(probe, main_file);
     phases_start(probe);
     promises_start(probe);
     errors_start(probe);
@@ -40,6 +41,7 @@ void probe_close(Probe *probe) {
     probe->v8.set_promise_hook(probe->v8.isolate, NULL);
     probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     phases_stop(probe);
+    stalls_stop(probe);
 }
 
 void probe_leave(Probe *probe) {
@@ -50,7 +52,9 @@ void probe_leave(Probe *probe) {
 }
 
 void probe_read_clock(Probe *probe) {
-    probe->now_us = (int64_t)(uv_hrtime() / 1000 - probe->origin_ms * 1000);
+    probe->now_us = meter_now_us(&probe->stalls.dog.meter) - (int64_t)probe->origin_ms * 1000;
+    if (stalls_have_news(&probe->stalls))
+        stalls_write(probe);
 }
 
 void probe_observe(Probe *probe) {

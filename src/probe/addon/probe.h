@@ -15,6 +15,7 @@
 #include "addon/runs.h"
 #include "addon/sharing.h"
 #include "addon/stack.h"
+#include "addon/stalls.h"
 #include "addon/timers.h"
 #include "addon/v8.h"
 #include "base/buf.h"
@@ -45,6 +46,7 @@ struct Probe {
     Timers timers;
     Phases phases;
     Sharing sharing;
+    Stalls stalls;
 };
 
 /* Writes the opening events and starts to watch. `env`, `loop`, `v8`, `writer` and `detail` are
@@ -62,6 +64,7 @@ void probe_observe(Probe *probe);
 /* Begins an observation made between two callbacks. `job_taken` is whether V8 has just taken a job
  * off the microtask queue. */
 void probe_boundary(Probe *probe, bool job_taken);
+/* Also writes what stalls.c has gathered since the last reading. */
 void probe_read_clock(Probe *probe);
 
 /* Calls a function of the probe's own, for which a NULL argument is undefined. Returns NULL if it

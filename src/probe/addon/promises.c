@@ -282,6 +282,7 @@ static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
     Probe *probe = hooked_probe;
     napi_handle_scope scope = NULL;
     napi_open_handle_scope(probe->env, &scope);
+    stalls_enter(probe);
     switch (type) {
     case V8_HOOK_INIT:
         probe_observe(probe);
@@ -298,6 +299,7 @@ static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
         on_after(probe);
         break;
     }
+    stalls_leave(probe);
     napi_close_handle_scope(probe->env, scope);
 }
 

@@ -18,6 +18,8 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     /* The frames of an outer run are shown anew by its next sample. */
     stack_unwind(probe, REASON_RETURN);
     runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
+    if (!runs->count)
+        stalls_begin(probe);
     runs->items[runs->count++] = (Run){.task = task,
                                        .async_id = task->async_id,
                                        .queue = queue,
@@ -29,7 +31,8 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
 
 void runs_retract(Probe *probe) {
     runs_top(probe)->task->running = false;
-    probe->runs.count--;
+    if (!--probe->runs.count)
+        stalls_end(probe);
 }
 
 void runs_show(Probe *probe) {

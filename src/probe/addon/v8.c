@@ -24,6 +24,7 @@ static const struct {
     {offsetof(V8, is_running_microtasks), "_ZN2v815MicrotasksScope19IsRunningMicrotasksEPNS_7IsolateE"},
     {offsetof(V8, is_terminating), "_ZN2v87Isolate22IsExecutionTerminatingEv"},
     {offsetof(V8, terminate), "_ZN2v87Isolate18TerminateExecutionEv"},
+    {offsetof(V8, request_interrupt), "_ZN2v87Isolate16RequestInterruptEPFvPS0_PvES2_"},
     {offsetof(V8, promise_state), "_ZN2v87Promise5StateEv"},
     {offsetof(V8, current_context), "_ZN2v87Isolate17GetCurrentContextEv"},
     {offsetof(V8, creation_context), "_ZN2v86Object18GetCreationContextEv"},

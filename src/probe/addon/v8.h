@@ -59,6 +59,8 @@ typedef struct {
 
 typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
 typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
+/* It must run no JavaScript. */
+typedef void V8InterruptHook(V8Isolate *isolate, void *data);
 
 typedef struct {
     V8Isolate *(*current_isolate)(void);
@@ -68,6 +70,7 @@ typedef struct {
     bool (*is_running_microtasks)(V8Isolate *);
     bool (*is_terminating)(V8Isolate *);
     void (*terminate)(V8Isolate *);
+    void (*request_interrupt)(V8Isolate *, V8InterruptHook *, void *data); /* from any thread */
     V8PromiseState (*promise_state)(napi_value promise);
     V8Handle *(*current_context)(V8Isolate *);
     V8Handle *(*creation_context)(napi_value object); /* may be NULL */

@@ -14,6 +14,7 @@ function start(mainFile, settings) {
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
   const { watchInheritedOutput } = require('./inherited.js');
+  const { home } = require('./files.js');
   const { traceError } = require('./errors.js');
   const { watchProcess } = require('./process.js');
   const { watchRequests } = require('./requests.js');
@@ -29,7 +30,8 @@ function start(mainFile, settings) {
   watchProcess((...details) => traceError(scripts, mainFile, ...details));
   watchRequests();
   const { version } = process;
-  addon.start({ ...settings, describe, locate, nameCall, mainFile, version, identify, settlerOf });
+  const places = { describe, locate, nameCall, home, folder: __dirname };
+  addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
   sendFile(mainFile);
   watchPromises(Promise);
   watchRunners();
