@@ -141,6 +141,7 @@ Findings findings_collect_within(const Timeline *timeline, TracePart part) {
     findings_seek_awaits(&inquiry);
     findings_seek_alive(&inquiry);
     findings_seek_outlived(&inquiry);
+    findings_note_unseen(&inquiry);
     phrase_done(&inquiry.words);
     order_free(inquiry.order);
     if (inquiry.findings.count > 0) {

@@ -88,6 +88,7 @@ static void report(Inquiry *inquiry, const TimelineRun *run) {
     const Timeline *timeline = inquiry->timeline;
     const TimelineTask *task = timeline_task(timeline, run->task);
     TraceSite site = task->function_site.file && !task->own ? task->function_site : task->site;
+    inquiry->part = task->part;
     if (!findings_is_new(inquiry, FINDING_OUTLIVED, site))
         return;
     Phrases *words = &inquiry->words;

@@ -56,3 +56,4 @@ void findings_seek_rejections(Inquiry *inquiry);
 void findings_seek_awaits(Inquiry *inquiry);
 void findings_seek_alive(Inquiry *inquiry);
 void findings_seek_outlived(Inquiry *inquiry);
+void findings_note_unseen(Inquiry *inquiry);

@@ -185,7 +185,7 @@ static bool is_wanted(const JsonListing *listing, const TraceEvent *event, uint3
     TracePart only = listing->only;
     if (!only || event->type == TRACE_BEGIN || event->type == TRACE_FINISH)
         return true;
-    if (event->type == TRACE_PART || event->type == TRACE_SAMPLE)
+    if (event->type == TRACE_PART || event->type == TRACE_SAMPLE || event->type == TRACE_UNSEEN)
         return timeline_part_within(timeline, event->part, only);
     if (event->type == TRACE_START || event->type == TRACE_END)
         return timeline_run_touches(timeline, timeline_run_around(timeline, position), only);

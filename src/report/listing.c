@@ -8,6 +8,7 @@
 enum {
     CALLBACK_COLS = 26,
     OUTPUT_INDENT_COLS = 26,
+    PART_NAME_COLS = 48,
     /* How long a row waits for its callback's name. */
     NAME_WAIT_EVENTS = 4096,
 };
@@ -110,6 +111,37 @@ static void add_console(Listing *listing, Buf *out, const TraceEvent *event) {
         end_line(listing, out);
 }
 
+static void add_unseen(Listing *listing, Buf *out, const TraceEvent *event) {
+    const Timeline *timeline = listing->timeline;
+    const char *api = timeline_string(timeline, event->api);
+    bool is_fake = event->reason == REASON_FAKE;
+    end_line(listing, out);
+    buf_printf(out, "%*s~ %s", OUTPUT_INDENT_COLS, "", is_fake ? "fake timers hide " : "");
+    text_add_safe(out, api, strlen(api));
+    buf_puts(out, is_fake ? "" : " hides the single tests");
+    if (event->part) {
+        TimelineText name = timeline_part(timeline, event->part)->name;
+        buf_puts(out, " in ");
+        text_add_clipped(out, name.text, name.len, PART_NAME_COLS);
+    }
+    if (is_fake && event->site.file) {
+        buf_puts(out, ", from ");
+        label_add_site(out, timeline, event->site);
+    }
+    buf_putc(out, '\n');
+}
+
+/* Goes through the asides that came before the next event. */
+static void add_asides(Listing *listing, Buf *out) {
+    const Timeline *timeline = listing->timeline;
+    while (listing->aside < timeline_aside_count(timeline) &&
+           timeline_aside_position(timeline, listing->aside) <= listing->position) {
+        TraceEvent event = timeline_aside(timeline, listing->aside++);
+        if (event.type == TRACE_UNSEEN && timeline_part_within(timeline, event.part, listing->only))
+            add_unseen(listing, out, &event);
+    }
+}
+
 static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
     end_line(listing, out);
     if (timeline_run_count(listing->timeline) == 0 && listing->position > 1 && !finish->limit)
@@ -148,6 +180,7 @@ bool listing_advance(Listing *listing, Buf *out) {
     const Timeline *timeline = listing->timeline;
     if (listing->position == timeline_count(timeline))
         return false;
+    add_asides(listing, out);
     TraceEvent event = timeline_event(timeline, listing->position);
     if (event.type == TRACE_START) {
         uint32_t index = listing->run_count;

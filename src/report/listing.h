@@ -15,6 +15,7 @@ typedef struct {
     bool all;          /* list the work of Node and node_modules too */
     TracePart only;    /* unless 0, what runs outside this part is summed up in a line */
     uint32_t position; /* how many events it has been through */
+    uint32_t aside;    /* and how many asides */
     uint32_t run_count;
     uint32_t listed_count;
     uint32_t folded_count;

@@ -275,6 +275,10 @@ const benchmarks = {
   node() {
     execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
   },
+
+  runners() {
+    execFileSync('node', [path.join(__dirname, 'runners.js')], { stdio: 'inherit' });
+  },
 };
 
 async function main(names) {

@@ -220,9 +220,9 @@ describe('faked', () => {
 describe('then', () => { it('is real again', () => sleep(1)); });
 `;
 
-/** Options that make a file of the user's run before the tests, and with it the trace begin. */
+/** Options that make a setup file the first of the user's to run. With node:test it never is. */
 const SETUP = {
-  'node:test': { args: ['--require=./setup.js'] },
+  'node:test': {},
   mocha: { args: ['--require=./setup.js'] },
   jest: { args: ['--setupFiles=./setup.js', '--'] },
   vitest: {
@@ -299,7 +299,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     it('says where fake timers hide the real ones, when a setup file runs first', () => {
       const { args, others } = SETUP[name];
       const run = record(runner, faking(FAKES[name]), {
-        args: name === 'node:test' ? [] : args,
+        args,
         others: { ...others, 'setup.js': 'setImmediate(function inSetup() {});' },
       });
       run.assertCounts();
@@ -311,6 +311,28 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       assert.equal(fakes[0].line, run.lineOf('// briefly'));
       assert.deepEqual(run.testsOf('underFakes'), ['faked > waits']);
       assert.deepEqual(run.testsOf('neverReal'), []);
+      const line = `~ fake timers hide setTimeout in fakes briefly, from ${run.file}:${fakes[0].line}`;
+      assert.ok(run.print('trace').stdout.includes(line));
+      assert.match(run.print('findings').stdout, /Not covered:[^]*under fake timers/);
     });
   });
 }
+
+it(
+  'has a part for each file of a runner that it cannot follow',
+  { skip: RUNNERS.vitest.skip },
+  () => {
+    const others = {
+      'vitest.config.mjs': `export default { test: { runner: './runner.mjs' } };`,
+      'runner.mjs': `export default class { importFile(file) { return this.moduleRunner.import(file); } }`,
+    };
+    const source = `${HELPERS}it('one', () => step(function inOne() {})); it('two', () => {});`;
+    const run = record(RUNNERS.vitest, source, { others });
+    assert.deepEqual(
+      run.tests.map(({ name, verdict }) => [name, verdict]),
+      [[run.file, undefined]],
+    );
+    assert.deepEqual(run.testsOf('inOne'), [run.file]);
+    assert.match(run.print('findings').stdout, /cannot\s+follow\s+this\s+vitest/);
+  },
+);

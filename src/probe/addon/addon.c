@@ -360,6 +360,11 @@ static napi_value reopen_part(const Call *call) {
     return NULL;
 }
 
+static napi_value take_over(const Call *call) {
+    parts_take_over(call->probe, (TracePart)id_arg(call, 0));
+    return NULL;
+}
+
 static napi_value current_part(const Call *call) {
     return js_number(call->env, parts_current(call->probe));
 }
@@ -428,6 +433,7 @@ static const Export EXPORTS[] = {
     {"endPart", end_part, false},
     {"here", here, false},
     {"reopenPart", reopen_part, false},
+    {"takeOver", take_over, false},
     {"currentPart", current_part, false},
     {"unseen", unseen, false},
     {"enterPart", enter_part, false},

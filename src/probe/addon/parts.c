@@ -47,6 +47,13 @@ TracePart parts_enter(Probe *probe, TracePart part) {
     return before;
 }
 
+void parts_take_over(Probe *probe, TracePart part) {
+    if (part > probe->part_count)
+        return;
+    probe->taken_over = part;
+    parts_enter(probe, part);
+}
+
 void parts_assign(Probe *probe, uint64_t async_id, TracePart part) {
     Task *task = map_get(&probe->resources, async_id);
     if (task && part <= probe->part_count) {

@@ -15,5 +15,8 @@ void parts_end(Probe *probe, TraceEvent *end);
 void parts_reopen(Probe *probe, TracePart part);
 /* The rest of this run is in `part`, which may be 0. Returns the one that it was in. */
 TracePart parts_enter(Probe *probe, TracePart part);
+/* From here on, all that is not in a later part is in this one. It is for a test file whose runner
+ * cannot be followed: that runs one file at a time, from code that the file did not cause. */
+void parts_take_over(Probe *probe, TracePart part);
 /* The later callbacks of a resource that outlasts its parts, such as a socket, are in this one. */
 void parts_assign(Probe *probe, uint64_t async_id, TracePart part);

@@ -34,6 +34,7 @@ struct Probe {
     bool closed;    /* nothing more is traced */
     Buf scratch;
     uint32_t part_count;
+    TracePart taken_over; /* see parts_take_over() */
 
     Map resources; /* Tasks, by async id */
     Map habits;    /* of origins.c, by the Place of a function */

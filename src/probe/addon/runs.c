@@ -3,6 +3,8 @@
 #include "addon/probe.h"
 #include "base/mem.h"
 
+#include <sys/param.h>
+
 Run *runs_top(Probe *probe) {
     return probe->runs.count ? &probe->runs.items[probe->runs.count - 1] : NULL;
 }
@@ -23,7 +25,7 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     runs->items[runs->count++] = (Run){.task = task,
                                        .async_id = task->async_id,
                                        .queue = queue,
-                                       .part = task->part,
+                                       .part = MAX(task->part, probe->taken_over),
                                        .in_user_code = in_user_code};
     task->running = true;
     return runs_top(probe);

@@ -66,6 +66,7 @@
  * @property {(kind: number, name: string, outer?: number, place?: unknown) => number} beginPart `place` is a function, or from here()
  * @property {() => unknown} here the innermost place of the user's on the stack
  * @property {(part: number) => void} reopenPart
+ * @property {(part: number) => void} takeOver
  * @property {() => number} currentPart
  * @property {(reason: number, part: number, api: string) => void} unseen
  * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart

@@ -9,22 +9,22 @@ const { displayName } = require('../files.js');
 let current;
 
 function endFile() {
-  if (current) addon.endPart(current.part, 0);
+  if (!current) return;
+  addon.endPart(current.part, 0, 0, 'its runner does not show the result');
+  addon.takeOver(0);
   current = undefined;
 }
 
 /**
- * The rest of this run, and all that follows from it, is in that file's part.
+ * All that runs from here to the next file is in this one's part.
  * @type {(runner: string, path: string) => void}
  */
 function enterFile(runner, path) {
-  if (current?.path !== path) {
-    endFile();
-    const part = addon.beginPart(addon.partKinds.test, displayName(path));
-    current = { path, part };
-    addon.unseen(addon.reasons.runner, part, runner);
-  }
-  addon.enterPart(current.part);
+  if (current?.path === path) return;
+  endFile();
+  current = { path, part: addon.beginPart(addon.partKinds.test, displayName(path)) };
+  addon.unseen(addon.reasons.runner, current.part, runner);
+  addon.takeOver(current.part);
 }
 
 module.exports = { endFile, enterFile };

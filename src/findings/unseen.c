@@ -1,0 +1,20 @@
+/* What a test run kept from the trace, for the account of what the findings cover. */
+#include "findings/rules.h"
+
+void findings_note_unseen(Inquiry *inquiry) {
+    const Timeline *timeline = inquiry->timeline;
+    for (uint32_t nth = 0; nth < timeline_aside_count(timeline); nth++) {
+        TraceEvent event = timeline_aside(timeline, nth);
+        if (event.type != TRACE_UNSEEN ||
+            !timeline_part_within(timeline, event.part, inquiry->only))
+            continue;
+        const char *clause = "timers that were set under fake timers, which never reach the loop; "
+                             "`loopscope trace` marks where";
+        if (event.reason == REASON_RUNNER)
+            clause = phrase_printf(&inquiry->words,
+                                   "single tests, and what outlives them: the probe cannot follow "
+                                   "this %s, so each test file is one part, with no result",
+                                   phrase_string(&inquiry->words, event.api));
+        findings_note_gap(inquiry, clause);
+    }
+}
