@@ -99,9 +99,8 @@ static void report(Inquiry *inquiry, const TimelineRun *run) {
     int64_t late_us = findings_time_us(inquiry, run->started_at) - test->ended_us;
 
     Buf text = {0};
-    buf_printf(&text, "The test \"%s\"%s scheduled it (%s), and had been over for %s when it ran. ",
-               name, phrase_at(words, test->site), phrase_kind(words, run->task),
-               phrase_duration(words, late_us));
+    buf_printf(&text, "It is %s, and ran %s after that test had ended. ",
+               phrase_kind(words, run->task), phrase_duration(words, late_us));
     if (other)
         buf_printf(
             &text, "The test \"%s\"%s was running then, and may be blamed for what it does. ",

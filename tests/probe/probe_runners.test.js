@@ -4,9 +4,9 @@
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
 const { assertLaws } = require('../conformance/laws.js');
-const { loopscope, parseLines } = require('../support/loopscope.js');
+const { loopscope, outputOf, parseLines } = require('../support/loopscope.js');
 const { project, RUNNERS } = require('./runners.js');
-const { cleanEnv, tasksOf } = require('./support.js');
+const { cleanEnv, needsProbe, tasksOf, traceNode } = require('./support.js');
 
 /** Records one test file under a runner, and reads back its tests and findings. */
 function record(runner, source, { args = [], others, detail = 'tasks' } = {}) {
@@ -336,3 +336,22 @@ it(
     assert.match(run.print('findings').stdout, /cannot\s+follow\s+this\s+vitest/);
   },
 );
+
+it('keeps the async context of a tool that is at work when tracing begins', needsProbe, () => {
+  const { events } = traceNode(
+    {
+      'mine.js': '',
+      'node_modules/tool.js': `const storage = new (require('async_hooks').AsyncLocalStorage)();
+        async function work() {
+          await null;
+          require('../mine.js');
+          await null;
+          console.log(storage.getStore());
+        }
+        storage.run('one', work);
+        storage.run('two', work);`,
+    },
+    ['--', 'node', 'node_modules/tool.js'],
+  );
+  assert.equal(outputOf(events), 'one\ntwo\n');
+});

@@ -264,9 +264,11 @@ function watchResources() {
   });
   // Enabling a hook has Node track promises too, which is slow and adds properties that
   // console.log() shows. It does so through this function, so it finds an idle one there.
-  const restore = wrap(promiseHooks, 'createHook', () => () => {});
+  // But a runner that is loaded already may depend on that tracking, and must not lose it.
+  const isTracked = Object.getOwnPropertySymbols(Promise.resolve()).length > 0;
+  const restore = isTracked ? undefined : wrap(promiseHooks, 'createHook', () => () => {});
   hook.enable();
-  restore();
+  restore?.();
 }
 
 module.exports = { watchResources, withoutTracing };
