@@ -79,6 +79,11 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
         put_word(object, "verdict", trace_verdict_word(event->verdict));
         put_count(object, "code", event->code);
         break;
+    case TRACE_OUTGOING:
+        put_word(object, "stage", trace_stage_word(event->stage));
+        put_count(object, "socket", event->task);
+        put_count(object, "code", event->code);
+        break;
     case TRACE_FINISH:
         if (!event->signal && !event->limit && event->reason != REASON_CUT &&
             event->reason != REASON_KILLED)

@@ -131,6 +131,28 @@ static void add_unseen(Listing *listing, Buf *out, const TraceEvent *event) {
     buf_putc(out, '\n');
 }
 
+/* "> GET http://host/path" as a request is made, and "< 200 GET http://host/path" as it ends. */
+static void add_outgoing(Listing *listing, Buf *out, const TraceEvent *event) {
+    const TimelineOutgoing *request = timeline_outgoing(listing->timeline, event->sequence);
+    if (!timeline_part_within(listing->timeline, request->began.part, listing->only))
+        return;
+    if (!listing->last_row && request->began.run != TIMELINE_NEVER)
+        add_row(listing, out, request->began.run);
+    end_line(listing, out);
+    add_others(listing, out);
+    int indent = OUTPUT_INDENT_COLS - (int)strlen("123456.00");
+    buf_printf(out, "%9.2f%*s%c ", (double)event->time_us / 1000, indent, "",
+               event->stage == STAGE_BEGIN ? '>' : '<');
+    if (event->code)
+        buf_printf(out, "%u ", event->code);
+    text_add_safe(out, request->name.text, request->name.len);
+    if (event->stage == STAGE_END && event->text_len) {
+        buf_puts(out, " failed: ");
+        text_add_safe(out, event->text, event->text_len);
+    }
+    buf_putc(out, '\n');
+}
+
 /* Goes through the asides that came before the next event. */
 static void add_asides(Listing *listing, Buf *out) {
     const Timeline *timeline = listing->timeline;
@@ -139,6 +161,8 @@ static void add_asides(Listing *listing, Buf *out) {
         TraceEvent event = timeline_aside(timeline, listing->aside++);
         if (event.type == TRACE_UNSEEN && timeline_part_within(timeline, event.part, listing->only))
             add_unseen(listing, out, &event);
+        else if (event.type == TRACE_OUTGOING && event.stage != STAGE_ENTER)
+            add_outgoing(listing, out, &event);
     }
 }
 

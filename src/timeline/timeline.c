@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "timeline/history.h"
+#include "timeline/outgoing.h"
 #include "timeline/parts.h"
 #include "timeline/promises.h"
 #include "timeline/store.h"
@@ -21,6 +22,7 @@ struct Timeline {
     History history;
     Parts parts;
     Promises promises;
+    Spool outgoing;
     Spool console;
     Buf notes;
     Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
@@ -35,6 +37,7 @@ Timeline *timeline_new(void) {
     history_init(&timeline->history);
     parts_init(&timeline->parts);
     promises_init(&timeline->promises);
+    spool_init(&timeline->outgoing);
     spool_init(&timeline->console);
     return timeline;
 }
@@ -47,6 +50,7 @@ void timeline_free(Timeline *timeline) {
     history_done(&timeline->history);
     parts_done(&timeline->parts);
     promises_done(&timeline->promises);
+    spool_done(&timeline->outgoing);
     spool_done(&timeline->console);
     buf_done(&timeline->notes);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
@@ -77,6 +81,8 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
     const char *fault = history_check(&timeline->history, event);
     if (!fault && trace_type_is_aside(event->type))
         fault = promises_check(&timeline->promises, event);
+    if (!fault && event->type == TRACE_OUTGOING)
+        fault = outgoing_check(&timeline->outgoing, event);
     return fault ? fault : parts_check(&timeline->parts, event);
 }
 
@@ -94,6 +100,9 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
     }
     if (trace_type_is_aside(event->type) && !promises_reserve(&timeline->promises, event))
         return false;
+    if (event->type == TRACE_OUTGOING &&
+        !spool_reserve(&timeline->outgoing, sizeof(TimelineOutgoing)))
+        return false;
     return history_reserve(&timeline->history) && parts_reserve(&timeline->parts, event) &&
            spool_reserve(&timeline->console, sizeof(uint32_t));
 }
@@ -103,10 +112,13 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     const char *text = store_append(&timeline->store, event);
     history_apply(&timeline->history, event, index);
     parts_apply(&timeline->parts, event, index, text);
-    if (trace_type_is_aside(event->type))
-        promises_apply(&timeline->promises, event,
-                       (TimelineMoment){index, history_current_run(&timeline->history),
-                                        parts_current(&timeline->parts), timeline->store.time_us});
+    if (trace_type_is_aside(event->type)) {
+        TimelineMoment now = {index, history_current_run(&timeline->history),
+                              parts_current(&timeline->parts), timeline->store.time_us};
+        promises_apply(&timeline->promises, event, now);
+        if (event->type == TRACE_OUTGOING)
+            outgoing_apply(&timeline->outgoing, event, now, text);
+    }
     if (event->type == TRACE_STRING)
         texts_add_string(&timeline->texts, text, event->text_len);
     else if (event->type == TRACE_SOURCE)
@@ -315,6 +327,14 @@ uint32_t timeline_subscription_count(const Timeline *timeline) {
 const TimelineSubscription *timeline_subscription(const Timeline *timeline,
                                                   TraceSubscription subscription) {
     return promises_subscription(&timeline->promises, subscription);
+}
+
+const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence) {
+    return outgoing_get(&timeline->outgoing, sequence);
+}
+
+uint32_t timeline_next_outgoing(const Timeline *timeline, uint32_t position, uint32_t after) {
+    return outgoing_next_waiting(&timeline->outgoing, position, after);
 }
 
 bool timeline_is_console_event(const TraceEvent *event) {

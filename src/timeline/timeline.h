@@ -117,6 +117,15 @@ typedef struct {
     bool inferred; /* it was noticed only later, so `made` is when */
 } TimelineSubscription;
 
+/* An HTTP request that the program made. */
+typedef struct {
+    TimelineText name; /* its method and URL */
+    TimelineMoment began;
+    uint32_t ended_at;       /* a position */
+    TraceTask socket;        /* the task that carries it; 0 until it has one */
+    uint32_t oldest_waiting; /* as it began; perhaps itself */
+} TimelineOutgoing;
+
 typedef enum {
     TIMELINE_OK = 0,
     TIMELINE_INVALID = -1, /* the event contradicts the trace so far */
@@ -181,6 +190,11 @@ const TimelineSubscription *timeline_subscription(const Timeline *timeline,
 static inline bool timeline_is_pending(const TimelinePromise *promise) {
     return promise->settled.position == TIMELINE_NEVER;
 }
+
+/* Outgoing requests count from 1. */
+const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence);
+/* The first one past `after` that is waiting once `position` events have come; 0 if none is. */
+uint32_t timeline_next_outgoing(const Timeline *timeline, uint32_t position, uint32_t after);
 
 /* The console: the output events and the errors that nothing absorbed, as event indexes. An
  * error's text is what Node would print for it; it is not repeated as output. */

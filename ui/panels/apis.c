@@ -82,6 +82,43 @@ static void draw_entry(Scene *scene, Rect area, const StateEntry *entry) {
     scene_put_entry(scene, name.x, name.y, name.width, entry);
 }
 
+/* Where the whole URL does not fit, the path comes first, and the origin on any second row. */
+static void draw_outgoing(Scene *scene, Rect area, TimelineText name) {
+    const char *end = name.text + name.len;
+    const char *space = memchr(name.text, ' ', name.len);
+    const char *slashes = memmem(name.text, name.len, "://", strlen("://"));
+    const char *host = slashes ? slashes + strlen("://") : end;
+    const char *path = memchr(host, '/', (size_t)(end - host));
+    bool is_split =
+        space && space < host && path && (int)text_width(name.text, name.len) > area.width;
+    Buf text = {0};
+    text_add_safe(&text, name.text, (size_t)((is_split ? space + 1 : end) - name.text));
+    if (is_split)
+        text_add_safe(&text, path, (size_t)(end - path));
+    canvas_text(scene->canvas, area.x, area.y, area.width, PLAIN(ROLE_TEXT), buf_text(&text));
+    buf_truncate(&text, 0);
+    if (is_split)
+        text_add_safe(&text, host, (size_t)(path - host));
+    if (area.height > 1)
+        canvas_printf(scene->canvas, area.x, area.y + 1, area.width, PLAIN(ROLE_MUTED), "↳ %s",
+                      is_split ? buf_text(&text) : "outgoing request");
+    buf_done(&text);
+}
+
+static uint32_t next_outgoing(const Scene *scene, uint32_t after) {
+    return timeline_next_outgoing(scene->timeline, scene->state->position, after);
+}
+
+/* It stands for the callback that made it. */
+static ViewTarget outgoing_target(const Scene *scene, const TimelineOutgoing *request) {
+    if (request->began.run == TIMELINE_NEVER)
+        return (ViewTarget){0};
+    const TimelineRun *run = timeline_run(scene->timeline, request->began.run);
+    TraceTask placed = request->socket ? request->socket : run->task;
+    return (ViewTarget){true, run->task, run->started_at,
+                        timeline_task(scene->timeline, placed)->site};
+}
+
 static void note_departure(Scene *scene, Rect area) {
     bool queued = scene->step.type == TRACE_ENQUEUE && !scene->event.kind;
     if (scene->step.folded || (!queued && scene->step.type != TRACE_CANCEL))
@@ -96,7 +133,10 @@ static void note_departure(Scene *scene, Rect area) {
 void panel_apis(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     const StateList *list = &scene->state->waiting;
-    int64_t count = scene_count_entries(scene, list);
+    int64_t outgoing_count = 0;
+    for (uint32_t at = 0; (at = next_outgoing(scene, at));)
+        outgoing_count++;
+    int64_t count = outgoing_count + scene_count_entries(scene, list);
     if (count == 0)
         scene_put_empty(scene, area, "nothing waits");
     int entry_rows = count * 2 <= area.height ? 2 : 1;
@@ -104,8 +144,17 @@ void panel_apis(Scene *scene, Rect area) {
     int64_t current = scene->step.type == TRACE_WAIT ? count - 1 : 0;
     int64_t first = scene_scroll(scene, count, room, current, current);
 
-    const StateEntry *entry = scene_entry_at(scene, list, (uint32_t)first);
-    for (int i = 0; entry && i < room; i++, entry = scene_next_entry(scene, entry)) {
+    int i = (int)-first;
+    for (uint32_t at = 0; i < room && (at = next_outgoing(scene, at)); i++) {
+        if (i < 0)
+            continue;
+        const TimelineOutgoing *request = timeline_outgoing(scene->timeline, at);
+        Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
+        draw_outgoing(scene, (Rect){row.x, row.y, row.width, entry_rows}, request->name);
+        scene_add_item(scene, row, first + i, outgoing_target(scene, request));
+    }
+    const StateEntry *entry = scene_entry_at(scene, list, (uint32_t)MAX(first - outgoing_count, 0));
+    for (i = MAX(i, 0); entry && i < room; i++, entry = scene_next_entry(scene, entry)) {
         Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
         draw_entry(scene, (Rect){row.x, row.y, row.width, entry_rows}, entry);
         scene_add_item(scene, row, first + i, scene_entry_target(scene, entry));

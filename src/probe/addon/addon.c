@@ -1,6 +1,7 @@
 /* The functions that the preload calls. preload/addon.js describes each one. */
 #include "addon/errors.h"
 #include "addon/js.h"
+#include "addon/outgoing.h"
 #include "addon/parts.h"
 #include "addon/probe.h"
 #include "addon/process.h"
@@ -400,6 +401,32 @@ static napi_value add_scope(const Call *call) {
     return NULL;
 }
 
+static napi_value begin_outgoing(const Call *call) {
+    Buf name = text_arg(call, 0);
+    TraceEvent event = {.stage = STAGE_BEGIN, .text = name.data, .text_len = name.len};
+    uint32_t sequence = outgoing_note(call->probe, &event, id_arg(call, 1));
+    buf_done(&name);
+    return js_number(call->env, sequence);
+}
+
+static napi_value carry_outgoing(const Call *call) {
+    TraceEvent event = {.stage = STAGE_ENTER, .sequence = (uint32_t)id_arg(call, 0)};
+    outgoing_note(call->probe, &event, id_arg(call, 1));
+    return NULL;
+}
+
+static napi_value end_outgoing(const Call *call) {
+    Buf problem = text_arg(call, 2);
+    TraceEvent event = {.stage = STAGE_END,
+                        .sequence = (uint32_t)id_arg(call, 0),
+                        .code = (uint32_t)id_arg(call, 1),
+                        .text = problem.data,
+                        .text_len = problem.len};
+    outgoing_note(call->probe, &event, 0);
+    buf_done(&problem);
+    return NULL;
+}
+
 static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
@@ -440,6 +467,9 @@ static const Export EXPORTS[] = {
     {"assignPart", assign_part, false},
     {"noteWrite", note_write, false},
     {"addScope", add_scope, false},
+    {"beginOutgoing", begin_outgoing, false},
+    {"carryOutgoing", carry_outgoing, false},
+    {"endOutgoing", end_outgoing, false},
 };
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {

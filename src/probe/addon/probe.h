@@ -35,6 +35,7 @@ struct Probe {
     Buf scratch;
     uint32_t part_count;
     TracePart taken_over; /* see parts_take_over() */
+    uint32_t outgoing_count;
 
     Map resources; /* Tasks, by async id */
     Map habits;    /* of origins.c, by the Place of a function */

@@ -74,6 +74,9 @@
  * @property {(id: number, part: number) => void} assignPart
  * @property {(id: number) => void} noteWrite
  * @property {(id: number) => void} addScope
+ * @property {(name: string, socketId: number) => number} beginOutgoing returns its sequence
+ * @property {(sequence: number, socketId: number) => void} carryOutgoing
+ * @property {(sequence: number, status?: number, problem?: string) => void} endOutgoing
  */
 
 const library = { exports: /** @type {Addon} */ ({}) };

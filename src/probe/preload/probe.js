@@ -19,6 +19,7 @@ function start(mainFile, settings) {
   const { watchProcess } = require('./process.js');
   const { watchRequests } = require('./requests.js');
   const { watchRunners } = require('./runners/runners.js');
+  const { watchOutgoing } = require('./outgoing.js');
 
   if (!addon.attach(mainFile)) return;
   const scripts = createScripts(settings.stacks);
@@ -29,6 +30,7 @@ function start(mainFile, settings) {
   watchInheritedOutput();
   watchProcess((...details) => traceError(scripts, mainFile, ...details));
   watchRequests();
+  watchOutgoing();
   const { version } = process;
   const places = { describe, locate, nameCall, home, folder: __dirname };
   addon.start({ ...settings, ...places, mainFile, version, identify, settlerOf });
