@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "outline/split.h"
 #include "words/label.h"
 
 #include <stdlib.h>
@@ -13,6 +14,9 @@ enum {
     REMARK_COLS = 400,
     TITLE_COLS = 48,
     FIRST_HTTP_ERROR = 500,
+    /* Requests are split anew once a timeline has grown by one part in this many, so that all the
+     * updates together take linear time. */
+    SPLIT_GROWTH = 8,
 };
 
 /* What is known of one member. `rows[0]` is its own, and `rows[n]` that of its part n. */
@@ -22,7 +26,8 @@ typedef struct {
     char **spawn_places; /* by sequence number, less one */
     size_t spawn_count, spawn_capacity;
     uint32_t asides_read;
-    bool complete; /* its timeline has been read to the end */
+    uint32_t split_at; /* how many events had come */
+    bool complete;     /* its timeline has been read to the end */
     int64_t busy_us;
     MemberId first_child, next_sibling;
 } Branch;
@@ -80,7 +85,9 @@ static OutlineStatus status_of(const TimelinePart *part) {
     static const OutlineStatus statuses[VERDICT_COUNT] = {[VERDICT_PASSED] = OUTLINE_PASSED,
                                                           [VERDICT_FAILED] = OUTLINE_FAILED,
                                                           [VERDICT_SKIPPED] = OUTLINE_SKIPPED};
-    return part->code ? OUTLINE_CODE : statuses[part->verdict];
+    if (part->kind == PART_REQUEST)
+        return part->code ? OUTLINE_CODE : OUTLINE_UNFINISHED;
+    return statuses[part->verdict];
 }
 
 static void update_part(OutlineRow *row, const Timeline *timeline, int64_t now_us) {
@@ -99,9 +106,29 @@ static void update_part(OutlineRow *row, const Timeline *timeline, int64_t now_u
     }
     bool ended = part->ended_at != TIMELINE_NEVER;
     row->duration_us = MAX((ended ? part->ended_us : now_us) - part->began_us, 0);
-    row->busy_us = part->busy_us;
+    if (part->kind != PART_REQUEST)
+        row->busy_us = part->busy_us;
+    row->aborted = part->kind == PART_REQUEST && part->verdict == VERDICT_FAILED;
     row->status = status_of(part);
     row->code = part->code;
+}
+
+static void update_splits(Branch *branch, const Timeline *timeline, int64_t now_us) {
+    uint32_t count = timeline_count(timeline);
+    if (!timeline_finish(timeline) && count - branch->split_at < branch->split_at / SPLIT_GROWTH)
+        return;
+    branch->split_at = count;
+    Split *splits = split_requests(timeline, now_us);
+    for (size_t part = 1; part < branch->count; part++) {
+        OutlineRow *row = &branch->rows[part];
+        if (row->kind != PART_REQUEST)
+            continue;
+        row->busy_us = splits[part].busy_us;
+        row->io_us = splits[part].io_us;
+        row->loop_us = splits[part].loop_us;
+        row->unsure_us = splits[part].unsure_us;
+    }
+    free(splits);
 }
 
 static void grow_rows(Branch *branch, MemberId id, size_t count) {
@@ -133,6 +160,7 @@ static void read_timeline(Outline *outline, MemberId id) {
     grow_rows(branch, id, timeline_part_count(timeline) + 1);
     for (size_t part = 1; part < branch->count; part++)
         update_part(&branch->rows[part], timeline, now_us);
+    update_splits(branch, timeline, now_us);
     read_spawns(branch, timeline);
     branch->busy_us = timeline_busy_us(timeline);
     branch->complete = timeline_finish(timeline) != NULL;
@@ -317,6 +345,8 @@ const char *outline_status_word(OutlineStatus status) {
 }
 
 bool outline_went_wrong(const OutlineRow *row) {
+    if (row->aborted)
+        return true;
     if (row->status != OUTLINE_CODE)
         return row->status == OUTLINE_FAILED;
     return row->kind == PART_REQUEST ? row->code >= FIRST_HTTP_ERROR : row->code != 0;

@@ -29,6 +29,10 @@ typedef struct {
     char *remark; /* why a test failed; how a process ended, or why it is not traced */
     bool traced;  /* there is a timeline to look at */
     int64_t time_us, duration_us, busy_us;
+    /* The rest of a request's duration, as split.h has it. While a timeline grows, these catch up
+     * only now and then. */
+    int64_t io_us, loop_us, unsure_us;
+    bool aborted; /* a request whose connection closed before all of the answer was sent */
     OutlineStatus status;
     uint32_t code;
 } OutlineRow;

@@ -11,6 +11,9 @@ enum {
     MAX_INDENT = 8,
     /* What stands between the id and the name. */
     FIGURES_COLS = 42,
+    SPLIT_COLS = 18,
+    /* A request's io is marked if this much of it may have been a wait for the loop. */
+    NOTABLY_UNSURE_US = 10000,
 };
 
 static bool is_within(const OutlineRow *row, const Scope *only, const Timeline *timeline) {
@@ -36,6 +39,7 @@ typedef struct {
     int id_cols;
     size_t tests[OUTLINE_SKIPPED + 1];
     size_t requests, unanswered;
+    bool any_unsure;
 } Table;
 
 static void measure_row(void *context, const OutlineRow *row) {
@@ -44,6 +48,17 @@ static void measure_row(void *context, const OutlineRow *row) {
     table->tests[row->status] += row->kind == PART_TEST;
     table->requests += row->kind == PART_REQUEST;
     table->unanswered += row->kind == PART_REQUEST && row->status == OUTLINE_UNFINISHED;
+}
+
+/* Only a table with requests has these columns. */
+static void add_split(Table *table, const OutlineRow *row) {
+    bool is_unsure = row->unsure_us >= NOTABLY_UNSURE_US && row->unsure_us * 2 >= row->io_us;
+    table->any_unsure |= is_unsure;
+    if (row->kind == PART_REQUEST)
+        buf_printf(table->out, "%7.1f%c %7.1f  ", (double)row->io_us / 1000, is_unsure ? '?' : ' ',
+                   (double)row->loop_us / 1000);
+    else if (table->requests)
+        buf_printf(table->out, "%*s", SPLIT_COLS, "");
 }
 
 static void add_row(void *context, const OutlineRow *row) {
@@ -55,6 +70,7 @@ static void add_row(void *context, const OutlineRow *row) {
         buf_printf(out, "%8.1f  ", (double)row->busy_us / 1000);
     else
         buf_printf(out, "%8s  ", "-");
+    add_split(table, row);
     if (row->status != OUTLINE_CODE)
         buf_printf(out, "%-10s ", outline_status_word(row->status));
     else
@@ -66,7 +82,8 @@ static void add_row(void *context, const OutlineRow *row) {
     buf_putc(out, '\n');
     bool untraced = !row->traced && family_member(table->family, row->scope.member)->gap.len;
     if (*row->remark)
-        buf_printf(out, "%*s! %s%s\n", table->id_cols + FIGURES_COLS + indent, "",
+        buf_printf(out, "%*s! %s%s\n",
+                   table->id_cols + FIGURES_COLS + (table->requests ? SPLIT_COLS : 0) + indent, "",
                    untraced ? "not traced: " : "", row->remark);
 }
 
@@ -85,13 +102,16 @@ static void add_totals(const Table *table) {
     if (table->requests)
         buf_printf(table->out, "Requests: %zu answered, %zu not.\n",
                    table->requests - table->unanswered, table->unanswered);
+    if (table->any_unsure)
+        buf_puts(table->out, "? Most of that io may be a wait for the loop, which was too busy to "
+                             "see the result come.\n");
 }
 
 void outline_add_text(Buf *out, const Outline *outline, const Scope *only) {
     Table table = {.out = out, .family = outline_family(outline), .id_cols = 2};
     visit_rows(outline, only, measure_row, &table);
-    buf_printf(out, "%-*s %9s %9s %8s  %-10s %s\n", table.id_cols, "id", "at ms", "took", "busy",
-               "status", "name");
+    buf_printf(out, "%-*s %9s %9s %8s  %s%-10s %s\n", table.id_cols, "id", "at ms", "took", "busy",
+               table.requests ? "     io     loop  " : "", "status", "name");
     visit_rows(outline, only, add_row, &table);
     buf_putc(out, '\n');
     add_totals(&table);
@@ -125,6 +145,14 @@ static void set_member(json_t *object, const Member *member) {
         json_object_set_new(object, "signal", json_integer(member->signal));
 }
 
+static void set_request(json_t *object, const OutlineRow *row) {
+    json_object_set_new(object, "io", json_real(answer_json_ms(row->io_us)));
+    json_object_set_new(object, "loop", json_real(answer_json_ms(row->loop_us)));
+    json_object_set_new(object, "unsure", json_real(answer_json_ms(row->unsure_us)));
+    if (row->aborted)
+        json_object_set_new(object, "aborted", json_true());
+}
+
 static void add_line(void *context, const OutlineRow *row) {
     Table *table = context;
     json_t *status = row->status == OUTLINE_CODE ? json_integer(row->code)
@@ -133,6 +161,8 @@ static void add_line(void *context, const OutlineRow *row) {
         "{ss ss ss sf sf sf so}", "part", row->kind ? trace_part_kind_word(row->kind) : "process",
         "id", row->id, "name", row->name, "time", answer_json_ms(row->time_us), "duration",
         answer_json_ms(row->duration_us), "busy", answer_json_ms(row->busy_us), "status", status));
+    if (row->kind == PART_REQUEST)
+        set_request(object, row);
     if (row->kind)
         set_id(object, "process", row->scope.member);
     else

@@ -1,1 +1,2 @@
 loopscope_unit_test(fold USES playback)
+loopscope_unit_test(requests USES outline)

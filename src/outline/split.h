@@ -1,0 +1,17 @@
+/* Where each request's time went. The three shares add up to its duration. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+typedef struct {
+    int64_t busy_us; /* its own callbacks ran */
+    int64_t loop_us; /* one of them was ready or due, and had to wait for its turn */
+    int64_t io_us;   /* it waited for what it had asked for: I/O, a timer, another's promise */
+    /* The share of `io_us` in which a result may have been there already. The loop looks for I/O
+     * only when it polls, and does not learn how long ago that came. */
+    int64_t unsure_us;
+} Split;
+
+/* One for each part, indexed by its number; those of tests are zero. A request that has not ended
+ * counts up to `now_us`. Takes time in proportion to the timeline. The caller frees the array. */
+Split *split_requests(const Timeline *timeline, int64_t now_us);
