@@ -1,7 +1,9 @@
 /* The finding for an order that hung on timing: two macrotasks that waited at the same time, ran
- * close together, both led to output, and are held in order by no rule. */
+ * close together, both led to output, are parts of one piece of work, and are held in order by no
+ * rule. */
 #include "findings/rules.h"
 
+#include "findings/independence.h"
 #include "order/rule.h"
 
 #include <string.h>
@@ -77,6 +79,7 @@ static void compare(Inquiry *inquiry, uint32_t first, uint32_t second) {
     /* A race between their causes is reported with those. */
     bool their_own = decision.reason.first == first && decision.reason.second == second;
     TraceSite site = findings_task(inquiry, first)->site;
+    inquiry->part = timeline_part_at(inquiry->timeline, inquiry->graph->nodes[first].left_at);
     if (!their_own || !is_close_call(inquiry, &decision) ||
         !findings_is_new(inquiry, FINDING_RACE, site)) {
         return;
@@ -101,12 +104,19 @@ void findings_seek_races(Inquiry *inquiry) {
             continue;
         }
         for (size_t back = 0; back < NEIGHBOURS && recent[back] != 0; back++) {
-            if (graph->nodes[i].made_at < graph->nodes[recent[back]].left_at) {
+            if (graph->nodes[i].made_at < graph->nodes[recent[back]].left_at &&
+                !independence_holds(graph, recent[back], i)) {
                 compare(inquiry, recent[back], i);
                 pairs++;
             }
         }
         memmove(recent + 1, recent, (NEIGHBOURS - 1) * sizeof *recent);
         recent[0] = i;
+    }
+    inquiry->part = 0;
+    if (pairs >= MAX_PAIRS) {
+        findings_note_gap(inquiry,
+                          phrase_printf(&inquiry->words,
+                                        "races past the first %d pairs of callbacks", MAX_PAIRS));
     }
 }

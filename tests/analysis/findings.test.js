@@ -99,6 +99,51 @@ nearMiss('the same two from an I/O callback', `require('fs').stat('.', () => { $
 nearMiss('a race that shows in no output', 'setTimeout(() => {}, 0); setImmediate(() => {});');
 nearMiss('a wide margin', racers.replace(', 0', ', 500'));
 
+const SLEEP = 'const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));';
+const job = `${SLEEP}
+  async function job(id) {
+    await sleep(3 - id);
+    await require('fs').promises.stat('.');
+    await new Promise(setImmediate);
+    console.log(id);
+  }`;
+const later = 'const later = (ms, callback) => setTimeout(callback, ms);';
+
+for (const detail of ['full', 'tasks']) {
+  const options = ['--detail', detail];
+  nearMiss(
+    `runs of one call chain, at ${detail}`,
+    `${job} Promise.all([job(0), job(1), job(2)]).then(() => console.log('done'));`,
+    ...options,
+  );
+  nearMiss(
+    `runs of one callback, at ${detail}`,
+    `for (const ms of [2, 1]) setTimeout(() => console.log(ms), ms);`,
+    ...options,
+  );
+  raises(
+    'race',
+    1,
+    /only by timing/,
+    `${SLEEP} sleep(2).then(() => console.log('a')); sleep(1).then(() => console.log('b'));`,
+    ...options,
+  );
+  raises(
+    'race',
+    1,
+    /b ran before a only by timing/,
+    `${later} later(2, function a() { console.log(); }); later(1, function b() { console.log(); });`,
+    ...options,
+  );
+}
+raises(
+  'race',
+  1,
+  /only by timing/,
+  `${later} later(2, () => console.log('a')); later(1, () => console.log('b'));`,
+);
+raises('race', 2, /only by timing/, `function both() {\n${racers} }\nboth(); both();`);
+
 test('each program that races in Node is reported', () => {
   const folder = path.join(cases, 'races');
   for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.js'))) {
