@@ -1,5 +1,160 @@
-/* The finding for what kept the loop alive when the run was stopped. */
+/* The finding for what the program was still waiting on when the run was stopped: requests that it
+ * had not answered, requests of its own, and whatever else kept the loop alive. */
 #include "findings/rules.h"
+
+#include "base/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* A spawn's pipes, or a worker's ports, are made within this many tasks after it. */
+    SPAWN_REACH = 16
+};
+
+/* What an unanswered request was doing. */
+typedef struct {
+    TraceSite site; /* the await that it is held at, or else the last code of the user's */
+    bool is_at_await;
+    uint32_t waits_on; /* a node of its own that is pending, or 0 */
+    uint32_t outgoing; /* a request that it has made and that is waiting, or 0 */
+} Unanswered;
+
+typedef struct {
+    Inquiry *inquiry;
+    const Timeline *timeline;
+    Unanswered *requests; /* by part */
+    bool *is_told;        /* by task: another finding, or a note, stands for it */
+    bool any_unanswered;
+    bool is_server; /* it has served requests, and is no suite of tests that should have ended */
+    bool any_waiting;
+} Search;
+
+static bool is_unanswered(const Timeline *timeline, TracePart id) {
+    const TimelinePart *part = id ? timeline_part(timeline, id) : NULL;
+    return part && part->kind == PART_REQUEST && part->ended_at == TIMELINE_NEVER;
+}
+
+static bool is_listener(const Timeline *timeline, const TimelineTask *task) {
+    return strcmp(timeline_string(timeline, task->api), "Server.listen") == 0;
+}
+
+/* Node makes it between callbacks, and gives the server as its cause. */
+static bool is_accepted(const Timeline *timeline, const TimelineTask *task) {
+    return task->kind == KIND_NET && task->parent_run == TIMELINE_NEVER &&
+           is_listener(timeline, timeline_task(timeline, task->parent));
+}
+
+/* The spawn whose pipe or port this is; otherwise the task itself. */
+static TraceTask owner_of(const Timeline *timeline, TraceTask id) {
+    const TimelineTask *task = timeline_task(timeline, id);
+    bool may_be_channel = (task->kind == KIND_NET || task->kind == KIND_MESSAGE) && task->api != 0;
+    for (TraceTask back = 1; may_be_channel && back <= SPAWN_REACH && back < id; back++) {
+        const TimelineTask *other = timeline_task(timeline, id - back);
+        if (other->kind == KIND_CHILD && other->parent_run == task->parent_run &&
+            other->api == task->api && memcmp(&other->site, &task->site, sizeof task->site) == 0) {
+            return id - back;
+        }
+    }
+    return id;
+}
+
+static const char *stop_phrase(const Search *search) {
+    return timeline_finish(search->timeline) ? "When the run was stopped"
+                                             : "At the end of the trace so far";
+}
+
+static const char *time_since(Search *search, int64_t time_us) {
+    Inquiry *inquiry = search->inquiry;
+    return phrase_duration(&inquiry->words, findings_time_us(inquiry, TIMELINE_NEVER) - time_us);
+}
+
+static const char *name_phrase(Search *search, TimelineText name) {
+    return phrase_text(&search->inquiry->words, name.text, name.len);
+}
+
+static void find_places(Search *search) {
+    const Timeline *timeline = search->timeline;
+    for (uint32_t i = 0; i < timeline_run_count(timeline); i++) {
+        const TimelineRun *run = timeline_run(timeline, i);
+        const TimelineTask *task = timeline_task(timeline, run->task);
+        if (!task->internal) {
+            search->requests[timeline_part_at(timeline, run->ended_at)].site =
+                task->function_site.file != 0 ? task->function_site : task->site;
+        }
+    }
+    /* Backwards, since the innermost await is the first to be made. */
+    for (TraceSubscription id = timeline_subscription_count(timeline); id > 0; id--) {
+        const TimelineSubscription *wait = timeline_subscription(timeline, id);
+        if (wait->by == AGENT_AWAIT && !wait->internal && wait->site.file != 0 &&
+            wait->promise != 0 && timeline_is_pending(timeline_promise(timeline, wait->promise))) {
+            search->requests[wait->made.part].site = wait->site;
+            search->requests[wait->made.part].is_at_await = true;
+        }
+    }
+}
+
+static void report_unanswered(Search *search, TracePart id) {
+    Inquiry *inquiry = search->inquiry;
+    Phrases *words = &inquiry->words;
+    const TimelinePart *part = timeline_part(search->timeline, id);
+    const Unanswered *request = &search->requests[id];
+    const char *title = phrase_printf(words, "%s is unanswered", name_phrase(search, part->name));
+    inquiry->part = id;
+    if (!findings_is_new_title(inquiry, FINDING_ALIVE, title)) {
+        return;
+    }
+    Buf text = {0};
+    buf_printf(&text, "%s, it had been open for %s%s", stop_phrase(search),
+               time_since(search, part->began_us),
+               request->is_at_await ? ", held at this await" : "");
+    if (request->outgoing != 0) {
+        TimelineText name = timeline_outgoing(search->timeline, request->outgoing)->name;
+        buf_printf(&text, ". It was waiting for the answer to %s.", name_phrase(search, name));
+    } else if (request->waits_on != 0) {
+        TraceTask task = inquiry->graph->nodes[request->waits_on].task;
+        buf_printf(&text, ". It was waiting on %s%s.", phrase_kind(words, task),
+                   phrase_at(words, timeline_task(search->timeline, task)->site));
+    } else {
+        buf_puts(&text,
+                 ", with no timer or I/O of its own pending. Look for a path that never ends "
+                 "the response, or a wait that only other work could end.");
+    }
+    findings_add(inquiry, FINDING_ALIVE, request->site, part->began_at, title, &text);
+}
+
+static void report_outgoing(Search *search, const TimelineOutgoing *request) {
+    Inquiry *inquiry = search->inquiry;
+    const char *title = phrase_printf(&inquiry->words, "the answer to %s has not come",
+                                      name_phrase(search, request->name));
+    inquiry->part = request->began.part;
+    if (!findings_is_new_title(inquiry, FINDING_ALIVE, title)) {
+        return;
+    }
+    TraceSite site = timeline_task(search->timeline, request->socket)->site;
+    if ((request->socket == 0 || site.file == 0) && request->began.run != TIMELINE_NEVER) {
+        site = findings_users_site(inquiry, request->began.run);
+    }
+    Buf text = {0};
+    buf_printf(&text,
+               "%s, the program had waited %s for all of it. Give the request a time limit, as "
+               "with AbortSignal.timeout().",
+               stop_phrase(search), time_since(search, request->began.time_us));
+    findings_add(inquiry, FINDING_ALIVE, site, request->began.position, title, &text);
+}
+
+static void seek_outgoing(Search *search) {
+    const Timeline *timeline = search->timeline;
+    for (uint32_t at = 0; (at = timeline_next_outgoing(timeline, TIMELINE_NEVER, at)) != 0;) {
+        const TimelineOutgoing *request = timeline_outgoing(timeline, at);
+        search->is_told[request->socket] = search->any_waiting = true;
+        if (is_unanswered(timeline, request->began.part)) {
+            search->requests[request->began.part].outgoing = at;
+        } else {
+            report_outgoing(search, request);
+        }
+    }
+}
 
 static const char *remedy(const OrderNode *node) {
     switch (node->kind) {
@@ -19,7 +174,23 @@ static const char *remedy(const OrderNode *node) {
     }
 }
 
-static void report_alive(Inquiry *inquiry, uint32_t index) {
+static void report_connection(Search *search, uint32_t index) {
+    Inquiry *inquiry = search->inquiry;
+    TraceSite site = findings_users_site(inquiry, index);
+    if (!findings_is_new(inquiry, FINDING_ALIVE, site)) {
+        return;
+    }
+    Buf text = {0};
+    buf_printf(&text,
+               "%s, this server had been closed, but a connection that it had accepted was still "
+               "open. close() waits for those: end them, as closeAllConnections() does.",
+               stop_phrase(search));
+    findings_add(inquiry, FINDING_ALIVE, site, inquiry->graph->nodes[index].made_at,
+                 "a connection is keeping the loop alive", &text);
+}
+
+static void report_task(Search *search, uint32_t index) {
+    Inquiry *inquiry = search->inquiry;
     const OrderNode *node = &inquiry->graph->nodes[index];
     const TimelineTask *task = findings_task(inquiry, index);
     TraceSite site = findings_users_site(inquiry, index);
@@ -28,9 +199,7 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
     }
     Phrases *words = &inquiry->words;
     Buf text = {0};
-    buf_printf(&text, "%s, the loop was still waiting on %s",
-               timeline_finish(inquiry->timeline) ? "When the run was stopped"
-                                                  : "At the end of the trace so far",
+    buf_printf(&text, "%s, the loop was still waiting on %s", stop_phrase(search),
                node->kind == KIND_NET ? "a server or socket" : phrase_kind(words, node->task));
     if (task->api != 0) {
         buf_printf(&text, ", from %s", phrase_string(words, task->api));
@@ -48,27 +217,90 @@ static void report_alive(Inquiry *inquiry, uint32_t index) {
     findings_add(inquiry, FINDING_ALIVE, site, node->made_at, title, &text);
 }
 
-void findings_seek_alive(Inquiry *inquiry) {
-    const OrderGraph *graph = inquiry->graph;
-    bool loop_began = timeline_run(inquiry->timeline, 0)->ended_at != TIMELINE_NEVER;
-    if (!loop_began || !findings_was_stopped(inquiry) || inquiry->loop_stuck ||
-        findings_exit_phase_at(inquiry->timeline) != TIMELINE_NEVER) {
+/* Reports a node that keeps the loop alive, unless something else stands for it. */
+static void consider(Search *search, uint32_t index) {
+    const Timeline *timeline = search->timeline;
+    Inquiry *inquiry = search->inquiry;
+    const TimelineTask *task = findings_task(inquiry, index);
+    TraceTask owner = owner_of(timeline, inquiry->graph->nodes[index].task);
+    search->any_waiting = true;
+    if (search->is_told[owner]) {
         return;
     }
+    search->is_told[owner] = true;
+    inquiry->part = task->part;
+    if (is_unanswered(timeline, task->part)) {
+        search->requests[task->part].waits_on = index;
+    } else if (is_accepted(timeline, task)) {
+        bool is_closed = timeline_task(timeline, task->parent)->cancelled_at != TIMELINE_NEVER;
+        if (is_closed && !search->any_unanswered) {
+            report_connection(search, index);
+        }
+    } else if (search->is_server && is_listener(timeline, task)) {
+        findings_note_gap(inquiry, "what a server that was still listening would have done next");
+    } else {
+        report_task(search, index);
+    }
+}
+
+static void seek_tasks(Search *search) {
+    const OrderGraph *graph = search->inquiry->graph;
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
         if (graph->nodes[i].root == i && findings_keeps_alive(&graph->nodes[i])) {
-            report_alive(inquiry, i);
+            consider(search, i);
         }
     }
     /* The run may have been stopped just when the culprit was running rather than waiting. */
     uint32_t running = graph->nodes[graph->run_count - 1].root;
-    const TimelineTask *task = findings_task(inquiry, running);
-    const TraceEvent *finish = timeline_finish(inquiry->timeline);
+    const TimelineTask *task = findings_task(search->inquiry, running);
+    const TraceEvent *finish = timeline_finish(search->timeline);
     bool killed = finish != NULL && finish->signal != 0 && finish->reason == REASON_NONE;
     bool repeats = task->kind == KIND_INTERVAL && task->cancelled_at == TIMELINE_NEVER &&
-                   timeline_run(inquiry->timeline, running)->waited_at == task->last_wait_at;
-    if (running != 0 && (repeats || (inquiry->kept[FINDING_ALIVE] == 0 && !killed)) &&
+                   timeline_run(search->timeline, running)->waited_at == task->last_wait_at;
+    if (running != 0 && (repeats || (!search->any_waiting && !killed)) &&
         findings_keeps_alive(&graph->nodes[running]) && !task->internal) {
-        report_alive(inquiry, running);
+        consider(search, running);
     }
+}
+
+static void survey_parts(Search *search) {
+    bool has_tests = false;
+    for (TracePart id = 1; id <= timeline_part_count(search->timeline); id++) {
+        has_tests |= timeline_part(search->timeline, id)->kind == PART_TEST;
+        search->any_unanswered |= is_unanswered(search->timeline, id);
+    }
+    search->is_server = timeline_part_count(search->timeline) > 0 && !has_tests;
+}
+
+void findings_seek_alive(Inquiry *inquiry) {
+    const Timeline *timeline = inquiry->timeline;
+    const TraceEvent *finish = timeline_finish(timeline);
+    bool loop_began = timeline_run(timeline, 0)->ended_at != TIMELINE_NEVER;
+    /* A pool ends its idle workers so, and a parent the helper that it has done with. */
+    bool was_killed = finish != NULL && finish->reason == REASON_KILLED;
+    if (!loop_began || !findings_was_stopped(inquiry) || was_killed || inquiry->loop_stuck) {
+        return;
+    }
+    uint32_t part_count = timeline_part_count(timeline);
+    Search search = {.inquiry = inquiry,
+                     .timeline = timeline,
+                     .requests = mem_alloc((size_t)part_count + 1, sizeof(Unanswered)),
+                     .is_told = mem_alloc(timeline_task_count(timeline), sizeof(bool))};
+    survey_parts(&search);
+    /* A program that exits when it is told to has let go of all but what it owes its clients. */
+    if (findings_exit_phase_at(timeline) == TIMELINE_NEVER) {
+        seek_outgoing(&search);
+        seek_tasks(&search);
+    }
+    if (search.any_unanswered) {
+        find_places(&search);
+    }
+    for (TracePart id = 1; id <= part_count; id++) {
+        if (is_unanswered(timeline, id)) {
+            report_unanswered(&search, id);
+        }
+    }
+    inquiry->part = 0;
+    free(search.requests);
+    free(search.is_told);
 }

@@ -21,14 +21,16 @@ const char *findings_kind_word(FindingKind kind) {
     return words[kind];
 }
 
-bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
+/* A finding is known by its title if that is given, and otherwise by its line. */
+static bool is_new(Inquiry *inquiry, FindingKind kind, TraceSite site, const char *title) {
     Findings *findings = &inquiry->findings;
     if (!timeline_part_within(inquiry->timeline, inquiry->part, inquiry->only))
         return false;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *known = &findings->items[i];
-        if (known->kind == kind && known->site.file == site.file && known->site.line == site.line &&
-            (kind != FINDING_ALIVE || known->site.column == site.column)) {
+        bool same_place = known->site.file == site.file && known->site.line == site.line &&
+                          (kind != FINDING_ALIVE || known->site.column == site.column);
+        if (known->kind == kind && (title ? strcmp(known->title, title) == 0 : same_place)) {
             known->times++;
             return false;
         }
@@ -36,6 +38,14 @@ bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
     bool room = inquiry->kept[kind] < FINDINGS_MAX_PER_KIND;
     findings->left_out += !room;
     return room;
+}
+
+bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site) {
+    return is_new(inquiry, kind, site, NULL);
+}
+
+bool findings_is_new_title(Inquiry *inquiry, FindingKind kind, const char *title) {
+    return is_new(inquiry, kind, (TraceSite){0}, title);
 }
 
 void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,

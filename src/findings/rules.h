@@ -24,6 +24,8 @@ typedef struct {
 /* Counts one occurrence. Returns true if it is the first at its line and there is room for it: the
  * caller then words it with findings_add(). */
 bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site);
+/* The same for a finding that its title tells from others, as many requests share a line. */
+bool findings_is_new_title(Inquiry *inquiry, FindingKind kind, const char *title);
 /* Copies the title, and takes the contents of `explanation`. */
 void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
                   const char *title, Buf *explanation);
