@@ -3,7 +3,7 @@
 
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
-const { major, needsProbe, traceNode } = require('./support.js');
+const { major, needsProbe, partsOf, traceNode } = require('./support.js');
 
 /** TLS with a pre-shared key needs no certificate. */
 const PRELUDE = `const http = require('http'), https = require('https'), net = require('net');
@@ -16,25 +16,6 @@ const PRELUDE = `const http = require('http'), https = require('https'), net = r
   const secureServer = { ...tls, pskCallback: () => psk };
   const secureClient = { ...tls, pskCallback: () => ({ psk, identity: 'test' }), checkServerIdentity() {} };
 `;
-
-/** The parts, each with its result, the lines printed in it, and the runs that began in it. */
-function partsOf(events) {
-  const parts = [{ name: '', said: [], runs: [] }];
-  const open = [];
-  for (const event of events) {
-    if (event.event === 'start') {
-      open.push(event.part ?? 0);
-      parts[open.at(-1)].runs.push(event);
-    }
-    if (event.event === 'end') open.pop();
-    if (event.event === 'output') parts[open.at(-1)].said.push(event.text.trim());
-    if (event.event !== 'part') continue;
-    if (event.stage === 'begin') parts.push({ name: event.text, said: [], runs: [] });
-    if (event.stage === 'enter') open[open.length - 1] = event.part ?? 0;
-    if (event.stage === 'end') parts[event.part].end = event;
-  }
-  return parts;
-}
 
 /** Each line that a program prints opens with the path that it is done for, or with "none". */
 function serve(source, { lines, detail = 'tasks' }) {

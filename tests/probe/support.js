@@ -48,6 +48,25 @@ function runsOf(events) {
   return runs;
 }
 
+/** The parts, each with its result, the lines printed in it, and the runs that began in it. */
+function partsOf(events) {
+  const parts = [{ name: '', said: [], runs: [] }];
+  const open = [];
+  for (const event of events) {
+    if (event.event === 'start') {
+      open.push(event.part ?? 0);
+      parts[open.at(-1)].runs.push(event);
+    }
+    if (event.event === 'end') open.pop();
+    if (event.event === 'output') parts[open.at(-1)].said.push(event.text.trim());
+    if (event.event !== 'part') continue;
+    if (event.stage === 'begin') parts.push({ name: event.text, said: [], runs: [] });
+    if (event.stage === 'enter') open[open.length - 1] = event.part ?? 0;
+    if (event.stage === 'end') parts[event.part].end = event;
+  }
+  return parts;
+}
+
 /** Traces `args` under --node in a folder of `files`, and checks the laws of a trace. */
 function traceNode(files, args = [Object.keys(files)[0]], env = {}) {
   const events = traceEvents(['--node', ...args], { cwd: scratch(files), env: cleanEnv(env) });
@@ -57,4 +76,4 @@ function traceNode(files, args = [Object.keys(files)[0]], env = {}) {
   return { events, tasks, named, runs: runsOf(events) };
 }
 
-module.exports = { cleanEnv, major, needsProbe, runsOf, tasksOf, traceNode };
+module.exports = { cleanEnv, major, needsProbe, partsOf, runsOf, tasksOf, traceNode };

@@ -1,0 +1,159 @@
+// Real frameworks under concurrent requests, and what is found in a server that is stopped.
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, it } = require('node:test');
+const {
+  loopscope,
+  parseLines,
+  scratch,
+  start,
+  traceEvents,
+  waitFor,
+} = require('../support/loopscope.js');
+const { cleanEnv, needsProbe, partsOf } = require('./support.js');
+
+const SHOP = path.join(__dirname, 'fixtures', 'shop.js');
+const CLIENTS = 50;
+
+/** Records a program until `visit` has done with it, and then stops it as Ctrl-C does. */
+async function recordUntil(args, files, visit) {
+  const cwd = scratch({ ...files, ready: '' });
+  const run = start(['record', '--node', '-o', 'run.loop', ...args], { cwd, env: cleanEnv() });
+  try {
+    const ready = await waitFor('the program', () => fs.readFileSync(`${cwd}/ready`, 'utf8'));
+    await visit?.(ready);
+  } finally {
+    run.child.kill('SIGINT');
+    await run.ended;
+  }
+  const ask = (command) => parseLines(loopscope([command, '--json', 'run.loop'], { cwd }).stdout);
+  return { cwd, ask };
+}
+
+/** How long callbacks take is up to the machine. */
+const untimed = (findings) => findings.filter(({ finding }) => !/blocking|lag/.test(finding));
+
+function visitShop(framework, detail, extra = async () => {}) {
+  return recordUntil([SHOP, '--detail', detail, '--', framework, 'ready'], {}, async (port) => {
+    const origin = `http://127.0.0.1:${port}`;
+    const headers = { 'content-type': 'application/json' };
+    const buy = async (_, id) => {
+      const body = JSON.stringify({ item: 'tea' });
+      await (await fetch(`${origin}/cart/${id}?from=ad`, { method: 'POST', headers, body })).json();
+    };
+    await Promise.all([...Array.from({ length: CLIENTS }, buy), extra(origin)]);
+  });
+}
+
+for (const [framework, detail] of [
+  ['express', 'full'],
+  ['fastify', 'tasks'],
+]) {
+  describe(framework, needsProbe, () => {
+    it(`has a part for each of ${CLIENTS} concurrent requests, and no finding`, async () => {
+      const { cwd, ask } = await visitShop(framework, detail);
+      const parts = partsOf(traceEvents(['run.loop'], { cwd })).slice(1);
+      assert.equal(new Set(parts.map(({ name }) => name)).size, CLIENTS);
+      for (const { name, said } of parts) {
+        const [, cart] = /^POST (\/cart\/\d+)$/.exec(name);
+        assert.deepEqual(said, [`${cart} begins`, `${cart} has tea`]);
+      }
+      const rows = ask('outline').filter(({ part }) => part === 'request');
+      assert.equal(rows.length, CLIENTS);
+      for (const { busy, io, loop, duration } of rows) {
+        assert.ok(busy > 0 && Math.abs(busy + io + loop - duration) < 0.002);
+      }
+      assert.deepEqual(untimed(ask('findings')), []);
+      assert.match(loopscope(['findings', 'run.loop'], { cwd }).stdout, /still listening/);
+    });
+
+    it('has its stall and its stuck handler named', async () => {
+      const other = detail === 'full' ? 'tasks' : 'full';
+      const { ask } = await visitShop(framework, other, async (origin) => {
+        fetch(`${origin}/checkout`).catch(() => {});
+        await (await fetch(`${origin}/report`)).json();
+        while (!(await (await fetch(`${origin}/queue`)).json()).waiting);
+      });
+      const found = ask('findings').map(({ finding, title }) => `${finding}: ${title}`);
+      const of = (kind) => found.filter((line) => line.startsWith(kind)).join('\n');
+      assert.equal(of('alive'), 'alive: GET /checkout is unanswered');
+      assert.match(of('blocking'), /addUp/);
+      const rows = ask('outline');
+      assert.equal(rows.find(({ name }) => name === 'GET /checkout').status, 'unfinished');
+      assert.ok(rows.find(({ name }) => name === 'GET /report').busy > 250);
+    });
+  });
+}
+
+describe('what keeps a stopped program alive', needsProbe, () => {
+  const PRELUDE = `const http = require('http'), net = require('net'), { spawn, fork } = require('child_process');
+    const ready = () => setImmediate(() => setImmediate(() => require('fs').writeFileSync('ready', 'yes')));
+    const serve = (handler, then) => { const server = http.createServer(handler).listen(0, '127.0.0.1',
+      () => then({ host: '127.0.0.1', port: server.address().port }, server)); };\n`;
+
+  async function alive(source, files) {
+    const { ask } = await recordUntil(['app.js'], { 'app.js': PRELUDE + source, ...files });
+    return ask('findings')
+      .filter(({ finding }) => finding === 'alive')
+      .map(({ title, times }) => `${title.replace(/:\d+/, '')}, ${times}`)
+      .sort();
+  }
+
+  it('is the unanswered request, not its closed server, its socket or its timer', async () => {
+    const source = `let server;
+      serve(() => { setTimeout(() => {}, 1e6); server.close(); ready(); },
+        (to, made) => { server = made; http.get({ ...to, path: '/checkout' }); });`;
+    assert.deepEqual(await alive(source), [
+      'GET /checkout is unanswered, 1',
+      'the answer to GET http://127.0.0.1/checkout has not come, 1',
+    ]);
+  });
+
+  it('is the connection that a closed server waits for', async () => {
+    const source = `const server = net.createServer(() => { server.close(); ready(); })
+      .listen(0, '127.0.0.1', () => net.connect(server.address().port, '127.0.0.1').unref());`;
+    const found = await alive(source);
+    assert.ok(found.includes('a connection is keeping the loop alive, 1'), found.join());
+    assert.doesNotMatch(found.join(), /listen/);
+  });
+
+  it('is a server that has served nothing', async () => {
+    assert.deepEqual(await alive('serve(() => {}, ready);'), [
+      'Server.listen is keeping the loop alive, 1',
+    ]);
+  });
+
+  it('is a server that a test has left open', async () => {
+    const source = `require('node:test')('leaks', (t, done) => serve((_, response) => response.end(),
+      (to) => http.get(to, (response) => response.resume().on('end', () => done(void ready())))));`;
+    assert.match((await alive(source)).join(), /Server.listen is keeping/);
+  });
+
+  it('is one spawn, and not its pipes too', async () => {
+    assert.deepEqual(await alive(`spawn('cat').on('spawn', ready);`), [
+      'child_process.spawn is keeping the loop alive, 1',
+    ]);
+  });
+
+  it('is nothing in a child that its parent has killed', async () => {
+    const source = `const child = fork('child.js').on('message', () => child.kill()).on('close', ready);
+      setInterval(function own() {}, 1e6);`;
+    const child = `setInterval(function beat() {}, 1e6); setImmediate(() => process.send('up'));`;
+    assert.deepEqual(await alive(source, { 'child.js': child }), [
+      'own is keeping the loop alive, 1',
+    ]);
+  });
+
+  it('is nothing in the first process of a command, if its parent has killed that', async () => {
+    const files = {
+      'node_modules/pool.js': `${PRELUDE} setInterval(() => {}, 1e6);
+        const child = fork('child.js').on('message', () => child.kill()).on('close', ready);`,
+      'child.js': `setInterval(function beat() {}, 1e6); setImmediate(() => process.send('up'));`,
+    };
+    const { ask } = await recordUntil(['--', 'node', 'node_modules/pool.js'], files);
+    assert.deepEqual(untimed(ask('findings')), []);
+  });
+});
