@@ -1,3 +1,3 @@
-foreach(folder draw input scene panels view lesson session teach home export term app)
+foreach(folder draw input scene panels view lesson overview session teach home export term app)
   add_subdirectory(${folder})
 endforeach()

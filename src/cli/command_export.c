@@ -62,7 +62,17 @@ int command_export(const CliArgs *args) {
     if (status == CLI_USAGE)
         return status;
     Timeline *timeline = loaded.timeline;
-    cli_remark_on_others(&loaded);
+    Buf process = {0};
+    if (loaded.narrowed)
+        outline_add_short_title(&process, loaded.outline, loaded.scope.member);
+    options.part = loaded.scope.part;
+    options.process = process.data;
+    /* A range of steps is of one timeline. */
+    bool is_ranged = args->from_step != CLI_NO_STEP || args->to_step != CLI_NO_STEP;
+    if (options.format == EXPORT_PERFETTO && !loaded.narrowed && !is_ranged &&
+        family_count(loaded.family) > MEMBER_ROOT + 1)
+        options.whole = loaded.outline;
+    (options.whole ? cli_remark_on_gaps : cli_remark_on_others)(&loaded);
 
     const TraceEvent *finish = timeline_finish(timeline);
     if (finish->code && !cli_is_mishap(finish))
@@ -78,6 +88,7 @@ int command_export(const CliArgs *args) {
         status = CLI_LIMIT;
     }
     buf_done(&message);
+    buf_done(&process);
     notes_free(notes);
     cli_unload(&loaded);
     return status;

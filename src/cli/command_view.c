@@ -9,6 +9,7 @@ int command_view(const CliArgs *args) {
         return cli_fail("--watch needs a script that is in a file");
     AppConfig config = {
         .session = {.run = args->run,
+                    .only = args->only,
                     .play = args->play,
                     .watch = args->watch,
                     .unfolded = args->all,

@@ -371,6 +371,16 @@ static bool has_ended_by_itself(const TraceEvent *finish) {
     return !finish->code && !finish->signal && !finish->limit && !finish->reason;
 }
 
+static Phrase choose_part_end(const TimelinePart *part) {
+    static const Phrase by_verdict[VERDICT_COUNT] = {[VERDICT_NONE] = SAY_TEST_END,
+                                                     [VERDICT_PASSED] = SAY_TEST_PASSED,
+                                                     [VERDICT_FAILED] = SAY_TEST_FAILED,
+                                                     [VERDICT_SKIPPED] = SAY_TEST_SKIPPED};
+    if (part->kind == PART_TEST)
+        return by_verdict[part->verdict];
+    return part->code ? SAY_REQUEST_ANSWERED : SAY_REQUEST_DROPPED;
+}
+
 Phrase narrate_choose(Story *story) {
     const TraceEvent *event = &story->event;
     bool many = story->step.folded > 0;
@@ -407,6 +417,14 @@ Phrase narrate_choose(Story *story) {
         return choose_error(story);
     case TRACE_FINISH:
         return story->browser && has_ended_by_itself(event) ? SAY_FINISH_BROWSER : SAY_FINISH;
+    case STEP_PART_BEGIN:
+        return story_part(story)->kind == PART_TEST ? SAY_TEST_BEGIN : SAY_REQUEST_BEGIN;
+    case STEP_PART_END:
+        return choose_part_end(story_part(story));
+    case STEP_OTHERS:
+        if (story->step.folded == UINT16_MAX)
+            return SAY_OTHERS_COUNTLESS;
+        return many ? SAY_OTHERS_MANY : SAY_OTHERS_ONE;
     default:
         return SAY_READY;
     }

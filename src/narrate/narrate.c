@@ -3,10 +3,12 @@
 
 #include "base/text.h"
 #include "narrate/choose.h"
+#include "playback/share.h"
 #include "words/label.h"
 #include "words/phrase.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static const struct {
     const char *fact, *rule;
@@ -20,6 +22,8 @@ enum {
     QUOTED_OUTPUT_COLS = 40,
     QUOTED_ERROR_COLS = 70,
     MESSAGE_COLS = 300,
+    OWNER_COLS = 28,
+    QUOTED_ENTRIES = 2,
 };
 
 static void add_name(Buf *out, const char *name) {
@@ -93,8 +97,7 @@ static TimelineText headline(const TraceEvent *event) {
     return newline ? (TimelineText){line.text, (size_t)(newline - line.text)} : line;
 }
 
-static void add_text(Buf *out, const Story *story) {
-    const TraceEvent *event = &story->event;
+static void add_text(Buf *out, const TraceEvent *event) {
     TimelineText line = headline(event);
     if (event->reason == REASON_SYNTAX || event->reason == REASON_UNSUPPORTED) {
         text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
@@ -131,8 +134,72 @@ static int64_t span_us(const Story *story) {
            timeline_event(story->timeline, position ? position - 1 : 0).time_us;
 }
 
+/* A request's name speaks for itself, but a test's is a sentence that needs setting off. */
+static void add_part(Buf *out, const Timeline *timeline, TracePart id, size_t width_cols) {
+    const TimelinePart *part = timeline_part(timeline, id);
+    buf_puts(out, part->kind == PART_TEST ? "“" : "");
+    text_add_clipped(out, part->name.text, part->name.len, width_cols);
+    buf_puts(out, part->kind == PART_TEST ? "”" : "");
+}
+
+static void add_others(Buf *out, const Story *story) {
+    ShareOthers others = share_others(story->steps, story->step);
+    if (!others.part) {
+        buf_puts(out, "Other code");
+        return;
+    }
+    add_part(out, story->timeline, others.part, QUOTED_OUTPUT_COLS);
+    if (others.uncounted)
+        buf_puts(out, " and others");
+    else if (others.more)
+        buf_printf(out, " and %u more", others.more);
+    else if (others.has_partless)
+        buf_puts(out, " and other code");
+}
+
+static void add_printed(Buf *out, const Story *story) {
+    uint32_t first = 0;
+    uint32_t end = share_console_range(story->timeline, story->step, &first);
+    for (uint32_t nth = first; nth < MIN(end, first + QUOTED_ENTRIES); nth++) {
+        buf_puts(out, nth == first ? "That printed " : ", ");
+        TraceEvent event =
+            timeline_event(story->timeline, timeline_console_event(story->timeline, nth));
+        add_text(out, &event);
+    }
+    if (end - first > QUOTED_ENTRIES)
+        buf_printf(out, " and %u more", end - first - QUOTED_ENTRIES);
+    buf_puts(out, end > first ? "." : "That printed nothing.");
+}
+
+static void add_message(Buf *out, TimelineText message) {
+    TimelineText line = headline(&(TraceEvent){.text = message.text, .text_len = message.len});
+    if (!line.len)
+        return;
+    buf_puts(out, "“");
+    text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
+    buf_puts(out, "”");
+}
+
 static bool is_field(const char *text, const char *field) {
     return strncmp(text, field, strlen(field)) == 0;
+}
+
+static void add_part_field(Buf *out, const Story *story, const char *field) {
+    const TimelinePart *part = story_part(story);
+    if (is_field(field, "{part}"))
+        add_part(out, story->timeline, steps_part(story->steps), QUOTED_ERROR_COLS);
+    else if (is_field(field, "{took}"))
+        text_add_duration(out, MAX(part->ended_us - part->began_us, 0));
+    else if (is_field(field, "{busy}"))
+        text_add_duration(out, part->busy_us);
+    else if (is_field(field, "{status}"))
+        buf_printf(out, "%u", part->code);
+    else if (is_field(field, "{message}"))
+        add_message(out, part->message);
+    else if (is_field(field, "{others}"))
+        add_others(out, story);
+    else if (is_field(field, "{printed}"))
+        add_printed(out, story);
 }
 
 /* Appends what the placeholder at the start of `field` stands for. */
@@ -151,7 +218,7 @@ static void add_field(Buf *out, const Story *story, const char *field) {
     else if (is_field(field, "{delay}"))
         text_add_duration(out, event->delay_us);
     else if (is_field(field, "{due}"))
-        text_add_duration(out, event->due_us);
+        steps_add_time(out, story->steps, event->due_us);
     else if (is_field(field, "{late}"))
         text_add_duration(out, story_lateness_us(story));
     else if (is_field(field, "{span}"))
@@ -163,11 +230,13 @@ static void add_field(Buf *out, const Story *story, const char *field) {
     else if (is_field(field, "{line}"))
         buf_printf(out, "%u", event->site.line);
     else if (is_field(field, "{text}"))
-        add_text(out, story);
+        add_text(out, event);
     else if (is_field(field, "{ending}"))
         label_add_finish(out, event);
     else if (is_field(field, "{choice}"))
         add_choice(out, story);
+    else if (steps_part(story->steps))
+        add_part_field(out, story, field);
 }
 
 static void add_filled(Buf *out, const Story *story, const char *phrase) {
@@ -183,6 +252,12 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
     Phrase phrase = narrate_choose(&story);
     while (phrases[phrase].fact == SAME)
         phrase--;
+    TracePart owner = story.event.type ? share_owner(story.timeline, story.step.event) : 0;
+    if (owner && owner != steps_part(steps) && !story.step.folded) {
+        buf_puts(out, "In ");
+        add_part(out, story.timeline, owner, OWNER_COLS);
+        buf_puts(out, ": ");
+    }
     add_filled(out, &story, phrases[phrase].fact);
     if (story.event.inferred && out->data[out->len - 1] == '.') {
         buf_truncate(out, out->len - 1);

@@ -11,7 +11,10 @@
  *   {queue}     the queue                   {count}     how many are folded
  *   {line}      the line's number           {text}      output, or an error
  *   {ending}    how the run ended           {choice}    how timing was varied
- *   {running}   the callback that runs */
+ *   {running}   the callback that runs      {part}      the test or request
+ *   {took}      how long it lasted          {busy}      how long it ran
+ *   {status}    its HTTP status             {message}   why it failed
+ *   {others}    who cut in                  {printed}   what they printed */
 #pragma once
 
 #define SAME NULL
@@ -154,6 +157,18 @@
     X(ERROR_UNSUPPORTED, "{text}", "") \
     X(FINISH, "The program {ending}.", "") \
     X(FINISH_BROWSER, "The run is over.", "") \
+    \
+    X(TEST_BEGIN, "The test {part} begins.", "Whatever else runs in the meantime is folded.") \
+    X(REQUEST_BEGIN, "The request {part} comes in.", "Whatever else runs while it waits is folded into a step that says who cut in.") \
+    X(TEST_PASSED, "The test passes, after {took}.", "Its own code ran for {busy}.") \
+    X(TEST_FAILED, "The test fails, after {took}.", "{message}") \
+    X(TEST_SKIPPED, "The test is skipped.", "") \
+    X(TEST_END, "The test ends with no result, after {took}.", "") \
+    X(REQUEST_ANSWERED, "The request is answered with {status}, after {took}.", "Its own code ran for {busy}.") \
+    X(REQUEST_DROPPED, "The request ends with no answer, after {took}.", "{message}") \
+    X(OTHERS_ONE, "{others} ran here: 1 callback.", "{printed}") \
+    X(OTHERS_MANY, "{others} ran here: {count} callbacks.", "{printed}") \
+    X(OTHERS_COUNTLESS, "{others} ran here: {count} callbacks or more.", "{printed}") \
     \
     X(CHOICE, "", "In this schedule, {choice}.")
 // clang-format on

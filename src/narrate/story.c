@@ -11,11 +11,15 @@ Story story_of(const Steps *steps, uint32_t number, const State *state) {
                    .step = steps_get(steps, number),
                    .state = state};
     if (number) {
-        story.event = timeline_event(story.timeline, story.step.event);
+        story.event = steps_event(steps, number);
         const TraceEvent *begin = timeline_begin(story.timeline);
         story.browser = begin && begin->host == HOST_BROWSER;
     }
     return story;
+}
+
+const TimelinePart *story_part(const Story *story) {
+    return timeline_part(story->timeline, steps_part(story->steps));
 }
 
 const TimelineTask *story_task(const Story *story) {

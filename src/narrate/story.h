@@ -17,6 +17,8 @@ typedef struct {
 
 Story story_of(const Steps *steps, uint32_t number, const State *state);
 
+/* The test or request whose steps these are; there must be one. */
+const TimelinePart *story_part(const Story *story);
 /* The task that the step is about. */
 const TimelineTask *story_task(const Story *story);
 /* Whether that task goes by its kind and line, and whether it is known to call no function. */

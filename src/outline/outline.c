@@ -357,3 +357,14 @@ void outline_add_title(Buf *out, const OutlineRow *row) {
     text_add_clipped(out, row->name, strlen(row->name), TITLE_COLS);
     buf_putc(out, '`');
 }
+
+void outline_add_short_title(Buf *out, const Outline *outline, MemberId id) {
+    member_add_id(out, id);
+    const OutlineRow *row = outline_find(outline, (Scope){id, 0});
+    const Buf *file = &family_member(outline->family, id)->file;
+    if (!row)
+        return;
+    const char *name = file->len && file->data[0] != '[' ? basename(file->data) : row->name;
+    buf_putc(out, ' ');
+    text_add_clipped(out, name, strlen(name), TITLE_COLS);
+}

@@ -58,3 +58,5 @@ const char *outline_status_word(OutlineStatus status);
 bool outline_went_wrong(const OutlineRow *row);
 /* Appends "p2 `node a.js`", or the like for a test or a request. */
 void outline_add_title(Buf *out, const OutlineRow *row);
+/* Appends a member's id and its file, or else its name: "p2 a.test.js". */
+void outline_add_short_title(Buf *out, const Outline *outline, MemberId id);

@@ -104,7 +104,7 @@ static const char *name_entered(Buf *scratch, const Steps *steps, const TraceEve
 
 /* A step stands for every event since the step before, folded ones included. */
 static uint32_t first_event(const Steps *steps, uint32_t number) {
-    return number ? steps_get(steps, number - 1).position : 0;
+    return steps_get(steps, number ? number - 1 : 0).position;
 }
 
 /* Where lines are not traced, a line is known by what it calls or schedules. */
@@ -148,7 +148,7 @@ const Breakpoint *breakpoints_hit(const Breakpoints *breakpoints, const Steps *s
     return hit;
 }
 
-static bool contains(const char *haystack, const char *text) {
+bool search_contains(const char *haystack, const char *text) {
     bool has_capital = strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
     return (has_capital ? strstr(haystack, text) : strcasestr(haystack, text)) != NULL;
 }
@@ -165,7 +165,8 @@ bool search_matches(const Steps *steps, uint32_t number, const char *text) {
             buf_add(&scratch, event.text, event.text_len);
         else if (at == step.event && (event.type == TRACE_WAIT || event.type == TRACE_ENQUEUE))
             label_add_task(&scratch, timeline, event.task, TIMELINE_NEVER);
-        found = contains(scratch.len ? scratch.data : name_entered(&scratch, steps, &event), text);
+        found = search_contains(scratch.len ? scratch.data : name_entered(&scratch, steps, &event),
+                                text);
     }
     buf_done(&scratch);
     return found;

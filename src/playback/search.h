@@ -35,8 +35,9 @@ uint32_t breakpoints_last_line(const Breakpoint *breakpoint, const Timeline *tim
 const Breakpoint *breakpoints_hit(const Breakpoints *breakpoints, const Steps *steps,
                                   uint32_t number);
 
-/* Whether the step prints `text`, or is about a callback or function with it in its name. Case
- * counts only if `text` has a capital. */
+/* Case counts only if `text` has a capital. */
+bool search_contains(const char *haystack, const char *text);
+/* Whether the step prints `text`, or is about a callback or function with it in its name. */
 bool search_matches(const Steps *steps, uint32_t number, const char *text);
 /* Whether a breakpoint on the line of `site` would stop at the step. */
 bool search_is_on_line(const Steps *steps, uint32_t number, TraceSite site);

@@ -4,28 +4,38 @@
 #include "playback/steps.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "playback/steps_scanner.h"
 #include "storage/spool.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct Steps {
     const Timeline *timeline;
     unsigned options;
+    TracePart part;
+    Step first;
     Scanner scanner;
     Spool settled;
     Step *tail; /* steps that can still change, or that found no room on the disk */
     size_t tail_count, tail_capacity;
-    uint32_t scanned_count; /* the timeline's length when the tail was made */
+    uint32_t scanned_count, scanned_asides; /* the timeline's length when the tail was made */
 };
 
-static const Step first_step = {.site_at = TIMELINE_NEVER, .type = TRACE_BEGIN};
-
 Steps *steps_new(const Timeline *timeline, unsigned options) {
+    return steps_new_within(timeline, options, 0);
+}
+
+Steps *steps_new_within(const Timeline *timeline, unsigned options, TracePart part) {
+    uint32_t position = part ? timeline_part(timeline, part)->began_at : 0;
     Steps *steps = mem_alloc(1, sizeof *steps);
     steps->timeline = timeline;
     steps->options = options;
-    steps->scanner = (Scanner){.site_at = TIMELINE_NEVER, .last = first_step};
+    steps->part = part;
+    steps->first = (Step){MAX(position, 1) - 1, position, TIMELINE_NEVER,
+                          .type = part ? STEP_PART_BEGIN : TRACE_BEGIN};
+    steps->scanner = (Scanner){.next = position, .site_at = TIMELINE_NEVER, .last = steps->first};
     for (Held held = 0; held < HELD_COUNT; held++)
         steps->scanner.held[held] = TIMELINE_NEVER;
     spool_init(&steps->settled);
@@ -65,7 +75,8 @@ static void add_to_tail(Steps *steps, const Move *move) {
 
 bool steps_update(Steps *steps, uint32_t max_events) {
     uint32_t count = timeline_count(steps->timeline);
-    if (count == steps->scanned_count)
+    uint32_t asides = steps->part ? timeline_aside_count(steps->timeline) : 0;
+    if (count == steps->scanned_count && asides == steps->scanned_asides)
         return true;
     steps->tail_count = 0;
     uint32_t began_at = steps->scanner.next;
@@ -78,10 +89,10 @@ bool steps_update(Steps *steps, uint32_t max_events) {
         Move move = scanner_move(steps, &scanner);
         add_to_tail(steps, &move);
     }
-    Move rest = {.steps = steps, .scanner = &scanner};
-    scanner_release_held(&rest);
+    Move rest = scanner_rest(steps, &scanner);
     add_to_tail(steps, &rest);
     steps->scanned_count = count;
+    steps->scanned_asides = asides;
     return true;
 }
 
@@ -93,21 +104,44 @@ unsigned steps_options(const Steps *steps) {
     return steps->options;
 }
 
+TracePart steps_part(const Steps *steps) {
+    return steps->part;
+}
+
+void steps_add_time(Buf *out, const Steps *steps, int64_t time_us) {
+    const TraceEvent *begin = timeline_begin(steps->timeline);
+    if (steps->part || (begin && steps->options & STEPS_OWN_CLOCK)) {
+        /* Before the first event there is no time. */
+        time_us = MAX(time_us, begin ? begin->time_us : 0);
+        time_us -=
+            steps->part ? timeline_part(steps->timeline, steps->part)->began_us : begin->time_us;
+        buf_putc(out, time_us < 0 ? '-' : '+');
+    }
+    text_add_duration(out, llabs(time_us));
+}
+
 uint32_t steps_last(const Steps *steps) {
     return (uint32_t)(steps->settled.len_bytes / sizeof(Step) + steps->tail_count);
 }
 
 bool steps_complete(const Steps *steps) {
-    return steps_get(steps, steps_last(steps)).type == TRACE_FINISH;
+    return timeline_finish(steps->timeline) &&
+           steps->scanned_count == timeline_count(steps->timeline);
 }
 
 Step steps_get(const Steps *steps, uint32_t number) {
     if (number == 0)
-        return first_step;
+        return steps->first;
     size_t settled_count = steps->settled.len_bytes / sizeof(Step);
     if (number <= settled_count)
         return ((const Step *)steps->settled.data)[number - 1];
     return steps->tail[number - 1 - settled_count];
+}
+
+TraceEvent steps_event(const Steps *steps, uint32_t number) {
+    Step step = steps_get(steps, number);
+    return number && step.type < TRACE_TYPE_COUNT ? timeline_event(steps->timeline, step.event)
+                                                  : (TraceEvent){0};
 }
 
 uint32_t steps_find(const Steps *steps, uint32_t index) {
@@ -125,12 +159,12 @@ uint32_t steps_find(const Steps *steps, uint32_t index) {
 
 uint32_t steps_find_within(const Steps *steps, uint32_t position) {
     uint32_t number = steps_find(steps, position);
-    return number - (steps_get(steps, number).position > position);
+    return number - (number && steps_get(steps, number).position > position);
 }
 
 bool steps_is_pause(const Steps *steps, Step step) {
     uint32_t index = step.event + (step.type == TRACE_ENQUEUE);
-    if (step.folded || index >= step.position)
+    if (step.folded || step.type >= TRACE_TYPE_COUNT || index >= step.position)
         return false;
     TraceEvent event = timeline_event(steps->timeline, index);
     return event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
@@ -155,13 +189,14 @@ typedef struct {
 
 /* What the loop does takes longer to follow than what the script does. */
 static Pace pace_of(const Steps *steps, uint32_t number) {
-    static const Pace paces[TRACE_TYPE_COUNT] = {
-        [TRACE_BEGIN] = {900, 0},      [TRACE_LINE] = {550, 0},     [TRACE_CALL] = {750, 0},
-        [TRACE_RETURN] = {550, 0},     [TRACE_OUTPUT] = {900, 0},   [TRACE_WAIT] = {1500, 350},
-        [TRACE_ENQUEUE] = {1500, 350}, [TRACE_START] = {1500, 350}, [TRACE_END] = {900, 0},
-        [TRACE_CANCEL] = {1200, 0},    [TRACE_DRAIN] = {1200, 0},   [TRACE_PHASE] = {1200, 450},
-        [TRACE_CLOCK] = {1800, 1100},  [TRACE_SKIP] = {1500, 0},    [TRACE_ERROR] = {2500, 0},
-        [TRACE_FINISH] = {2500, 0},
+    static const Pace paces[STEP_TYPE_COUNT] = {
+        [TRACE_BEGIN] = {900, 0},      [TRACE_LINE] = {550, 0},       [TRACE_CALL] = {750, 0},
+        [TRACE_RETURN] = {550, 0},     [TRACE_OUTPUT] = {900, 0},     [TRACE_WAIT] = {1500, 350},
+        [TRACE_ENQUEUE] = {1500, 350}, [TRACE_START] = {1500, 350},   [TRACE_END] = {900, 0},
+        [TRACE_CANCEL] = {1200, 0},    [TRACE_DRAIN] = {1200, 0},     [TRACE_PHASE] = {1200, 450},
+        [TRACE_CLOCK] = {1800, 1100},  [TRACE_SKIP] = {1500, 0},      [TRACE_ERROR] = {2500, 0},
+        [TRACE_FINISH] = {2500, 0},    [STEP_PART_BEGIN] = {1500, 0}, [STEP_PART_END] = {2500, 0},
+        [STEP_OTHERS] = {2500, 0},
     };
     return paces[steps_get(steps, number).type];
 }

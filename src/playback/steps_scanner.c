@@ -1,5 +1,7 @@
 #include "playback/steps_scanner.h"
 
+#include "playback/share.h"
+
 #include <string.h>
 #include <sys/param.h>
 
@@ -47,8 +49,37 @@ static TraceEvent take_details(Move *move) {
     }
 }
 
-void scanner_release_held(Move *move) {
+static const TimelinePart *part_of(const Move *move) {
+    TracePart part = steps_part(move->steps);
+    return part ? timeline_part(steps_timeline(move->steps), part) : NULL;
+}
+
+static bool is_past_part(const Move *move) {
+    return part_of(move) && move->scanner->end_at == part_of(move)->ended_at;
+}
+
+/* Whether the event is left out of a part's own steps. */
+static bool is_others(const Move *move, const TraceEvent *event, uint32_t index) {
+    if (!part_of(move) ||
+        (steps_options(move->steps) & STEPS_OTHERS_UNFOLDED && !is_past_part(move)))
+        return false;
+    if (event->type == TRACE_FINISH)
+        return is_past_part(move);
+    bool is_the_loops = event->type == TRACE_PHASE || event->type == TRACE_DRAIN ||
+                        (event->type == TRACE_CLOCK && event->reason == REASON_SLEEP);
+    return !is_the_loops &&
+           !share_has_event(steps_timeline(move->steps), steps_part(move->steps), index);
+}
+
+static void release_others(Move *move) {
+    if (move->scanner->others.type)
+        move->found[move->found_count++] = move->scanner->others;
+    move->scanner->others = (Step){0};
+}
+
+static void release_held(Move *move) {
     Scanner *scanner = move->scanner;
+    release_others(move);
     for (Held held = 0; held < HELD_COUNT; held++) {
         uint32_t index = scanner->held[held];
         if (index != TIMELINE_NEVER)
@@ -62,7 +93,7 @@ void scanner_release_held(Move *move) {
 /* Yields a step about event `index` that shows all that has been taken. */
 static void yield(Move *move, uint32_t index, TraceType type, uint32_t folded) {
     Scanner *scanner = move->scanner;
-    scanner_release_held(move);
+    release_held(move);
     take_details(move);
     bool continues = scanner->last.type == type && scanner->last.position == index;
     scanner->streak = continues ? scanner->streak + 1 : 0;
@@ -80,7 +111,8 @@ static void yield_streak(Move *move, uint32_t index, const TraceEvent *first) {
         scanner->last.type == first->type && scanner->last.position == index) {
         for (;; folded++) {
             TraceEvent event = peek(move, scanner->next);
-            if (event.type != first->type || event.queue != first->queue)
+            if (event.type != first->type || event.queue != first->queue ||
+                is_others(move, &event, scanner->next))
                 break;
             take(move, &event);
         }
@@ -117,8 +149,9 @@ static bool fold_repeats(Move *move, uint32_t index) {
         if (event.type == TRACE_OUTPUT || event.type == TRACE_ERROR || is_sleep(&event))
             break;
         if (event.type == TRACE_START) {
-            if (!in_pattern(move->scanner, signature_of(move, event.task)) &&
-                !hides(move, &event, at))
+            bool repeats = in_pattern(move->scanner, signature_of(move, event.task)) &&
+                           !is_others(move, &event, at);
+            if (!repeats && !hides(move, &event, at))
                 break;
             depth++;
         } else if (event.type == TRACE_END) {
@@ -314,11 +347,59 @@ static void scan_loop_event(Move *move, uint32_t index, const TraceEvent *event)
     }
 }
 
+/* Adds the event just taken to the step for those who cut in. The loop's moves so far led to them,
+ * and are dropped. */
+static void scan_others(Move *move, uint32_t index, const TraceEvent *event) {
+    Scanner *scanner = move->scanner;
+    Step *others = &scanner->others;
+    bool is_run = event->type == TRACE_START || event->type == TRACE_END;
+    if (is_run ? hides(move, event, index) : !timeline_is_console_event(event))
+        return;
+    if (event->type == TRACE_START && others->folded == UINT16_MAX && !is_past_part(move))
+        release_others(move);
+    if (others->type)
+        others->folded += event->type == TRACE_START && others->folded < UINT16_MAX;
+    else if (event->type != TRACE_END)
+        *others = (Step){index, .site_at = scanner->site_at, .type = STEP_OTHERS};
+    others->position = index + 1;
+    scanner->drain_due = false;
+    for (Held held = 0; held < HELD_COUNT; held++)
+        scanner->held[held] = TIMELINE_NEVER;
+}
+
+/* The end of a part is an aside, so it is a step between two events. Returns whether it is next. */
+static bool scan_part_end(Move *move) {
+    Scanner *scanner = move->scanner;
+    if (!part_of(move) || is_past_part(move) || scanner->next < part_of(move)->ended_at)
+        return false;
+    release_held(move);
+    scanner->end_at = part_of(move)->ended_at;
+    scanner->drain_due = false;
+    scanner->last =
+        (Step){MAX(scanner->next, 1) - 1, scanner->next, scanner->site_at, .type = STEP_PART_END};
+    move->found[move->found_count++] = scanner->last;
+    return true;
+}
+
+Move scanner_rest(const Steps *steps, Scanner *scanner) {
+    Move move = {.steps = steps, .scanner = scanner};
+    if (!scan_part_end(&move) && !is_past_part(&move))
+        release_held(&move);
+    return move;
+}
+
 Move scanner_move(const Steps *steps, Scanner *scanner) {
     uint32_t index = scanner->next;
     uint32_t left = timeline_count(steps_timeline(steps)) - index;
     Move move = {.steps = steps, .scanner = scanner, .limit = index + MIN(left, MAX_STEP_EVENTS)};
+    if (scan_part_end(&move))
+        return move;
     TraceEvent event = peek(&move, index);
+    if (is_others(&move, &event, index)) {
+        scanner->next++;
+        scan_others(&move, index, &event);
+        return move;
+    }
     TraceSite marked = scanner->marked;
     take(&move, &event);
     switch (event.type) {

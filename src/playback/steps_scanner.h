@@ -51,6 +51,9 @@ typedef struct {
     uint32_t streak;      /* steps in a row like the last one, with no other event between */
     uint32_t quiet_steps; /* since a callback started, printed or handed something to the host */
     Step last;
+    /* For the steps of a part. */
+    Step others;     /* held back too, ahead of the rest; of TRACE_NONE if nobody has cut in */
+    uint32_t end_at; /* the position of the part's end, once that has been a step; or 0 */
 } Scanner;
 
 /* One move: the steps it yields, which are the held ones and then its own. */
@@ -58,11 +61,11 @@ typedef struct {
     const Steps *steps;
     Scanner *scanner;
     uint32_t limit;
-    Step found[HELD_COUNT + 1];
+    Step found[HELD_COUNT + 2];
     size_t found_count;
 } Move;
 
 /* There must be an event left to read. */
 Move scanner_move(const Steps *steps, Scanner *scanner);
-/* Adds the steps that the scanner is holding back to those that the move has found. */
-void scanner_release_held(Move *move);
+/* The steps that a scanner which has read every event is holding back. */
+Move scanner_rest(const Steps *steps, Scanner *scanner);

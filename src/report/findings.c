@@ -4,7 +4,7 @@
 #include "report/answer_json.h"
 #include "words/label.h"
 
-static void add_place(Answer *answer, FindingPlace place, uint32_t event) {
+void findings_tell_place(Answer *answer, FindingPlace place, uint32_t event) {
     Buf text = {0};
     if (place.part) {
         buf_printf(&text, "In the %s ", trace_part_kind_word(place.part->kind));
@@ -32,18 +32,10 @@ void findings_add_text(Buf *out, const Timeline *timeline, const Finding *findin
     buf_putc(out, '\n');
     Answer answer = {0};
     answer_add_source(&answer, timeline, finding->site, finding->event);
-    add_place(&answer, place, finding->event);
+    findings_tell_place(&answer, place, finding->event);
     answer_printf(&answer, ANSWER_TEXT, finding->event, "%s", finding->explanation);
     answer_add_text(out, &answer);
     answer_done(&answer);
-}
-
-void findings_add_gap(Buf *out, const Timeline *timeline) {
-    label_add_gap(out, timeline);
-    if (timeline_is_cut(timeline)) {
-        buf_puts(out, " So is all that only the end of a run shows: a callback that never returns, "
-                      "an await that never resumes, and what keeps the loop alive.");
-    }
 }
 
 void findings_add_json(Buf *out, const Timeline *timeline, const Finding *finding,

@@ -3,6 +3,7 @@
 
 #include "findings/findings.h"
 #include "outline/outline.h"
+#include "report/answer.h"
 
 /* Where in a run it was found. Either may be NULL, where there is nothing to tell apart. */
 typedef struct {
@@ -13,8 +14,8 @@ typedef struct {
 /* Appends it with its line of source, for an 80-column terminal. */
 void findings_add_text(Buf *out, const Timeline *timeline, const Finding *finding,
                        FindingPlace place);
-/* Appends what could not be looked for in an incomplete timeline, as one line; or nothing. */
-void findings_add_gap(Buf *out, const Timeline *timeline);
+/* Appends a sentence on where it was found, or nothing. */
+void findings_tell_place(Answer *answer, FindingPlace place, uint32_t event);
 /* Appends one line. */
 void findings_add_json(Buf *out, const Timeline *timeline, const Finding *finding,
                        FindingPlace place);

@@ -20,6 +20,8 @@ typedef struct {
     Survey survey;
     const Outline *outline;
     bool json;
+    SurveyVisitor *visit; /* NULL to write them out */
+    void *context;
     bool names_members;
     Known *known;
     size_t known_count, known_capacity;
@@ -57,7 +59,9 @@ static void add_finding(Surveyor *surveyor, MemberId member, const Timeline *tim
         .part =
             finding->part ? outline_find(surveyor->outline, (Scope){member, finding->part}) : NULL,
     };
-    if (surveyor->json) {
+    if (surveyor->visit) {
+        surveyor->visit(surveyor->context, member, timeline, finding, place);
+    } else if (surveyor->json) {
         findings_add_json(out, timeline, finding, place);
     } else {
         buf_puts(out, out->len ? "\n" : "");
@@ -112,10 +116,10 @@ static void add_the_unshown(Surveyor *surveyor) {
         buf_printf(out, "\nNot shown: %zu more of these kinds.\n", surveyor->left_out);
 }
 
-Survey survey_make(const Outline *outline, const Scope *only, bool json) {
+static Survey survey_with(Surveyor surveyor, const Scope *only) {
+    const Outline *outline = surveyor.outline;
     const Family *family = outline_family(outline);
-    Surveyor surveyor = {
-        .outline = outline, .json = json, .names_members = family_count(family) > MEMBER_ROOT + 1};
+    surveyor.names_members = family_count(family) > MEMBER_ROOT + 1;
     coverage_add_gaps(&surveyor.survey.gaps, outline, only);
     if (only)
         survey_member(&surveyor, *only);
@@ -125,15 +129,23 @@ Survey survey_make(const Outline *outline, const Scope *only, bool json) {
     return surveyor.survey;
 }
 
+Survey survey_make(const Outline *outline, const Scope *only, bool json) {
+    return survey_with((Surveyor){.outline = outline, .json = json}, only);
+}
+
+Survey survey_visit(const Outline *outline, const Scope *only, SurveyVisitor *visit,
+                    void *context) {
+    return survey_with((Surveyor){.outline = outline, .visit = visit, .context = context}, only);
+}
+
 void survey_done(Survey *survey) {
     buf_done(&survey->findings);
     buf_done(&survey->gaps);
 }
 
-void survey_add_coverage(Buf *out, const Survey *survey, const Outline *outline,
-                         const Scope *only) {
+void survey_tell_coverage(Answer *answer, const Survey *survey, const Outline *outline,
+                          const Scope *only) {
     const OutlineRow *row = only ? outline_find(outline, *only) : NULL;
-    Answer answer = {0};
     Buf text = {0};
     buf_puts(&text, "Covered: ");
     if (row) {
@@ -146,12 +158,18 @@ void survey_add_coverage(Buf *out, const Survey *survey, const Outline *outline,
         buf_puts(&text, survey->gaps.len ? "" : ": all of your code that ran");
     }
     buf_putc(&text, '.');
-    answer_add(&answer, ANSWER_TEXT, TIMELINE_NEVER, &text);
+    answer_add(answer, ANSWER_TEXT, TIMELINE_NEVER, &text);
     if (survey->gaps.len)
-        answer_printf(&answer, ANSWER_TEXT, TIMELINE_NEVER, "Not covered:");
+        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER, "Not covered:");
     for (const char *line = buf_text(&survey->gaps); *line; line += strcspn(line, "\n") + 1)
-        answer_printf(&answer, ANSWER_ITEM, TIMELINE_NEVER, "- %.*s", (int)strcspn(line, "\n"),
+        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "- %.*s", (int)strcspn(line, "\n"),
                       line);
+}
+
+void survey_add_coverage(Buf *out, const Survey *survey, const Outline *outline,
+                         const Scope *only) {
+    Answer answer = {0};
+    survey_tell_coverage(&answer, survey, outline, only);
     answer_add_text(out, &answer);
     answer_done(&answer);
 }

@@ -52,6 +52,9 @@ static void leave_session(App *app) {
 /* A pasted snippet is mended at home. A file stays on show, where it can be edited. */
 static void check_failure(App *app) {
     TraceEvent why;
+    /* A live run stays on show, since it may have been long in coming. */
+    if (session_refusal(app->session) && run_options_is_recording(&app->config->session.run))
+        end(app);
     app->result.unusable = !app->home && session_failed(app->session, &why);
     if (app->result.unusable && why.reason == REASON_FAULT) {
         buf_add(app->error, why.text, why.text_len);
@@ -243,6 +246,10 @@ AppResult app_run(const AppConfig *config, Buf *error) {
     else
         app.result.unusable = true;
 
+    if (app.session && session_refusal(app.session) && !error->len) {
+        buf_puts(error, session_refusal(app.session));
+        app.result.unusable = true;
+    }
     session_free(app.session);
     if (app.home)
         home_free(app.home);

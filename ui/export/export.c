@@ -73,8 +73,10 @@ static void write_format(FILE *out, const Steps *steps, const Notes *notes,
 
 ExportStatus export_write(const Timeline *timeline, const Notes *notes, ExportOptions options,
                           const char *path, Buf *message) {
-    Steps *steps = steps_new(timeline, layout_step_options(lesson_panels(notes)) |
-                                           (options.unfolded ? STEPS_UNFOLDED : 0));
+    unsigned step_options = layout_step_options(lesson_panels(notes)) |
+                            (options.unfolded ? STEPS_UNFOLDED : 0) |
+                            (options.process ? STEPS_OWN_CLOCK : 0);
+    Steps *steps = steps_new_within(timeline, step_options, options.part);
     steps_update(steps, TIMELINE_NEVER);
     ExportStatus status = settle_range(&options, steps, message);
     Save save;

@@ -101,7 +101,10 @@ static void keep_span(Camera *camera, Span span) {
 }
 
 static const Layout *draw(Camera *camera, uint32_t step, double motion, const Card *card) {
-    ViewSettings settings = {.notes = camera->notes, .motion = motion, .layout.no_hints = true};
+    ViewSettings settings = {.notes = camera->notes,
+                             .process = camera->options->process,
+                             .motion = motion,
+                             .layout.no_hints = true};
     lesson_configure(&settings, camera->notes);
     canvas_reset(&camera->canvas, camera->film->columns, camera->film->rows);
     if (notes_count(camera->notes) > 0)
@@ -198,20 +201,25 @@ static int by_lifetime(const void *left, const void *right) {
     return a->y != b->y ? compare(a->y, b->y) : compare(a->x, b->x);
 }
 
-static char *title_of(const Timeline *timeline, const Notes *notes) {
-    const char *title = notes_header(notes)->title;
+static char *title_of(const Timeline *timeline, const Notes *notes, const ExportOptions *options) {
+    Buf safe = {0};
+    if (options->part) {
+        TimelineText name = timeline_part(timeline, options->part)->name;
+        text_add_safe(&safe, name.text, name.len);
+        return buf_take(&safe);
+    }
+    const char *title = notes_header(notes)->title ? notes_header(notes)->title : options->process;
     const TraceEvent *begin = timeline_begin(timeline);
     if (!title)
         title =
             begin && begin->site.file ? timeline_string(timeline, begin->site.file) : "loopscope";
-    Buf safe = {0};
     text_add_safe(&safe, title, strlen(title));
     return buf_take(&safe);
 }
 
 void film_shoot(Film *film, const Steps *steps, const Notes *notes, const ExportOptions *options) {
     *film = (Film){.columns = options->columns, .rows = options->rows};
-    film->title = title_of(steps_timeline(steps), notes);
+    film->title = title_of(steps_timeline(steps), notes, options);
     Camera camera = {.film = film, .steps = steps, .notes = notes, .options = options};
     camera.view = view_new(steps);
     camera.latest = mem_alloc((size_t)film->columns * (size_t)film->rows, sizeof(size_t));

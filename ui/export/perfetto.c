@@ -1,6 +1,7 @@
 /* Chrome's trace events, which Perfetto reads: callbacks and their frames as nested slices, the
  * phases on a track of their own, waiting and queueing as async slices, and a flow from where each
- * callback was scheduled to where it ran. */
+ * callback was scheduled to where it ran. Tests and requests are async slices too. Each process and
+ * worker thread of a run has its own tracks. */
 #include "ui/export/formats.h"
 
 #include "base/jsontext.h"
@@ -27,6 +28,7 @@ enum {
 
 typedef struct {
     FILE *out;
+    uint32_t pid;
     const Timeline *timeline;
     Cursor *cursor;
     uint32_t first, end; /* the events to write */
@@ -53,13 +55,18 @@ static json_t *site_name(Writer *writer, TraceSite site) {
 
 /* Writes one event with the members of `fields`, which it takes, or with none if that is NULL. */
 static void emit(Writer *writer, char type, Track track, json_t *fields) {
-    fprintf(writer->out, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%" PRId64 ".%03d%s", type,
-            track, writer->time_ns / NS_PER_US, (int)(writer->time_ns % NS_PER_US),
-            fields ? "," : "");
+    fprintf(writer->out, ",\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRId64 ".%03d%s", type,
+            writer->pid, (writer->pid - 1) * TRACK_END + track, writer->time_ns / NS_PER_US,
+            (int)(writer->time_ns % NS_PER_US), fields ? "," : "");
     if (fields)
         json_dumpf(fields, writer->out, JSON_COMPACT | JSON_EMBED);
     fputc('}', writer->out);
     json_decref(fields);
+}
+
+/* Readers match flows and async slices across processes, so each has ids of its own. */
+static json_int_t unique_id(const Writer *writer, uint32_t id) {
+    return (json_int_t)(writer->pid - 1) << 32 | id;
 }
 
 /* Takes `name` and `args`. The end repeats the name and category, which Chrome's DevTools needs. */
@@ -106,8 +113,9 @@ static void emit_stay(Writer *writer, char type, const StateEntry *entry) {
     Buf name = {0};
     buf_printf(&name, entry->queue ? "%s queue" : "Web APIs%s", trace_queue_word(entry->queue));
     emit(writer, type, TRACK_STACK,
-         json_pack("{sssssIs{so}}", "name", name.data, "cat", "stay", "id", (json_int_t)entry->task,
-                   "args", "callback", task_name(writer, entry->task)));
+         json_pack("{sssssIs{so}}", "name", name.data, "cat", "stay", "id",
+                   unique_id(writer, entry->task), "args", "callback",
+                   task_name(writer, entry->task)));
     buf_done(&name);
 }
 
@@ -128,8 +136,8 @@ static void emit_flow(Writer *writer, char type, uint32_t run) {
         timeline_run_around(writer->timeline, origin) == TIMELINE_NEVER)
         return;
     emit(writer, type, TRACK_STACK,
-         json_pack("{sssssIss*}", "name", "scheduled", "cat", "flow", "id", (json_int_t)run, "bp",
-                   type == 'f' ? "e" : NULL));
+         json_pack("{sssssIss*}", "name", "scheduled", "cat", "flow", "id", unique_id(writer, run),
+                   "bp", type == 'f' ? "e" : NULL));
 }
 
 static void write_task_event(Writer *writer, const TraceEvent *event, uint32_t index) {
@@ -202,23 +210,45 @@ static void open_state(Writer *writer, const State *state) {
     }
 }
 
-void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
-                    const ExportOptions *options) {
-    Writer writer = {.out = out, .timeline = steps_timeline(steps)};
+static void emit_part(Writer *writer, char type, TracePart id, int64_t time_ns) {
+    const TimelinePart *part = timeline_part(writer->timeline, id);
+    json_t *args = json_pack(
+        "{ss*so*so*}", "result", part->verdict ? trace_verdict_word(part->verdict) : NULL, "status",
+        part->code ? json_integer(part->code) : NULL, "message",
+        part->message.len ? jsontext_string(part->message.text, part->message.len) : NULL);
+    writer->time_ns = time_ns;
+    emit(writer, type, TRACK_STACK,
+         json_pack("{sosssIso}", "name",
+                   jsontext_string(part->name.len ? part->name.text : "", part->name.len), "cat",
+                   trace_part_kind_word(part->kind), "id", unique_id(writer, id), "args", args));
+}
+
+/* Those that overlap the events written, which lie between these times. */
+static void write_parts(Writer *writer, int64_t from_ns, int64_t to_ns) {
+    for (TracePart id = 1; id <= timeline_part_count(writer->timeline); id++) {
+        const TimelinePart *part = timeline_part(writer->timeline, id);
+        if (part->began_at > writer->end || part->ended_at < writer->first)
+            continue;
+        int64_t began_ns = MAX(part->began_us * NS_PER_US, from_ns);
+        int64_t ended_ns = part->ended_at <= writer->end ? part->ended_us * NS_PER_US : to_ns;
+        emit_part(writer, 'b', id, began_ns);
+        emit_part(writer, 'e', id, MAX(ended_ns, began_ns));
+    }
+}
+
+static void name_track(Writer *writer, const char *what, Track track, const char *name) {
+    emit(writer, 'M', track, json_pack("{sss{so}}", "name", what, "args", "name", word(name)));
+}
+
+/* `writer` has only its stream, its pid, its timeline and the range. */
+static void write_timeline(Writer writer, const Notes *notes) {
     writer.cursor = cursor_new(writer.timeline);
     writer.open[TRACK_PHASES] = json_array();
     writer.open[TRACK_STACK] = json_array();
-    writer.first = options->from_step ? steps_get(steps, options->from_step - 1).position : 0;
-    writer.end = steps_get(steps, options->to_step).position;
-
-    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", out);
-    fputs("{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
-          out);
-    emit(&writer, 'M', TRACK_PHASES,
-         json_pack("{sss{ss}}", "name", "thread_name", "args", "name", "Phases"));
-    emit(&writer, 'M', TRACK_STACK,
-         json_pack("{sss{ss}}", "name", "thread_name", "args", "name", "Call stack"));
+    name_track(&writer, "thread_name", TRACK_PHASES, "Phases");
+    name_track(&writer, "thread_name", TRACK_STACK, "Call stack");
     open_state(&writer, cursor_seek(writer.cursor, writer.first));
+    int64_t from_ns = writer.time_ns;
     size_t note = notes_before(notes, writer.first);
     for (uint32_t index = writer.first; index < writer.end; index++) {
         write_event(&writer, index);
@@ -230,9 +260,48 @@ void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
         continue;
     close_slice(&writer, TRACK_PHASES);
     emit_stays(&writer, 'e', cursor_seek(writer.cursor, writer.end));
-    fputs("\n]}\n", out);
+    write_parts(&writer, from_ns, writer.time_ns);
     cursor_free(writer.cursor);
     json_decref(writer.open[TRACK_PHASES]);
     json_decref(writer.open[TRACK_STACK]);
     buf_done(&writer.text);
+}
+
+/* A member's pid here is its number in the outline. */
+static void write_member(FILE *out, const Outline *outline, MemberId id) {
+    const OutlineRow *row = outline_find(outline, (Scope){id, 0});
+    Writer writer = {.out = out, .pid = id, .timeline = family_open(outline_family(outline), id)};
+    name_track(&writer, "process_name", TRACK_PHASES, row->name);
+    if (!writer.timeline) {
+        name_track(&writer, "thread_name", TRACK_PHASES, "Not traced");
+        writer.time_ns = row->time_us * NS_PER_US;
+        emit(&writer, 'X', TRACK_PHASES,
+             json_pack("{sssssI}", "name", *row->remark ? row->remark : "ran none of your code",
+                       "cat", "process", "dur", (json_int_t)row->duration_us));
+        return;
+    }
+    Notes *notes = notes_new(writer.timeline);
+    writer.end = timeline_count(writer.timeline);
+    write_timeline(writer, notes);
+    notes_free(notes);
+    family_close(outline_family(outline), id);
+}
+
+void perfetto_write(FILE *out, const Steps *steps, const Notes *notes,
+                    const ExportOptions *options) {
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", out);
+    fputs("{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
+          out);
+    if (options->whole) {
+        for (MemberId id = MEMBER_ROOT; id < family_count(outline_family(options->whole)); id++)
+            write_member(out, options->whole, id);
+    } else {
+        write_timeline((Writer){.out = out,
+                                .pid = 1,
+                                .timeline = steps_timeline(steps),
+                                .first = steps_get(steps, MAX(options->from_step, 1) - 1).position,
+                                .end = steps_get(steps, options->to_step).position},
+                       notes);
+    }
+    fputs("\n]}\n", out);
 }

@@ -10,7 +10,8 @@ static uint32_t position_of(const Steps *steps, uint32_t step) {
 }
 
 NoteRange lesson_notes_at(const Notes *notes, const Steps *steps, uint32_t step) {
-    size_t first = step ? notes_before(notes, position_of(steps, step - 1)) : 0;
+    size_t first =
+        notes_before(notes, step ? position_of(steps, step - 1) : steps_get(steps, 0).event);
     return (NoteRange){first, notes_before(notes, position_of(steps, step)) - first};
 }
 

@@ -69,8 +69,12 @@ void panel_console(Scene *scene, Rect area) {
     for (Rect rest = text; nth < count && rest.height > 0; nth++) {
         uint32_t index = load_line(scene, text, nth);
         TraceEvent event = timeline_event(scene->timeline, index);
-        bool fresh = index == scene->step.event;
+        bool fresh = scene->step.type == STEP_OTHERS
+                         ? index >= scene->step.event
+                         : scene->event.type && index == scene->step.event;
         Style style = {event.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT, fresh ? STYLE_BOLD : 0};
+        if (!fresh && scene_is_other_part(scene, timeline_part_at(scene->timeline, index)))
+            style.role = ROLE_MUTED;
         int rows = canvas_wrap(scene->canvas, rest, style, buf_text(&scene->text));
         Rect item = {area.x, rest.y, area.width, MIN(MAX(rows, 1), rest.height)};
         ViewTarget target = {.event = index};

@@ -11,21 +11,21 @@ enum {
 
 static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
     Step step = steps_get(scene->steps, number);
-    TraceEvent event = timeline_event(scene->timeline, step.event);
+    TraceEvent event = steps_event(scene->steps, number);
     ViewTarget target = {trace_type_has_task(event.type), event.task, step.event, event.site};
     Role role = ROLE_MUTED;
     if (event.type == TRACE_ERROR)
         role = ROLE_ERROR;
     else if (target.has_task && event.type != TRACE_END)
         role = scene_task_style(scene, event.task, false).role;
-    else if (event.type == TRACE_OUTPUT || number == scene->number)
+    else if (event.type == TRACE_OUTPUT || event.type == TRACE_NONE || number == scene->number)
         role = ROLE_TEXT;
 
     /* As in the status row, it is the time at which the step ends. */
     int64_t time_us = timeline_event(scene->timeline, step.position - 1).time_us;
     int x = 1;
     x += canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
-                       "%*u %*s  ", digits, number, TIME_COLS, scene_duration(scene, time_us));
+                       "%*u %*s  ", digits, number, TIME_COLS, scene_time(scene, time_us));
     buf_truncate(&scene->text, 0);
     narrate_add_fact(&scene->text, scene->steps, number);
     canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,

@@ -36,11 +36,24 @@ static TraceSite error_site(const Scene *scene) {
     return event.type == TRACE_ERROR ? event.site : (TraceSite){0};
 }
 
+/* Where the part is written; for a request, that is the callback which takes it. */
+static TraceSite part_site(const Scene *scene) {
+    TraceSite site = timeline_part(scene->timeline, steps_part(scene->steps))->site;
+    uint32_t run = timeline_run_around(scene->timeline, steps_get(scene->steps, 0).event);
+    if (has_source(scene, site) || run == TIMELINE_NEVER)
+        return site;
+    const TimelineTask *task =
+        timeline_task(scene->timeline, timeline_run(scene->timeline, run)->task);
+    return has_source(scene, task->function_site) ? task->function_site : task->site;
+}
+
 static Marker find_marker(const Scene *scene) {
     const State *state = scene->state;
     const TraceEvent *event = &scene->event;
     if (has_source(scene, error_site(scene)))
         return (Marker){error_site(scene), "▶", ROLE_ERROR};
+    if (scene->step.type == STEP_PART_BEGIN && has_source(scene, part_site(scene)))
+        return (Marker){part_site(scene), "▸", ROLE_ACCENT};
     if (steps_is_pause(scene->steps, scene->step) && has_source(scene, event->site))
         return (Marker){event->site, "▸", ROLE_PROMISE};
     for (uint32_t i = state->frame_count; i-- > 0;)
@@ -56,6 +69,8 @@ static Marker find_marker(const Scene *scene) {
         if (has_source(scene, last))
             return (Marker){.site = last};
     }
+    if (steps_part(scene->steps) && has_source(scene, part_site(scene)))
+        return (Marker){.site = part_site(scene)};
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (begin && has_source(scene, begin->site))
         return (Marker){.site = {begin->site.file, 1, 1}};

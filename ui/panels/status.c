@@ -5,6 +5,7 @@
 #include "narrate/narrate.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static int width_of(const char *text) {
     return (int)text_width(text, strlen(text));
@@ -31,13 +32,31 @@ static void add_host(Buf *out, const Scene *scene) {
         buf_puts(out, out->len ? ", unfolded" : "unfolded");
 }
 
+/* The part has first call on the room. Returns the columns filled. */
+static int draw_place(Scene *scene, Rect area) {
+    static const char BETWEEN[] = " › ";
+    Canvas *canvas = scene->canvas;
+    TracePart part = steps_part(scene->steps);
+    const char *process = scene->settings->process;
+    if (!part)
+        return canvas_text(canvas, area.x, area.y, area.width, BOLD(ROLE_TEXT), process);
+    TimelineText name = timeline_part(scene->timeline, part)->name;
+    int spare_cols = area.width - width_of(BETWEEN) - (int)text_width(name.text, name.len);
+    int used = canvas_text(canvas, area.x, area.y, MAX(spare_cols, area.width / 3),
+                           PLAIN(ROLE_TEXT), process);
+    used +=
+        canvas_text(canvas, area.x + used, area.y, area.width - used, PLAIN(ROLE_MUTED), BETWEEN);
+    return used + canvas_bytes(canvas, area.x + used, area.y, area.width - used, BOLD(ROLE_TEXT),
+                               name.text, name.len);
+}
+
 void panel_status(Scene *scene, Rect area) {
     Canvas *canvas = scene->canvas;
     const ViewSettings *settings = scene->settings;
     area = rect_inset(area, 1, 0);
     Buf text = {0};
     buf_printf(&text, "   step %u/%u%s  %7s", scene->number, steps_last(scene->steps),
-               steps_complete(scene->steps) ? "" : "+", scene_duration(scene, scene->time_us));
+               steps_complete(scene->steps) ? "" : "+", scene_time(scene, scene->time_us));
     if (settings->speed > 0)
         buf_printf(&text, "   %g×", settings->speed);
     const char *status = settings->status ? settings->status : "";
@@ -49,11 +68,15 @@ void panel_status(Scene *scene, Rect area) {
     buf_truncate(&text, 0);
     add_host(&text, scene);
     end -= 2;
-    int x = area.x +
-            canvas_text(canvas, area.x, area.y, end - area.x, BOLD(ROLE_ACCENT), "loopscope  ");
+    int x = area.x;
     int host_cols = text.len ? width_of(text.data) + 2 : 0;
-    const char *title = title_of(scene, end - x - host_cols);
-    x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
+    if (settings->process) {
+        x += draw_place(scene, (Rect){x, area.y, end - x, 1}) + 2;
+    } else {
+        x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), "loopscope  ");
+        const char *title = title_of(scene, end - x - host_cols);
+        x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
+    }
     if (host_cols - 2 <= end - x)
         canvas_text(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), buf_text(&text));
     buf_done(&text);

@@ -37,7 +37,10 @@ static int list_blocks(Scene *scene, Rect area, Block *blocks) {
      */
     bool future = scene->settings->focus == PANEL_TIMELINE && !scene->settings->no_spoilers;
     uint32_t first = now;
-    for (int cols = 0; first > 0 && now - first < MAX_RUNS_SEARCHED; first--) {
+    /* A part's own start is in the run before the first to start after it. */
+    uint32_t least =
+        MAX(timeline_first_run_from(timeline, steps_get(scene->steps, 0).position), 1) - 1;
+    for (int cols = 0; first > least && now - first < MAX_RUNS_SEARCHED; first--) {
         int width = block_cols(scene, timeline_run(timeline, first - 1));
         cols += width + (width > 0);
         if (cols > MIN(future ? area.width * 3 / 4 : area.width + 1, 2 * MAX_BLOCKS))
@@ -93,7 +96,7 @@ static void draw_axis(Scene *scene, const Block *blocks, int count) {
     int free_x = 0;
     for (int i = 0; i < count && blocks[i].run->started_at < scene->step.position; i++) {
         int64_t time_us = timeline_event(scene->timeline, blocks[i].run->started_at).time_us;
-        const char *time = scene_duration(scene, time_us);
+        const char *time = scene_time(scene, time_us);
         int x = blocks[i].x - 1;
         int width = (int)strlen(time) + 2;
         if (x < free_x || x + width >= frame.x + frame.width || strcmp(time, buf_text(&last)) == 0)

@@ -27,15 +27,26 @@ const char *scene_duration(Scene *scene, int64_t duration_us) {
     return buf_text(&scene->text);
 }
 
+const char *scene_time(Scene *scene, int64_t time_us) {
+    buf_truncate(&scene->text, 0);
+    steps_add_time(&scene->text, scene->steps, time_us);
+    return buf_text(&scene->text);
+}
+
 const char *scene_path_end(const char *path, int width) {
     while ((int)text_width(path, strlen(path)) > width && strchr(path, '/'))
         path = strchr(path, '/') + 1;
     return path;
 }
 
+bool scene_is_other_part(const Scene *scene, TracePart part) {
+    return part && !timeline_part_within(scene->timeline, part, steps_part(scene->steps));
+}
+
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred) {
     Role role = theme_kind_role(timeline_task(scene->timeline, task)->kind);
-    if (steps_is_internal(scene->steps, task, steps_horizon(scene->step)))
+    if (steps_is_internal(scene->steps, task, steps_horizon(scene->step)) ||
+        scene_is_other_part(scene, timeline_task(scene->timeline, task)->part))
         role = ROLE_MUTED;
     return (Style){role, inferred ? STYLE_ITALIC : 0};
 }

@@ -36,12 +36,16 @@ typedef struct {
     size_t item_capacity;
 } Scene;
 
-/* Both are valid until the next call of either. */
+/* Each is valid until the next call of any. */
 const char *scene_label(Scene *scene, TraceTask task);
 const char *scene_duration(Scene *scene, int64_t duration_us);
+const char *scene_time(Scene *scene, int64_t time_us);
 /* A path without as many of its first folders as it takes to fit `width`. */
 const char *scene_path_end(const char *path, int width);
-/* The task's own hue; muted if it is internal, in italics if it was `inferred`. */
+/* Whether `part` is a test or request other than the one whose steps these are. */
+bool scene_is_other_part(const Scene *scene, TracePart part);
+/* The task's own hue; muted if it is internal or another part's, in italics if it was `inferred`.
+ */
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred);
 /* Writes a name, marked if its style is that of something inferred, and returns the columns filled.
  * One that is cut keeps its line, as in "interv…:12". */

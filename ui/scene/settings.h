@@ -15,10 +15,11 @@ enum {
 /* All zeros is a sound choice: every panel that fits, at rest, with no hints. */
 typedef struct {
     LayoutRequest layout;
-    const char *title;  /* NULL for the script's name */
-    const char *status; /* such as "▶ playing" */
-    const char *hints;  /* as for canvas_hints() */
-    double speed;       /* shown unless 0 */
+    const char *title;   /* NULL for the script's name */
+    const char *process; /* if set, it and the steps' part take the title's place */
+    const char *status;  /* such as "▶ playing" */
+    const char *hints;   /* as for canvas_hints() */
+    double speed;        /* shown unless 0 */
     /* How much of the step's movement is still to come, from 1 down to 0 (see steps_motion_ms). */
     double motion;
     bool no_spoilers;   /* say nothing of what runs next */

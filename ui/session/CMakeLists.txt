@@ -1,1 +1,1 @@
-loopscope_library(ui_session USES ui_view ui_input explore report)
+loopscope_library(ui_session USES ui_view ui_input ui_overview explore report)

@@ -110,6 +110,13 @@ static void zoom(Session *session) {
 }
 
 static void leave(Session *session) {
+    const ViewSettings *settings = &session->settings;
+    bool is_idle =
+        !settings->focus && !settings->layout.guest && !settings->shifted && !session->seek.kind;
+    if (session->outline.is_home && (is_idle || session_shows_terminal(session))) {
+        session_show_outline(session);
+        return;
+    }
     if (!session->settings.focus)
         session->settings.layout.guest = PANEL_NONE;
     session_focus(session, PANEL_NONE);
@@ -124,6 +131,19 @@ static void toggle_unfolded(Session *session) {
     session_fit_steps(session);
     session_say(session, session->unfolded ? "Internal work and every repeat are shown."
                                            : "Internal work and long repeats are folded away.");
+}
+
+static void toggle_others(Session *session) {
+    if (!session->scope.part) {
+        session_say(session,
+                    "Other parts are folded only inside a test or a request: O lists those.");
+        return;
+    }
+    session_go(session, session->step);
+    session->others_unfolded = !session->others_unfolded;
+    session_fit_steps(session);
+    session_say(session, session->others_unfolded ? "What other parts did in between is shown."
+                                                  : "What other parts did in between is folded.");
 }
 
 static void toggle_all_panels(Session *session) {
@@ -145,7 +165,7 @@ static void restart(Session *session) {
 }
 
 static void stop(Session *session) {
-    if (timeline_finish(session->timeline)) {
+    if (family_finish(session->family)) {
         session_say(session, "The program has ended already.");
         return;
     }
@@ -210,6 +230,9 @@ static void act(Session *session, Action action) {
         [ACTION_ALL_PANELS] = toggle_all_panels,
         [ACTION_UNFOLD] = toggle_unfolded,
         [ACTION_LEAVE] = leave,
+        [ACTION_OUTLINE] = session_show_outline,
+        [ACTION_TERMINAL] = session_enter_terminal,
+        [ACTION_UNFOLD_OTHERS] = toggle_others,
         [ACTION_WHY] = session_open_why,
         [ACTION_WHY_BEFORE] = session_open_why_before,
         [ACTION_FINDINGS] = session_open_findings,
@@ -254,6 +277,7 @@ static bool offer_to_modes(Session *session, Key key) {
 void session_key(Session *session, Key key) {
     bool warned = session->warned;
     session->warned = false;
+    session->outline.undecided = false;
     session->chore = (Chore){0};
     buf_truncate(&session->message, 0);
     Action action = keys_action(key);

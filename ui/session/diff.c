@@ -56,10 +56,21 @@ static void show_when_ready(void *self, Session *session) {
         free(reason);
         return;
     }
+    MemberId member = session_counterpart(session, comparison->family);
+    const Timeline *other =
+        member == SESSION_NO_MEMBER ? NULL : family_open(comparison->family, member);
+    if (!other) {
+        sheet_add_text(comparison->sheet, PLAIN(ROLE_TEXT),
+                       "The other run has no process like this one.");
+        return;
+    }
+    if (steps_part(session->steps))
+        sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), "This compares the whole process.");
     Diff diff = diff_compare((DiffSide){session->timeline, "this run"},
-                             (DiffSide){family_main(comparison->family), comparison->name});
+                             (DiffSide){other, comparison->name});
     add_diff(comparison->sheet, &diff);
     diff_done(&diff);
+    family_close(comparison->family, member);
 }
 
 static void on_events(void *self) {
@@ -90,6 +101,10 @@ static int start_other(Comparison *comparison, Buf *error) {
         host--;
     if (host && session->is_recording) {
         buf_puts(error, "A recording cannot be run again: compare it with a file.");
+        return -1;
+    }
+    if (host && host != HOST_NODE && !options.path) {
+        buf_puts(error, "A whole command runs only under node.");
         return -1;
     }
     if (host) {

@@ -108,7 +108,7 @@ static void save(Session *session) {
         return;
     session->unsaved = false;
     session_say(session, "Saved %s%s, with source and output.", path,
-                timeline_finish(session->timeline) ? "" : " as far as the program has run");
+                family_finish(session->family) ? "" : " as far as the program has run");
 }
 
 static void on_overwrite(void *context, Session *session, const char *text) {
@@ -138,7 +138,8 @@ static void on_path(void *context, Session *session, const char *text) {
         return;
     if (access(path->data, F_OK) == 0)
         session_ask(session,
-                    timeline_is_cut(session->timeline)
+                    family_finish(session->family) &&
+                            trace_finish_is_cut(family_finish(session->family))
                         ? "That file exists. Replace it with this trace, which is cut off? (y/n)"
                         : "That file exists. Replace it, and any notes in it? (y/n)",
                     "", on_overwrite, NULL);
@@ -149,7 +150,7 @@ static void on_path(void *context, Session *session, const char *text) {
 void session_save(Session *session) {
     Buf *path = &session->save_path;
     const char *script = session->config.run.path;
-    if (session->is_recording && !timeline_finish(session->timeline)) {
+    if (session->is_recording && !family_finish(session->family)) {
         session_say(session, "The recording is still being read, so a copy would lack its end.");
         return;
     }

@@ -16,6 +16,20 @@ static void add_row(Sheet *sheet, const char *key, const char *meaning) {
                                  .indent = 2});
 }
 
+/* These mean something else on the outline. */
+static void add_outline_keys(Sheet *sheet) {
+    sheet_add_text(sheet, BOLD(ROLE_TEXT), "On the outline");
+    Buf keys = {0};
+    for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
+        if (!keys_outline_description(action))
+            continue;
+        buf_truncate(&keys, 0);
+        keys_add_names(&keys, action);
+        add_row(sheet, keys.data, keys_outline_description(action));
+    }
+    buf_done(&keys);
+}
+
 void session_open_help(Session *session) {
     static const char *const marks[][2] = {
         {"▶ ›", "the running line, and its callers"},
@@ -30,9 +44,14 @@ void session_open_help(Session *session) {
         {"click", "select; click again to jump"},
     };
     Sheet *sheet = sheet_open(session, "Help", (SheetOwner){.column_cols = COLUMN_COLS});
+    if (session->outline.shown)
+        add_outline_keys(sheet);
     Buf keys = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const KeyBinding *binding = keys_binding(action);
+        bool is_for_parts = action >= ACTION_OUTLINE && action <= ACTION_UNFOLD_OTHERS;
+        if (is_for_parts && !family_is_known(session->family))
+            continue;
         if (binding->group)
             sheet_add_text(sheet, BOLD(ROLE_TEXT), binding->group);
         buf_truncate(&keys, 0);

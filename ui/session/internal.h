@@ -3,8 +3,11 @@
 
 #include "run/run.h"
 #include "ui/input/prompt.h"
+#include "ui/overview/overview.h"
 #include "ui/session/session.h"
 #include "ui/session/watch.h"
+
+#define SESSION_NO_MEMBER UINT32_MAX
 
 typedef enum {
     SEEK_NONE,
@@ -44,6 +47,33 @@ typedef struct {
     uint64_t due_ms;                /* 0 until the time is next known */
 } Chore;
 
+/* The outline's screen. What is selected and filtered outlasts a visit to a part. */
+typedef struct {
+    Outline *rows; /* NULL until first needed */
+    bool stale;    /* the family has grown since */
+    uint64_t updated_ms;
+    Overview overview;
+    Prompt filter;
+    bool typing;
+    bool shown;
+    bool is_home;   /* Esc leads to it, rather than away */
+    bool undecided; /* the recording may yet turn out to have parts */
+} OutlineScreen;
+
+/* A part as another run would have it, where its id may differ. All zeros is none. */
+typedef struct {
+    char *name;
+    TracePartKind kind;
+    size_t nth; /* among its namesakes, from 0 */
+} Likeness;
+
+/* The part to go in to as soon as it turns up. All zeros is none. */
+typedef struct {
+    const char *only;
+    Likeness likeness;
+    char *notes; /* those that it had in the run before */
+} Awaited;
+
 struct Session {
     uv_loop_t *loop;
     SessionHost host;
@@ -58,7 +88,13 @@ struct Session {
 
     /* These are made anew for each run. */
     Family *family;
-    Timeline *timeline; /* the one on show */
+    Timeline *timeline; /* the one on show: the main one, unless it is narrowed */
+    bool narrowed;      /* to `scope`, whose member is open */
+    Scope scope;
+    Buf process; /* that member's name */
+    OutlineScreen outline;
+    Awaited awaited;
+    Buf refusal;
     Run *run;
     Notes *notes;
     Steps *steps;
@@ -81,7 +117,7 @@ struct Session {
     Canvas canvas;
     ViewSettings settings;
     const ViewMap *map; /* of the last drawing; NULL if there is none */
-    bool unfolded;
+    bool unfolded, others_unfolded;
     bool all_panels;
     Breakpoints breakpoints;
     Buf search;
@@ -103,12 +139,49 @@ struct Session {
 void session_restart(Session *session);
 /* The same after an edit, which leaves any schedule behind: that was for the old script. */
 void session_restart_changed(Session *session);
+/* Shows the steps of the scope, whose timeline this is, from their start. */
+void session_turn_to(Session *session, Timeline *timeline);
 /* Makes the steps anew if the panels or the folding call for others. */
 void session_fit_steps(Session *session);
 /* Brings the steps up to the timeline, or some way towards it. */
 void session_catch_up(Session *session);
 
+/* scope.c */
+/* Shows a part from its start, unless it is on show already. Says why and returns false if it has
+ * no trace. */
+bool session_enter(Session *session, Scope scope);
+/* Goes to a moment of a member: within the scope's part if that spans it, or else in the whole. */
+void session_visit(Session *session, Scope scope, uint32_t event);
+/* The same for the timeline on show. */
+void session_jump(Session *session, uint32_t event);
+/* On a step of STEP_OTHERS, goes in to the part that cut in. */
+void session_enter_other(Session *session);
+void session_enter_terminal(Session *session);
+bool session_shows_terminal(const Session *session);
+/* Before the family is replaced: lets go of the part on show, and awaits its like. */
+void session_leave_scope(Session *session);
+/* Goes in to the awaited part if it has turned up, or says that it never will. */
+void session_check_awaited(Session *session);
+bool session_is_awaiting(const Session *session);
+void session_stop_awaiting(Session *session);
+/* The member of another run that stands for the one on show, or SESSION_NO_MEMBER. */
+MemberId session_counterpart(Session *session, Family *other);
+
+/* outline.c */
+/* Up to date, and valid until the run is replaced. */
+const Outline *session_outline(Session *session);
+void session_show_outline(Session *session);
+void session_hide_outline(Session *session);
+/* Whether the run has several processes, or any test or request. */
+bool session_has_parts(const Session *session);
+/* Opens or updates the outline if that is due. Returns as session_advance() does. */
+int64_t session_tend_outline(Session *session);
+/* Before the family is replaced. */
+void session_drop_outline(Session *session);
+
 /* screen.c */
+/* Those that depend on neither the step nor the screen. */
+unsigned session_hint_contexts(const Session *session);
 /* The user's settings with every mode's wishes. */
 ViewSettings session_settings(Session *session);
 
@@ -154,7 +227,10 @@ void session_save(Session *session);
 /* Deletes the temporary file, unless it holds edits that were not taken in. */
 void session_drop_edited_copy(Session *session);
 
-/* help.c, why.c, diff.c and explore.c */
+/* help.c, why.c, findings.c, diff.c and explore.c */
+/* Calls `answer`; if it has that many events to read, only once the screen has said so.
+ * TIMELINE_NEVER stands for those of every process. */
+void session_work_out(Session *session, uint32_t event_count, void (*answer)(Session *session));
 void session_open_help(Session *session);
 void session_open_why(Session *session);
 void session_open_why_before(Session *session);

@@ -43,6 +43,10 @@ static const KeyBinding bindings[ACTION_COUNT] = {
     [ACTION_UNFOLD] = {NULL, {'i'}, "unfold internal work and repeats"},
     [ACTION_LEAVE] = {NULL, {KEYCODE_ESCAPE}, "leave the panel, or back out"},
 
+    [ACTION_OUTLINE] = {"Parts", {'O'}, "outline: processes, tests, requests"},
+    [ACTION_TERMINAL] = {NULL, {'T'}, "all that the command printed"},
+    [ACTION_UNFOLD_OTHERS] = {NULL, {'u'}, "unfold what other parts did in between"},
+
     [ACTION_WHY] = {"Asking", {'w'}, "why did this run now?"},
     [ACTION_WHY_BEFORE] = {NULL, {'W'}, "why before or after that one?"},
     [ACTION_FINDINGS] = {NULL, {'f'}, "findings: starvation, races and more"},
@@ -62,6 +66,16 @@ static const KeyBinding bindings[ACTION_COUNT] = {
     [ACTION_QUIT] = {NULL, {'q'}, "quit"},
 };
 
+static const char *const on_outline[ACTION_COUNT] = {
+    [ACTION_DOWN] = "next process, test or request",
+    [ACTION_UP] = "the one before",
+    [ACTION_FIRST] = "the first",
+    [ACTION_LAST] = "the last",
+    [ACTION_SEARCH] = "filter by name, result or message",
+    [ACTION_TO_RUN] = "go in",
+    [ACTION_LEAVE] = "come back out; clear the filter",
+};
+
 enum { HINTS_ANY = HINTS_PAUSED | HINTS_PLAYING | HINTS_FINISHED | HINTS_FOCUSED };
 
 /* Most useful first. The last KEPT_HINTS stay however narrow the bar is. */
@@ -71,6 +85,18 @@ static const struct {
     Action first, second;
     const char *text;
 } hints[] = {
+    {HINTS_OUTLINE, ACTION_UP, ACTION_DOWN, "select"},
+    {HINTS_OUTLINE, ACTION_TO_RUN, ACTION_NONE, "go in"},
+    {HINTS_FILTERED, ACTION_LEAVE, ACTION_NONE, "show all"},
+    {HINTS_OUTLINE, ACTION_SEARCH, ACTION_NONE, "filter"},
+    {HINTS_OUTLINE, ACTION_FINDINGS, ACTION_NONE, "findings"},
+    {HINTS_OUTLINE, ACTION_TERMINAL, ACTION_NONE, "output"},
+    {HINTS_OTHERS, ACTION_TO_RUN, ACTION_NONE, "go in"},
+    {HINTS_OTHERS_FOLDED, ACTION_UNFOLD_OTHERS, ACTION_NONE, "unfold"},
+    {HINTS_INSIDE, ACTION_LEAVE, ACTION_NONE, "outline"},
+    {HINTS_TERMINAL, ACTION_UP, ACTION_DOWN, "scroll"},
+    {HINTS_TERMINAL, ACTION_SEARCH, ACTION_NONE, "find"},
+    {HINTS_TERMINAL, ACTION_LAST, ACTION_NONE, "the end"},
     {HINTS_PAUSED, ACTION_PLAY, ACTION_NONE, "play"},
     {HINTS_PLAYING, ACTION_PLAY, ACTION_NONE, "pause"},
     {HINTS_FINISHED, ACTION_RESTART, ACTION_NONE, "run again"},
@@ -85,6 +111,8 @@ static const struct {
     {HINTS_ANY & ~HINTS_FOCUSED, ACTION_BACK, ACTION_FORWARD, "step"},
     {HINTS_ANY & ~HINTS_FOCUSED, ACTION_UP, ACTION_DOWN, "callback"},
     {HINTS_FOLDED, ACTION_UNFOLD, ACTION_NONE, "unfold"},
+    {HINTS_OTHERS_UNFOLDED, ACTION_UNFOLD_OTHERS, ACTION_NONE, "fold"},
+    {HINTS_HAS_OUTLINE, ACTION_OUTLINE, ACTION_NONE, "outline"},
     {HINTS_FINISHED, ACTION_FINDINGS, ACTION_NONE, "findings"},
     {HINTS_PAUSED | HINTS_CALLBACKS, ACTION_WHY, ACTION_NONE, "why"},
     {HINTS_FOCUSED, ACTION_ZOOM, ACTION_NONE, "zoom"},
@@ -94,8 +122,8 @@ static const struct {
     {HINTS_PAUSED, ACTION_BREAKPOINT, ACTION_NONE, "break"},
     {HINTS_PAUSED, ACTION_PREDICT, ACTION_NONE, "predict"},
     {HINTS_PAUSED | HINTS_FINISHED, ACTION_EXPLORE, ACTION_NONE, "explore"},
-    {HINTS_PAUSED | HINTS_FINISHED, ACTION_SAVE, ACTION_NONE, "save"},
-    {HINTS_ANY, ACTION_HELP, ACTION_NONE, "help"},
+    {HINTS_PAUSED | HINTS_FINISHED | HINTS_OUTLINE, ACTION_SAVE, ACTION_NONE, "save"},
+    {HINTS_ANY | HINTS_OUTLINE | HINTS_TERMINAL, ACTION_HELP, ACTION_NONE, "help"},
     {HINTS_ALONE, ACTION_QUIT, ACTION_NONE, "quit"},
     {HINTS_FROM_HOME, ACTION_QUIT, ACTION_NONE, "list"},
 };
@@ -122,6 +150,10 @@ Action keys_action(Key key) {
 
 const KeyBinding *keys_binding(Action action) {
     return &bindings[action];
+}
+
+const char *keys_outline_description(Action action) {
+    return on_outline[action];
 }
 
 static void add_name(Buf *out, uint32_t code) {

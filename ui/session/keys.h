@@ -39,6 +39,9 @@ typedef enum {
     ACTION_ALL_PANELS,
     ACTION_UNFOLD,
     ACTION_LEAVE,
+    ACTION_OUTLINE,
+    ACTION_TERMINAL,
+    ACTION_UNFOLD_OTHERS,
     ACTION_WHY,
     ACTION_WHY_BEFORE,
     ACTION_FINDINGS,
@@ -73,6 +76,15 @@ typedef enum {
     HINTS_WAITING = 1 << 9,      /* the program has yet to make the next step */
     HINTS_RECORDING = 1 << 10,   /* there is no script to run again */
     HINTS_UNSTEERABLE = 1 << 11, /* its timing cannot be explored */
+    HINTS_HAS_OUTLINE = 1 << 12, /* the run has more than one part */
+    HINTS_INSIDE = 1 << 13,      /* Esc leads out to the outline */
+    HINTS_OTHERS = 1 << 14,      /* the step is other code cutting in */
+    HINTS_OTHERS_FOLDED = 1 << 15,
+    HINTS_OTHERS_UNFOLDED = 1 << 16,
+    /* These stand in for the first four. */
+    HINTS_TERMINAL = 1 << 17,
+    HINTS_OUTLINE = 1 << 18,
+    HINTS_FILTERED = 1 << 19, /* only with the outline */
 } HintContext;
 
 enum {
@@ -87,6 +99,8 @@ typedef struct {
 
 Action keys_action(Key key);
 const KeyBinding *keys_binding(Action action);
+/* What an action does on the outline, if that is something else; or NULL. */
+const char *keys_outline_description(Action action);
 /* Appends an action's keys as people call them: "→ l". */
 void keys_add_names(Buf *out, Action action);
 /* Appends the hints for a situation, as canvas_hints() takes them, fitted to `width` columns. */

@@ -170,11 +170,12 @@ int64_t session_advance(Session *session, uint64_t now_ms) {
     if (session->chore.work && do_chore(session))
         return SESSION_FRAME_MS;
     session_catch_up(session);
+    int64_t outline_ms = session_tend_outline(session);
     bool busy = session->seek.kind && session_seek_slice(session);
     if (session->following)
         follow(session);
     settle_arrival(session);
-    int64_t wait_ms = play(session);
+    int64_t wait_ms = session->outline.shown ? outline_ms : play(session);
     hold_program(session);
     if (busy || session->grown)
         return 0;

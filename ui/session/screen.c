@@ -30,7 +30,7 @@ static const char *status_of(Session *session) {
     Buf *status = &session->status;
     buf_truncate(status, 0);
     double progress = run_progress(session->run);
-    if (progress >= 0 && !timeline_finish(session->timeline))
+    if (progress >= 0 && !family_finish(session->family))
         buf_printf(status, "reading %d%%   ", (int)(progress * 100));
     if (session->following)
         buf_puts(status, "● following");
@@ -45,23 +45,42 @@ static const char *status_of(Session *session) {
     return buf_text(status);
 }
 
+unsigned session_hint_contexts(const Session *session) {
+    return (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE) |
+           (session->is_recording ? HINTS_RECORDING : 0) |
+           (session->explore_obstacle ? HINTS_UNSTEERABLE : 0);
+}
+
+static unsigned part_hint_contexts(const Session *session) {
+    unsigned contexts = session_has_parts(session) ? HINTS_HAS_OUTLINE : 0;
+    if (session->outline.is_home && !session->settings.layout.guest)
+        contexts = HINTS_INSIDE;
+    Step step = steps_get(session->steps, session->step);
+    if (step.type == STEP_OTHERS && !is_moving(session))
+        contexts |= HINTS_OTHERS | (session->others_unfolded ? 0 : HINTS_OTHERS_FOLDED);
+    if (steps_options(session->steps) & STEPS_OTHERS_UNFOLDED)
+        contexts |= HINTS_OTHERS_UNFOLDED;
+    return contexts;
+}
+
 static const char *hints_of(Session *session) {
+    Step step = steps_get(session->steps, session->step);
     unsigned context = session_is_at_finish(session) ? HINTS_FINISHED : HINTS_PAUSED;
     if (is_moving(session))
         context = HINTS_PLAYING | (is_waiting(session) ? HINTS_WAITING : 0);
-    else if (steps_get(session->steps, session->step).folded)
+    else if (step.folded && step.type != STEP_OTHERS)
         context |= HINTS_FOLDED;
     buf_truncate(&session->hints, 0);
     PanelId focus = session->settings.focus;
-    if (focus == PANEL_RING || focus == PANEL_VARIABLES)
+    if (session_shows_terminal(session))
+        context = HINTS_TERMINAL | HINTS_INSIDE;
+    else if (focus == PANEL_RING || focus == PANEL_VARIABLES)
         context = HINTS_FOCUSED;
     else if (focus)
         context = HINTS_FOCUSED | (focus == PANEL_SOURCE ? HINTS_SOURCE : HINTS_CALLBACKS);
-    context |= session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE;
-    if (session->is_recording)
-        context |= HINTS_RECORDING;
-    if (session->explore_obstacle)
-        context |= HINTS_UNSTEERABLE;
+    else
+        context |= part_hint_contexts(session);
+    context |= session_hint_contexts(session);
     keys_add_hints(&session->hints, context, session->canvas.columns - 2);
     return buf_text(&session->hints);
 }
@@ -69,6 +88,7 @@ static const char *hints_of(Session *session) {
 ViewSettings session_settings(Session *session) {
     ViewSettings settings = session->settings;
     settings.notes = session->notes;
+    settings.process = session->narrowed ? session->process.data : NULL;
     settings.motion = session_motion(session);
     settings.status = status_of(session);
     settings.hints = hints_of(session);

@@ -27,11 +27,11 @@ void session_seek_line(Session *session, TraceSite site) {
 }
 
 static bool is_sought(Session *session, uint32_t step) {
-    TraceType type = steps_get(session->steps, step).type;
+    unsigned type = steps_get(session->steps, step).type;
     switch (session->seek.kind) {
     case SEEK_CALLBACK:
         return step == 0 || type == TRACE_START || type == TRACE_FINISH || type == TRACE_ERROR ||
-               session_must_stop(session, step);
+               type == STEP_OTHERS || type == STEP_PART_END || session_must_stop(session, step);
     case SEEK_TEXT:
         return search_matches(session->steps, step, buf_text(&session->search));
     case SEEK_LINE:
@@ -92,8 +92,9 @@ bool session_seek_slice(Session *session) {
         await_step(session);
         return false;
     }
-    seek->at = seek->forward ? MAX(steps_find_within(steps, seek->position), session->step)
-                             : MIN(seek->at, steps_last(steps));
+    seek->at = MIN(seek->at, steps_last(steps));
+    if (seek->forward && steps_get(steps, seek->at).position != seek->position)
+        seek->at = MAX(steps_find_within(steps, seek->position), session->step);
     int64_t from = steps_get(steps, seek->at).position;
     while (seek->at != (seek->forward ? steps_last(steps) : 0)) {
         seek->at = seek->forward ? seek->at + 1 : seek->at - 1;

@@ -94,7 +94,7 @@ ViewTarget session_target(Session *session) {
     const ViewItem *item = selected_item(session);
     if (item)
         return item->target;
-    if (session->step == 0)
+    if (session->step == 0 && !steps_part(session->steps))
         return (ViewTarget){0};
     const Timeline *timeline = session->timeline;
     uint32_t index = steps_get(session->steps, session->step).event;
@@ -123,20 +123,17 @@ uint32_t session_run_of(const Session *session, ViewTarget target) {
     return TIMELINE_NEVER;
 }
 
-static void jump(Session *session, uint32_t event) {
-    session_focus(session, PANEL_NONE);
-    session_go_to_event(session, event);
-}
-
 void session_jump_to_run(Session *session) {
     ViewTarget target = session_target(session);
     PanelId focus = session->settings.focus;
-    if (focus == PANEL_SOURCE && !target.has_task && target.site.file)
+    if (!focus && steps_get(session->steps, session->step).type == STEP_OTHERS)
+        session_enter_other(session);
+    else if (focus == PANEL_SOURCE && !target.has_task && target.site.file)
         session_seek_line(session, target.site);
     else if (target.event && (focus == PANEL_CONSOLE || focus == PANEL_LOG))
-        jump(session, target.event);
+        session_jump(session, target.event);
     else if (session_run_of(session, target) != TIMELINE_NEVER)
-        jump(session, session_run_of(session, target));
+        session_jump(session, session_run_of(session, target));
     else if (!target.has_task)
         session_say(session, "No callback is selected. Tab enters a panel, and ↑↓ select there.");
     else if (timeline_is_cut(session->timeline))
@@ -159,7 +156,7 @@ void session_jump_to_origin(Session *session) {
     if (target.task == 0)
         session_say(session, "That is the main script, which nothing scheduled.");
     else
-        jump(session, timeline_task(session->timeline, target.task)->created_at);
+        session_jump(session, timeline_task(session->timeline, target.task)->created_at);
 }
 
 /* A click selects; a click on what is selected jumps, or on a source line sets a breakpoint. */

@@ -15,7 +15,7 @@ enum {
 
 static void on_events(void *context) {
     Session *session = context;
-    session->grown = true;
+    session->grown = session->outline.stale = true;
     session->host.wake(session->host.context);
 }
 
@@ -27,24 +27,44 @@ static void tell_modes(Session *session, bool anew) {
 }
 
 static void make_steps(Session *session, unsigned options) {
-    view_free(session->view);
     steps_free(session->steps);
-    session->steps = steps_new(session->timeline, options);
-    session->view = view_new(session->steps);
+    session->steps = steps_new_within(session->timeline, options, session->scope.part);
+    if (session->view)
+        view_set_steps(session->view, session->steps);
+    else
+        session->view = view_new(session->steps);
     session->map = NULL;
     session->step = session->position = 0;
     session->motion_ms = 0;
     session->grown = true;
 }
 
+static void set_timeline(Session *session, Timeline *timeline) {
+    if (timeline == session->timeline)
+        return;
+    if (session->notes)
+        notes_free(session->notes);
+    view_free(session->view);
+    session->view = NULL;
+    session->timeline = timeline;
+    session->notes = notes_new(timeline);
+}
+
+void session_turn_to(Session *session, Timeline *timeline) {
+    session_go(session, session->step);
+    set_timeline(session, timeline);
+    make_steps(session, steps_options(session->steps));
+    tell_modes(session, true);
+    session_catch_up(session);
+}
+
 static int start_run(Session *session, Buf *error) {
     RunOptions options = session->config.run;
     TimelineText old_notes =
-        session->timeline ? timeline_notes(session->timeline) : (TimelineText){0};
+        session->family ? timeline_notes(family_main(session->family)) : (TimelineText){0};
     char *notes = old_notes.len ? mem_dup(old_notes.text, old_notes.len) : NULL;
     options.notes = notes ? notes : options.notes;
     Family *family = family_new();
-    Timeline *timeline = family_main(family);
     Run *run = run_start(session->loop, &options, family, on_events, session, error);
     free(notes);
     if (!run) {
@@ -53,14 +73,13 @@ static int start_run(Session *session, Buf *error) {
     }
 
     run_free(session->run);
-    if (session->notes)
-        notes_free(session->notes);
+    session_leave_scope(session);
+    session_drop_outline(session);
     Family *oldest = session->previous;
     session->previous = session->family;
     session->family = family;
-    session->timeline = timeline;
     session->run = run;
-    session->notes = notes_new(timeline);
+    set_timeline(session, family_main(family));
     session->wanted_whole = false;
     make_steps(session, session->steps ? steps_options(session->steps) : 0);
     tell_modes(session, true);
@@ -114,6 +133,9 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
     session->playing = config->play;
     session->unfolded = config->unfolded;
     session->arriving = true;
+    if (config->only && strcmp(config->only, "all") != 0)
+        session->awaited.only = config->only;
+    session->outline.undecided = session->is_recording || !config->run.path;
     if (config->watch) {
         session->watch = watch_new(loop, on_saved, session);
         if (config->run.path)
@@ -123,8 +145,8 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
 }
 
 void session_stop_program(Session *session) {
-    const TraceEvent *begin = timeline_begin(session->timeline);
-    if (timeline_finish(session->timeline) || !begin || begin->clock != TRACE_CLOCK_REAL)
+    const TraceEvent *begin = timeline_begin(family_main(session->family));
+    if (family_finish(session->family) || !begin || begin->clock != TRACE_CLOCK_REAL)
         return;
     watch_free(session->watch);
     session->watch = NULL;
@@ -145,6 +167,9 @@ void session_free(Session *session) {
     view_free(session->view);
     steps_free(session->steps);
     notes_free(session->notes);
+    session_drop_outline(session);
+    session_stop_awaiting(session);
+    prompt_done(&session->outline.filter);
     family_free(session->family);
     family_free(session->previous);
     session_drop_edited_copy(session);
@@ -154,16 +179,16 @@ void session_free(Session *session) {
     free(session->question.label);
     free(session->source);
     free(session->schedule);
-    Buf *texts[] = {&session->search, &session->rival, &session->message,
-                    &session->status, &session->hints, &session->save_path};
+    Buf *texts[] = {&session->search, &session->rival,     &session->message, &session->status,
+                    &session->hints,  &session->save_path, &session->process, &session->refusal};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         buf_done(texts[i]);
     free(session);
 }
 
 bool session_failed(const Session *session, TraceEvent *why) {
-    const Timeline *timeline = session->timeline;
-    const TraceEvent *finish = timeline_finish(timeline);
+    const Timeline *timeline = family_main(session->family);
+    const TraceEvent *finish = family_finish(session->family);
     if (!finish || timeline_run_count(timeline) > 0)
         return false;
     bool has_error = timeline_console_count(timeline) > 0;
@@ -174,6 +199,10 @@ bool session_failed(const Session *session, TraceEvent *why) {
 void session_fit_steps(Session *session) {
     unsigned options = layout_step_options(session_settings(session).layout.panels) |
                        (session->unfolded ? STEPS_UNFOLDED : 0);
+    if (session->others_unfolded && session->scope.part)
+        options |= STEPS_OTHERS_UNFOLDED;
+    if (session->narrowed && !session_shows_terminal(session))
+        options |= STEPS_OWN_CLOCK;
     if (options == steps_options(session->steps))
         return;
     bool under_way = session->seek.kind == SEEK_EVENT;
@@ -201,7 +230,7 @@ void session_catch_up(Session *session) {
     for (uint32_t i = 0; session->watch && i < timeline_source_count(timeline); i++)
         watch_add(session->watch, timeline_string(timeline, timeline_source_file(timeline, i)));
     TraceEvent why;
-    if (session_failed(session, &why))
+    if (!session->narrowed && session_failed(session, &why))
         session_go(session, 1);
     tell_modes(session, false);
 }
@@ -227,7 +256,7 @@ void session_remove(Session *session, void *self) {
 }
 
 bool session_is_at_finish(const Session *session) {
-    return steps_get(session->steps, session->step).type == TRACE_FINISH;
+    return session->step == steps_last(session->steps) && steps_complete(session->steps);
 }
 
 const char *session_edited_source(const Session *session) {

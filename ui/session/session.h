@@ -7,7 +7,8 @@
 #include <uv.h>
 
 typedef struct {
-    RunOptions run; /* what it borrows must outlive the session */
+    RunOptions run;   /* what it borrows must outlive the session */
+    const char *only; /* the part to open in, as --only names it; or NULL */
     bool play;
     bool watch;
     bool from_home; /* quitting goes back to the list of examples */
@@ -50,5 +51,7 @@ bool session_wants_to_quit(const Session *session);
 bool session_is_at_finish(const Session *session);
 /* A script that has no file, as the user's editor left it; NULL if it has not been edited. */
 const char *session_edited_source(const Session *session);
+/* Why there is no such part as `only`, once that is known; NULL if the user has picked another. */
+const char *session_refusal(const Session *session);
 /* Whether the program never got to run. If so `*why` is the error event, or the finish. */
 bool session_failed(const Session *session, TraceEvent *why);

@@ -175,11 +175,9 @@ static void choose(Sheet *sheet, Session *session) {
         sheet->owner.choose(sheet->owner.self, session, value);
         return;
     }
-    if (selected) {
-        session_focus(session, PANEL_NONE);
-        session_go_to_event(session, value);
-    }
     session_remove(session, sheet);
+    if (selected)
+        session_jump(session, value);
 }
 
 static void click(Sheet *sheet, Session *session, Key key) {

@@ -1,10 +1,8 @@
-/* The answers that come from the trace at hand: why, and the findings. */
+/* Why a callback ran when it did. */
 #include "ui/session/internal.h"
 #include "ui/session/sheet.h"
 
-#include "report/findings.h"
 #include "report/why.h"
-#include "words/label.h"
 
 enum {
     /* An answer about fewer events than this takes less than a frame. */
@@ -12,14 +10,16 @@ enum {
 };
 
 /* Each answer reads the whole trace in one go, so on a long one the screen first says so. */
-static void work_out(Session *session, void (*answer)(Session *session)) {
-    uint32_t count = timeline_count(session->timeline);
-    if (count < EVENTS_WORTH_A_WORD) {
+void session_work_out(Session *session, uint32_t event_count, void (*answer)(Session *session)) {
+    if (event_count < EVENTS_WORTH_A_WORD) {
         answer(session);
         return;
     }
     session_play(session, false);
-    session_say(session, "Looking through %u events…", count);
+    if (event_count == TIMELINE_NEVER)
+        session_say(session, "Looking through every process…");
+    else
+        session_say(session, "Looking through %u events…", event_count);
     session->chore = (Chore){.work = answer};
 }
 
@@ -56,7 +56,7 @@ static void show_why(Session *session) {
 }
 
 void session_open_why(Session *session) {
-    work_out(session, show_why);
+    session_work_out(session, timeline_count(session->timeline), show_why);
 }
 
 /* The start of the callback shown before the one around `event`, or TIMELINE_NEVER. */
@@ -93,7 +93,7 @@ static void on_rival(void *context, Session *session, const char *name) {
     (void)context;
     buf_truncate(&session->rival, 0);
     buf_puts(&session->rival, name);
-    work_out(session, show_why_before);
+    session_work_out(session, timeline_count(session->timeline), show_why_before);
 }
 
 void session_open_why_before(Session *session) {
@@ -101,57 +101,4 @@ void session_open_why_before(Session *session) {
     if (find_subject(session, &subject))
         session_ask(session, "Against (name or output; Enter for the one before):", "", on_rival,
                     NULL);
-}
-
-static void add_finding(Sheet *sheet, const Timeline *timeline, const Finding *finding) {
-    Buf title = {0};
-    buf_puts(&title, finding->title);
-    if (finding->site.file) {
-        buf_puts(&title, ", at ");
-        label_add_site(&title, timeline, finding->site);
-    }
-    if (finding->times > 1)
-        buf_printf(&title, " (%u times)", finding->times);
-    sheet_add(sheet, (SheetLine){.text = title.data,
-                                 .style = BOLD(ROLE_TEXT),
-                                 .chosen = true,
-                                 .value = finding->event});
-    sheet_add(sheet, (SheetLine){.text = finding->explanation, .indent = 2});
-    Answer source = {0};
-    answer_add_source(&source, timeline, finding->site, finding->event);
-    sheet_add_answer(sheet, &source);
-    answer_done(&source);
-    buf_done(&title);
-}
-
-static void show_findings(Session *session) {
-    Findings findings = findings_collect(session->timeline);
-    Sheet *sheet = sheet_open(session, "Findings", (SheetOwner){0});
-    Buf gap = {0};
-    findings_add_gap(&gap, session->timeline);
-    if (gap.len)
-        sheet_add_text(sheet, PLAIN(ROLE_MUTED), gap.data);
-    buf_done(&gap);
-    if (findings.count == 0 && !timeline_is_complete(session->timeline))
-        sheet_add_text(sheet, PLAIN(ROLE_TEXT), "None as far as the trace goes.");
-    else if (findings.count == 0)
-        sheet_add_text(sheet, PLAIN(ROLE_TEXT),
-                       "None: no starved queue, blocked loop, order that hung on timing, unhandled "
-                       "rejection or await that never resumed.");
-    for (size_t i = 0; i < findings.count; i++) {
-        if (i > 0)
-            sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
-        add_finding(sheet, session->timeline, &findings.items[i]);
-    }
-    if (findings.left_out) {
-        Buf text = {0};
-        buf_printf(&text, "%zu more like these are left out.", findings.left_out);
-        sheet_add_text(sheet, PLAIN(ROLE_MUTED), text.data);
-        buf_done(&text);
-    }
-    findings_done(&findings);
-}
-
-void session_open_findings(Session *session) {
-    work_out(session, show_findings);
 }

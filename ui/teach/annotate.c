@@ -59,7 +59,7 @@ static uint32_t event_of(const Annotate *annotate, const Session *session) {
     uint32_t step = session_step(session);
     if (annotate->at != TIMELINE_NEVER)
         return annotate->at;
-    return step ? steps_get(session_steps(session), step).event : 0;
+    return steps_get(session_steps(session), step).event;
 }
 
 static void finish(Annotate *annotate, Session *session) {

@@ -56,6 +56,10 @@ void view_free(View *view) {
     free(view);
 }
 
+void view_set_steps(View *view, const Steps *steps) {
+    view->scene.steps = steps;
+}
+
 const State *view_state(View *view, uint32_t step) {
     return cursor_seek(view->cursor, steps_get(view->scene.steps, step).position);
 }
@@ -120,22 +124,33 @@ static const char *error_title(TraceReason reason) {
     }
 }
 
-/* The console is too narrow for an error's code and caret, so its own step shows it on a card. */
-static void draw_error(Scene *scene) {
-    const TraceEvent *error = &scene->event;
+static void draw_error_card(Scene *scene, const char *title, TimelineText error) {
     Rect body = scene->map.layout.body;
     Rect below = scene->map.layout.panels[PANEL_CONSOLE];
-    if (error->type != TRACE_ERROR || error->caught || scene->settings->focus || !below.width ||
-        scene->settings->layout.zoomed)
+    if (scene->settings->focus || !below.width || scene->settings->layout.zoomed)
         return;
-    const char *title = error_title(error->reason);
     int height = MAX(below.height, MIN_ERROR_ROWS);
     Rect card = {body.x, below.y + below.height - height, body.width, height};
     Rect inside = rect_inset(canvas_box(scene->canvas, card, PLAIN(ROLE_ERROR), title), 1, 0);
     Buf text = {0};
-    text_add_safe_lines(&text, error->text, MIN(error->text_len, (size_t)card.width * card.height));
+    text_add_safe_lines(&text, error.text, MIN(error.len, (size_t)card.width * card.height));
     canvas_wrap(scene->canvas, inside, PLAIN(ROLE_TEXT), buf_text(&text));
     buf_done(&text);
+}
+
+/* The console is too narrow for an error's code and caret, so its own step shows it on a card. So
+ * does the end of a test whose message has more lines than the sentence quotes. */
+static void draw_error(Scene *scene) {
+    const TraceEvent *error = &scene->event;
+    if (error->type == TRACE_ERROR && !error->caught)
+        draw_error_card(scene, error_title(error->reason),
+                        (TimelineText){error->text, error->text_len});
+    if (scene->step.type != STEP_PART_END)
+        return;
+    const TimelinePart *part = timeline_part(scene->timeline, steps_part(scene->steps));
+    if (part->verdict == VERDICT_FAILED && part->message.len &&
+        memchr(part->message.text, '\n', part->message.len - 1))
+        draw_error_card(scene, "Failed", part->message);
 }
 
 void view_draw_too_small(Canvas *canvas) {
@@ -155,10 +170,14 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     scene->settings = settings;
     scene->number = number;
     scene->step = steps_get(scene->steps, number);
-    scene->event = number ? timeline_event(scene->timeline, scene->step.event) : (TraceEvent){0};
+    scene->event = steps_event(scene->steps, number);
     scene->state = view_state(view, number);
     scene->host = begin ? begin->host : HOST_BUILTIN;
     scene->time_us = scene->state->time_us;
+    if (scene->step.type == STEP_PART_BEGIN || scene->step.type == STEP_PART_END) {
+        const TimelinePart *part = timeline_part(scene->timeline, steps_part(scene->steps));
+        scene->time_us = MAX(scene->time_us, number ? part->ended_us : part->began_us);
+    }
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
     LayoutRequest request = settings->layout;

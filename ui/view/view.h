@@ -10,6 +10,8 @@ typedef struct View View;
 /* `steps` must outlive the view. */
 View *view_new(const Steps *steps);
 void view_free(View *view);
+/* Turns to other steps of the same timeline, and keeps the caches. */
+void view_set_steps(View *view, const Steps *steps);
 /* Clears `canvas`, which has its size already, and draws. The map lasts until the next drawing. */
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings);
 /* What it draws in a canvas smaller than the layout's least size. */

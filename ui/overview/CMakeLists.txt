@@ -1,0 +1,1 @@
+loopscope_library(ui_overview USES ui_scene outline)

@@ -1,0 +1,267 @@
+#include "ui/overview/overview.h"
+
+#include "base/mem.h"
+#include "outline/coverage.h"
+#include "playback/search.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    MAX_SLOWEST = 5,
+    /* A heading and a remark, so that an entry is never in view without them. */
+    SCROLL_MARGIN = 2,
+};
+
+static const OutlineRow terminal_row = {.scope = {MEMBER_TERMINAL, 0},
+                                        .id = "",
+                                        .name = "terminal: all that was printed",
+                                        .place = "",
+                                        .remark = "",
+                                        .traced = true};
+
+void overview_done(Overview *overview) {
+    free(overview->lines);
+    buf_done(&overview->counts);
+    *overview = (Overview){0};
+}
+
+static const Member *member_of(const Overview *overview, const OutlineRow *row) {
+    return family_member(outline_family(overview->outline), row->scope.member);
+}
+
+bool overview_is_running(const Overview *overview, const OutlineRow *row) {
+    return row->status == OUTLINE_UNFINISHED && member_of(overview, row)->fate == FATE_RUNNING &&
+           !family_finish(outline_family(overview->outline));
+}
+
+/* A pool ends its workers with SIGTERM, and a user a server with SIGINT. */
+static bool has_crashed(const Member *member) {
+    return member->fate == FATE_KILLED && member->signal && member->signal != SIGTERM &&
+           member->signal != SIGINT;
+}
+
+bool overview_is_wrong(const Overview *overview, const OutlineRow *row) {
+    if (outline_went_wrong(row))
+        return true;
+    if (row->kind)
+        return row->status == OUTLINE_UNFINISHED && !overview_is_running(overview, row);
+    const Member *member = member_of(overview, row);
+    return member->gap.len || has_crashed(member);
+}
+
+void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *row) {
+    const Member *member = member_of(overview, row);
+    if (row == &terminal_row)
+        return;
+    if (!row->traced && member->gap.len)
+        buf_puts(out, "not traced");
+    else if (row->status == OUTLINE_CODE)
+        buf_printf(out, row->kind ? "%u" : "exit %u", row->code);
+    else if (overview_is_running(overview, row))
+        buf_puts(out, "running");
+    else if (!row->kind && member->fate != FATE_RUNNING)
+        buf_puts(out, member->fate == FATE_UNSEEN ? "ended" : member_fate_word(member->fate));
+    else
+        buf_puts(out, outline_status_word(row->status));
+}
+
+static bool matches(const Overview *overview, const OutlineRow *row, const char *filter,
+                    Buf *scratch) {
+    if (!*filter)
+        return true;
+    const char *texts[] = {row->name, row->id, row->place, row->remark};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (search_contains(texts[i], filter))
+            return true;
+    buf_truncate(scratch, 0);
+    overview_add_result(scratch, overview, row);
+    return search_contains(buf_text(scratch), filter);
+}
+
+static bool is_same(Scope a, Scope b) {
+    return a.member == b.member && a.part == b.part;
+}
+
+static void add_line(Overview *overview, OverviewLine line) {
+    overview->lines =
+        mem_reserve(overview->lines, &overview->capacity, overview->count + 1, sizeof line);
+    overview->lines[overview->count++] = line;
+}
+
+static void add_entry(Overview *overview, Section section, const OutlineRow *row) {
+    if (overview->entry_counts[section]++ == 0)
+        add_line(overview, (OverviewLine){NULL, LINE_HEADING, section});
+    add_line(overview, (OverviewLine){row, LINE_ENTRY, section});
+    if (section == SECTION_WRONG && *row->remark)
+        add_line(overview, (OverviewLine){row, LINE_REMARK, section});
+}
+
+static bool was_selected(const Overview *overview, Section section, const OutlineRow *row) {
+    return overview->moved && overview->section == section && is_same(row->scope, overview->scope);
+}
+
+typedef struct {
+    const OutlineRow **items;
+    size_t count;
+} Rows;
+
+/* A failed test makes its process fail, and each one above that. Those exits are no news. */
+static void add_wrong(Overview *overview, Rows rows) {
+    const Family *family = outline_family(overview->outline);
+    bool *explained = mem_alloc(family_count(family), sizeof *explained);
+    for (size_t i = 0; i < rows.count; i++) {
+        const OutlineRow *row = rows.items[i];
+        if (!overview_is_wrong(overview, row))
+            continue;
+        if (row->kind)
+            add_entry(overview, SECTION_WRONG, row);
+        if (!row->kind && !outline_went_wrong(row))
+            continue;
+        MemberId id = row->kind ? row->scope.member : member_of(overview, row)->parent;
+        for (; id && !explained[id]; id = family_member(family, id)->parent)
+            explained[id] = true;
+    }
+    for (size_t i = 0; i < rows.count; i++) {
+        const OutlineRow *row = rows.items[i];
+        if (row->kind || !overview_is_wrong(overview, row))
+            continue;
+        if (*row->remark || !explained[row->scope.member] ||
+            was_selected(overview, SECTION_WRONG, row))
+            add_entry(overview, SECTION_WRONG, row);
+    }
+    free(explained);
+}
+
+/* Tests and requests compete by how long they took. Failing those, processes do by how long they
+ * were busy, since each lasts as long as its children. */
+static int64_t slowness_us(const OutlineRow *row) {
+    return row->kind ? row->duration_us : row->busy_us;
+}
+
+static void add_slowest(Overview *overview, Rows rows) {
+    bool has_parts = false;
+    for (size_t i = 0; i < rows.count && !has_parts; i++)
+        has_parts = rows.items[i]->kind;
+    const OutlineRow *slowest[MAX_SLOWEST + 1] = {0};
+    const OutlineRow *kept = NULL;
+    size_t rivals = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const OutlineRow *row = rows.items[i];
+        if (was_selected(overview, SECTION_SLOWEST, row))
+            kept = row;
+        if (!row->traced || has_parts != (row->kind != 0) || row->status == OUTLINE_SKIPPED ||
+            overview_is_wrong(overview, row))
+            continue;
+        size_t at = MIN(rivals, MAX_SLOWEST);
+        for (; at > 0 && slowness_us(slowest[at - 1]) < slowness_us(row); at--)
+            slowest[at] = slowest[at - 1];
+        slowest[at] = row;
+        rivals++;
+    }
+    /* The faster half is not slow. But a lone test or request is what the user has come for. */
+    size_t count = MIN((rivals + has_parts) / 2, MAX_SLOWEST);
+    for (size_t i = 0; i < count; i++) {
+        add_entry(overview, SECTION_SLOWEST, slowest[i]);
+        kept = slowest[i] == kept ? NULL : kept;
+    }
+    if (kept)
+        add_entry(overview, SECTION_SLOWEST, kept);
+}
+
+/* The line of that part in `section`, or else its first; -1 if it has none. */
+static int64_t find_line(const Overview *overview, Scope scope, Section section) {
+    int64_t found = -1;
+    for (size_t i = 0; i < overview->count; i++) {
+        const OverviewLine *line = &overview->lines[i];
+        if (line->kind == LINE_ENTRY && is_same(line->row->scope, scope) &&
+            (found < 0 || line->section == section))
+            found = (int64_t)i;
+    }
+    return found;
+}
+
+static Rows find_matches(Overview *overview, const char *filter) {
+    const Outline *outline = overview->outline;
+    Rows rows = {(const OutlineRow **)mem_alloc(outline_count(outline), sizeof(OutlineRow *)), 0};
+    Buf scratch = {0};
+    overview->failed_count = 0;
+    buf_truncate(&overview->counts, 0);
+    coverage_add_counts(&overview->counts, outline);
+    for (size_t i = 0; i < outline_count(outline); i++) {
+        const OutlineRow *row = outline_row(outline, i);
+        overview->end_us = MAX(overview->end_us, row->time_us + row->duration_us);
+        overview->failed_count += row->kind && outline_went_wrong(row);
+        overview->id_cols = MAX(overview->id_cols, (int)strlen(row->id));
+        if (matches(overview, row, filter, &scratch))
+            rows.items[rows.count++] = row;
+    }
+    buf_done(&scratch);
+    return rows;
+}
+
+void overview_fill(Overview *overview, const Outline *outline, const char *filter) {
+    overview->outline = outline;
+    overview->filtered = *filter;
+    overview->count = 0;
+    overview->end_us = 0;
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        overview->entry_counts[section] = 0;
+    Rows rows = find_matches(overview, filter);
+    if (!*filter) {
+        add_wrong(overview, rows);
+        add_slowest(overview, rows);
+    }
+    if (family_member(outline_family(outline), MEMBER_TERMINAL)->traced &&
+        search_contains(terminal_row.name, filter) && (!*filter || rows.count == 0))
+        add_entry(overview, SECTION_ALL, &terminal_row);
+    for (size_t i = 0; i < rows.count; i++)
+        add_entry(overview, SECTION_ALL, rows.items[i]);
+    free((void *)rows.items);
+
+    int64_t line = overview->moved ? find_line(overview, overview->scope, overview->section) : -1;
+    if (line >= 0) {
+        overview->top += line - overview->selected;
+        overview_select(overview, line, true);
+        return;
+    }
+    overview->top = 0;
+    overview_select(overview, 0, true);
+    /* The terminal is no answer to "what ran?". */
+    if (overview_selection(overview) == &terminal_row)
+        overview_select(overview, overview->selected + 1, true);
+    overview->moved = false;
+}
+
+const OutlineRow *overview_selection(const Overview *overview) {
+    return overview->count ? overview->lines[overview->selected].row : NULL;
+}
+
+void overview_select(Overview *overview, int64_t line, bool downward) {
+    if (overview->count == 0)
+        return;
+    int64_t last = (int64_t)overview->count - 1;
+    last -= overview->lines[last].kind != LINE_ENTRY;
+    /* The first line is a heading, and the second its entry. */
+    line = MAX(MIN(line, last), 1);
+    while (overview->lines[line].kind != LINE_ENTRY)
+        line += downward ? 1 : -1;
+    overview->selected = line;
+    overview->scope = overview->lines[line].row->scope;
+    overview->section = overview->lines[line].section;
+    overview->moved = true;
+}
+
+void overview_select_scope(Overview *overview, Scope scope) {
+    int64_t line = find_line(overview, scope, overview->section);
+    if (line >= 0)
+        overview_select(overview, line, true);
+}
+
+void overview_scroll(Overview *overview, int rows) {
+    int64_t top = MIN(overview->top, overview->selected - SCROLL_MARGIN);
+    top = MAX(top, overview->selected + SCROLL_MARGIN + 1 - rows);
+    overview->top = MAX(MIN(top, (int64_t)overview->count - rows), 0);
+}
