@@ -29,6 +29,7 @@ typedef struct {
     uv_idle_t idle;
     uv_timer_t retry;
     bool json;
+    bool ends_with_run; /* its last event is to tell how the whole command ended */
     Listing listing;
     JsonListing lines;
     JsonMerge *merge; /* for every timeline at once; or NULL */
@@ -49,6 +50,14 @@ static bool advance(Printer *printer) {
     /* Until a task starts, it may yet turn out that there is nothing to print but an error. */
     if (timeline_run_count(printer->timeline) == 0 && !timeline_finish(printer->timeline))
         return false;
+    if (printer->ends_with_run) {
+        const TraceEvent *finish = family_finish(printer->family);
+        uint32_t position = printer->json ? printer->lines.position : printer->listing.position;
+        if (!finish && timeline_finish(printer->timeline) &&
+            position + 1 == timeline_count(printer->timeline))
+            return false;
+        printer->lines.finish = printer->listing.finish = finish;
+    }
     return printer->json ? json_advance(&printer->lines, &printer->text)
                          : listing_advance(&printer->listing, &printer->text);
 }
@@ -91,7 +100,7 @@ static void on_retry(uv_timer_t *timer) {
 
 static void on_idle(uv_idle_t *idle) {
     Printer *printer = idle->data;
-    if (timeline_finish(printer->timeline) || !refill(printer)) {
+    if (family_finish(printer->family) || !refill(printer)) {
         uv_idle_stop(idle);
     } else if (!write_text(printer, false)) {
         uv_idle_stop(idle);
@@ -158,11 +167,10 @@ static void print_rest(Printer *printer, const CliRun *run, const char *only) {
         print_findings(printer, run);
 }
 
-/* Takes over the printer's family. */
+/* Frees the printer's family. */
 static int conclude(Printer *printer, const char *only) {
     CliRun run;
     Family *family = printer->family;
-    printer->family = NULL;
     if (cli_choose(&run, family, only) == CLI_USAGE)
         return CLI_USAGE;
     if (!cli_is_unparsed(family))
@@ -188,6 +196,8 @@ static int trace(Printer *printer, uv_loop_t *loop, const RunOptions *options, c
     bool ran = printer->run && run_wait(printer->run, &error) == 0;
     run_free(printer->run);
     int status = ran ? conclude(printer, only) : cli_fail("%s", buf_text(&error));
+    if (!ran)
+        family_free(printer->family);
     buf_done(&error);
     return status;
 }
@@ -197,7 +207,10 @@ int command_trace(const CliArgs *args) {
     int status = uv_loop_init(&loop);
     if (status < 0)
         return cli_fail("cannot start an event loop: %s", uv_strerror(status));
-    Printer printer = {.family = family_new(), .json = args->json, .listing.all = args->all};
+    Printer printer = {.family = family_new(),
+                       .json = args->json,
+                       .ends_with_run = !args->only,
+                       .listing.all = args->all};
     aim(&printer, family_main(printer.family), 0);
     uv_idle_init(&loop, &printer.idle);
     uv_timer_init(&loop, &printer.retry);
@@ -210,6 +223,5 @@ int command_trace(const CliArgs *args) {
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
     buf_done(&printer.text);
-    family_free(printer.family);
     return status;
 }

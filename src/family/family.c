@@ -218,7 +218,7 @@ static void write_table(const Family *family, FILE *stream) {
                                         family->unlisted_count, "members", members));
     char *text = mem_check(json_dumps(table, JSON_COMPACT));
     TraceEvent record = {.type = TRACE_FAMILY, .text = text, .text_len = strlen(text)};
-    trace_write_timeless(write_bytes, stream, &record);
+    trace_write_one(write_bytes, stream, &record);
     free(text);
     json_decref(table);
 }
@@ -237,13 +237,16 @@ int family_save(Family *family, const char *path, Buf *error) {
         const Slot *slot = family->slots[id];
         if (!slot->timeline && !slot->records)
             continue;
-        trace_write_timeless(write_bytes, save.stream,
-                             &(TraceEvent){.type = TRACE_MEMBER, .code = id});
+        trace_write_one(write_bytes, save.stream, &(TraceEvent){.type = TRACE_MEMBER, .code = id});
         if (slot->timeline)
             timeline_write(slot->timeline, write_bytes, save.stream);
         else
             recording_write(save.stream, slot->records, slot->len_bytes);
     }
+    TraceEvent unfinished = {.type = TRACE_FINISH, .reason = REASON_CUT};
+    if (family->known)
+        trace_write_one(write_bytes, save.stream,
+                        family->finish.type ? &family->finish : &unfinished);
     recording_write_end(save.stream);
     return save_commit(&save, error);
 }

@@ -24,7 +24,9 @@ void family_free(Family *family);
 /* It is there from the start, and needs no opening. */
 Timeline *family_main(const Family *family);
 MemberId family_main_id(const Family *family);
-/* How the run as a whole ended; NULL until every timeline is complete. */
+/* How the run as a whole ended, which need not be how any timeline did; NULL until all are
+ * complete.
+ */
 const TraceEvent *family_finish(const Family *family);
 /* Whether every process was looked out for. If not, there is only the main timeline, and the
  * members say nothing: so it is for the built-in loop, and in a recording of version 1. */

@@ -107,7 +107,7 @@ void coverage_add_gaps(Buf *out, const Outline *outline, const Scope *only) {
                       "keeps the loop alive\n");
     } else if (finish->limit || finish->reason) {
         buf_puts(out, "what would have come after the run was stopped, at ");
-        text_add_duration(out, timeline_finish(family_main(outline_family(outline)))->time_us);
+        text_add_duration(out, finish->time_us);
         buf_putc(out, '\n');
     }
     coverage_add_member_gaps(out, outline, only);

@@ -154,7 +154,6 @@ static void read_timeline(Outline *outline, MemberId id) {
     const Timeline *timeline = branch->complete ? NULL : family_open(outline->family, id);
     if (!timeline)
         return;
-    /* The main timeline's finish is the whole command's, which may come long after. */
     const Member *member = family_member(outline->family, id);
     int64_t now_us = member->fate == FATE_RUNNING ? last_time_us(timeline) : member->ended_us;
     grow_rows(branch, id, timeline_part_count(timeline) + 1);
@@ -229,7 +228,7 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
     OutlineRow *row = &branch->rows[0];
     row_done(row);
     *row =
-        (OutlineRow){.scope = {id},
+        (OutlineRow){.scope = {id, 0},
                      .id = id_of((Scope){id, 0}, PART_KIND_NONE),
                      .depth = member->parent ? parent->rows[0].depth + 1 : 0,
                      .place = mem_strdup(has_place ? parent->spawn_places[member->spawn - 1] : ""),

@@ -147,6 +147,10 @@ void platform_arm_lifeline(int read_fd, pid_t group) {
     fcntl(read_fd, F_SETFL, O_ASYNC);
 }
 
+const char *platform_signal_name(int number) {
+    return sigabbrev_np(number);
+}
+
 void platform_visit_session(pid_t session, PlatformVisitor *visit, void *context) {
     DIR *list = opendir("/proc");
     for (const struct dirent *entry = NULL; list && (entry = readdir(list));) {

@@ -55,6 +55,8 @@ PlatformThreadTimes platform_thread_times(int fd);
 /* Has the whole process `group` killed when the last write end of a pipe closes, as it does even if
  * this process is killed. The group must hold `read_fd`, the other end. */
 void platform_arm_lifeline(int read_fd, pid_t group);
+/* "TERM" for SIGTERM, or NULL. */
+const char *platform_signal_name(int number);
 /* Calls `visit` with each process of a session, and the last part of its program's path. */
 typedef void PlatformVisitor(void *context, pid_t pid, const char *program);
 void platform_visit_session(pid_t session, PlatformVisitor *visit, void *context);

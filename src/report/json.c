@@ -5,6 +5,7 @@
 #include "trace/frames.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static void put(json_t *object, const char *key, json_t *value) {
     json_object_set_new_nocheck(object, key, mem_check(value));
@@ -216,6 +217,11 @@ bool json_advance(JsonListing *listing, Buf *out) {
         return false;
     TraceEvent event = is_aside ? timeline_aside(timeline, listing->aside++)
                                 : timeline_event(timeline, listing->position++);
+    if (event.type == TRACE_FINISH && listing->finish) {
+        int64_t time_us = MAX(event.time_us, listing->finish->time_us);
+        event = *listing->finish;
+        event.time_us = time_us;
+    }
     if (!trace_type_is_public(event.type))
         return true;
     if (is_wanted(listing, &event, position)) {

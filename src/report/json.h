@@ -4,14 +4,15 @@
 #include "base/buf.h"
 #include "timeline/timeline.h"
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 typedef struct {
     const Timeline *timeline;
     const char *process; /* an id to put on each line, or NULL */
     TracePart only;      /* unless 0, what happens outside this part is folded into `fold` lines */
-    uint32_t position;   /* the next event… */
-    uint32_t aside;      /* …and the next aside */
-    uint32_t folded;     /* runs left out since the last line */
+    const TraceEvent *finish; /* printed in place of the timeline's own; or NULL */
+    uint32_t position;        /* the next event… */
+    uint32_t aside;           /* …and the next aside */
+    uint32_t folded;          /* runs left out since the last line */
     int64_t folded_since_us, folded_until_us;
 } JsonListing;
 

@@ -57,23 +57,23 @@ static void close_source(JsonMerge *merge, Source *source) {
     *source = merge->sources[merge->first++];
 }
 
+/* One must be open. */
 static Source *find_earliest(JsonMerge *merge) {
-    Source *earliest = NULL;
-    for (size_t i = merge->first; i < merge->opened; i++)
-        if (!earliest || compare_starts(&merge->sources[i], earliest) < 0)
+    Source *earliest = &merge->sources[merge->first];
+    for (size_t i = merge->first + 1; i < merge->opened; i++)
+        if (compare_starts(&merge->sources[i], earliest) < 0)
             earliest = &merge->sources[i];
     return earliest;
 }
 
 bool json_merge_advance(JsonMerge *merge, Buf *out) {
-    Source *source = find_earliest(merge);
-    while (merge->opened < merge->count &&
-           (!source || merge->sources[merge->opened].time_us <= source->time_us)) {
-        open_next(merge);
-        source = find_earliest(merge);
-    }
-    if (!source)
+    if (merge->first == merge->count)
         return false;
+    while (merge->opened < merge->count &&
+           (merge->first == merge->opened ||
+            merge->sources[merge->opened].time_us <= find_earliest(merge)->time_us))
+        open_next(merge);
+    Source *source = find_earliest(merge);
     json_advance(&source->listing, out);
     source->time_us = json_next_time_us(&source->listing);
     if (source->time_us < 0)

@@ -182,7 +182,7 @@ static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
         buf_printf(out, ", and %u of Node's or node_modules' (--all lists them)",
                    listing->folded_count);
     buf_puts(out, ". The program ");
-    label_add_finish(out, finish);
+    label_add_finish(out, listing->finish ? listing->finish : finish);
     buf_puts(out, ".\n");
 }
 

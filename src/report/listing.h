@@ -9,13 +9,14 @@ enum {
     LISTING_OTHERS_NAMED = 3
 };
 
-/* Set the first three and zero the rest. */
+/* Set the first four and zero the rest. */
 typedef struct {
     const Timeline *timeline;
-    bool all;          /* list the work of Node and node_modules too */
-    TracePart only;    /* unless 0, what runs outside this part is summed up in a line */
-    uint32_t position; /* how many events it has been through */
-    uint32_t aside;    /* and how many asides */
+    bool all;                 /* list the work of Node and node_modules too */
+    TracePart only;           /* unless 0, what runs outside this part is summed up in a line */
+    const TraceEvent *finish; /* how to say that the program ended, if not as the timeline does */
+    uint32_t position;        /* how many events it has been through */
+    uint32_t aside;           /* and how many asides */
     uint32_t run_count;
     uint32_t listed_count;
     uint32_t folded_count;

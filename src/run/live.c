@@ -46,9 +46,12 @@ struct Live {
     RunLimits limits;
     Roster roster; /* only under Node */
     Echo echo;
-    Tap *main; /* it has no ring until the first producer comes */
+    /* For the main timeline, if that is of the process that we started, and so ends as the run
+     * does. It has no ring until that comes for one. */
+    Tap *main;
     LIST_HEAD(, Tap) others;
     uint64_t traced_count;
+    bool main_has_retired; /* the main timeline was another process's, which has ended */
     RunObserver *observer;
     void *context;
 
@@ -127,14 +130,16 @@ static Tap *admit(Live *live, MemberId id, const DoorCall *call) {
                    live->limits.processes);
         return NULL;
     }
-    if (live->traced_count++ == 0) {
+    bool is_main = live->traced_count++ == 0;
+    if (is_main)
         family_set_main(live->family, id);
-        /* A script's time counts from when it is about to run, as on the built-in loop. */
-        if (!live->launch.whole_command)
-            live->roster.origin_ms = call->time_us / 1000;
+    /* A script's time counts from when it is about to run, as on the built-in loop. */
+    if (is_main && !live->launch.whole_command)
+        live->roster.origin_ms = call->time_us / 1000;
+    if (is_main && id == MEMBER_ROOT)
         return live->main;
-    }
-    Tap *tap = tap_new(family_begin(live->family, id), live->limits, on_tap_wake, live);
+    Timeline *timeline = is_main ? family_main(live->family) : family_begin(live->family, id);
+    Tap *tap = tap_new(timeline, live->limits, on_tap_wake, live);
     tap->member = id;
     LIST_INSERT_HEAD(&live->others, tap, link);
     return tap;
@@ -171,7 +176,7 @@ static void on_output(void *context, TraceStream stream, const char *bytes, size
     if (is_finished(live))
         return;
     /* Before a script's time has begun, all is at 0. */
-    bool timed = live->launch.whole_command || live->main->ring;
+    bool timed = live->launch.whole_command || live->traced_count;
     echo_add(&live->echo, timed ? roster_now_us(&live->roster) : 0, stream, bytes, len);
     live->news = true;
     read_soon(live);
@@ -240,37 +245,38 @@ static int64_t stop_time_us(const Live *live) {
     return last.time_us + silent_ms * 1000;
 }
 
-static void finish_main(Live *live, const ChildExit *exit) {
-    Intake *intake = &live->main->intake;
-    if (live->out_of_time) {
-        intake_finish(intake, (TraceEvent){.limit = LIMIT_TIME, .time_us = stop_time_us(live)},
-                      "%g s", (double)live->limits.time_ms / 1000);
-        return;
-    }
+/* How the command ended. `text` holds the event's. */
+static TraceEvent finish_of_command(Live *live, const ChildExit *exit, Buf *text) {
     TraceEvent finish = {.code = (uint32_t)exit->code, .signal = (uint32_t)exit->signal};
-    Buf remark = {0};
-    if (!live->main->ring) {
-        const char *stranger = porter_stranger(live->porter);
+    const char *stranger = porter_stranger(live->porter);
+    if (live->out_of_time) {
+        finish = (TraceEvent){.limit = LIMIT_TIME};
+        buf_printf(text, "%g s", (double)live->limits.time_ms / 1000);
+    } else if (!live->main->ring && !live->traced_count) {
         finish.reason = REASON_FAULT;
         if (stranger)
-            buf_printf(&remark, "%s is version %s, and loopscope is %s; install loopscope again",
+            buf_printf(text, "%s is version %s, and loopscope is %s; install loopscope again",
                        live->launch.producer, stranger, door_version());
         else
-            live->launch.explain_absence(&live->launch, live->family, exit->complaint, &remark);
+            live->launch.explain_absence(&live->launch, live->family, exit->complaint, text);
     }
-    if (live->stopping) {
+    if (live->stopping && !live->out_of_time)
         finish.reason = REASON_STOPPED;
+    if (live->traced_count && !live->main->ring)
+        finish.time_us = family_member(live->family, MEMBER_ROOT)->ended_us;
+    else if (live->stopping)
         finish.time_us = stop_time_us(live);
-    }
-    intake_finish(intake, finish, "%s", buf_text(&remark));
-    buf_done(&remark);
+    finish.text = buf_text(text);
+    finish.text_len = text->len;
+    return finish;
 }
 
-/* Another member's trace is over: the member has ended, or the trace has met a limit of its own. */
+/* A member's trace is over: the member has ended, or the trace has met a limit of its own. */
 static void retire(Live *live, Tap *tap) {
     tap_drain(tap);
     const TraceEvent *early = timeline_finish(tap->intake.timeline);
-    if (early) {
+    live->main_has_retired |= !early && tap->member == family_main_id(live->family);
+    if (early && tap->member != family_main_id(live->family)) {
         Buf *gap = &family_member(live->family, tap->member)->gap;
         buf_puts(gap, "its trace ");
         label_add_finish(gap, early);
@@ -284,9 +290,7 @@ static void retire(Live *live, Tap *tap) {
     live->news = true;
 }
 
-/* The end of the main timeline is the end of the run. */
-static void conclude(Live *live) {
-    const TraceEvent *finish = timeline_finish(family_main(live->family));
+static void conclude(Live *live, TraceEvent finish) {
     if (!child_exit(live->child)) {
         live->roster.stopping = true;
         close_roster(live, 0, SIGKILL);
@@ -294,20 +298,30 @@ static void conclude(Live *live) {
     }
     while (!LIST_EMPTY(&live->others))
         retire(live, LIST_FIRST(&live->others));
-    echo_finish(&live->echo, *finish);
+    intake_finish(&live->main->intake, finish, "%.*s", (int)finish.text_len, finish.text);
+    if (!live->main_has_retired)
+        finish = *timeline_finish(family_main(live->family));
+    echo_finish(&live->echo, finish);
     uv_timer_stop(&live->deadline);
-    family_end(live->family, finish);
+    family_end(live->family, &finish);
+}
+
+/* A limit that the main timeline meets stops the whole run. */
+static void conclude_if_over(Live *live, bool main_is_drained) {
+    const TraceEvent *early = timeline_finish(family_main(live->family));
+    if (early && !live->main_has_retired) {
+        conclude(live, *early);
+    } else if (main_is_drained && child_exit(live->child)) {
+        Buf text = {0};
+        conclude(live, finish_of_command(live, child_exit(live->child), &text));
+        buf_done(&text);
+    }
 }
 
 /* These return the most pieces that they took from one ring. */
 static int read_main(Live *live) {
     int count = 0;
-    while (count < PIECES_PER_BATCH && !is_held(live)) {
-        if (!tap_read(live->main)) {
-            if (child_exit(live->child))
-                finish_main(live, child_exit(live->child));
-            break;
-        }
+    while (count < PIECES_PER_BATCH && !is_held(live) && tap_read(live->main)) {
         count++;
         live->heard_at_ms = uv_now(live->deadline.loop);
     }
@@ -342,8 +356,7 @@ static void read_batch(Live *live) {
     int count = read_others(live);
     int main_count = read_main(live);
     count = MAX(count, main_count);
-    if (timeline_finish(family_main(live->family)))
-        conclude(live);
+    conclude_if_over(live, main_count < PIECES_PER_BATCH && !is_held(live));
     uv_idle_stop(&live->busy);
     if (is_finished(live) || is_held(live)) {
         /* Nothing to do, or not until live_hold_at(). */

@@ -79,15 +79,20 @@ static void take_table(Replay *replay, const TraceEvent *record) {
     replay->member = family_main_id(replay->family);
 }
 
+/* After a timeline comes the next, and after the last the finish of the whole run. */
 static void take_member(Replay *replay, const TraceEvent *record) {
-    if (record->type != TRACE_MEMBER || record->code != replay->next) {
+    bool awaited = awaits_member(replay);
+    if (!awaited && record->type == TRACE_FINISH) {
+        family_end(replay->family, record);
+        return;
+    }
+    if (!awaited || record->type != TRACE_MEMBER || record->code != replay->next) {
         refuse(replay, "is damaged: a process's trace is out of turn");
         return;
     }
     family_close(replay->family, replay->member);
     replay->member = replay->next++;
     replay->intake.timeline = family_begin(replay->family, replay->member);
-    replay->intake.reader.time_us = 0;
 }
 
 static void take_event(Replay *replay, const TraceEvent *event) {
@@ -97,8 +102,10 @@ static void take_event(Replay *replay, const TraceEvent *event) {
         char *text = mem_dup(finish->text, finish->text_len);
         give_up(replay, *finish, text);
         free(text);
-    } else if (finish && !awaits_member(replay)) {
-        family_end(replay->family, timeline_finish(family_main(replay->family)));
+    } else if (finish && !family_is_known(replay->family)) {
+        family_end(replay->family, finish);
+    } else if (finish) {
+        replay->intake.reader.time_us = 0;
     }
 }
 

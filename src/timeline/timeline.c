@@ -379,9 +379,8 @@ void timeline_write(const Timeline *timeline, TraceSink *sink, void *context) {
     TraceEvent notes = {
         .type = TRACE_NOTES, .text = timeline->notes.data, .text_len = timeline->notes.len};
     if (notes.text_len)
-        trace_write_timeless(sink, context, &notes);
+        trace_write_one(sink, context, &notes);
     sink(context, timeline->store.records.data, timeline->store.records.len_bytes);
     if (!timeline->finish.type)
-        trace_write_timeless(sink, context,
-                             &(TraceEvent){.type = TRACE_FINISH, .reason = REASON_CUT});
+        trace_write_one(sink, context, &(TraceEvent){.type = TRACE_FINISH, .reason = REASON_CUT});
 }

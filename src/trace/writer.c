@@ -67,9 +67,8 @@ static void write_record(TraceWriter *writer, const TraceEvent *event) {
         writer->sink(writer->context, event->text, event->text_len);
 }
 
-void trace_write_timeless(TraceSink *sink, void *context, const TraceEvent *event) {
-    write_record(&(TraceWriter){.sink = sink, .context = context, .time_us = event->time_us},
-                 event);
+void trace_write_one(TraceSink *sink, void *context, const TraceEvent *event) {
+    write_record(&(TraceWriter){.sink = sink, .context = context}, event);
 }
 
 void trace_write(TraceWriter *writer, const TraceEvent *event) {

@@ -22,7 +22,9 @@ TraceString trace_intern_bytes(TraceWriter *writer, const char *text, size_t len
  * split; any other text is cut at TRACE_MAX_TEXT_BYTES. */
 void trace_write(TraceWriter *writer, const TraceEvent *event);
 
-/* Hands one record to a sink, outside any writer. It takes the time of the record before it. */
-void trace_write_timeless(TraceSink *sink, void *context, const TraceEvent *event);
+/* Hands one record to a sink, outside any writer. Its time is taken as that since the record
+ * before.
+ */
+void trace_write_one(TraceSink *sink, void *context, const TraceEvent *event);
 
 bool trace_writer_orphaned(const TraceWriter *writer);

@@ -1,6 +1,7 @@
 #include "words/label.h"
 
 #include "base/text.h"
+#include "platform/platform.h"
 
 #include <string.h>
 
@@ -106,7 +107,7 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
     } else if (finish->reason == REASON_KILLED && !finish->signal) {
         buf_puts(out, "was killed");
     } else if (finish->signal) {
-        const char *name = sigabbrev_np((int)finish->signal);
+        const char *name = platform_signal_name((int)finish->signal);
         if (name)
             buf_printf(out, "was killed by SIG%s", name);
         else

@@ -159,6 +159,12 @@ describe('a process that cannot be traced whole', needsProbe, () => {
     );
   });
 
+  it('has its own ending, even if it is the first', () => {
+    const { json } = record(files, '--', 'sh', '-c', 'node killed.js; exit 5');
+    assert.equal(json('trace').at(-1).code, 5);
+    assert.equal(json('trace', '--only', 'killed.js').at(-1).reason, 'killed');
+  });
+
   it('runs untraced past the limit of processes, or of events', () => {
     const busy = 'for (let i = 0; i < 2000; i++) setImmediate(() => i === 1999 && console.log(i));';
     const { json, made, rows } = record(
