@@ -8,7 +8,7 @@
 
 extern "C" {
 #include "base/mem.h"
-#include "engine/host.h"
+#include "engine/promises.h"
 #include "platform/embedded.h"
 }
 
@@ -25,6 +25,7 @@ extern "C" {
 #include <memory>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 /* The name that the function around a CommonJS file has in stack traces, as it does in Node's. */
@@ -36,6 +37,42 @@ struct Subscription {
     EngineSite site;
     uint32_t frame; /* 0 for a then() */
     const char *method;
+};
+
+/* The top frame, if that is the user's, and the next of the user's below it. */
+struct Origin {
+    std::string name, caller;
+    EngineSite site, caller_site;
+};
+
+/* What is known of a promise. */
+struct Pledge {
+    uint32_t id = 0;   /* 0 until it is told of */
+    EngineRef ref = 0; /* until it is known to have settled */
+    EngineAgent by = ENGINE_BY_UNKNOWN;
+    const char *api = "";
+    Origin origin = {};
+    bool is_hidden = false;    /* the script never gets hold of it */
+    uint32_t subscription = 0; /* the one that will go on to settle it, until its job is queued */
+};
+
+struct Promises {
+    EnginePromiseWatcher watcher = {};
+    bool following = false;
+    uint32_t count = 0, subscription_count = 0;
+    std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
+    std::map<uint32_t, Pledge *> pending;
+    std::vector<Pledge *> newborn;
+    Pledge *last_settled = nullptr;
+    Pledge *joining = nullptr; /* the result of the combinator that is running */
+    bool awaited_at_once = false;
+    /* The call that was suspended last, until its await has been looked for. */
+    uint64_t suspended = 0;
+    EngineSite suspended_at = {};
+    /* The then() that is running, and the promise that it is for if that is not its own result. */
+    const JS::CallArgs *then_call = nullptr;
+    const char *then_api = nullptr;
+    Pledge *then_result = nullptr;
 };
 
 struct Engine {
@@ -66,6 +103,8 @@ struct Engine {
     bool subscribing = false;     /* inside then() on a settled promise… */
     const char *subscribing_for = nullptr; /* …on behalf of this method */
     bool delegating = false;               /* inside a job that delegation.cpp let skip the queue */
+
+    Promises promises;
 
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
@@ -156,9 +195,36 @@ JS::UniqueTwoByteChars values_widen(JSContext *cx, const char *text, size_t len,
 
 /* sources.cpp: the id of the user's file called `name`, or 0. */
 uint32_t sources_user_file(const Engine *engine, const char *name);
+/* Whether the nearest script on the stack is the user's. */
+bool sources_called_by_user(Engine *engine);
+Origin sources_origin(Engine *engine);
 
 /* watch.cpp: makes up for a fault of the engine's that the user's `source` could meet. */
 void watch_mend_source(Engine *engine, const EngineSource *source);
+
+/* Gives the Debugger these hooks on promises, or with NULL takes them away. */
+void watch_promises(Engine *engine, const EngineFunction *hooks);
+/* Puts the site of each await of `promise` in the `subscriptions`. */
+void watch_locate_awaits(Engine *engine, const JS::Value &promise);
+
+/* promises.cpp: marks a call of then(), which is made for `method` unless that is NULL. */
+class ThenCall {
+  public:
+    ThenCall(Engine *its_engine, const JS::CallArgs &args, const char *method);
+    ThenCall(const ThenCall &) = delete;
+    ThenCall &operator=(const ThenCall &) = delete;
+    ~ThenCall();
+
+  private:
+    Engine *engine;
+};
+/* That call has subscribed to a pending promise. */
+void promises_note_then(Engine *engine, const JS::Value &derived, EngineSite site);
+/* The async call whose promise has this id has been suspended at an await. */
+void promises_note_suspension(Engine *engine, uint64_t call, EngineSite site);
+/* A job is about to be queued. Returns the number of its subscription, or 0. */
+uint32_t promises_note_job(Engine *engine, JSObject *function, JS::HandleValue reaction,
+                           const EngineJob *job);
 
 /* modules.cpp */
 void modules_install_hooks(Engine *engine);

@@ -19,13 +19,14 @@ typedef enum {
 
 typedef struct {
     EngineJobKind kind;
-    const char *method;   /* of a reaction, if more than a then(): "catch", "Promise.all"… */
-    EngineValue function; /* what it will call or resume, or ENGINE_UNDEFINED */
-    EngineSite site;      /* the then() or the await */
-    uint32_t subscriber;  /* the task that ran it… */
-    bool subscribed;      /* …if that is known */
-    bool rejected;        /* a reaction or an await whose promise was rejected */
-    bool for_module;      /* the engine's own reaction to the end of a module that awaited */
+    const char *method;    /* of a reaction, if more than a then(): "catch", "Promise.all"… */
+    EngineValue function;  /* what it will call or resume, or ENGINE_UNDEFINED */
+    EngineSite site;       /* the then() or the await */
+    uint32_t subscriber;   /* the task that ran it… */
+    bool subscribed;       /* …if that is known */
+    bool rejected;         /* a reaction or an await whose promise was rejected */
+    bool for_module;       /* the engine's own reaction to the end of a module that awaited */
+    uint32_t subscription; /* its number in promises.h, or 0 */
 } EngineJob;
 
 typedef struct {

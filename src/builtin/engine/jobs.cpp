@@ -11,12 +11,6 @@
 
 namespace {
 
-/* 0 for anything but a promise. */
-uint64_t id_of(JSContext *cx, const JS::Value &value) {
-    JS::RootedObject promise(cx, value.isObject() ? &value.toObject() : nullptr);
-    return promise && JS::IsPromiseObject(promise) ? JS::GetPromiseID(promise) : 0;
-}
-
 /* The methods that subscribe by calling then(). A name with a dot is that of a static one. */
 constexpr const char *CALLERS[] = {
     "catch", "finally", "Promise.all", "Promise.allSettled", "Promise.any", "Promise.race"};
@@ -26,7 +20,9 @@ bool noted_caller(JSContext *cx, unsigned count, JS::Value *stack) {
     Engine *engine = Engine::of(cx);
     JS::RootedValue original(cx, values_reserved(args, 0));
     const char *outer = std::exchange(engine->caller, CALLERS[values_reserved(args, 1).toInt32()]);
+    Pledge *outer_join = std::exchange(engine->promises.joining, nullptr);
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
+    engine->promises.joining = outer_join;
     engine->caller = outer;
     return succeeded;
 }
@@ -53,27 +49,16 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     bool pending = promise && JS::IsPromiseObject(promise) &&
                    JS::GetPromiseState(promise) == JS::PromiseState::Pending;
     const char *method = engine->subscribing_for = caller_of_then(engine, args);
+    ThenCall call(engine, args, method);
     engine->subscribing = !pending;
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
     engine->subscribing = false;
-    if (uint64_t derived = succeeded && pending ? id_of(cx, args.rval()) : 0) {
+    if (uint64_t derived = succeeded && pending ? promise_id_of(cx, args.rval()) : 0) {
         EngineSite site = subscribing_site(engine, &method);
         jobs_subscribe(engine, derived, site, 0, method);
+        promises_note_then(engine, args.rval(), site);
     }
     return succeeded;
-}
-
-/* The promise that a suspended async function, or an async generator's oldest request, will settle.
- */
-JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
-    if (!has_class(generator, "AsyncGenerator"))
-        return slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);
-    JS::RootedValue request(cx, slot_of(generator, layout::ASYNC_GENERATOR_REQUESTS));
-    if (has_class(request, "List")) {
-        JS::RootedObject requests(cx, &request.toObject());
-        Engine::of(cx)->must(JS_GetElement(cx, requests, 0, &request));
-    }
-    return slot_of(request, layout::REQUEST_PROMISE);
 }
 
 void credit_running_task(Engine *engine, EngineJob *job) {
@@ -83,7 +68,7 @@ void credit_running_task(Engine *engine, EngineJob *job) {
 }
 
 void credit_subscriber(Engine *engine, EngineJob *job, const JS::Value &promise) {
-    auto found = engine->subscriptions.find(id_of(engine->cx, promise));
+    auto found = engine->subscriptions.find(promise_id_of(engine->cx, promise));
     if (found == engine->subscriptions.end())
         return;
     job->method = found->second.method;
@@ -100,25 +85,14 @@ void describe_await(Engine *engine, EngineJob *job, JS::HandleValue reaction) {
     job->kind = ENGINE_JOB_AWAIT;
     job->function = engine->keep(slot_of(generator, layout::GENERATOR_CALLEE));
     /* An await of a settled promise queues its job before the call is suspended. */
-    if (slot_of(generator, layout::GENERATOR_RESUME_INDEX) ==
-        JS::Int32Value(layout::RESUME_INDEX_RUNNING))
+    if (is_running(generator))
         credit_running_task(engine, job);
     else
         credit_subscriber(engine, job, promise_of_call(engine->cx, generator));
 }
 
-/* Whether `job` is the one with which `promise` adopts a thenable. */
-bool adopts_for(JSContext *cx, JSObject *job, JS::HandleObject promise) {
-    JS::RootedValue value(cx, function_slot_of(job, layout::JOB_THENABLE_DATA));
-    if (!has_class(value, "Array"))
-        return false;
-    JS::RootedObject data(cx, &value.toObject());
-    Engine::of(cx)->must(JS_GetElement(cx, data, layout::THENABLE_DATA_PROMISE, &value));
-    return value == JS::ObjectValue(*promise);
-}
-
 EngineJob describe(Engine *engine, JS::HandleValue reaction) {
-    EngineJob job = {ENGINE_JOB_THENABLE, nullptr, ENGINE_UNDEFINED, {}, 0, false, false, false};
+    EngineJob job = {ENGINE_JOB_THENABLE, nullptr, ENGINE_UNDEFINED, {}, 0, false, false, false, 0};
     if (reaction.isUndefined()) {
         credit_running_task(engine, &job);
         return job;
@@ -161,6 +135,7 @@ class HostJobQueue final : public versions::JobQueue {
         if (versions::DELEGATION_AWAITS && delegation_awaits_value(engine, reaction))
             return delegation_pass_on(engine, job);
         EngineJob about = engine->describes_jobs ? describe(engine, reaction) : EngineJob{};
+        about.subscription = promises_note_job(engine, job, reaction, &about);
         engine->host.queue_job(engine->host.context, engine->keep(job.get()), &about);
         return true;
     }
@@ -238,14 +213,13 @@ bool engine_job_has_returned(Engine *engine, EngineValue running, EngineValue qu
     if (has_flag(reaction, layout::FLAGS_AWAIT)) {
         JS::Value generator = slot_of(reaction, layout::REACTION_GENERATOR);
         if (has_class(generator, "AsyncGenerator"))
-            return slot_of(generator, layout::GENERATOR_RESUME_INDEX) !=
-                   JS::Int32Value(layout::RESUME_INDEX_RUNNING);
+            return !is_running(generator);
         result = slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);
     }
     JS::RootedObject promise(cx, result.isObject() ? &result.toObject() : nullptr);
     return promise && JS::IsPromiseObject(promise) &&
            (JS::GetPromiseState(promise) != JS::PromiseState::Pending ||
-            adopts_for(cx, &engine->at(queued).toObject(), promise));
+            adopter_of(cx, &engine->at(queued).toObject()) == JS::ObjectValue(*promise));
 }
 
 void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame,

@@ -1,4 +1,4 @@
-/* The few private slots of SpiderMonkey's that the adapter reads, and never writes.
+/* The few private slots of SpiderMonkey's that the adapter reads, and the one that it clears.
  *
  * The public API shows a promise job as a function and nothing else, while a trace must tell an
  * await from a reaction as soon as it is queued. Each object's class and slot count are checked
@@ -8,12 +8,19 @@
 #include "engine/adapter.hpp"
 
 #include <js/Object.h>
+#include <js/PropertyAndElement.h>
 
 #include <cstring>
 
 /* From js/src/builtin/Promise.cpp, vm/{Generator,Native}Object.h and
  * vm/Async{Function,Iteration}.h. */
 namespace layout {
+constexpr size_t PROMISE_FLAGS = 0;
+constexpr size_t PROMISE_REACTIONS = 1; /* while it is pending: one, or an array of them */
+constexpr size_t PROMISE_REJECT_FUNCTION = 2;
+constexpr size_t PROMISE_DEBUG_INFO = 3;
+constexpr size_t DEBUG_INFO_ALLOCATION_SITE = 0;
+constexpr int32_t PROMISE_FLAG_ASYNC = 0x20;
 constexpr size_t JOB_REACTION = 0;
 constexpr size_t JOB_THENABLE_DATA = 1;
 constexpr size_t THENABLE_DATA_PROMISE = 0;
@@ -57,16 +64,60 @@ inline JS::Value function_slot_of(JSObject *function, size_t slot) {
     return has_slots ? js::GetFunctionNativeReserved(function, slot) : JS::UndefinedValue();
 }
 
+inline JS::Value as_reaction(const JS::Value &value) {
+    bool is_known = has_class(value, "PromiseReactionRecord") &&
+                    slot_of(value, layout::REACTION_FLAGS).isInt32();
+    return is_known ? value : JS::UndefinedValue();
+}
+
 /* Undefined for a job that is no reaction. */
 inline JS::Value reaction_of(JSObject *job) {
-    JS::Value reaction = function_slot_of(job, layout::JOB_REACTION);
-    bool is_known = has_class(reaction, "PromiseReactionRecord") &&
-                    slot_of(reaction, layout::REACTION_FLAGS).isInt32();
-    return is_known ? reaction : JS::UndefinedValue();
+    return as_reaction(function_slot_of(job, layout::JOB_REACTION));
 }
 
 inline bool has_flag(const JS::Value &reaction, int32_t flag) {
     return reaction.isObject() && (slot_of(reaction, layout::REACTION_FLAGS).toInt32() & flag) != 0;
+}
+
+/* 0 for anything but a promise. */
+inline uint64_t promise_id_of(JSContext *cx, const JS::Value &value) {
+    JS::RootedObject promise(cx, value.isObject() ? &value.toObject() : nullptr);
+    return promise && JS::IsPromiseObject(promise) ? JS::GetPromiseID(promise) : 0;
+}
+
+/* The promise that a suspended async function, or an async generator's oldest request, will settle.
+ */
+inline JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
+    if (!has_class(generator, "AsyncGenerator"))
+        return slot_of(generator, layout::ASYNC_FUNCTION_PROMISE);
+    JS::RootedValue request(cx, slot_of(generator, layout::ASYNC_GENERATOR_REQUESTS));
+    if (has_class(request, "List")) {
+        JS::RootedObject requests(cx, &request.toObject());
+        Engine::of(cx)->must(JS_GetElement(cx, requests, 0, &request));
+    }
+    return slot_of(request, layout::REQUEST_PROMISE);
+}
+
+inline void forget_allocation_site(const JS::Value &promise) {
+    JS::Value info = slot_of(promise, layout::PROMISE_DEBUG_INFO);
+    if (has_class(info, "PromiseDebugInfo") &&
+        has_class(slot_of(info, layout::DEBUG_INFO_ALLOCATION_SITE), "SavedFrame"))
+        JS::SetReservedSlot(&info.toObject(), layout::DEBUG_INFO_ALLOCATION_SITE, JS::NullValue());
+}
+
+inline bool is_running(const JS::Value &generator) {
+    return slot_of(generator, layout::GENERATOR_RESUME_INDEX) ==
+           JS::Int32Value(layout::RESUME_INDEX_RUNNING);
+}
+
+/* The promise that adopts a thenable with `job`; undefined for any other job. */
+inline JS::Value adopter_of(JSContext *cx, JSObject *job) {
+    JS::RootedValue value(cx, function_slot_of(job, layout::JOB_THENABLE_DATA));
+    if (!has_class(value, "Array"))
+        return JS::UndefinedValue();
+    JS::RootedObject data(cx, &value.toObject());
+    Engine::of(cx)->must(JS_GetElement(cx, data, layout::THENABLE_DATA_PROMISE, &value));
+    return value;
 }
 
 /* The object that a suspended generator has this far down its stack, from 1, or else NULL. The

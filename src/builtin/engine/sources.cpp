@@ -190,6 +190,26 @@ void engine_walk_stack(Engine *engine, bool below_top, EngineVisitor *visit, voi
     }
 }
 
+bool sources_called_by_user(Engine *engine) {
+    JS::AutoFilename file;
+    return JS::DescribeScriptedCaller(engine->cx, &file) && sources_user_file(engine, file.get());
+}
+
+Origin sources_origin(Engine *engine) {
+    struct Search {
+        Origin origin;
+        bool wants_top;
+    } search = {{}, sources_called_by_user(engine)};
+    auto visit = [](void *context, const char *name, EngineSite site) {
+        auto &[origin, wants_top] = *static_cast<Search *>(context);
+        (wants_top ? origin.name : origin.caller) = name ? name : "";
+        (wants_top ? origin.site : origin.caller_site) = site;
+        return std::exchange(wants_top, false);
+    };
+    engine_walk_stack(engine, false, visit, &search);
+    return search.origin;
+}
+
 EngineSite engine_exception_site(Engine *engine) {
     JS::ExceptionStack thrown(engine->cx);
     if (!JS_IsExceptionPending(engine->cx) || !JS::GetPendingExceptionStack(engine->cx, &thrown))

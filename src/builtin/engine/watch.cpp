@@ -45,12 +45,14 @@ EngineValue intern(const EngineCall *call) {
 }
 
 EngineValue step(const EngineCall *call) {
+    engine_flush_promises(call->engine);
     const EngineWatcher &watcher = call->engine->watcher;
     return go_on(call->engine,
                  call->engine->watching && watcher.step(watcher.context, to_site(call)));
 }
 
 EngineValue push(const EngineCall *call) {
+    engine_flush_promises(call->engine);
     Engine *engine = call->engine;
     if (stack_position() < engine->stack_midpoint)
         return give_up(call);
@@ -60,6 +62,7 @@ EngineValue push(const EngineCall *call) {
 }
 
 EngineValue pop(const EngineCall *call) {
+    engine_flush_promises(call->engine);
     const EngineWatcher &watcher = call->engine->watcher;
     EngineFrame frame = {};
     if (call->engine->watching)
@@ -73,11 +76,20 @@ EngineValue suspend(const EngineCall *call) {
     Engine *engine = call->engine;
     EngineFrame frame = {0, to_site(call), to_id(call, 3), false};
     bool awaits = engine_to_bool(engine, call->args[4]);
+    uint64_t promise = engine_to_integer(engine, call->args[5]);
+    if (promise)
+        promises_note_suspension(engine, promise, frame.site);
     if (engine->watching)
         engine->watcher.pop(engine->watcher.context, &frame,
                             awaits ? ENGINE_EXIT_AWAIT : ENGINE_EXIT_YIELD);
-    if (uint64_t promise = engine_to_integer(engine, call->args[5]))
+    if (promise)
         jobs_subscribe(engine, promise, frame.site, frame.id);
+    return ENGINE_UNDEFINED;
+}
+
+EngineValue locate_await(const EngineCall *call) {
+    call->engine->subscriptions[engine_to_integer(call->engine, call->args[3])].site =
+        to_site(call);
     return ENGINE_UNDEFINED;
 }
 
@@ -130,7 +142,8 @@ const EngineFunction host_functions[] = {
     {"push", push},           {"pop", pop},
     {"suspend", suspend},     {"unseen", unseen},
     {"variables", variables}, {"awaitingFrame", awaiting_frame},
-    {"busy", busy},           {nullptr, nullptr},
+    {"busy", busy},           {"locateAwait", locate_await},
+    {nullptr, nullptr},
 };
 
 /* The exports of one of the files in js/. */
@@ -159,15 +172,16 @@ JSObject *start_debugger(Engine *engine) {
     return engine->must(engine->object_at(engine_call(engine, start, ENGINE_UNDEFINED, 1, &host)));
 }
 
-/* Calls a method of the debugger, with the exports of `file` if there is one. */
-void tell_debugger(Engine *engine, const char *method, const char *file) {
+/* Calls a method of the debugger, with an argument that is made in its realm. */
+void tell_debugger(Engine *engine, const char *method,
+                   const std::function<EngineValue()> &make_argument = nullptr) {
     ValueScope scope(engine);
     if (!engine->debugger)
         engine->debugger = start_debugger(engine);
     JSAutoRealm realm(engine->cx, engine->debugger);
     EngineValue debugger = engine->keep(engine->debugger.get());
-    EngineValue exports = file ? load(engine, file) : EngineValue{ENGINE_UNDEFINED};
-    engine->must(engine_call(engine, engine_get(engine, debugger, method), debugger, 1, &exports));
+    EngineValue argument = make_argument ? make_argument() : EngineValue{ENGINE_UNDEFINED};
+    engine->must(engine_call(engine, engine_get(engine, debugger, method), debugger, 1, &argument));
 }
 
 /* A rough scan, which at worst attaches a hook that is never needed. */
@@ -214,13 +228,29 @@ bool run_api(JSContext *cx, unsigned count, JS::Value *stack) {
 void watch_mend_source(Engine *engine, const EngineSource *source) {
     if (versions::ASYNC_PARAMETERS_THROW &&
         may_destructure_async_parameters({source->text, source->len}))
-        tell_debugger(engine, "mendAsyncParameters", nullptr);
+        tell_debugger(engine, "mendAsyncParameters");
+}
+
+void watch_promises(Engine *engine, const EngineFunction *hooks) {
+    tell_debugger(engine, "followPromises", [&] {
+        return hooks ? engine_functions(engine, hooks, nullptr) : EngineValue{ENGINE_UNDEFINED};
+    });
+}
+
+void watch_locate_awaits(Engine *engine, const JS::Value &promise) {
+    JS::RootedValue wrapped(engine->cx, promise);
+    tell_debugger(engine, "locateAwaits", [&] {
+        engine->must(JS_WrapValue(engine->cx, &wrapped));
+        return engine->keep(wrapped.get());
+    });
 }
 
 void engine_watch(Engine *engine, const EngineWatcher *watcher) {
     bool starts_on_variables = watcher->variables && !engine->watcher.variables;
     engine->watcher = *watcher;
-    tell_debugger(engine, "attach", starts_on_variables ? "variables.js" : nullptr);
+    tell_debugger(engine, "attach", [&] {
+        return starts_on_variables ? load(engine, "variables.js") : EngineValue{ENGINE_UNDEFINED};
+    });
     engine->watching = true;
 }
 

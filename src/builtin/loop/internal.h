@@ -186,8 +186,6 @@ static inline Task *task_first(const Chain *chain) {
 
 /* loop.c */
 
-/* Writes one of the loop's own events, at the time as last brought up to date. */
-void loop_report(Loop *loop, TraceEvent *event);
 void loop_enter(Loop *loop, TracePhase phase);
 /* Lets the schedule pick one of `options`; 0 on a real clock. `task` is the one it concerns. */
 uint32_t loop_choose(Loop *loop, Choice choice, TraceTask task, uint32_t options);

@@ -101,6 +101,8 @@ TraceTask loop_current_task(const Loop *loop);
 void loop_emit(Loop *loop, TraceEvent *event);
 /* Samples the stack, if that is due. It runs no script, and does not move the clock. */
 void loop_answer_interrupt(Loop *loop);
+/* Writes an event at the time as last brought up to date, so that it has no effect on the clock. */
+void loop_report(Loop *loop, TraceEvent *event);
 
 /* Ticks and microtasks. */
 

@@ -1,4 +1,5 @@
 /* One run from start to finish: joins the engine to the loop, and hands both to js/main.js. */
+#include "engine/promises.h"
 #include "runtime/internal.h"
 #include "runtime/memory_watch.h"
 
@@ -181,6 +182,8 @@ static void run(Runtime *runtime) {
         return;
     LoopOrigin origin = {.kind = KIND_SCRIPT};
     loop_run(runtime->loop, &origin, (LoopCallback){.run = run_script, .data = &script});
+    if (!runtime->exited)
+        engine_find_awaits(engine);
     notify_main(runtime, "end", 0);
 }
 

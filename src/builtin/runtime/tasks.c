@@ -1,5 +1,6 @@
 /* Ticks, microtasks and hooks. js/core/bindings.d.ts describes the binding. */
 #include "base/mem.h"
+#include "engine/promises.h"
 #include "runtime/internal.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct {
     uint32_t rounds; /* how often it has yet to let the other microtasks go first */
 } Microtask;
 
-static void queue_microtask(Runtime *runtime, const Microtask *microtask);
+static TraceTask queue_microtask(Runtime *runtime, const Microtask *microtask);
 
 static LoopOutcome run_microtask(void *context, void *data) {
     Runtime *runtime = context;
@@ -51,11 +52,11 @@ static void release_microtask(void *context, void *data) {
 }
 
 /* Takes over the references in `microtask`. */
-static void queue_microtask(Runtime *runtime, const Microtask *microtask) {
+static TraceTask queue_microtask(Runtime *runtime, const Microtask *microtask) {
     Microtask *copy = mem_resize(NULL, 1, sizeof *copy);
     *copy = *microtask;
     runtime->microtasks_waiting++;
-    loop_queue_microtask(
+    return loop_queue_microtask(
         runtime->loop, &copy->origin,
         (LoopCallback){.run = run_microtask, .release = release_microtask, .data = copy});
 }
@@ -103,7 +104,11 @@ void tasks_queue_job(void *context, EngineValue job, const EngineJob *about) {
                            .origin.kind = KIND_PROMISE};
     if (runtime_traces(runtime))
         describe_job(runtime, &microtask, job, about);
-    queue_microtask(runtime, &microtask);
+    TraceTask task = queue_microtask(runtime, &microtask);
+    if (about->subscription)
+        loop_report(
+            runtime->loop,
+            &(TraceEvent){.type = TRACE_REACT, .task = task, .subscription = about->subscription});
 }
 
 /* The task for a call whose first two arguments are an API's name and a function. */
@@ -198,6 +203,15 @@ static EngineValue report_error(const EngineCall *call) {
     return ENGINE_UNDEFINED;
 }
 
+static EngineValue report_unhandled(const EngineCall *call) {
+    const Runtime *runtime = call->data;
+    TraceEvent event = {.type = TRACE_UNHANDLED,
+                        .promise = engine_promise_number(call->engine, call->args[0])};
+    if (event.promise)
+        loop_report(runtime->loop, &event);
+    return ENGINE_UNDEFINED;
+}
+
 static EngineValue error_site(const EngineCall *call) {
     return runtime_site_value(call->data, engine_error_site(call->engine, call->args[0]));
 }
@@ -220,6 +234,7 @@ static const EngineFunction functions[] = {
     {"checkpoint", checkpoint},
     {"raise", raise_error},
     {"reportError", report_error},
+    {"reportUnhandled", report_unhandled},
     {"errorSite", error_site},
     {"enterExit", enter_exit},
     {"exit", exit_now},

@@ -1,5 +1,7 @@
 #include "runtime/tracer.h"
 
+#include "engine/promises.h"
+#include "runtime/promises.h"
 #include "trace/frames.h"
 
 enum {
@@ -131,8 +133,10 @@ void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer
         .detail = options->detail,
         .variables = options->variables,
     };
-    if (tracer->detail != DETAIL_NONE)
-        engine_describe_jobs(engine);
+    if (tracer->detail == DETAIL_NONE)
+        return;
+    engine_describe_jobs(engine);
+    promises_trace(tracer);
 }
 
 uint32_t tracer_begin(Tracer *tracer, EngineValue function) {
@@ -153,6 +157,7 @@ uint32_t tracer_begin(Tracer *tracer, EngineValue function) {
 }
 
 void tracer_end(Tracer *tracer, uint32_t base_depth, bool threw) {
+    engine_flush_promises(tracer->engine);
     tracer->wants_name = false;
     for (; tracer->depth > base_depth; tracer->depth--)
         loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,

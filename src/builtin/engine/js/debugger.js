@@ -92,6 +92,9 @@ function rejectInsteadOfThrowing(host, frame, error) {
 /** @param {Host} host */
 exports.start = function (host) {
   const engine = new host.Debugger();
+  // One of its own, which is not let go with the frames, and leaves the script at full speed.
+  const promises = new host.Debugger();
+  promises.allowUnobservedAsmJS = promises.allowUnobservedWasm = true;
   /** @type {ReturnType<typeof import('./variables').newReader> | undefined} */
   let reader;
   let attachment = 0;
@@ -308,6 +311,22 @@ exports.start = function (host) {
       attachment++;
       engine.onEnterFrame = onEnterFrame;
       engine.addDebuggee(host.debuggee);
+    },
+    /** @param {import('./types').PromiseHooks} [hooks] none to stop */
+    followPromises(hooks) {
+      promises.onNewPromise = hooks?.onNewPromise;
+      promises.onPromiseSettled = hooks?.onPromiseSettled;
+      if (hooks) promises.addDebuggee(host.debuggee);
+    },
+    /** @param {object} promise */
+    locateAwaits(promise) {
+      const mirror = promises.addDebuggee(host.debuggee).makeDebuggeeValue(promise);
+      for (const reaction of /** @type {Mirror} */ (mirror).getPromiseReactions()) {
+        if (!('asyncPromise' in reaction) || !reaction.asyncPromise) continue;
+        const { script, offset, asyncPromise } = reaction;
+        const { lineNumber, columnNumber } = script.getOffsetMetadata(offset);
+        host.locateAwait(host.fileId(script.url), lineNumber, columnNumber, asyncPromise.promiseID);
+      }
     },
     mendAsyncParameters() {
       engine.onExceptionUnwind ??= (frame, error) => rejectInsteadOfThrowing(host, frame, error);

@@ -25,6 +25,8 @@ export interface Mirror {
   promiseState: 'pending' | 'fulfilled' | 'rejected';
   promiseValue: Value;
   promiseReason: Value;
+  /** An await is given as its frame. */
+  getPromiseReactions(): (Frame | { resolve?: Mirror })[];
   getOwnPropertyDescriptor(key: string | symbol): Descriptor | undefined;
   getOwnPrivateProperties(): symbol[];
   makeDebuggeeValue(value: unknown): Value;
@@ -121,7 +123,14 @@ export interface SuspendableCall {
   promise?: number;
 }
 
-export interface Debugger {
+export interface PromiseHooks {
+  onNewPromise?: (promise: Mirror) => void;
+  onPromiseSettled?: (promise: Mirror) => void;
+}
+
+export interface Debugger extends PromiseHooks {
+  allowUnobservedAsmJS: boolean;
+  allowUnobservedWasm: boolean;
   onEnterFrame?: (frame: Frame) => void;
   onExceptionUnwind?: (frame: Frame, error: Value) => { return: Value } | undefined;
   uncaughtExceptionHook?: (error: unknown) => void;
@@ -158,6 +167,8 @@ export interface Host {
   ): void;
   /** The id that suspend() was last given along with `promise`, or 0. */
   awaitingFrame(promise: number): number;
+  /** Where the call that will settle `promise` is suspended. */
+  locateAwait(file: number, line: number, column: number, promise: number): void;
   forget(promise: number): void;
   reject(promise: object, reason: unknown): void;
   busy(begins: boolean): void;

@@ -1,11 +1,13 @@
 // Errors and rejections that nothing caught: the window hears of them, and the page goes on.
 'use strict';
 
-const { promiseDetails } = require('../core/native');
+const { binding, promiseDetails } = require('../core/native');
 const { callbacksOf, dispatch } = require('../shared/event-target');
 const { report } = require('../shared/uncaught');
 const { ErrorEvent, PromiseRejectionEvent } = require('./events');
 const { fire, native, nearestListener, timers } = require('./tasks');
+
+const tasks = /** @type {import('../core/bindings').Tasks} */ (binding('tasks'));
 
 /**
  * Each rejected promise's reason, and its task until that runs.
@@ -53,7 +55,9 @@ function onUnhandledRejection(promise, reason, site) {
   function notify() {
     rejections.delete(promise);
     const event = new PromiseRejectionEvent(type, { promise, reason, cancelable: true });
-    report(reason, 'rejection', !fire(globalThis, event), site);
+    const absorbed = !fire(globalThis, event);
+    tasks.reportUnhandled(promise);
+    report(reason, 'rejection', absorbed, site);
     if (!promiseDetails(promise)?.handled) rejections.set(promise, { reason });
   }
   rejections.set(promise, {

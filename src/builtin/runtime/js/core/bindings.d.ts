@@ -28,6 +28,8 @@ export interface Tasks {
   raise(args: [error: unknown, site: Site | undefined, fromPromise: boolean]): void;
   /** Writes an error event, and unless it was `caught` prints the text on stderr. */
   reportError(text: string, reason: ErrorReason, site: Site | undefined, caught: boolean): void;
+  /** Says that the next error is the rejection of `promise`. */
+  reportUnhandled(promise: Promise<unknown>): void;
   /** Where in the user's code an Error was made. */
   errorSite(error: unknown): Site | undefined;
   enterExit(): void;

@@ -166,6 +166,7 @@ function asError(reason) {
  * @returns {boolean} false if a listener threw, which drops the rejections that were to follow
  */
 function unhandledRejection(promise, reason, site) {
+  tasks.reportUnhandled(promise);
   if (!hasListener('unhandledRejection')) {
     tasks.raise([asError(reason), site, true]);
     return true;
