@@ -153,6 +153,8 @@ static napi_value start(const Call *call) {
     probe->places.name_call = keep_function(call, options, "nameCall");
     probe->promises.identify = keep_function(call, options, "identify");
     probe->promises.settler_of = keep_function(call, options, "settlerOf");
+    probe->pledges.number = keep_function(call, options, "number");
+    probe->pledges.name_maker = keep_function(call, options, "nameMaker");
     if (js_to_bool(env, js_field(env, options, "readQueueLength")))
         v8_find_queue_length(&probe->v8);
 
@@ -258,6 +260,21 @@ static napi_value enter_vm(const Call *call) {
 
 static napi_value leave_vm(const Call *call) {
     promises_leave_vm(call->probe, id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value join(const Call *call) {
+    pledges_join(call->probe, (TraceString)id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value unhandled(const Call *call) {
+    pledges_report_unhandled(call->probe, call->args[0]);
+    return NULL;
+}
+
+static napi_value call_exit(const Call *call) {
+    process_call_exit(call->probe);
     return NULL;
 }
 
@@ -447,6 +464,9 @@ static const Export EXPORTS[] = {
     {"setRef", set_ref, false},
     {"close", close_handle, false},
     {"then", then, false},
+    {"join", join, false},
+    {"unhandled", unhandled, false},
+    {"callExit", call_exit, false},
     {"enterVm", enter_vm, false},
     {"leaveVm", leave_vm, false},
     {"output", output, false},
@@ -511,6 +531,7 @@ NAPI_MODULE_INIT() {
     static const char *const reasons[] = {TRACE_REASONS(WORD)};
     static const char *const part_kinds[] = {TRACE_PART_KINDS(WORD)};
     static const char *const verdicts[] = {TRACE_VERDICTS(WORD)};
+    static const char *const agents[] = {TRACE_AGENTS(WORD)};
     Probe *probe = mem_alloc(1, sizeof *probe);
     probe->env = env;
     napi_set_instance_data(env, probe, NULL, NULL);
@@ -524,5 +545,6 @@ NAPI_MODULE_INIT() {
     export_words(env, exports, "reasons", reasons, COUNT_OF(reasons));
     export_words(env, exports, "partKinds", part_kinds, COUNT_OF(part_kinds));
     export_words(env, exports, "verdicts", verdicts, COUNT_OF(verdicts));
+    export_words(env, exports, "agents", agents, COUNT_OF(agents));
     return exports;
 }

@@ -25,6 +25,8 @@ typedef struct {
     TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
     TraceSite site;   /* none in Node's own code */
     bool top_level;   /* in no function, but in a module's body; set once a sample shows that */
+    TraceAgent makes; /* what makes a promise when one is made here, once that is known */
+    TraceString makes_with;
 } Place;
 
 typedef struct {

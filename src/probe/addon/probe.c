@@ -38,7 +38,7 @@ void probe_close(Probe *probe) {
     if (probe->closed)
         return;
     probe->closed = true;
-    probe->v8.set_promise_hook(probe->v8.isolate, NULL);
+    promises_stop(probe);
     probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     phases_stop(probe);
     stalls_stop(probe);

@@ -11,6 +11,7 @@
 #include "addon/map.h"
 #include "addon/phases.h"
 #include "addon/places.h"
+#include "addon/pledges.h"
 #include "addon/promises.h"
 #include "addon/runs.h"
 #include "addon/sharing.h"
@@ -45,6 +46,7 @@ struct Probe {
     Runs runs;
     Jobs jobs;
     Promises promises;
+    Pledges pledges;
     Timers timers;
     Phases phases;
     Sharing sharing;

@@ -13,3 +13,5 @@ void process_enter_exit(Probe *probe, bool final);
 /* Node calls the listeners of the event named `api`; `listener` is the first of them. */
 void process_start_hook(Probe *probe, TraceString api, napi_value listener);
 void process_end_hook(Probe *probe);
+/* The program has called process.exit(). */
+void process_call_exit(Probe *probe);

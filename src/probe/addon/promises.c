@@ -15,6 +15,10 @@ static uint64_t identify(Probe *probe, napi_value promise, napi_value resolver) 
     return js_to_id(probe->env, probe_call(probe, probe->promises.identify, COUNT_OF(args), args));
 }
 
+uint64_t promises_identify(Probe *probe, napi_value promise) {
+    return identify(probe, promise, NULL);
+}
+
 static void expect_reaction(Probe *probe, Task *job, V8PromiseState state) {
     job->outcome = state == V8_FULFILLED ? REASON_RETURN : REASON_REJECTION;
     task_set_callback(job, state == V8_FULFILLED ? job->on_fulfilled : job->on_rejected);
@@ -44,13 +48,14 @@ static void file_reaction(Probe *probe) {
     Task *job = promises->reaction;
     promises->reaction = NULL;
     complete_await(probe, job);
+    pledges_subscribe(probe, job, &promises->wait, &promises->sample);
     if (promises->parent_state != V8_PENDING) {
         expect_reaction(probe, job, promises->parent_state);
-    } else if (promises->parent) {
-        TaskQueue *reactions = map_get(&promises->reactions, promises->parent);
+    } else if (promises->wait.promise) {
+        TaskQueue *reactions = map_get(&promises->reactions, promises->wait.promise);
         if (!reactions) {
             reactions = mem_alloc(1, sizeof *reactions);
-            map_put(&promises->reactions, promises->parent, reactions);
+            map_put(&promises->reactions, promises->wait.promise, reactions);
         }
         task_queue_push(reactions, job);
     } else {
@@ -78,6 +83,8 @@ static V8PromiseState state_of(Probe *probe, const Resolution *resolution) {
 }
 
 static void expect_adoption(Probe *probe, const Resolution *resolution, bool elsewhere) {
+    pledges_settle(probe, resolution->serial, resolution->promise, OUTCOME_ADOPTING,
+                   resolution->site);
     Task *job = task_new(probe, KIND_THENABLE);
     job->promise = resolution->serial;
     job->returned = resolution->is_result;
@@ -88,6 +95,8 @@ static void expect_adoption(Probe *probe, const Resolution *resolution, bool els
 }
 
 static void expect_reactions(Probe *probe, const Resolution *resolution, V8PromiseState state) {
+    pledges_settle(probe, resolution->serial, resolution->promise,
+                   state == V8_FULFILLED ? OUTCOME_FULFILLED : OUTCOME_REJECTED, resolution->site);
     TaskQueue *reactions = map_take(&probe->promises.reactions, resolution->serial);
     while (reactions && reactions->count) {
         reactions->first->returned = resolution->is_result;
@@ -143,11 +152,14 @@ static bool is_elsewhere(const Probe *probe, napi_value handler) {
 
 static void note_parent(Probe *probe, Task *job, napi_value parent) {
     Promises *promises = &probe->promises;
+    promises->wait = (PledgeWait){0};
     promises->parent_state = probe->v8.promise_state(parent);
     if (promises->parent_state == V8_PENDING) {
-        promises->parent = identify(probe, parent, NULL);
+        promises->wait.promise = identify(probe, parent, NULL);
         return;
     }
+    if (probe->detail == DETAIL_FULL)
+        promises->wait.number = pledges_number(probe, parent);
     napi_value settler = probe_call(probe, promises->settler_of, 1, &parent);
     job->settled = js_type(probe->env, settler) == napi_number;
     job->settler = (TraceTask)js_to_id(probe->env, settler);
@@ -177,6 +189,23 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     promises->reaction = job;
 }
 
+/* A built-in function with no name is the resolve() of another promise, which then waits too. */
+static void note_callback(Probe *probe, const PromisesThen *call, const Task *job) {
+    PledgeWait *wait = &probe->promises.wait;
+    wait->is_then = true;
+    if (!wait->promise && probe->detail != DETAIL_FULL)
+        return;
+    bool fulfils = js_type(probe->env, call->on_fulfilled) == napi_function;
+    if (fulfils != (js_type(probe->env, call->on_rejected) == napi_function))
+        wait->only = fulfils ? OUTCOME_FULFILLED : OUTCOME_REJECTED;
+    const Place *callback = fulfils ? job->on_fulfilled : job->on_rejected;
+    if (callback)
+        wait->callback = callback->name;
+    else if (fulfils && !job->internal)
+        wait->callback = probe_intern(probe, probe->v8.function_name(call->on_fulfilled));
+    wait->has_users_callback = places_is_user(callback) || (!job->internal && wait->callback);
+}
+
 void promises_then(Probe *probe, const PromisesThen *call) {
     Promises *promises = &probe->promises;
     /* A subclass makes the new promise with its own constructor, which gives V8 no parent. By now
@@ -200,6 +229,7 @@ void promises_then(Probe *probe, const PromisesThen *call) {
         job->elsewhere = is_elsewhere(probe, call->on_fulfilled);
     else if (js_type(probe->env, call->on_rejected) == napi_function)
         job->elsewhere = is_elsewhere(probe, call->on_rejected);
+    note_callback(probe, call, job);
     probe_observe(probe);
 }
 
@@ -288,6 +318,8 @@ static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
         probe_observe(probe);
         if (js_type(probe->env, parent) == napi_object)
             begin_reaction(probe, promise, parent);
+        else
+            pledges_make(probe, promise);
         break;
     case V8_HOOK_RESOLVE:
         on_resolve(probe, promise);
@@ -303,8 +335,33 @@ static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
     napi_close_handle_scope(probe->env, scope);
 }
 
+/* V8 tells Node alone of a late try, so this stands in between. */
+static void on_reject_message(V8RejectMessage message) {
+    Probe *probe = hooked_probe;
+    bool is_late =
+        message.event == V8_REJECT_AFTER_RESOLVED || message.event == V8_RESOLVE_AFTER_RESOLVED;
+    if (is_late && runs_top(probe) && runs_top(probe)->shown) {
+        napi_handle_scope scope = NULL;
+        napi_open_handle_scope(probe->env, &scope);
+        probe_observe(probe);
+        pledges_try_late(probe, message.promise,
+                         message.event == V8_REJECT_AFTER_RESOLVED ? OUTCOME_REJECTED
+                                                                   : OUTCOME_FULFILLED);
+        napi_close_handle_scope(probe->env, scope);
+    }
+    probe->v8.node_reject_hook(message);
+}
+
 void promises_start(Probe *probe) {
     hooked_probe = probe;
     probe->promises.await_word = trace_intern(probe->writer, "await");
     probe->v8.set_promise_hook(probe->v8.isolate, on_promise);
+    if (probe->v8.node_reject_hook)
+        probe->v8.set_reject_hook(probe->v8.isolate, on_reject_message);
+}
+
+void promises_stop(Probe *probe) {
+    probe->v8.set_promise_hook(probe->v8.isolate, NULL);
+    if (probe->v8.node_reject_hook)
+        probe->v8.set_reject_hook(probe->v8.isolate, probe->v8.node_reject_hook);
 }

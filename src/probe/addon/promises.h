@@ -13,7 +13,7 @@
  *   if the hook just before was a `resolve` too, it was for the async function's result. */
 #pragma once
 
-#include "addon/task.h"
+#include "addon/pledges.h"
 
 /* A `resolve` hook whose outcome is not yet known. */
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     /* The last hook's business, finished by promises_sync(). */
     Task *reaction;
     V8PromiseState parent_state;
-    uint64_t parent;
+    PledgeWait wait;
     const Place *asker;    /* the frame that made the reaction, if it is outside Node */
     Resolution *resolving; /* a stack, for a getter may resolve other promises */
     size_t resolving_count;
@@ -46,6 +46,9 @@ typedef struct {
 } Promises;
 
 void promises_start(Probe *probe);
+void promises_stop(Probe *probe);
+/* The serial number of a promise; 0 if the stack is used up. */
+uint64_t promises_identify(Probe *probe, napi_value promise);
 /* `job_taken` is as for jobs_sync(). */
 void promises_sync(Probe *probe, bool job_taken);
 /* No getter is running, so a promise that is still undecided has its job in another queue. */

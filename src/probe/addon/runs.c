@@ -75,6 +75,7 @@ void runs_start_unknown(Probe *probe) {
 
 void runs_end(Probe *probe, bool inferred) {
     Task *task = runs_top(probe)->task;
+    pledges_end_run(probe, task);
     stack_unwind(probe, REASON_RETURN);
     task_emit(probe, task,
               &(TraceEvent){.type = TRACE_END, .run = task->run, .inferred = inferred});

@@ -2,7 +2,8 @@
 
 #include "addon/probe.h"
 
-static void add_frame(Sample *sample, const Place *place) {
+static void add_frame(Sample *sample, Place *place) {
+    sample->top = sample->count ? sample->top : place;
     sample->frames[sample->count++] = place;
     if (places_is_user(place)) {
         sample->user = sample->user ? sample->user : place;
@@ -16,9 +17,8 @@ static bool is_drain(Probe *probe, V8Handle *frame) {
     return place && place->owner == OWNER_DRAIN;
 }
 
-void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
+static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
     const V8 *v8 = &probe->v8;
-    int limit = probe->detail == DETAIL_FULL ? STACK_MAX_FRAMES : (int)reach;
     V8Handle *stack = v8->current_stack(v8->isolate, limit, V8_ALL_CONTEXTS);
     int count = v8->stack_frame_count(stack);
     *sample = (Sample){.empty = true, .complete = count < limit};
@@ -51,6 +51,14 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
         callee = place;
     }
     sample->is_new_call = sample->api && sample->api->owner == OWNER_SCHEDULER;
+}
+
+void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
+    take(probe, reach, probe->detail == DETAIL_FULL ? STACK_MAX_FRAMES : (int)reach, sample);
+}
+
+void stack_glance(Probe *probe, Sample *sample) {
+    take(probe, STACK_REACH_PROMISE, STACK_REACH_PROMISE, sample);
 }
 
 void stack_learn_scripts(Probe *probe) {

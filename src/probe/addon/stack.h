@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     const Place *frames[STACK_MAX_FRAMES]; /* those outside Node, innermost first */
     int count;
+    Place *top;         /* frames[0] */
     const Place *api;   /* the function of Node's that frames[0] called, if it called one */
     const Place *user;  /* the innermost frame of the user's */
     const Place *entry; /* the outermost one */
@@ -36,6 +37,8 @@ typedef struct {
 
 /* Looks at the stack and writes nothing. At full detail the reach is always STACK_MAX_FRAMES. */
 void stack_sample(Probe *probe, StackReach reach, Sample *sample);
+/* The same, of just the code that is making a promise and its caller, whatever the detail. */
+void stack_glance(Probe *probe, Sample *sample);
 /* Names the running task from the sample and, at full detail, shows its frames. */
 void stack_show(Probe *probe, const Sample *sample);
 /* The top frame that is shown awaits. `frame` is an id for stack_resume(). */

@@ -33,7 +33,10 @@ static void write_sample(Probe *probe, const HeldSample *held, bool guess) {
         if (!frame.site.file)
             continue;
         if (!frame.internal)
-            entry = (Place){OWNER_USER, frame.name, frame.site, spot->top_level};
+            entry = (Place){.owner = OWNER_USER,
+                            .name = frame.name,
+                            .site = frame.site,
+                            .top_level = spot->top_level};
         if (spot->top_level)
             frame.name = trace_intern(probe->writer, "(script)");
         trace_frames_add(&frames, frame);

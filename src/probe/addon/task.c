@@ -77,13 +77,18 @@ static void describe(const Task *task, TraceEvent *event) {
 }
 
 void task_emit(Probe *probe, Task *task, TraceEvent *event) {
-    if (!task->announced) {
+    bool is_first = !task->announced;
+    if (is_first) {
         task->announced = true;
         task->id = probe->runs.task_count++;
         describe(task, event);
     }
     event->task = task->id;
     probe_emit(probe, event);
+    if (is_first && task->subscription)
+        probe_emit(probe, &(TraceEvent){.type = TRACE_REACT,
+                                        .task = task->id,
+                                        .subscription = task->subscription});
 }
 
 void task_wait(Probe *probe, Task *task) {

@@ -60,6 +60,8 @@ struct Task {
     TraceReason outcome;
     const Place *on_fulfilled, *on_rejected;
     const Place *resumes; /* the await that it comes back to */
+    uint64_t call;        /* the promise of the async call that it resumes, if known */
+    TraceSubscription subscription;
 };
 
 /* First in, first out. */

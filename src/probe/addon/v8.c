@@ -66,6 +66,10 @@ const char *v8_load(V8 *v8) {
         if (!look_up((char *)v8 + FUNCTIONS[i].offset, FUNCTIONS[i].name))
             return FUNCTIONS[i].name;
     }
+    if (look_up((void *)&v8->set_reject_hook,
+                "_ZN2v87Isolate24SetPromiseRejectCallbackEPFvNS_20PromiseRejectMessageEE"))
+        look_up((void *)&v8->node_reject_hook,
+                "_ZN4node21PromiseRejectCallbackEN2v820PromiseRejectMessageE");
     v8->isolate = v8->current_isolate();
     v8->queue = v8->context_queue(v8->current_context(v8->isolate));
     return NULL;

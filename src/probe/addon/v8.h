@@ -57,6 +57,18 @@ typedef struct {
     int value;
 } V8MaybeInt;
 
+typedef struct {
+    napi_value promise;
+    enum {
+        V8_REJECT_WITH_NO_HANDLER,
+        V8_HANDLER_ADDED_AFTER_REJECT,
+        V8_REJECT_AFTER_RESOLVED,
+        V8_RESOLVE_AFTER_RESOLVED,
+    } event;
+    napi_value value;
+} V8RejectMessage;
+
+typedef void V8RejectHook(V8RejectMessage message);
 typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
 typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
 /* It must run no JavaScript. */
@@ -65,6 +77,8 @@ typedef void V8InterruptHook(V8Isolate *isolate, void *data);
 typedef struct {
     V8Isolate *(*current_isolate)(void);
     void (*set_promise_hook)(V8Isolate *, V8PromiseHook *);
+    void (*set_reject_hook)(V8Isolate *, V8RejectHook *);
+    V8RejectHook *node_reject_hook; /* the one that Node sets; NULL if either of these is missing */
     void (*add_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
     void (*remove_checkpoint_hook)(V8Isolate *, V8CheckpointHook *, void *data);
     bool (*is_running_microtasks)(V8Isolate *);

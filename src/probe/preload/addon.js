@@ -27,6 +27,8 @@
  * @property {(id: number, name: unknown, callerId: number, line: number, column: number) => string} nameCall
  * @property {(promise: object, resolver?: number) => number} identify
  * @property {(promise: object) => number | undefined} settlerOf
+ * @property {(promise: object, number?: number) => number} number
+ * @property {() => {by: number, api?: string}} nameMaker
  */
 
 /**
@@ -35,6 +37,7 @@
  * @property {Record<string, number>} reasons likewise
  * @property {Record<string, number>} partKinds likewise
  * @property {Record<string, number>} verdicts likewise
+ * @property {Record<string, number>} agents likewise
  * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
  * @property {(door: string, name: string, thread: number, parentPid: number, parentThread: number, spawn: number) => void} announce
  * @property {(problem: string) => void} tellFailure
@@ -60,6 +63,9 @@
  * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
  * @property {(error: unknown) => Position[] | undefined} framesOf
  * @property {(error: unknown) => Position | undefined} positionOf
+ * @property {(api: number) => void} join
+ * @property {(promise: unknown) => void} unhandled
+ * @property {() => void} callExit
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook
  * @property {() => void} endHook

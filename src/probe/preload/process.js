@@ -1,6 +1,7 @@
 // Traces uncaught errors, and the events that Node emits on `process` outside any callback.
 'use strict';
 
+const { isPromise } = require('node:util').types;
 const { addon } = require('./addon.js');
 const { apply, wrap } = require('./wrap.js');
 
@@ -37,9 +38,17 @@ function watchProcess(traceError) {
     return caught ? runHook('uncaughtException', handle) : handle();
   });
 
+  wrap(process, 'exit', (original, self, args) => {
+    addon.callExit();
+    return apply(original, self, args);
+  });
+
   wrap(process, 'emit', (original, self, args) => {
     const [event, value] = args;
-    if (event === 'unhandledRejection') rejectionWasEmitted = !process.listenerCount(event);
+    if (event === 'unhandledRejection') {
+      rejectionWasEmitted = !process.listenerCount(event);
+      if (isPromise(args[2])) addon.unhandled(args[2]);
+    }
     if (event === 'beforeExit' || (event === 'exit' && Reflect.get(process, '_exiting'))) {
       addon.enterExit(event === 'exit');
     }

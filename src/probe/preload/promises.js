@@ -7,6 +7,11 @@ const { calls } = require('./calls.js');
 const { apply, watch, wrap } = require('./wrap.js');
 
 const { getPrototypeOf } = Object;
+const { defineProperty, deleteProperty, getOwnPropertyDescriptor } = Reflect;
+const MainError = Error;
+const { captureStackTrace } = Error;
+/** @type {(error: Error, sites: NodeJS.CallSite[]) => unknown} */
+const listSites = (_, sites) => sites;
 const mainPrototype = Promise.prototype;
 /** @type {WeakSet<object>} the prototypes of other promises that have been looked at */
 const noticed = new WeakSet();
@@ -25,6 +30,7 @@ class Stamp extends Borrowed {
   #serial = ++lastSerial;
   /** @type {number | undefined} */
   #settler;
+  #number = 0;
 
   /**
    * @param {object} promise
@@ -40,6 +46,53 @@ class Stamp extends Borrowed {
   static settlerOf(promise) {
     return #settler in promise ? promise.#settler : undefined;
   }
+
+  /**
+   * Gives its number in the trace, or 0.
+   * @param {object} promise
+   * @param {number} [number] sets that
+   */
+  static number(promise, number) {
+    if (!(#number in promise)) return 0;
+    return number === undefined ? promise.#number : (promise.#number = number);
+  }
+}
+
+/** The top of the stack, built-in functions included; nothing if the program has frozen Error. */
+function callSites() {
+  const settings = { stackTraceLimit: 1, prepareStackTrace: listSites };
+  const before = Object.keys(settings).map((key) => ({
+    key,
+    own: getOwnPropertyDescriptor(MainError, key),
+  }));
+  try {
+    for (const [key, value] of Object.entries(settings)) {
+      if (!defineProperty(MainError, key, { value, configurable: true, writable: true })) return [];
+    }
+    /** @type {{stack?: unknown}} */
+    const holder = {};
+    captureStackTrace(holder, nameMaker);
+    return Array.isArray(holder.stack) ? /** @type {NodeJS.CallSite[]} */ (holder.stack) : [];
+  } finally {
+    for (const { key, own } of before) {
+      if (own) defineProperty(MainError, key, own);
+      else deleteProperty(MainError, key);
+    }
+  }
+}
+
+/** What is making a promise right now. Only an async function does so with no built-in's help. */
+function nameMaker() {
+  const { agents } = addon;
+  const [top] = callSites();
+  if (!top) return { by: agents.host };
+  if (top.getLineNumber() !== null) return { by: agents.async };
+  const name = top.getFunctionName() ?? '';
+  if (name === 'Promise') return { by: agents.constructor, api: 'new Promise' };
+  if (/^(withResolvers|try)$/.test(name)) return { by: agents.constructor, api: `Promise.${name}` };
+  if (/^(resolve|reject)$/.test(name)) return { by: agents.value, api: `Promise.${name}` };
+  if (/^(all|allSettled|any|race)$/.test(name)) return { by: agents.value, api: 'Promise.resolve' };
+  return { by: /^(next|return|throw)$/.test(name) ? agents.async : agents.host, api: name };
 }
 
 /**
@@ -51,6 +104,7 @@ function watchCaller(object, method, name) {
   const api = addon.intern(name);
   wrap(object, method, (original, self, args) => {
     const outer = calls.caller;
+    if (name !== method) addon.join(api);
     calls.caller = { api, callback: method === 'finally' ? args[0] : undefined };
     try {
       return apply(original, self, args);
@@ -90,4 +144,10 @@ function noticeContext(promise) {
   return promise;
 }
 
-module.exports = { identify: Stamp.identify, settlerOf: Stamp.settlerOf, watchPromises };
+module.exports = {
+  identify: Stamp.identify,
+  settlerOf: Stamp.settlerOf,
+  number: Stamp.number,
+  nameMaker,
+  watchPromises,
+};

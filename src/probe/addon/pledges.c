@@ -1,0 +1,272 @@
+#include "addon/pledges.h"
+
+#include "addon/js.h"
+#include "addon/parts.h"
+#include "addon/probe.h"
+#include "base/mem.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Finding who makes a promise costs a sample. Only a hot loop makes more than this without a
+     * turn of the loop, and at `--detail tasks` the rest of its promises are made unseen. */
+    MAX_STREAK = 10000
+};
+
+struct Pledge {
+    Pledge *older, *newer; /* until it is reported */
+    TracePromise id;       /* 0 until then */
+    TraceAgent by;
+    TraceString api;
+    const Place *maker, *caller;
+    bool is_adopting;
+};
+
+static Pledge *find(const Pledges *pledges, uint64_t serial) {
+    return serial ? map_get(&pledges->pending, serial) : NULL;
+}
+
+static void unlist(Pledges *pledges, const Pledge *pledge) {
+    *(pledge->older ? &pledge->older->newer : &pledges->oldest) = pledge->newer;
+    *(pledge->newer ? &pledge->newer->older : &pledges->newest) = pledge->older;
+}
+
+static void emit_settle(Probe *probe, TracePromise id, TraceOutcome outcome, TraceSite site) {
+    probe_emit(probe, &(TraceEvent){
+                          .type = TRACE_SETTLE, .promise = id, .outcome = outcome, .site = site});
+}
+
+static void report_oldest(Probe *probe) {
+    Pledges *pledges = &probe->pledges;
+    Pledge *pledge = pledges->oldest;
+    unlist(pledges, pledge);
+    pledge->id = ++pledges->count;
+    TraceEvent event = {.type = TRACE_PROMISE,
+                        .promise = pledge->id,
+                        .by = pledge->by,
+                        .api = pledge->api,
+                        .internal = !places_is_user(pledge->maker)};
+    if (pledge->maker) {
+        event.name = pledge->maker->name;
+        event.site = pledge->maker->site;
+    }
+    if (places_is_user(pledge->caller)) {
+        event.caller = pledge->caller->name;
+        event.caller_site = pledge->caller->site;
+    }
+    probe_emit(probe, &event);
+    if (pledge->is_adopting)
+        emit_settle(probe, pledge->id, OUTCOME_ADOPTING, (TraceSite){0});
+}
+
+/* Returns its number; 0 for NULL. */
+static TracePromise report(Probe *probe, const Pledge *pledge) {
+    while (pledge && !pledge->id)
+        report_oldest(probe);
+    return pledge ? pledge->id : 0;
+}
+
+static Pledge *add(Probe *probe, uint64_t serial, Pledge facts) {
+    Pledges *pledges = &probe->pledges;
+    Pledge *pledge = mem_check(malloc(sizeof *pledge));
+    *pledge = facts;
+    pledge->older = pledges->newest;
+    *(pledges->newest ? &pledges->newest->newer : &pledges->oldest) = pledge;
+    pledges->newest = pledge;
+    map_put(&pledges->pending, serial, pledge);
+    if (probe->detail == DETAIL_FULL)
+        report(probe, pledge);
+    return pledge;
+}
+
+static bool is_within_budget(Probe *probe) {
+    Pledges *pledges = &probe->pledges;
+    if (pledges->streak_part != parts_current(probe)) {
+        pledges->streak_part = parts_current(probe);
+        pledges->streak = 0;
+    }
+    if (probe->detail == DETAIL_FULL || pledges->streak < MAX_STREAK)
+        return true;
+    if (!pledges->has_lost)
+        probe_emit(probe, &(TraceEvent){.type = TRACE_UNWATCHED});
+    pledges->has_lost = true;
+    return false;
+}
+
+static Pledge made_by_code(Probe *probe, const Sample *sample, TraceAgent by, TraceString api) {
+    probe->pledges.streak++;
+    const Place *maker = sample->count ? sample->frames[0] : NULL;
+    const Place *next = sample->count > 1 ? sample->frames[1] : NULL;
+    return (Pledge){.by = by,
+                    .api = api,
+                    .maker = maker,
+                    .caller = places_is_user(maker) ? next : sample->user};
+}
+
+/* The stack that V8 gives an addon leaves built-in functions out, so JavaScript is asked, once. */
+static void learn_maker(Probe *probe, Place *place) {
+    napi_value found = probe_call(probe, probe->pledges.name_maker, 0, NULL);
+    place->makes = (TraceAgent)js_to_id(probe->env, js_field(probe->env, found, "by"));
+    place->makes_with = probe_intern(probe, js_field(probe->env, found, "api"));
+}
+
+static Pledge describe(Probe *probe, const Sample *sample) {
+    if (sample->api || !sample->count)
+        return (Pledge){
+            .by = AGENT_HOST, .api = sample->api ? sample->api->name : 0, .caller = sample->user};
+    if (!sample->top->makes)
+        learn_maker(probe, sample->top);
+    Pledge facts = made_by_code(probe, sample, sample->top->makes, sample->top->makes_with);
+    /* A request to an async generator is made in the frame of the code that asks. */
+    if (facts.by == AGENT_HOST || (facts.by == AGENT_ASYNC && facts.api)) {
+        facts.caller = facts.maker;
+        facts.maker = NULL;
+    }
+    return facts;
+}
+
+void pledges_make(Probe *probe, napi_value promise) {
+    Pledges *pledges = &probe->pledges;
+    bool joins = pledges->joining_api && !pledges->joining;
+    bool is_seen = is_within_budget(probe);
+    uint64_t serial = joins || is_seen ? promises_identify(probe, promise) : 0;
+    if (!serial || find(pledges, serial))
+        return;
+    Sample sample;
+    sample.count = 0;
+    sample.user = NULL;
+    if (is_seen)
+        stack_glance(probe, &sample);
+    if (joins) {
+        pledges->joining = serial;
+        add(probe, serial, made_by_code(probe, &sample, AGENT_COMBINATOR, pledges->joining_api));
+    } else if (add(probe, serial, describe(probe, &sample))->by == AGENT_ASYNC) {
+        pledges->calls = mem_reserve(pledges->calls, &pledges->call_capacity,
+                                     pledges->call_count + 1, sizeof *pledges->calls);
+        pledges->calls[pledges->call_count++] = serial;
+    }
+}
+
+void pledges_join(Probe *probe, TraceString api) {
+    probe->pledges.joining_api = api;
+    probe->pledges.joining = 0;
+}
+
+static uint64_t awaiting_call(Probe *probe, const PledgeWait *wait, const Sample *sample) {
+    Pledges *pledges = &probe->pledges;
+    while (pledges->call_count) {
+        uint64_t serial = pledges->calls[--pledges->call_count];
+        const Pledge *call = find(pledges, serial);
+        if (call && !call->is_adopting && serial != wait->promise &&
+            (!call->maker || call->maker->name == sample->frames[0]->name))
+            return serial;
+    }
+    return sample->count == 1 ? runs_top(probe)->task->call : 0;
+}
+
+/* Sets what subscribes, and returns the promise that it will go on to settle. */
+static uint64_t find_result(Probe *probe, Task *job, const PledgeWait *wait, const Sample *sample,
+                            TraceEvent *event) {
+    Pledges *pledges = &probe->pledges;
+    const Task *running = runs_top(probe)->task;
+    if (job->kind == KIND_AWAIT) {
+        event->by = AGENT_AWAIT;
+        return job->call = awaiting_call(probe, wait, sample);
+    }
+    if (!wait->is_then) {
+        event->by = AGENT_HOST;
+        return 0;
+    }
+    if (running->kind == KIND_THENABLE && !sample->count) {
+        event->by = AGENT_ADOPTION;
+        return running->promise;
+    }
+    if (job->api == pledges->joining_api) {
+        event->by = AGENT_COMBINATOR;
+        return pledges->joining;
+    }
+    event->by = AGENT_THEN;
+    if (job->promise && !find(pledges, job->promise) && is_within_budget(probe))
+        add(probe, job->promise, made_by_code(probe, sample, AGENT_THEN, job->api));
+    return job->promise;
+}
+
+void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sample *sample) {
+    Pledges *pledges = &probe->pledges;
+    if (!runs_top(probe))
+        return;
+    TraceEvent event = {.type = TRACE_SUBSCRIBE, .promise = wait->number};
+    uint64_t result = find_result(probe, job, wait, sample, &event);
+    if (probe->detail != DETAIL_FULL && (!wait->promise || event.by == AGENT_HOST))
+        return;
+    if (wait->promise) {
+        const Pledge *awaited = find(pledges, wait->promise);
+        event.promise = report(probe, awaited ? awaited : add(probe, wait->promise, (Pledge){0}));
+    }
+    event.result = report(probe, find(pledges, result));
+    event.subscription = job->subscription = ++pledges->subscription_count;
+    event.api = job->api;
+    event.site = job->site;
+    event.name = event.by == AGENT_AWAIT ? job->name : wait->callback;
+    event.outcome = wait->only;
+    event.internal = event.by == AGENT_THEN ? !wait->has_users_callback : job->internal;
+    probe_emit(probe, &event);
+}
+
+static void keep_number(Probe *probe, napi_ref promise, TracePromise id) {
+    napi_handle_scope scope = NULL;
+    napi_open_handle_scope(probe->env, &scope);
+    napi_value args[] = {NULL, js_number(probe->env, id)};
+    napi_get_reference_value(probe->env, promise, &args[0]);
+    probe_call(probe, probe->pledges.number, COUNT_OF(args), args);
+    napi_close_handle_scope(probe->env, scope);
+}
+
+void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcome outcome,
+                    TraceSite site) {
+    Pledges *pledges = &probe->pledges;
+    Pledge *pledge = find(pledges, serial);
+    if (!pledge)
+        return;
+    if (pledges->call_count && pledges->calls[pledges->call_count - 1] == serial)
+        pledges->call_count--;
+    if (pledge->id || outcome == OUTCOME_REJECTED) {
+        emit_settle(probe, report(probe, pledge), outcome, site);
+        keep_number(probe, promise, pledge->id);
+    }
+    pledge->is_adopting = outcome == OUTCOME_ADOPTING;
+    if (pledge->is_adopting)
+        return;
+    if (!pledge->id)
+        unlist(pledges, pledge);
+    free(map_take(&pledges->pending, serial));
+}
+
+TracePromise pledges_number(Probe *probe, napi_value promise) {
+    napi_value number = probe_call(probe, probe->pledges.number, 1, &promise);
+    return (TracePromise)js_to_id(probe->env, number);
+}
+
+void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome) {
+    TraceEvent event = {.type = TRACE_SETTLE,
+                        .promise = pledges_number(probe, promise),
+                        .outcome = outcome,
+                        .late = true};
+    if (event.promise)
+        probe_emit(probe, &event);
+}
+
+void pledges_report_unhandled(Probe *probe, napi_value promise) {
+    promises_sync(probe, false);
+    TraceEvent event = {.type = TRACE_UNHANDLED, .promise = pledges_number(probe, promise)};
+    if (event.promise)
+        probe_emit(probe, &event);
+}
+
+void pledges_end_run(Probe *probe, const Task *task) {
+    Pledges *pledges = &probe->pledges;
+    report(probe, pledges->newest);
+    pledges->call_count = 0;
+    if (!jobs_is_job(task))
+        pledges->streak = 0;
+}
