@@ -48,8 +48,8 @@ bool findings_is_new_title(Inquiry *inquiry, FindingKind kind, const char *title
     return is_new(inquiry, kind, (TraceSite){0}, title);
 }
 
-void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
-                  const char *title, Buf *explanation) {
+Finding *findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
+                      const char *title, Buf *explanation) {
     Findings *findings = &inquiry->findings;
     findings->items =
         mem_reserve(findings->items, &findings->capacity, findings->count + 1, sizeof(Finding));
@@ -61,6 +61,9 @@ void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t e
                                                    .part = inquiry->part,
                                                    .times = 1};
     inquiry->kept[kind]++;
+    Finding *finding = &findings->items[findings->count - 1];
+    finding->stack = async_stack_at(inquiry->timeline, event, ASYNC_STACK_FAR);
+    return finding;
 }
 
 void findings_note_gap(Inquiry *inquiry, const char *clause) {
@@ -142,6 +145,7 @@ Findings findings_collect_within(const Timeline *timeline, TracePart part) {
     Spool delays;
     spool_init(&delays);
     delays_init(&inquiry, &delays);
+    inquiry.is_stuck = mem_alloc((size_t)timeline_part_count(timeline) + 1, sizeof(bool));
     findings_seek_starvation(&inquiry);
     findings_seek_blocking(&inquiry);
     findings_seek_lag(&inquiry);
@@ -152,6 +156,7 @@ Findings findings_collect_within(const Timeline *timeline, TracePart part) {
     findings_seek_alive(&inquiry);
     findings_seek_outlived(&inquiry);
     findings_note_unseen(&inquiry);
+    free(inquiry.is_stuck);
     phrase_done(&inquiry.words);
     order_free(inquiry.order);
     if (inquiry.findings.count > 0) {

@@ -1,7 +1,7 @@
 /* Findings: trouble that a trace shows, each named, explained and tied to a line. */
 #pragma once
 
-#include "timeline/timeline.h"
+#include "timeline/async_stack.h"
 
 typedef enum {
     FINDING_STARVATION, /* ticks or microtasks kept a queue from its turn */
@@ -24,6 +24,8 @@ typedef struct {
     uint32_t event;    /* the moment to look at */
     TracePart part;    /* the test or request that it is about, or 0 */
     uint32_t times;    /* how often it happened at this line; the texts are of the first */
+    TraceSite origin;  /* where the promise was made or the error arose, if that is elsewhere */
+    AsyncStack stack;
 } Finding;
 
 /* In the order of their events. */

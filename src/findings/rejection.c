@@ -16,40 +16,108 @@ static TimelineText rejection_reason(const TraceEvent *error) {
     return last != NULL ? (TimelineText){start, (size_t)(last + 1 - start)} : message;
 }
 
-static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t at) {
-    /* Such a reason has no stack either, which leaves the callback in whose drain it came up. */
-    TraceSite site = error->site.file != 0
-                         ? error->site
-                         : findings_users_site(inquiry, order_graph_node_at(inquiry->graph, at));
-    if (!findings_is_new(inquiry, FINDING_REJECTION, site)) {
+/* The promise whose rejection is the error at `at`, or 0 if the trace does not say. `next` is the
+ * first aside that has not been looked at. */
+static TracePromise find_unhandled(const Timeline *timeline, uint32_t at, uint32_t *next) {
+    TracePromise promise = 0;
+    for (uint32_t end = timeline_first_aside_from(timeline, at + 1); *next < end; ++*next) {
+        TraceEvent aside = timeline_aside(timeline, *next);
+        promise = aside.type == TRACE_UNHANDLED ? aside.promise : promise;
+    }
+    return promise;
+}
+
+static const char *function_phrase(Inquiry *inquiry, TraceString name) {
+    const char *phrase = phrase_function(&inquiry->words, name);
+    return *phrase ? phrase : "the code";
+}
+
+/* The call of an async function, of a package or of Node hands its promise to the caller. Any
+ * other is in the hands of the function that made it, and whether that returned it is not seen. */
+static bool goes_to_caller(const TimelinePromise *promise) {
+    return promise->by == AGENT_ASYNC || promise->internal;
+}
+
+static TraceSite drop_site(const TimelinePromise *promise) {
+    return goes_to_caller(promise) ? promise->caller_site : promise->site;
+}
+
+/* Returns the start of the title. */
+static const char *add_dropper(Inquiry *inquiry, Buf *text, const TimelinePromise *promise) {
+    Phrases *words = &inquiry->words;
+    const char *maker = function_phrase(inquiry, promise->name);
+    const char *caller = function_phrase(inquiry, promise->caller);
+    const char *at = phrase_at(words, drop_site(promise));
+    if (goes_to_caller(promise)) {
+        buf_printf(text, "The call%s%s%s gave a promise that nothing awaited or caught. ",
+                   promise->name ? " of " : "", promise->name ? maker : "", at);
+        return phrase_printf(words, "%s dropped the promise%s", caller, at);
+    }
+    buf_printf(text, "Nothing awaited or caught the promise%s%s%s", promise->api ? " from " : "",
+               phrase_string(words, promise->api), at);
+    if (promise->caller_site.file)
+        buf_printf(text, "; if that is returned, it is %s%s that drops it", caller,
+                   phrase_at(words, promise->caller_site));
+    buf_puts(text, ". ");
+    if (promise->caller_site.file && promise->caller)
+        return phrase_printf(words, "%s, or its caller %s, dropped the promise%s", maker, caller,
+                             at);
+    return phrase_printf(words, "%s dropped the promise%s", maker, at);
+}
+
+static const char *consequence(const Inquiry *inquiry, const TraceEvent *error) {
+    if (error->caught)
+        return "Only a global listener saw it";
+    return inquiry->graph->host == HOST_BROWSER ? "A browser logs that and carries on"
+                                                : "Node ends the process for that";
+}
+
+static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t at,
+                             TracePromise id) {
+    Phrases *words = &inquiry->words;
+    const TimelinePromise *promise = id ? timeline_promise(inquiry->timeline, id) : NULL;
+    bool has_dropper = promise && drop_site(promise).file;
+    TraceSite site = has_dropper ? drop_site(promise) : error->site;
+    /* A reason that is no Error has no stack, which leaves the callback in whose drain it came up.
+     */
+    if (!site.file)
+        site = findings_users_site(inquiry, order_graph_node_at(inquiry->graph, at));
+    inquiry->part = promise ? promise->made.part : timeline_part_at(inquiry->timeline, at);
+    if (!findings_is_new(inquiry, FINDING_REJECTION, site))
         return;
-    }
-    const char *outcome = "Node ends the process for that";
-    if (error->caught) {
-        outcome = "Only a global listener saw it";
-    } else if (inquiry->graph->host == HOST_BROWSER) {
-        outcome = "A browser logs that and carries on";
-    }
+
     Buf text = {0};
+    TimelineText message = rejection_reason(error);
+    const char *title = phrase_printf(words, "nobody handled a rejection (%s)",
+                                      phrase_text(words, message.text, message.len));
+    if (has_dropper) {
+        title = phrase_printf(words, "%s: %s", title, add_dropper(inquiry, &text, promise));
+        if (error->site.file)
+            buf_printf(&text, "The error arose%s. ", phrase_at(words, error->site));
+    }
     buf_printf(&text,
                "The promise still had no handler when the microtask queue ran empty. %s. Await it "
                "inside try, or give it a catch() straight away: one added from a later callback is "
                "too late.",
-               outcome);
-    TimelineText message = rejection_reason(error);
-    const char *title = phrase_printf(&inquiry->words, "nobody handled a rejection (%s)",
-                                      phrase_text(&inquiry->words, message.text, message.len));
-    findings_add(inquiry, FINDING_REJECTION, site, at, title, &text);
+               consequence(inquiry, error));
+    Finding *finding = findings_add(inquiry, FINDING_REJECTION, site, at, title, &text);
+    if (has_dropper) {
+        finding->origin = error->site;
+        finding->stack = async_stack_of_promise(inquiry->timeline, id);
+    }
 }
 
 void findings_seek_rejections(Inquiry *inquiry) {
-    if (!inquiry->graph->rejected) {
+    const Timeline *timeline = inquiry->timeline;
+    if (!inquiry->graph->rejected)
         return;
-    }
-    for (uint32_t at = 0, count = timeline_count(inquiry->timeline); at < count; at++) {
-        TraceEvent event = timeline_event(inquiry->timeline, at);
-        if (event.type == TRACE_ERROR && event.reason == REASON_REJECTION) {
-            report_rejection(inquiry, &event, at);
-        }
+    uint32_t next_aside = 0;
+    for (uint32_t at = 0, count = timeline_count(timeline); at < count; at++) {
+        TraceEvent event = timeline_event(timeline, at);
+        if (event.type != TRACE_ERROR)
+            continue;
+        TracePromise promise = find_unhandled(timeline, at, &next_aside);
+        if (event.reason == REASON_REJECTION)
+            report_rejection(inquiry, &event, at, promise);
     }
 }

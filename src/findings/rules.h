@@ -19,6 +19,7 @@ typedef struct {
     struct Delay *delays; /* by run; see delays.h */
     bool metered;         /* the trace tells the program's own time from what it lost */
     bool loop_stuck;      /* the run was stopped in a callback or a drain that would not end */
+    bool *is_stuck;       /* by part: an `await` finding says why it did not finish */
 } Inquiry;
 
 /* Counts one occurrence. Returns true if it is the first at its line and there is room for it: the
@@ -26,9 +27,10 @@ typedef struct {
 bool findings_is_new(Inquiry *inquiry, FindingKind kind, TraceSite site);
 /* The same for a finding that its title tells from others, as many requests share a line. */
 bool findings_is_new_title(Inquiry *inquiry, FindingKind kind, const char *title);
-/* Copies the title, and takes the contents of `explanation`. */
-void findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
-                  const char *title, Buf *explanation);
+/* Copies the title, and takes the contents of `explanation`. The result is valid until the next,
+ * and has the async stack of `event`. */
+Finding *findings_add(Inquiry *inquiry, FindingKind kind, TraceSite site, uint32_t event,
+                      const char *title, Buf *explanation);
 
 /* Notes something that could not be looked for in full, as a clause. */
 void findings_note_gap(Inquiry *inquiry, const char *clause);

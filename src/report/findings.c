@@ -2,7 +2,13 @@
 
 #include "report/answer.h"
 #include "report/answer_json.h"
+#include "report/async_stack.h"
 #include "words/label.h"
+
+enum {
+    /* Enough to say how it came about, and few enough to read past. */
+    MAX_STACK_LINES = 4
+};
 
 void findings_tell_place(Answer *answer, FindingPlace place, uint32_t event) {
     Buf text = {0};
@@ -34,6 +40,7 @@ void findings_add_text(Buf *out, const Timeline *timeline, const Finding *findin
     answer_add_source(&answer, timeline, finding->site, finding->event);
     findings_tell_place(&answer, place, finding->event);
     answer_printf(&answer, ANSWER_TEXT, finding->event, "%s", finding->explanation);
+    async_stack_add_answer(&answer, timeline, &finding->stack, MAX_STACK_LINES);
     answer_add_text(out, &answer);
     answer_done(&answer);
 }
@@ -52,5 +59,11 @@ void findings_add_json(Buf *out, const Timeline *timeline, const Finding *findin
         json_object_set_new(object, trace_part_kind_word(place.part->kind),
                             json_string(place.part->name));
     }
+    if (finding->origin.file) {
+        json_t *origin = json_object();
+        answer_json_set_site(origin, timeline, finding->origin);
+        json_object_set_new(object, "origin", origin);
+    }
+    async_stack_set_json(object, timeline, &finding->stack);
     jsontext_add_line(out, object);
 }

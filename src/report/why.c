@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "order/rule.h"
+#include "report/async_stack.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -246,6 +247,11 @@ static void explain(Answer *answer, const Timeline *timeline, WhySubject subject
         answer_add_blank(answer);
         answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Chain of causes:");
         add_list(&tell, &history.causes, cause_detail);
+        AsyncStack stack = async_stack_at(timeline, subject.event, ASYNC_STACK_FAR);
+        if (stack.count > 0) {
+            answer_add_blank(answer);
+            async_stack_add_answer(answer, timeline, &stack, ASYNC_STACK_MAX_FRAMES);
+        }
     }
     add_gap(&tell);
     teller_done(&tell);

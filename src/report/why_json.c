@@ -3,6 +3,7 @@
 
 #include "order/rule.h"
 #include "report/answer_json.h"
+#include "report/async_stack.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -72,6 +73,8 @@ void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject) {
     }
     json_object_set_new(object, "causes", list_json(&graph, &history.causes));
     json_object_set_new(object, "behind", list_json(&graph, &history.ahead));
+    AsyncStack stack = async_stack_at(timeline, subject.event, ASYNC_STACK_FAR);
+    async_stack_set_json(object, timeline, &stack);
     jsontext_add_line(out, object);
     order_graph_done(&graph);
 }

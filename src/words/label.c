@@ -32,6 +32,23 @@ static void add_description(Buf *out, const Timeline *timeline, const TimelineTa
     }
 }
 
+bool label_is_function(const Timeline *timeline, TraceString name) {
+    return name && *timeline_string(timeline, name) != '(';
+}
+
+void label_add_async_frame(Buf *out, const Timeline *timeline, const AsyncFrame *frame) {
+    static const char *const acts[] = {
+        [ASYNC_CALL] = "called", [ASYNC_AWAIT] = "await", [ASYNC_SCHEDULE] = "scheduled"};
+    if (frame->act == ASYNC_SCHEDULE && frame->api)
+        add_string(out, timeline, frame->api);
+    else
+        buf_puts(out, acts[frame->act]);
+    if (label_is_function(timeline, frame->name)) {
+        buf_puts(out, frame->act == ASYNC_CALL ? " from " : " in ");
+        add_string(out, timeline, frame->name);
+    }
+}
+
 static bool is_named_by(const TimelineTask *task, uint32_t horizon) {
     return task->named_at == TIMELINE_NEVER || task->named_at < horizon;
 }
@@ -41,8 +58,7 @@ TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t h
     TraceString name = is_named_by(record, horizon)
                            ? record->name
                            : timeline_event(timeline, record->created_at).name;
-    /* "(module)" is only what the frame of a file's top level is called. */
-    return *timeline_string(timeline, name) == '(' ? 0 : name;
+    return label_is_function(timeline, name) ? name : 0;
 }
 
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {

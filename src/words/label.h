@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "timeline/timeline.h"
+#include "timeline/async_stack.h"
 
 /* The name of a task's function going by the events before `horizon`, or 0 if it has none. */
 TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon);
@@ -10,6 +10,10 @@ TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t h
  * "adopt returned promise", "main script"). A name that arrived at event `horizon` or later is not
  * used; pass TIMELINE_NEVER for all that is known. */
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon);
+/* False for no name, and for what the frame of a file's top level is called, such as "(module)". */
+bool label_is_function(const Timeline *timeline, TraceString name);
+/* "await in load", "setTimeout in retry", "called from main". */
+void label_add_async_frame(Buf *out, const Timeline *timeline, const AsyncFrame *frame);
 /* "app.js:12", or nothing for an unknown place. */
 void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */

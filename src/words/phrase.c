@@ -49,6 +49,10 @@ const char *phrase_string(Phrases *words, TraceString string) {
     return phrase_text(words, text, strlen(text));
 }
 
+const char *phrase_function(Phrases *words, TraceString name) {
+    return phrase_string(words, label_is_function(words->timeline, name) ? name : 0);
+}
+
 const char *phrase_task(Phrases *words, TraceTask task) {
     const TimelineTask *info = timeline_task(words->timeline, task);
     if (info->kind == KIND_SCRIPT) {

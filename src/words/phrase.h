@@ -22,6 +22,9 @@ const char *phrase_printf(Phrases *words, const char *format, ...)
 const char *phrase_text(Phrases *words, const char *text, size_t len);
 const char *phrase_string(Phrases *words, TraceString string);
 
+/* A function's name; "" if it has none, or is a file's top level. */
+const char *phrase_function(Phrases *words, TraceString name);
+
 /* A task's label, as a noun: "foo", "timeout:3", "the main script". */
 const char *phrase_task(Phrases *words, TraceTask task);
 /* The same for run number `run` of a task, or 0 for none; one of several is "tick#2". */

@@ -1,10 +1,12 @@
 #include "ui/panels/panels.h"
 
 #include "base/mem.h"
+#include "words/label.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* A frame, a running task, or both: a callback's own frame goes by the callback's name. */
 typedef struct {
@@ -92,12 +94,48 @@ static void draw_row(Scene *scene, Rect area, const Row *row) {
                    arriving && scene->settings->motion > 0 ? PLAIN(ROLE_BORDER) : LIT(style.role));
 }
 
+static void draw_async_frame(Scene *scene, Rect text, const AsyncFrame *frame) {
+    char line[sizeof ":4294967295"] = "";
+    int line_cols = frame->site.line ? snprintf(line, sizeof line, ":%u", frame->site.line) : 0;
+    Buf label = {0};
+    label_add_async_frame(&label, scene->timeline, frame);
+    canvas_text(scene->canvas, text.x + text.width - line_cols, text.y, line_cols,
+                PLAIN(ROLE_MUTED), line);
+    canvas_text(scene->canvas, text.x, text.y, text.width - line_cols - 1, PLAIN(ROLE_MUTED),
+                buf_text(&label));
+    buf_done(&label);
+}
+
+/* Draws what led to the running callback at the foot of `area`, in at most half of it and only in
+ * rows that the real frames leave. Returns how many it took. */
+static int draw_async_stack(Scene *scene, Rect area, int64_t real_count) {
+    const State *state = scene->state;
+    int room = (int)MIN(area.height / 2, area.height - real_count);
+    if (!state->running_count || room < 2)
+        return 0;
+    uint32_t started_at = state->running[state->running_count - 1].started_at;
+    AsyncStack stack = async_stack_at(scene->timeline, started_at, ASYNC_STACK_NEAR);
+    int shown = MIN((int)stack.count, room - 1);
+    if (!shown)
+        return 0;
+    Rect text = rect_inset(area, 1, 0);
+    text.y += text.height - shown - 1;
+    canvas_text(scene->canvas, text.x, text.y, text.width, PLAIN(ROLE_BORDER), "async stack:");
+    for (int i = 0; i < shown; i++) {
+        text.y++;
+        draw_async_frame(scene, text, &stack.frames[i]);
+    }
+    return shown + 1;
+}
+
 void panel_stack(Scene *scene, Rect area) {
     const State *state = scene->state;
     Row *rows = mem_alloc(state->frame_count + state->running_count + 1, sizeof *rows);
     int64_t count = list_rows(scene, rows);
     if (count == 0)
         scene_put_empty(scene, area, "empty");
+    else
+        area.height -= draw_async_stack(scene, area, count);
 
     /* Items count from the top of the stack, which stands on the panel's floor. */
     int64_t first = scene_scroll(scene, count, area.height, 0, 0);

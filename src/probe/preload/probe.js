@@ -9,7 +9,7 @@ const { addon } = require('./addon.js');
  */
 function start(mainFile, settings) {
   const { watchResources, withoutTracing } = require('./resources.js');
-  const { watchPromises, ...promises } = require('./promises.js');
+  const { forAddon, watchPromises } = require('./promises.js');
   const { watchVm } = require('./calls.js');
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
@@ -33,7 +33,7 @@ function start(mainFile, settings) {
   watchOutgoing();
   const { version } = process;
   const places = { describe, locate, nameCall, home, folder: __dirname };
-  addon.start({ ...settings, ...places, ...promises, mainFile, version });
+  addon.start({ ...settings, ...places, ...forAddon, mainFile, version });
   sendFile(mainFile);
   watchPromises(Promise);
   watchRunners();

@@ -144,10 +144,6 @@ function noticeContext(promise) {
   return promise;
 }
 
-module.exports = {
-  identify: Stamp.identify,
-  settlerOf: Stamp.settlerOf,
-  number: Stamp.number,
-  nameMaker,
-  watchPromises,
-};
+const { identify, settlerOf, number } = Stamp;
+
+module.exports = { forAddon: { identify, settlerOf, number, nameMaker }, watchPromises };
