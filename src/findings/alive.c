@@ -143,6 +143,25 @@ static void report_outgoing(Search *search, const TimelineOutgoing *request) {
     findings_add(inquiry, FINDING_ALIVE, site, request->began.position, title, &text);
 }
 
+/* Whether the program asked this of itself, and an `await` finding says why there is no answer. */
+static bool is_explained(const Search *search, TimelineText asked) {
+    for (TracePart id = timeline_part_count(search->timeline); id > 0; id--) {
+        const TimelinePart *part = timeline_part(search->timeline, id);
+        const char *path = memchr(part->name.text, '/', part->name.len);
+        if (!search->inquiry->is_stuck[id] || part->kind != PART_REQUEST || path == NULL ||
+            asked.len < part->name.len) {
+            continue;
+        }
+        size_t method_len = (size_t)(path - part->name.text);
+        size_t path_len = part->name.len - method_len;
+        if (memcmp(asked.text, part->name.text, method_len) == 0 &&
+            memcmp(asked.text + asked.len - path_len, path, path_len) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void seek_outgoing(Search *search) {
     const Timeline *timeline = search->timeline;
     for (uint32_t at = 0; (at = timeline_next_outgoing(timeline, TIMELINE_NEVER, at)) != 0;) {
@@ -150,7 +169,7 @@ static void seek_outgoing(Search *search) {
         search->is_told[request->socket] = search->any_waiting = true;
         if (is_unanswered(timeline, request->began.part)) {
             search->requests[request->began.part].outgoing = at;
-        } else {
+        } else if (!is_explained(search, request->name)) {
             report_outgoing(search, request);
         }
     }
@@ -296,7 +315,7 @@ void findings_seek_alive(Inquiry *inquiry) {
         find_places(&search);
     }
     for (TracePart id = 1; id <= part_count; id++) {
-        if (is_unanswered(timeline, id)) {
+        if (is_unanswered(timeline, id) && !inquiry->is_stuck[id]) {
             report_unanswered(&search, id);
         }
     }

@@ -76,6 +76,12 @@ static void find_losers(Waits *waits) {
 
 static void find_pending_work(Waits *waits) {
     const OrderGraph *graph = waits->inquiry->graph;
+    /* A pooled socket belongs to the part that opened it, and a request on it to the one that
+     * asked. */
+    for (uint32_t at = 0; (at = timeline_next_outgoing(waits->timeline, TIMELINE_NEVER, at));) {
+        TracePart part = timeline_outgoing(waits->timeline, at)->began.part;
+        waits->part_is_busy[part] |= part != 0;
+    }
     for (uint32_t i = graph->run_count; i < graph->count; i++) {
         const OrderNode *node = &graph->nodes[i];
         const TimelineTask *task = findings_task(waits->inquiry, i);

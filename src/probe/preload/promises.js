@@ -84,12 +84,13 @@ function callSites() {
 /** What is making a promise right now. Only an async function does so with no built-in's help. */
 function nameMaker() {
   const { agents } = addon;
+  const constructs = Number(agents.constructor);
   const [top] = callSites();
   if (!top) return { by: agents.host };
   if (top.getLineNumber() !== null) return { by: agents.async };
   const name = top.getFunctionName() ?? '';
-  if (name === 'Promise') return { by: agents.constructor, api: 'new Promise' };
-  if (/^(withResolvers|try)$/.test(name)) return { by: agents.constructor, api: `Promise.${name}` };
+  if (name === 'Promise') return { by: constructs, api: 'new Promise' };
+  if (/^(withResolvers|try)$/.test(name)) return { by: constructs, api: `Promise.${name}` };
   if (/^(resolve|reject)$/.test(name)) return { by: agents.value, api: `Promise.${name}` };
   if (/^(all|allSettled|any|race)$/.test(name)) return { by: agents.value, api: 'Promise.resolve' };
   return { by: /^(next|return|throw)$/.test(name) ? agents.async : agents.host, api: name };
