@@ -1,6 +1,7 @@
 /* The `blocking` finding: work that was held up by one long callback. */
 #include "findings/delays.h"
 #include "findings/profile.h"
+#include "order/name.h"
 
 enum {
     MAX_NAMED_TIMERS = 3,
@@ -9,6 +10,8 @@ enum {
     MAX_EVENTS_TO_LINE = 64,
     /* A limit that falls this early in a callback says more of the limit than of the callback. */
     MIN_ENDLESS_EVENTS = 1000,
+    /* Longer than it takes to hear that a process has died, even on a busy machine. */
+    STUCK_US = 500000,
 };
 
 typedef struct {
@@ -182,7 +185,9 @@ static void add_late_timers(Inquiry *inquiry, const Block *block, Buf *text) {
     for (uint32_t i = 0; i < block->late_count && i < MAX_NAMED_TIMERS; i++) {
         uint32_t node = block->late[i];
         const OrderNode *timer = &inquiry->graph->nodes[node];
-        buf_printf(text, "%s %s ", i == 0 ? " The timer" : ";", findings_name(inquiry, node, node));
+        bool named_timer = order_name_woken(inquiry->graph, node) != TIMELINE_NEVER;
+        const char *opening = named_timer ? " So" : " The timer";
+        buf_printf(text, "%s %s ", i == 0 ? opening : ";", findings_name(inquiry, node, node));
         if (node < inquiry->graph->run_count) {
             int64_t late_us =
                 findings_time_us(inquiry, timer->left_at) - delays_due_us(inquiry, node);
@@ -280,6 +285,23 @@ static bool is_users_doing(const Inquiry *inquiry, const Block *block) {
     return rest_us >= BLOCKING_US && (!starting || in_test || profile->functions_us >= rest_us / 2);
 }
 
+/* Under Node every long callback is sampled, at the latest as it ends. If this one was not, the
+ * watchdog stood still as well: a hypervisor can take time that the kernel never hears of. One that
+ * did not end is stuck in a native call, or else the time is that of the process dying. */
+static bool went_unseen(const Inquiry *inquiry, const Block *block) {
+    if (!inquiry->metered || inquiry->graph->host != HOST_NODE || block->profile.sample.type) {
+        return false;
+    }
+    const TraceEvent *finish = timeline_finish(inquiry->timeline);
+    if (!block->endless) {
+        return true;
+    }
+    bool tool_killed = finish->reason != REASON_STOPPED && !finish->limit &&
+                       findings_task(inquiry, block->run)->internal;
+    return finish->limit != LIMIT_EVENTS &&
+           (tool_killed || inquiry->delays[block->run].own_us < STUCK_US);
+}
+
 void findings_seek_blocking(Inquiry *inquiry) {
     const Timeline *timeline = inquiry->timeline;
     uint32_t last_event = timeline_count(timeline) - 1;
@@ -297,8 +319,13 @@ void findings_seek_blocking(Inquiry *inquiry) {
                        .profile = profile_of_run(timeline, run)};
         block.part = block.profile.sample.type ? block.profile.sample.part
                                                : timeline_part_at(timeline, block.ended_at);
+        if (went_unseen(inquiry, &block)) {
+            continue;
+        }
         find_late_timers(inquiry, &block);
-        if (block.late_count > 0 || endless || is_users_doing(inquiry, &block)) {
+        bool booting = delays_is_booting(inquiry, i) &&
+                       inquiry->delays[i].own_us - block.profile.others_us < BLOCKING_US;
+        if ((block.late_count > 0 && !booting) || endless || is_users_doing(inquiry, &block)) {
             report_blocking(inquiry, &block);
         }
         inquiry->loop_stuck |= endless;

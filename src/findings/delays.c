@@ -2,6 +2,8 @@
 
 #include "base/mem.h"
 
+#include <string.h>
+
 enum {
     /* The search for who was waiting looks this many roots ahead. */
     MAX_LOOKAHEAD = 4096,
@@ -111,6 +113,17 @@ static void find_unheard(Inquiry *inquiry) {
     }
 }
 
+static uint32_t find_listening(const Timeline *timeline) {
+    for (TraceTask id = 0; id < timeline_task_count(timeline); id++) {
+        const TimelineTask *task = timeline_task(timeline, id);
+        if (task->kind == KIND_NET &&
+            strcmp(timeline_string(timeline, task->api), "Server.listen") == 0) {
+            return task->created_at;
+        }
+    }
+    return 0;
+}
+
 void delays_init(Inquiry *inquiry, Spool *storage) {
     const Timeline *timeline = inquiry->timeline;
     inquiry->delays = mem_check(spool_grow(storage, inquiry->graph->run_count * sizeof(Delay)));
@@ -130,6 +143,7 @@ void delays_init(Inquiry *inquiry, Spool *storage) {
             inquiry,
             "the time that tests or requests spent loading modules is not counted as blocking");
     }
+    inquiry->listening_at = find_listening(timeline);
     split_times(inquiry);
     find_unheard(inquiry);
 }

@@ -23,8 +23,13 @@ typedef struct Delay {
     bool starving; /* it is in a drain that has been reported */
 } Delay;
 
-/* Fills in the inquiry's `delays`, one for each run, and `metered`. */
+/* Fills in the inquiry's `delays`, one for each run, `metered` and `listening_at`. */
 void delays_init(Inquiry *inquiry, Spool *storage);
+/* Whether a run came before the program's server listened. A framework is then starting up. */
+static inline bool delays_is_booting(const Inquiry *inquiry, uint32_t run) {
+    return inquiry->graph->nodes[run].left_at < inquiry->listening_at;
+}
+
 /* The request that `part` is, or NULL. */
 const TimelinePart *delays_request(const Inquiry *inquiry, TracePart part);
 const char *delays_request_name(Inquiry *inquiry, const TimelinePart *request);

@@ -83,11 +83,12 @@ static int64_t weight_us(const Inquiry *inquiry, uint32_t run) {
         timeline_run(inquiry->timeline, run)->outer != TIMELINE_NEVER) {
         return 0;
     }
+    bool users = order_graph_may_be_users(graph, run);
     if (spent_us >= HEAVY_US) {
-        return spent_us;
+        return users || !delays_is_booting(inquiry, run) ? spent_us : 0;
     }
-    bool light = graph->nodes[graph->nodes[run].root].kind == KIND_NET ||
-                 !order_graph_may_be_users(graph, run) || request_of(inquiry, run);
+    bool light =
+        !users || graph->nodes[graph->nodes[run].root].kind == KIND_NET || request_of(inquiry, run);
     return light ? 0 : spent_us;
 }
 

@@ -16,10 +16,11 @@ typedef struct {
      * findings_is_new(). */
     TracePart part;
     size_t kept[FINDING_KIND_COUNT];
-    struct Delay *delays; /* by run; see delays.h */
-    bool metered;         /* the trace tells the program's own time from what it lost */
-    bool loop_stuck;      /* the run was stopped in a callback or a drain that would not end */
-    bool *is_stuck;       /* by part: an `await` finding says why it did not finish */
+    struct Delay *delays;  /* by run; see delays.h */
+    bool metered;          /* the trace tells the program's own time from what it lost */
+    uint32_t listening_at; /* the event at which its first server began to listen, or 0 */
+    bool loop_stuck;       /* the run was stopped in a callback or a drain that would not end */
+    bool *is_stuck;        /* by part: an `await` finding says why it did not finish */
 } Inquiry;
 
 /* Counts one occurrence. Returns true if it is the first at its line and there is room for it: the

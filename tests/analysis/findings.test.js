@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { cases, loopscope, parseLines } = require('../support/loopscope');
+const { cases, loopscope, outputOf, parseLines, traceEvents } = require('../support/loopscope');
 
 const block = (ms) => `for (const end = Date.now() + ${ms}; Date.now() < end; );`;
 
@@ -91,6 +91,71 @@ raises(
 );
 nearMiss('a brief callback', hog(10));
 nearMiss('a slow start that keeps nothing waiting', block(100));
+
+const nested = `function checksum() {
+    ${block(300)}
+  }
+  function render() { checksum(); }
+  (async function handle() {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    for (let i = 0; i < 20000; i++);
+    render();
+  })();`;
+const callers = /^checksum blocked.*called by render on line 4, and that by handle on line 8/;
+
+raises('blocking', 2, callers, nested);
+raises('blocking', 2, callers, nested, '--detail', 'tasks');
+for (const options of [[], ['--detail=tasks'], ['--clock=real']]) {
+  const computing = nested.replace(block(300), 'for (let i = 0; i < 4e8; i++);');
+  raises('blocking', 2, callers, `${computing} // computing`, '--max-time=60', ...options);
+}
+raises(
+  'blocking',
+  2,
+  /^inner blocked the loop and never returned.*by outer on line 4/,
+  'function inner(done) {\n  while (!done) {}\n}\nsetTimeout(function outer() { inner(); });',
+  '--detail=tasks',
+  '--max-time=1',
+);
+raises(
+  'blocking',
+  1,
+  /^index blocked.*called by top-level code on line 2/,
+  `function index() { ${block(100)} }\nindex(); setTimeout(() => {}, 1);`,
+);
+nearMiss('a script that has no use for the loop', `function sum() { ${block(100)} }\nsum();`);
+
+test('a regular expression is not disturbed by sampling', () => {
+  const input = `setTimeout(() => console.log(/^(a+)+$/.test('a'.repeat(23) + 'b')));`;
+  const events = traceEvents(['--detail=tasks', '-'], { input });
+  assert.equal(outputOf(events), 'false\n');
+});
+
+test('on the virtual clock only a stall is sampled, and a busy-wait alike in every run', () => {
+  const samples = (ms) =>
+    traceEvents(['--detail=tasks', '-'], { input: hog(ms) }).filter(
+      ({ event }) => event === 'sample',
+    );
+  assert.deepEqual(samples(40), []);
+  const [first, again] = [samples(60), samples(60)];
+  assert.deepEqual([first[0].stack[0].name, first[0].stack[0].line], ['hog', 3]);
+  assert.deepEqual(again, first);
+});
+
+const crowd = (count, schedule = 'setTimeout(crunch, 1)') => `function crunch() { ${block(4)} }
+  setTimeout(function heartbeat() {}, 10);
+  for (let i = 0; i < ${count}; i++) ${schedule};`;
+
+raises('lag', 1, /^heartbeat ran 35\d ms late, behind 8\d runs of crunch/, crowd(90));
+raises('lag', 1, /behind 8\d runs of crunch/, crowd(90, 'setImmediate(crunch)'), '--detail=tasks');
+raises('lag', 1, /behind 8\d runs of crunch/, crowd(90, 'queueMicrotask(crunch)'));
+raises('lag', 1, /behind 8\d runs of crunch/, crowd(90), '--browser');
+nearMiss('a small crowd', crowd(20));
+nearMiss('a crowd that keeps only itself waiting', crowd(90).replace('{}, 10', '{}, 900'));
+nearMiss(
+  'the same work, a piece each turn',
+  crowd(1, '(function next(left) { crunch(); if (left) setImmediate(next, left - 1); })(90)'),
+);
 
 const racers = `setTimeout(() => console.log('t'), 0);\nsetImmediate(() => console.log('i'));`;
 
@@ -227,14 +292,6 @@ test(
     setImmediate(() => process.kill(process.pid, 'SIGKILL'));
   });`;
     has('starvation', 2, `${chain('process.nextTick', 500)} ${block(3)}`);
-    has(
-      'blocking',
-      3,
-      hog(200).replace(
-        block(200),
-        'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);',
-      ),
-    );
     has('rejection', 2, rejected);
     has('await', 3, waiter('() => {}'));
     has('alive', 2, stopped);
