@@ -91,7 +91,8 @@ bool findings_was_cut_short(const Inquiry *inquiry) {
 }
 
 bool findings_was_stopped(const Inquiry *inquiry) {
-    return findings_was_cut_short(inquiry) && !timeline_is_cut(inquiry->timeline);
+    return findings_was_cut_short(inquiry) && !timeline_is_cut(inquiry->timeline) &&
+           !timeline_was_dismissed(inquiry->timeline);
 }
 
 const char *findings_end_phrase(const Inquiry *inquiry) {

@@ -53,10 +53,10 @@ static void add_members(Buf *out, const Outline *outline, const bool *picked) {
 
 /* That a process which ran none of the user's code was killed hides nothing; nor does the stop of
  * the whole run need telling for each. */
-static bool has_gap(const Family *family, const Scope *only, MemberId id) {
-    if (only && only->member != id)
+static bool has_gap(const Outline *outline, const Scope *only, MemberId id) {
+    if ((only && only->member != id) || row_of(outline, id)->dismissed)
         return false;
-    const Member *member = family_member(family, id);
+    const Member *member = family_member(outline_family(outline), id);
     bool cut_short = member->fate == FATE_KILLED || member->fate == FATE_OUTLIVED;
     return member->gap.len || member->fate == FATE_DETACHED || (member->traced && cut_short);
 }
@@ -72,7 +72,7 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
     size_t reasons = 0;
     size_t untold = 0;
     for (MemberId id = MEMBER_ROOT; id < count; id++) {
-        if (told[id] || !has_gap(family, only, id))
+        if (told[id] || !has_gap(outline, only, id))
             continue;
         if (++reasons > MAX_REASONS) {
             untold++;
@@ -80,7 +80,7 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
         }
         const OutlineRow *row = row_of(outline, id);
         for (MemberId other = MEMBER_ROOT; other < count; other++) {
-            alike[other] = has_gap(family, only, other) &&
+            alike[other] = has_gap(outline, only, other) &&
                            row_of(outline, other)->traced == row->traced &&
                            strcmp(row_of(outline, other)->remark, row->remark) == 0;
             told[other] |= alike[other];

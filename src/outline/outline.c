@@ -27,7 +27,8 @@ typedef struct {
     size_t spawn_count, spawn_capacity;
     uint32_t asides_read;
     uint32_t split_at; /* how many events had come */
-    bool complete;     /* its timeline has been read to the end */
+    bool dismissed;
+    bool complete; /* its timeline has been read to the end */
     int64_t busy_us;
     MemberId first_child, next_sibling;
 } Branch;
@@ -162,6 +163,7 @@ static void read_timeline(Outline *outline, MemberId id) {
     update_splits(branch, timeline, now_us);
     read_spawns(branch, timeline);
     branch->busy_us = timeline_busy_us(timeline);
+    branch->dismissed = timeline_was_dismissed(timeline);
     branch->complete = timeline_finish(timeline) != NULL;
     family_close(outline->family, id);
 }
@@ -235,7 +237,11 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
                      .busy_us = branch->busy_us};
     if (family_is_known(outline->family))
         describe_member(row, member);
-    else
+    if (branch->dismissed && !member->gap.len) {
+        row->dismissed = true;
+        free(row->remark);
+        row->remark = mem_strdup("its runner ended it, with its files done");
+    } else
         describe_loner(row, family_main(outline->family));
     row->duration_us =
         MAX((member->fate == FATE_RUNNING ? now_us : member->ended_us) - row->time_us, 0);

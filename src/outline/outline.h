@@ -25,9 +25,10 @@ typedef struct {
     uint32_t depth;
     char *id; /* "p2", "p2.t1", "p2.r7" */
     char *name;
-    char *place;  /* where a test is, or the line that started a process: "a.js:3" */
-    char *remark; /* why a test failed; how a process ended, or why it is not traced */
-    bool traced;  /* there is a timeline to look at */
+    char *place;    /* where a test is, or the line that started a process: "a.js:3" */
+    char *remark;   /* why a test failed; how a process ended, or why it is not traced */
+    bool traced;    /* there is a timeline to look at */
+    bool dismissed; /* see timeline_was_dismissed() */
     int64_t time_us, duration_us, busy_us;
     /* The rest of a request's duration, as split.h has it. While a timeline grows, these catch up
      * only now and then. */

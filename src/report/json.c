@@ -73,6 +73,7 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     case TRACE_LOST:
         put_ms(object, "delay", event->delay_us);
         break;
+    case TRACE_SPARE:
     case TRACE_PART:
         put_word(object, "stage", trace_stage_word(event->stage));
         put_word(object, "is", trace_part_kind_word(event->part_kind));

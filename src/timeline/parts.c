@@ -106,6 +106,8 @@ static void reopen(TimelinePart *part) {
 
 void parts_apply(Parts *parts, const TraceEvent *event, uint32_t position, const char *text) {
     TraceType type = event->type;
+    if (type == TRACE_SPARE)
+        parts->is_spare = event->stage == STAGE_BEGIN;
     if (type != TRACE_START && type != TRACE_END && type != TRACE_PART && type != TRACE_FINISH)
         return;
     TracePart before = parts_current(parts);

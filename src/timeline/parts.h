@@ -11,6 +11,7 @@ typedef struct {
     size_t open_count, open_capacity;
     int64_t charged_us; /* the time up to which running has been counted */
     int64_t busy_us;
+    bool is_spare; /* see TRACE_SPARE */
 } Parts;
 
 void parts_init(Parts *parts);

@@ -287,6 +287,11 @@ uint32_t timeline_run_around(const Timeline *timeline, uint32_t index) {
     return run;
 }
 
+bool timeline_was_dismissed(const Timeline *timeline) {
+    const TraceEvent *finish = timeline_finish(timeline);
+    return timeline->parts.is_spare && finish && finish->reason == REASON_KILLED;
+}
+
 uint32_t timeline_part_count(const Timeline *timeline) {
     return parts_count(&timeline->parts);
 }

@@ -157,6 +157,8 @@ bool timeline_is_complete(const Timeline *timeline);
 /* Whether it was the trace that ended, through no doing of the program's: a recording that stops
  * short, a full disk or damage. What was under way there says nothing about how the run went on. */
 bool timeline_is_cut(const Timeline *timeline);
+/* Whether a test runner killed this worker once it had done its files, which cuts nothing short. */
+bool timeline_was_dismissed(const Timeline *timeline);
 const char *timeline_string(const Timeline *timeline, TraceString id);
 
 uint32_t timeline_task_count(const Timeline *timeline);

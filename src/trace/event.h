@@ -50,7 +50,8 @@
     X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced) or runner (api hides its tests) */ \
     X(SAMPLE, "sample")       /* text: frames (frames.h), delay, api, part, reason: compute, sleep, native or load; inferred */ \
     X(LOST, "lost")           /* delay, reason: machine, tracing or compute: time that was not the running callback's own */ \
-    X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */
+    X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */ \
+    X(SPARE, "spare")         /* stage: a test runner's worker has done its files (begin), or has more (end) */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \

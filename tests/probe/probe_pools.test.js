@@ -76,6 +76,10 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
         );
         assert.equal(rows[0].traced, isMain);
 
+        assert.doesNotMatch(
+          ask('findings', 'a.loop').stdout,
+          /killed|terminated|alive|never returned/,
+        );
         const found = parseLines(ask('findings', '--json', 'a.loop').stdout);
         assert.deepEqual(
           found

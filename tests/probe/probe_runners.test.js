@@ -355,3 +355,38 @@ it('keeps the async context of a tool that is at work when tracing begins', need
   );
   assert.equal(outputOf(events), 'one\ntwo\n');
 });
+
+it('finds a request that its test did not wait for, but no shared stream', needsProbe, () => {
+  const source = `${HELPERS}
+    const http = require('http');
+    const [started, fetched, got, pushed] = [gate(), gate(), gate(), gate()];
+    const server = http.createServer(async (request, response) => {
+      if (request.url === '/stream') response.write('first');
+      await started;
+      response.end('last');
+    });
+    const url = (path) => 'http://127.0.0.1:' + server.address().port + path;
+    describe('web', () => {
+      beforeAll(() => new Promise((done) => server.listen(0, '127.0.0.1', done)));
+      afterAll(() => server.close().closeAllConnections());
+      async function load() {
+        await fetch(url('/')); // in load
+        fetched.open();
+      }
+      it('subscribes', () => new Promise((done) => {
+        http.get(url('/stream'), (response) => response.on('data', done).on('end', () => pushed.open()));
+      }));
+      it('fetches', () => void load());
+      it('gets', () => void http.get(url('/'), function onResponse() { setImmediate(got.open); }));
+      it('waits', () => (started.open(), Promise.all([fetched, got, pushed])));
+    });`;
+  const run = record(RUNNERS['node:test'], source);
+  run.assertCounts();
+  assert.deepEqual(
+    run
+      .outlived()
+      .map(({ title }) => title)
+      .sort(),
+    ['load outlived the test "web > fetches"', 'onResponse outlived the test "web > gets"'],
+  );
+});

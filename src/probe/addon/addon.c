@@ -383,6 +383,13 @@ static napi_value take_over(const Call *call) {
     return NULL;
 }
 
+static napi_value set_spare(const Call *call) {
+    probe_observe(call->probe);
+    TraceStage stage = bool_arg(call, 0) ? STAGE_BEGIN : STAGE_END;
+    probe_emit(call->probe, &(TraceEvent){.type = TRACE_SPARE, .stage = stage});
+    return NULL;
+}
+
 static napi_value current_part(const Call *call) {
     return js_number(call->env, parts_current(call->probe));
 }
@@ -481,6 +488,7 @@ static const Export EXPORTS[] = {
     {"here", here, false},
     {"reopenPart", reopen_part, false},
     {"takeOver", take_over, false},
+    {"setSpare", set_spare, false},
     {"currentPart", current_part, false},
     {"unseen", unseen, false},
     {"enterPart", enter_part, false},

@@ -73,6 +73,7 @@
  * @property {() => unknown} here the innermost place of the user's on the stack
  * @property {(part: number) => void} reopenPart
  * @property {(part: number) => void} takeOver
+ * @property {(isSpare: boolean) => void} setSpare
  * @property {() => number} currentPart
  * @property {(reason: number, part: number, api: string) => void} unseen
  * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart

@@ -91,14 +91,15 @@ const inPart = (choosePart) =>
  */
 function watchField(object, key, listener, reader) {
   let value = object[key];
+  // A key that was missing stays out of copies until it is set.
+  let enumerable = key in object;
   Object.defineProperty(object, key, {
-    // A key that was missing stays out of copies until it is set.
-    enumerable: key in object,
+    enumerable,
     configurable: true,
     get: () => (reader?.(), value),
     set(next) {
       value = next;
-      Object.defineProperty(object, key, { enumerable: true });
+      if (!enumerable) Object.defineProperty(object, key, { enumerable: (enumerable = true) });
       listener(next);
     },
   });

@@ -59,8 +59,20 @@ function endAll(task) {
   end(task);
 }
 
+let isSpare = false;
+
+/**
+ * vitest kills a worker that has done its files, rather than let it exit.
+ * @param {boolean} value
+ */
+function setSpare(value) {
+  if (value !== isSpare) addon.setSpare(value);
+  isSpare = value;
+}
+
 /** @param {any} state */
 function watchState(state) {
+  setSpare(false);
   const files = new Set([state.current?.file]);
   tests.watchField(state, 'current', (task) => {
     if (task) {
@@ -70,6 +82,7 @@ function watchState(state) {
       for (const file of files) if (file) endAll(file);
       files.clear();
     }
+    setSpare(!task);
   });
 }
 
