@@ -96,4 +96,27 @@ function loadMap(script, url) {
   }
 }
 
-module.exports = { loadMap };
+/** @type {Map<string, string>} the text of the maps that a loader keeps out of its scripts */
+const offered = new Map();
+/** @type {Map<string, {url: string, mapping?: Mapping}>} jest compiles a file anew for each test file */
+const latest = new Map();
+
+/** @type {(script: string, text: string) => void} */
+const offerMap = (script, text) => void offered.set(script, text);
+
+/**
+ * @param {string} script its path
+ * @param {unknown} named the URL that it gives for its map, if any
+ */
+function findMap(script, named) {
+  const text = offered.get(script);
+  const url = text ? `data:;base64,${Buffer.from(text).toString('base64')}` : named;
+  if (typeof url !== 'string') return undefined;
+  // A map in a file of its own may have been written again.
+  if (latest.get(script)?.url !== url || !DATA_URL.test(url)) {
+    latest.set(script, { url, mapping: loadMap(script, url) });
+  }
+  return latest.get(script)?.mapping;
+}
+
+module.exports = { findMap, offerMap };

@@ -5,7 +5,7 @@
 const { isAbsolute, resolve } = require('node:path');
 const { addon } = require('./addon.js');
 const { displayName, EVAL, home, isPackage, readText, toPath } = require('./files.js');
-const { loadMap } = require('./maps.js');
+const { findMap } = require('./maps.js');
 const { apiName } = require('./names.js');
 
 /** Owner in ../places.h. */
@@ -71,8 +71,7 @@ function createScripts(sendsPackages) {
     const path = typeof name === 'string' ? toPath(name) : '';
     const owner = ownerOf(path);
     if (owner < PACKAGE) return { owner, path };
-    const hasMap = owner === USER && typeof mapUrl === 'string';
-    const script = { owner, path, mapping: hasMap ? loadMap(path, mapUrl) : undefined };
+    const script = { owner, path, mapping: owner === USER ? findMap(path, mapUrl) : undefined };
     byPath.set(path, script);
     return script;
   }

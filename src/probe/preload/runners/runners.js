@@ -13,9 +13,12 @@ const { noticeVitest } = require('./vitest.js');
 /** @type {WeakRef<object> | undefined} */
 let latest;
 
-/** @param {object} global that of a context in which a file of the user's is about to run */
-function noticeContext(global) {
-  if (!(noticeVitest(global) || noticeJest(global)) || latest?.deref() === global) return;
+/**
+ * @param {object} global that of a context in which a file of the user's is about to run
+ * @param {string} [path] of that file
+ */
+function noticeContext(global, path) {
+  if (!(noticeVitest(global, path) || noticeJest(global)) || latest?.deref() === global) return;
   latest = new WeakRef(global);
   watchFakes(global, isContext(global) ? runInContext('Object', global) : Object);
 }
@@ -27,7 +30,7 @@ function watchRunners() {
   noticeContext(globalThis);
   whenVmLoads(({ name, global }) => {
     const path = typeof name === 'string' ? toPath(name) : '';
-    if (isAbsolute(path) && !isPackage(path)) noticeContext(global);
+    if (isAbsolute(path) && !isPackage(path)) noticeContext(global, path);
   });
 }
 

@@ -2,6 +2,7 @@
 'use strict';
 
 const { addon } = require('../addon.js');
+const { offerMap } = require('../maps.js');
 const { watch } = require('../wrap.js');
 const { lookForFakes } = require('./fakes.js');
 const tests = require('./tests.js');
@@ -88,11 +89,15 @@ function watchState(state) {
 
 /**
  * @param {any} global that of a context in which a file of the user's is about to run
+ * @param {string} [path] of that file
  * @returns {boolean} whether it is vitest's
  */
-function noticeVitest(global) {
+function noticeVitest(global, path) {
   const state = Object.getOwnPropertyDescriptor(global, '__vitest_worker__')?.value;
   if (!state?.filepath) return false;
+  // From vitest 5 on, a module's source map is kept beside its code.
+  const map = path && state.evaluatedModules?.getModuleById?.(path)?.meta?.sourceMap;
+  if (path && typeof map === 'string') offerMap(path, map);
   if (!watched.has(state) && !Array.isArray(state.current?.tasks)) {
     enterFile('vitest', state.filepath);
     return true;
