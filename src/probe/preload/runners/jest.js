@@ -2,6 +2,7 @@
 // what it writes there. A handler of its events would be awaited, which adds promise jobs.
 'use strict';
 
+const { isContext, runInContext } = require('node:vm');
 const { addon } = require('../addon.js');
 const tests = require('./tests.js');
 const { enterFile } = require('./whole-file.js');
@@ -65,6 +66,17 @@ function watchState(state) {
 }
 
 /**
+ * Whether a symbol lands on a context's own global or on the object behind it depends on the
+ * releases of jest and Node.
+ * @param {any} global
+ */
+function stateOn(global) {
+  const symbols = Object.getOwnPropertySymbols(global);
+  const key = symbols.find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
+  return key && global[key];
+}
+
+/**
  * @param {any} global that of a context in which a file of the user's is about to run
  * @returns {boolean} whether it is jest's
  */
@@ -74,9 +86,7 @@ function noticeJest(global) {
   const path = Object.getOwnPropertyDescriptor(global, MATCHERS)?.value?.state?.testPath;
   if (!path || '__vitest_worker__' in global) return false;
   watched.add(global);
-  const symbols = Object.getOwnPropertySymbols(global);
-  const key = symbols.find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
-  const state = key && global[key];
+  const state = stateOn(global) ?? (isContext(global) && stateOn(runInContext('this', global)));
   const block = state?.currentDescribeBlock;
   if (state?.hasStarted === false && block?.children && block.hooks) {
     watchState(state);
