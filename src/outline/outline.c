@@ -237,12 +237,13 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
                      .busy_us = branch->busy_us};
     if (family_is_known(outline->family))
         describe_member(row, member);
+    else
+        describe_loner(row, family_main(outline->family));
     if (branch->dismissed && !member->gap.len) {
         row->dismissed = true;
         free(row->remark);
         row->remark = mem_strdup("its runner ended it, with its files done");
-    } else
-        describe_loner(row, family_main(outline->family));
+    }
     row->duration_us =
         MAX((member->fate == FATE_RUNNING ? now_us : member->ended_us) - row->time_us, 0);
     for (size_t part = 1; part < branch->count; part++)
