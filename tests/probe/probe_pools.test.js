@@ -74,7 +74,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
             ),
           ),
         );
-        assert.equal(rows[0].traced, isMain);
+        assert.deepEqual([rows[0].traced, rows[0].status > 0], [isMain, true]);
 
         assert.doesNotMatch(
           ask('findings', 'a.loop').stdout,
