@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(loopscope VERSION 0.1.0 LANGUAGES C
+project(loopscope VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Watch the JavaScript event loop at work")
 
 if(NOT CMAKE_BUILD_TYPE)

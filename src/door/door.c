@@ -106,6 +106,16 @@ static int await_answer(int socket, int fds[MAX_FDS], uint64_t *origin_ms, Buf *
     return -1;
 }
 
+void door_tell_and_wait(const char *address, DoorCall call) {
+    int socket = send_call(address, call, "");
+    if (socket < 0)
+        return;
+    Buf ignored = {0};
+    await_answer(socket, (int[MAX_FDS]){-1, -1}, &(uint64_t){0}, &ignored);
+    buf_done(&ignored);
+    close(socket);
+}
+
 TraceWriter *door_enter(const char *address, uint32_t thread, const char *text, DoorPass *pass,
                         Buf *error) {
     int socket = send_call(

@@ -26,6 +26,9 @@ typedef enum {
     DOOR_FAILED,  /* it cannot be traced; the text says why */
     DOOR_EXITED,
     DOOR_KILLED,
+    /* It is about to wait for a child, so what comes on these streams of the command's is for its
+     * trace too. `code` has a bit for each TraceStream, and is 0 once the child has ended. */
+    DOOR_OUTPUT,
 } DoorPurpose;
 
 /* About one thread of one process, which need not be the caller. */
@@ -55,6 +58,8 @@ const char *door_version(void);
 
 /* Leaves word, and waits for no answer. Returns 0, or -1 with errno set. */
 int door_tell(const char *address, DoorCall call, const char *text);
+/* The same, but waits until it has been heard. */
+void door_tell_and_wait(const char *address, DoorCall call);
 /* Asks for a ring for a thread of this process, and waits. Returns NULL with the reason in `error`,
  * or with none if no ring is to be had. */
 TraceWriter *door_enter(const char *address, uint32_t thread, const char *text, DoorPass *pass,

@@ -68,13 +68,10 @@ void platform_enlarge_pipe(int fd) {
     fcntl(fd, F_SETPIPE_SZ, 1 << 20);
 }
 
-/* A name in the abstract namespace goes with its socket, where a file would outlast a SIGKILL. It
- * has no permissions, so each end asks the kernel who the other is. */
-static socklen_t make_abstract_name(struct sockaddr_un *name, const char *address) {
-    size_t len = strnlen(address, sizeof name->sun_path - 1);
-    *name = (struct sockaddr_un){.sun_family = AF_UNIX};
-    memcpy(name->sun_path + 1, address, len);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + len);
+static struct sockaddr_un name_at(const char *path) {
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    snprintf(name.sun_path, sizeof name.sun_path, "%s", path);
+    return name;
 }
 
 static bool peer_is_this_user(int socket) {
@@ -83,18 +80,43 @@ static bool peer_is_this_user(int socket) {
            peer.uid == geteuid();
 }
 
-int platform_listen(Buf *address) {
+/* Binds the socket to a file, and returns a descriptor of that, which is by then its only name. */
+static int bind_namelessly(int socket, const char *folder) {
     uint64_t unguessable = 0;
     if (getentropy(&unguessable, sizeof unguessable) < 0)
         return -1;
-    size_t start = address->len;
-    buf_printf(address, "loopscope-%016" PRIx64, unguessable);
-    struct sockaddr_un name;
-    socklen_t len = make_abstract_name(&name, address->data + start);
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd >= 0 && (bind(fd, (struct sockaddr *)&name, len) < 0 || listen(fd, SOMAXCONN) < 0))
-        return give_up(fd);
+    char path[64];
+    snprintf(path, sizeof path, "%s/loopscope-%016" PRIx64, folder, unguessable);
+    struct sockaddr_un name = name_at(path);
+    if (bind(socket, (struct sockaddr *)&name, sizeof name) < 0)
+        return -1;
+    int fd = open(path, O_PATH | O_CLOEXEC);
+    unlink(path);
     return fd;
+}
+
+/* A file with a name would outlast a SIGKILL, and an abstract name does not reach into another
+ * network namespace. So callers come by way of our own descriptor, in /proc. */
+int platform_listen(PlatformListener *listener) {
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0)
+        return -1;
+    int name_fd = bind_namelessly(fd, access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
+    if (name_fd < 0 || listen(fd, SOMAXCONN) < 0) {
+        give_up(name_fd);
+        return give_up(fd);
+    }
+    *listener = (PlatformListener){.socket = fd, .name_fd = name_fd};
+    snprintf(listener->address, sizeof listener->address, "/proc/%d/fd/%d", getpid(), name_fd);
+    return 0;
+}
+
+void platform_stop_listening(PlatformListener *listener) {
+    if (listener->socket < 0)
+        return;
+    close(listener->socket);
+    close(listener->name_fd);
+    listener->socket = -1;
 }
 
 int platform_accept(int listener) {
@@ -107,12 +129,11 @@ int platform_accept(int listener) {
 }
 
 int platform_connect(const char *address) {
-    struct sockaddr_un name;
-    socklen_t len = make_abstract_name(&name, address);
+    struct sockaddr_un name = name_at(address);
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0)
         return -1;
-    if (TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&name, len)) < 0)
+    if (TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&name, sizeof name)) < 0)
         return give_up(fd);
     if (peer_is_this_user(fd))
         return fd;

@@ -30,8 +30,15 @@ void platform_enlarge_pipe(int fd);
 
 /* Stream sockets between processes of this user, which leave nothing behind however they end. */
 
-/* Appends the new socket's address, which is one printable word. It does not block. */
-int platform_listen(Buf *address);
+typedef struct {
+    int socket;  /* does not block */
+    int name_fd; /* held open for as long as the address is to work */
+    char address[48];
+} PlatformListener;
+
+int platform_listen(PlatformListener *listener);
+/* Once is enough, and twice does no harm. */
+void platform_stop_listening(PlatformListener *listener);
 /* The next caller, which does not block either; EAGAIN if there is none. Those of another user are
  * sent away. */
 int platform_accept(int listener);

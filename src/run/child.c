@@ -60,6 +60,12 @@ static void read_outlet(Outlet *outlet) {
     }
 }
 
+void child_catch_up(Child *child) {
+    for (Outlet *outlet = child->outlets; outlet < child->outlets + 2; outlet++)
+        if (outlet->child)
+            read_outlet(outlet);
+}
+
 static void on_readable(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
@@ -104,12 +110,7 @@ static void close_handles(Child *child) {
 
 static void on_process_exit(uv_process_t *process, int64_t code, int signal) {
     Child *child = process->data;
-    for (Outlet *outlet = child->outlets; outlet < child->outlets + 2; outlet++) {
-        if (!outlet->child)
-            continue;
-        read_outlet(outlet);
-        uv_poll_stop(&outlet->poll);
-    }
+    child_catch_up(child);
     child->exited = true;
     child->exit = (ChildExit){(int)code, signal, buf_text(&child->complaint)};
     if (child->owner.on_exit)

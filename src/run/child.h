@@ -26,6 +26,8 @@ typedef struct {
 Child *child_spawn(uv_loop_t *loop, Launch *launch, const RunOptions *options, ChildOwner owner,
                    Buf *error);
 pid_t child_pid(const Child *child);
+/* Hands the owner what has been printed, without waiting for the loop to notice it. */
+void child_catch_up(Child *child);
 /* Sends a signal to the whole group. */
 void child_signal(const Child *child, int signal);
 /* NULL while it runs. */

@@ -1,6 +1,6 @@
 #include "run/echo.h"
 
-void echo_add(Echo *echo, int64_t time_us, TraceStream stream, const char *bytes, size_t len) {
+void echo_add(Echo *echo, const TraceEvent *output) {
     Intake *intake = &echo->intake;
     if (!intake->timeline) {
         intake->timeline = family_begin(echo->family, MEMBER_TERMINAL);
@@ -11,11 +11,7 @@ void echo_add(Echo *echo, int64_t time_us, TraceStream stream, const char *bytes
                                           .clock = TRACE_CLOCK_REAL,
                                           .detail = DETAIL_TASKS});
     }
-    intake_take(intake, &(TraceEvent){.type = TRACE_OUTPUT,
-                                      .time_us = time_us,
-                                      .stream = stream,
-                                      .text = bytes,
-                                      .text_len = len});
+    intake_take(intake, output);
 }
 
 void echo_finish(Echo *echo, TraceEvent finish) {

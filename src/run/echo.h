@@ -11,6 +11,6 @@ typedef struct {
     Intake intake;
 } Echo;
 
-void echo_add(Echo *echo, int64_t time_us, TraceStream stream, const char *bytes, size_t len);
+void echo_add(Echo *echo, const TraceEvent *output);
 /* Ends the timeline as the run ended. */
 void echo_finish(Echo *echo, TraceEvent finish);

@@ -145,6 +145,20 @@ static Tap *admit(Live *live, MemberId id, const DoorCall *call) {
     return tap;
 }
 
+static Tap *find_tap(const Live *live, MemberId id) {
+    for (Tap *tap = LIST_FIRST(&live->others); tap; tap = LIST_NEXT(tap, link))
+        if (tap->member == id)
+            return tap;
+    return id == MEMBER_ROOT && live->main->ring ? live->main : NULL;
+}
+
+/* The caller is waiting, so all that came before is in its ring and in the pipes. */
+static void claim_output(Live *live, Tap *tap, uint32_t streams) {
+    tap_drain(tap);
+    child_catch_up(live->child);
+    tap->claimed_streams = streams;
+}
+
 static bool on_call(void *context, const DoorCall *call, int socket) {
     Live *live = context;
     if (is_finished(live))
@@ -153,6 +167,8 @@ static bool on_call(void *context, const DoorCall *call, int socket) {
     if (family_is_known(live->family)) {
         MemberId id = roster_hear(&live->roster, call);
         tap = id && call->purpose == DOOR_RING ? admit(live, id, call) : NULL;
+        if (call->purpose == DOOR_OUTPUT && find_tap(live, id))
+            claim_output(live, find_tap(live, id), call->code);
         live->news = true;
     }
     read_soon(live);
@@ -171,13 +187,28 @@ static void on_look(uv_timer_t *timer) {
         read_soon(live);
 }
 
+static void offer_output(Tap *tap, const TraceEvent *output) {
+    if (tap->claimed_streams & 1U << output->stream)
+        intake_take(&tap->intake, output);
+}
+
 static void on_output(void *context, TraceStream stream, const char *bytes, size_t len) {
     Live *live = context;
     if (is_finished(live))
         return;
     /* Before a script's time has begun, all is at 0. */
     bool timed = live->launch.whole_command || live->traced_count;
-    echo_add(&live->echo, timed ? roster_now_us(&live->roster) : 0, stream, bytes, len);
+    TraceEvent output = {.type = TRACE_OUTPUT,
+                         .time_us = timed ? roster_now_us(&live->roster) : 0,
+                         .stream = stream,
+                         .text = bytes,
+                         .text_len = len};
+    echo_add(&live->echo, &output);
+    /* Another process may be printing too. */
+    output.inferred = true;
+    offer_output(live->main, &output);
+    for (Tap *tap = LIST_FIRST(&live->others); tap; tap = LIST_NEXT(tap, link))
+        offer_output(tap, &output);
     live->news = true;
     read_soon(live);
 }

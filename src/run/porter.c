@@ -22,8 +22,7 @@ typedef struct Caller {
 
 struct Porter {
     uv_poll_t poll;
-    int listener;
-    Buf address;
+    PlatformListener listener;
     Buf stranger;
     LIST_HEAD(, Caller) callers;
     PorterOnCall *on_call;
@@ -78,15 +77,12 @@ static void on_caller_readable(uv_poll_t *poll, int status, int events) {
 }
 
 static void stop_listening(Porter *porter) {
-    if (porter->listener < 0)
-        return;
     uv_poll_stop(&porter->poll);
-    close(porter->listener);
-    porter->listener = -1;
+    platform_stop_listening(&porter->listener);
 }
 
 static void accept_callers(Porter *porter) {
-    for (int socket = 0; (socket = platform_accept(porter->listener)) >= 0;) {
+    for (int socket = 0; (socket = platform_accept(porter->listener.socket)) >= 0;) {
         Caller *caller = mem_alloc(1, sizeof *caller);
         *caller = (Caller){.porter = porter, .socket = socket};
         uv_poll_init(porter->poll.loop, &caller->poll, socket);
@@ -107,24 +103,21 @@ static void on_listener_readable(uv_poll_t *poll, int status, int events) {
 }
 
 Porter *porter_open(uv_loop_t *loop, PorterOnCall *on_call, void *context, Buf *error) {
-    Buf address = {0};
-    int listener = platform_listen(&address);
-    if (listener < 0) {
+    PlatformListener listener;
+    if (platform_listen(&listener) < 0) {
         buf_printf(error, "cannot open a socket for the program to reach: %s", strerror(errno));
-        buf_done(&address);
         return NULL;
     }
     Porter *porter = mem_alloc(1, sizeof *porter);
-    *porter =
-        (Porter){.listener = listener, .address = address, .on_call = on_call, .context = context};
-    uv_poll_init(loop, &porter->poll, listener);
+    *porter = (Porter){.listener = listener, .on_call = on_call, .context = context};
+    uv_poll_init(loop, &porter->poll, listener.socket);
     porter->poll.data = porter;
     uv_poll_start(&porter->poll, UV_READABLE, on_listener_readable);
     return porter;
 }
 
 const char *porter_address(const Porter *porter) {
-    return porter->address.data;
+    return porter->listener.address;
 }
 
 void porter_catch_up(Porter *porter) {
@@ -148,7 +141,6 @@ void porter_close(Porter *porter) {
         close(caller->socket);
     }
     stop_listening(porter);
-    buf_done(&porter->address);
     buf_done(&porter->stranger);
     uv_close((uv_handle_t *)&porter->poll, free_owner);
 }

@@ -20,6 +20,7 @@ struct Tap {
     RingReader *ring; /* NULL until tap_connect() */
     size_t capacity_bytes;
     bool hung_up;
+    uint32_t claimed_streams; /* a bit for each of the command's whose output it is to get */
     uv_poll_t doorbell;
     TapOnWake *on_wake;
     void *context;

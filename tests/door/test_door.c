@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -102,6 +103,7 @@ static bool is_turned_away(const char *address) {
 static void the_first_caller_gets_a_ring_and_its_job(void **state) {
     House *house = *state;
     house->job_fd = job_write(&(JobOptions){.path = "app.js",
+                                            .typed_path = "app",
                                             .program = "loopscope",
                                             .source = "a\0b",
                                             .source_len = 3,
@@ -165,9 +167,10 @@ static bool names_both_versions(const char *address) {
 static void a_producer_refuses_another_version(void **state) {
     (void)state;
     const char version[DOOR_VERSION_BYTES] = "9.9.9";
-    Buf address = {0};
-    int listener = platform_listen(&address);
-    pid_t pid = start(names_both_versions, address.data);
+    PlatformListener door;
+    assert_int_equal(platform_listen(&door), 0);
+    int listener = door.socket;
+    pid_t pid = start(names_both_versions, door.address);
     assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, DEADLINE_MS), 1);
     int socket = platform_accept(listener);
     assert_int_equal(write(socket, version, sizeof version), sizeof version);
@@ -175,11 +178,10 @@ static void a_producer_refuses_another_version(void **state) {
     waitpid(pid, &status, 0);
     assert_int_equal(status, 0);
     close(socket);
-    close(listener);
-    buf_done(&address);
+    platform_stop_listening(&door);
 }
 
-static bool will_not_talk_to_another_user(const char *address) {
+static bool cannot_get_in(const char *address) {
     return setuid(NOBODY) == 0 && platform_connect(address) < 0 && errno == EACCES;
 }
 
@@ -187,16 +189,19 @@ static void the_door_is_for_one_user(void **state) {
     House *house = *state;
     if (geteuid() != 0)
         skip();
-    assert_visit_goes_well(house, will_not_talk_to_another_user);
+    assert_visit_goes_well(house, cannot_get_in);
+    assert_int_equal(house->call_count, 0);
+}
 
-    /* Nor is such a connection accepted. */
-    Buf address = {0};
-    int listener = platform_listen(&address);
-    waitpid(start(will_not_talk_to_another_user, address.data), NULL, 0);
-    assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 1);
-    assert_int_equal(platform_accept(listener), -1);
-    close(listener);
-    buf_done(&address);
+static bool leaves_word_from_another_network(const char *address) {
+    return unshare(CLONE_NEWNET) < 0 || leave_word(address);
+}
+
+static void the_door_is_reached_from_another_network(void **state) {
+    House *house = *state;
+    assert_visit_goes_well(house, leaves_word_from_another_network);
+    if (house->call_count == 0)
+        skip();
 }
 
 #define AT_HOUSE(test) cmocka_unit_test_setup_teardown(test, open_house, close_house)
@@ -209,6 +214,7 @@ int main(void) {
         AT_HOUSE(loopscope_refuses_another_version),
         cmocka_unit_test(a_producer_refuses_another_version),
         AT_HOUSE(the_door_is_for_one_user),
+        AT_HOUSE(the_door_is_reached_from_another_network),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,6 +138,16 @@ describe('output', needsProbe, () => {
     assert.ok(outputOf(events, 'stderr') === Buffer.alloc(1e6, 'abc').toString());
   });
 
+  it('of a synchronous child survives a redirection, and the stop of the run', () => {
+    const script = 'echo one; echo two >/dev/stdout; kill -INT $OURS; sleep 60';
+    const cwd = scratch({
+      'app.js': `const env = { ...process.env, OURS: process.ppid };
+        require('child_process').execSync(${JSON.stringify(script)}, { env, stdio: 'inherit' });`,
+    });
+    const events = traceEvents(['--node', 'app.js'], { cwd, env: cleanEnv() });
+    assert.deepEqual([outputOf(events), events.at(-1).reason], ['one\ntwo\n', 'stopped']);
+  });
+
   it('of a child still reaches whoever reads it', () => {
     const cwd = scratch({
       'app.js': `require('child_process').execSync('echo out; echo err >&2', { stdio: 'inherit' });`,

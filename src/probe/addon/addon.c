@@ -128,6 +128,11 @@ static napi_value attach(const Call *call) {
     return result;
 }
 
+static napi_value claim_output(const Call *call) {
+    kin_claim_output(call->probe, (uint32_t)id_arg(call, 0));
+    return NULL;
+}
+
 static napi_value note_spawn(const Call *call) {
     bool by_user = false;
     napi_value sequence = js_number(call->env, kin_note_spawn(call->probe, &by_user));
@@ -457,6 +462,7 @@ static const Export EXPORTS[] = {
     {"tellFailure", tell_failure, true},
     {"tellEnd", tell_end, true},
     {"attach", attach, true},
+    {"claimOutput", claim_output, false},
     {"noteSpawn", note_spawn, false},
     {"start", start, false},
     {"intern", intern, false},

@@ -36,6 +36,18 @@ bool kin_attach(Probe *probe, const char *file, Buf *error) {
     return probe->writer != NULL;
 }
 
+void kin_claim_output(Probe *probe, uint32_t streams) {
+    probe_observe(probe);
+    if (streams) {
+        Sample sample;
+        stack_sample(probe, STACK_REACH_IO, &sample);
+        stack_show(probe, &sample);
+    }
+    DoorCall call = {
+        .purpose = DOOR_OUTPUT, .pid = getpid(), .thread = probe->kin.thread, .code = streams};
+    door_tell_and_wait(probe->kin.address.data, call);
+}
+
 uint32_t kin_note_spawn(Probe *probe, bool *by_user) {
     probe_observe(probe);
     Sample sample;

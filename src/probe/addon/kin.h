@@ -17,5 +17,7 @@ void kin_announce(Probe *probe, const char *address, DoorCall started, const cha
 void kin_tell(const Probe *probe, DoorCall call, const char *text);
 /* Asks for a ring. Returns false if there is none for us, or with the reason in `error`. */
 bool kin_attach(Probe *probe, const char *file, Buf *error);
+/* As DOOR_OUTPUT says. */
+void kin_claim_output(Probe *probe, uint32_t streams);
 /* The running code is about to start a process or a thread. Returns the event's sequence number. */
 uint32_t kin_note_spawn(Probe *probe, bool *by_user);

@@ -43,6 +43,7 @@
  * @property {(problem: string) => void} tellFailure
  * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd
  * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
+ * @property {(streams: number) => void} claimOutput
  * @property {() => {sequence: number, byUser: boolean} | undefined} noteSpawn
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
