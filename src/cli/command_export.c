@@ -67,6 +67,7 @@ int command_export(const CliArgs *args) {
         outline_add_short_title(&process, loaded.outline, loaded.scope.member);
     options.part = loaded.scope.part;
     options.process = process.data;
+    options.is_terminal = loaded.scope.member == MEMBER_TERMINAL;
     /* A range of steps is of one timeline. */
     bool is_ranged = args->from_step != CLI_NO_STEP || args->to_step != CLI_NO_STEP;
     if (options.format == EXPORT_PERFETTO && !loaded.narrowed && !is_ranged &&

@@ -138,7 +138,7 @@ static int64_t span_us(const Story *story) {
 static void add_part(Buf *out, const Timeline *timeline, TracePart id, size_t width_cols) {
     const TimelinePart *part = timeline_part(timeline, id);
     buf_puts(out, part->kind == PART_TEST ? "“" : "");
-    text_add_clipped(out, part->name.text, part->name.len, width_cols);
+    label_add_part_name(out, part->name, width_cols);
     buf_puts(out, part->kind == PART_TEST ? "”" : "");
 }
 

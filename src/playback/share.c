@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 enum {
-    /* The log tells of dozens of steps in one frame. */
-    MAX_RUNS_SEARCHED = 4096
+    /* The log tells of dozens of steps in one frame. Runs that are folded away cost far less. */
+    MAX_RUNS_READ = 512,
+    MAX_RUNS_SEARCHED = 16384,
 };
 
 static bool is_about_waiting_task(const TraceEvent *event) {
@@ -88,19 +89,20 @@ static TracePart note_event(ShareOthers *others, const Timeline *timeline, uint3
 ShareOthers share_others(const Steps *steps, Step step) {
     const Timeline *timeline = steps_timeline(steps);
     ShareOthers others = {.event = step.event};
-    TracePart parts[MAX_RUNS_SEARCHED + 1];
+    TracePart parts[MAX_RUNS_READ];
     size_t count = 0;
     uint32_t entry = 0;
     if (share_console_range(timeline, step, &entry) > entry)
         parts[count++] = note_event(&others, timeline, timeline_console_event(timeline, entry));
     uint32_t first = timeline_first_run_from(timeline, step.event);
     uint32_t end = timeline_first_run_from(timeline, step.position);
-    others.uncounted = end - first > MAX_RUNS_SEARCHED;
-    for (uint32_t i = first; i < end && i - first < MAX_RUNS_SEARCHED; i++) {
-        const TimelineRun *run = timeline_run(timeline, i);
+    uint32_t nth = first;
+    for (; nth < end && nth - first < MAX_RUNS_SEARCHED && count < MAX_RUNS_READ; nth++) {
+        const TimelineRun *run = timeline_run(timeline, nth);
         if (!steps_hides(steps, run->task, run->started_at + STEPS_LOOKAHEAD))
             parts[count++] = note_event(&others, timeline, run->started_at);
     }
+    others.uncounted = nth < end;
     qsort(parts, count, sizeof *parts, by_part);
     for (size_t i = 0; i < count; i++)
         others.more += parts[i] && parts[i] != others.part && (i == 0 || parts[i] != parts[i - 1]);

@@ -144,6 +144,15 @@ TraceEvent steps_event(const Steps *steps, uint32_t number) {
                                                   : (TraceEvent){0};
 }
 
+int64_t steps_time_us(const Steps *steps, Step step) {
+    int64_t time_us =
+        step.position ? timeline_event(steps->timeline, step.position - 1).time_us : 0;
+    if (step.type != STEP_PART_BEGIN && step.type != STEP_PART_END)
+        return time_us;
+    const TimelinePart *part = timeline_part(steps->timeline, steps->part);
+    return MAX(time_us, step.type == STEP_PART_END ? part->ended_us : part->began_us);
+}
+
 uint32_t steps_find(const Steps *steps, uint32_t index) {
     uint32_t low = 0;
     uint32_t high = steps_last(steps);

@@ -67,6 +67,8 @@ bool steps_complete(const Steps *steps);
 Step steps_get(const Steps *steps, uint32_t number);
 /* The event that a step is about; of TRACE_NONE for step 0, and where there is no single one. */
 TraceEvent steps_event(const Steps *steps, uint32_t number);
+/* The time at which a step ends. */
+int64_t steps_time_us(const Steps *steps, Step step);
 /* The first step whose picture includes event `index`, or the last step. */
 uint32_t steps_find(const Steps *steps, uint32_t index);
 /* The last step whose picture has no more than `position` events. Steps near the end of a trace are

@@ -106,6 +106,22 @@ static void add_limit(Buf *out, const TraceEvent *finish) {
         buf_printf(out, " (raise it with %s)", flags[finish->limit]);
 }
 
+void label_add_part_name(Buf *out, TimelineText name, size_t width_cols) {
+    Buf safe = {0};
+    text_add_safe(&safe, name.text, name.len);
+    size_t left_cols = text_width(buf_text(&safe), safe.len);
+    size_t at = 0;
+    if (left_cols > width_cols)
+        width_cols -= text_add_clipped(out, safe.data, safe.len, (width_cols + 2) / 3);
+    while (left_cols > width_cols) {
+        TextChar next = text_next(safe.data + at, safe.len - at);
+        at += (size_t)next.len_bytes;
+        left_cols -= (size_t)next.width_cols;
+    }
+    buf_puts(out, buf_text(&safe) + at);
+    buf_done(&safe);
+}
+
 void label_add_finish(Buf *out, const TraceEvent *finish) {
     if (finish->limit) {
         add_limit(out, finish);

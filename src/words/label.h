@@ -16,6 +16,9 @@ bool label_is_function(const Timeline *timeline, TraceString name);
 void label_add_async_frame(Buf *out, const Timeline *timeline, const AsyncFrame *frame);
 /* "app.js:12", or nothing for an unknown place. */
 void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
+/* The name of a test, a request or a process in at most `width_cols`. It is cut near its start,
+ * since those that belong together differ at their ends. */
+void label_add_part_name(Buf *out, TimelineText name, size_t width_cols);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);
 /* A sentence on what an answer from this trace leaves out; nothing if the trace is complete. */

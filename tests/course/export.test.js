@@ -164,6 +164,40 @@ test('Perfetto slices nest, and flows go from the scheduler to the callback', ()
   assert.ok(eventsOf(hostile).some((event) => event.args?.text?.includes(`${ESC}[2J`)));
 });
 
+test('--only exports the steps of one part', () => {
+  const seats = path.join(root, 'tests', 'recordings', 'v2-seats.loop');
+  const screen = screenOfCast(exported('cast', seats, '--only', '/bob'));
+  assert.match(screen[0], /seats\.js › GET \/bob/);
+  assert.match(screen.join('\n'), /The request is answered with 200/);
+  assert.match(exported('svg', seats, '--only', '/bob', '--at', '0'), /GET \/bob comes in/);
+  const page = exported('html', seats, '--only', '/bob');
+  assert.match(page, /<title>GET \/bob/);
+  assert.match(page, /GET \/ada ran here/);
+});
+
+test('Perfetto has a track for each process, and a slice for each test', () => {
+  const suite = path.join(root, 'tests', 'recordings', 'v2-suite.loop');
+  const events = JSON.parse(exported('json', suite)).traceEvents;
+  checkPerfetto(events);
+  const named = events.filter(({ name }) => name === 'process_name');
+  const names = new Map(named.map(({ pid, args }) => [pid, args.name]));
+  assert.deepEqual(
+    events
+      .filter(({ cat, ph }) => cat === 'test' && ph === 'b')
+      .map(({ pid, name, args }) => `${names.get(pid)}: ${name} ${args.result}`),
+    [
+      'node cart.test.js: an empty cart costs nothing passed',
+      'node cart.test.js: a coupon is applied once failed',
+      'node stock.test.js: a reservation expires passed',
+      'node stock.test.js: the warehouse answers passed',
+      'node stock.test.js: stock is counted at night skipped',
+    ],
+  );
+  assert.equal(names.get(events.find(({ name }) => name === 'expire').pid), 'node stock.test.js');
+  assert.ok(events.some(({ ph, name }) => ph === 'X' && name.includes('after the limit')));
+  checkPerfetto(JSON.parse(exported('json', suite, '--only', 'coupon')).traceEvents);
+});
+
 test('a recording exports as its script does, notes included', () => {
   const recording = path.join(folder, 'hostile.loop');
   assert.equal(loopscope(['record', hostile, '-o', recording]).status, 0);

@@ -54,9 +54,9 @@ static void add_reports(Buf *text, const Timeline *timeline) {
     }
 }
 
-static void add_screens(Buf *text, const Timeline *timeline) {
+static void add_screens(Buf *text, const Timeline *timeline, TracePart part) {
     Notes *notes = notes_new(timeline);
-    Steps *steps = steps_new(timeline, 0);
+    Steps *steps = steps_new_within(timeline, 0, part);
     steps_update(steps, TIMELINE_NEVER);
     View *view = view_new(steps);
     Canvas canvas = {0};
@@ -98,7 +98,9 @@ static uint32_t use_and_free(Family *family, bool thoroughly) {
         Buf text = {0};
         add_family_reports(&text, family);
         add_reports(&text, timeline);
-        add_screens(&text, timeline);
+        add_screens(&text, timeline, 0);
+        if (timeline_part_count(timeline))
+            add_screens(&text, timeline, 1);
         check_harmless(&text);
     }
     family_free(family);

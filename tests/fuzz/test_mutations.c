@@ -13,8 +13,9 @@ enum {
     ROUNDS = 400
 };
 
-static const char *const SAMPLES[] = {
-    "../recordings/v1-builtin.loop", "../recordings/v1-browser.loop", "../recordings/v1-node.loop"};
+static const char *const SAMPLES[] = {"../recordings/v1-builtin.loop",
+                                      "../recordings/v1-browser.loop", "../recordings/v1-node.loop",
+                                      "../recordings/v2-seats.loop"};
 
 static Buf read_file(const char *path) {
     Buf file = {0};

@@ -22,7 +22,7 @@ RunOptions driver_options(const char *script) {
     const char *suffix = strrchr(script, '.');
     options.self_path = getenv("LOOPSCOPE");
     options.path = script;
-    if (!suffix || strcmp(suffix, ".js") != 0) {
+    if (!suffix || (strcmp(suffix, ".js") != 0 && strcmp(suffix, ".loop") != 0)) {
         options.path = "[eval]";
         options.source = script;
         options.source_len = strlen(script);
@@ -82,15 +82,23 @@ static bool shows(Driver *driver, const char *text) {
     return strstr(driver_screen(driver), text) != NULL;
 }
 
-Driver *driver_start(RunOptions options, int columns, int rows) {
+Driver *driver_launch(SessionConfig config, int columns, int rows) {
     Driver *driver = mem_alloc(1, sizeof *driver);
     assert_int_equal(uv_loop_init(&driver->loop), 0);
-    driver->session = session_new(&driver->loop, &(SessionConfig){.run = options},
-                                  (SessionHost){.wake = ignore_wake}, &driver->text);
+    driver->session =
+        session_new(&driver->loop, &config, (SessionHost){.wake = ignore_wake}, &driver->text);
     if (!driver->session)
         fail_msg("%s", buf_text(&driver->text));
     teach_attach(driver->session, false);
     session_resize(driver->session, columns, rows);
+    if (run_options_is_recording(&config.run))
+        uv_run(&driver->loop, UV_RUN_DEFAULT);
+    advance(driver);
+    return driver;
+}
+
+Driver *driver_start(RunOptions options, int columns, int rows) {
+    Driver *driver = driver_launch((SessionConfig){.run = options}, columns, rows);
     wait_until(driver, has_begun, "the first step");
     return driver;
 }

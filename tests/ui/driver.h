@@ -10,12 +10,15 @@ typedef struct {
     Buf text;
 } Driver;
 
-/* The options for `script`: a path if it ends with ".js", and otherwise the code itself. */
+/* The options for `script`: a path if it ends with ".js" or ".loop", and otherwise the code itself.
+ */
 RunOptions driver_options(const char *script);
 /* The whole trace of a script. */
 Timeline *driver_trace(const char *script);
 
-/* Starts a session, and returns once its first step has come. */
+/* Starts a session. It reads a recording to its end, but does not wait for a program. */
+Driver *driver_launch(SessionConfig config, int columns, int rows);
+/* The same, but it returns once the first step has come. */
 Driver *driver_start(RunOptions options, int columns, int rows);
 /* The same, but it returns once the program has ended. */
 Driver *driver_open(const char *script, int columns, int rows);

@@ -405,3 +405,9 @@ test('the viewer follows a live Node program, and quitting stops it', async (t) 
   term.press('q');
   await waitFor('a clean stop', () => fs.existsSync(path.join(term.folder, 'stopped')));
 });
+
+test('a part that a recording lacks is an error', async (t) => {
+  const seats = path.join(__dirname, '..', 'recordings', 'v2-seats.loop');
+  const term = terminal(t, `$L '${seats}' --only /eve; echo "status $?"`);
+  await term.sees(/no process, test or request is called '\/eve'[^]*status 2/);
+});

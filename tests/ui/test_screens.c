@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 #define BASICS "cases/basics/"
+#define SEATS "recordings/v2-seats.loop"
+#define SUITE "recordings/v2-suite.loop"
 
 typedef struct {
     const char *name, *script;
@@ -33,6 +35,11 @@ static const Golden goldens[] = {
     {"syntax-error", "let a = 1;\nlet b = (a +;\n", 80, 24, ""},
     {"help", BASICS "2-zero-timeout.js", 120, 36, "?"},
     {"too-small", BASICS "2-zero-timeout.js", 40, 10, ""},
+    {"outline", SUITE, 80, 24, ""},
+    {"outline-wide", SUITE, 120, 36, "↓"},
+    {"failed-test", SUITE, 80, 24, "Enter End"},
+    {"cut-in", SEATS, 80, 24, "Enter ↓"},
+    {"request-wide", SEATS, 120, 36, "Enter End"},
 };
 
 static void matches_its_golden_file(void **state) {

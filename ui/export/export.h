@@ -26,8 +26,9 @@ typedef struct {
     bool still;                  /* one picture, of `from_step` */
     bool unfolded;               /* repeats and Node's own work are steps too */
     bool ascii;
-    TracePart part;       /* the test or request whose steps to take, or 0 */
-    const char *process;  /* the timeline's name, if the user has picked it out of a run */
+    TracePart part;      /* the test or request whose steps to take, or 0 */
+    const char *process; /* the timeline's name, if the user has picked it out of a run */
+    bool is_terminal;
     const Outline *whole; /* if set, a .json holds every member of this run instead */
 } ExportOptions;
 

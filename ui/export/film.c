@@ -103,6 +103,7 @@ static void keep_span(Camera *camera, Span span) {
 static const Layout *draw(Camera *camera, uint32_t step, double motion, const Card *card) {
     ViewSettings settings = {.notes = camera->notes,
                              .process = camera->options->process,
+                             .is_terminal = camera->options->is_terminal,
                              .motion = motion,
                              .layout.no_hints = true};
     lesson_configure(&settings, camera->notes);

@@ -232,7 +232,7 @@ static void write_parts(Writer *writer, int64_t from_ns, int64_t to_ns) {
         int64_t began_ns = MAX(part->began_us * NS_PER_US, from_ns);
         int64_t ended_ns = part->ended_at <= writer->end ? part->ended_us * NS_PER_US : to_ns;
         emit_part(writer, 'b', id, began_ns);
-        emit_part(writer, 'e', id, MAX(ended_ns, began_ns));
+        emit_part(writer, 'e', id, MAX(ended_ns, began_ns + TICK_NS));
     }
 }
 

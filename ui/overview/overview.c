@@ -49,7 +49,7 @@ bool overview_is_wrong(const Overview *overview, const OutlineRow *row) {
     if (row->kind)
         return row->status == OUTLINE_UNFINISHED && !overview_is_running(overview, row);
     const Member *member = member_of(overview, row);
-    return member->gap.len || has_crashed(member);
+    return member->gap.len || (has_crashed(member) && !row->dismissed);
 }
 
 void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *row) {
@@ -60,6 +60,8 @@ void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *r
         buf_puts(out, "not traced");
     else if (row->status == OUTLINE_CODE)
         buf_printf(out, row->kind ? "%u" : "exit %u", row->code);
+    else if (row->dismissed)
+        buf_puts(out, "done");
     else if (overview_is_running(overview, row))
         buf_puts(out, "running");
     else if (!row->kind && member->fate != FATE_RUNNING)

@@ -1,6 +1,7 @@
 #include "ui/overview/picture.h"
 
 #include "base/text.h"
+#include "words/label.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -120,15 +121,10 @@ static void draw_name(Painter *painter, int y, const OverviewLine *line, Style s
     bool in_tree = line->section == SECTION_ALL && !painter->overview->filtered;
     int used = in_tree ? (int)MIN(row->depth, MAX_DEPTH_SHOWN) * (columns->bar_cols ? 2 : 1) : 0;
     int width = columns->name_cols - used;
-    const char *file = buf_text(&family_member(painter->family, row->scope.member)->file);
-    buf_puts(fresh_text(painter), row->name);
-    /* Workers have one command line, and differ only in the file that ends their names. */
-    if (!row->kind && *file && *file != '[' && width_of(row->name) > width) {
-        text_add_clipped(fresh_text(painter), row->name, strlen(row->name),
-                         (size_t)MAX(width - width_of(basename(file)) - 1, width / 3));
-        buf_printf(&painter->text, " %s", basename(file));
-    }
-    used += canvas_text(painter->canvas, columns->name + used, y, width, style, painter->text.data);
+    label_add_part_name(fresh_text(painter), (TimelineText){row->name, strlen(row->name)},
+                        (size_t)width);
+    used += canvas_text(painter->canvas, columns->name + used, y, width, style,
+                        buf_text(&painter->text));
     const char *place = basename(row->place);
     if (row->kind && used + GAP_COLS + width_of(place) <= columns->name_cols)
         canvas_text(painter->canvas, columns->name + used + GAP_COLS, y, columns->name_cols,

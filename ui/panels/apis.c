@@ -10,6 +10,7 @@
 
 enum {
     US_PER_MS = 1000,
+    MAX_ENTRIES_SEARCHED = 4096,
     TIME_COLS = sizeof " 999 ms" - 1,
 };
 
@@ -130,6 +131,18 @@ static void note_departure(Scene *scene, Rect area) {
         scene->departure = (ScenePoint){true, area.x, area.y};
 }
 
+/* Inside a part, the first that is its own; it would be lost among those of fifty like it. */
+static int64_t first_own_entry(const Scene *scene, const StateList *list) {
+    TracePart part = steps_part(scene->steps);
+    const StateEntry *entry = part ? scene_entry_at(scene, list, 0) : NULL;
+    for (int64_t nth = 0; entry && nth < MAX_ENTRIES_SEARCHED;
+         nth++, entry = scene_next_entry(scene, entry))
+        if (timeline_part_within(scene->timeline, timeline_task(scene->timeline, entry->task)->part,
+                                 part))
+            return nth;
+    return 0;
+}
+
 void panel_apis(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     const StateList *list = &scene->state->waiting;
@@ -141,7 +154,7 @@ void panel_apis(Scene *scene, Rect area) {
         scene_put_empty(scene, area, "nothing waits");
     int entry_rows = count * 2 <= area.height ? 2 : 1;
     int room = area.height / entry_rows;
-    int64_t current = scene->step.type == TRACE_WAIT ? count - 1 : 0;
+    int64_t current = scene->step.type == TRACE_WAIT ? count - 1 : first_own_entry(scene, list);
     int64_t first = scene_scroll(scene, count, room, current, current);
 
     int i = (int)-first;

@@ -8,6 +8,18 @@ enum {
     MARGIN_COLS = 2
 };
 
+/* Drops the sequences that set colours or move the cursor: Esc, "[", parameters and a letter. */
+static void drop_control_sequences(Buf *line) {
+    size_t kept = 0;
+    for (size_t at = 0; at < line->len; at++) {
+        if (strncmp(line->data + at, "\033[", 2) == 0)
+            at += 2 + strspn(line->data + at + 2, "0123456789:;?");
+        else
+            line->data[kept++] = line->data[at];
+    }
+    buf_truncate(line, kept);
+}
+
 /* Puts a line in the scene's text, as much as could fill the panel, and returns its event. */
 static uint32_t load_line(Scene *scene, Rect area, int64_t nth) {
     buf_truncate(&scene->text, 0);
@@ -17,6 +29,8 @@ static uint32_t load_line(Scene *scene, Rect area, int64_t nth) {
     for (size_t i = 0; i < scene->text.len; i++)
         if (scene->text.data[i] == '\0')
             scene->text.data[i] = ' ';
+    if (scene->settings->is_terminal)
+        drop_control_sequences(&scene->text);
     return index;
 }
 

@@ -21,8 +21,7 @@ static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
     else if (event.type == TRACE_OUTPUT || event.type == TRACE_NONE || number == scene->number)
         role = ROLE_TEXT;
 
-    /* As in the status row, it is the time at which the step ends. */
-    int64_t time_us = timeline_event(scene->timeline, step.position - 1).time_us;
+    int64_t time_us = steps_time_us(scene->steps, step);
     int x = 1;
     x += canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
                        "%*u %*s  ", digits, number, TIME_COLS, scene_time(scene, time_us));

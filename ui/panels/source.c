@@ -52,7 +52,8 @@ static Marker find_marker(const Scene *scene) {
     const TraceEvent *event = &scene->event;
     if (has_source(scene, error_site(scene)))
         return (Marker){error_site(scene), "▶", ROLE_ERROR};
-    if (scene->step.type == STEP_PART_BEGIN && has_source(scene, part_site(scene)))
+    bool is_at_edge = scene->step.type == STEP_PART_BEGIN || scene->step.type == STEP_PART_END;
+    if (is_at_edge && has_source(scene, part_site(scene)))
         return (Marker){part_site(scene), "▸", ROLE_ACCENT};
     if (steps_is_pause(scene->steps, scene->step) && has_source(scene, event->site))
         return (Marker){event->site, "▸", ROLE_PROMISE};

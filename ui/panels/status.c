@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "narrate/narrate.h"
+#include "words/label.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -32,7 +33,8 @@ static void add_host(Buf *out, const Scene *scene) {
         buf_puts(out, out->len ? ", unfolded" : "unfolded");
 }
 
-/* The part has first call on the room. Returns the columns filled. */
+/* The part has first call on the room, and may leave the process only its id. Returns the columns
+ * filled. */
 static int draw_place(Scene *scene, Rect area) {
     static const char BETWEEN[] = " › ";
     Canvas *canvas = scene->canvas;
@@ -42,12 +44,14 @@ static int draw_place(Scene *scene, Rect area) {
         return canvas_text(canvas, area.x, area.y, area.width, BOLD(ROLE_TEXT), process);
     TimelineText name = timeline_part(scene->timeline, part)->name;
     int spare_cols = area.width - width_of(BETWEEN) - (int)text_width(name.text, name.len);
-    int used = canvas_text(canvas, area.x, area.y, MAX(spare_cols, area.width / 3),
-                           PLAIN(ROLE_TEXT), process);
+    size_t len = width_of(process) <= spare_cols ? strlen(process) : strcspn(process, " ");
+    int used = canvas_bytes(canvas, area.x, area.y, area.width, PLAIN(ROLE_TEXT), process, len);
     used +=
         canvas_text(canvas, area.x + used, area.y, area.width - used, PLAIN(ROLE_MUTED), BETWEEN);
-    return used + canvas_bytes(canvas, area.x + used, area.y, area.width - used, BOLD(ROLE_TEXT),
-                               name.text, name.len);
+    buf_truncate(&scene->text, 0);
+    label_add_part_name(&scene->text, name, (size_t)MAX(area.width - used, 0));
+    return used + canvas_text(canvas, area.x + used, area.y, area.width - used, BOLD(ROLE_TEXT),
+                              buf_text(&scene->text));
 }
 
 void panel_status(Scene *scene, Rect area) {
@@ -66,7 +70,8 @@ void panel_status(Scene *scene, Rect area) {
     canvas_text(canvas, end, area.y, area.width, BOLD(ROLE_ACCENT), status);
 
     buf_truncate(&text, 0);
-    add_host(&text, scene);
+    if (!settings->is_terminal)
+        add_host(&text, scene);
     end -= 2;
     int x = area.x;
     int host_cols = text.len ? width_of(text.data) + 2 : 0;

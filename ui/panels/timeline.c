@@ -3,6 +3,7 @@
 #include "ui/panels/panels.h"
 
 #include "base/text.h"
+#include "playback/share.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -81,6 +82,8 @@ static void draw_block(Scene *scene, const Block *block, int nth, int y) {
     Style style = PLAIN(ROLE_BORDER);
     if (run->started_at < scene->step.position) {
         style = scene_task_style(scene, run->task, false);
+        if (scene_is_other_part(scene, share_owner(scene->timeline, run->started_at)))
+            style.role = ROLE_MUTED;
         style.flags = STYLE_REVERSE | (run->ended_at >= scene->step.position ? STYLE_BOLD : 0);
     }
     Rect area = {block->x, y, block->width, 1};

@@ -23,6 +23,7 @@ typedef struct {
     /* How much of the step's movement is still to come, from 1 down to 0 (see steps_motion_ms). */
     double motion;
     bool no_spoilers;   /* say nothing of what runs next */
+    bool is_terminal;   /* the timeline is only a command's output, whose colours are left out */
     const Notes *notes; /* if set, the source is shown without its block of notes */
 
     PanelId focus;

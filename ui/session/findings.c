@@ -8,6 +8,11 @@
 
 #include <stdlib.h>
 
+enum {
+    /* Each has to be read back from the shelf. */
+    MEMBERS_WORTH_A_WORD = 16
+};
+
 typedef struct {
     Scope scope;
     uint32_t event;
@@ -94,7 +99,7 @@ static void show_findings(Session *session) {
 }
 
 void session_open_findings(Session *session) {
-    bool has_others = !scope_of(session) && family_count(session->family) > MEMBER_ROOT + 1;
-    session_work_out(session, has_others ? TIMELINE_NEVER : timeline_count(session->timeline),
+    bool has_many = !scope_of(session) && family_count(session->family) > MEMBERS_WORTH_A_WORD;
+    session_work_out(session, has_many ? TIMELINE_NEVER : timeline_count(session->timeline),
                      show_findings);
 }

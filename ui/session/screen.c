@@ -88,6 +88,7 @@ static const char *hints_of(Session *session) {
 ViewSettings session_settings(Session *session) {
     ViewSettings settings = session->settings;
     settings.notes = session->notes;
+    settings.is_terminal = session_shows_terminal(session);
     settings.process = session->narrowed ? session->process.data : NULL;
     settings.motion = session_motion(session);
     settings.status = status_of(session);

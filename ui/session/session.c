@@ -10,7 +10,9 @@
 
 enum {
     /* Some ten milliseconds' work, so that keys are heard while a long trace is read. */
-    EVENTS_PER_SLICE = 200000
+    EVENTS_PER_SLICE = 200000,
+    /* A part's steps also look up whose each event is. */
+    PART_EVENTS_PER_SLICE = 40000,
 };
 
 static void on_events(void *context) {
@@ -24,6 +26,12 @@ static void tell_modes(Session *session, bool anew) {
     for (size_t i = session->layer_count; i-- > 0;)
         if (session->layers[i].mode->changed)
             session->layers[i].mode->changed(session->layers[i].self, session, anew);
+}
+
+/* Returns whether the steps have caught up. */
+static bool update_steps(Session *session) {
+    return steps_update(session->steps,
+                        session->scope.part ? PART_EVENTS_PER_SLICE : EVENTS_PER_SLICE);
 }
 
 static void make_steps(Session *session, unsigned options) {
@@ -210,7 +218,7 @@ void session_fit_steps(Session *session) {
     uint32_t event =
         under_way ? session->seek.event : steps_get(session->steps, session->step).event;
     make_steps(session, options);
-    steps_update(session->steps, EVENTS_PER_SLICE);
+    update_steps(session);
     bool playing = session->playing;
     if (!at_start)
         session_go_to_event(session, event);
@@ -223,7 +231,7 @@ void session_catch_up(Session *session) {
         return;
     notes_update(session->notes);
     session_fit_steps(session);
-    session->grown = !steps_update(session->steps, EVENTS_PER_SLICE);
+    session->grown = !update_steps(session);
     session->step = MIN(session->step, steps_last(session->steps));
     view_prepare(session->view);
     const Timeline *timeline = session->timeline;

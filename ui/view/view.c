@@ -174,10 +174,8 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     scene->state = view_state(view, number);
     scene->host = begin ? begin->host : HOST_BUILTIN;
     scene->time_us = scene->state->time_us;
-    if (scene->step.type == STEP_PART_BEGIN || scene->step.type == STEP_PART_END) {
-        const TimelinePart *part = timeline_part(scene->timeline, steps_part(scene->steps));
-        scene->time_us = MAX(scene->time_us, number ? part->ended_us : part->began_us);
-    }
+    if (steps_part(scene->steps))
+        scene->time_us = steps_time_us(scene->steps, scene->step);
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
     LayoutRequest request = settings->layout;
