@@ -68,8 +68,8 @@ void meter_leave(Meter *meter) {
         settle(meter, now_us, now_us - meter->entered_us);
 }
 
-void meter_charge(Meter *meter, int64_t spent_us) {
-    meter->untold_tracing_us += spent_us;
+void meter_charge(Meter *meter, TraceReason reason, int64_t spent_us) {
+    *(reason == REASON_MACHINE ? &meter->untold_machine_us : &meter->untold_tracing_us) += spent_us;
 }
 
 int64_t meter_now_us(const Meter *meter) {

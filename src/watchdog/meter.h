@@ -33,8 +33,8 @@ void meter_stop(Meter *meter);
 /* These bracket the work of tracing, a wait for a full ring included. Pairs may nest. */
 void meter_enter(Meter *meter);
 void meter_leave(Meter *meter);
-/* Time that had passed for the program's own turns out to be tracing's. */
-void meter_charge(Meter *meter, int64_t spent_us);
+/* Time that had passed for the program's own turns out to be the machine's, or tracing's. */
+void meter_charge(Meter *meter, TraceReason reason, int64_t spent_us);
 
 /* The time, which stands still inside a bracket. */
 int64_t meter_now_us(const Meter *meter);

@@ -124,7 +124,8 @@ bool watchdog_answer(Watchdog *dog, WatchdogSample *sample) {
     if (!dog->metered)
         return true;
     sample->spent_us = meter_own_us(meter) - dog->sampled_own_us;
-    sample->asleep = meter->slept_us - dog->sampled_slept_us > sample->spent_us / 2;
+    int64_t slept_us = meter->slept_us - dog->sampled_slept_us;
+    sample->slept_us = slept_us < sample->spent_us ? slept_us : sample->spent_us;
     if (sample->spent_us < TICK_US / 2)
         return false;
     mark_sample(dog);

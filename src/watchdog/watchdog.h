@@ -32,8 +32,8 @@ typedef struct {
 
 typedef struct {
     int64_t spent_us; /* the program's own time that this sample stands for, if it is metered */
+    int64_t slept_us; /* how much of that it was asleep */
     bool late;        /* the engine could not be interrupted: it was in native code */
-    bool asleep;      /* most of that time was not spent computing */
 } WatchdogSample;
 
 /* Without a thread to be had, it only meters. */

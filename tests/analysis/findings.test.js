@@ -157,6 +157,15 @@ nearMiss(
   crowd(1, '(function next(left) { crunch(); if (left) setImmediate(next, left - 1); })(90)'),
 );
 
+test('a version 1 recording has the answer of its release, and says that lag was not looked for', () => {
+  const stem = path.join(cases, '..', 'recordings', 'v1-stalls');
+  const [released] = parseLines(fs.readFileSync(`${stem}.findings`, 'utf8'));
+  const { stdout, stderr } = loopscope(['findings', '--json', `${stem}.loop`]);
+  const found = parseLines(stdout);
+  assert.deepEqual(found, [{ ...found[0], ...released }]);
+  assert.match(stderr, /lag was not looked for/);
+});
+
 const racers = `setTimeout(() => console.log('t'), 0);\nsetImmediate(() => console.log('i'));`;
 
 raises('race', 1, /timeout:1 ran before immediate:2 only by timing/, racers);

@@ -1,4 +1,5 @@
 #include "trace/codec.h"
+#include "trace/frames.h"
 #include "trace/reader.h"
 #include "trace/writer.h"
 
@@ -127,12 +128,32 @@ static void strings_are_sent_once(void **state) {
     buf_done(&stream);
 }
 
+static void a_stack_is_whole_frames_of_known_strings(void **state) {
+    (void)state;
+    Buf text = {0};
+    for (uint32_t i = 0; i <= TRACE_MAX_FRAMES; i++)
+        trace_frames_add(&text, (TraceFrame){3, {4, 100 + i, 7}, i == 1});
+    size_t frame_bytes = text.len / (TRACE_MAX_FRAMES + 1);
+    TraceEvent sample = {.text = text.data, .text_len = text.len};
+    assert_false(trace_frames_are_valid(&sample, 5));
+    sample.text_len = 2 * frame_bytes - 1;
+    assert_false(trace_frames_are_valid(&sample, 5));
+    sample.text_len++;
+    assert_false(trace_frames_are_valid(&sample, 4));
+    assert_true(trace_frames_are_valid(&sample, 5));
+    assert_int_equal(trace_frames_count(&sample), 2);
+    assert_int_equal(trace_frames_get(&sample, 1).site.line, 101);
+    assert_true(trace_frames_get(&sample, 1).internal);
+    buf_done(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_survives_any_split),
         cmocka_unit_test(the_largest_head_fits_and_time_never_goes_back),
         cmocka_unit_test(bad_records_are_refused_and_later_ones_passed_over),
         cmocka_unit_test(strings_are_sent_once),
+        cmocka_unit_test(a_stack_is_whole_frames_of_known_strings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

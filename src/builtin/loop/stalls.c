@@ -137,7 +137,7 @@ void stalls_write_metered(Loop *loop, const TraceEvent *event) {
     bool is_step = event->type == TRACE_LINE || event->type == TRACE_CALL ||
                    event->type == TRACE_RETURN || event->type == TRACE_VARIABLES;
     if (is_step && stretch_us > 0 && stretch_us < STEP_US && stalls->readings < WAITING_READINGS)
-        meter_charge(meter, stretch_us);
+        meter_charge(meter, REASON_TRACING, stretch_us);
     for (TraceEvent lost; meter_take_loss(meter, &lost);) {
         lost.time_us = event->time_us;
         trace_write(loop->options.writer, &lost);

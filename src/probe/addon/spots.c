@@ -35,6 +35,8 @@ static SpotSort sort_of(const Spots *spots, const char *name) {
         {"node:internal/modules/", SPOT_LOADER},
         {"node:internal/bootstrap/realm", SPOT_LOADER},
         {"/node_modules/jest-runtime/", SPOT_LOADER},
+        {"/node_modules/source-map-support/", SPOT_LOADER},
+        {"node:internal/source_map/", SPOT_LOADER},
         {"/node_modules/", SPOT_PACKAGE},
         {"evalmachine.<anonymous>", SPOT_HIDDEN},
         {"node:", SPOT_NODE},
@@ -130,6 +132,12 @@ static bool is_entering(Probe *probe, V8Handle *frame) {
            starts_with(token + word + strspn(token + word, " "), "=>");
 }
 
+static bool is_spawning(Probe *probe, V8Handle *frame) {
+    if (strcmp(buf_text(&script_of(probe, frame)->name), "node:child_process") != 0)
+        return false;
+    return strcmp(buf_text(&spot_of(probe, frame)->function), "spawn") == 0;
+}
+
 static void keep(Probe *probe, SpotStack *stack, V8Handle *frame) {
     if (stack->count < TRACE_MAX_FRAMES)
         stack->frames[stack->count++] = spot_of(probe, frame);
@@ -156,6 +164,7 @@ void spots_capture(Probe *probe, bool late, SpotStack *stack) {
             stack->tracing |= i == 0 && !late;
         } else if (sort == SPOT_NODE && !stack->count) {
             api = frame;
+            stack->spawning |= is_spawning(probe, frame);
         } else if (sort == SPOT_LOADER) {
             stack->loading |= !found_user;
             if (callee && !spot_of(probe, callee)->function.len)

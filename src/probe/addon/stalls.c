@@ -110,7 +110,7 @@ static TraceReason reason_of(const WatchdogSample *due, const SpotStack *stack) 
         return REASON_LOAD;
     if (due->late && !stack->api)
         return REASON_NATIVE;
-    return due->asleep ? REASON_SLEEP : REASON_COMPUTE;
+    return due->slept_us > due->spent_us / 2 ? REASON_SLEEP : REASON_COMPUTE;
 }
 
 static void take_sample(Probe *probe) {
@@ -121,8 +121,14 @@ static void take_sample(Probe *probe) {
     HeldSample held = {.spent_us = due.spent_us, .part = runs_top(probe)->part};
     spots_capture(probe, due.late, &held.stack);
     if (held.stack.tracing) {
-        meter_charge(&stalls->dog.meter, due.spent_us);
+        meter_charge(&stalls->dog.meter, REASON_TRACING, due.spent_us);
         return;
+    }
+    /* spawn() sleeps only until its child has had a core for long enough to start the program. */
+    if (held.stack.spawning) {
+        meter_charge(&stalls->dog.meter, REASON_MACHINE, due.slept_us);
+        held.spent_us = due.spent_us -= due.slept_us;
+        due.slept_us = 0;
     }
     held.reason = reason_of(&due, &held.stack);
     hold(stalls, &held);
