@@ -47,6 +47,7 @@ static void settle(Meter *meter, int64_t now_us, int64_t bracket_us) {
     meter->away_us = away_us;
     meter->lost_us += away_us + tracing_us;
     meter->slept_us += clamp(off_us - away_us - bracket_us, off_us);
+    meter->machine_us += away_us;
     meter->untold_machine_us += away_us;
     meter->untold_tracing_us += tracing_us;
 }

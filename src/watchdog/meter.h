@@ -22,7 +22,7 @@ typedef struct {
     int64_t tracing_us; /* since then */
     int64_t away_us;    /* what the machine took in the period that ended then */
 
-    int64_t lost_us, slept_us; /* totals */
+    int64_t lost_us, machine_us, slept_us; /* totals */
     int64_t untold_machine_us, untold_tracing_us;
     bool has_told;
 } Meter;

@@ -100,6 +100,7 @@ void watchdog_stop(Watchdog *dog) {
 static void mark_sample(Watchdog *dog) {
     dog->sampled_own_us = dog->metered ? meter_own_us(&dog->meter) : 0;
     dog->sampled_slept_us = dog->meter.slept_us;
+    dog->sampled_machine_us = dog->meter.machine_us;
 }
 
 void watchdog_begin(Watchdog *dog) {
@@ -126,6 +127,7 @@ bool watchdog_answer(Watchdog *dog, WatchdogSample *sample) {
     sample->spent_us = meter_own_us(meter) - dog->sampled_own_us;
     int64_t slept_us = meter->slept_us - dog->sampled_slept_us;
     sample->slept_us = slept_us < sample->spent_us ? slept_us : sample->spent_us;
+    sample->away_us = meter->machine_us - dog->sampled_machine_us;
     if (sample->spent_us < TICK_US / 2)
         return false;
     mark_sample(dog);

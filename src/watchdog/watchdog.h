@@ -27,12 +27,14 @@ typedef struct {
     atomic_int_least64_t asked_us; /* 0 once answered */
     atomic_bool tracing, asleep, stopping;
 
-    int64_t sampled_own_us, sampled_slept_us; /* at the last answer, or the callback's start */
+    int64_t sampled_own_us, sampled_slept_us,
+        sampled_machine_us; /* at the last answer, or the callback's start */
 } Watchdog;
 
 typedef struct {
     int64_t spent_us; /* the program's own time that this sample stands for, if it is metered */
     int64_t slept_us; /* how much of that it was asleep */
+    int64_t away_us;  /* what the machine took besides */
     bool late;        /* the engine could not be interrupted: it was in native code */
 } WatchdogSample;
 

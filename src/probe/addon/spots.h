@@ -43,7 +43,7 @@ typedef struct {
     const Spot *api; /* the function of Node's that frames[0] called, if it called one */
     bool complete;   /* no frame of the user's is left out */
     bool loading;    /* a loader is above all of those */
-    bool spawning; /* `api` is starting a child, and does not wait for its end */
+    bool spawning;   /* `api` is starting a child, and does not wait for its end */
     bool tracing;    /* the top frame is the probe's */
 } SpotStack;
 

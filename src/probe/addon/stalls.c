@@ -10,6 +10,8 @@ enum {
     GUESS_EVERY = 12,
     /* A shorter callback is sampled in one run and not in the next, and must look alike in both. */
     NAMING_US = 30000,
+    /* As many as Node gives V8. */
+    HELPER_THREADS = 4,
 };
 
 static void write_losses(Probe *probe) {
@@ -113,6 +115,16 @@ static TraceReason reason_of(const WatchdogSample *due, const SpotStack *stack) 
     return due->slept_us > due->spent_us / 2 ? REASON_SLEEP : REASON_COMPUTE;
 }
 
+/* Some sleeps are waits for another that is itself waiting for a core. spawn() waits so for its
+ * child to start. V8 waits for its helper threads, and how long those were kept off their cores is
+ * judged by how long this one was. */
+static int64_t sleep_for_a_core_us(const WatchdogSample *due, const SpotStack *stack) {
+    if (stack->spawning)
+        return due->slept_us;
+    int64_t most_us = due->late && !stack->api ? HELPER_THREADS * due->away_us : 0;
+    return due->slept_us < most_us ? due->slept_us : most_us;
+}
+
 static void take_sample(Probe *probe) {
     Stalls *stalls = &probe->stalls;
     WatchdogSample due;
@@ -124,12 +136,10 @@ static void take_sample(Probe *probe) {
         meter_charge(&stalls->dog.meter, REASON_TRACING, due.spent_us);
         return;
     }
-    /* spawn() sleeps only until its child has had a core for long enough to start the program. */
-    if (held.stack.spawning) {
-        meter_charge(&stalls->dog.meter, REASON_MACHINE, due.slept_us);
-        held.spent_us = due.spent_us -= due.slept_us;
-        due.slept_us = 0;
-    }
+    int64_t starved_us = sleep_for_a_core_us(&due, &held.stack);
+    meter_charge(&stalls->dog.meter, REASON_MACHINE, starved_us);
+    held.spent_us = due.spent_us -= starved_us;
+    due.slept_us -= starved_us;
     held.reason = reason_of(&due, &held.stack);
     hold(stalls, &held);
     if (stalls->taken % GUESS_EVERY == 0)
