@@ -164,6 +164,8 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_word(object, "stream", trace_stream_word(event.stream));
     if (event.type == TRACE_SAMPLE)
         put(object, "stack", make_stack(timeline, &event));
+    else if (event.type == TRACE_SEND || event.type == TRACE_DELIVER)
+        put(object, "channel", jsontext_string(event.text, event.text_len));
     else if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
         put(object, "text", jsontext_string(event.text, event.text_len));
     put_flag(object, "own", event.own);

@@ -7,6 +7,7 @@
 
 #include "report/answer.h"
 
+#include <jansson.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -20,6 +21,16 @@ typedef struct {
  * lines, which list the candidates in a form that can be given back. */
 int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error);
 
+typedef enum {
+    WHY_FOUND,
+    WHY_UNKNOWN,
+    WHY_AMBIGUOUS,
+} WhyMatch;
+
+/* The same, within one test or request unless `part` is 0. */
+WhyMatch why_find(const Timeline *timeline, TracePart part, const char *name, WhySubject *subject,
+                  Buf *error);
+
 /* Appends who scheduled `subject`, its chain of causes, when it was ready and what it waited
  * behind. */
 void why_explain(Answer *answer, const Timeline *timeline, WhySubject subject);
@@ -32,6 +43,6 @@ bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubj
  * moment `second`. Returns whether that order is guaranteed. */
 bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t second);
 
-/* The same answers as one line of JSON. Nothing is folded away. */
-void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject);
-bool why_compare_json(Buf *out, const Timeline *timeline, WhySubject a, WhySubject b);
+/* The same answers as new JSON objects. Nothing is folded away. */
+json_t *why_explain_json(const Timeline *timeline, WhySubject subject);
+json_t *why_compare_json(const Timeline *timeline, WhySubject a, WhySubject b, bool *guaranteed);

@@ -36,7 +36,7 @@ static json_t *node_json(const OrderGraph *graph, uint32_t index) {
     return object;
 }
 
-static json_t *subject_json(const OrderGraph *graph, WhySubject subject) {
+json_t *why_subject_json(const OrderGraph *graph, WhySubject subject) {
     json_t *object = node_json(graph, order_graph_node_at(graph, subject.event));
     WhySubjectKind kind = why_subject_kind(graph->timeline, subject);
     if (kind == SUBJECT_LINE) {
@@ -63,11 +63,11 @@ static json_t *list_json(const OrderGraph *graph, const WhyList *list) {
     return array;
 }
 
-void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject) {
+json_t *why_explain_json(const Timeline *timeline, WhySubject subject) {
     OrderGraph graph;
     order_graph_init(&graph, timeline);
     WhyHistory history = why_history(&graph, order_graph_node_at(&graph, subject.event), true);
-    json_t *object = subject_json(&graph, subject);
+    json_t *object = why_subject_json(&graph, subject);
     if (history.ready_at != TIMELINE_NEVER) {
         json_object_set_new(object, "ready", json_real(answer_json_ms(history.ready_us)));
     }
@@ -75,8 +75,8 @@ void why_explain_json(Buf *out, const Timeline *timeline, WhySubject subject) {
     json_object_set_new(object, "behind", list_json(&graph, &history.ahead));
     AsyncStack stack = async_stack_at(timeline, subject.event, ASYNC_STACK_FAR);
     async_stack_set_json(object, timeline, &stack);
-    jsontext_add_line(out, object);
     order_graph_done(&graph);
+    return object;
 }
 
 /* Returns whether the order is guaranteed. */
@@ -96,19 +96,19 @@ static bool set_decision(json_t *object, Order *order, WhySubject first, WhySubj
     return decision.guaranteed && decision.second.node < order_graph(order)->run_count;
 }
 
-bool why_compare_json(Buf *out, const Timeline *timeline, WhySubject a, WhySubject b) {
+json_t *why_compare_json(const Timeline *timeline, WhySubject a, WhySubject b, bool *guaranteed) {
     Order *order = order_new(timeline);
     const OrderGraph *graph = order_graph(order);
-    json_t *object = json_pack("{so so}", "a", subject_json(graph, a), "b", subject_json(graph, b));
-    bool guaranteed = false;
+    json_t *object =
+        json_pack("{so so}", "a", why_subject_json(graph, a), "b", why_subject_json(graph, b));
+    *guaranteed = false;
     if (why_is_before(order, a, b)) {
         json_object_set_new(object, "first", json_string("a"));
-        guaranteed = set_decision(object, order, a, b);
+        *guaranteed = set_decision(object, order, a, b);
     } else if (why_is_before(order, b, a)) {
         json_object_set_new(object, "first", json_string("b"));
         set_decision(object, order, b, a);
     }
-    jsontext_add_line(out, object);
     order_free(order);
-    return guaranteed;
+    return object;
 }

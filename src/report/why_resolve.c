@@ -18,6 +18,7 @@ enum {
 
 typedef struct {
     const Timeline *timeline;
+    TracePart part; /* the only one to look in, or 0 */
     TimelineText name;
     uint32_t wanted; /* which match, from 1; 0 for the only one */
     uint32_t count;
@@ -26,7 +27,20 @@ typedef struct {
     Buf label; /* scratch */
 } Search;
 
+static bool is_within(const Timeline *timeline, WhySubject subject, TracePart part) {
+    if (part == 0) {
+        return true;
+    }
+    if (timeline_event(timeline, subject.event).type == TRACE_START) {
+        return timeline_run_touches(timeline, timeline_run_around(timeline, subject.event), part);
+    }
+    return timeline_part_within(timeline, why_subject_part(timeline, subject), part);
+}
+
 static void found(Search *search, WhySubject subject) {
+    if (!is_within(search->timeline, subject, search->part)) {
+        return;
+    }
     if (search->count < MAX_LISTED) {
         search->listed[search->count] = subject;
     }
@@ -221,11 +235,11 @@ static void seek_calls(Search *search) {
 }
 
 /* The first way of reading the name that finds anything is the one that counts. */
-static Search seek(const Timeline *timeline, TimelineText name, uint32_t wanted) {
+static Search seek(const Timeline *timeline, TracePart part, TimelineText name, uint32_t wanted) {
     static void (*const readings[])(Search *) = {
         seek_id,    seek_whole_lines,    seek_callbacks,  seek_calls,
         seek_place, seek_parts_of_lines, seek_labelled_id};
-    Search search = {.timeline = timeline, .name = name, .wanted = wanted};
+    Search search = {.timeline = timeline, .part = part, .name = name, .wanted = wanted};
     for (size_t i = 0; i < COUNT_OF(readings) && search.count == 0 && name.len > 0; i++) {
         readings[i](&search);
     }
@@ -343,17 +357,21 @@ static TimelineText typable(TimelineText line) {
     return (TimelineText){line.text, len};
 }
 
-static void list_names(Buf *error, const Timeline *timeline, const char *like) {
+static void list_names(Buf *error, const Timeline *timeline, TracePart part, const char *like) {
     Offer offer = {.error = error, .like = like, .words = {.timeline = timeline}};
     WhySubject line = {0};
     for (uint32_t nth = 0; !offer.overflowed && next_line(timeline, &nth, &line);) {
-        offer_name(&offer, "\nPrinted lines:", typable(trimmed(why_subject_line(timeline, line))));
+        if (is_within(timeline, line, part)) {
+            offer_name(&offer,
+                       "\nPrinted lines:", typable(trimmed(why_subject_line(timeline, line))));
+        }
     }
     offer.count = 0;
     offer.overflowed = false;
     Buf label = {0};
     for (TraceTask task = 0; !offer.overflowed && task < timeline_task_count(timeline); task++) {
-        if (!timeline_task(timeline, task)->internal) {
+        const TimelineTask *known = timeline_task(timeline, task);
+        if (!known->internal && timeline_part_within(timeline, known->part, part)) {
             buf_truncate(&label, 0);
             label_add_task(&label, timeline, task, TIMELINE_NEVER);
             offer_name(&offer, "\nCallbacks:", (TimelineText){buf_text(&label), label.len});
@@ -364,13 +382,14 @@ static void list_names(Buf *error, const Timeline *timeline, const char *like) {
 }
 
 /* Offers what is nearly the name, or failing that everything. */
-static void list_unknown(Buf *error, const Timeline *timeline, const char *name) {
-    buf_printf(error, "nothing in this run%s printed '%s' or has that name.",
+static void list_unknown(Buf *error, const Timeline *timeline, TracePart part, const char *name) {
+    buf_printf(error, "nothing in this %s%s printed '%s' or has that name.",
+               part ? trace_part_kind_word(timeline_part(timeline, part)->kind) : "run",
                timeline_is_complete(timeline) ? "" : ", as far as the trace goes,", name);
     size_t len = error->len;
-    list_names(error, timeline, name);
+    list_names(error, timeline, part, name);
     if (error->len == len) {
-        list_names(error, timeline, "");
+        list_names(error, timeline, part, "");
     }
 }
 
@@ -394,25 +413,30 @@ static WhySubject as_callback(const Search *search) {
     return named ? (WhySubject){run->started_at, 0} : line;
 }
 
-int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error) {
+WhyMatch why_find(const Timeline *timeline, TracePart part, const char *name, WhySubject *subject,
+                  Buf *error) {
     if (timeline_run_count(timeline) == 0) {
         buf_puts(error, "nothing ran, so there is nothing to explain");
-        return -1;
+        return WHY_UNKNOWN;
     }
     TimelineText text = trimmed((TimelineText){name, strlen(name)});
-    Search search = seek(timeline, text, 0);
+    Search search = seek(timeline, part, text, 0);
     uint32_t wanted;
     if (search.count == 0 && split_number(text, '#', &text.len, &wanted) && wanted > 0) {
-        search = seek(timeline, text, wanted);
+        search = seek(timeline, part, text, wanted);
     }
     if (search.count == 0) {
-        list_unknown(error, timeline, name);
-        return -1;
+        list_unknown(error, timeline, part, name);
+        return WHY_UNKNOWN;
     }
     if (search.wanted == 0 ? search.count > 1 : search.wanted > search.count) {
         list_matches(error, &search);
-        return -1;
+        return WHY_AMBIGUOUS;
     }
     *subject = as_callback(&search);
-    return 0;
+    return WHY_FOUND;
+}
+
+int why_resolve(const Timeline *timeline, const char *name, WhySubject *subject, Buf *error) {
+    return why_find(timeline, 0, name, subject, error) == WHY_FOUND ? 0 : -1;
 }

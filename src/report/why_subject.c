@@ -49,6 +49,21 @@ TraceSite why_subject_site(const Timeline *timeline, WhySubject subject) {
     return (TraceSite){0};
 }
 
+TracePart why_subject_part(const Timeline *timeline, WhySubject subject) {
+    TraceEvent event = timeline_event(timeline, subject.event);
+    if (event.type == TRACE_WAIT || event.type == TRACE_ENQUEUE) {
+        return timeline_task(timeline, event.task)->part;
+    }
+    uint32_t at = subject.event;
+    if (event.type == TRACE_START) {
+        /* A runner or a server enters the part before it calls the function that names the run. */
+        uint32_t named_at = timeline_task(timeline, event.task)->named_at;
+        const TimelineRun *run = timeline_run(timeline, timeline_run_around(timeline, at));
+        at = named_at > at && named_at < run->ended_at ? named_at : at;
+    }
+    return timeline_part_at(timeline, at);
+}
+
 /* Nodes are added from the last to the first, so the head is known only at the end. */
 typedef struct {
     WhyEntry tail[WHY_LIST_TAIL];

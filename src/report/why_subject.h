@@ -41,6 +41,8 @@ WhySubjectKind why_subject_kind(const Timeline *timeline, WhySubject subject);
 TimelineText why_subject_line(const Timeline *timeline, WhySubject subject);
 /* The statement that printed a line or made a call, if the trace shows it. */
 TraceSite why_subject_site(const Timeline *timeline, WhySubject subject);
+/* The test or request that it belongs to, or 0. */
+TracePart why_subject_part(const Timeline *timeline, WhySubject subject);
 
 WhyHistory why_history(const OrderGraph *graph, uint32_t node, bool all);
 
@@ -52,5 +54,6 @@ TraceSite why_node_site(const OrderGraph *graph, uint32_t node);
 /* What a node is, and who asked for it: "an immediate, scheduled by foo with setImmediate() on line
  * 3". */
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node);
+json_t *why_subject_json(const OrderGraph *graph, WhySubject subject);
 /* Whether `a` came before `b`. */
 bool why_is_before(const Order *order, WhySubject a, WhySubject b);

@@ -51,7 +51,9 @@
     X(SAMPLE, "sample")       /* text: frames (frames.h), delay, api, part, reason: compute, sleep, native or load; inferred */ \
     X(LOST, "lost")           /* delay, reason: machine, tracing or compute: time that was not the running callback's own */ \
     X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */ \
-    X(SPARE, "spare")         /* stage: a test runner's worker has done its files (begin), or has more (end) */
+    X(SPARE, "spare")         /* stage: a test runner's worker has done its files (begin), or has more (end) */ \
+    X(SEND, "send")           /* text: the channel, sequence, name, site: a message is being sent */ \
+    X(DELIVER, "deliver")     /* text: the channel, sequence: its listeners are about to be called */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \

@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "base/jsontext.h"
 #include "report/diff.h"
 #include "report/json.h"
 #include "report/json_merge.h"
@@ -49,8 +50,8 @@ static void add_reports(Buf *text, const Timeline *timeline) {
     for (uint32_t run = 1; run < run_count; run += 1 + run_count / SAMPLES) {
         WhySubject earlier = {timeline_run(timeline, run - 1)->started_at, 0};
         WhySubject later = {timeline_run(timeline, run)->started_at, 0};
-        why_explain_json(text, timeline, later);
-        why_compare_json(text, timeline, earlier, later);
+        jsontext_add_line(text, why_explain_json(timeline, later));
+        jsontext_add_line(text, why_compare_json(timeline, earlier, later, &(bool){false}));
     }
 }
 

@@ -143,6 +143,21 @@ static napi_value note_spawn(const Call *call) {
     return result;
 }
 
+static napi_value note_message(const Call *call, TraceType type) {
+    Buf channel = text_arg(call, 0);
+    kin_note_message(call->probe, type, &channel, (uint32_t)id_arg(call, 1));
+    buf_done(&channel);
+    return NULL;
+}
+
+static napi_value note_send(const Call *call) {
+    return note_message(call, TRACE_SEND);
+}
+
+static napi_value note_delivery(const Call *call) {
+    return note_message(call, TRACE_DELIVER);
+}
+
 static void leave_thread(void *data) {
     probe_leave(data);
 }
@@ -464,6 +479,8 @@ static const Export EXPORTS[] = {
     {"attach", attach, true},
     {"claimOutput", claim_output, false},
     {"noteSpawn", note_spawn, false},
+    {"noteSend", note_send, false},
+    {"noteDelivery", note_delivery, false},
     {"start", start, false},
     {"intern", intern, false},
     {"source", source, false},

@@ -63,3 +63,20 @@ uint32_t kin_note_spawn(Probe *probe, bool *by_user) {
     probe_emit(probe, &spawn);
     return spawn.sequence;
 }
+
+void kin_note_message(Probe *probe, TraceType type, const Buf *channel, uint32_t sequence) {
+    probe_observe(probe);
+    TraceEvent event = {.type = type,
+                        .sequence = sequence,
+                        .part = parts_current(probe),
+                        .text = channel->data,
+                        .text_len = channel->len};
+    if (type == TRACE_SEND) {
+        /* A test runner's workers send thousands, so the look at the stack is a short one. */
+        Sample sample;
+        stack_sample(probe, STACK_REACH_TIMER, &sample);
+        event.name = sample.user ? sample.user->name : 0;
+        event.site = sample.user ? sample.user->site : (TraceSite){0};
+    }
+    probe_emit(probe, &event);
+}

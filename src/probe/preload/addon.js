@@ -45,6 +45,8 @@
  * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
  * @property {(streams: number) => void} claimOutput
  * @property {() => {sequence: number, byUser: boolean} | undefined} noteSpawn
+ * @property {(channel: string, sequence: number) => void} noteSend
+ * @property {(channel: string, sequence: number) => void} noteDelivery
  * @property {(options: StartOptions) => void} start
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source

@@ -7,8 +7,9 @@ const { signals } = require('node:os').constants;
 const { basename, resolve } = require('node:path');
 const threads = require('node:worker_threads');
 const { addon } = require('./addon.js');
-const { forProcess, forWorker, PREFIX, settings } = require('./environment.js');
+const { forProcess, forWorker, givenPorts, PREFIX, settings } = require('./environment.js');
 const { toPath } = require('./files.js');
+const { describePorts, watchIpc, watchMessages, watchWorkerPort } = require('./messages.js');
 const { apply, binding, wrap } = require('./wrap.js');
 
 /** A node with this may be forbidden to read the preload, and would then not start at all. */
@@ -44,6 +45,7 @@ function watchProcesses() {
   wrap(ChildProcess.prototype, 'spawn', (original, child, args) => {
     addProbe(args[0]);
     const result = apply(original, child, args);
+    watchIpc(child, child.pid);
     if (child._handle) {
       wrap(child._handle, 'onexit', (onexit, handle, ending) => {
         noteSignal(child.pid, ending[1]);
@@ -70,10 +72,11 @@ function watchWorkers() {
       const isFile = !options?.eval && !String(source).startsWith('data:');
       if (isFile) inherited.WORKER = resolve(toPath(String(source)));
       else if (byUser) inherited.WORKER = '[worker eval]';
-      const worker = forWorker(options, inherited, (given) =>
+      const worker = forWorker(options, inherited, describePorts(options), (given) =>
         Reflect.construct(target, [source, given, ...rest], newTarget),
       );
       workers.set(worker, { id: worker.threadId, killed: false });
+      watchWorkerPort(worker);
       return worker;
     },
   });
@@ -94,6 +97,7 @@ function watchWorkers() {
 function watchChildren() {
   watchProcesses();
   watchWorkers();
+  watchMessages(givenPorts);
 }
 
 module.exports = { watchChildren };

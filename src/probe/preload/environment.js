@@ -9,8 +9,10 @@ const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker
 const PREFIX = 'LOOPSCOPE_PROBE_';
 const ENV_FILE = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;
 
+/** What forWorker() passed to this thread. @type {any} */
+const { childSettings: given, ports: givenPorts } = getEnvironmentData(PREFIX) ?? {};
 /** What src/run/node.c and children.js set, less the prefix. @type {Record<string, string>} */
-const settings = { .../** @type {{}} */ (getEnvironmentData(PREFIX)) };
+const settings = { ...given };
 for (const [name, value] of isMainThread ? Object.entries(process.env) : []) {
   if (name.startsWith(PREFIX)) settings[name.slice(PREFIX.length)] = String(value);
 }
@@ -81,12 +83,13 @@ function forProcess(pairs, childSettings) {
  * @template T
  * @param {any} options
  * @param {Record<string, string>} childSettings
+ * @param {unknown[]} ports what messages.js has to tell it
  * @param {(options: any) => T} construct
  */
-function forWorker(options, childSettings, construct) {
+function forWorker(options, childSettings, ports, construct) {
   const own = process.env.NODE_OPTIONS;
   const env = typeof options?.env === 'object' && options.env;
-  setEnvironmentData(PREFIX, childSettings);
+  setEnvironmentData(PREFIX, { childSettings, ports });
   if (!env) setOptions(withProbe(own));
   try {
     if (!env) return construct(options);
@@ -98,4 +101,12 @@ function forWorker(options, childSettings, construct) {
   }
 }
 
-module.exports = { forProcess, forWorker, hideFromProgram, maskedOptions, PREFIX, settings };
+module.exports = {
+  forProcess,
+  forWorker,
+  givenPorts,
+  hideFromProgram,
+  maskedOptions,
+  PREFIX,
+  settings,
+};

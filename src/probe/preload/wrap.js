@@ -9,7 +9,7 @@ const { apply } = Reflect;
  * Sends calls of `object[key]`, if there is such a function, through `trap`. The stand-in is a
  * proxy, so that its name, length and properties stay those of the original.
  * @param {any} object
- * @param {string} key
+ * @param {string | symbol} key
  * @param {Trap} trap
  * @returns {() => void} undoes it, unless the function has been replaced again since
  */

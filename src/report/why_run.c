@@ -1,0 +1,318 @@
+/* Adds to the answers about one timeline where they are, and what links them to other timelines. */
+#include "report/why_run.h"
+
+#include "report/answer_json.h"
+#include "report/why_links.h"
+#include "report/why_subject.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Two threads may pass a message to and fro for ever. */
+    MAX_LINKS_SHOWN = 6
+};
+
+typedef struct {
+    const Outline *outline;
+    WhyLinks *links;
+    Answer answer;
+    Phrases words; /* of no timeline */
+} Teller;
+
+static Teller teller_new(const Outline *outline) {
+    return (Teller){.outline = outline, .links = why_links_new(outline_family(outline))};
+}
+
+static void teller_done(Teller *tell, Buf *out) {
+    answer_add_text(out, &tell->answer);
+    answer_done(&tell->answer);
+    phrase_done(&tell->words);
+    why_links_free(tell->links);
+}
+
+static const OrderGraph *graph_of(Teller *tell, MemberId member) {
+    return why_links_graph(tell->links, member);
+}
+
+static const char *id_of(const Teller *tell, Scope scope) {
+    const OutlineRow *row = outline_find(tell->outline, scope);
+    return row ? row->id : "terminal";
+}
+
+static const char *title_of(Teller *tell, Scope scope) {
+    Buf title = {0};
+    outline_add_title(&title, outline_find(tell->outline, scope));
+    return phrase_keep(&tell->words, &title);
+}
+
+/* "p2 `node a.js`", or "the test p2.t1 `adds`, in p2 `node a.js`". */
+static const char *where(Teller *tell, Scope scope) {
+    const char *member = title_of(tell, (Scope){scope.member, 0});
+    if (!scope.part)
+        return member;
+    const char *kind = trace_part_kind_word(outline_find(tell->outline, scope)->kind);
+    return phrase_printf(&tell->words, "the %s %s of %s", kind, title_of(tell, scope), member);
+}
+
+static bool goes_without_saying(const Teller *tell, Scope scope) {
+    const Family *family = outline_family(tell->outline);
+    for (MemberId id = MEMBER_ROOT; id < family_count(family); id++)
+        if (id != scope.member && family_member(family, id)->traced)
+            return scope.member == MEMBER_TERMINAL;
+    return !scope.part;
+}
+
+static void set_scope(json_t *object, const Teller *tell, Scope scope) {
+    json_object_set_new(object, "process", json_string(id_of(tell, (Scope){scope.member, 0})));
+    if (scope.part)
+        json_object_set_new(object, "part", json_string(id_of(tell, scope)));
+}
+
+static Scope sender_of(const WhyLink *link) {
+    return (Scope){link->from.member, link->event.part};
+}
+
+/* A listener that only sends has no name in the trace but the one that the send gives. */
+static const char *sender_name(Phrases *words, const OrderGraph *graph, const WhyLink *link) {
+    uint32_t node = link->from.moment.node;
+    if (link->event.name && timeline_task(graph->timeline, graph->nodes[node].task)->internal)
+        return phrase_string(words, link->event.name);
+    return order_name(words, graph, node, node);
+}
+
+static void add_link(Teller *tell, const WhyLink *link) {
+    const char *to = id_of(tell, (Scope){link->to, 0});
+    if (link->event.type == TRACE_DELIVER) {
+        answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
+                      "%s got a message at %s, whose sending is not in the trace.", to,
+                      phrase_duration(&tell->words, link->event.time_us));
+        return;
+    }
+    const OrderGraph *graph = graph_of(tell, link->from.member);
+    Phrases words = {.timeline = graph->timeline};
+    const char *site = phrase_site(&words, link->event.site);
+    answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER, "%s %s at %s by %s%s%s, in %s.", to,
+                  link->event.type == TRACE_SPAWN ? "was started" : "got a message that was sent",
+                  phrase_duration(&words, link->event.time_us), sender_name(&words, graph, link),
+                  *site ? " at " : "", site, where(tell, sender_of(link)));
+    answer_add_source(&tell->answer, graph->timeline, link->event.site, TIMELINE_NEVER);
+    phrase_done(&words);
+}
+
+static void add_chain(Teller *tell, const char *heading, const WhyChain *chain) {
+    if (!chain->count)
+        return;
+    answer_add_blank(&tell->answer);
+    answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, "%s", heading);
+    for (size_t i = 0; i < chain->count && i < MAX_LINKS_SHOWN; i++)
+        add_link(tell, &chain->links[i]);
+    if (chain->count > MAX_LINKS_SHOWN)
+        answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER, "(and earlier ones)");
+}
+
+static json_t *link_json(Teller *tell, const WhyLink *link) {
+    json_t *object =
+        json_pack("{ss ss}", "link", link->event.type == TRACE_SPAWN ? "spawn" : "message", "to",
+                  id_of(tell, (Scope){link->to, 0}));
+    if (link->event.type == TRACE_DELIVER)
+        return object;
+    const OrderGraph *graph = graph_of(tell, link->from.member);
+    Phrases words = {.timeline = graph->timeline};
+    set_scope(object, tell, sender_of(link));
+    json_object_set_new(object, "task", json_integer(graph->nodes[link->from.moment.node].task));
+    json_object_set_new(object, "name", json_string(sender_name(&words, graph, link)));
+    json_object_set_new(object, "time", json_real(answer_json_ms(link->event.time_us)));
+    answer_json_set_site(object, graph->timeline, link->event.site);
+    phrase_done(&words);
+    return object;
+}
+
+static void set_chain(json_t *object, Teller *tell, const WhyChain *chain) {
+    if (!chain->count)
+        return;
+    json_t *array = json_array();
+    for (size_t i = 0; i < chain->count; i++)
+        json_array_append_new(array, link_json(tell, &chain->links[i]));
+    json_object_set_new(object, "links", array);
+}
+
+static WhyPoint point_of(Teller *tell, WhyFound found) {
+    return why_links_point(tell->links, found.scope.member, found.subject.event);
+}
+
+void why_run_explain(Buf *out, const Outline *outline, WhyFound found, WhyForm form) {
+    Teller tell = teller_new(outline);
+    const Timeline *timeline = graph_of(&tell, found.scope.member)->timeline;
+    WhyChain chain = why_links_behind(tell.links, point_of(&tell, found), MAX_LINKS_SHOWN + 1);
+    if (form == WHY_AS_JSON) {
+        json_t *object = why_explain_json(timeline, found.subject);
+        set_scope(object, &tell, found.scope);
+        set_chain(object, &tell, &chain);
+        jsontext_add_line(out, object);
+    } else {
+        if (!goes_without_saying(&tell, found.scope))
+            answer_printf(&tell.answer, ANSWER_HEADING, TIMELINE_NEVER,
+                          "In %s:", where(&tell, found.scope));
+        (form == WHY_AS_TEXT ? why_explain : why_explain_all)(&tell.answer, timeline,
+                                                              found.subject);
+        add_chain(&tell, "What led to that, latest first:", &chain);
+    }
+    free(chain.links);
+    teller_done(&tell, out);
+}
+
+static bool compare_within(Buf *out, Teller *tell, const WhyFound pair[2], WhyForm form) {
+    Family *family = outline_family(tell->outline);
+    Scope a = pair[0].scope;
+    Scope b = pair[1].scope;
+    const Timeline *timeline = family_open(family, a.member);
+    bool guaranteed = false;
+    if (form == WHY_AS_JSON) {
+        json_t *object = why_compare_json(timeline, pair[0].subject, pair[1].subject, &guaranteed);
+        set_scope(json_object_get(object, "a"), tell, a);
+        set_scope(json_object_get(object, "b"), tell, b);
+        jsontext_add_line(out, object);
+    } else {
+        if (a.part != b.part)
+            answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER,
+                          "In %s, with the first name in %s and the second in %s:",
+                          where(tell, (Scope){a.member, 0}),
+                          a.part ? title_of(tell, a) : "no test or request",
+                          b.part ? title_of(tell, b) : "no test or request");
+        else if (!goes_without_saying(tell, a))
+            answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, "In %s:", where(tell, a));
+        guaranteed = why_compare(&tell->answer, timeline, pair[0].subject, pair[1].subject);
+    }
+    family_close(family, a.member);
+    return guaranteed;
+}
+
+/* How two moments fell on the run's one clock, and what links them. */
+typedef struct {
+    const WhyFound *pair;
+    const char *names[2];
+    int64_t times_us[2];
+    int first; /* 0 or 1 */
+    WhyChain proof;
+} Crossing;
+
+static Crossing cross(Teller *tell, const WhyFound pair[2]) {
+    Crossing crossing = {.pair = pair};
+    for (int i = 0; i < 2; i++) {
+        const OrderGraph *graph = graph_of(tell, pair[i].scope.member);
+        Phrases words = {.timeline = graph->timeline};
+        uint32_t node = point_of(tell, pair[i]).moment.node;
+        crossing.names[i] = phrase_printf(&tell->words, "%s in %s",
+                                          why_subject_name(&words, graph, pair[i].subject, node),
+                                          id_of(tell, (Scope){pair[i].scope.member, 0}));
+        crossing.times_us[i] = pair[i].ran
+                                   ? timeline_event(graph->timeline, pair[i].subject.event).time_us
+                                   : INT64_MAX;
+        phrase_done(&words);
+    }
+    int first = crossing.first = crossing.times_us[1] < crossing.times_us[0];
+    if (pair[!first].ran)
+        crossing.proof =
+            why_links_prove(tell->links, point_of(tell, pair[first]), point_of(tell, pair[!first]));
+    return crossing;
+}
+
+static int64_t margin_us(const Crossing *crossing) {
+    return crossing->times_us[!crossing->first] - crossing->times_us[crossing->first];
+}
+
+static const char *reason_of(Teller *tell, const Crossing *crossing) {
+    const char *first = crossing->names[crossing->first];
+    const char *second = crossing->names[!crossing->first];
+    if (crossing->proof.count)
+        return phrase_printf(&tell->words,
+                             "nothing runs before it is started, and no message arrives before it "
+                             "is sent. Here %s comes before such a link, which leads to %s.",
+                             first, second);
+    const char *rule = "each process and thread has a loop of its own, and no chain of spawns or "
+                       "messages leads from the one to the other.";
+    if (!crossing->pair[!crossing->first].ran)
+        return rule;
+    return phrase_printf(&tell->words,
+                         "%s This time %s was ahead by %s. An order that a file, a socket, shared "
+                         "memory or an exit imposes is not seen.",
+                         rule, first, phrase_duration(&tell->words, margin_us(crossing)));
+}
+
+static json_t *crossing_json(Teller *tell, const Crossing *crossing) {
+    json_t *object = json_object();
+    for (int i = 0; i < 2; i++) {
+        WhyFound found = crossing->pair[i];
+        json_t *party = why_subject_json(graph_of(tell, found.scope.member), found.subject);
+        set_scope(party, tell, found.scope);
+        json_object_set_new(object, i ? "b" : "a", party);
+    }
+    if (!crossing->pair[crossing->first].ran)
+        return object;
+    bool proved = crossing->proof.count > 0;
+    json_object_update_new(object, json_pack("{ss ss ss ss}", "first", crossing->first ? "b" : "a",
+                                             "verdict", proved ? "guaranteed" : "timing", "rule",
+                                             proved ? "link" : "unlinked", "reason",
+                                             reason_of(tell, crossing)));
+    if (!proved && crossing->pair[!crossing->first].ran)
+        json_object_set_new(object, "margin", json_real(answer_json_ms(margin_us(crossing))));
+    set_chain(object, tell, &crossing->proof);
+    return object;
+}
+
+static void tell_crossing(Teller *tell, const Crossing *crossing) {
+    Answer *answer = &tell->answer;
+    int first = crossing->first;
+    if (!crossing->pair[first].ran) {
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "Neither of the two runs in this trace, so there is no order to explain.");
+        return;
+    }
+    bool both = crossing->pair[!first].ran;
+    answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "%s%s %s %s%s.",
+                  first && both ? "It was the other way round: " : "", crossing->names[first],
+                  both ? "came before" : "came, but", crossing->names[!first],
+                  both ? "" : " does not run in this trace");
+    answer_add_blank(answer);
+    answer_printf(answer, ANSWER_VERDICT, TIMELINE_NEVER, "%s: %s",
+                  crossing->proof.count ? "Guaranteed" : "Timing, as far as the trace shows",
+                  reason_of(tell, crossing));
+    answer_add_blank(answer);
+    for (int i = first, told = 0; told < 1 + both; i = !i, told++)
+        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER, "The %s was at %s, in %s.",
+                      told ? "second" : "first",
+                      phrase_duration(&tell->words, crossing->times_us[i]),
+                      where(tell, crossing->pair[i].scope));
+    add_chain(tell, "What links them, latest first:", &crossing->proof);
+    if (!crossing->proof.count)
+        return;
+    answer_add_blank(answer);
+    answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                  "This holds on any machine, provided that both run and that each callback makes "
+                  "the same calls as it did here.");
+}
+
+/* What one loop leaves to timing, a message and its answer may yet decide. */
+static bool needs_links(Teller *tell, const Crossing *crossing) {
+    WhyPoint first = point_of(tell, crossing->pair[crossing->first]);
+    WhyPoint second = point_of(tell, crossing->pair[!crossing->first]);
+    return first.member != second.member ||
+           (crossing->proof.count && !why_links_is_ordered(tell->links, first, second));
+}
+
+bool why_run_compare(Buf *out, const Outline *outline, WhyFound a, WhyFound b, WhyForm form) {
+    Teller tell = teller_new(outline);
+    const WhyFound pair[] = {a, b};
+    Crossing crossing = cross(&tell, pair);
+    bool guaranteed = crossing.proof.count && crossing.first == 0;
+    if (!needs_links(&tell, &crossing))
+        guaranteed = compare_within(out, &tell, pair, form);
+    else if (form == WHY_AS_JSON)
+        jsontext_add_line(out, crossing_json(&tell, &crossing));
+    else
+        tell_crossing(&tell, &crossing);
+    free(crossing.proof.links);
+    teller_done(&tell, out);
+    return guaranteed;
+}
