@@ -296,7 +296,8 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       }
     });
 
-    it('says where fake timers hide the real ones, when a setup file runs first', () => {
+    it('says where fake timers hide the real ones, when a setup file runs first', (t) => {
+      if (name === 'node:test' && !t.mock.timers) return t.skip('mock.timers needs Node 20.4');
       const { args, others } = SETUP[name];
       const run = record(runner, faking(FAKES[name]), {
         args,
