@@ -83,11 +83,15 @@ static void find_places(Search *search) {
                 task->function_site.file != 0 ? task->function_site : task->site;
         }
     }
-    /* Backwards, since the innermost await is the first to be made. */
+    /* The innermost await is the one that waits for no other function of the user's. */
     for (TraceSubscription id = timeline_subscription_count(timeline); id > 0; id--) {
         const TimelineSubscription *wait = timeline_subscription(timeline, id);
         if (wait->by == AGENT_AWAIT && !wait->internal && wait->site.file != 0 &&
             wait->promise != 0 && timeline_is_pending(timeline_promise(timeline, wait->promise))) {
+            const TimelinePromise *awaited = timeline_promise(timeline, wait->promise);
+            if (search->requests[wait->made.part].is_at_await && awaited->by == AGENT_ASYNC && !awaited->internal) {
+                continue;
+            }
             search->requests[wait->made.part].site = wait->site;
             search->requests[wait->made.part].is_at_await = true;
         }

@@ -94,7 +94,9 @@ static void find_pending_work(Waits *waits) {
             uint32_t beat_at = timeline_run(waits->timeline, task->last_run)->started_at;
             waits->oldest_beat_at = MIN(waits->oldest_beat_at, beat_at);
         } else {
-            waits->part_is_busy[task->part] = waits->user_is_busy = true;
+            /* What an answered request leaves behind, such as its time limit, works for nobody. */
+            waits->part_is_busy[task->part] = true;
+            waits->user_is_busy |= !task->part || timeline_part(waits->timeline, task->part)->ended_at == TIMELINE_NEVER;
         }
     }
 }

@@ -279,7 +279,7 @@ describe('a server that lives on', needsProbe, () => {
         `const lock = new Promise(() => {}); setInterval(function metrics() {}, 50);
         (async function idle() { await new Promise((wake) => wakeIdle = wake); })(); var wakeIdle;
         async function handle({ url }, response) { await new Promise(setImmediate);
-          if (url === '/checkout') await lock; response.end(); }`,
+          if (url === '/checkout') await lock; else setTimeout(() => {}, 1e6); response.end(); }`,
       ),
     );
     assert.deepEqual(brief(found), [
