@@ -89,7 +89,8 @@ static void find_places(Search *search) {
         if (wait->by == AGENT_AWAIT && !wait->internal && wait->site.file != 0 &&
             wait->promise != 0 && timeline_is_pending(timeline_promise(timeline, wait->promise))) {
             const TimelinePromise *awaited = timeline_promise(timeline, wait->promise);
-            if (search->requests[wait->made.part].is_at_await && awaited->by == AGENT_ASYNC && !awaited->internal) {
+            if (search->requests[wait->made.part].is_at_await && awaited->by == AGENT_ASYNC &&
+                !awaited->internal) {
                 continue;
             }
             search->requests[wait->made.part].site = wait->site;

@@ -96,7 +96,9 @@ static void find_pending_work(Waits *waits) {
         } else {
             /* What an answered request leaves behind, such as its time limit, works for nobody. */
             waits->part_is_busy[task->part] = true;
-            waits->user_is_busy |= !task->part || timeline_part(waits->timeline, task->part)->ended_at == TIMELINE_NEVER;
+            waits->user_is_busy |=
+                !task->part ||
+                timeline_part(waits->timeline, task->part)->ended_at == TIMELINE_NEVER;
         }
     }
 }

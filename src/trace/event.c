@@ -31,7 +31,6 @@ bool trace_type_has_task(TraceType type) {
     case TRACE_END:
     case TRACE_CANCEL:
     case TRACE_NAME:
-    case TRACE_REACT:
         return true;
     default:
         return false;

@@ -179,10 +179,10 @@ for (const host of HOSTS) {
         const [wait, ...others] = about('subscribe');
         assert.deepEqual([wait.result, wait.api, wait.name], [result.promise, api, name]);
         assert.deepEqual([others, about('settle').map((it) => it.outcome)], [[], [outcome]]);
-        const { task } = events.find(
+        const { job } = events.find(
           (it) => it.event === 'react' && it.subscription === wait.subscription,
         );
-        assert.equal(events.find((it) => it.kind && it.task === task).name, name);
+        assert.equal(events.find((it) => it.kind && it.task === job).name, name);
       }
     });
 
