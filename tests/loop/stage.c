@@ -151,7 +151,10 @@ static void assert_queues_are_true(const Stage *stage) {
 void stage_run(Stage *stage, Body *script) {
     stage->options.writer = trace_writer_new(keep_bytes, &stage->stream);
     stage->options.detail = stage->untraced ? DETAIL_NONE : DETAIL_TASKS;
-    stage->options.host = (LoopHost){stage, on_uncaught, on_rejections, on_before_exit};
+    stage->options.host = (LoopHost){.context = stage,
+                                     .uncaught = on_uncaught,
+                                     .rejections = on_rejections,
+                                     .before_exit = on_before_exit};
     Buf error = {0};
     stage->loop = loop_new(&stage->options, &error);
     assert_non_null(stage->loop);

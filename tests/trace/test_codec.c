@@ -105,7 +105,8 @@ static void bad_records_are_refused_and_later_ones_passed_over(void **state) {
     assert_int_equal(decode("\4\x7F\5\1\1", 5, &event), 5); /* a type from the future */
     assert_int_equal(event.type, TRACE_NONE);
     assert_int_equal(event.time_us, 5);
-    assert_int_equal(decode("\x0C\5\0\x81\x80\x80\x80\x80\x80\x80\1\7\x63", 13, &event), 13);
+    assert_int_equal(decode("\x0E\5\0\x81\x80\x80\x80\x80\x80\x80\x80\x80\1\7\x63", 15, &event),
+                     15);
     assert_int_equal(event.task, 7); /* and a field from it */
 }
 
