@@ -10,6 +10,7 @@ int command_outline(const CliArgs *args) {
     if (status == CLI_USAGE)
         return status;
     Buf text = {0};
+    outline_split_requests(run.outline);
     (args->json ? outline_add_json : outline_add_text)(&text, run.outline, cli_only(&run));
     fputs(buf_text(&text), stdout);
     if (!family_is_known(run.family) || family_unlisted_count(run.family))

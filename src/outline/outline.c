@@ -35,6 +35,7 @@ typedef struct {
 
 struct Outline {
     Family *family;
+    bool splits_requests;
     Branch *branches;
     size_t branch_count, branch_capacity;
     const OutlineRow **rows;
@@ -107,7 +108,7 @@ static void update_part(OutlineRow *row, const Timeline *timeline, int64_t now_u
     }
     bool ended = part->ended_at != TIMELINE_NEVER;
     row->duration_us = MAX((ended ? part->ended_us : now_us) - part->began_us, 0);
-    if (part->kind != PART_REQUEST)
+    if (!row->io_us && !row->loop_us)
         row->busy_us = part->busy_us;
     row->aborted = part->kind == PART_REQUEST && part->verdict == VERDICT_FAILED;
     row->status = status_of(part);
@@ -160,7 +161,8 @@ static void read_timeline(Outline *outline, MemberId id) {
     grow_rows(branch, id, timeline_part_count(timeline) + 1);
     for (size_t part = 1; part < branch->count; part++)
         update_part(&branch->rows[part], timeline, now_us);
-    update_splits(branch, timeline, now_us);
+    if (outline->splits_requests)
+        update_splits(branch, timeline, now_us);
     read_spawns(branch, timeline);
     branch->busy_us = timeline_busy_us(timeline);
     branch->dismissed = timeline_was_dismissed(timeline);
@@ -304,6 +306,16 @@ Outline *outline_new(Family *family) {
     outline->family = family;
     outline_update(outline);
     return outline;
+}
+
+void outline_split_requests(Outline *outline) {
+    outline->splits_requests = true;
+    for (size_t id = 0; id < outline->branch_count; id++) {
+        Branch *branch = &outline->branches[id];
+        for (size_t part = 1; part < branch->count; part++)
+            branch->complete &= branch->rows[part].kind != PART_REQUEST;
+    }
+    outline_update(outline);
 }
 
 void outline_free(Outline *outline) {

@@ -30,8 +30,8 @@ typedef struct {
     bool traced;    /* there is a timeline to look at */
     bool dismissed; /* see timeline_was_dismissed() */
     int64_t time_us, duration_us, busy_us;
-    /* The rest of a request's duration, as split.h has it. While a timeline grows, these catch up
-     * only now and then. */
+    /* The rest of a request's duration, as split.h has it, after outline_split_requests().
+     * While a timeline grows, these catch up only now and then. */
     int64_t io_us, loop_us, unsure_us;
     bool aborted; /* a request whose connection closed before all of the answer was sent */
     OutlineStatus status;
@@ -46,6 +46,9 @@ void outline_free(Outline *outline);
 /* Catches up with a family that is growing, and makes the rows that were handed out invalid. What
  * had finished before is not read again. */
 void outline_update(Outline *outline);
+
+/* From here on, requests have their time split. That reads every event, so it waits to be asked. */
+void outline_split_requests(Outline *outline);
 
 Family *outline_family(const Outline *outline);
 size_t outline_count(const Outline *outline);

@@ -26,6 +26,10 @@ endforeach()
 add_library(probe MODULE ${sources})
 set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
                       LIBRARY_OUTPUT_DIRECTORY ${PRODUCERS_FOLDER})
+# Each hook is a handful of small calls across files, and runs for every callback.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
+set_target_properties(probe PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})
 target_compile_definitions(probe PRIVATE NAPI_VERSION=8)
 find_package(Threads REQUIRED)
 target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)

@@ -18,10 +18,12 @@ const Outline *session_outline(Session *session) {
     OutlineScreen *screen = &session->outline;
     if (screen->rows && !screen->stale)
         return screen->rows;
-    if (screen->rows)
+    if (screen->rows) {
         outline_update(screen->rows);
-    else
+    } else {
         screen->rows = outline_new(session->family);
+        outline_split_requests(screen->rows);
+    }
     screen->stale = false;
     screen->updated_ms = session->now_ms;
     fill(screen);

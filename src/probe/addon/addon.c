@@ -218,6 +218,20 @@ static napi_value init(const Call *call) {
     return NULL;
 }
 
+static napi_value init_tick(const Call *call) {
+    resources_init(call->probe, &(Resource){.async_id = id_arg(call, 0),
+                                            .type = RESOURCE_TICK,
+                                            .kind = KIND_TICK,
+                                            .callback = call->args[1],
+                                            .place = places_kept(call->probe, id_arg(call, 2)),
+                                            .ref = true});
+    return NULL;
+}
+
+static napi_value keep_place(const Call *call) {
+    return js_number(call->env, places_keep(call->probe, call->args[0]));
+}
+
 static napi_value init_timer(const Call *call) {
     resources_init(call->probe,
                    &(Resource){.async_id = id_arg(call, 0),
@@ -231,6 +245,9 @@ static napi_value init_timer(const Call *call) {
 }
 
 static napi_value before(const Call *call) {
+    uint64_t ended_id = id_arg(call, 1);
+    if (ended_id)
+        resources_after(call->probe, ended_id);
     return boolean(call, !resources_before(call->probe, id_arg(call, 0)));
 }
 
@@ -435,6 +452,25 @@ static napi_value assign_part(const Call *call) {
     return NULL;
 }
 
+static napi_value begin_request(const Call *call) {
+    Probe *probe = call->probe;
+    Buf name = text_arg(call, 0);
+    TracePart part = parts_begin(
+        probe, &(TraceEvent){.part_kind = PART_REQUEST, .text = name.data, .text_len = name.len});
+    buf_done(&name);
+    parts_enter(probe, part);
+    parts_assign(probe, id_arg(call, 1), part);
+    parts_assign(probe, id_arg(call, 2), part);
+    return js_number(call->env, part);
+}
+
+static napi_value finish_request(const Call *call) {
+    TracePart part = (TracePart)id_arg(call, 0);
+    parts_enter(call->probe, part);
+    parts_end(call->probe, &(TraceEvent){.part = part, .code = (uint32_t)id_arg(call, 1)});
+    return NULL;
+}
+
 static napi_value note_write(const Call *call) {
     sharing_note_write(call->probe, id_arg(call, 0));
     return NULL;
@@ -485,6 +521,8 @@ static const Export EXPORTS[] = {
     {"intern", intern, false},
     {"source", source, false},
     {"init", init, false},
+    {"initTick", init_tick, false},
+    {"keepPlace", keep_place, false},
     {"initTimer", init_timer, false},
     {"before", before, false},
     {"after", after, false},
@@ -516,6 +554,8 @@ static const Export EXPORTS[] = {
     {"unseen", unseen, false},
     {"enterPart", enter_part, false},
     {"assignPart", assign_part, false},
+    {"beginRequest", begin_request, false},
+    {"finishRequest", finish_request, false},
     {"noteWrite", note_write, false},
     {"addScope", add_scope, false},
     {"beginOutgoing", begin_outgoing, false},

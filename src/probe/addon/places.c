@@ -172,3 +172,17 @@ const Place *places_of_function(Probe *probe, napi_value function) {
         map_put(&probe->places.functions, key, place);
     return place;
 }
+
+uint32_t places_keep(Probe *probe, napi_value function) {
+    Places *places = &probe->places;
+    Place *place = (Place *)places_of_function(probe, function);
+    if (place && !place->kept_as) {
+        place->kept_as = (uint32_t)places->kept.count + 1;
+        map_put(&places->kept, place->kept_as, place);
+    }
+    return place ? place->kept_as : 0;
+}
+
+const Place *places_kept(Probe *probe, uint64_t number) {
+    return number ? map_get(&probe->places.kept, number) : NULL;
+}

@@ -27,6 +27,7 @@ typedef struct {
     bool top_level;   /* in no function, but in a module's body; set once a sample shows that */
     TraceAgent makes; /* what makes a promise when one is made here, once that is known */
     TraceString makes_with;
+    uint32_t kept_as; /* see places_keep() */
 } Place;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     Map frames;    /* Places, by position */
     Map functions; /* likewise */
     Map calls;     /* by the position of the call, mixed with that of the frame that it led to */
+    Map kept;
 } Places;
 
 /* Tells the preload of a script that no frame may ever be in. `source` may be NULL. */
@@ -49,6 +51,9 @@ Place *places_of_frame(Probe *probe, V8Handle *frame);
 const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
 /* Also NULL for a built-in function, and for what is no function. */
 const Place *places_of_function(Probe *probe, napi_value function);
+/* A number for that place, or 0, by which the preload can name it without a search. */
+uint32_t places_keep(Probe *probe, napi_value function);
+const Place *places_kept(Probe *probe, uint64_t number);
 
 /* The same three for a frame that was noted earlier. Ask for its owner first. */
 Owner places_owner_of_spot(Probe *probe, const Spot *spot);

@@ -23,6 +23,7 @@ typedef struct {
     ResourceType type;
     TraceKind kind;
     napi_value callback; /* any value */
+    const Place *place;  /* the callback's, if that is known already */
     bool ref;
     double delay_ms, asked_ms;
 } Resource;

@@ -52,7 +52,9 @@
  * @property {(file: string, text: string) => void} source
  * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number) => void} init
  * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
- * @property {(id: number) => boolean} before true if it needs init() first
+ * @property {(id: number, callback: unknown, place: number) => void} initTick
+ * @property {(callback: Function) => number} keepPlace
+ * @property {(id: number, endedId?: number) => boolean} before true if it needs init() first
  * @property {(id: number) => void} after
  * @property {(id: number) => void} destroy
  * @property {(id: unknown) => void} clear
@@ -82,6 +84,8 @@
  * @property {(part: number, verdict: number, code?: number, message?: string) => void} endPart
  * @property {(part: number) => number} enterPart returns the part that the code was in
  * @property {(id: number, part: number) => void} assignPart
+ * @property {(name: string, ...ids: number[]) => number} beginRequest enters the part, and assigns up to two resources to it
+ * @property {(part: number, status: number) => void} finishRequest enters the part, and ends it
  * @property {(id: number) => void} noteWrite
  * @property {(id: number) => void} addScope
  * @property {(name: string, socketId: number) => number} beginOutgoing returns its sequence

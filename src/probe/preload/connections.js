@@ -13,6 +13,8 @@ const listeners = [];
 /** @type {WeakSet<object>} */
 const watchedParsers = new WeakSet();
 let writesAreWatched = false;
+/** @type {unknown} the latest socket's, which saves a walk up its prototypes */
+let watchedDestroy;
 
 /** @param {Listener} listener told of every watched connection, whoever asked for the watch */
 function listenToConnections(listener) {
@@ -38,7 +40,9 @@ function watchParser(parser) {
 /** @param {any} socket any duplex stream that carries HTTP/1 */
 function watchConnection(socket) {
   watchParser(socket.parser);
+  if (socket.destroy === watchedDestroy) return;
   oncePerPrototype(socket, 'destroy', watchDestroy);
+  watchedDestroy = socket.destroy;
 }
 
 /**
@@ -46,7 +50,7 @@ function watchConnection(socket) {
  * @param {any} socket
  * @returns {number}
  */
-function socketId(socket) {
+function idOfSocket(socket) {
   return socket._handle?.getAsyncId?.() ?? 0;
 }
 
@@ -55,9 +59,9 @@ function watchWrites() {
   if (writesAreWatched) return;
   writesAreWatched = true;
   wrap(require('node:net').Socket.prototype, '_writeGeneric', (original, self, args) => {
-    addon.noteWrite(socketId(self));
+    addon.noteWrite(idOfSocket(self));
     return apply(original, self, args);
   });
 }
 
-module.exports = { listenToConnections, socketId, watchConnection, watchWrites };
+module.exports = { idOfSocket, listenToConnections, watchConnection, watchWrites };

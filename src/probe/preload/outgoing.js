@@ -12,8 +12,32 @@ const SECRET_VALUE =
   /([?&;][^=&;]*(?:auth|code|credential|jwt|key|pass|pwd|secret|session|sig|token)[^=&;]*=)[^&]*/gi;
 const ABSOLUTE = /^[a-z]+:\/\//i;
 
-/** @type {WeakMap<object, number>} each request's sequence while it waits, and 0 afterwards */
-const sequences = new WeakMap();
+/** Its constructor gives back what it is passed, so a subclass adds its fields to that. */
+class Existing {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/**
+ * A request's sequence while it waits, and 0 afterwards. A private field is as hidden from the
+ * program as a WeakMap's entry, and costs the garbage collector far less.
+ */
+class Sequence extends Existing {
+  #value = 0;
+
+  /** @param {object} request */
+  static of(request) {
+    return #value in request ? request.#value : undefined;
+  }
+
+  /** @type {(request: object, value: number) => void} */
+  static set(request, value) {
+    (#value in request ? request : new Sequence(request)).#value = value;
+  }
+}
+
 /** @type {WeakMap<object, number>} undici's requests do not keep theirs */
 const statuses = new WeakMap();
 
@@ -44,7 +68,7 @@ function waitingId(socket) {
  * @param {any} socket
  */
 function carry(request, socket) {
-  const sequence = sequences.get(request);
+  const sequence = Sequence.of(request);
   if (sequence) addon.carryOutgoing(sequence, waitingId(socket));
 }
 
@@ -54,9 +78,9 @@ function carry(request, socket) {
  * @param {string} [problem]
  */
 function end(request, status, problem) {
-  const sequence = sequences.get(request);
+  const sequence = Sequence.of(request);
   if (!sequence) return;
-  sequences.set(request, 0);
+  Sequence.set(request, 0);
   addon.endOutgoing(sequence, status, problem);
 }
 
@@ -85,7 +109,7 @@ let knownPrototype;
 function onRequest({ request }) {
   const { socket } = request;
   if (socket) watchConnection(socket);
-  if (sequences.has(request)) return carry(request, socket);
+  if (Sequence.of(request) !== undefined) return carry(request, socket);
   if (request.destroyed || request.res?.complete) return;
   if (Object.getPrototypeOf(request) !== knownPrototype) {
     knownPrototype = Object.getPrototypeOf(request);
@@ -93,7 +117,7 @@ function onRequest({ request }) {
   }
   const origin = `${request.protocol}//${request.getHeader('host') ?? request.host}`;
   const name = describe(request.method, origin, request.path);
-  sequences.set(request, addon.beginOutgoing(name, waitingId(socket)));
+  Sequence.set(request, addon.beginOutgoing(name, waitingId(socket)));
 }
 
 /** @param {any} message an answer may come before all of the request has been sent */
@@ -117,7 +141,7 @@ function onDestroy({ _httpMessage: request, errored }) {
 function onUndiciRequest({ request }) {
   const { method, origin, path } = request;
   const name = describe(method, String(origin ?? '').replace(/\/$/, ''), path);
-  sequences.set(request, addon.beginOutgoing(name, 0));
+  Sequence.set(request, addon.beginOutgoing(name, 0));
 }
 
 /** @param {any} message */

@@ -3,30 +3,38 @@
 
 const { subscribe } = require('node:diagnostics_channel');
 const { addon } = require('./addon.js');
-const { listenToConnections, socketId, watchConnection, watchWrites } = require('./connections.js');
+const {
+  idOfSocket,
+  listenToConnections,
+  watchConnection,
+  watchWrites,
+} = require('./connections.js');
 const { apply, oncePerPrototype, wrap } = require('./wrap.js');
 
 /** @typedef {{part: number, response: any}} Exchange */
+/**
+ * @typedef {object} Connection
+ * @property {Exchange[]} unanswered oldest first: several if the client pipelines
+ * @property {number} parserId which calls back with a request's body
+ * @property {number} socketId which calls back when the connection ends or fails
+ */
 
-/** All but the path: the origin in a request to a proxy, with any credentials, and the query. */
-const AROUND_PATH = /^[a-z][a-z\d+.-]*:\/\/[^/?#]*|[?#].*/gis;
+/** What comes before the path in a request to a proxy, with any credentials. */
+const ORIGIN = /^[a-z][a-z\d+.-]*:\/\/[^/]*/i;
 
-/** @type {WeakMap<object, Exchange[]>} by socket, oldest first: several if the client pipelines */
-const unanswered = new WeakMap();
+/** @type {WeakMap<object, Connection>} by socket */
+const connections = new WeakMap();
 /** @type {WeakMap<object, number>} the parts of HTTP/2 streams */
 const streams = new WeakMap();
 
 /**
- * Begins a request's part, which the rest of the running callback is in.
  * @param {string} method
  * @param {string} target
  */
-function begin(method, target) {
-  watchWrites();
-  const path = target.replace(AROUND_PATH, '') || '/';
-  const part = addon.beginPart(addon.partKinds.request, `${method} ${path}`);
-  addon.enterPart(part);
-  return part;
+function nameOf(method, target) {
+  const query = target.indexOf('?');
+  const path = query < 0 ? target : target.slice(0, query);
+  return `${method} ${path[0] === '/' ? path : path.replace(ORIGIN, '') || '/'}`;
 }
 
 /**
@@ -46,11 +54,11 @@ function end(part, status, isWhole) {
  */
 function watchPipelining(prototype) {
   wrap(prototype, 'assignSocket', (original, response, args) => {
-    const next = unanswered.get(args[0])?.[0];
+    const next = connections.get(args[0])?.unanswered[0];
     if (!next || next.response !== response) return apply(original, response, args);
     const outer = addon.enterPart(next.part);
     try {
-      addon.assignPart(socketId(args[0]), next.part);
+      addon.assignPart(idOfSocket(args[0]), next.part);
       return apply(original, response, args);
     } finally {
       addon.enterPart(outer);
@@ -58,38 +66,47 @@ function watchPipelining(prototype) {
   });
 }
 
-/** @param {any} message */
-function onStart({ request, response, socket }) {
-  let exchanges = unanswered.get(socket);
-  if (!exchanges) {
-    unanswered.set(socket, (exchanges = []));
-    watchConnection(socket);
-  }
-  const part = begin(request.method, request.url);
-  // The parser calls back with the body, and the socket when it ends or fails.
-  addon.assignPart(socket.parser?.getAsyncId() ?? 0, part);
-  if (exchanges.push({ part, response }) === 1) addon.assignPart(socketId(socket), part);
-  else oncePerPrototype(response, 'assignSocket', watchPipelining);
+/** @param {any} socket */
+function connect(socket) {
+  const parserId = socket.parser?.getAsyncId() ?? 0;
+  /** @type {Connection} */
+  const connection = { unanswered: [], parserId, socketId: idOfSocket(socket) };
+  connections.set(socket, connection);
+  watchConnection(socket);
+  watchWrites();
+  return connection;
 }
 
 /** @param {any} message */
+function onStart({ request, response, socket }) {
+  const { unanswered, parserId, socketId } = connections.get(socket) ?? connect(socket);
+  const name = nameOf(request.method, request.url);
+  const part = addon.beginRequest(name, parserId, unanswered.length ? 0 : socketId);
+  if (unanswered.push({ part, response }) > 1) {
+    oncePerPrototype(response, 'assignSocket', watchPipelining);
+  }
+}
+
+/**
+ * The listeners that follow are this request's, even if another's code ended the response.
+ * @param {any} message
+ */
 function onFinish({ response, socket }) {
-  const exchanges = unanswered.get(socket);
-  if (!exchanges || exchanges[0]?.response !== response) return;
-  const { part } = /** @type {Exchange} */ (exchanges.shift());
-  // The listeners that follow are this request's, even if another's code ended the response.
-  addon.enterPart(part);
-  end(part, response.statusCode, true);
+  const unanswered = connections.get(socket)?.unanswered;
+  if (!unanswered || unanswered[0]?.response !== response) return;
+  addon.finishRequest(unanswered[0].part, response.statusCode);
+  unanswered.shift();
 }
 
 /** @param {any} parser what it reads next is another request */
 function onMessage(parser) {
-  if (unanswered.has(parser.socket)) addon.assignPart(parser.getAsyncId(), 0);
+  const connection = connections.get(parser.socket);
+  if (connection) addon.assignPart(connection.parserId, 0);
 }
 
 /** @param {any} socket */
 function onDestroy(socket) {
-  for (const { part, response } of unanswered.get(socket)?.splice(0) ?? []) {
+  for (const { part, response } of connections.get(socket)?.unanswered.splice(0) ?? []) {
     const status = response._headerSent && response.socket ? response.statusCode : 0;
     end(part, status, response.writableEnded && !response.writableLength && !socket.errored);
   }
@@ -99,12 +116,12 @@ function onDestroy(socket) {
 function onStream({ stream, headers }) {
   const isPushed = stream.id % 2 === 0;
   if (isPushed) return;
-  const part = begin(headers[':method'], headers[':path'] ?? headers[':authority'] ?? '');
-  streams.set(stream, part);
+  watchWrites();
   const idKey = Object.getOwnPropertySymbols(stream).find(
     ({ description }) => description === 'async_id_symbol',
   );
-  if (idKey) addon.assignPart(stream[idKey], part);
+  const name = nameOf(headers[':method'], headers[':path'] ?? headers[':authority'] ?? '');
+  streams.set(stream, addon.beginRequest(name, idKey ? stream[idKey] : 0));
 }
 
 /** @param {any} message */

@@ -13,7 +13,7 @@ const { noticeNodeTest } = require('./runners/node-test.js');
 const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
-const [TICK, MICROTASK, IMMEDIATE, REQUEST, HANDLE, SERVER, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
+const [MICROTASK, IMMEDIATE, REQUEST, HANDLE, SERVER, SOURCE] = [1, 2, 3, 4, 5, 6];
 const { kinds } = addon;
 
 /** @type {[pattern: RegExp, type: number, kind: number][]} the first match counts */
@@ -40,6 +40,10 @@ let idKey = Symbol('not yet known');
 let timersAreWatched = false;
 /** Most of what Node destroys is ticks, whose end the addon knows already. A miss costs a call. */
 const recentTicks = new Float64Array(4096);
+const isTick = (/** @type {number} */ id) => recentTicks[id % recentTicks.length] === id;
+let [lastTickMade, lastTickBegun] = [0, 0];
+/** A tick with another behind it. That starts at once, so one call tells the addon of both. */
+let endedTick = 0;
 
 /**
  * Calls `action` and leaves out the resources that it makes.
@@ -171,11 +175,30 @@ function initTimer(id, timer) {
   if (outer) addon.enterPart(outer);
 }
 
+/** Most ticks call one of a few functions. Keeping every closure would cost more than it saves. */
+const KEEP_EVERY = 37;
+/** @type {WeakMap<Function, number>} */
+const keptPlaces = new WeakMap();
+let placesMissed = 0;
+
+/**
+ * The addon's number for where a function is, which saves it a search of the script; or 0.
+ * @param {Function} callback
+ */
+function placeOf(callback) {
+  let place = keptPlaces.get(callback);
+  if (!place && ++placesMissed % KEEP_EVERY === 0 && typeof callback === 'function') {
+    keptPlaces.set(callback, (place = addon.keepPlace(callback)));
+  }
+  return place ?? 0;
+}
+
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function init(id, name, trigger, resource) {
   if (name === 'TickObject') {
     recentTicks[id % recentTicks.length] = id;
-    addon.init(id, TICK, kinds.tick, resource.callback);
+    if (id > lastTickMade) lastTickMade = id;
+    addon.initTick(id, resource.callback, placeOf(resource.callback));
   } else if (name === 'Immediate') {
     learnIdKey(id, resource);
     addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate);
@@ -252,14 +275,18 @@ function watchResources() {
   const hook = createHook({
     init,
     before(id) {
-      if (addon.before(id)) adopt(id);
+      const ended = endedTick;
+      endedTick = 0;
+      if (isTick(id)) lastTickBegun = id;
+      if (addon.before(id, ended)) adopt(id);
     },
     // Called from here rather than from Node's generic hook loop, the addon is reached by a faster path.
     after(id) {
-      addon.after(id);
+      if (id === lastTickBegun && lastTickMade > id) endedTick = id;
+      else addon.after(id);
     },
     destroy(id) {
-      if (recentTicks[id % recentTicks.length] !== id) addon.destroy(id);
+      if (!isTick(id)) addon.destroy(id);
     },
   });
   // Enabling a hook has Node track promises too, which is slow and adds properties that
