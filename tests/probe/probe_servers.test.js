@@ -79,7 +79,8 @@ for (const [framework, detail] of [
       });
       const found = ask('findings').map(({ finding, title }) => `${finding}: ${title}`);
       const of = (kind) => found.filter((line) => line.startsWith(kind)).join('\n');
-      assert.equal(of('alive'), 'alive: GET /checkout is unanswered');
+      assert.match(of('await'), /^await: checkout is stuck .*GET \/checkout is unanswered$/);
+      assert.equal(of('alive'), '');
       assert.match(of('blocking'), /addUp/);
       const rows = ask('outline');
       assert.equal(rows.find(({ name }) => name === 'GET /checkout').status, 'unfinished');
