@@ -118,9 +118,12 @@ exports.start = function (host) {
   /** Clearing the hooks would leave the script as slow as it is; only this frees it. */
   function letGo() {
     offClock(() => {
+      // The script stays slow while any debugger is left.
+      promises.removeAllDebuggees();
       engine.removeAllDebuggees();
       engine.onEnterFrame = undefined;
       if (engine.onExceptionUnwind) engine.addDebuggee(host.debuggee);
+      if (promises.onNewPromise) promises.addDebuggee(host.debuggee);
     });
   }
 
