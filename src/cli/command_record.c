@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "notes/notes.h"
 #include "outline/coverage.h"
-#include "report/unloaded.h"
 #include "run/run.h"
 #include "trace/recording.h"
 #include "ui/export/export.h"
@@ -44,12 +43,25 @@ static bool is_same_file(const char *path, const char *other_path) {
            one.st_ino == other.st_ino;
 }
 
+/* Finds an uncaught error for want of the program's code, which says more of where it ran than of
+ * what it does: a module that does not load, or a built-in that the host lacks. */
+static bool find_load_failure(const Timeline *timeline, TraceEvent *error) {
+    for (uint32_t nth = 0; nth < timeline_console_count(timeline); nth++) {
+        *error = timeline_event(timeline, timeline_console_event(timeline, nth));
+        if (error->type == TRACE_ERROR && !error->caught &&
+            (error->internal || error->reason == REASON_SYNTAX ||
+             error->reason == REASON_UNSUPPORTED))
+            return true;
+    }
+    return false;
+}
+
 static bool holds_unloaded_run(const char *path) {
     Family *old = family_new();
     Buf ignored = {0}; /* what cannot be read to its end is judged by its start */
     TraceEvent error;
     run_to_end(&(RunOptions){.path = path}, old, NULL, NULL, &ignored);
-    bool unloaded = unloaded_find(family_main(old), &error);
+    bool unloaded = find_load_failure(family_main(old), &error);
     buf_done(&ignored);
     family_free(old);
     return unloaded;
@@ -62,7 +74,7 @@ static int check_replacement(const Family *family, const RunOptions *options, co
         trace_finish_is_cut(family_finish(family)))
         return cli_fail("%s is kept as it was, since it could not be read to its end", path);
     TraceEvent error;
-    if (!unloaded_find(timeline, &error) || holds_unloaded_run(path))
+    if (!find_load_failure(timeline, &error) || holds_unloaded_run(path))
         return CLI_DONE;
     if (error.reason != REASON_UNSUPPORTED) {
         TimelineText message = phrase_error_message(&error);

@@ -159,13 +159,17 @@ const UNLOADED = {
   'requires.js': 'require("./unparsed.js")',
   'imports.mjs': 'import "./unparsed.mjs"',
   'unexported.mjs': 'import { nothing } from "node:fs"',
+  'data.js': 'require("./unparsed.json")',
+  'data.mjs': 'await import("./unparsed.json", { with: { type: "json" } })',
+  'addon.js': 'require("./broken.node")',
 };
+const UNLOADABLE = { 'unparsed.json': '{', 'broken.node': 'no addon' };
 for (const host of [[], ['--node'], ['--browser']]) {
   const skip = host[0] === '--node' && parseInt(process.versions.node) < 20;
 
   test(`a script that cannot load its code keeps a good recording ${host}`, { skip }, () => {
     const { bytes } = recorded();
-    const cwd = scratch({ ...UNLOADED, 'good.loop': bytes });
+    const cwd = scratch({ ...UNLOADED, ...UNLOADABLE, 'good.loop': bytes });
     for (const name of Object.keys(UNLOADED)) {
       const { status, stderr } = loopscope(['record', ...host, name, '-o', 'good.loop'], { cwd });
       assert.equal(status, 2, `${name}: ${stderr}`);
@@ -178,8 +182,13 @@ for (const host of [[], ['--node'], ['--browser']]) {
     `any other failure is recorded, as is that one where nothing is lost ${host}`,
     { skip },
     () => {
-      const cwd = scratch({ ...UNLOADED, 'json.js': 'JSON.parse("{")', 'eval.js': 'eval("{")' });
-      for (const name of ['late.js', 'missing.js', 'json.js', 'eval.js', 'json.js']) {
+      const cwd = scratch({
+        ...UNLOADED,
+        'json.js': 'JSON.parse("{")',
+        'eval.js': 'eval("{")',
+        'body.mjs': 'import "./json.js"',
+      });
+      for (const name of ['late.js', 'missing.js', 'json.js', 'eval.js', 'body.mjs']) {
         const { status, stderr } = loopscope(['record', ...host, name, '-o', 'a.loop'], { cwd });
         assert.equal(status, 0, `${name}: ${stderr}`);
         assert.equal(traceEvents(['a.loop'], { cwd })[0].file, name);

@@ -17,10 +17,12 @@ function parseMembers(text) {
 }
 
 const inNode = parseMembers(fs.readFileSync(outputFile, 'utf8'));
-const here = parseMembers(loopscope(['run', file]).stdout);
-const lacking = (object) => inNode.get(object).filter((name) => !here.get(object).includes(name));
+const here = parseMembers(loopscope(['run', file, '--', 'with-absent']).stdout);
+const has = (object, name) =>
+  [name, `${name.replace('()', '')}?`].some((each) => here.get(object).includes(each));
+const lacking = (object) => inNode.get(object).filter((name) => !has(object, name));
 
-test("each public member of Node's modules and objects is there, if only as a stand-in", () => {
+test("each public member of Node's modules and objects is there, or is known to be missing", () => {
   const objects = [...inNode.keys()].filter((object) => object !== 'globals');
   assert.deepEqual(
     objects.flatMap((object) => lacking(object).map((name) => `${object}: ${name}`)),
@@ -43,21 +45,52 @@ test('an uncaught refusal is one line, with its place and the command', () => {
   assert.equal(stderr, `a.js:2: ${hint}\n`);
 });
 
+const runModule = (text) => loopscope(['run', 'a.mjs'], { cwd: scratch({ 'a.mjs': text }) });
+const PRELUDE = "import fs from 'fs'; import net from 'net'; import * as util from 'util';";
+
+test('a feature test of a missing member takes its other branch, and nothing is said', () => {
+  const { status, stdout, stderr } = runModule(`${PRELUDE}
+    process.stdout.setDefaultEncoding?.('utf8');
+    process.setSourceMapsEnabled?.(true);
+    if (util.toUSVString) util.toUSVString('');
+    util.promisify(fs.cp);
+    console.log(!!process.features?.typescript, new net.Socket().readableAborted);`);
+  assert.deepEqual([status, stdout, stderr], [0, 'false undefined\n', '']);
+});
+
+for (const [what, code] of [
+  ['filehandle.on', "const handle = await fs.promises.open('a.mjs'); handle.on('close', () => {})"],
+  [
+    'server[Symbol.asyncDispose]',
+    'const server = net.createServer(); server[Symbol.asyncDispose]()',
+  ],
+  ['process.features', 'process.features.typescript'],
+  ['process.setuid', 'const { setuid } = process; setuid(0)'],
+  ['fs.FileReadStream', 'class A extends fs.FileReadStream {}'],
+]) {
+  test(`a TypeError that follows from ${what} is one line`, () => {
+    const { status, stderr } = runModule(`${PRELUDE}\n${code}`);
+    const hint = `the built-in loop does not have ${what}; try: loopscope --node a.mjs`;
+    assert.deepEqual([status, stderr], [1, `a.mjs:2: ${hint}\n`]);
+  });
+}
+
+test('a TypeError that only may follow from a missing member is shown whole', () => {
+  const renamed = runModule('const has = process.features;\nhas.typescript');
+  assert.match(renamed.stderr, /TypeError[^]*a\.mjs:1: this may be .* process\.features; try/);
+  const imported = runModule("import { constants } from 'os';\nconstants.signals");
+  assert.match(imported.stderr, /TypeError[^]*this may be .* os\.constants; try/);
+  assert.doesNotMatch(runModule(`${PRELUDE} null.a`).stderr, /--node/);
+  assert.doesNotMatch(runModule(`${PRELUDE} fs.nothing()`).stderr, /--node/);
+});
+
 /** What the hint names, and the code that earns it. `port` is that of the script's own server. */
 const REFUSED = [
-  ['filehandle.on', "handle.on('close', () => {})"],
-  ['filehandle[Symbol.asyncDispose]', 'handle[Symbol.asyncDispose]()'],
-  ['server[Symbol.asyncDispose]', 'server[Symbol.asyncDispose]()'],
-  ['socket.readableBuffer', 'new net.Socket().readableBuffer'],
   ['fs.promises.opendir', "fs.promises.opendir('.')"],
   ['net.BlockList', 'new net.BlockList()'],
   ['net.BlockList', 'new (class extends net.BlockList {})()'],
-  ['net.BlockList.isBlockList', 'net.BlockList.isBlockList({})'],
-  ['os.constants.signals', 'os.constants.signals.SIGINT'],
   ['process.stdin', 'process.stdin'],
-  ['process.stdin.on', "stdin.on('data', () => {})"],
   ['process.stdout.cork', 'process.stdout.cork()'],
-  ['require.extensions..x', "require.extensions['.x'] = () => {}"],
   ['the bigint option', "fs.statSync('.', { bigint: true })"],
   ['from an iterable', "fs.promises.writeFile('kept', ['a'])"],
   ['from an iterable', "handle.writeFile(['a'])"],
@@ -95,8 +128,6 @@ test('what is not honoured is refused, before it touches a file', () => {
     import fs from 'fs';
     import { createRequire } from 'module';
     import net from 'net';
-    import os from 'os';
-    import { stdin } from 'process';
     const require = createRequire(import.meta.url);
     const handle = await fs.promises.open('kept', 'r+');
     const host = '127.0.0.1';

@@ -195,6 +195,7 @@ static EngineValue report_error(const EngineCall *call) {
         .reason = reason_from(engine_to_string(call->engine, call->args[1], NULL)),
         .site = runtime_site_from(runtime, call->args[2]),
         .caught = engine_to_bool(call->engine, call->args[3]),
+        .internal = engine_to_bool(call->engine, call->args[4]),
     };
     event.text = engine_to_string(call->engine, call->args[0], &event.text_len);
     loop_emit(runtime->loop, &event);

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_ARGS = 6
+    MAX_ARGS = 7
 };
 
 typedef struct {
@@ -333,6 +333,7 @@ static napi_value error(const Call *call) {
                         .text_len = text.len,
                         .reason = (TraceReason)id_arg(call, 1),
                         .caught = bool_arg(call, 2),
+                        .internal = bool_arg(call, 6),
                         .site = {probe_intern(call->probe, call->args[3]),
                                  (uint32_t)id_arg(call, 4), (uint32_t)id_arg(call, 5)}};
     process_error(call->probe, &event);

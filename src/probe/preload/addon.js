@@ -65,7 +65,7 @@
  * @property {() => number} enterVm
  * @property {(mark: number) => void} leaveVm
  * @property {(fd: number, bytes: Buffer, deduced: boolean) => void} output
- * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number) => void} error
+ * @property {(text: string, reason: number, caught: boolean, file?: string, line?: number, column?: number, inLoader?: boolean) => void} error
  * @property {(error: unknown) => Position[] | undefined} framesOf
  * @property {(error: unknown) => Position | undefined} positionOf
  * @property {(api: number) => void} join

@@ -9,6 +9,18 @@ const STACK_FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/
 /** What Node puts above the message of some errors: a place, and code with a mark under it. */
 const HEADER =
   /^(.+):(\d+)\n(?:.*\n){1,3}?([ \t]*)(?:\^+\n|\n(?=\n))(?:.*\n){0,4}?(?=SyntaxError\b)/;
+/** Where Node makes errors on behalf of its other files. */
+const ERROR_HELPERS = /^node:internal\/(errors|vm)$/;
+const LOADER_ERRORS = new Set([
+  'ERR_MODULE_NOT_FOUND',
+  'ERR_PACKAGE_IMPORT_NOT_DEFINED',
+  'ERR_PACKAGE_PATH_NOT_EXPORTED',
+  'ERR_UNKNOWN_BUILTIN_MODULE',
+  'ERR_UNKNOWN_FILE_EXTENSION',
+  'ERR_UNSUPPORTED_DIR_IMPORT',
+  'MODULE_NOT_FOUND',
+  'TransformError', // tsx
+]);
 
 /** @typedef {ReturnType<typeof import('./scripts.js').createScripts>} Scripts */
 
@@ -56,6 +68,23 @@ function findParseFailure(error, frames) {
   return position?.[0] === frames[0][0] ? undefined : position;
 }
 
+/**
+ * Whether the error arose as a module was found, read, compiled or linked, and not as one ran. It
+ * did if Node's loader made it. A loader of the program's, such as tsx, works in another thread, from
+ * which no frames come: there the error's code or class has to say so.
+ * @type {(scripts: Scripts, error: unknown, frames: import('./addon.js').Position[]) => boolean}
+ */
+function isLoadFailure(scripts, error, frames) {
+  const maker = frames.map(scripts.pathOf).find((path) => !ERROR_HELPERS.test(path));
+  if (maker?.startsWith('node:internal/modules/')) return true;
+  try {
+    const { code, name } = Object(error);
+    return LOADER_ERRORS.has(code) || LOADER_ERRORS.has(name);
+  } catch {
+    return false; // A getter of the program's threw.
+  }
+}
+
 /** @type {(scripts: Scripts, mainFile: string, error: unknown, reason: number, caught: boolean) => void} */
 function traceError(scripts, mainFile, error, reason, caught) {
   const frames = addon.framesOf(error) ?? [];
@@ -84,7 +113,8 @@ function traceError(scripts, mainFile, error, reason, caught) {
       text = `${path}:${line + 1}\n${marked}\n${text}`;
     }
   }
-  addon.error(text, reason, caught, place?.file, place?.line, place?.column);
+  const inLoader = isLoadFailure(scripts, error, frames);
+  addon.error(text, reason, caught, place?.file, place?.line, place?.column, inLoader);
 }
 
 module.exports = { traceError };

@@ -115,6 +115,9 @@ function createScripts(sendsPackages) {
       );
     },
 
+    /** @param {import('./addon.js').Position} position */
+    pathOf: ([id]) => byId.get(id)?.path ?? '',
+
     /**
      * The place of a position, if that is in the user's code.
      * @param {import('./addon.js').Position} position

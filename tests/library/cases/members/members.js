@@ -1,5 +1,5 @@
 // Prints the public members of each built-in module and object that the built-in loop has, one
-// object to a line. A function has "()" after its name.
+// object to a line. A function has "()" after its name. Given `with-absent`, one that is undefined has "?".
 const fs = require('fs');
 const net = require('net');
 
@@ -20,6 +20,7 @@ function membersOf(object) {
       try {
         const value = object[key];
         if (value !== undefined) members.set(name, typeof value === 'function' ? `${name}()` : name);
+        else if (process.argv.includes('with-absent')) members.set(name, `${name}?`);
       } catch {
         members.set(name, name);
       }

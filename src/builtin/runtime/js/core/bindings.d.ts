@@ -27,7 +27,13 @@ export interface Tasks {
   /** Acts as if a task had just thrown: these are the arguments for main.js's uncaught(). */
   raise(args: [error: unknown, site: Site | undefined, fromPromise: boolean]): void;
   /** Writes an error event, and unless it was `caught` prints the text on stderr. */
-  reportError(text: string, reason: ErrorReason, site: Site | undefined, caught: boolean): void;
+  reportError(
+    text: string,
+    reason: ErrorReason,
+    site: Site | undefined,
+    caught: boolean,
+    inLoader?: boolean,
+  ): void;
   /** Says that the next error is the rejection of `promise`. */
   reportUnhandled(promise: Promise<unknown>): void;
   /** Where in the user's code an Error was made. */

@@ -11,64 +11,84 @@ const withEndings = (names, endings) =>
 
 const FS_CALLS = 'chown cp glob lchmod lchown lutimes opendir statfs';
 const STREAM = `@asyncDispose compose drop every filter find flatMap forEach getTypeOfService iterator
-  map push readableAborted= readableBuffer= readableDidRead= reduce resetAndDestroy
-  setDefaultEncoding setTypeOfService some take toArray unpipe unshift wrap writableBuffer=`;
+  map readableAborted readableBuffer readableDidRead reduce setDefaultEncoding setTypeOfService some
+  take wrap writableBuffer`;
+const SOCKET_CALLS = 'push resetAndDestroy toArray unpipe unshift';
 
 /**
- * By owner. A `name` is a function and a `Name` a class, `@name` is keyed by that Symbol, `name.` is
- * an object that fails when it is looked into, and `name=` fails as soon as it is read.
+ * By owner: the members that read as undefined, so that a feature test takes its other branch.
+ * `@name` is keyed by that Symbol. What is newly found to be missing belongs here.
+ * @type {Record<string, string>}
  */
-const MEMBERS = {
+const ABSENT = {
   assert: 'Assert CallTracker',
-  buffer: 'Blob File isAscii isUtf8 resolveObjectURL SlowBuffer transcode',
+  buffer: 'resolveObjectURL SlowBuffer',
   Buffer: 'copyBytesFrom',
-  buf: `${withEndings('readInt readUInt readUint writeInt writeUInt writeUint', ['BE', 'LE'])}
-    swap16 swap32 swap64`,
+  buf: withEndings('readUint writeUint', ['BE', 'LE']),
   event: 'initEvent',
-  events: `EventEmitterAsyncResource init kMaxEventTargetListeners=
-    kMaxEventTargetListenersWarned=`,
+  events: 'init kMaxEventTargetListeners kMaxEventTargetListenersWarned',
   'events.on()': '@asyncDispose',
-  filehandle: `@asyncDispose addListener chown createReadStream createWriteStream emit eventNames
-    getAsyncId getMaxListeners listenerCount listeners off on once prependListener
-    prependOnceListener rawListeners readableWebStream readLines readv removeAllListeners
-    removeListener setMaxListeners writev`,
-  fs: `${withEndings(`${FS_CALLS} fchown readv writev`, ['', 'Sync'])} createReadStream
-    createWriteStream Dir FileReadStream FileWriteStream mkdtempDisposableSync openAsBlob ReadStream
-    unwatchFile Utf8Stream watch watchFile WriteStream`,
-  'fs.promises': `${FS_CALLS} mkdtempDisposable watch`,
-  module: `constants. enableCompileCache findPackageJSON findSourceMap flushCompileCache
-    getCompileCacheDir getSourceMapsSupport globalPaths. Module register registerHooks runMain
-    setSourceMapsSupport SourceMap stripTypeScriptTypes syncBuiltinESMExports wrap wrapper.`,
-  net: `BlockList SocketAddress
-    ${withEndings('getDefaultAutoSelectFamily setDefaultAutoSelectFamily', ['', 'AttemptTimeout'])}`,
-  os: 'constants. cpus getPriority loadavg networkInterfaces setPriority userInfo',
-  path: 'matchesGlob win32.',
-  perf_hooks: `constants. createHistogram eventLoopUtilization monitorEventLoopDelay Performance
-    PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver
-    PerformanceObserverEntryList PerformanceResourceTiming timerify`,
-  performance: `addEventListener clearResourceTimings dispatchEvent eventLoopUtilization
-    markResourceTiming nodeTiming. onresourcetimingbufferfull= removeEventListener
-    setResourceTimingBufferSize timerify`,
-  process: `_getActiveHandles _getActiveRequests _rawDebug _tickCallback abort
-    allowedNodeEnvironmentFlags. availableMemory binding config. constrainedMemory debugPort= dlopen
-    execve features. finalization. getActiveResourcesInfo getegid geteuid getgid getgroups getuid
-    initgroups kill loadEnvFile moduleLoadList. openStdin report. resourceUsage setegid
-    seteuid setgid setgroups setSourceMapsEnabled setuid stdin= threadCpuUsage umask`,
+  filehandle: `@asyncDispose addListener emit eventNames getAsyncId getMaxListeners listenerCount
+    listeners off on once prependListener prependOnceListener rawListeners removeAllListeners
+    removeListener setMaxListeners`,
+  fs: 'FileReadStream FileWriteStream',
+  module: `constants enableCompileCache findPackageJSON findSourceMap flushCompileCache
+    getCompileCacheDir getSourceMapsSupport globalPaths runMain setSourceMapsSupport SourceMap
+    stripTypeScriptTypes syncBuiltinESMExports wrap wrapper`,
+  os: 'constants',
+  path: 'matchesGlob win32',
+  perf_hooks: `constants Performance PerformanceEntry PerformanceMark PerformanceMeasure
+    PerformanceObserverEntryList PerformanceResourceTiming`,
+  performance: `addEventListener clearResourceTimings dispatchEvent markResourceTiming nodeTiming
+    onresourcetimingbufferfull removeEventListener setResourceTimingBufferSize`,
+  process: `allowedNodeEnvironmentFlags availableMemory config constrainedMemory debugPort execve
+    features finalization getgroups initgroups moduleLoadList openStdin report setegid seteuid
+    setgid setgroups setSourceMapsEnabled setuid threadCpuUsage`,
   server: '@asyncDispose',
   socket: STREAM,
-  stdio: `${STREAM} @asyncIterator address allowHalfOpen= bufferSize= bytesRead= bytesWritten=
-    clearLine connect connecting= cork cursorTo destroy destroySoon end isPaused moveCursor pause
-    pending= pipe read readable= readableEncoding= readableEnded= readableFlowing=
-    readableHighWaterMark= readableLength= readableObjectMode= readyState= ref resume server=
-    setEncoding setKeepAlive setNoDelay setTimeout uncork unref writableHighWaterMark=`,
-  url: `domainToASCII domainToUnicode fileURLToPathBuffer format parse resolve resolveObject Url
-    URLPattern URLSearchParams urlToHttpOptions`,
+  stdio: `${STREAM} ${SOCKET_CALLS} @asyncIterator address allowHalfOpen bufferSize bytesRead
+    bytesWritten connect connecting destroy destroySoon isPaused pause pending pipe read readable
+    readableEncoding readableEnded readableFlowing readableHighWaterMark readableLength
+    readableObjectMode readyState ref resume server setEncoding setKeepAlive setNoDelay setTimeout
+    unref writableHighWaterMark`,
+  url: `domainToASCII domainToUnicode fileURLToPathBuffer resolveObject Url URLPattern
+    urlToHttpOptions`,
   URL: 'canParse createObjectURL parse revokeObjectURL',
-  'URL.prototype': 'searchParams.',
-  util: `convertProcessSignalToExitCode debug debuglog diff getCallSites getSystemErrorMap
-    getSystemErrorMessage getSystemErrorName MIMEParams MIMEType parseArgs parseEnv setTraceSigInt
-    toUSVString transferableAbortController transferableAbortSignal`,
+  'URL.prototype': 'searchParams',
+  util: `convertProcessSignalToExitCode debug MIMEParams setTraceSigInt toUSVString
+    transferableAbortController transferableAbortSignal`,
   'util.types': 'isCryptoKey isExternal isFloat16Array isKeyObject',
+};
+
+/**
+ * By owner: the functions and classes that refuse only when called, since scripts promisify, bind
+ * or extend them without ever calling them. `name=` refuses as soon as it is read.
+ * @type {Record<string, string>}
+ */
+const STAND_INS = {
+  buffer: 'Blob File isAscii isUtf8 transcode',
+  buf: `${withEndings('readInt readUInt writeInt writeUInt', ['BE', 'LE'])} swap16 swap32 swap64`,
+  events: 'EventEmitterAsyncResource',
+  filehandle: 'chown createReadStream createWriteStream readableWebStream readLines readv writev',
+  fs: `${withEndings(`${FS_CALLS} fchown readv writev`, ['', 'Sync'])} createReadStream
+    createWriteStream Dir mkdtempDisposableSync openAsBlob ReadStream unwatchFile Utf8Stream watch
+    watchFile WriteStream`,
+  'fs.promises': `${FS_CALLS} mkdtempDisposable watch`,
+  module: 'Module register registerHooks',
+  net: `BlockList SocketAddress
+    ${withEndings('getDefaultAutoSelectFamily setDefaultAutoSelectFamily', ['', 'AttemptTimeout'])}`,
+  os: 'cpus getPriority loadavg networkInterfaces setPriority userInfo',
+  perf_hooks:
+    'createHistogram eventLoopUtilization monitorEventLoopDelay PerformanceObserver timerify',
+  performance: 'eventLoopUtilization timerify',
+  process: `_getActiveHandles _getActiveRequests _rawDebug _tickCallback abort binding dlopen
+    getActiveResourcesInfo getegid geteuid getgid getuid kill loadEnvFile resourceUsage umask
+    stdin=`,
+  socket: SOCKET_CALLS,
+  stdio: 'clearLine cork cursorTo end moveCursor uncork',
+  url: 'format parse resolve URLSearchParams',
+  util: `debuglog diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName MIMEType
+    parseArgs parseEnv`,
   window: `BroadcastChannel confirm fetch FileReader Image IntersectionObserver prompt ResizeObserver
     WebSocket Worker XMLHttpRequest`,
 };
@@ -100,4 +120,4 @@ const OPTIONS = {
   'util.isDeepStrictEqual': { skipPrototype: [false] },
 };
 
-module.exports = { MEMBERS, OPTIONS };
+module.exports = { ABSENT, OPTIONS, STAND_INS };

@@ -18,6 +18,8 @@ const byId = new Map();
 const esModules = new Map();
 /** @type {WeakMap<object, SyntaxProblem>} */
 const problems = new WeakMap();
+/** @type {WeakSet<object>} */
+const loadFailures = new WeakSet();
 
 /**
  * The text with every line end that JavaScript knows as a newline, which is all that a trace does.
@@ -104,6 +106,25 @@ function load(path, format) {
 }
 
 /**
+ * Does a part of loading a module that runs none of its code, and marks what that throws.
+ * @template T
+ * @param {() => T} work
+ */
+function loading(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Object) loadFailures.add(error);
+    throw error;
+  }
+}
+
+/** @param {unknown} error */
+function isLoadFailure(error) {
+  return loadFailures.has(/** @type {object} */ (error));
+}
+
+/**
  * Marks an error that the engine threw while linking modules.
  * @param {unknown} error
  */
@@ -159,7 +180,9 @@ module.exports = {
   announce,
   compile,
   excerpt,
+  isLoadFailure,
   load,
+  loading,
   named,
   noteImportProblem,
   noteLinkProblem,

@@ -26,15 +26,19 @@ function commandWith(flag) {
   return ['loopscope', flag, script, ...rest].filter(Boolean).join(' ');
 }
 
-/**
- * The error to throw for a part of Node that the built-in loop lacks: it names the way out.
- * @param {string} what such as 'fs.watch' or "the module 'http'"
- */
-function unsupported(what) {
-  const message = browser
+/** @param {string} what such as 'fs.watch' or "the module 'http'" */
+function sayLacking(what) {
+  return browser
     ? `the browser model does not have ${what}`
     : `the built-in loop does not have ${what}; try: ${commandWith('--node')}`;
-  unsupportedErrors.add((host.untold = new Error(message)));
+}
+
+/**
+ * The error to throw for a part of Node that the built-in loop lacks: it names the way out.
+ * @param {string} what
+ */
+function unsupported(what) {
+  unsupportedErrors.add((host.untold = new Error(sayLacking(what))));
   return host.untold;
 }
 
@@ -54,54 +58,58 @@ function missingFunction(name) {
 }
 
 /**
- * A stand-in that can be passed around and awaited, but not looked into.
- * @param {string} name
- * @param {object} [target] a missingFunction(), for a class
+ * The last read of each absent member, oldest first, for hints.js to explain a TypeError with.
+ * `name` is as the script would write it, and `at` has the place, unless it was only imported.
+ * @type {Map<string, { what: string, name: string, at?: Error }>}
  */
-function missingObject(name, target = {}) {
-  /** @param {object} _ @param {string | symbol} key */
-  const refuse = (_, key) => {
-    throw unsupported(`${name}.${String(key)}`);
-  };
-  /** @param {string | symbol} key */
-  const isHarmless = (key) =>
-    key in target || key === 'then' || (typeof key === 'symbol' && key !== Symbol.iterator);
-  return new Proxy(target, {
-    get: (_, key) => (isHarmless(key) ? Reflect.get(target, key) : refuse(_, key)),
-    // What inherits from a class may still have members of its own.
-    set: (_, key, value, owner) =>
-      typeof target === 'function' ? Reflect.set(target, key, value, owner) : refuse(_, key),
-  });
-}
-
-/** What an ES module gets for importing each `name=`, by its getter. @type {WeakMap<object, object>} */
-const importable = new WeakMap();
+const absentReads = new Map();
 
 /**
- * Gives `object` a hidden stand-in for each member that missing.js lists for `owner`.
+ * Notes that the script has read a member that is absent, and gives its value.
+ * @param {string} what such as 'process.features'
+ * @param {string} name such as 'features'
+ */
+function readAbsent(what, name) {
+  absentReads.delete(what);
+  absentReads.set(what, { what, name, at: new Error() });
+  return undefined;
+}
+
+/** By the getter of a missing member. @type {WeakMap<object, string>} */
+const gettersOfMissing = new WeakMap();
+
+/** @param {object} object @param {PropertyKey} key @param {string} what @param {() => unknown} get */
+function defineGetter(object, key, what, get) {
+  /** @this {object} @param {unknown} value */
+  const set = function (value) {
+    Reflect.defineProperty(this, key, { value, ...ASSIGNED });
+  };
+  gettersOfMissing.set(get, what);
+  Object.defineProperty(object, key, { get, set, configurable: true });
+}
+
+/**
+ * Gives `object`, hidden, each member that missing.js lists for `owner`.
  * @param {object} object
- * @param {keyof typeof import('./missing').MEMBERS} owner
+ * @param {string} owner
  * @param {string} [shownAs] the object's name in the hint
  */
 function defineMissing(object, owner, shownAs = owner) {
-  for (const entry of require('./missing').MEMBERS[owner].split(/\s+/)) {
-    const name = entry.replace(/^@|[.=]$/g, '');
-    const key = entry[0] === '@' ? Reflect.get(Symbol, name) : name;
-    const what = entry[0] === '@' ? `${shownAs}[Symbol.${name}]` : `${shownAs}.${name}`;
-    const refuse = missingFunction(what);
-    if (entry.endsWith('=')) {
-      importable.set(refuse, missingObject(what));
-      /** @this {object} @param {unknown} value */
-      const set = function (value) {
-        Object.defineProperty(this, key, { value, ...ASSIGNED });
-      };
-      Object.defineProperty(object, key, { get: refuse, set, configurable: true });
-    } else {
-      const isClass = /^[A-Z]/.test(name);
-      const callable = isClass ? missingObject(what, refuse) : refuse;
-      const value = entry.endsWith('.') ? missingObject(what) : callable;
-      Object.defineProperty(object, key, { value, ...ASSIGNED, enumerable: false });
-    }
+  const { ABSENT, STAND_INS } = require('./missing');
+  for (const entry of ABSENT[owner]?.split(/\s+/) ?? []) {
+    const isSymbol = entry[0] === '@';
+    const name = isSymbol ? `[Symbol.${entry.slice(1)}]` : entry;
+    const what = `${shownAs}${isSymbol ? '' : '.'}${name}`;
+    const key = isSymbol ? Reflect.get(Symbol, entry.slice(1)) : entry;
+    defineGetter(object, key, what, () => readAbsent(what, name));
+  }
+  for (const entry of STAND_INS[owner]?.split(/\s+/) ?? []) {
+    const name = entry.replace('=', '');
+    const what = `${shownAs}.${name}`;
+    const value = missingFunction(what);
+    if (name === entry)
+      Object.defineProperty(object, name, { value, ...ASSIGNED, enumerable: false });
+    else defineGetter(object, name, what, value);
   }
 }
 
@@ -112,7 +120,10 @@ function defineMissing(object, owner, shownAs = owner) {
  */
 function importMember(exports, name) {
   const getter = Object.getOwnPropertyDescriptor(exports, name)?.get;
-  return (getter && importable.get(getter)) ?? exports[name];
+  const what = getter && gettersOfMissing.get(getter);
+  if (!what) return exports[name];
+  if (!absentReads.has(what)) absentReads.set(what, { what, name });
+  return undefined;
 }
 
 /**
@@ -130,12 +141,14 @@ function refuseOptions(options, owner) {
 }
 
 module.exports = {
+  absentReads,
   commandWith,
   defineMissing,
   importMember,
   isUnsupported,
   missingFunction,
-  missingObject,
+  readAbsent,
   refuseOptions,
+  sayLacking,
   unsupported,
 };

@@ -151,8 +151,8 @@ Object.defineProperty(methods, 'createTask', {
   configurable: true,
 });
 // Nearly every script loads this file, so it does without the tables of core/missing.js.
-for (const name of ['Console', 'context']) {
-  lazy(methods, name, () => require('../core/unsupported').missingFunction(`console.${name}`));
-}
+const missing = () => require('../core/unsupported');
+lazy(methods, 'Console', () => missing().missingFunction('console.Console'));
+lazy(methods, 'context', () => missing().readAbsent('console.context', 'context'));
 
 module.exports = methods;

@@ -4,7 +4,7 @@
 const hints = require('../core/hints');
 const host = require('../core/host');
 const { binding, write } = require('../core/native');
-const { excerpt, syntaxProblem, withRealNames } = require('../core/source');
+const { excerpt, isLoadFailure, syntaxProblem, withRealNames } = require('../core/source');
 
 /** @import { ErrorReason, Site, Tasks } from '../core/bindings' */
 
@@ -48,7 +48,7 @@ exports.report = function (error, reason, caught, thrownAt) {
   } else if (syntax) {
     const { where, lines } = excerpt(syntax.site);
     const text = `${where}:${syntax.site.column}: ${syntax.message}\n${lines}`;
-    tasks.reportError(text, reason, syntax.site, caught);
+    tasks.reportError(text, reason, syntax.site, caught, isLoadFailure(error));
   } else {
     const source = site && excerpt(site);
     const heading = source ? `${source.where}\n${source.lines}\n` : '';
@@ -57,6 +57,7 @@ exports.report = function (error, reason, caught, thrownAt) {
       reason,
       site,
       caught,
+      isLoadFailure(error),
     );
   }
 };

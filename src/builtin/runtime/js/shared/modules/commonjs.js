@@ -28,8 +28,8 @@ class Module {
   }
 }
 Object.assign(Module.prototype, { isPreloading: false, parent: null });
-lazy(Module.prototype, 'load', () => missing().missingFunction('module.load'));
-lazy(Module.prototype, 'paths', () => missing().missingObject('module.paths'));
+lazy(Module.prototype, 'load', () => missing().readAbsent('module.load', 'load'));
+lazy(Module.prototype, 'paths', () => missing().readAbsent('module.paths', 'paths'));
 
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
@@ -45,12 +45,12 @@ function run(module, body) {
 /** @param {Module} module */
 function compileAndRun(module) {
   const path = module.filename;
-  const format = formatOf(path);
+  const format = sources.loading(() => formatOf(path));
   if (format === 'json') {
-    module.exports = readJson(path);
+    module.exports = sources.loading(() => readJson(path));
     return;
   }
-  const unit = sources.load(path, format);
+  const unit = sources.loading(() => sources.load(path, format));
   if (unit.form === 'module') module.exports = host.requireModule(path);
   else run(module, /** @type {Function} */ (unit.compiled));
 }
@@ -88,19 +88,19 @@ function isBuiltin(specifier) {
  */
 function requireFrom(path, module) {
   /** @param {string} specifier */
+  const find = (specifier) => sources.loading(() => resolveRequire(specifier, path));
+  /** @param {string} specifier */
   const requireOne = (specifier) =>
-    isBuiltin(specifier)
-      ? require('./builtins').load(specifier)
-      : load(resolveRequire(specifier, path), module);
+    isBuiltin(specifier) ? require('./builtins').load(specifier) : load(find(specifier), module);
   /** @param {string} specifier @param {object} [options] */
   function resolve(specifier, options) {
     if (isBuiltin(specifier)) return specifier;
     if (!specifier.startsWith('/')) missing().refuseOptions(options, 'require.resolve');
-    return resolveRequire(specifier, path);
+    return find(specifier);
   }
   const made = Object.assign(api('require', requireOne), { resolve, main: mainModule, cache });
-  lazy(made, 'extensions', () => missing().missingObject('require.extensions'));
-  lazy(resolve, 'paths', () => missing().missingFunction('require.resolve.paths'));
+  lazy(made, 'extensions', () => missing().readAbsent('require.extensions', 'extensions'));
+  lazy(resolve, 'paths', () => missing().readAbsent('require.resolve.paths', 'paths'));
   return made;
 }
 

@@ -83,7 +83,7 @@ function guessExports({ path, text }, outer = []) {
 /** @param {string} specifier */
 function builtinRecord(specifier) {
   const exports = builtins.load(specifier);
-  // What the built-in loop lacks is there as a hidden stand-in, which must link too.
+  // What the built-in loop lacks is there as a hidden member, which must link too.
   const names = Object.getOwnPropertyNames(exports).filter(
     (name) => !['arguments', 'caller', 'prototype'].includes(name),
   );
@@ -108,13 +108,13 @@ function pathOf(name) {
 /** @param {string} specifier @param {string | undefined} importer */
 function keyOf(specifier, importer) {
   if (builtins.isBuiltin(specifier)) return `node:${builtins.bare(specifier)}`;
-  return resolveImport(specifier, pathOf(importer));
+  return sources.loading(() => resolveImport(specifier, pathOf(importer)));
 }
 
 /** @param {string} key */
 function recordOf(key) {
   const make = key.startsWith('/') ? fileRecord : builtinRecord;
-  const record = records.get(key) ?? offClock(() => make(key));
+  const record = records.get(key) ?? offClock(() => sources.loading(() => make(key)));
   records.set(key, record);
   return record;
 }
@@ -122,7 +122,7 @@ function recordOf(key) {
 /** @param {ModuleRecord} record */
 function link(record) {
   try {
-    offClock(() => modules.link(record));
+    offClock(() => sources.loading(() => modules.link(record)));
   } catch (error) {
     sources.noteLinkProblem(error);
     throw error;
@@ -231,7 +231,9 @@ exports.requireNow = function (path) {
   evaluation.catch(() => {});
   if (outcome?.state === 'rejected') throw outcome.value;
   const message = `require() cannot be used on ${path}, which has a top-level await. Use import() instead.`;
-  throw require('../errors').codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
+  return sources.loading(() => {
+    throw require('../errors').codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
+  });
 };
 
 /** @param {import('../../core/source').Source} source @param {ModuleRecord} record */
