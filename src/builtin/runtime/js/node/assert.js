@@ -196,10 +196,24 @@ function ok(actual, message) {
   if (!actual) raise({ actual, expected: true, operator: '==' }, message, wording);
 }
 
+let hasWarnedOfFail = false;
+
+/** @param {any[]} args a message, or the deprecated actual, expected, message and operator */
+function fail(...args) {
+  if (args.length < 2) raise({ operator: 'fail' }, args[0], 'Failed');
+  if (!hasWarnedOfFail) {
+    const warning = 'assert.fail() with more than one argument is deprecated.';
+    require('../core/host').warn(warning, 'DeprecationWarning', 'DEP0094');
+  }
+  hasWarnedOfFail = true;
+  const [actual, expected, message, operator = args.length === 2 ? '!=' : 'fail'] = args;
+  raise({ actual, expected, operator }, message);
+}
+
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
   ok,
-  fail: (message) => raise({ operator: 'fail' }, message, 'Failed'),
+  fail,
   equal: comparing('==', isLooselyEqual),
   notEqual: comparing('!=', (a, b) => !isLooselyEqual(a, b)),
   strictEqual: comparing('strictEqual', Object.is),

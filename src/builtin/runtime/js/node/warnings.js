@@ -4,7 +4,7 @@
 const { checkType, invalidArgType } = require('../shared/errors');
 
 /** @typedef {Error & {code?: string, detail?: string}} Warning */
-/** @typedef {{type?: string, code?: string, detail?: string}} WarningOptions */
+/** @typedef {{type?: string, code?: string, detail?: string, ctor?: unknown}} WarningOptions */
 
 /**
  * The listener that `process` starts out with.
@@ -22,8 +22,9 @@ exports.printWarning = function (warning) {
  * @param {string | Warning} warning
  * @param {string | WarningOptions | Function} [type]
  * @param {string | Function} [code]
+ * @param {Function} [ctor] the stack begins at its caller
  */
-exports.emitWarning = function (process, warning, type, code) {
+exports.emitWarning = function (process, warning, type, code, ctor) {
   /** @type {WarningOptions} */
   const options =
     typeof type === 'object' && type !== null
@@ -31,6 +32,7 @@ exports.emitWarning = function (process, warning, type, code) {
       : {
           type: typeof type === 'function' ? undefined : type,
           code: typeof code === 'function' ? undefined : code,
+          ctor: [type, code, ctor].find((each) => typeof each === 'function'),
         };
   if (options.type !== undefined) checkType(options.type, 'type', 'string');
   if (options.code !== undefined) checkType(options.code, 'code', 'string');
@@ -38,6 +40,8 @@ exports.emitWarning = function (process, warning, type, code) {
     warning = Object.assign(new Error(warning), { name: options.type || 'Warning' });
     if (options.code !== undefined) warning.code = options.code;
     if (typeof options.detail === 'string') warning.detail = options.detail;
+    if (typeof options.ctor === 'function')
+      require('../shared/standard/errors').error.captureStackTrace(warning, options.ctor);
   } else if (!(warning instanceof Error)) {
     throw invalidArgType('warning', 'of type string or an instance of Error', warning);
   }

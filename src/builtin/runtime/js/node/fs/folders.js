@@ -77,10 +77,10 @@ const readdir = (form) => (directory, options) => {
   const finish = ({ entries }) =>
     recursive
       ? walk(path, entries, form, withFileTypes).map(({ name, type, relative, parent }) =>
-          withFileTypes ? new Dirent(spell(name), parent, type) : relative,
+          withFileTypes ? new Dirent(spell(name), type, parent) : relative,
         )
       : entries.map(({ name, type }) =>
-          withFileTypes ? new Dirent(spell(name), path, type) : spell(name),
+          withFileTypes ? new Dirent(spell(name), type, path) : spell(name),
         );
   return { operation: 'readdir', path, finish };
 };

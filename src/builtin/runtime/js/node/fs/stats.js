@@ -24,8 +24,8 @@ class Stats {
 }
 
 class Dirent {
-  /** @param {unknown} name @param {string} parentPath @param {number} type */
-  constructor(name, parentPath, type) {
+  /** @param {unknown} name @param {number} type @param {string} parentPath */
+  constructor(name, type, parentPath) {
     Object.assign(this, { name, parentPath, [TYPE]: type });
   }
 }
