@@ -39,6 +39,8 @@ class Element extends Container {
   #entered = {};
   /** click() does nothing inside itself, though it does inside a person's click. */
   #isInClick = false;
+  /** Changes to a <details> share one `toggle` event until that has been sent. */
+  #owesToggle = false;
 
   /** @param {string} tag */
   constructor(tag) {
@@ -139,6 +141,8 @@ class Element extends Container {
 
   /** @param {string} attributeName @param {string | null} value */
   #change(attributeName, value) {
+    const isOpenState = this.localName === 'details' && attributeName === 'open';
+    if (isOpenState && this.hasAttribute('open') === (value === null)) this.#queueToggle();
     recordChange({
       type: 'attributes',
       target: this,
@@ -153,6 +157,17 @@ class Element extends Container {
         new Function('event', `${value}`).call(this, event);
       Reflect.set(this, attributeName, value === null ? null : handler);
     }
+  }
+
+  #queueToggle() {
+    if (this.#owesToggle) return;
+    this.#owesToggle = true;
+    const { fire, native, nearestListener } = require('./tasks');
+    const run = () => {
+      this.#owesToggle = false;
+      fire(this, new (require('../shared/event').Event)('toggle'));
+    };
+    native.postEvent('toggle', run, nearestListener(this, 'toggle'));
   }
 
   /** @param {string} where @param {string} markup */
@@ -249,7 +264,7 @@ for (const name of ['className', 'href', 'id', 'name', 'src', 'title', 'type']) 
     },
   });
 }
-for (const name of ['disabled', 'hidden']) {
+for (const name of ['disabled', 'hidden', 'open', 'required']) {
   defineAccessors(name, {
     get() {
       return this.hasAttribute(name);

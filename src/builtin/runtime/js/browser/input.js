@@ -15,7 +15,8 @@ const { parse, select } = require('./selectors');
 const CONTROLS = 'button, input, select, textarea';
 const FOCUSABLE = `${CONTROLS}, a[href], [tabindex]`;
 /** A click's default action is that of the nearest of these. */
-const INTERACTIVE = `${CONTROLS}, a[href], label`;
+const INTERACTIVE = `${CONTROLS}, a[href], label, summary`;
+const NEVER_EMPTY = /^(button|color|hidden|image|range|reset|submit)$/;
 
 /** @type {Element | null} */
 let focused = null;
@@ -74,9 +75,24 @@ function rivalsOf(radio) {
   );
 }
 
-/** @param {Element} form @param {Send} send */
-function submit(form, send) {
-  if (form.isConnected) send(form, new Event('submit', { bubbles: true, cancelable: true }));
+/** @param {Element} input one that is `required` */
+function lacksValue(input) {
+  const type = input.getAttribute('type') ?? 'text';
+  if (isDisabled(input) || input.hasAttribute('readonly') || NEVER_EMPTY.test(type)) return false;
+  if (type === 'radio') return ![input, ...rivalsOf(input)].some(({ checked }) => checked);
+  return type === 'checkbox' ? !input.checked : input.value === '';
+}
+
+/** @param {Element} form @param {Send} send @param {Element} [button] */
+function submit(form, send, button) {
+  if (!form.isConnected) return;
+  const validates = !form.hasAttribute('novalidate') && !button?.hasAttribute('formnovalidate');
+  const invalid = validates ? [...select(form, parse('input[required]'))].filter(lacksValue) : [];
+  const [first] = invalid.filter((input) =>
+    send(input, new Event('invalid', { cancelable: true })),
+  );
+  if (first) moveFocus(first, send);
+  if (invalid.length === 0) send(form, new Event('submit', { bubbles: true, cancelable: true }));
 }
 
 /** @param {Element} form @param {Send} send */
@@ -89,7 +105,7 @@ function reset(form, send) {
 function press(button, send) {
   const form = button.closest('form');
   const type = button.getAttribute('type') ?? (button.localName === 'button' ? 'submit' : 'text');
-  if (form && type === 'submit') submit(form, send);
+  if (form && type === 'submit') submit(form, send, button);
   if (form && type === 'reset') reset(form, send);
 }
 
@@ -144,6 +160,7 @@ function activate(
   if (!send(element, click) || !actor || (actor !== element && !click.bubbles)) return;
   if (actor.localName === 'label') passToControl(actor, send);
   else if (actor.matches('button, input')) press(actor, send);
+  else if (actor.matches('details > summary')) actor.parentElement?.toggleAttribute('open');
 }
 
 module.exports = {
