@@ -77,11 +77,12 @@ for (const [framework, detail] of [
         await (await fetch(`${origin}/report`)).json();
         while (!(await (await fetch(`${origin}/queue`)).json()).waiting);
       });
-      const found = ask('findings').map(({ finding, title }) => `${finding}: ${title}`);
-      const of = (kind) => found.filter((line) => line.startsWith(kind)).join('\n');
-      assert.match(of('await'), /^await: checkout is stuck .*GET \/checkout is unanswered$/);
-      assert.equal(of('alive'), '');
-      assert.match(of('blocking'), /addUp/);
+      const found = ask('findings');
+      // It is `await` once the request has waited a second, and `alive` before.
+      const [stuck, ...others] = untimed(found);
+      assert.match(stuck.title, /GET \/checkout is unanswered$/);
+      assert.deepEqual([stuck.file.endsWith('shop.js'), others], [true, []]);
+      assert.ok(found.some(({ title }) => title.startsWith('addUp blocked')));
       const rows = ask('outline');
       assert.equal(rows.find(({ name }) => name === 'GET /checkout').status, 'unfinished');
       assert.ok(rows.find(({ name }) => name === 'GET /report').busy > 250);
