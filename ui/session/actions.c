@@ -157,11 +157,16 @@ static void toggle_all_panels(Session *session) {
     session_fit_steps(session);
 }
 
-static void restart(Session *session) {
-    if (session->is_recording)
+static void restart(Session *session, bool warned) {
+    if (session->is_recording) {
         session_go(session, 0);
-    else
+    } else if (session->unsaved_elsewhere && !warned) {
+        session->warned = ACTION_RESTART;
+        session_say(session,
+                    "A new run may lose your notes. Press s to save them, or r again to run.");
+    } else {
         session_restart(session);
+    }
 }
 
 static void stop(Session *session) {
@@ -175,7 +180,7 @@ static void stop(Session *session) {
 
 static void quit(Session *session, bool warned) {
     session->quitting = !session->unsaved || warned;
-    session->warned = !session->quitting;
+    session->warned = session->quitting ? ACTION_NONE : ACTION_QUIT;
     if (session->warned)
         session_say(session, "Your notes are not saved. Press s to save them, or q again to quit.");
 }
@@ -238,7 +243,6 @@ static void act(Session *session, Action action) {
         [ACTION_FINDINGS] = session_open_findings,
         [ACTION_EXPLORE] = session_open_explore,
         [ACTION_DIFF] = session_open_diff,
-        [ACTION_RESTART] = restart,
         [ACTION_EDIT] = session_edit,
         [ACTION_SAVE] = session_save,
         [ACTION_STOP] = stop,
@@ -275,8 +279,8 @@ static bool offer_to_modes(Session *session, Key key) {
 }
 
 void session_key(Session *session, Key key) {
-    bool warned = session->warned;
-    session->warned = false;
+    Action warned = session->warned;
+    session->warned = ACTION_NONE;
     session->outline.undecided = false;
     session->chore = (Chore){0};
     buf_truncate(&session->message, 0);
@@ -289,7 +293,9 @@ void session_key(Session *session, Key key) {
     else if (!too_small && offer_to_modes(session, key))
         return;
     else if (action == ACTION_QUIT)
-        quit(session, warned);
+        quit(session, warned == action);
+    else if (action == ACTION_RESTART)
+        restart(session, warned == action);
     else if (key.code >= KEYCODE_CLICK)
         session_mouse(session, key);
     else

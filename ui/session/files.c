@@ -106,7 +106,7 @@ static void save(Session *session) {
     const char *path = buf_text(&session->save_path);
     if (family_save(session->family, path, &session->message) < 0)
         return;
-    session->unsaved = false;
+    session->unsaved = session->unsaved_elsewhere = false;
     session_say(session, "Saved %s%s, with source and output.", path,
                 family_finish(session->family) ? "" : " as far as the program has run");
 }

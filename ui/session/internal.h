@@ -130,7 +130,9 @@ struct Session {
     Buf status, hints;
     Buf save_path;
     bool unsaved;
-    bool warned; /* the last key was a quit, refused because of that */
+    bool
+        unsaved_elsewhere; /* some of that is outside the main timeline, which a new run inherits */
+    Action warned;         /* the last key's, if it was refused because of either */
     bool quitting;
 };
 

@@ -84,7 +84,8 @@ typedef enum {
     /* These stand in for the first four. */
     HINTS_TERMINAL = 1 << 17,
     HINTS_OUTLINE = 1 << 18,
-    HINTS_FILTERED = 1 << 19, /* only with the outline */
+    HINTS_FILTERED = 1 << 19, /* these two only with the outline */
+    HINTS_RUN_OVER = 1 << 20,
 } HintContext;
 
 enum {

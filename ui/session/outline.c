@@ -2,12 +2,16 @@
 #include "ui/session/internal.h"
 
 #include "ui/overview/picture.h"
+#include "words/label.h"
+
+#include <string.h>
 
 enum {
     /* An update goes through every row, some ten thousand a millisecond. This spaces them so that a
      * long outline still leaves most of the time for reading the program's events. */
     ROWS_PER_MS_OF_PAUSE = 250,
     WHEEL_LINES = 3,
+    AWAITED_COLS = 24,
 };
 
 static void fill(OutlineScreen *screen) {
@@ -48,23 +52,28 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
     unsigned contexts = HINTS_OUTLINE | session_hint_contexts(session);
     if (screen->filter.text.len)
         contexts |= HINTS_FILTERED;
-    if (!family_finish(session->family) && !session->is_recording)
-        contexts |= HINTS_WAITING;
+    if (!session->is_recording)
+        contexts |= family_finish(session->family) ? HINTS_RUN_OVER : HINTS_WAITING;
     buf_truncate(&session->hints, 0);
     keys_add_hints(&session->hints, contexts, canvas->columns - 2);
     settings->hints = buf_text(&session->hints);
 }
 
+static void add_awaited(Buf *out, const Awaited *awaited) {
+    const char *name = awaited->only ? awaited->only : awaited->likeness.name;
+    buf_puts(out, "● waiting for “");
+    label_add_part_name(out, (TimelineText){name, strlen(name)}, AWAITED_COLS);
+    buf_puts(out, "”");
+}
+
 static void add_status(Buf *out, const Session *session) {
     const TraceEvent *finish = family_finish(session->family);
-    const Awaited *awaited = &session->awaited;
     if (finish)
         buf_puts(out, trace_finish_is_cut(finish) ? "■ cut off" : "■ finished");
     else if (session->is_recording)
         buf_printf(out, "reading %d%%", (int)(run_progress(session->run) * 100));
     else if (session_is_awaiting(session))
-        buf_printf(out, "● waiting for “%.30s”",
-                   awaited->only ? awaited->only : awaited->likeness.name);
+        add_awaited(out, &session->awaited);
     else
         buf_puts(out, "● running");
 }

@@ -316,6 +316,7 @@ void session_ask(Session *session, const char *label, const char *initial, Sessi
 
 void session_mark_unsaved(Session *session) {
     session->unsaved = true;
+    session->unsaved_elsewhere |= session->timeline != family_main(session->family);
 }
 
 bool session_wants_to_quit(const Session *session) {

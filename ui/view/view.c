@@ -205,7 +205,8 @@ const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSe
     draw_flight(scene);
     draw_error(scene);
     panel_status(scene, layout->status);
-    panel_sentence(scene, layout->caption);
+    if (!settings->is_terminal || scene->step.type == TRACE_FINISH)
+        panel_sentence(scene, layout->caption);
     if (settings->hints && layout->hints.height)
         canvas_hints(canvas, 1, layout->hints.y, layout->hints.width - 2, settings->hints);
     return &scene->map;
