@@ -3,6 +3,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const path = require('node:path');
 const { describe, it } = require('node:test');
 const { assertLaws } = require('../conformance/laws.js');
 const { project, RUNNERS } = require('../probe/runners.js');
@@ -238,6 +239,13 @@ it('says so when there are too many promises to follow', () => {
     const { stdout } = loopscope(['findings', ...host, '--detail=tasks', '-'], { input });
     assert.match(stdout, /Not covered:[^]*(too many to\s+follow|hot\s+loop)/);
   }
+});
+
+it('gives answers from a recording that has no promises', () => {
+  const file = path.join(__dirname, 'fixtures', 'v1-stuck.loop');
+  assert.deepEqual(brief(parseLines(loopscope(['findings', '--json', file]).stdout)), [
+    '1: an await in load never resumed',
+  ]);
 });
 
 it(

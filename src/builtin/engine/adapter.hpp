@@ -60,6 +60,7 @@ struct Promises {
     EnginePromiseWatcher watcher = {};
     bool following = false;
     uint32_t count = 0, subscription_count = 0;
+    uint32_t unwatched = 0; /* how many the running callback has made with no frames watched */
     std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
     std::map<uint32_t, Pledge *> pending;
     std::vector<Pledge *> newborn;
@@ -218,6 +219,8 @@ class ThenCall {
   private:
     Engine *engine;
 };
+/* Tells of the promises that have been made and not yet told of. */
+void promises_flush(Engine *engine);
 /* That call has subscribed to a pending promise. */
 void promises_note_then(Engine *engine, const JS::Value &derived, EngineSite site);
 /* The async call whose promise has this id has been suspended at an await. */

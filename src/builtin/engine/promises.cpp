@@ -20,6 +20,9 @@ namespace {
 
 /* What a function awaits is nearly always among the last few promises made. */
 constexpr size_t MAX_SEARCHED = 1000;
+/* The engine spends microseconds on each promise before it calls a hook, and outside watched frames
+ * that passes for the script's own computing. This many stay below what the clock takes note of. */
+constexpr uint32_t MAX_UNWATCHED_IN_CALLBACK = 500;
 
 Pledge *find(Engine *engine, uint64_t key) {
     auto found = engine->promises.all.find(key);
@@ -104,7 +107,7 @@ uint32_t tell_subscribed(Engine *engine, EngineSubscription *subscription, Pledg
 
 void stop_following(Engine *engine) {
     Promises &promises = engine->promises;
-    engine_flush_promises(engine);
+    promises_flush(engine);
     promises.watcher.lost(promises.watcher.context);
     promises.following = false;
     JS::ContextOptionsRef(engine->cx).setAsyncStack(false);
@@ -116,7 +119,9 @@ void stop_following(Engine *engine) {
 void note_made(Engine *engine, JS::HandleValue promise) {
     Promises &promises = engine->promises;
     forget_allocation_site(promise);
-    if (promises.all.size() >= promises.watcher.budget) {
+    promises.unwatched += !engine->watching;
+    if (promises.all.size() >= promises.watcher.budget ||
+        promises.unwatched > MAX_UNWATCHED_IN_CALLBACK) {
         stop_following(engine);
         return;
     }
@@ -145,7 +150,7 @@ void note_settled(Engine *engine, JS::HandleValue promise) {
     Pledge *pledge = engine->promises.last_settled = find(engine, promise.get());
     if (!number_of(pledge))
         return;
-    engine_flush_promises(engine);
+    promises_flush(engine);
     tell_settled(engine, pledge, state_of(engine, promise));
 }
 
@@ -243,7 +248,7 @@ uint32_t tell_then(Engine *engine, const JS::Value &derived, EngineSite site) {
     const JS::CallArgs &args = *promises.then_call;
     Pledge *waiter = find(engine, derived);
     ValueScope scope(engine);
-    engine_flush_promises(engine);
+    promises_flush(engine);
     EngineValue on_fulfilled = engine->keep(args.get(0));
     EngineValue on_rejected = engine->keep(args.get(1));
     bool fulfils = args.get(0).isObject();
@@ -284,7 +289,7 @@ uint32_t subscription_of_await(Engine *engine, JS::HandleValue reaction, const E
         awaited = nullptr;
     if (!promises.watcher.wants_all && (at_once || !number_of(awaited)))
         return 0;
-    engine_flush_promises(engine);
+    promises_flush(engine);
     uint32_t subscription = tell_await(engine, reaction, awaited, job->site, !at_once);
     if (call)
         call->subscription = 0;
@@ -323,7 +328,7 @@ void promises_note_suspension(Engine *engine, uint64_t call, EngineSite site) {
     Promises &promises = engine->promises;
     if (std::exchange(promises.awaited_at_once, false) || !promises.following)
         return;
-    engine_flush_promises(engine);
+    promises_flush(engine);
     promises.suspended = call;
     promises.suspended_at = site;
 }
@@ -335,7 +340,7 @@ uint32_t promises_note_job(Engine *engine, JSObject *function, JS::HandleValue r
         return 0;
     if (job->kind == ENGINE_JOB_THENABLE) {
         Pledge *adopter = find(engine, adopter_of(engine->cx, function));
-        engine_flush_promises(engine);
+        promises_flush(engine);
         if (number_of(adopter))
             tell_settled(engine, adopter, ENGINE_ADOPTING);
         return 0;
@@ -356,7 +361,7 @@ void engine_follow_promises(Engine *engine, const EnginePromiseWatcher *watcher)
     watch_promises(engine, hooks);
 }
 
-void engine_flush_promises(Engine *engine) {
+void promises_flush(Engine *engine) {
     Promises &promises = engine->promises;
     if (promises.newborn.empty() && !promises.suspended)
         return;
@@ -368,8 +373,13 @@ void engine_flush_promises(Engine *engine) {
         seek_await(engine, call, promises.suspended_at);
 }
 
+void engine_conclude_promises(Engine *engine) {
+    promises_flush(engine);
+    engine->promises.unwatched = 0;
+}
+
 void engine_find_awaits(Engine *engine) {
-    engine_flush_promises(engine);
+    promises_flush(engine);
     JS::RootedValue reaction(engine->cx);
     for (const auto &[id, pledge] : engine->promises.pending) {
         bool has_sites = false;
@@ -387,6 +397,6 @@ void engine_find_awaits(Engine *engine) {
 }
 
 uint32_t engine_promise_number(Engine *engine, EngineValue promise) {
-    engine_flush_promises(engine);
+    promises_flush(engine);
     return number_of(find(engine, engine->at(promise)));
 }

@@ -47,7 +47,7 @@ typedef struct {
 /* None of these may call back into the engine. */
 typedef struct {
     void *context;
-    uint32_t budget; /* how many promises to follow; `lost` is called at the next */
+    uint32_t budget; /* the most promises to follow; `lost` may be called sooner */
     bool wants_all; /* otherwise what is settled within one callback is left out, unless rejected */
     void (*made)(void *context, const EnginePromise *promise);
     void (*subscribed)(void *context, const EngineSubscription *subscription);
@@ -58,7 +58,7 @@ typedef struct {
 /* Call it once, after engine_describe_jobs() and before any script runs. */
 void engine_follow_promises(Engine *engine, const EnginePromiseWatcher *watcher);
 /* Tells of the promises that have been made and not yet told of. Call it as a callback ends. */
-void engine_flush_promises(Engine *engine);
+void engine_conclude_promises(Engine *engine);
 /* Tells of the awaits that have gone unnoticed. It is slow: call it as the run ends. */
 void engine_find_awaits(Engine *engine);
 /* The number of `promise`, or 0 if it has none. */

@@ -45,14 +45,14 @@ EngineValue intern(const EngineCall *call) {
 }
 
 EngineValue step(const EngineCall *call) {
-    engine_flush_promises(call->engine);
+    promises_flush(call->engine);
     const EngineWatcher &watcher = call->engine->watcher;
     return go_on(call->engine,
                  call->engine->watching && watcher.step(watcher.context, to_site(call)));
 }
 
 EngineValue push(const EngineCall *call) {
-    engine_flush_promises(call->engine);
+    promises_flush(call->engine);
     Engine *engine = call->engine;
     if (stack_position() < engine->stack_midpoint)
         return give_up(call);
@@ -62,7 +62,7 @@ EngineValue push(const EngineCall *call) {
 }
 
 EngineValue pop(const EngineCall *call) {
-    engine_flush_promises(call->engine);
+    promises_flush(call->engine);
     const EngineWatcher &watcher = call->engine->watcher;
     EngineFrame frame = {};
     if (call->engine->watching)

@@ -157,7 +157,7 @@ uint32_t tracer_begin(Tracer *tracer, EngineValue function) {
 }
 
 void tracer_end(Tracer *tracer, uint32_t base_depth, bool threw) {
-    engine_flush_promises(tracer->engine);
+    engine_conclude_promises(tracer->engine);
     tracer->wants_name = false;
     for (; tracer->depth > base_depth; tracer->depth--)
         loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,
