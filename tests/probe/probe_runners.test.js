@@ -263,6 +263,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
         assert.equal(run.test('outer > inner').outer, run.test('outer').part);
         assert.deepEqual(run.testsOf('inSubtest'), ['outer > inner']);
         assert.deepEqual(run.testsOf('afterSubtests'), ['outer']);
+        assert.equal(outputOf(run.events, 'stderr'), '');
         assert.match(run.test('slow').message, /timed out/);
       } else {
         assert.equal(run.test(run.testsOf('inRetry')[0]).verdict, 'passed');
@@ -297,7 +298,8 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     });
 
     it('says where fake timers hide the real ones, when a setup file runs first', (t) => {
-      if (name === 'node:test' && !t.mock.timers) return t.skip('mock.timers needs Node 20.4');
+      if (name === 'node:test' && !('timers' in t.mock))
+        return t.skip('mock.timers needs Node 20.4');
       const { args, others } = SETUP[name];
       const run = record(runner, faking(FAKES[name]), {
         args,

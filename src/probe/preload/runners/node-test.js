@@ -3,7 +3,7 @@
 
 const { addon } = require('../addon.js');
 const { toPath } = require('../files.js');
-const { apply, watch, wrap } = require('../wrap.js');
+const { apply, oncePerPrototype, watch, wrap } = require('../wrap.js');
 const { lookForFakes, watchFakes } = require('./fakes.js');
 const tests = require('./tests.js');
 const { enterFile } = require('./whole-file.js');
@@ -71,10 +71,20 @@ function hook(prototype) {
   watchFakes(globalThis);
 }
 
-/** Its own fake timers may be reset before the test returns. */
+/**
+ * Its own fake timers may be reset before the test returns. They are watched from when the program
+ * first asks for them, since on Node 20 that prints a warning.
+ */
 function watchMockTimers() {
-  const timers = require('node:test').mock?.timers;
-  if (timers) watch(Object.getPrototypeOf(timers), 'enable', () => lookForFakes());
+  const tracker = Object.getPrototypeOf(require('node:test').mock);
+  const descriptor = Object.getOwnPropertyDescriptor(tracker, 'timers');
+  if (!descriptor?.get) return;
+  watch(descriptor, 'get', (_self, _args, timers) =>
+    oncePerPrototype(timers, 'enable', (prototype) =>
+      watch(prototype, 'enable', () => lookForFakes()),
+    ),
+  );
+  Object.defineProperty(tracker, 'timers', descriptor);
 }
 
 /** @param {object} resource of the type 'Test', and not yet constructed */
