@@ -50,15 +50,6 @@ static DiffGrain choose_grain(const Timeline *left, const Timeline *right) {
     return have_same_sources(left, right) ? DIFF_EVERY_CALLBACK : DIFF_BY_NAME;
 }
 
-static void add_ending(Buf *out, const DiffStep *step) {
-    const TraceEvent *finish = timeline_finish(step->timeline);
-    if (finish != NULL) {
-        label_add_finish(out, finish);
-    } else {
-        buf_puts(out, "is still running");
-    }
-}
-
 static DiffCell make_cell(const DiffStep *step) {
     Buf text = {0};
     TraceEvent event = timeline_event(step->timeline, step->at.event);
@@ -75,7 +66,7 @@ static DiffCell make_cell(const DiffStep *step) {
         text_add_clipped(&text, buf_text(&line), line.len, MAX_CELL_COLS);
         buf_done(&line);
     } else {
-        add_ending(&text, step);
+        diff_step_add_ending(&text, step);
     }
     return (DiffCell){buf_take(&text), step->at.event};
 }
@@ -129,7 +120,7 @@ static const char *deed(Phrases *words, const DiffStep *step) {
         return phrase_printf(words, "ran %s", phrase_task(words, start.task));
     }
     if (step->kind >= DIFF_STEP_END) {
-        add_ending(&text, step);
+        diff_step_add_ending(&text, step);
         return phrase_keep(words, &text);
     }
     diff_step_add_line(&text, step);
@@ -248,8 +239,8 @@ static void explain_parting(Parting *parting) {
 /* Callbacks may part long before anything shows, or without its ever showing. */
 static void explain_effect(Parting *parting) {
     Diff *diff = parting->diff;
-    DiffStep lines[2] = {diff_step_first(diff->sides[0].timeline, DIFF_OUTPUT_ONLY),
-                         diff_step_first(diff->sides[1].timeline, DIFF_OUTPUT_ONLY)};
+    DiffStep lines[2] = {diff_step_first(diff->sides[0], DIFF_OUTPUT_ONLY),
+                         diff_step_first(diff->sides[1], DIFF_OUTPUT_ONLY)};
     uint32_t same;
     bool differs = advance(lines, &same, UINT32_MAX);
     const DiffRow *last = &diff->rows[diff->row_count - 1];
@@ -298,8 +289,7 @@ static void explain_sameness(Parting *parting) {
 Diff diff_compare(DiffSide left, DiffSide right) {
     Diff diff = {.sides = {left, right}};
     DiffGrain grain = choose_grain(left.timeline, right.timeline);
-    DiffStep shown[2] = {diff_step_first(left.timeline, grain),
-                         diff_step_first(right.timeline, grain)};
+    DiffStep shown[2] = {diff_step_first(left, grain), diff_step_first(right, grain)};
     Parting parting = {
         &diff, {shown[0], shown[1]}, {{.timeline = left.timeline}, {.timeline = right.timeline}}};
     diff.differs = advance(parting.steps, &diff.common, UINT32_MAX);
@@ -329,5 +319,7 @@ void diff_done(Diff *diff) {
     }
     free(diff->rows);
     answer_done(&diff->reason);
+    answer_done(&diff->lead);
+    json_decref(diff->details);
     *diff = (Diff){0};
 }

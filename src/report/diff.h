@@ -6,11 +6,15 @@
 
 #include "report/answer.h"
 
+#include <jansson.h>
 #include <stdbool.h>
 
 typedef struct {
     const Timeline *timeline;
-    const char *title; /* "pass.loop", "built-in loop", "Node v20.20.2"; safe to print */
+    const char *title;        /* "pass.loop", "built-in loop", "Node v20.20.2"; safe to print */
+    TracePart part;           /* the only one to compare, or 0 */
+    bool runs_tests;          /* so the runner's own output, and the exit code, are not compared */
+    const TraceEvent *ending; /* a finish to stand for the timeline's, or NULL */
 } DiffSide;
 
 typedef struct {
@@ -31,6 +35,9 @@ typedef struct {
     size_t row_count;
     size_t parting_row;
     Answer reason; /* a headline, then why; for runs that do not differ, what was compared */
+    /* For a run of several parts: what goes before the rows, and more fields for the JSON. */
+    Answer lead;
+    json_t *details;
 } Diff;
 
 /* Both timelines must outlive the result, which diff_done() releases. */

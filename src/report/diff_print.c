@@ -22,7 +22,8 @@ static void add_row(Buf *out, char mark, const char *left, const char *right) {
 }
 
 void diff_add_text(Buf *out, const Diff *diff) {
-    if (diff->differs) {
+    answer_add_text(out, &diff->lead);
+    if (diff->row_count > 0) {
         char rule[CELL_COLS + 1] = {0};
         memset(rule, '-', CELL_COLS);
         add_row(out, ' ', diff->sides[0].title, diff->sides[1].title);
@@ -39,6 +40,14 @@ void diff_add_text(Buf *out, const Diff *diff) {
     answer_add_text(out, &diff->reason);
 }
 
+static void add_paragraphs(json_t *array, const Answer *answer) {
+    for (size_t i = 0; i < answer->count; i++) {
+        if (answer->lines[i].role != ANSWER_BLANK) {
+            json_array_append_new(array, json_string(answer->lines[i].text));
+        }
+    }
+}
+
 void diff_add_json(Buf *out, const Diff *diff) {
     json_t *rows = json_array();
     for (size_t i = diff->parting_row; i < diff->row_count; i++) {
@@ -47,12 +56,13 @@ void diff_add_json(Buf *out, const Diff *diff) {
                                               row->cells[1].text, "same", row->same));
     }
     json_t *reason = json_array();
-    for (size_t i = 0; i < diff->reason.count; i++) {
-        if (diff->reason.lines[i].role != ANSWER_BLANK) {
-            json_array_append_new(reason, json_string(diff->reason.lines[i].text));
-        }
+    add_paragraphs(reason, &diff->lead);
+    add_paragraphs(reason, &diff->reason);
+    json_t *object = json_pack("{ss ss sb sI so so}", "left", diff->sides[0].title, "right",
+                               diff->sides[1].title, "differs", diff->differs, "common",
+                               (json_int_t)diff->common, "rows", rows, "reason", reason);
+    if (diff->details != NULL) {
+        json_object_update(object, diff->details);
     }
-    jsontext_add_line(out, json_pack("{ss ss sb sI so so}", "left", diff->sides[0].title, "right",
-                                     diff->sides[1].title, "differs", diff->differs, "common",
-                                     (json_int_t)diff->common, "rows", rows, "reason", reason));
+    jsontext_add_line(out, object);
 }

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "order/source.h"
 #include "report/why_subject.h"
+#include "words/label.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,7 +16,7 @@ enum {
 static const uint64_t FNV_OFFSET = 0xcbf29ce484222325;
 static const uint64_t FNV_PRIME = 0x100000001b3;
 
-static uint64_t hash(uint64_t key, const void *bytes, size_t len) {
+uint64_t diff_hash(uint64_t key, const void *bytes, size_t len) {
     for (size_t i = 0; i < len; i++) {
         key = (key ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
     }
@@ -23,7 +24,7 @@ static uint64_t hash(uint64_t key, const void *bytes, size_t len) {
 }
 
 static uint64_t hash_number(uint64_t key, uint64_t number) {
-    return hash(key, &number, sizeof number);
+    return diff_hash(key, &number, sizeof number);
 }
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -57,7 +58,8 @@ static size_t measured_time_len(const char *line, const char *at) {
 
 /* The length of the path at `at` if it names the main script, wherever that was kept; or 0. */
 static size_t script_path_len(const Timeline *timeline, const char *at) {
-    const char *script = timeline_string(timeline, timeline_begin(timeline)->site.file);
+    const TraceEvent *begin = timeline_begin(timeline);
+    const char *script = begin != NULL ? timeline_string(timeline, begin->site.file) : "";
     const char *slash = strrchr(script, '/');
     const char *base = slash != NULL ? slash + 1 : script;
     size_t base_len = strlen(base);
@@ -76,7 +78,7 @@ static uint64_t hash_line(uint64_t key, const Timeline *timeline, const Buf *tex
             varying = isdigit((unsigned char)*at) ? measured_time_len(line, at)
                                                   : script_path_len(timeline, at);
         }
-        key = varying > 0 ? hash_number(key, 0) : hash(key, at, 1);
+        key = varying > 0 ? hash_number(key, 0) : diff_hash(key, at, 1);
         at += varying > 0 ? varying : 1;
     }
     return key;
@@ -86,6 +88,61 @@ static uint64_t hash_line(uint64_t key, const Timeline *timeline, const Buf *tex
 static bool is_stack_frame(const char *line) {
     size_t indent = strspn(line, " ");
     return indent >= 4 && starts_with(line + indent, "at ") && strchr(line, ':') != NULL;
+}
+
+/* The length of the duration or the time of day at `at`, however a runner writes it; or 0. */
+static size_t runner_time_len(const char *line, const char *at) {
+    static const char *const units[] = {"ms", "s", "m"};
+    if (fits(at, "00:00:00")) {
+        return strlen("00:00:00");
+    }
+    size_t len = strspn(at, "0123456789.");
+    len += at[len] == ' ';
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        size_t end = len + strlen(units[i]);
+        if (starts_with(at + len, units[i]) && !isalnum((unsigned char)at[end])) {
+            return end;
+        }
+    }
+    return measured_time_len(line, at);
+}
+
+/* A runner adds a duration only to a slow test, along with its colour, brackets and spaces. */
+static uint64_t hash_runner_line(const char *line, bool *is_timed) {
+    uint64_t key = 0;
+    for (const char *at = line; *at != '\0';) {
+        bool word_start = at == line || !isalnum((unsigned char)at[-1]);
+        size_t len = word_start && isdigit((unsigned char)*at) ? runner_time_len(line, at) : 0;
+        *is_timed |= len > 0;
+        if (len == 0 && strchr(" ()\r", *at) == NULL) {
+            key = diff_hash(key, at, 1);
+        }
+        at += len > 0 ? len : 1;
+    }
+    return key;
+}
+
+static void add_uncoloured(Buf *out, const char *text) {
+    while (*text != '\0') {
+        size_t len = starts_with(text, "\x1b[") ? 2 + strspn(text + 2, "0123456789;?") : 0;
+        if (len == 0) {
+            buf_putc(out, *text);
+        }
+        text += len + (text[len] != '\0');
+    }
+}
+
+uint64_t diff_line_key(const DiffSide *side, const Buf *line, bool *is_timed) {
+    Buf plain = {0};
+    add_uncoloured(&plain, buf_text(line));
+    const char *text = buf_text(&plain);
+    uint64_t key = 0;
+    if (!is_stack_frame(text) && !starts_with(text, "(node:") && !starts_with(text, "(Use `node")) {
+        key = side->runs_tests ? hash_runner_line(text, is_timed)
+                               : hash_line(FNV_OFFSET, side->timeline, &plain);
+    }
+    buf_done(&plain);
+    return key;
 }
 
 /* Each host and version has warnings of its own, and words them in its own way. */
@@ -188,11 +245,15 @@ static bool take_callback(DiffStep *step, const TraceEvent *start) {
         return false;
     }
     const char *name = timeline_string(step->timeline, task->name);
+    /* How a runner comes to call a test depends on what it did before, so only the test counts. */
+    bool is_runners = step->side.runs_tests && task->born_internal;
+    TraceSite site = is_runners ? task->function_site : task->site;
     step->kind = DIFF_STEP_CALLBACK;
     step->key =
-        hash(hash_number(hash_number(FNV_OFFSET, step->kind), task->kind), name, strlen(name));
+        hash_number(hash_number(FNV_OFFSET, step->kind), is_runners ? KIND_NONE : task->kind);
+    step->key = diff_hash(step->key, name, strlen(name));
     if (step->grain == DIFF_EVERY_CALLBACK) {
-        step->key = hash_number(hash_number(step->key, task->site.line), task->site.column);
+        step->key = hash_number(hash_number(step->key, site.line), site.column);
     }
     return true;
 }
@@ -204,6 +265,12 @@ static bool take_line(DiffStep *step, const TraceEvent *output) {
     step->key = hash_line(hash_number(hash_number(FNV_OFFSET, step->kind), output->stream),
                           step->timeline, &line);
     bool noise = is_stack_frame(buf_text(&line));
+    if (step->side.runs_tests) {
+        uint32_t run = timeline_run_around(step->timeline, step->at.event);
+        step->key = diff_line_key(&step->side, &line, &(bool){false});
+        noise = step->key == 0 || run == TIMELINE_NEVER ||
+                timeline_task(step->timeline, timeline_run(step->timeline, run)->task)->internal;
+    }
     buf_done(&line);
     return !noise;
 }
@@ -221,11 +288,40 @@ static bool take_error(DiffStep *step, const TraceEvent *error) {
 }
 
 static bool take_ending(DiffStep *step, const TraceEvent *finish) {
-    bool cut = finish->limit != LIMIT_NONE || finish->reason != REASON_NONE;
+    const DiffSide *side = &step->side;
+    bool cut =
+        side->ending == NULL && (finish->limit != LIMIT_NONE || finish->reason != REASON_NONE);
+    finish = side->ending != NULL ? side->ending : finish;
     step->kind = cut ? DIFF_STEP_CUT : DIFF_STEP_END;
-    step->key =
-        hash_number(hash_number(hash_number(FNV_OFFSET, step->kind), finish->code), finish->signal);
+    step->key = hash_number(FNV_OFFSET, step->kind);
+    if (side->part != 0) {
+        const TimelinePart *part = timeline_part(step->timeline, side->part);
+        step->key = hash_number(hash_number(step->key, part->verdict), part->code);
+    } else if (!side->runs_tests) {
+        step->key = hash_number(hash_number(hash_number(step->key, finish->code), finish->signal),
+                                finish->reason);
+    }
     return true;
+}
+
+void diff_step_add_ending(Buf *out, const DiffStep *step) {
+    const DiffSide *side = &step->side;
+    const TraceEvent *finish =
+        side->ending != NULL ? side->ending : timeline_finish(step->timeline);
+    if (side->part != 0 && step->kind == DIFF_STEP_END) {
+        const TimelinePart *part = timeline_part(step->timeline, side->part);
+        if (part->code != 0) {
+            buf_printf(out, "answered with %u", part->code);
+        } else if (part->verdict == VERDICT_SKIPPED) {
+            buf_puts(out, "skipped the test");
+        } else {
+            buf_puts(out, part->verdict ? trace_verdict_word(part->verdict) : "did not finish");
+        }
+    } else if (finish != NULL) {
+        label_add_finish(out, finish);
+    } else {
+        buf_puts(out, "is still running");
+    }
 }
 
 /* Whether the step may have been about to become another when the trace ended: a callback whose
@@ -260,7 +356,14 @@ static bool take(DiffStep *step) {
     step->at = step->next;
     step->next = (WhySubject){step->at.event + 1, 0};
     TraceEvent event = timeline_event(step->timeline, step->at.event);
-    if (is_unsettled(step, &event)) {
+    bool is_step =
+        event.type == TRACE_START || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR;
+    if (is_step && step->side.part != 0 &&
+        !timeline_part_within(step->timeline, why_subject_part(step->timeline, step->at),
+                              step->side.part)) {
+        return false;
+    }
+    if (step->side.ending == NULL && is_unsettled(step, &event)) {
         return take_ending(step, &(TraceEvent){.reason = REASON_CUT});
     }
     switch (event.type) {
@@ -286,8 +389,8 @@ bool diff_step_next(DiffStep *step) {
     return true;
 }
 
-DiffStep diff_step_first(const Timeline *timeline, DiffGrain grain) {
-    DiffStep step = {.timeline = timeline, .grain = grain};
+DiffStep diff_step_first(DiffSide side, DiffGrain grain) {
+    DiffStep step = {.timeline = side.timeline, .side = side, .grain = grain};
     diff_step_next(&step);
     return step;
 }

@@ -2,6 +2,7 @@
  * the ending, with all that may differ between equal runs left out of the step's key. */
 #pragma once
 
+#include "report/diff.h"
 #include "report/why.h"
 
 typedef enum {
@@ -24,6 +25,7 @@ typedef enum {
 /* A place in a run. It is a plain value: copy it to look ahead. */
 typedef struct {
     const Timeline *timeline;
+    DiffSide side;
     DiffGrain grain;
     DiffStepKind kind;
     WhySubject at;
@@ -31,8 +33,16 @@ typedef struct {
     uint64_t key; /* a hash, equal for steps that are no different */
 } DiffStep;
 
-DiffStep diff_step_first(const Timeline *timeline, DiffGrain grain);
+DiffStep diff_step_first(DiffSide side, DiffGrain grain);
 /* Moves on. Returns false, and stays, at the ending. */
 bool diff_step_next(DiffStep *step);
 /* Appends the whole of a line, or of an error's message, as it was written. */
 void diff_step_add_line(Buf *out, const DiffStep *step);
+/* Appends how the process, the test or the request ended, as a clause. */
+void diff_step_add_ending(Buf *out, const DiffStep *step);
+
+/* Folds some bytes into a key. */
+uint64_t diff_hash(uint64_t key, const void *bytes, size_t len);
+/* The key of a printed line, or 0 for one that is never compared. `is_timed` is set if it is a test
+ * run's, and tells a duration. */
+uint64_t diff_line_key(const DiffSide *side, const Buf *line, bool *is_timed);

@@ -54,7 +54,7 @@ test('a worker: its start, its messages and the orders that they prove', { skip 
     ['before', 'boot'],
     ['ask', 'work'],
     ['work', 'answer'],
-['ask', 'answer'],
+    ['ask', 'answer'],
   ]) {
     assert.equal(why('--require-guaranteed', ...pair).status, 0, pair.join());
     assert.equal(why('--require-guaranteed', ...pair.reverse()).status, 1, pair.join());

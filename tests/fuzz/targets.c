@@ -42,7 +42,8 @@ static void add_reports(Buf *text, const Timeline *timeline) {
     for (int i = 0; i < JSON_LINES && json_advance(&lines, text); i++)
         continue;
 
-    Diff diff = diff_compare((DiffSide){timeline, "a"}, (DiffSide){timeline, "b"});
+    Diff diff = diff_compare((DiffSide){.timeline = timeline, .title = "a"},
+                             (DiffSide){.timeline = timeline, .title = "b"});
     diff_add_text(text, &diff);
     diff_done(&diff);
 

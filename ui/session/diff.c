@@ -66,8 +66,8 @@ static void show_when_ready(void *self, Session *session) {
     }
     if (steps_part(session->steps))
         sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), "This compares the whole process.");
-    Diff diff = diff_compare((DiffSide){session->timeline, "this run"},
-                             (DiffSide){other, comparison->name});
+    Diff diff = diff_compare((DiffSide){.timeline = session->timeline, .title = "this run"},
+                             (DiffSide){.timeline = other, .title = comparison->name});
     add_diff(comparison->sheet, &diff);
     diff_done(&diff);
     family_close(comparison->family, member);
