@@ -85,12 +85,7 @@ static void survey_member(Surveyor *surveyor, Scope scope) {
     Findings findings = findings_collect_within(timeline, scope.part);
     /* Two findings of one member may share a line, so only earlier members' make one a repeat. */
     size_t known_before = surveyor->known_count;
-    /* The main timeline's finish is the whole command's, so it cannot tell this by itself. */
-    Fate fate = family_member(family, scope.member)->fate;
-    bool was_gone = scope.member != MEMBER_ROOT && fate != FATE_RUNNING && fate != FATE_STOPPED;
     for (size_t i = 0; i < findings.count; i++) {
-        if (was_gone && findings.items[i].kind == FINDING_ALIVE)
-            continue;
         surveyor->survey.count++;
         if (surveyor->json || is_new(surveyor, known_before, timeline, &findings.items[i]))
             add_finding(surveyor, scope.member, timeline, &findings.items[i]);
