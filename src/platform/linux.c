@@ -223,7 +223,8 @@ uint64_t platform_cpu_ms(pid_t pid) {
     return (uint64_t)used.tv_sec * 1000 + (uint64_t)used.tv_nsec / 1000000;
 }
 
-int platform_await_own_cpu(uint32_t ms) {
+/* ASan would leave this frame's guards on the stack of a thread that is cancelled here. */
+__attribute__((no_sanitize_address)) int platform_await_own_cpu(uint32_t ms) {
     const struct timespec period = {ms / 1000, (long)(ms % 1000) * 1000000};
     errno = clock_nanosleep(CLOCK_PROCESS_CPUTIME_ID, 0, &period, NULL);
     return errno && errno != EINTR ? -1 : 0;
