@@ -9,6 +9,10 @@ int command_findings(const CliArgs *args) {
     int status = cli_load(&run, &args->run, args->only);
     if (status == CLI_USAGE)
         return status;
+    if (run.narrowed && run.scope.member == MEMBER_TERMINAL) {
+        cli_unload(&run);
+        return cli_fail("--only terminal is output alone, and has no callbacks to find trouble in");
+    }
     Survey survey = survey_make(run.outline, cli_only(&run), args->json);
     if (!args->json) {
         buf_puts(&survey.findings, survey.count      ? "\n"

@@ -21,9 +21,10 @@ enum {
 };
 
 typedef enum {
-    DOOR_RING,    /* it wants a ring; the text is the first of the user's files that it runs */
-    DOOR_STARTED, /* the text is its command line */
-    DOOR_FAILED,  /* it cannot be traced; the text says why */
+    DOOR_RING,     /* it wants a ring; the text is the first of the user's files that it runs */
+    DOOR_STARTED,  /* the text is its command line */
+    DOOR_FAILED,   /* it cannot be traced; the text says why */
+    DOOR_DETACHED, /* it was started outside the command's session; the text is its command line */
     DOOR_EXITED,
     DOOR_KILLED,
     /* It is about to wait for a child, so what comes on these streams of the command's is for its

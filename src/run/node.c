@@ -102,11 +102,16 @@ static bool add_spoken_failure(Buf *remark, const char *complaint) {
 
 static bool add_failure(Buf *out, const Family *family) {
     for (MemberId id = MEMBER_ROOT; id < family_count(family); id++) {
-        const Buf *gap = &family_member(family, id)->gap;
-        if (gap->len) {
-            text_add_safe(out, gap->data, gap->len);
-            return true;
+        const Member *member = family_member(family, id);
+        if (!member->gap.len)
+            continue;
+        if (id != MEMBER_ROOT) {
+            buf_putc(out, '`');
+            text_add_clipped(out, buf_text(&member->name), member->name.len, COMMAND_COLS);
+            buf_puts(out, "` was not traced: ");
         }
+        text_add_safe(out, member->gap.data, member->gap.len);
+        return true;
     }
     return false;
 }

@@ -11,6 +11,7 @@
 #include <uv.h>
 
 static const char UNREACHED[] = "a node was started without the probe in its NODE_OPTIONS";
+static const char TOO_LATE[] = "it was only starting when the command ended";
 
 static Member *member_of(const Roster *roster, MemberId id) {
     return family_member(roster->family, id);
@@ -86,21 +87,31 @@ static void end(Roster *roster, MemberId id, Fate fate, int64_t time_us) {
 static MemberId hear_start(Roster *roster, const DoorCall *call) {
     int64_t time_us = time_of(roster, call->time_us);
     MemberId id = find_running(roster, call->pid, call->thread);
+    MemberId parent = find(roster, call->parent_pid, call->parent_thread);
     if (!id || member_of(roster, id)->has_probe) {
         /* If it is known, it has replaced itself with another program. */
         if (id)
             end(roster, id, FATE_UNSEEN, time_us);
-        MemberId parent = find(roster, call->parent_pid, call->parent_thread);
         if (!(id = add(roster, call->pid, call->thread, time_us)))
             return 0;
-        member_of(roster, id)->parent = parent ? parent : MEMBER_ROOT;
-        member_of(roster, id)->spawn = parent ? call->spawn : 0;
+    }
+    if (parent && parent < id) {
+        member_of(roster, id)->parent = parent;
+        member_of(roster, id)->spawn = call->spawn;
     }
     Member *member = member_of(roster, id);
     member->has_probe = true;
     buf_truncate(&member->gap, 0);
     buf_truncate(&member->name, 0);
     buf_puts(&member->name, call->text);
+    return id;
+}
+
+/* It may have introduced itself first, and may never. */
+static MemberId hear_detached(Roster *roster, const DoorCall *call) {
+    MemberId id = find(roster, call->pid, 0);
+    if (!id && (id = add(roster, call->pid, 0, time_of(roster, call->time_us))))
+        buf_puts(&member_of(roster, id)->name, call->text);
     return id;
 }
 
@@ -134,6 +145,8 @@ MemberId roster_hear(Roster *roster, const DoorCall *call) {
     switch (call->purpose) {
     case DOOR_STARTED:
         return hear_start(roster, call);
+    case DOOR_DETACHED:
+        return hear_detached(roster, call);
     case DOOR_FAILED:
         return hear_failure(roster, call);
     case DOOR_EXITED:
@@ -171,14 +184,16 @@ static void look_at(void *context, pid_t pid, const char *program) {
     Roster *roster = context;
     MemberId id = find_running(roster, pid, 0);
     bool is_known = id && (member_of(roster, id)->has_probe || member_of(roster, id)->gap.len);
-    if (is_known || (strcmp(program, "node") != 0 && strcmp(program, "nodejs") != 0))
+    bool is_over = roster->closing && pid == member_of(roster, MEMBER_ROOT)->pid;
+    if (is_known || is_over || (strcmp(program, "node") != 0 && strcmp(program, "nodejs") != 0))
         return;
     Buf words = {0};
     /* Early in an exec and late in an exit there is no environment to see, and no arguments. */
-    if (has_arguments(pid, &words) && lacks_probe(pid) && has_arguments(pid, &words)) {
+    bool unreached = has_arguments(pid, &words) && lacks_probe(pid) && has_arguments(pid, &words);
+    if (unreached || (roster->closing && words.len)) {
         id = add_silent(roster, pid, &words);
-        if (id && !member_of(roster, id)->gap.len)
-            buf_puts(&member_of(roster, id)->gap, UNREACHED);
+        if (id)
+            buf_puts(&member_of(roster, id)->gap, unreached ? UNREACHED : TOO_LATE);
     }
     buf_done(&words);
 }
@@ -205,7 +220,8 @@ void roster_close(Roster *roster, uint32_t code, uint32_t signal) {
     member_of(roster, last_of_root)->code = code;
     member_of(roster, last_of_root)->signal = signal;
     end(roster, last_of_root, signal ? FATE_KILLED : FATE_EXITED, now_us);
-    notice_the_gone(roster);
+    roster->closing = true;
+    roster_look_around(roster);
     for (MemberId id = MEMBER_ROOT; id < family_count(roster->family); id++) {
         Member *member = member_of(roster, id);
         if (member->fate != FATE_RUNNING)

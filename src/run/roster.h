@@ -8,7 +8,8 @@
 typedef struct {
     Family *family;
     uint64_t origin_ms; /* the monotonic clock at the family's time 0 */
-    bool stopping;      /* whoever ends from now on was stopped by us */
+    bool closing;
+    bool stopping; /* whoever ends from now on was stopped by us */
 } Roster;
 
 /* `argv` is the root's command, and ends with NULL. */

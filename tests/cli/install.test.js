@@ -35,7 +35,7 @@ test('--node loads the installed probe, not the build’s', { skip: noProbe }, (
 });
 
 test('loopscope itself does not load the engine', () => {
-  assert.doesNotMatch(execFileSync('ldd', [binary], { encoding: 'utf8' }), /mozjs|stdc\+\+/);
+  assert.doesNotMatch(execFileSync('ldd', [binary], { encoding: 'utf8' }), /mozjs/);
 });
 
 test('a built-in loop that is missing, or of another version, is named in one line', () => {

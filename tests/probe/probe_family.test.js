@@ -159,6 +159,23 @@ describe('a process that cannot be traced whole', needsProbe, () => {
     );
   });
 
+  it('is listed even if the command ends before it can say a word', () => {
+    const { ask, row } = record(
+      {
+        'app.js': `const { spawn } = require('child_process');
+          spawn(process.execPath, ['slow.js', 'detached'], { detached: true, stdio: 'ignore' }).unref();
+          spawn(process.execPath, ['slow.js', 'left'], { stdio: 'ignore' }).unref();`,
+        'slow.js': 'setTimeout(() => {}, 60_000);',
+      },
+      'app.js',
+    );
+    process.kill(row('detached').pid);
+    for (const name of ['detached', 'left']) {
+      assert.equal(row(name).status, 'unfinished');
+      assert.match(ask('findings').stdout, new RegExp(`Not covered:[^]* ${row(name).id} `));
+    }
+  });
+
   it('has its own ending, even if it is the first', () => {
     const { json } = record(files, '--', 'sh', '-c', 'node killed.js; exit 5');
     assert.equal(json('trace').at(-1).code, 5);

@@ -103,6 +103,14 @@ static napi_value tell_failure(const Call *call) {
     return NULL;
 }
 
+static napi_value tell_detached(const Call *call) {
+    Buf name = text_arg(call, 1);
+    kin_tell(call->probe, (DoorCall){.purpose = DOOR_DETACHED, .pid = (int32_t)id_arg(call, 0)},
+             name.data);
+    buf_done(&name);
+    return NULL;
+}
+
 static napi_value tell_end(const Call *call) {
     kin_tell(call->probe,
              (DoorCall){.pid = (int32_t)id_arg(call, 0),
@@ -512,6 +520,7 @@ static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
     {"tellFailure", tell_failure, true},
+    {"tellDetached", tell_detached, true},
     {"tellEnd", tell_end, true},
     {"attach", attach, true},
     {"claimOutput", claim_output, false},

@@ -41,6 +41,7 @@
  * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
  * @property {(door: string, name: string, thread: number, parentPid: number, parentThread: number, spawn: number) => void} announce
  * @property {(problem: string) => void} tellFailure
+ * @property {(pid: number, command: string) => void} tellDetached
  * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd
  * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
  * @property {(streams: number) => void} claimOutput

@@ -46,6 +46,12 @@ function watchProcesses() {
     addProbe(args[0]);
     const result = apply(original, child, args);
     watchIpc(child, child.pid);
+    if (args[0].detached && child.pid) {
+      addon.tellDetached(
+        child.pid,
+        [basename(child.spawnfile), ...child.spawnargs.slice(1)].join(' '),
+      );
+    }
     if (child._handle) {
       wrap(child._handle, 'onexit', (onexit, handle, ending) => {
         noteSignal(child.pid, ending[1]);
