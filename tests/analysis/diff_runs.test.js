@@ -89,3 +89,24 @@ test('what an untraced process prints is compared too', { skip }, () => {
   assert.match(diff('one', 'two').reason.join('\n'), /only in two.loop: two/);
   assert.equal(diff('one', 'one').differs, false);
 });
+
+test('--only compares just that test or request of a single process', { skip }, () => {
+  const programs = [
+    `require('node:test')('same', () => console.log('same'));
+    require('node:test')('other', () => console.log(process.env.MODE));`,
+    `const http = require('node:http');
+    const get = (path, then) =>
+      http.get({ host: '127.0.0.1', port: server.address().port, path, agent: false },
+        (response) => response.resume().on('end', then));
+    const server = http.createServer(({ url }, response) => {
+      console.log(url === '/same' ? url : process.env.MODE);
+      response.end();
+    });
+    server.listen(0, '127.0.0.1', () => get('/same', () => get('/other', () => server.close())));`,
+  ];
+  for (const program of programs) {
+    const diff = record({ 'main.js': program }, ['one', 'two']);
+    assert.equal(diff('one', 'two', '--only', 'same').differs, false);
+    assert.equal(diff('one', 'two', '--only', 'other').differs, true);
+  }
+});
