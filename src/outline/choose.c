@@ -14,16 +14,26 @@ typedef enum {
     MATCH_ID,
     MATCH_WHOLE_NAME,
     MATCH_SOME_OF_NAME,
+    MATCH_PLACE,
     MATCH_UNTRACED,
     MATCH_NONE,
 } Match;
+
+/* `name` is some of the file's name, or its end and the whole line number: "cart.js:12". */
+static bool is_placed_at(const OutlineRow *row, const char *name) {
+    const char *colon = row->kind == PART_TEST ? strrchr(row->place, ':') : NULL;
+    const char *found = colon ? strstr(row->place, name) : NULL;
+    return found && found < colon && (found + strlen(name) <= colon || !found[strlen(name)]);
+}
 
 static Match match_of(const Outline *outline, const OutlineRow *row, const char *name) {
     const Member *member = family_member(outline_family(outline), row->scope.member);
     if (strcmp(row->id, name) == 0)
         return MATCH_ID;
+    /* Until the run is over, a part of that very name may still come. */
     if (!strstr(row->name, name))
-        return MATCH_NONE;
+        return is_placed_at(row, name) && family_finish(outline_family(outline)) ? MATCH_PLACE
+                                                                                 : MATCH_NONE;
     if (!row->traced)
         return MATCH_UNTRACED;
     bool is_its_file = !row->scope.part && strcmp(buf_text(&member->file), name) == 0;
@@ -62,11 +72,31 @@ static const OutlineRow *pick(const Outline *outline, const char *name, size_t n
         if (*count <= MAX_LISTED) {
             buf_puts(listed, "\n  ");
             outline_add_title(listed, row);
+            if (best == MATCH_PLACE)
+                buf_printf(listed, " at %s", row->place);
         }
     }
     if (*count > MAX_LISTED)
         buf_printf(listed, "\n  and %zu more", *count - MAX_LISTED);
     return nth || *count == 1 ? picked : NULL;
+}
+
+/* The process or thread whose tests are just those at that place, if there is one. */
+static const OutlineRow *find_owner(const Outline *outline, const char *name, size_t count) {
+    MemberId owner = 0;
+    for (size_t i = 0; !owner && i < outline_count(outline); i++)
+        if (is_placed_at(outline_row(outline, i), name))
+            owner = outline_row(outline, i)->scope.member;
+    size_t placed = 0;
+    for (size_t i = 0; i < outline_count(outline); i++) {
+        const OutlineRow *row = outline_row(outline, i);
+        if (row->scope.member != owner || row->kind != PART_TEST)
+            continue;
+        if (!is_placed_at(row, name))
+            return NULL;
+        placed++;
+    }
+    return placed == count ? outline_find(outline, (Scope){owner, 0}) : NULL;
 }
 
 static int choose_terminal(const Outline *outline, Scope *scope, Buf *error) {
@@ -88,6 +118,8 @@ int outline_choose(const Outline *outline, const char *wanted, Scope *scope, Buf
     size_t count = 0;
     Buf listed = {0};
     const OutlineRow *row = pick(outline, name, nth, &count, &listed);
+    if (!row && !nth && find_best(outline, name) == MATCH_PLACE)
+        row = find_owner(outline, name, count);
     if (row && row->traced) {
         *scope = row->scope;
     } else if (row) {

@@ -159,8 +159,13 @@ static void read_timeline(Outline *outline, MemberId id) {
     const Member *member = family_member(outline->family, id);
     int64_t now_us = member->fate == FATE_RUNNING ? last_time_us(timeline) : member->ended_us;
     grow_rows(branch, id, timeline_part_count(timeline) + 1);
-    for (size_t part = 1; part < branch->count; part++)
+    bool has_tests = false;
+    for (size_t part = 1; part < branch->count; part++) {
         update_part(&branch->rows[part], timeline, now_us);
+        has_tests |= branch->rows[part].kind == PART_TEST;
+    }
+    for (size_t part = 1; part < branch->count; part++)
+        branch->rows[part].among_tests = has_tests && branch->rows[part].kind == PART_REQUEST;
     if (outline->splits_requests)
         update_splits(branch, timeline, now_us);
     read_spawns(branch, timeline);
@@ -363,6 +368,8 @@ const char *outline_status_word(OutlineStatus status) {
 }
 
 bool outline_went_wrong(const OutlineRow *row) {
+    if (row->among_tests)
+        return false;
     if (row->aborted)
         return true;
     if (row->status != OUTLINE_CODE)
@@ -376,13 +383,24 @@ void outline_add_title(Buf *out, const OutlineRow *row) {
     buf_putc(out, '`');
 }
 
+/* Whether the command is a package's program, such as "mocha test/". A pool starts its workers as
+ * threads, or as a script with no arguments, such as "forks.js", which says nothing. */
+static bool is_tool(const Member *member) {
+    const char *command = buf_text(&member->name);
+    if (member->thread || !*command || strncmp(command, "node ", strlen("node ")) == 0)
+        return false;
+    return !member->parent || strchr(command, ' ') || !strchr(command, '.');
+}
+
 void outline_add_short_title(Buf *out, const Outline *outline, MemberId id) {
     member_add_id(out, id);
     const OutlineRow *row = outline_find(outline, (Scope){id, 0});
-    const Buf *file = &family_member(outline->family, id)->file;
+    const Member *member = family_member(outline->family, id);
     if (!row)
         return;
-    const char *name = file->len && file->data[0] != '[' ? basename(file->data) : row->name;
+    bool has_file = member->file.len && member->file.data[0] != '[';
+    bool by_tool = has_file && is_tool(member);
+    const char *name = has_file && !by_tool ? basename(member->file.data) : row->name;
     buf_putc(out, ' ');
-    text_add_clipped(out, name, strlen(name), TITLE_COLS);
+    text_add_clipped(out, name, by_tool ? strcspn(name, " ") : strlen(name), TITLE_COLS);
 }

@@ -34,6 +34,8 @@ typedef struct {
      * While a timeline grows, these catch up only now and then. */
     int64_t io_us, loop_us, unsure_us;
     bool aborted; /* a request whose connection closed before all of the answer was sent */
+    /* A request in a process that has tests. They may have asked for an error, so they judge. */
+    bool among_tests;
     OutlineStatus status;
     uint32_t code;
 } OutlineRow;
@@ -62,5 +64,5 @@ const char *outline_status_word(OutlineStatus status);
 bool outline_went_wrong(const OutlineRow *row);
 /* Appends "p2 `node a.js`", or the like for a test or a request. */
 void outline_add_title(Buf *out, const OutlineRow *row);
-/* Appends a member's id and its file, or else its name: "p2 a.test.js". */
+/* Appends a member's id and its tool, its file or else its name: "p2 mocha", "p3 a.test.js". */
 void outline_add_short_title(Buf *out, const Outline *outline, MemberId id);

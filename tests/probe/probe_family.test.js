@@ -26,6 +26,44 @@ function record(files, ...args) {
   return { ask, cwd: options.cwd, json, made, row, rows };
 }
 
+describe('a runner with several files in one process', needsProbe, () => {
+  const testsOf = (...names) =>
+    ["const { test } = require('node:test');"]
+      .concat(names.map((name) => `test('${name}', () => console.log('${name} ran'));`))
+      .join('\n');
+  const files = {
+    'node_modules/runner/run.js': `for (const name of ['setup', ...process.argv.slice(2)])
+      require(\`../../\${name}.js\`);`,
+    'node_modules/runner/pool.js': `require('node:child_process').fork(__dirname + '/run.js');`,
+    'setup.js': 'setImmediate(() => {});',
+    'cart.js': testsOf('adds', 'removes'),
+    'tax.js': testsOf('rounds'),
+  };
+  const run = (...names) => record(files, '--', 'node', 'node_modules/runner/run.js', ...names);
+  const chosen = ({ json }, only) => json('outline', '--only', only)[0].name;
+
+  it('has its tests chosen by their place', () => {
+    const both = run('cart', 'tax');
+    assert.equal(chosen(both, 'tax.js'), 'rounds');
+    assert.equal(chosen(both, 'cart.js:3'), 'removes');
+    assert.equal(chosen(both, 'cart.js#1'), 'adds');
+    const { status, stderr } = both.ask('trace', '--only', 'cart.js');
+    assert.match(stderr, /matches 2 parts.*\n.*`adds` at cart.js:2\n.*`removes` at cart.js:3\n$/);
+    assert.equal(status, 2);
+    assert.match(chosen(run('cart'), 'cart.js'), /^run\.js cart/);
+  });
+
+  it('is called by its command, and a worker of its pool by its file', () => {
+    const picture = ({ ask, cwd }, only) => {
+      assert.equal(ask('export', '--only', only, '-o', 'run.cast').status, 0);
+      return fs.readFileSync(path.join(cwd, 'run.cast'), 'utf8');
+    };
+    assert.match(picture(run('tax'), 'p1'), /p1 run\.js/);
+    const pool = record(files, '--', 'node', 'node_modules/runner/pool.js');
+    assert.match(picture(pool, 'p2'), /p2 setup\.js/);
+  });
+});
+
 describe('a whole command', needsProbe, () => {
   const files = {
     'a.js': `console.log('from a'); require('child_process').fork('b.js');`,

@@ -18,16 +18,20 @@ static Driver *launch(const char *recording, const char *only) {
     return driver_launch((SessionConfig){.run = driver_options(recording), .only = only}, 80, 24);
 }
 
-/* A whole command whose tests each wait for a file, so that the test decides when they end. */
-static Driver *launch_gated(const char *folder, const char *only) {
-    static const char *args[] = {"node", "fixtures/gated.js", NULL, NULL};
-    args[2] = folder;
+static Driver *launch_command(const char **args, const char *only) {
     RunOptions options = run_options_default();
     options.self_path = getenv("LOOPSCOPE");
     options.host = HOST_NODE;
     options.clock = TRACE_CLOCK_REAL;
     options.args = args;
     return driver_launch((SessionConfig){.run = options, .only = only}, 80, 24);
+}
+
+/* A whole command whose tests each wait for a file, so that the test decides when they end. */
+static Driver *launch_gated(const char *folder, const char *only) {
+    static const char *args[] = {"node", "fixtures/gated.js", NULL, NULL};
+    args[2] = folder;
+    return launch_command(args, only);
 }
 
 static void touch(const char *folder, const char *name, bool exists) {
@@ -261,6 +265,18 @@ static void a_live_run_waits_for_its_part_and_comes_back_to_it(void **state) {
     rmdir(folder);
 }
 
+static void an_error_that_a_test_asked_for_is_no_failure(void **state) {
+    (void)state;
+    static const char *args[] = {"node", "fixtures/expects-errors.js", NULL};
+    Driver *driver = launch_command(args, NULL);
+    driver_wait_for(driver, "■ finished");
+    assert_shows(driver, "GET /broken");
+    assert_shows(driver, "▶   errors are reported");
+    assert_hides(driver, "Went wrong");
+    assert_hides(driver, "failed");
+    driver_close(driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_keys_show_who_cut_in_and_what_they_printed),
@@ -275,6 +291,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_or_ambiguous_part_is_refused),
         cmocka_unit_test(a_recording_with_no_parts_opens_on_its_steps),
         cmocka_unit_test(every_glyph_has_an_ascii_twin),
+        cmocka_unit_test(an_error_that_a_test_asked_for_is_no_failure),
         cmocka_unit_test(a_live_outline_grows_around_its_selection),
         cmocka_unit_test(a_live_run_waits_for_its_part_and_comes_back_to_it),
     };

@@ -47,7 +47,8 @@ bool overview_is_wrong(const Overview *overview, const OutlineRow *row) {
     if (outline_went_wrong(row))
         return true;
     if (row->kind)
-        return row->status == OUTLINE_UNFINISHED && !overview_is_running(overview, row);
+        return row->status == OUTLINE_UNFINISHED && !row->among_tests &&
+               !overview_is_running(overview, row);
     const Member *member = member_of(overview, row);
     return member->gap.len || (has_crashed(member) && !row->dismissed);
 }
@@ -155,7 +156,7 @@ static void add_slowest(Overview *overview, Rows rows) {
         if (was_selected(overview, SECTION_SLOWEST, row))
             kept = row;
         if (!row->traced || has_parts != (row->kind != 0) || row->status == OUTLINE_SKIPPED ||
-            overview_is_wrong(overview, row))
+            row->among_tests || overview_is_wrong(overview, row))
             continue;
         size_t at = MIN(rivals, MAX_SLOWEST);
         for (; at > 0 && slowness_us(slowest[at - 1]) < slowness_us(row); at--)
