@@ -244,6 +244,24 @@ static void report_blocking(Inquiry *inquiry, Block *block) {
     findings_add(inquiry, FINDING_BLOCKING, site, event, title, &text);
 }
 
+/* A pool's worker waits for its next job so: asleep in a package, with no code of the user's. */
+static bool ended_idle(const Timeline *timeline, const TimelineRun *run) {
+    for (uint32_t nth = timeline_aside_count(timeline);
+         nth-- > 0 && timeline_aside_position(timeline, nth) > run->started_at;) {
+        TraceEvent sample = timeline_aside(timeline, nth);
+        /* One that is taken as the thread winds down has no stack. */
+        if (sample.type != TRACE_SAMPLE || trace_frames_count(&sample) == 0) {
+            continue;
+        }
+        bool is_idle = sample.reason == REASON_SLEEP;
+        for (size_t i = 0; i < trace_frames_count(&sample); i++) {
+            is_idle &= trace_frames_get(&sample, i).internal;
+        }
+        return is_idle;
+    }
+    return false;
+}
+
 /* Whether the run was stopped inside this callback, and the callback was the reason. */
 static bool is_endless(const Inquiry *inquiry, uint32_t index) {
     const TimelineRun *run = timeline_run(inquiry->timeline, index);
@@ -251,12 +269,19 @@ static bool is_endless(const Inquiry *inquiry, uint32_t index) {
     if (run->ended_at != TIMELINE_NEVER || finish == NULL || !findings_was_stopped(inquiry)) {
         return false;
     }
+    if (finish->reason == REASON_KILLED && ended_idle(inquiry->timeline, run)) {
+        return false;
+    }
     uint32_t count = timeline_count(inquiry->timeline);
     bool brief = finish->limit == LIMIT_EVENTS && count - run->started_at < MIN_ENDLESS_EVENTS;
     return (run->started_at < count / 2 && !brief) || inquiry->delays[index].own_us >= BLOCKING_US;
 }
 
+/* Tests are callbacks, even where their runner calls them all in one go. */
 static bool has_callbacks(const Timeline *timeline) {
+    if (timeline_part_count(timeline) > 0) {
+        return true;
+    }
     for (TraceTask task = 1; task < timeline_task_count(timeline); task++) {
         if (!timeline_task(timeline, task)->internal) {
             return true;

@@ -175,6 +175,41 @@ describe('blocking', needsProbe, () => {
     );
   });
 
+  for (const [ending, start] of [
+    ['worker.terminate()', ''],
+    ['process.exit()', 'await 0;'],
+  ]) {
+    test(`a worker that is in an endless loop at ${ending}`, () => {
+      const found = delays({
+        'a.js': `const worker = new (require('node:worker_threads').Worker)('./b.js');
+          worker.on('message', () => setTimeout(() => ${ending}));`,
+        'b.js': `setTimeout(async function spin() { ${start}
+          ${nap(600)} require('node:worker_threads').parentPort.postMessage('in'); for (;;); });`,
+      });
+      assertFound(found, ['blocking', 'b.js:2', /^spin blocked the loop and never returned/]);
+    });
+  }
+
+  test("but not a pool's worker that sleeps until its next job", () => {
+    const found = delays({
+      'a.js': `const worker = new (require('node:worker_threads').Worker)('./b.js');
+        worker.on('message', () => setTimeout(() => worker.terminate(), 700));`,
+      'b.js': `require('pool');`,
+      'node_modules/pool.js': `setImmediate(() => {
+        require('node:worker_threads').parentPort.postMessage('in'); ${nap(Infinity)} });`,
+    });
+    assertFound(found);
+  });
+
+  test('a function at the top level of a file whose tests are all synchronous', () => {
+    const found = delays({
+      'a.js': `function prepare() { ${nap(400)} }
+        prepare();
+        require('node:test')('quick', () => {});`,
+    });
+    assertFound(found, ['blocking', 'a.js:1', /^prepare blocked/]);
+  });
+
   test('a native call that never returns', async () => {
     const cwd = scratch({
       'a.js': `setTimeout(function shell() { require('node:child_process').execSync('touch in; sleep 99'); });`,

@@ -101,7 +101,8 @@ napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value 
 
 void probe_emit(Probe *probe, TraceEvent *event) {
     event->time_us = probe->now_us;
-    trace_write(probe->writer, event);
+    if (!probe->runs.cut_off)
+        trace_write(probe->writer, event);
 }
 
 TraceString probe_intern(Probe *probe, napi_value string) {

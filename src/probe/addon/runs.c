@@ -73,7 +73,18 @@ void runs_start_unknown(Probe *probe) {
     runs_start(probe, task, queue)->open_ended = true;
 }
 
+/* Whether this is a worker that is being torn down. A function that may run JavaScript checks that
+ * it can before it checks its arguments. */
+static bool is_terminated(const Probe *probe) {
+    bool is_throwing = false;
+    return probe->kin.thread != 0 &&
+           napi_coerce_to_bool(probe->env, NULL, NULL) != napi_invalid_arg &&
+           napi_is_exception_pending(probe->env, &is_throwing) == napi_ok && !is_throwing;
+}
+
 void runs_end(Probe *probe, bool inferred) {
+    /* A callback that was cut off has not returned, so the trace ends inside it. */
+    probe->runs.cut_off |= is_terminated(probe);
     Task *task = runs_top(probe)->task;
     pledges_end_run(probe, task);
     stack_unwind(probe, REASON_RETURN);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t task_count;
     TraceTask last_id; /* of the task that ended last */
     bool drain_due;
+    bool cut_off; /* the thread was terminated in a run, and nothing more is traced */
 } Runs;
 
 /* NULL if none. Valid until the next start. */
