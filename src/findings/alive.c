@@ -1,5 +1,6 @@
 /* The finding for what the program was still waiting on when the run was stopped: requests that it
- * had not answered, requests of its own, and whatever else kept the loop alive. */
+ * had not answered, requests of its own, and whatever else kept the loop alive. A request that got
+ * no answer is accounted for however it, or the program, ended. */
 #include "findings/rules.h"
 
 #include "base/mem.h"
@@ -9,15 +10,17 @@
 
 enum {
     /* A spawn's pipes, or a worker's ports, are made within this many tasks after it. */
-    SPAWN_REACH = 16
+    SPAWN_REACH = 16,
+    MAX_NAMED_REQUESTS = 3,
 };
 
 /* What an unanswered request was doing. */
 typedef struct {
     TraceSite site; /* the await that it is held at, or else the last code of the user's */
     bool is_at_await;
-    uint32_t waits_on; /* a node of its own that is pending, or 0 */
-    uint32_t outgoing; /* a request that it has made and that is waiting, or 0 */
+    bool waits_elsewhere; /* on a package's promise, or on one that did settle later */
+    TraceTask waits_on;   /* a task of its own that is pending, or 0 */
+    uint32_t outgoing;    /* a request that it has made and that is waiting, or 0 */
 } Unanswered;
 
 typedef struct {
@@ -25,6 +28,7 @@ typedef struct {
     const Timeline *timeline;
     Unanswered *requests; /* by part */
     bool *is_told;        /* by task: another finding, or a note, stands for it */
+    bool was_stopped;     /* with its loop turning, and not by its parent */
     bool any_unanswered;
     bool is_server; /* it has served requests, and is no suite of tests that should have ended */
     bool any_waiting;
@@ -33,6 +37,17 @@ typedef struct {
 static bool is_unanswered(const Timeline *timeline, TracePart id) {
     const TimelinePart *part = id ? timeline_part(timeline, id) : NULL;
     return part && part->kind == PART_REQUEST && part->ended_at == TIMELINE_NEVER;
+}
+
+/* Whether it is unanswered, or was when its connection closed. */
+static bool got_no_answer(const Timeline *timeline, TracePart id) {
+    const TimelinePart *part = id ? timeline_part(timeline, id) : NULL;
+    return part && part->kind == PART_REQUEST && part->code == 0;
+}
+
+/* The thread, or one of its ports. */
+static bool is_worker(const Timeline *timeline, const TimelineTask *task) {
+    return strcmp(timeline_string(timeline, task->api), "new Worker") == 0;
 }
 
 static bool is_listener(const Timeline *timeline, const TimelineTask *task) {
@@ -60,6 +75,9 @@ static TraceTask owner_of(const Timeline *timeline, TraceTask id) {
 }
 
 static const char *stop_phrase(const Search *search) {
+    if (!findings_was_cut_short(search->inquiry)) {
+        return "When the program exited";
+    }
     return timeline_finish(search->timeline) ? "When the run was stopped"
                                              : "At the end of the trace so far";
 }
@@ -99,25 +117,76 @@ static void find_places(Search *search) {
     }
 }
 
+/* Whether a one-off had yet to run by then, or one that repeats had yet to be closed. */
+static bool was_pending(const Timeline *timeline, const TimelineTask *task, uint32_t position) {
+    if (task->created_at >= position || task->cancelled_at < position ||
+        task->last_wait_at == TIMELINE_NEVER ||
+        (task->internal && !timeline_event(timeline, task->last_wait_at).ref)) {
+        return false;
+    }
+    if (task->last_run == TIMELINE_NEVER) {
+        return true;
+    }
+    uint32_t ran_at = timeline_run(timeline, task->last_run)->started_at;
+    return ran_at >= position || ran_at < task->last_wait_at;
+}
+
+/* What each request with no answer had under way at its end, or at that of the trace. */
+static void find_own_work(Search *search) {
+    const Timeline *timeline = search->timeline;
+    for (TraceTask id = 1; id < timeline_task_count(timeline); id++) {
+        const TimelineTask *task = timeline_task(timeline, id);
+        if (got_no_answer(timeline, task->part) && !is_accepted(timeline, task) &&
+            search->requests[task->part].waits_on == 0 &&
+            was_pending(timeline, task, timeline_part(timeline, task->part)->ended_at)) {
+            search->requests[task->part].waits_on = id;
+        }
+    }
+    for (TracePart id = timeline_part_count(timeline); id > 0; id--) {
+        uint32_t end = timeline_part(timeline, id)->ended_at;
+        for (uint32_t at = 0;
+             got_no_answer(timeline, id) && (at = timeline_next_outgoing(timeline, end, at));) {
+            if (timeline_outgoing(timeline, at)->began.part == id) {
+                search->requests[id].outgoing = at;
+            }
+        }
+    }
+    for (TraceSubscription id = timeline_subscription_count(timeline); id > 0; id--) {
+        const TimelineSubscription *wait = timeline_subscription(timeline, id);
+        if (wait->internal || !wait->promise || !got_no_answer(timeline, wait->made.part)) {
+            continue;
+        }
+        const TimelinePromise *promise = timeline_promise(timeline, wait->promise);
+        uint32_t end = timeline_part(timeline, wait->made.part)->ended_at;
+        search->requests[wait->made.part].waits_elsewhere |=
+            wait->made.position < end && promise->settled.position >= end &&
+            (promise->internal || !timeline_is_pending(promise));
+    }
+}
+
 static void report_unanswered(Search *search, TracePart id) {
     Inquiry *inquiry = search->inquiry;
     Phrases *words = &inquiry->words;
     const TimelinePart *part = timeline_part(search->timeline, id);
     const Unanswered *request = &search->requests[id];
-    const char *title = phrase_printf(words, "%s is unanswered", name_phrase(search, part->name));
+    bool aborted = part->ended_at != TIMELINE_NEVER;
+    const char *title = phrase_printf(words, "%s %s", name_phrase(search, part->name),
+                                      aborted ? "was never answered" : "is unanswered");
     inquiry->part = id;
     if (!findings_is_new_title(inquiry, FINDING_ALIVE, title)) {
         return;
     }
     Buf text = {0};
-    buf_printf(&text, "%s, it had been open for %s%s", stop_phrase(search),
-               time_since(search, part->began_us),
+    buf_printf(&text, "%s, it had been open for %s%s",
+               aborted ? "When its connection closed" : stop_phrase(search),
+               aborted ? phrase_duration(words, part->ended_us - part->began_us)
+                       : time_since(search, part->began_us),
                request->is_at_await ? ", held at this await" : "");
     if (request->outgoing != 0) {
         TimelineText name = timeline_outgoing(search->timeline, request->outgoing)->name;
         buf_printf(&text, ". It was waiting for the answer to %s.", name_phrase(search, name));
     } else if (request->waits_on != 0) {
-        TraceTask task = inquiry->graph->nodes[request->waits_on].task;
+        TraceTask task = request->waits_on;
         buf_printf(&text, ". It was waiting on %s%s.", phrase_kind(words, task),
                    phrase_at(words, timeline_task(search->timeline, task)->site));
     } else {
@@ -172,9 +241,7 @@ static void seek_outgoing(Search *search) {
     for (uint32_t at = 0; (at = timeline_next_outgoing(timeline, TIMELINE_NEVER, at)) != 0;) {
         const TimelineOutgoing *request = timeline_outgoing(timeline, at);
         search->is_told[request->socket] = search->any_waiting = true;
-        if (is_unanswered(timeline, request->began.part)) {
-            search->requests[request->began.part].outgoing = at;
-        } else if (!is_explained(search, request->name)) {
+        if (!is_unanswered(timeline, request->began.part) && !is_explained(search, request->name)) {
             report_outgoing(search, request);
         }
     }
@@ -254,12 +321,14 @@ static void consider(Search *search, uint32_t index) {
     search->is_told[owner] = true;
     inquiry->part = task->part;
     if (is_unanswered(timeline, task->part)) {
-        search->requests[task->part].waits_on = index;
+        search->requests[task->part].waits_on = inquiry->graph->nodes[index].task;
     } else if (is_accepted(timeline, task)) {
         bool is_closed = timeline_task(timeline, task->parent)->cancelled_at != TIMELINE_NEVER;
         if (is_closed && !search->any_unanswered) {
             report_connection(search, index);
         }
+    } else if (search->is_server && is_worker(timeline, task)) {
+        findings_note_gap(inquiry, "what a worker of a server would have been asked to do next");
     } else if (search->is_server && is_listener(timeline, task)) {
         findings_note_gap(inquiry, "what a server that was still listening would have done next");
     } else {
@@ -296,34 +365,74 @@ static void survey_parts(Search *search) {
     search->is_server = timeline_part_count(search->timeline) > 0 && !has_tests;
 }
 
+static bool is_at_fault(const Search *search, TracePart id) {
+    const Inquiry *inquiry = search->inquiry;
+    const TimelinePart *part = timeline_part(search->timeline, id);
+    const Unanswered *request = &search->requests[id];
+    if (part->ended_at != TIMELINE_NEVER) {
+        return part->ended_us - part->began_us >= FINDINGS_LONG_WAIT_US && !request->waits_on &&
+               !request->outgoing && !request->waits_elsewhere &&
+               !timeline_is_cut(search->timeline);
+    }
+    int64_t open_us = findings_time_us(inquiry, TIMELINE_NEVER) - part->began_us;
+    return search->was_stopped ||
+           (!findings_was_cut_short(inquiry) && open_us >= FINDINGS_LONG_WAIT_US);
+}
+
+/* Each request with no answer is a finding, or else a gap. */
+static void seek_requests(Search *search) {
+    Inquiry *inquiry = search->inquiry;
+    const Timeline *timeline = search->timeline;
+    Buf names = {0};
+    uint32_t seen = 0, unjudged = 0;
+    for (TracePart id = 1; id <= timeline_part_count(timeline); id++) {
+        if (!got_no_answer(timeline, id) || inquiry->is_stuck[id] ||
+            !timeline_part_within(timeline, id, inquiry->only)) {
+            continue;
+        }
+        if (seen++ == 0) {
+            find_places(search);
+            find_own_work(search);
+        }
+        if (is_at_fault(search, id)) {
+            report_unanswered(search, id);
+        } else if (unjudged++ < MAX_NAMED_REQUESTS) {
+            buf_printf(&names, "%s%s", names.len ? ", " : "",
+                       name_phrase(search, timeline_part(timeline, id)->name));
+        }
+    }
+    if (unjudged > MAX_NAMED_REQUESTS) {
+        buf_printf(&names, " and %u more", unjudged - MAX_NAMED_REQUESTS);
+    }
+    if (unjudged > 0) {
+        findings_note_gap(inquiry,
+                          phrase_printf(&inquiry->words,
+                                        "whether %s would have been answered, given more time",
+                                        buf_text(&names)));
+    }
+    buf_done(&names);
+}
+
 void findings_seek_alive(Inquiry *inquiry) {
     const Timeline *timeline = inquiry->timeline;
     const TraceEvent *finish = timeline_finish(timeline);
     bool loop_began = timeline_run(timeline, 0)->ended_at != TIMELINE_NEVER;
     /* A pool ends its idle workers so, and a parent the helper that it has done with. */
     bool was_killed = finish != NULL && finish->reason == REASON_KILLED;
-    if (!loop_began || !findings_was_stopped(inquiry) || was_killed || inquiry->loop_stuck) {
-        return;
-    }
-    uint32_t part_count = timeline_part_count(timeline);
     Search search = {.inquiry = inquiry,
                      .timeline = timeline,
-                     .requests = mem_alloc((size_t)part_count + 1, sizeof(Unanswered)),
-                     .is_told = mem_alloc(timeline_task_count(timeline), sizeof(bool))};
+                     .requests =
+                         mem_alloc((size_t)timeline_part_count(timeline) + 1, sizeof(Unanswered)),
+                     .is_told = mem_alloc(timeline_task_count(timeline), sizeof(bool)),
+                     .was_stopped = loop_began && findings_was_stopped(inquiry) && !was_killed &&
+                                    !inquiry->loop_stuck};
     survey_parts(&search);
     /* A program that exits when it is told to has let go of all but what it owes its clients. */
-    if (findings_exit_phase_at(timeline) == TIMELINE_NEVER) {
+    if (search.was_stopped && findings_exit_phase_at(timeline) == TIMELINE_NEVER) {
         seek_outgoing(&search);
         seek_tasks(&search);
     }
-    if (search.any_unanswered) {
-        find_places(&search);
-    }
-    for (TracePart id = 1; id <= part_count; id++) {
-        if (is_unanswered(timeline, id) && !inquiry->is_stuck[id]) {
-            report_unanswered(&search, id);
-        }
-    }
+    seek_requests(&search);
     inquiry->part = 0;
     free(search.requests);
     free(search.is_told);

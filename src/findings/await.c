@@ -14,8 +14,6 @@
 enum {
     /* Node's exit code for a top-level await that never settled. */
     EXIT_UNSETTLED_AWAIT = 13,
-    /* A request that has waited less may simply have been caught by the stop. */
-    STUCK_US = 1000 * 1000,
     MAX_NAMED_WAITERS = 4,
 };
 
@@ -191,9 +189,13 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
     bool lived_on = findings_was_stopped(inquiry) && !inquiry->loop_stuck &&
                     (!timeline_finish(timeline) || timeline_finish(timeline)->limit ||
                      timeline_finish(timeline)->reason == REASON_STOPPED);
-    if (!has_failed && !lived_on)
+    if (!has_failed && !lived_on) {
+        if (search->ending.called_exit &&
+            timeline_part_within(timeline, wait->made.part, inquiry->only))
+            findings_note_gap(inquiry, "waits that were still open when process.exit() was called");
         return false;
-    bool is_stuck = part && (has_failed || waited_us(search, wait) >= STUCK_US) &&
+    }
+    bool is_stuck = part && (has_failed || waited_us(search, wait) >= FINDINGS_LONG_WAIT_US) &&
                     !waits_could_end(&search->waits, wait, root);
     if (!is_stuck)
         findings_note_gap(

@@ -5,6 +5,11 @@
 #include "order/order.h"
 #include "words/phrase.h"
 
+enum {
+    /* A request that has waited less may simply have been caught by the end. */
+    FINDINGS_LONG_WAIT_US = 1000 * 1000
+};
+
 typedef struct {
     const Timeline *timeline;
     Order *order;

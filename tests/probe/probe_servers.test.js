@@ -134,6 +134,14 @@ describe('what keeps a stopped program alive', needsProbe, () => {
     assert.match((await alive(source)).join(), /Server.listen is keeping/);
   });
 
+  it('is no worker of a server that has served', async () => {
+    const source = `new (require('worker_threads').Worker)('./idle.js').on('message', () =>
+      serve((_, response) => response.end(),
+        (to) => http.get(to, (response) => response.resume().on('end', ready))));`;
+    const idle = `require('worker_threads').parentPort.on('message', () => {}).postMessage('up');`;
+    assert.deepEqual(await alive(source, { 'idle.js': idle }), []);
+  });
+
   it('is one spawn, and not its pipes too', async () => {
     assert.deepEqual(await alive(`spawn('cat').on('spawn', ready);`), [
       'child_process.spawn is keeping the loop alive, 1',
@@ -157,5 +165,45 @@ describe('what keeps a stopped program alive', needsProbe, () => {
     };
     const { ask } = await recordUntil(['--', 'node', 'node_modules/pool.js'], files);
     assert.deepEqual(untimed(ask('findings')), []);
+  });
+});
+
+describe('a request with no answer', needsProbe, () => {
+  /** Asks for each path, and runs `then` once the handler has seen them all. */
+  function findingsOf(paths, handler, then) {
+    const source = `const http = require('http'), paths = ${JSON.stringify(paths)};
+      let clients, left = paths.length;
+      const server = http.createServer(async (request, response) => {
+        if (!--left) setImmediate(() => { ${then} });
+        ${handler}
+      }).listen(0, '127.0.0.1', () => {
+        const to = { host: '127.0.0.1', port: server.address().port };
+        clients = paths.map((path) => http.get({ ...to, path }).on('error', () => {}));
+      });`;
+    const cwd = scratch({ 'app.js': source });
+    const { stdout } = loopscope(['findings', '--node', 'app.js'], { cwd, env: cleanEnv() });
+    return stdout.replace(/\s+/g, ' ');
+  }
+
+  it('is a finding once its client gives up, unless it had work under way', () => {
+    const said = findingsOf(
+      ['/forgotten', '/slow', '/last'],
+      `if (request.url === '/slow') setTimeout(() => response.end(), 1e6).unref();`,
+      `setTimeout(() => { clients.forEach((client) => client.destroy()); server.close(); }, 1100);`,
+    );
+    assert.match(said, /alive: GET \/forgotten was never answered/);
+    assert.doesNotMatch(said, /slow was never/);
+    assert.match(said, /Not covered:.* whether GET \/slow.* would have been answered/);
+  });
+
+  it('is a finding if it had waited long when the program exited', () => {
+    const stuck = 'await new Promise(() => {});';
+    const said = findingsOf(['/checkout'], stuck, 'setTimeout(process.exit, 1100);');
+    assert.match(said, /alive: GET \/checkout is unanswered.*program exited.*held at this await/);
+    assert.match(said, /Not covered:.* still open when process.exit\(\) was called/);
+  });
+
+  it('is named however soon the program exited', () => {
+    assert.match(findingsOf(['/checkout'], '', 'process.exit();'), /GET \/checkout/);
   });
 });
