@@ -164,6 +164,9 @@ Terminal *terminal_open(uv_loop_t *loop, bool color, bool ascii, TerminalHandler
     }
     FILE *keyboard = mem_check(fdopen(fd, "r"));
     setlocale(LC_CTYPE, "");
+    /* If curses finds the default here, it ignores Ctrl-Z whenever it is drawing, even once the
+     * signal is ours. */
+    signal(SIGTSTP, SIG_IGN);
     SCREEN *screen = newterm(NULL, stdout, keyboard);
     if (!screen) {
         const char *name = getenv("TERM");
