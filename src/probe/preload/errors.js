@@ -1,6 +1,7 @@
 // Traces an error that nothing caught, with its text and its place in the user's source.
 'use strict';
 
+const { findSourceMap } = require('node:module');
 const { inspect, types } = require('node:util');
 const { addon } = require('./addon.js');
 const { displayName } = require('./files.js');
@@ -40,10 +41,15 @@ function describeError(error) {
   return `${types.isNativeError(error) ? '' : 'Uncaught '}${lines.join('\n')}\n`;
 }
 
-/** Whether source maps are applied to the text of stacks, by Node or by a formatter in its place. */
-function stacksAreMapped() {
+/**
+ * Whether source maps are applied to the text of stacks, by Node or by a formatter in its place.
+ * @param {string} name of a file in one
+ */
+function stacksAreMapped(name) {
+  // Before 20.7 Node does not say, but it keeps a file's map only if it is to apply it.
+  const byNode = Reflect.get(process, 'sourceMapsEnabled') ?? Boolean(findSourceMap(name));
   const formatter = Error.prepareStackTrace?.name ?? 'ErrorPrepareStackTrace';
-  return Reflect.get(process, 'sourceMapsEnabled') || formatter !== 'ErrorPrepareStackTrace';
+  return byNode || formatter !== 'ErrorPrepareStackTrace';
 }
 
 /**
@@ -52,7 +58,7 @@ function stacksAreMapped() {
  */
 function findInText(scripts, text) {
   for (const [, name, line, column] of text.matchAll(STACK_FRAME)) {
-    const place = scripts.userPlaceInText(name, +line - 1, +column - 1, stacksAreMapped());
+    const place = scripts.userPlaceInText(name, +line - 1, +column - 1, stacksAreMapped(name));
     if (place) return place;
   }
   return undefined;
@@ -98,7 +104,7 @@ function traceError(scripts, mainFile, error, reason, caught) {
   // A missing export, or TypeScript that Node cannot strip, has its place nowhere else.
   if (header) {
     const [, name, line, indent] = header;
-    place ??= scripts.userPlaceInText(name, +line - 1, indent.length, stacksAreMapped());
+    place ??= scripts.userPlaceInText(name, +line - 1, indent.length, stacksAreMapped(name));
   }
   for (const frame of frames) place ??= scripts.userPlace(frame);
   place ??= findInText(scripts, text);
