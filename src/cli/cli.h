@@ -1,6 +1,7 @@
 /* What the commands share: the parsed command line, exit codes and ways to report. */
 #pragma once
 
+#include "explore/explore.h"
 #include "outline/outline.h"
 #include "run/options.h"
 
@@ -35,7 +36,7 @@ typedef struct {
 
     bool require_guaranteed;
     TraceHost against;
-    uint64_t max_runs;
+    ExploreOptions search;
     uint64_t until_fail;
 
     /* Export. */

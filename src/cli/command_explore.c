@@ -200,8 +200,7 @@ int command_explore(const CliArgs *args) {
     uv_signal_start(&session.interrupt, on_interrupt, SIGINT);
 
     Buf error = {0};
-    session.explore =
-        explore_start(&loop, &args->run, args->max_runs, on_progress, &session, &error);
+    session.explore = explore_start(&loop, &args->run, args->search, on_progress, &session, &error);
     while (session.explore && explore_report(session.explore)->status == EXPLORE_RUNNING)
         uv_run(&loop, UV_RUN_DEFAULT);
     status = session.explore ? conclude(&session) : cli_fail("%s", buf_text(&error));

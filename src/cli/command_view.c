@@ -14,7 +14,7 @@ int command_view(const CliArgs *args) {
                     .watch = args->watch,
                     .unfolded = args->all,
                     .speed = args->speed,
-                    .max_runs = args->max_runs},
+                    .search = args->search},
         .predict = args->predict,
         .color = args->color,
         .ascii = args->ascii,

@@ -80,6 +80,8 @@ const Option OPTIONS[] = {
      "tasks leaves out calls and lines, and is much faster", 0},
     {NULL, "schedule", "S", OPTION_TEXT, FOR_ALL & ~FOR_EXPLORE, AT(args.run.schedule),
      "replay one of the schedules that explore lists", 0},
+    {NULL, "slack", "MS", OPTION_COUNT, FOR_VIEW | FOR_WHY | FOR_EXPLORE, AT(args.search.slack_ms),
+     "how late exploring lets one result be (" DEFAULT(EXPLORE_DEFAULT_SLACK_MS) ")", 0},
 
     {.heading = "Results"},
     {NULL, "output", "OUT", OPTION_PATH, FOR_RECORD | FOR_EXPORT, AT(args.output_path),
@@ -132,7 +134,7 @@ const Option OPTIONS[] = {
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
     {NULL, "max-processes", "N", OPTION_LIMIT, FOR_ALL & ~(FOR_RUN | FOR_EXPLORE), AT(max_processes),
      "processes and threads that --node traces (" DEFAULT(RUN_DEFAULT_MAX_PROCESSES) ")", 0},
-    {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.max_runs),
+    {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.search.max_runs),
      "runs of the script by explore (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; cannot be lifted)", 0},
 
     {.heading = "About"},

@@ -28,8 +28,8 @@ struct Explore {
     Plan *plans;
     size_t plan_count, plan_capacity;
     size_t next_plan;
-    uint64_t max_runs;
-    bool left_out; /* there were more than that */
+    ExploreOptions search;
+    bool left_out; /* there were more than its runs */
 
     RunOptions options;
     Run *run;
@@ -80,7 +80,7 @@ static void add_plan(Explore *explore, Plan plan) {
 
 static bool plan_departure(void *context, const char *departure) {
     Explore *explore = context;
-    if (explore->plan_count >= explore->max_runs) {
+    if (explore->plan_count >= explore->search.max_runs) {
         explore->left_out = true;
         return false;
     }
@@ -177,7 +177,7 @@ static ExploreStatus judge_run(Explore *explore) {
 }
 
 static bool has_runs_left(const Explore *explore) {
-    return explore->report.runs < explore->max_runs;
+    return explore->report.runs < explore->search.max_runs;
 }
 
 /* Before timing is blamed for a second output, the first must be seen to repeat. Returns whether it
@@ -196,7 +196,7 @@ static void consider(Explore *explore, ExploreOutcome *outcome, uint32_t departu
     else if (departures < EXPLORE_MAX_DEPARTURES)
         explore_branch(explore->timeline, EXPLORE_MAX_DEPARTURES - departures - 1, plan_departure,
                        explore);
-    if (!is_new_outcome(&explore->report, outcome))
+    if (explore->search.judge || !is_new_outcome(&explore->report, outcome))
         return;
     if (explore->report.outcome_count == 1 && has_runs_left(explore)) {
         explore->checking = true;
@@ -212,6 +212,11 @@ static ExploreStatus learn_from_run(Explore *explore) {
     uint32_t departures = explore_describe(explore->timeline, &outcome.schedule, &outcome.because);
     bool steady = true;
     explore->had_sockets |= has_sockets(explore->timeline);
+    const ExploreOptions *search = &explore->search;
+    if (search->judge && search->judge(search->judge_context, explore->family)) {
+        add_outcome(explore, &outcome);
+        return EXPLORE_FOUND;
+    }
     if (explore->checking)
         steady = finish_check(explore, &outcome);
     else
@@ -262,18 +267,18 @@ static void release(Explore *explore) {
     free(explore);
 }
 
-Explore *explore_start(uv_loop_t *loop, const RunOptions *options, uint64_t max_runs,
+Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOptions search,
                        RunObserver *observer, void *context, Buf *error) {
     const char *obstacle = explore_obstacle(options);
     if (obstacle) {
         buf_puts(error, obstacle);
         return NULL;
     }
+    search.max_runs = search.max_runs ? search.max_runs : EXPLORE_DEFAULT_MAX_RUNS;
+    search.slack_ms = search.slack_ms ? search.slack_ms : EXPLORE_DEFAULT_SLACK_MS;
     Explore *explore = mem_alloc(1, sizeof *explore);
-    *explore = (Explore){.options = *options,
-                         .max_runs = max_runs ? max_runs : EXPLORE_DEFAULT_MAX_RUNS,
-                         .observer = observer,
-                         .context = context};
+    *explore =
+        (Explore){.options = *options, .search = search, .observer = observer, .context = context};
     explore->options.detail = DETAIL_TASKS;
     explore->options.choices = true;
     explore->options.variables = explore->options.pass_output = explore->options.pass_input = false;
@@ -311,6 +316,9 @@ void explore_add_status(Buf *out, const Explore *explore) {
                           "computations, so some orders may have been missed");
         else
             buf_puts(out, "finished: the slack allows no other order");
+        break;
+    case EXPLORE_FOUND:
+        buf_puts(out, "found");
         break;
     case EXPLORE_OUT_OF_RUNS:
         buf_printf(

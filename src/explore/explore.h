@@ -13,6 +13,20 @@ enum {
 
 /* Some tens of seconds for a small script. */
 #define EXPLORE_DEFAULT_MAX_RUNS 1000
+#define EXPLORE_DEFAULT_SLACK_MS 150
+
+/* Whether a finished run is the one that is looked for. */
+typedef bool ExploreJudge(void *context, Family *family);
+
+/* All zeros gives the defaults. */
+typedef struct {
+    uint64_t max_runs;
+    uint64_t slack_ms; /* how late one result may be */
+    /* If set, outputs do not count. The search ends with EXPLORE_FOUND at the first run that this
+     * accepts, which is the only outcome. */
+    ExploreJudge *judge;
+    void *judge_context;
+} ExploreOptions;
 
 typedef struct {
     Buf output;    /* stdout */
@@ -25,6 +39,7 @@ typedef struct {
 typedef enum {
     EXPLORE_RUNNING,
     EXPLORE_FINISHED, /* every schedule within the slack was run, or could change nothing */
+    EXPLORE_FOUND,    /* what the judge was looking for */
     EXPLORE_OUT_OF_RUNS,
     EXPLORE_AT_LIMIT, /* a run met one of its own limits, as an endless script does */
     EXPLORE_UNSTEADY, /* one schedule gave two outputs, so schedules cannot explain them */
@@ -46,10 +61,10 @@ typedef struct Explore Explore;
 const char *explore_obstacle(const RunOptions *options);
 /* Never blocks. `observer` is called from `loop` after each run, the last time with a status other
  * than EXPLORE_RUNNING, and may call explore_free(). What `options` borrows must outlive the
- * exploration; its schedule, detail and output settings are ignored. `max_runs` may be 0 for the
- * default. Returns NULL with the reason in `error` for what cannot be explored: a recording, the
+ * exploration; its schedule, detail and output settings are ignored.
+ * Returns NULL with the reason in `error` for what cannot be explored: a recording, the
  * user's Node, the real clock, a missing file. */
-Explore *explore_start(uv_loop_t *loop, const RunOptions *options, uint64_t max_runs,
+Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOptions search,
                        RunObserver *observer, void *context, Buf *error);
 /* Valid until control returns to the loop. */
 const ExploreReport *explore_report(const Explore *explore);

@@ -90,7 +90,7 @@ static void on_confirmed(void *context, Session *session, const char *text) {
     *exploration = (Exploration){.session = session, .options = session->config.run};
     exploration->options.variables = false;
     exploration->explore =
-        explore_start(session->loop, &exploration->options, session->config.max_runs, on_progress,
+        explore_start(session->loop, &exploration->options, session->config.search, on_progress,
                       exploration, &session->message);
     if (!exploration->explore) {
         free(exploration);

@@ -2,6 +2,7 @@
  * whoever hosts it passes keys and time in, and takes cells out. */
 #pragma once
 
+#include "explore/explore.h"
 #include "ui/session/mode.h"
 
 #include <uv.h>
@@ -14,7 +15,7 @@ typedef struct {
     bool from_home; /* quitting goes back to the list of examples */
     bool unfolded;
     double speed;
-    uint64_t max_runs; /* of an exploration */
+    ExploreOptions search;
 } SessionConfig;
 
 typedef struct {
