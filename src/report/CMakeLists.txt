@@ -1,1 +1,1 @@
-loopscope_library(report USES findings outline PkgConfig::JANSSON)
+loopscope_library(report USES findings outline match PkgConfig::JANSSON)

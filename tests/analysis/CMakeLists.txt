@@ -2,6 +2,10 @@ add_executable(verdicts verdicts.c)
 target_link_libraries(verdicts PRIVATE run order)
 loopscope_sanitize(verdicts)
 
-foreach(name why links diff diff_runs findings promises incomplete soundness)
+add_executable(swaps swaps.c)
+target_link_libraries(swaps PRIVATE run match)
+loopscope_sanitize(swaps)
+
+foreach(name why links match diff diff_runs findings promises incomplete soundness)
   loopscope_node_test(${name})
 endforeach()
