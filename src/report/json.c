@@ -51,6 +51,7 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
         put_word(object, "host", trace_host_word(event->host));
         put_word(object, "clock", trace_clock_word(event->clock));
         put_word(object, "detail", trace_detail_word(event->detail));
+        put_flag(object, "late", event->late);
         break;
     case TRACE_PHASE:
         put_word(object, "phase", trace_phase_word(event->phase));

@@ -5,11 +5,13 @@
 void promises_init(Promises *promises) {
     spool_init(&promises->promises);
     spool_init(&promises->subscriptions);
+    spool_init(&promises->tries);
 }
 
 void promises_done(Promises *promises) {
     spool_done(&promises->promises);
     spool_done(&promises->subscriptions);
+    spool_done(&promises->tries);
 }
 
 uint32_t promises_count(const Promises *promises) {
@@ -29,6 +31,11 @@ TimelineSubscription *promises_subscription(const Promises *promises,
                                             TraceSubscription subscription) {
     assert(subscription >= 1 && subscription <= promises_subscription_count(promises));
     return (TimelineSubscription *)promises->subscriptions.data + (subscription - 1);
+}
+
+TimelineTry *promises_try(const Promises *promises, TimelineTryId id) {
+    assert(id >= 1 && id <= promises->tries.len_bytes / sizeof(TimelineTry));
+    return (TimelineTry *)promises->tries.data + (id - 1);
 }
 
 static const char *check_reaction(const Promises *promises, const TraceEvent *react) {
@@ -69,6 +76,8 @@ const char *promises_check(const Promises *promises, const TraceEvent *aside) {
 bool promises_reserve(Promises *promises, const TraceEvent *aside) {
     if (aside->type == TRACE_PROMISE)
         return spool_reserve(&promises->promises, sizeof(TimelinePromise));
+    if (aside->type == TRACE_SETTLE)
+        return spool_reserve(&promises->tries, sizeof(TimelineTry));
     return aside->type != TRACE_SUBSCRIBE ||
            spool_reserve(&promises->subscriptions, sizeof(TimelineSubscription));
 }
@@ -118,23 +127,31 @@ static void subscribe(Promises *promises, const TraceEvent *event, TimelineMomen
     }
 }
 
-static void settle(TimelinePromise *promise, const TraceEvent *event, TimelineMoment now) {
-    if (event->late) {
-        promise->late_tries++;
+static void settle(Promises *promises, const TraceEvent *event, uint32_t nth, TimelineMoment now) {
+    TimelinePromise *promise = promises_get(promises, event->promise);
+    /* A getter of `then` can try again while the first try is still under way. */
+    if (event->late && !promise->outcome)
         return;
-    }
+    TimelineTry *attempt = spool_grow(&promises->tries, sizeof *attempt);
+    *attempt = (TimelineTry){now, event->outcome, .aside = nth, .late = event->late};
+    TimelineTryId id = (TimelineTryId)(promises->tries.len_bytes / sizeof *attempt);
+    *(promise->last_try ? &promises_try(promises, promise->last_try)->next : &promise->first_try) =
+        id;
+    promise->last_try = id;
+    if (event->late)
+        return;
     promise->outcome = event->outcome;
     if (event->outcome != OUTCOME_ADOPTING)
         promise->settled = now;
 }
 
-void promises_apply(Promises *promises, const TraceEvent *aside, TimelineMoment now) {
+void promises_apply(Promises *promises, const TraceEvent *aside, uint32_t nth, TimelineMoment now) {
     if (aside->type == TRACE_PROMISE)
         make(promises, aside, now);
     else if (aside->type == TRACE_SUBSCRIBE)
         subscribe(promises, aside, now);
     else if (aside->type == TRACE_SETTLE)
-        settle(promises_get(promises, aside->promise), aside, now);
+        settle(promises, aside, nth, now);
     else if (aside->type == TRACE_REACT)
         promises_subscription(promises, aside->subscription)->job = aside->task;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     Spool promises;
     Spool subscriptions;
+    Spool tries;
 } Promises;
 
 void promises_init(Promises *promises);
@@ -15,10 +16,11 @@ void promises_done(Promises *promises);
 const char *promises_check(const Promises *promises, const TraceEvent *aside);
 /* Makes sure that there is room for the aside; false with errno set if not. */
 bool promises_reserve(Promises *promises, const TraceEvent *aside);
-void promises_apply(Promises *promises, const TraceEvent *aside, TimelineMoment now);
+void promises_apply(Promises *promises, const TraceEvent *aside, uint32_t nth, TimelineMoment now);
 
 uint32_t promises_count(const Promises *promises);
 TimelinePromise *promises_get(const Promises *promises, TracePromise promise);
 uint32_t promises_subscription_count(const Promises *promises);
 TimelineSubscription *promises_subscription(const Promises *promises,
                                             TraceSubscription subscription);
+TimelineTry *promises_try(const Promises *promises, TimelineTryId id);

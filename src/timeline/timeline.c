@@ -115,7 +115,7 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     if (trace_type_is_aside(event->type)) {
         TimelineMoment now = {index, history_current_run(&timeline->history),
                               parts_current(&timeline->parts), timeline->store.time_us};
-        promises_apply(&timeline->promises, event, now);
+        promises_apply(&timeline->promises, event, store_aside_count(&timeline->store) - 1, now);
         if (event->type == TRACE_OUTGOING)
             outgoing_apply(&timeline->outgoing, event, now, text);
     }
@@ -332,6 +332,10 @@ uint32_t timeline_subscription_count(const Timeline *timeline) {
 const TimelineSubscription *timeline_subscription(const Timeline *timeline,
                                                   TraceSubscription subscription) {
     return promises_subscription(&timeline->promises, subscription);
+}
+
+const TimelineTry *timeline_try(const Timeline *timeline, TimelineTryId id) {
+    return promises_try(&timeline->promises, id);
 }
 
 const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence) {

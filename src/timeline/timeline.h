@@ -86,6 +86,19 @@ typedef struct {
     int64_t time_us;
 } TimelineMoment;
 
+/* Tries are numbered from 1, in the order they came. 0 is none. */
+typedef uint32_t TimelineTryId;
+
+/* A settle event. A promise's first try is the one that decided it. If that was to adopt, one more
+ * is not late: the adopted outcome. */
+typedef struct {
+    TimelineMoment made;
+    TraceOutcome outcome;
+    TimelineTryId next; /* on the same promise */
+    uint32_t aside;     /* which has the rest */
+    bool late;
+} TimelineTry;
+
 typedef struct {
     TraceAgent by; /* AGENT_NONE if its making was not seen */
     TraceString api;
@@ -95,7 +108,7 @@ typedef struct {
     TimelineMoment made;
     TraceOutcome outcome;   /* OUTCOME_NONE until it is resolved */
     TimelineMoment settled; /* at TIMELINE_NEVER while it is pending, or adopting */
-    uint32_t late_tries;
+    TimelineTryId first_try, last_try;
     TraceSubscription first_waiter, last_waiter;
     TraceSubscription last_source; /* the latest that has it as its result */
     bool internal;
@@ -188,6 +201,7 @@ const TimelinePromise *timeline_promise(const Timeline *timeline, TracePromise p
 uint32_t timeline_subscription_count(const Timeline *timeline);
 const TimelineSubscription *timeline_subscription(const Timeline *timeline,
                                                   TraceSubscription subscription);
+const TimelineTry *timeline_try(const Timeline *timeline, TimelineTryId id);
 
 static inline bool timeline_is_pending(const TimelinePromise *promise) {
     return promise->settled.position == TIMELINE_NEVER;

@@ -187,6 +187,50 @@ for (const host of HOSTS) {
       }
     });
 
+    it('reports the tries that come too late, and which settled promise is awaited', () => {
+      const code = `${SLEEP}
+        const twice = new Promise((yes, no) => { setTimeout(yes); setTimeout(no, 2); });
+        Promise.race([sleep(1), sleep(2)]);
+        Promise.all([sleep(1), sleep(2), sleep(3)].map((it, i) => (i ? it.then(fail) : it))).catch(() => {});
+        Promise.any([sleep(1), sleep(2).then(fail), sleep(3)]);
+        new Promise((yes) => { setTimeout(yes); yes(sleep(2)); });
+        new Promise((yes) => yes({ then(once) { setTimeout(once); setTimeout(once); } }));
+        setTimeout(async function last() { await twice; twice.then(function after() {}); }, 20);
+        function fail() { throw new Error('no'); }`;
+      const events = ask('trace', code, host);
+      assertLaws(events);
+      const madeOn = (line) =>
+        events.find(
+          (it) =>
+            /constructor|combinator/.test(it.by) && it.event === 'promise' && it.line === line,
+        );
+      const triesOn = (line) =>
+        events
+          .filter((it) => it.event === 'settle' && it.promise === madeOn(line).promise)
+          .map(({ outcome, late }) => (late ? `late ${outcome}` : outcome))
+          .join(', ');
+      assert.equal(events[0].late ?? false, !isNode || major <= 24);
+      assert.deepEqual([3, 4, 5].map(triesOn), [
+        'fulfilled, late fulfilled',
+        'rejected, late rejected',
+        'fulfilled, late fulfilled',
+      ]);
+      if (events[0].late) {
+        assert.deepEqual([2, 6, 7].map(triesOn), [
+          'fulfilled, late rejected',
+          'adopting, late fulfilled, fulfilled',
+          'adopting, fulfilled, late fulfilled',
+        ]);
+      }
+      const waiters = events.filter(
+        (it) => it.event === 'subscribe' && it.promise === madeOn(2).promise,
+      );
+      assert.deepEqual(
+        waiters.map(({ name }) => name),
+        ['last', 'after'],
+      );
+    });
+
     if (!isFull) {
       it('says nothing of an await of a settled promise', () => {
         const count = (awaits) =>
@@ -247,24 +291,6 @@ it('gives answers from a recording that has no promises', () => {
     '1: an await in load never resumed',
   ]);
 });
-
-it(
-  'reports a late try',
-  { skip: needsProbe.skip || (major > 24 && 'V8 keeps it to itself') },
-  () => {
-    const code = `new Promise((yes, no) => { setTimeout(yes); setTimeout(no, 2); }).then(() => {});`;
-    const tries = ask('trace', code, ['--node', '--detail=tasks']).filter(
-      ({ event, promise }) => event === 'settle' && promise === 1,
-    );
-    assert.deepEqual(
-      tries.map(({ outcome, late }) => [outcome, late]),
-      [
-        ['fulfilled', undefined],
-        ['rejected', true],
-      ],
-    );
-  },
-);
 
 describe('a server that lives on', needsProbe, () => {
   /** Asks for each path in turn over one connection, and stops the run once the last has waited. */

@@ -64,7 +64,6 @@ struct Promises {
     std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
     std::map<uint32_t, Pledge *> pending;
     std::vector<Pledge *> newborn;
-    Pledge *last_settled = nullptr;
     Pledge *joining = nullptr; /* the result of the combinator that is running */
     bool awaited_at_once = false;
     /* The call that was suspended last, until its await has been looked for. */
@@ -226,8 +225,20 @@ void promises_note_then(Engine *engine, const JS::Value &derived, EngineSite sit
 /* The async call whose promise has this id has been suspended at an await. */
 void promises_note_suspension(Engine *engine, uint64_t call, EngineSite site);
 /* A job is about to be queued. Returns the number of its subscription, or 0. */
-uint32_t promises_note_job(Engine *engine, JSObject *function, JS::HandleValue reaction,
+uint32_t promises_note_job(Engine *engine, JS::HandleObject function, JS::HandleValue reaction,
                            const EngineJob *job);
+/* Whether the next promise to be made is the result of a combinator. */
+bool promises_is_joining(const Engine *engine);
+/* The executor of `promise` is about to run. */
+void promises_note_executor(Engine *engine, JS::HandleValue promise);
+/* Something has tried to settle the promise with this id, which was resolved already. */
+void promises_note_late_try(Engine *engine, uint64_t promise, EngineOutcome outcome,
+                            JS::HandleValue value);
+
+/* resolvers.cpp: starts or stops the calls of those last two. */
+void resolvers_follow(Engine *engine, bool follows);
+/* `job` is about to be queued, to adopt a thenable. */
+void resolvers_follow_thenable(Engine *engine, JS::HandleObject job);
 
 /* modules.cpp */
 void modules_install_hooks(Engine *engine);

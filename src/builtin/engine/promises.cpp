@@ -4,7 +4,8 @@
  * in the script's own stack traces, so each promise is made to forget its stack at once.
  *
  * The first hook comes before the engine has marked what kind of promise it is, so a new one is
- * told of only at the next flush. For a constructor's it comes after the executor has run.
+ * told of only at the next flush. For a constructor's it comes after the executor has run, so
+ * resolvers.cpp tells of those.
  *
  * No hook reports an await. One is found among the reactions of the promise that it waits on: when
  * a watched frame is suspended, or failing that as its job is queued, or as the run ends. */
@@ -52,7 +53,8 @@ void release(Engine *engine, Pledge *pledge) {
 
 void tell_settled(Engine *engine, Pledge *pledge, EngineOutcome outcome) {
     const EnginePromiseWatcher &watcher = engine->promises.watcher;
-    watcher.settled(watcher.context, pledge->id, outcome);
+    EngineTry attempt = {pledge->id, outcome, false, {}};
+    watcher.settled(watcher.context, &attempt);
     if (outcome != ENGINE_ADOPTING)
         release(engine, pledge);
 }
@@ -114,11 +116,14 @@ void stop_following(Engine *engine) {
     while (!promises.pending.empty())
         release(engine, promises.pending.begin()->second);
     watch_promises(engine, nullptr);
+    resolvers_follow(engine, false);
 }
 
-void note_made(Engine *engine, JS::HandleValue promise) {
+void add(Engine *engine, JS::HandleValue promise, bool has_executor) {
     Promises &promises = engine->promises;
     forget_allocation_site(promise);
+    if (find(engine, promise.get()))
+        return;
     promises.unwatched += !engine->watching;
     if (promises.all.size() >= promises.watcher.budget ||
         promises.unwatched > MAX_UNWATCHED_IN_CALLBACK) {
@@ -129,14 +134,12 @@ void note_made(Engine *engine, JS::HandleValue promise) {
     pledge->ref = engine_ref(engine, engine->keep(promise.get()));
     pledge->origin = sources_origin(engine);
     promises.newborn.push_back(pledge);
-    bool has_executor = state_of(engine, promise) != ENGINE_PENDING ||
-                        slot_of(promise, layout::PROMISE_REJECT_FUNCTION).isObject();
     if (promises.then_call) {
         const char *api = promises.then_api ? promises.then_api : "then";
         pledge->by = ENGINE_BY_THEN;
         pledge->api = api;
         pledge->is_hidden = promises.then_result != nullptr;
-    } else if (engine->caller && strchr(engine->caller, '.') && !promises.joining) {
+    } else if (promises_is_joining(engine)) {
         pledge->by = ENGINE_BY_COMBINATOR;
         pledge->api = engine->caller;
         promises.joining = pledge;
@@ -146,8 +149,12 @@ void note_made(Engine *engine, JS::HandleValue promise) {
     }
 }
 
+void note_made(Engine *engine, JS::HandleValue promise) {
+    add(engine, promise, false);
+}
+
 void note_settled(Engine *engine, JS::HandleValue promise) {
-    Pledge *pledge = engine->promises.last_settled = find(engine, promise.get());
+    Pledge *pledge = find(engine, promise.get());
     if (!number_of(pledge))
         return;
     promises_flush(engine);
@@ -283,11 +290,8 @@ uint32_t subscription_of_await(Engine *engine, JS::HandleValue reaction, const E
     promises.awaited_at_once = at_once;
     if (has_flag(reaction, layout::FLAG_ASYNC_GENERATOR))
         at_once |= !promises.watcher.wants_all || std::exchange(promises.suspended, 0) == key;
-    /* A job that is queued at once does not say for which promise, unless that was made for it. */
-    const Pledge *awaited = promises.last_settled;
-    if (at_once && (promises.newborn.empty() || promises.newborn.back() != awaited))
-        awaited = nullptr;
-    if (!promises.watcher.wants_all && (at_once || !number_of(awaited)))
+    const Pledge *awaited = find(engine, promise_awaited_by(engine->cx, reaction));
+    if (!promises.watcher.wants_all && !number_of(awaited))
         return 0;
     promises_flush(engine);
     uint32_t subscription = tell_await(engine, reaction, awaited, job->site, !at_once);
@@ -333,7 +337,30 @@ void promises_note_suspension(Engine *engine, uint64_t call, EngineSite site) {
     promises.suspended_at = site;
 }
 
-uint32_t promises_note_job(Engine *engine, JSObject *function, JS::HandleValue reaction,
+bool promises_is_joining(const Engine *engine) {
+    return engine->caller && strchr(engine->caller, '.') && !engine->promises.joining;
+}
+
+void promises_note_executor(Engine *engine, JS::HandleValue promise) {
+    OwnWork own(engine);
+    ValueScope scope(engine);
+    add(engine, promise, true);
+}
+
+void promises_note_late_try(Engine *engine, uint64_t promise, EngineOutcome outcome,
+                            JS::HandleValue) {
+    const EnginePromiseWatcher &watcher = engine->promises.watcher;
+    if (!engine->promises.following)
+        return;
+    promises_flush(engine);
+    EngineTry attempt = {number_of(find(engine, promise)), outcome, true, {}};
+    if (attempt.promise && watcher.wants_all)
+        attempt.site = engine_current_site(engine);
+    if (attempt.promise)
+        watcher.settled(watcher.context, &attempt);
+}
+
+uint32_t promises_note_job(Engine *engine, JS::HandleObject function, JS::HandleValue reaction,
                            const EngineJob *job) {
     Promises &promises = engine->promises;
     if (!promises.following)
@@ -343,12 +370,14 @@ uint32_t promises_note_job(Engine *engine, JSObject *function, JS::HandleValue r
         promises_flush(engine);
         if (number_of(adopter))
             tell_settled(engine, adopter, ENGINE_ADOPTING);
+        resolvers_follow_thenable(engine, function);
         return 0;
     }
     if (job->kind == ENGINE_JOB_AWAIT)
         return subscription_of_await(engine, reaction, job);
     JS::RootedValue derived(engine->cx, slot_of(reaction, layout::REACTION_PROMISE));
-    if (engine->subscribing && promises.then_call && promises.watcher.wants_all)
+    if (engine->subscribing && promises.then_call &&
+        (promises.watcher.wants_all || number_of(find(engine, promises.then_call->thisv().get()))))
         tell_then(engine, derived, job->site);
     Pledge *waiter = find(engine, derived.get());
     return waiter ? std::exchange(waiter->subscription, 0) : 0;
@@ -359,6 +388,7 @@ void engine_follow_promises(Engine *engine, const EnginePromiseWatcher *watcher)
     engine->promises.following = true;
     JS::ContextOptionsRef(engine->cx).setAsyncStack(true);
     watch_promises(engine, hooks);
+    resolvers_follow(engine, true);
 }
 
 void promises_flush(Engine *engine) {

@@ -44,6 +44,13 @@ typedef struct {
     bool is_belated; /* it happened some time ago */
 } EngineSubscription;
 
+typedef struct {
+    uint32_t promise;
+    EngineOutcome outcome;
+    bool is_late;    /* it had been resolved already, so this did nothing */
+    EngineSite site; /* where known */
+} EngineTry;
+
 /* None of these may call back into the engine. */
 typedef struct {
     void *context;
@@ -51,7 +58,7 @@ typedef struct {
     bool wants_all; /* otherwise what is settled within one callback is left out, unless rejected */
     void (*made)(void *context, const EnginePromise *promise);
     void (*subscribed)(void *context, const EngineSubscription *subscription);
-    void (*settled)(void *context, uint32_t promise, EngineOutcome outcome);
+    void (*settled)(void *context, const EngineTry *attempt);
     void (*lost)(void *context);
 } EnginePromiseWatcher;
 

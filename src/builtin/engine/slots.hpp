@@ -1,4 +1,4 @@
-/* The few private slots of SpiderMonkey's that the adapter reads, and the one that it clears.
+/* The few private slots of SpiderMonkey's that the adapter reads, and the three that it writes.
  *
  * The public API shows a promise job as a function and nothing else, while a trace must tell an
  * await from a reaction as soon as it is queued. Each object's class and slot count are checked
@@ -9,6 +9,7 @@
 
 #include <js/Object.h>
 #include <js/PropertyAndElement.h>
+#include <js/shadow/Function.h>
 
 #include <cstring>
 
@@ -17,18 +18,20 @@
 namespace layout {
 constexpr size_t PROMISE_FLAGS = 0;
 constexpr size_t PROMISE_REACTIONS = 1; /* while it is pending: one, or an array of them */
-constexpr size_t PROMISE_REJECT_FUNCTION = 2;
 constexpr size_t PROMISE_DEBUG_INFO = 3;
 constexpr size_t DEBUG_INFO_ALLOCATION_SITE = 0;
 constexpr int32_t PROMISE_FLAG_ASYNC = 0x20;
 constexpr size_t JOB_REACTION = 0;
+constexpr size_t JOB_THENABLE_THEN = 0;
 constexpr size_t JOB_THENABLE_DATA = 1;
 constexpr size_t THENABLE_DATA_PROMISE = 0;
+constexpr size_t RESOLVER_PROMISE = 0; /* until either of the pair is called */
 constexpr size_t HANDLER_MODULE = 0;
 constexpr size_t REACTION_PROMISE = 0;
 constexpr size_t REACTION_ON_FULFILLED = 1;
 constexpr size_t REACTION_ON_REJECTED = 2;
-constexpr size_t REACTION_VALUE = 2; /* once it is fulfilled */
+constexpr size_t REACTION_VALUE = 2;  /* once it is fulfilled */
+constexpr size_t REACTION_REASON = 1; /* once it is rejected */
 constexpr size_t REACTION_FLAGS = 6;
 constexpr size_t REACTION_GENERATOR = 7;
 constexpr int32_t FLAG_FULFILLED = 0x2;
@@ -64,6 +67,21 @@ inline JS::Value function_slot_of(JSObject *function, size_t slot) {
     return has_slots ? js::GetFunctionNativeReserved(function, slot) : JS::UndefinedValue();
 }
 
+/* For a resolve() or reject() of the engine's. Undefined once it can have no effect. */
+inline JS::Value promise_of_resolver(const JS::Value &resolver) {
+    return function_slot_of(resolver.isObject() ? &resolver.toObject() : nullptr,
+                            layout::RESOLVER_PROMISE);
+}
+
+/* Gives a native function another body, and returns the one that it had. */
+inline JSNative exchange_native(JSObject *function, JSNative native) {
+    using Function = JS::shadow::Function;
+    JS::Value &slot = reinterpret_cast<Function *>(function)
+                          ->fixedSlots()[Function::NativeFuncOrInterpretedEnvSlot];
+    JS::Value before = std::exchange(slot, JS::PrivateValue(reinterpret_cast<void *>(native)));
+    return reinterpret_cast<JSNative>(before.toPrivate());
+}
+
 inline JS::Value as_reaction(const JS::Value &value) {
     bool is_known = has_class(value, "PromiseReactionRecord") &&
                     slot_of(value, layout::REACTION_FLAGS).isInt32();
@@ -96,6 +114,33 @@ inline JS::Value promise_of_call(JSContext *cx, JS::HandleValue generator) {
         Engine::of(cx)->must(JS_GetElement(cx, requests, 0, &request));
     }
     return slot_of(request, layout::REQUEST_PROMISE);
+}
+
+/* The settled promise for which `reaction` is being queued, or undefined. The record does not say,
+ * but the engine's function that queues it holds the promise, in one of its latest roots. */
+inline JS::Value promise_awaited_by(JSContext *cx, JS::HandleValue reaction) {
+    struct Root {
+        void *list;
+        const Root *previous;
+        JSObject *object;
+    };
+    static_assert(sizeof(Root) == sizeof(JS::RootedObject));
+    constexpr int MAX_ROOTS = 16;
+    JS::Value result =
+        slot_of(reaction, has_flag(reaction, layout::FLAG_FULFILLED) ? layout::REACTION_VALUE
+                                                                     : layout::REACTION_REASON);
+    JS::RootedObject found(cx);
+    Root root = {};
+    memcpy(&root, static_cast<const void *>(&found), sizeof root);
+    for (int i = 0; i < MAX_ROOTS && root.previous; i++) {
+        memcpy(&root, root.previous, sizeof root);
+        found = root.object;
+        if (found && JS::IsPromiseObject(found) &&
+            JS::GetPromiseState(found) != JS::PromiseState::Pending &&
+            JS::GetPromiseResult(found) == result)
+            return JS::ObjectValue(*found);
+    }
+    return JS::UndefinedValue();
 }
 
 inline void forget_allocation_site(const JS::Value &promise) {

@@ -55,11 +55,13 @@ static void on_subscribed(void *context, const EngineSubscription *wait) {
                                             .inferred = wait->is_belated});
 }
 
-static void on_settled(void *context, uint32_t promise, EngineOutcome outcome) {
+static void on_settled(void *context, const EngineTry *attempt) {
     const Tracer *tracer = context;
-    loop_report(
-        tracer->loop,
-        &(TraceEvent){.type = TRACE_SETTLE, .promise = promise, .outcome = OUTCOMES[outcome]});
+    loop_report(tracer->loop, &(TraceEvent){.type = TRACE_SETTLE,
+                                            .promise = attempt->promise,
+                                            .outcome = OUTCOMES[attempt->outcome],
+                                            .late = attempt->is_late,
+                                            .site = tracer_site(attempt->site)});
 }
 
 static void on_lost(void *context) {

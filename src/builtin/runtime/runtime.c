@@ -204,6 +204,7 @@ static void write_begin(const Runtime *runtime) {
     const char *version = engine_version();
     TraceEvent begin = {
         .type = TRACE_BEGIN,
+        .late = true,
         .version = TRACE_VERSION,
         .host = options->browser ? HOST_BROWSER : HOST_BUILTIN,
         .clock = options->clock,

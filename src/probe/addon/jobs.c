@@ -81,6 +81,8 @@ static Run *start_head(Probe *probe, TaskQueue *queue) {
     Run *run = runs_start(probe, job, QUEUE_NONE);
     if (job->resumes)
         stack_resume(probe, job->resumes, (uint32_t)job->promise);
+    if (job->joins)
+        pledges_start_job(probe, job);
     return run;
 }
 

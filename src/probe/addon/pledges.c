@@ -191,19 +191,33 @@ static uint64_t find_result(Probe *probe, Task *job, const PledgeWait *wait, con
     return job->promise;
 }
 
+/* Promise.race() passes on any outcome at once, all() a rejection, and any() a fulfilment. */
+static void expect_try(Probe *probe, Task *job, uint64_t result, TracePromise number) {
+    if (job->api == trace_intern(probe->writer, "Promise.allSettled"))
+        return;
+    job->joins = result;
+    job->joins_number = number;
+    job->counts = job->api == trace_intern(probe->writer, "Promise.all")   ? REASON_RETURN
+                  : job->api == trace_intern(probe->writer, "Promise.any") ? REASON_REJECTION
+                                                                           : REASON_NONE;
+}
+
 void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sample *sample) {
     Pledges *pledges = &probe->pledges;
     if (!runs_top(probe))
         return;
     TraceEvent event = {.type = TRACE_SUBSCRIBE, .promise = wait->number};
     uint64_t result = find_result(probe, job, wait, sample, &event);
-    if (probe->detail != DETAIL_FULL && (!wait->promise || event.by == AGENT_HOST))
+    if (probe->detail != DETAIL_FULL &&
+        ((!wait->promise && !wait->number) || event.by == AGENT_HOST))
         return;
     if (wait->promise) {
         const Pledge *awaited = find(pledges, wait->promise);
         event.promise = report(probe, awaited ? awaited : add(probe, wait->promise, (Pledge){0}));
     }
     event.result = report(probe, find(pledges, result));
+    if (event.by == AGENT_COMBINATOR && event.result && !pledges->hears_late_tries)
+        expect_try(probe, job, result, event.result);
     event.subscription = job->subscription = ++pledges->subscription_count;
     event.api = job->api;
     event.site = job->site;
@@ -252,8 +266,26 @@ void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome) {
                         .promise = pledges_number(probe, promise),
                         .outcome = outcome,
                         .late = true};
-    if (event.promise)
-        probe_emit(probe, &event);
+    if (!event.promise) /* it may be adopting */
+        event.promise = report(probe, find(&probe->pledges, promises_identify(probe, promise)));
+    if (!event.promise)
+        return;
+    if (probe->detail == DETAIL_FULL) {
+        Sample sample;
+        stack_sample(probe, STACK_REACH_PROMISE, &sample);
+        event.site = sample.user ? sample.user->site : event.site;
+    }
+    probe_emit(probe, &event);
+}
+
+void pledges_start_job(Probe *probe, const Task *job) {
+    if (job->outcome == job->counts || find(&probe->pledges, job->joins))
+        return;
+    TraceOutcome outcome = job->outcome == REASON_RETURN ? OUTCOME_FULFILLED : OUTCOME_REJECTED;
+    probe_emit(probe, &(TraceEvent){.type = TRACE_SETTLE,
+                                    .promise = job->joins_number,
+                                    .outcome = outcome,
+                                    .late = true});
 }
 
 void pledges_report_unhandled(Probe *probe, napi_value promise) {

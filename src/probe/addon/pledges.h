@@ -28,6 +28,7 @@ typedef struct {
     uint32_t streak; /* how many have been made since the loop turned, or the part changed */
     TracePart streak_part;
     bool has_lost;
+    bool hears_late_tries; /* from V8; otherwise only the losers of a combinator are known */
 } Pledges;
 
 /* A subscription that is being made. */
@@ -50,6 +51,8 @@ void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcom
                     TraceSite site);
 /* Something has tried to settle a promise that was resolved already. */
 void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome);
+/* A job has started. */
+void pledges_start_job(Probe *probe, const Task *job);
 /* Node is about to report its rejection. */
 void pledges_report_unhandled(Probe *probe, napi_value promise);
 /* The number that a settled promise has in the trace, or 0. */

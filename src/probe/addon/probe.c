@@ -17,8 +17,10 @@ static void on_checkpoint(V8Isolate *isolate, void *data) {
 }
 
 void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char *node_version) {
+    probe->pledges.hears_late_tries = v8_tells_late_tries(&probe->v8, probe->env);
     probe_read_clock(probe);
     probe_emit(probe, &(TraceEvent){.type = TRACE_BEGIN,
+                                    .late = probe->pledges.hears_late_tries,
                                     .version = TRACE_VERSION,
                                     .host = HOST_NODE,
                                     .clock = TRACE_CLOCK_REAL,

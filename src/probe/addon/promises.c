@@ -158,11 +158,12 @@ static void note_parent(Probe *probe, Task *job, napi_value parent) {
         promises->wait.promise = identify(probe, parent, NULL);
         return;
     }
-    if (probe->detail == DETAIL_FULL)
-        promises->wait.number = pledges_number(probe, parent);
     napi_value settler = probe_call(probe, promises->settler_of, 1, &parent);
     job->settled = js_type(probe->env, settler) == napi_number;
     job->settler = (TraceTask)js_to_id(probe->env, settler);
+    /* With other timing it might still have been pending. */
+    if (probe->detail == DETAIL_FULL || job->settler != runs_current_id(probe))
+        promises->wait.number = pledges_number(probe, parent);
 }
 
 static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) {
@@ -193,7 +194,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
 static void note_callback(Probe *probe, const PromisesThen *call, const Task *job) {
     PledgeWait *wait = &probe->promises.wait;
     wait->is_then = true;
-    if (!wait->promise && probe->detail != DETAIL_FULL)
+    if (!wait->promise && !wait->number && probe->detail != DETAIL_FULL)
         return;
     bool fulfils = js_type(probe->env, call->on_fulfilled) == napi_function;
     if (fulfils != (js_type(probe->env, call->on_rejected) == napi_function))

@@ -62,6 +62,11 @@ struct Task {
     const Place *resumes; /* the await that it comes back to */
     uint64_t call;        /* the promise of the async call that it resumes, if known */
     TraceSubscription subscription;
+    /* For a combinator's job: the promise that it may try to settle, and the outcome that it keeps
+     * to itself instead. */
+    uint64_t joins;
+    TracePromise joins_number;
+    TraceReason counts;
 };
 
 /* First in, first out. */

@@ -88,6 +88,25 @@ bool v8_has_own_queue(const V8 *v8, napi_env env, napi_value handler) {
     return context && v8->context_queue(context) != v8->queue;
 }
 
+static _Thread_local bool was_told;
+
+static void note_told(V8RejectMessage message) {
+    was_told = message.event == V8_RESOLVE_AFTER_RESOLVED;
+}
+
+bool v8_tells_late_tries(const V8 *v8, napi_env env) {
+    napi_value script = NULL;
+    if (!v8->node_reject_hook)
+        return false;
+    v8->set_reject_hook(v8->isolate, note_told);
+    napi_create_string_utf8(env, "new Promise((resolve) => resolve(resolve()))", NAPI_AUTO_LENGTH,
+                            &script);
+    if (napi_run_script(env, script, &script) != napi_ok)
+        napi_get_and_clear_last_exception(env, &script);
+    v8->set_reject_hook(v8->isolate, v8->node_reject_hook);
+    return was_told;
+}
+
 static void run_test_job(void *data) {
     V8 *v8 = data;
     v8->test_jobs--;

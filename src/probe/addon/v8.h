@@ -130,6 +130,9 @@ V8Script v8_script_of(const V8 *v8, V8ScriptOrigin origin);
  * no function, the context is the one that is running. */
 bool v8_has_own_queue(const V8 *v8, napi_env env, napi_value handler);
 
+/* Whether the reject hook is told of a late try, as it is up to Node 24. This makes one to see. */
+bool v8_tells_late_tries(const V8 *v8, napi_env env);
+
 /* V8 has no call that tells how many microtasks are queued, and the field that does is private. So
  * this queues microtasks that do nothing, and looks for the one word of the queue that counts them.
  * `v8` must stay where it is. */

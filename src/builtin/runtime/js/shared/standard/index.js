@@ -49,6 +49,8 @@ const ADDITIONS = [
 
 // Where the engine has its own, it rejects in another microtask than V8's does.
 Reflect.deleteProperty(Array, 'fromAsync');
+// The engine's own would hand out a resolve() and a reject() whose late calls go unseen.
+Reflect.deleteProperty(Promise, 'withResolvers');
 
 for (const [owner, file, group, names] of ADDITIONS) {
   for (const name of names.split(' ')) {
