@@ -48,7 +48,7 @@ const noCircle = {
 
 module.exports = [
   // Cases and examples are input data.
-  { ignores: ['build*/', 'examples/', 'screenshots/', '**/cases/', '**/fixtures/'] },
+  { ignores: ['build*/', 'examples/', 'screenshots/', '**/cases/', '**/fixtures/', '**/latent/'] },
   js.configs.recommended,
   {
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
