@@ -3,7 +3,6 @@
 'use strict';
 
 const { ChildProcess } = require('node:child_process');
-const { signals } = require('node:os').constants;
 const { basename, resolve } = require('node:path');
 const threads = require('node:worker_threads');
 const { addon } = require('./addon.js');
@@ -36,9 +35,9 @@ function addProbe(options) {
   }
 }
 
-/** @type {(pid: number, signal: keyof typeof signals | null) => void} */
+/** @type {(pid: number, signal: NodeJS.Signals | null) => void} */
 function noteSignal(pid, signal) {
-  if (signal) addon.tellEnd(pid, 0, true, 0, signals[signal]);
+  if (signal) addon.tellEnd(pid, 0, true, 0, require('node:os').constants.signals[signal]);
 }
 
 function watchProcesses() {

@@ -23,18 +23,21 @@ function toPath(name) {
   }
 }
 
-/** @param {string} path */
-function isBelowHome(path) {
-  return isAbsolute(path) && !relative(home, path).startsWith('../');
-}
+/** @type {Map<string, string>} a name is asked for with every new place in its file */
+const displayNames = new Map();
 
 /**
  * The path as the user would write it where loopscope was started.
  * @param {string} path
  */
 function displayName(path) {
-  if (EVAL.test(path)) return evalName;
-  return isBelowHome(path) ? relative(home, path) : path;
+  let name = displayNames.get(path);
+  if (name === undefined) {
+    name = EVAL.test(path) ? evalName : isAbsolute(path) ? relative(home, path) : path;
+    if (name.startsWith('../')) name = path;
+    displayNames.set(path, name);
+  }
+  return name;
 }
 
 /**

@@ -10,6 +10,10 @@ const { LOOPSCOPE_PROBE_DOOR: door, LOOPSCOPE_PROBE_PROGRAM: program = '' } = pr
 /** Set when loopscope was given a script rather than a whole command. */
 const mainFile = isMainThread ? process.env.LOOPSCOPE_PROBE_MAIN : '';
 
+/** @type {NodeJS.Require} */
+const load = require('./loader.js').requireFrom(__dirname);
+for (const name of ['preload', 'loader']) delete require.cache[`${__dirname}/${name}.js`];
+
 /**
  * Without the addon there is no way to the door but through loopscope itself.
  * @param {string} problem
@@ -39,27 +43,21 @@ function attempt(step, report) {
   }
 }
 
-function hideModules() {
-  for (const path of Object.keys(require.cache)) {
-    if (path.startsWith(`${__dirname}/`)) delete require.cache[path];
-  }
-}
-
 /** Starts again, before any of the program has run, if that is the only way to run it rightly. */
 function restoreMaskedOptions() {
-  const options = require('./environment.js').maskedOptions();
+  const options = load('./environment.js').maskedOptions();
   if (options === undefined) return;
   const argv = [process.argv0, ...process.execArgv, '--', ...process.argv.slice(1)];
-  require('./addon.js').addon.restart(process.execPath, argv.join('\0'), `NODE_OPTIONS=${options}`);
+  load('./addon.js').addon.restart(process.execPath, argv.join('\0'), `NODE_OPTIONS=${options}`);
 }
 
 function begin() {
-  const { hideFromProgram, settings } = require('./environment.js');
+  const { hideFromProgram, settings } = load('./environment.js');
   // Node's own threads, such as that of the module loader, are given none.
   if (!settings.DOOR) return;
-  const { addon } = require('./addon.js');
-  const { describeProcess, entryFile, whenUserCodeLoads } = require('./choose.js');
-  const { displayName, isPackage } = require('./files.js');
+  const { addon } = load('./addon.js');
+  const { describeProcess, entryFile, whenUserCodeLoads } = load('./choose.js');
+  const { displayName, isPackage } = load('./files.js');
   restoreMaskedOptions();
   hideFromProgram();
 
@@ -67,15 +65,14 @@ function begin() {
   const name = isMainThread ? describeProcess() : `worker ${shorten(displayName(worker))}`.trim();
   const [parentPid, parentThread, spawn] = (settings.PARENT || '').split(' ').map(Number);
   addon.announce(settings.DOOR, name, threadId, parentPid, parentThread, spawn);
-  if (!settings.ALONE) require('./children.js').watchChildren();
+  if (!settings.ALONE) load('./children.js').watchChildren();
 
   const stacks = settings.DETAIL === 'full';
   const readQueueLength = process.env.LOOPSCOPE_NODE_QUEUE !== 'model';
   /** @type {(file: string, isEntry: boolean) => void} */
   const claim = (file, isEntry) => {
-    const start = () => require('./probe.js').start(file, { isEntry, stacks, readQueueLength });
+    const start = () => load('./probe.js').start(file, { isEntry, stacks, readQueueLength });
     attempt(start, mainFile ? fail : addon.tellFailure);
-    hideModules();
   };
   const entry = isMainThread ? entryFile() : worker && !isPackage(worker) && displayName(worker);
   if (entry || mainFile) claim(entry || String(mainFile), true);
@@ -88,7 +85,7 @@ function shorten(path) {
 }
 
 if (!isMainThread) {
-  attempt(begin, (problem) => require('./addon.js').addon.tellFailure(problem));
+  attempt(begin, (problem) => load('./addon.js').addon.tellFailure(problem));
 } else if (door) {
   if (parseInt(process.versions.node, 10) < OLDEST_NODE) {
     const found = `${process.execPath} is Node ${process.version}`;
