@@ -373,6 +373,24 @@ describe('the program', needsProbe, () => {
     assert.deepEqual(lifeOf(named('task')), ['enqueue', 'start', 'end']);
   });
 
+  it('has its own destroy hook told of ticks and promises', () => {
+    const { events } = trace(`require('v8').setFlagsFromString('--expose-gc');
+      const collect = require('vm').runInNewContext('gc');
+      const [types, gone] = [new Map(), new Set()];
+      require('async_hooks').createHook({
+        init: (id, type) => types.set(id, type),
+        destroy: (id) => gone.add(types.get(id)),
+      }).enable();
+      process.nextTick(() => void Promise.resolve());
+      (function look(tries) {
+        collect();
+        const seen = ['TickObject', 'PROMISE'].filter((type) => gone.has(type));
+        if (seen.length < 2 && tries) setImmediate(look, tries - 1);
+        else console.log(seen.join());
+      })(20);`);
+    assert.equal(outputOf(events), 'TickObject,PROMISE\n');
+  });
+
   it('keeps its workers and children to itself', () => {
     const { events, named } = traceNode({
       'app.js': `const worker = new (require('worker_threads').Worker)('./other.js').on('exit', () => {

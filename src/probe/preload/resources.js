@@ -2,13 +2,13 @@
 // after `init`, and the moment when something is cleared, closed or unref'd.
 'use strict';
 
-const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
+const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
 const fs = require('node:fs');
 const timers = require('node:timers');
 const { isPromise } = require('node:util').types;
-const { promiseHooks } = require('node:v8');
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
+const { enableHook } = require('./hooks.js');
 const { noticeNodeTest } = require('./runners/node-test.js');
 const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
 
@@ -38,9 +38,13 @@ const nativeTypes = new Map();
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
 let timersAreWatched = false;
-/** Most of what Node destroys is ticks, whose end the addon knows already. A miss costs a call. */
-const recentTicks = new Float64Array(4096);
-const isTick = (/** @type {number} */ id) => recentTicks[id % recentTicks.length] === id;
+/**
+ * The ids of recent ticks, whose end the addon knows already, and negated, those of recent promises,
+ * of which it hears from V8. A miss costs a call.
+ */
+const recent = new Float64Array(4096);
+const isTick = (/** @type {number} */ id) => recent[id % recent.length] === id;
+const isPromiseId = (/** @type {number} */ id) => recent[id % recent.length] === -id;
 let [lastTickMade, lastTickBegun] = [0, 0];
 /** A tick with another behind it. That starts at once, so one call tells the addon of both. */
 let endedTick = 0;
@@ -196,9 +200,11 @@ function placeOf(callback) {
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function init(id, name, trigger, resource) {
   if (name === 'TickObject') {
-    recentTicks[id % recentTicks.length] = id;
+    recent[id % recent.length] = id;
     if (id > lastTickMade) lastTickMade = id;
     addon.initTick(id, resource.callback, placeOf(resource.callback));
+  } else if (name === 'PROMISE') {
+    recent[id % recent.length] = -id;
   } else if (name === 'Immediate') {
     learnIdKey(id, resource);
     addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate);
@@ -210,7 +216,7 @@ function init(id, name, trigger, resource) {
     noticeNodeTest(resource);
   } else if (resource instanceof AsyncResource) {
     addon.addScope(id);
-  } else if (name !== 'PROMISE' && !calls.suspended) {
+  } else if (!calls.suspended) {
     initNative(id, name, trigger, resource);
   }
 }
@@ -270,32 +276,32 @@ function wrapSchedulers() {
   }
 }
 
+/** @param {number} id */
+function before(id) {
+  const ended = endedTick;
+  if (isTick(id)) lastTickBegun = id;
+  else if (!ended && isPromiseId(id)) return;
+  endedTick = 0;
+  if (addon.before(id, ended)) adopt(id);
+}
+
+/**
+ * Called from here rather than from Node's generic hook loop, the addon is reached by a faster path.
+ * @param {number} id
+ */
+function after(id) {
+  if (id === lastTickBegun && lastTickMade > id) endedTick = id;
+  else if (!isPromiseId(id)) addon.after(id);
+}
+
+/** @param {number} id */
+function destroy(id) {
+  if (!isTick(id) && !isPromiseId(id)) addon.destroy(id);
+}
+
 function watchResources() {
   wrapSchedulers();
-  const hook = createHook({
-    init,
-    before(id) {
-      const ended = endedTick;
-      endedTick = 0;
-      if (isTick(id)) lastTickBegun = id;
-      if (addon.before(id, ended)) adopt(id);
-    },
-    // Called from here rather than from Node's generic hook loop, the addon is reached by a faster path.
-    after(id) {
-      if (id === lastTickBegun && lastTickMade > id) endedTick = id;
-      else addon.after(id);
-    },
-    destroy(id) {
-      if (!isTick(id)) addon.destroy(id);
-    },
-  });
-  // Enabling a hook has Node track promises too, which is slow and adds properties that
-  // console.log() shows. It does so through this function, so it finds an idle one there.
-  // But a runner that is loaded already may depend on that tracking, and must not lose it.
-  const isTracked = Object.getOwnPropertySymbols(Promise.resolve()).length > 0;
-  const restore = isTracked ? undefined : wrap(promiseHooks, 'createHook', () => () => {});
-  hook.enable();
-  restore?.();
+  enableHook({ init, before, after, destroy }, isTick);
 }
 
 module.exports = { watchResources, withoutTracing };

@@ -12,6 +12,9 @@ const { endFile, enterFile } = require('./whole-file.js');
 const places = new WeakMap();
 /** @type {WeakMap<object, number>} the part of a test or a hook that is about to run */
 const parts = new WeakMap();
+/** @type {WeakSet<object>} the prototypes of emitters that are not mocha's */
+const strangers = new WeakSet();
+const { getPrototypeOf } = Object;
 
 /**
  * A retry runs a copy.
@@ -103,6 +106,18 @@ function watchFiles(runner) {
   });
 }
 
+/** @param {any} emitter one that is being constructed */
+function notice(emitter) {
+  if ('titlePath' in emitter) {
+    places.set(emitter, addon.here());
+  } else if (!('runSuite' in emitter && 'grepTotal' in emitter)) {
+    strangers.add(getPrototypeOf(emitter) ?? emitter);
+  } else if (!emitter.isParallelMode?.()) {
+    // The runner of --parallel only repeats what its workers report.
+    (typeof emitter.hookUp === 'function' ? watchRunner : watchFiles)(emitter);
+  }
+}
+
 function watchMocha() {
   const init = Reflect.get(EventEmitter, 'init');
   // Every stream and socket comes through here, so it is no proxy.
@@ -111,11 +126,7 @@ function watchMocha() {
     'init',
     /** @this {any} */
     function (/** @type {unknown} */ options) {
-      if ('titlePath' in this) places.set(this, addon.here());
-      // The runner of --parallel only repeats what its workers report.
-      else if ('runSuite' in this && 'grepTotal' in this && !this.isParallelMode?.()) {
-        (typeof this.hookUp === 'function' ? watchRunner : watchFiles)(this);
-      }
+      if (!strangers.has(getPrototypeOf(this))) notice(this);
       return init.call(this, options);
     },
   );
