@@ -71,19 +71,11 @@ static bool map_stretch(Spool *spool) {
     return true;
 }
 
-bool spool_reserve(Spool *spool, size_t len_bytes) {
+bool spool_map_more(Spool *spool, size_t len_bytes) {
     while (len_bytes > spool->mapped_bytes - spool->len_bytes)
         if (!map_stretch(spool))
             return false;
     return true;
-}
-
-void *spool_grow(Spool *spool, size_t len_bytes) {
-    if (!spool_reserve(spool, len_bytes))
-        return NULL;
-    void *added = (uint8_t *)spool->data + spool->len_bytes;
-    spool->len_bytes += len_bytes;
-    return added;
 }
 
 void *spool_grow_scratch(Spool *spool, size_t len_bytes) {

@@ -16,9 +16,22 @@ typedef struct {
 
 void spool_init(Spool *spool);
 void spool_done(Spool *spool);
-/* Appends `len_bytes` zeros and returns them, or NULL with errno set when the disk is full. */
-void *spool_grow(Spool *spool, size_t len_bytes);
+/* The slow path of spool_reserve(), which each event calls half a dozen times. */
+bool spool_map_more(Spool *spool, size_t len_bytes);
+
 /* Makes sure that growing by up to `len_bytes` will succeed; false with errno set if it cannot. */
-bool spool_reserve(Spool *spool, size_t len_bytes);
+static inline bool spool_reserve(Spool *spool, size_t len_bytes) {
+    return len_bytes <= spool->mapped_bytes - spool->len_bytes || spool_map_more(spool, len_bytes);
+}
+
+/* Appends `len_bytes` zeros and returns them, or NULL with errno set when the disk is full. */
+static inline void *spool_grow(Spool *spool, size_t len_bytes) {
+    if (!spool_reserve(spool, len_bytes))
+        return NULL;
+    void *added = (char *)spool->data + spool->len_bytes;
+    spool->len_bytes += len_bytes;
+    return added;
+}
+
 /* The same for the scratch space of an answer, which goes on in memory if the disk is full. */
 void *spool_grow_scratch(Spool *spool, size_t len_bytes);

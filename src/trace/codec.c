@@ -1,5 +1,10 @@
 #include "trace/codec.h"
 
+#include "base/mem.h"
+
+#include <stddef.h>
+#include <string.h>
+
 /* About 140 years: beyond any run, and far enough from overflow to add and subtract freely. */
 #define MAX_TIME_US (INT64_C(1) << 52)
 
@@ -107,17 +112,31 @@ static inline __attribute__((always_inline)) uint64_t take_varint(Input *in, uin
     return 0;
 }
 
+typedef struct {
+    uint64_t max;
+    uint32_t offset;
+    uint32_t size;
+} Field;
+
+#define DESCRIBE(member, max) {max, offsetof(TraceEvent, member), sizeof((TraceEvent){0}.member)},
+static const Field TABLE[] = {FIELDS(DESCRIBE)};
+#undef DESCRIBE
+_Static_assert(COUNT_OF(TABLE) <= 64, "the mask has a bit for each field");
+
+/* It goes from one set bit to the next, since most events under Node have a late field or two. */
 static inline void take_fields(Input *in, TraceEvent *event) {
-    uint64_t mask = take_varint(in, UINT64_MAX);
-#define TAKE(member, max)                                                \
-    if (!mask)                                                           \
-        return;                                                          \
-    if (mask & 1)                                                        \
-        event->member = (__typeof__(event->member))take_varint(in, max); \
-    mask >>= 1;
-    FIELDS(TAKE)
-#undef TAKE
-    (void)mask;
+    uint64_t known = UINT64_MAX >> (64 - COUNT_OF(TABLE));
+    for (uint64_t mask = take_varint(in, UINT64_MAX) & known; mask; mask &= mask - 1) {
+        const Field *field = &TABLE[__builtin_ctzll(mask)];
+        uint64_t value = take_varint(in, field->max);
+        uint8_t *member = (uint8_t *)event + field->offset;
+        if (field->size == sizeof(uint32_t))
+            memcpy(member, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+        else if (field->size == sizeof(uint64_t))
+            memcpy(member, &value, sizeof value);
+        else
+            *member = (uint8_t)value;
+    }
 }
 
 ptrdiff_t trace_decode(const uint8_t *bytes, size_t len, TraceEvent *event, int64_t *time_us) {
