@@ -329,6 +329,19 @@ describe('errors', needsProbe, () => {
   });
 });
 
+describe('the loop', needsProbe, () => {
+  const sleepsIn = (source) => trace(source).events.filter(({ reason }) => reason === 'sleep');
+
+  it('sleeps while it waits, and not while Node unpacks a message that has come', () => {
+    const waiting = `(function nap(left) { if (left) setTimeout(nap, 20, left - 1); })(10);`;
+    assert.notDeepEqual(sleepsIn(waiting), []);
+    const unpacking = `const { port1, port2 } = new MessageChannel();
+      port1.postMessage(Array.from({ length: 50000 }, (_, id) => ({ id })));
+      port2.on('message', () => process.exit());`;
+    assert.deepEqual(sleepsIn(unpacking), []);
+  });
+});
+
 describe('the program', needsProbe, () => {
   it('sees what it would see without the probe', () => {
     const source = `const promise = Promise.resolve(1);

@@ -7,10 +7,17 @@ enum {
     SLEEP_MIN_US = 500
 };
 
+/* Poll also runs work that calls no JavaScript, such as V8's collections. That is no sleep, and
+ * libuv tells them apart. */
+static int64_t idle_us(Probe *probe) {
+    return (int64_t)(uv_metrics_idle_time(probe->loop) / 1000);
+}
+
 void phases_note_wake(Probe *probe) {
     Phases *phases = &probe->phases;
     int64_t slept_us = probe->now_us - phases->poll_since_us;
-    if (phases->poll_since_us && slept_us >= SLEEP_MIN_US) {
+    if (phases->poll_since_us && slept_us >= SLEEP_MIN_US &&
+        idle_us(probe) - phases->idle_us >= SLEEP_MIN_US) {
         probe_emit(probe, &(TraceEvent){
                               .type = TRACE_CLOCK, .reason = REASON_SLEEP, .delay_us = slept_us});
         timers_queue_due(probe);
@@ -81,6 +88,7 @@ static void on_before_poll(uv_prepare_t *handle) {
     mark(probe, PHASE_IDLE);
     phases_enter(probe, PHASE_POLL, false);
     probe->phases.poll_since_us = probe->now_us;
+    probe->phases.idle_us = idle_us(probe);
     /* Still waiting, as it is when the probe starts in mid-turn, it would keep poll awake. */
     uv_timer_stop(&probe->phases.in_timers);
 }

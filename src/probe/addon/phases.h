@@ -17,6 +17,7 @@ typedef struct {
     TracePhase current;
     uint32_t turn;
     int64_t poll_since_us; /* while poll has run nothing yet; otherwise 0 */
+    int64_t idle_us;       /* all that the loop had slept by then */
 } Phases;
 
 void phases_start(Probe *probe);
