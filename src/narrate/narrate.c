@@ -23,6 +23,9 @@ enum {
     QUOTED_ERROR_COLS = 70,
     MESSAGE_COLS = 300,
     OWNER_COLS = 28,
+    /* Two of them and a rule then fit two rows. */
+    LABEL_COLS = 32,
+    OTHER_LABEL_COLS = 22,
     QUOTED_ENTRIES = 2,
 };
 
@@ -30,23 +33,22 @@ static void add_name(Buf *out, const char *name) {
     text_add_clipped(out, name, strlen(name), QUOTED_OUTPUT_COLS);
 }
 
-static void add_task(Buf *out, const Story *story, TraceTask id) {
-    size_t start = out->len;
-    label_add_task(out, story->timeline, id, steps_horizon(story->step));
+static void add_task(Buf *out, const Story *story, TraceTask id, size_t width_cols) {
+    Buf label = {0};
+    label_add_task(&label, story->timeline, id, steps_horizon(story->step));
     /* A label that is a clause of its own needs setting off from the sentence. */
-    const TimelineTask *task = timeline_task(story->timeline, id);
-    if (task->kind == KIND_THENABLE && memchr(out->data + start, ' ', out->len - start)) {
-        buf_truncate(out, start);
-        buf_puts(out, "“");
-        label_add_task(out, story->timeline, id, steps_horizon(story->step));
-        buf_puts(out, "”");
-    }
+    bool is_clause =
+        timeline_task(story->timeline, id)->kind == KIND_THENABLE && strchr(buf_text(&label), ' ');
+    buf_puts(out, is_clause ? "“" : "");
+    label_add_cut(out, buf_text(&label), width_cols);
+    buf_puts(out, is_clause ? "”" : "");
+    buf_done(&label);
 }
 
 static void add_running(Buf *out, const Story *story) {
     const TimelineRun *run = story_run(story);
     if (run && run->task)
-        add_task(out, story, run->task);
+        add_task(out, story, run->task, LABEL_COLS);
     else
         buf_puts(out, run ? "The main script" : "The code");
 }
@@ -206,11 +208,11 @@ static void add_part_field(Buf *out, const Story *story, const char *field) {
 static void add_field(Buf *out, const Story *story, const char *field) {
     const TraceEvent *event = &story->event;
     if (is_field(field, "{task}"))
-        add_task(out, story, event->task);
+        add_task(out, story, event->task, LABEL_COLS);
     else if (is_field(field, "{running}"))
         add_running(out, story);
     else if (is_field(field, "{other}") && story->other)
-        add_task(out, story, story->other->task);
+        add_task(out, story, story->other->task, OTHER_LABEL_COLS);
     else if (is_field(field, "{api}"))
         add_api(out, story);
     else if (is_field(field, "{function}"))
@@ -272,41 +274,11 @@ void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State
     add_filled(out, &story, phrases[phrase].rule);
 }
 
-static bool goes_by_function(const Story *story) {
-    const TimelineTask *task = story_task(story);
-    return task->function_site.file && task->named_at < steps_horizon(story->step);
-}
-
-static void add_other_file(Buf *out, const Story *story) {
-    const TimelineTask *task = story_task(story);
-    TraceString file = goes_by_function(story) ? task->function_site.file : task->site.file;
-    const TimelineRun *run = story_run(story);
-    bool in_place =
-        !run || !run->task || timeline_task(story->timeline, run->task)->site.file == file;
-    if (file == timeline_begin(story->timeline)->site.file && in_place)
-        return;
-    buf_puts(out, " of ");
-    add_name(out, basename(timeline_string(story->timeline, file)));
-}
-
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
     if (story.step.type == TRACE_RETURN && steps_is_pause(steps, story.step))
         buf_puts(out, "(‖ marks the place.)");
-    if (!story.event.kind || story.step.folded || !story_is_unnamed(&story))
-        return;
-    Buf label = {0};
-    add_task(&label, &story, story.event.task);
-    const char *colon = strrchr(label.data, ':');
-    const char *what = "what was scheduled";
-    if (story.event.kind == KIND_AWAIT)
-        what = "what follows the await";
-    else if (goes_by_function(&story))
-        what = "the callback";
-    if (colon) {
-        buf_printf(out, "(%s is %s on line %s", label.data, what, colon + 1);
-        add_other_file(out, &story);
-        buf_puts(out, ".)");
-    }
-    buf_done(&label);
+    if (story.event.kind && !story.step.folded && story_is_unnamed(&story) &&
+        timeline_known_by(story_task(&story)) == KNOWN_BY_CALL)
+        buf_puts(out, "(A callback with no name goes by the call that led to it.)");
 }

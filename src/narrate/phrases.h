@@ -59,7 +59,7 @@
     X(WAIT_COERCED, "{task} waits under Web APIs for {delay}.", "Node counts whole milliseconds, and makes a delay that is out of range 1 ms.") \
     X(WAIT_CLAMPED, "{task} waits under Web APIs for {delay}.", "Once timers nest more than five deep, a browser makes each wait at least 4 ms.") \
     X(WAIT_INTERVAL, "{task} goes back under Web APIs, due at {due}.", "An interval starts over after each run; missed beats are not made up.") \
-    X(WAIT_RESTARTED, "{task}'s timer is set again, and is due at {due}.", "") \
+    X(WAIT_RESTARTED, "The timer of {task} is set again, and is due at {due}.", "") \
     X(WAIT_UNREF, "{task} waits, but does not keep the loop alive.", "It is unref'd: if nothing else is left, the program ends without it.") \
     X(WAIT_REF, "{task} keeps the loop alive again.", "") \
     X(WAIT_POOL, "{task} waits under Web APIs.", "{api} works on the thread pool, and JavaScript carries on.") \
@@ -85,13 +85,13 @@
     X(QUEUE_THENABLE_ANY, SAME, "A promise that is resolved with a thenable calls its then() in a microtask.") \
     X(QUEUE_THENABLE_FINALLY, SAME, "finally() passes its result on through a promise of its own, which costs two extra microtasks.") \
     X(QUEUE_MICROTASK, "{task} joins the microtask queue.", "It runs once the stack is empty, before any macrotask.") \
-    X(QUEUE_TIMER, "{task}'s time is up, so it moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \
+    X(QUEUE_TIMER, "{task} is due, and moves to the macrotask queue.", "It is ready, but it is the loop that decides when it runs.") \
     X(QUEUE_TIMER_BUSY, SAME, "It cannot interrupt running code: it must wait until the stack is empty.") \
     X(QUEUE_TIMER_BEHIND, SAME, "It must wait for {other}: microtasks go first.") \
     X(QUEUE_TIMER_OVERTAKEN, "{task} moves back in the timers queue.", "Node keeps a list for each delay, and runs all that is due in one list before the next.") \
     X(QUEUE_IMMEDIATE, "{task} joins the check queue.", "Immediates run in the check phase, right after poll.") \
     X(QUEUE_IMMEDIATE_NEXT, SAME, "This check phase runs only what was queued before it began, so it waits a turn.") \
-    X(QUEUE_POLL, "{task}'s I/O is ready, so it moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
+    X(QUEUE_POLL, "The I/O is ready, so {task} moves to the macrotask queue.", "I/O callbacks run in the poll phase.") \
     X(QUEUE_PENDING, "{task} joins the pending queue.", "Its result was known at once, and libuv puts such callbacks off to the pending phase.") \
     X(QUEUE_CLOSE, "{task} joins the close queue.", "A closed handle calls back in the close phase, at the end of the turn.") \
     X(QUEUE_CLOSE_AHEAD, SAME, "It goes ahead of {other}: close callbacks run newest first.") \
@@ -104,12 +104,12 @@
     X(START_HOOK, "{task} is called for the '{api}' event.", "It goes straight on the stack, through no queue.") \
     X(START_BEFORE_EXIT, SAME, "The loop has run out of work, and carries on only if this adds some.") \
     X(START_TICK, "{task} moves from the nextTick queue to the stack.", "Ticks run oldest first, until none is left.") \
-    X(START_TICK_FIRST, SAME, "It runs before {other}: the nextTick queue is emptied first.") \
-    X(START_TICK_AHEAD, SAME, "It runs before {other}: all ticks run before the next macrotask.") \
+    X(START_TICK_FIRST, SAME, "It runs before {other}: that queue is emptied first.") \
+    X(START_TICK_AHEAD, SAME, "It runs before {other}: ticks precede macrotasks.") \
     X(START_MICROTASK, "{task} moves from the microtask queue to the stack.", "Microtasks run oldest first, until none is left.") \
-    X(START_MICROTASK_FIRST, SAME, "It runs before {other}: all microtasks run before the next macrotask.") \
-    X(START_MICROTASK_NO_TICK, SAME, "{other} waits: once promise jobs have begun, they all go before any tick.") \
-    X(START_MICROTASK_MODULE, SAME, "{other} waits: an ES module is itself a microtask, so promise jobs go first.") \
+    X(START_MICROTASK_FIRST, SAME, "It runs before {other}: microtasks precede macrotasks.") \
+    X(START_MICROTASK_NO_TICK, SAME, "{other} waits: once begun, promise jobs all go first.") \
+    X(START_MICROTASK_MODULE, SAME, "{other} waits: an ES module is itself a microtask.") \
     X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
     X(START_PASS_VALUE, SAME, "None of your code runs in it: it only hands a value on to the next promise.") \
     X(START_PASS_REJECTION, SAME, "None of your code runs in it: the rejection passes on to the next promise.") \

@@ -15,7 +15,7 @@ static bool is_number(const char *text) {
 static Breakpoint parse(const char *spec, const char *file) {
     const char *colon = strrchr(spec, ':');
     const char *digits = colon ? colon + 1 : spec;
-    /* "timeout:3" is what a callback with no name is called, and a path has a dot. */
+    /* "timeout:3" is the handle of a callback with no name, and a path has a dot. */
     if (is_number(digits) && (!colon || memchr(spec, '.', (size_t)(colon - spec)))) {
         char *path = colon ? mem_dup(spec, (size_t)(colon - spec)) : mem_strdup(file);
         unsigned long line = strtoul(digits, NULL, 10);
@@ -91,13 +91,19 @@ uint32_t breakpoints_last_line(const Breakpoint *breakpoint, const Timeline *tim
     return last;
 }
 
-/* The name of the callback that `event` starts or the function that it calls, or "". */
-static const char *name_entered(Buf *scratch, const Steps *steps, const TraceEvent *event) {
+/* The name of the function that `event` calls; the label of the callback that it starts, or else
+ * its handle; or "". */
+static const char *name_entered(Buf *scratch, const Steps *steps, const TraceEvent *event,
+                                bool as_handle) {
     const Timeline *timeline = steps_timeline(steps);
     if (event->type == TRACE_CALL && !event->internal)
         return timeline_string(timeline, event->name);
     buf_truncate(scratch, 0);
-    if (event->type == TRACE_START && !steps_hides(steps, event->task, TIMELINE_NEVER))
+    if (event->type != TRACE_START || steps_hides(steps, event->task, TIMELINE_NEVER))
+        return "";
+    if (as_handle)
+        label_add_task_handle(scratch, timeline, event->task);
+    else
         label_add_task(scratch, timeline, event->task, TIMELINE_NEVER);
     return buf_text(scratch);
 }
@@ -123,7 +129,8 @@ static bool meets(const Breakpoint *breakpoint, const Steps *steps, const TraceE
                is_on_line(breakpoint, timeline_string(steps_timeline(steps), event->site.file),
                           event->site.line);
     case BREAK_NAME:
-        return strcmp(name_entered(scratch, steps, event), breakpoint->text) == 0;
+        return strcmp(name_entered(scratch, steps, event, true), breakpoint->text) == 0 ||
+               strcmp(name_entered(scratch, steps, event, false), breakpoint->text) == 0;
     default:
         return event->type == TRACE_PHASE && event->phase == breakpoint->phase;
     }
@@ -165,8 +172,8 @@ bool search_matches(const Steps *steps, uint32_t number, const char *text) {
             buf_add(&scratch, event.text, event.text_len);
         else if (at == step.event && (event.type == TRACE_WAIT || event.type == TRACE_ENQUEUE))
             label_add_task(&scratch, timeline, event.task, TIMELINE_NEVER);
-        found = search_contains(scratch.len ? scratch.data : name_entered(&scratch, steps, &event),
-                                text);
+        found = search_contains(
+            scratch.len ? scratch.data : name_entered(&scratch, steps, &event, false), text);
     }
     buf_done(&scratch);
     return found;

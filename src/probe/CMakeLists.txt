@@ -19,8 +19,8 @@ if(NOT NODE_API_INCLUDE_DIR)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS addon/*.c)
-foreach(shared base/buf base/mem platform/linux trace/codec trace/event trace/frames trace/ring
-               trace/writer door/door watchdog/meter watchdog/pulse watchdog/watchdog)
+foreach(shared base/buf base/mem platform/linux trace/codec trace/event trace/excerpt trace/frames
+               trace/ring trace/writer door/door watchdog/meter watchdog/pulse watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
 add_library(probe MODULE ${sources})

@@ -50,12 +50,16 @@ static DiffGrain choose_grain(const Timeline *left, const Timeline *right) {
     return have_same_sources(left, right) ? DIFF_EVERY_CALLBACK : DIFF_BY_NAME;
 }
 
-static DiffCell make_cell(const DiffStep *step) {
+static char *cell_text(const DiffStep *step, bool by_handle) {
     Buf text = {0};
     TraceEvent event = timeline_event(step->timeline, step->at.event);
     if (step->kind == DIFF_STEP_CALLBACK) {
         const TimelineTask *task = timeline_task(step->timeline, event.task);
-        label_add_task(&text, step->timeline, event.task, TIMELINE_NEVER);
+        if (by_handle) {
+            label_add_task_handle(&text, step->timeline, event.task);
+        } else {
+            label_add_task(&text, step->timeline, event.task, TIMELINE_NEVER);
+        }
         if (task->name != 0 && task->site.line != 0) {
             buf_printf(&text, " (%s, line %u)", trace_kind_word(task->kind), task->site.line);
         }
@@ -68,7 +72,11 @@ static DiffCell make_cell(const DiffStep *step) {
     } else {
         diff_step_add_ending(&text, step);
     }
-    return (DiffCell){buf_take(&text), step->at.event};
+    return buf_take(&text);
+}
+
+static DiffCell make_cell(const DiffStep *step) {
+    return (DiffCell){cell_text(step, false), step->at.event, cell_text(step, true)};
 }
 
 /* Adds the rows from `steps` on, as far as either side goes. */
@@ -81,7 +89,7 @@ static void add_rows(Diff *diff, const DiffStep from[2], size_t count) {
         row->same = going[0] && going[1] && steps[0].key == steps[1].key;
         for (int side = 0; side < 2; side++) {
             row->cells[side] =
-                going[side] ? make_cell(&steps[side]) : (DiffCell){NULL, TIMELINE_NEVER};
+                going[side] ? make_cell(&steps[side]) : (DiffCell){.event = TIMELINE_NEVER};
             going[side] = going[side] && diff_step_next(&steps[side]);
         }
     }
@@ -314,8 +322,10 @@ Diff diff_compare(DiffSide left, DiffSide right) {
 
 void diff_done(Diff *diff) {
     for (size_t i = 0; i < diff->row_count; i++) {
-        free(diff->rows[i].cells[0].text);
-        free(diff->rows[i].cells[1].text);
+        for (int side = 0; side < 2; side++) {
+            free(diff->rows[i].cells[side].text);
+            free(diff->rows[i].cells[side].for_scripts);
+        }
     }
     free(diff->rows);
     answer_done(&diff->reason);

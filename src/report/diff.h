@@ -18,8 +18,9 @@ typedef struct {
 } DiffSide;
 
 typedef struct {
-    char *text;     /* safe to print; NULL where this side has nothing in the row */
-    uint32_t event; /* or TIMELINE_NEVER */
+    char *text;        /* safe to print; NULL where this side has nothing in the row */
+    uint32_t event;    /* or TIMELINE_NEVER */
+    char *for_scripts; /* the same, with a callback by its handle */
 } DiffCell;
 
 typedef struct {

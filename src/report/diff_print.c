@@ -52,8 +52,9 @@ void diff_add_json(Buf *out, const Diff *diff) {
     json_t *rows = json_array();
     for (size_t i = diff->parting_row; i < diff->row_count; i++) {
         const DiffRow *row = &diff->rows[i];
-        json_array_append_new(rows, json_pack("{ss? ss? sb}", "left", row->cells[0].text, "right",
-                                              row->cells[1].text, "same", row->same));
+        json_array_append_new(rows,
+                              json_pack("{ss? ss? sb}", "left", row->cells[0].for_scripts, "right",
+                                        row->cells[1].for_scripts, "same", row->same));
     }
     json_t *reason = json_array();
     add_paragraphs(reason, &diff->lead);

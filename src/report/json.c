@@ -161,6 +161,7 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_count(object, "part", event.part);
     put_count(object, "sequence", event.sequence);
     put_word(object, "name", timeline_string(timeline, event.name));
+    put_word(object, "excerpt", timeline_string(timeline, event.excerpt));
     put_word(object, "reason", trace_reason_word(event.reason));
     put_count(object, "frame", event.frame);
     put_site(object, timeline, event.site);
@@ -169,6 +170,8 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
         put(object, "stack", make_stack(timeline, &event));
     else if (event.type == TRACE_SEND || event.type == TRACE_DELIVER)
         put(object, "channel", jsontext_string(event.text, event.text_len));
+    else if (event.type == TRACE_CALL && event.text_len)
+        put(object, "arguments", jsontext_string(event.text, event.text_len));
     else if (event.text_len || event.type == TRACE_OUTPUT || event.type == TRACE_ERROR)
         put(object, "text", jsontext_string(event.text, event.text_len));
     put_flag(object, "own", event.own);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    CALLBACK_COLS = 26,
+    CALLBACK_COLS = 32,
     OUTPUT_INDENT_COLS = 26,
     PART_NAME_COLS = 48,
     /* How long a row waits for its callback's name. */

@@ -19,11 +19,14 @@ static json_t *node_json(const OrderGraph *graph, uint32_t index) {
     const TimelineTask *task = timeline_task(timeline, node->task);
     const char *api = timeline_string(timeline, task->api);
     Buf label = {0};
-    label_add_task(&label, timeline, node->task, TIMELINE_NEVER);
+    label_add_task_handle(&label, timeline, node->task);
     json_t *object = json_pack("{sI ss ss so sb sb sb}", "task", (json_int_t)node->task, "name",
                                buf_text(&label), "kind", trace_kind_word(task->kind), "api",
                                jsontext_string(api, strlen(api)), "ran", index < graph->run_count,
                                "internal", task->internal, "inferred", task->inferred);
+    buf_truncate(&label, 0);
+    label_add_task(&label, timeline, node->task, TIMELINE_NEVER);
+    json_object_set_new(object, "label", json_string(buf_text(&label)));
     buf_done(&label);
     answer_json_set_site(object, timeline, task->site);
     if (index < graph->run_count) {

@@ -129,9 +129,7 @@ static bool split_number(TimelineText text, char mark, size_t *rest_len, uint32_
     return true;
 }
 
-static bool is_labelled(Search *search, TraceTask task) {
-    buf_truncate(&search->label, 0);
-    label_add_task(&search->label, search->timeline, task, TIMELINE_NEVER);
+static bool is_scratch_label(const Search *search, TraceTask task) {
     if (is_name(search, buf_text(&search->label), search->label.len)) {
         return true;
     }
@@ -142,6 +140,17 @@ static bool is_labelled(Search *search, TraceTask task) {
     return search->name.len == len + search->label.len &&
            strncasecmp(search->name.text, lead, len) == 0 &&
            memcmp(search->name.text + len, buf_text(&search->label), search->label.len) == 0;
+}
+
+static bool is_labelled(Search *search, TraceTask task) {
+    buf_truncate(&search->label, 0);
+    label_add_task_handle(&search->label, search->timeline, task);
+    if (is_scratch_label(search, task)) {
+        return true;
+    }
+    buf_truncate(&search->label, 0);
+    label_add_task(&search->label, search->timeline, task, TIMELINE_NEVER);
+    return is_scratch_label(search, task);
 }
 
 /* "handler@12" as answers write it, whatever the words before the id. */

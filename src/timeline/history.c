@@ -21,6 +21,7 @@ void history_done(History *history) {
     spool_done(&history->runs);
     free(history->open);
     free(history->frames);
+    namesakes_done(&history->namesakes);
 }
 
 uint32_t history_task_count(const History *history) {
@@ -49,9 +50,13 @@ static size_t first_frame(const History *history) {
     return history->open_count ? history->open[history->open_count - 1].first_frame : 0;
 }
 
-static TraceSite current_site(const History *history) {
+static HistoryFrame top_frame(const History *history) {
     return history->frame_count > first_frame(history) ? history->frames[history->frame_count - 1]
-                                                       : (TraceSite){0};
+                                                       : (HistoryFrame){0};
+}
+
+TimelineCall history_current_call(const History *history) {
+    return top_frame(history).call;
 }
 
 static const char *check_ids(const History *history, const TraceEvent *event) {
@@ -103,7 +108,9 @@ static void add_task(History *history, const TraceEvent *event, uint32_t index) 
         .kind = event->kind,
         .name = event->name,
         .api = event->api,
-        .site = event->site.file ? event->site : current_site(history),
+        .site = event->site.file ? event->site : top_frame(history).site,
+        .excerpt = event->excerpt,
+        .call = event->internal ? (TimelineCall){0} : history_current_call(history),
         .parent = event->parent,
         .part = event->part,
         .parent_run = history_current_run(history),
@@ -119,6 +126,8 @@ static void add_task(History *history, const TraceEvent *event, uint32_t index) 
         .born_internal = event->internal,
         .inferred = event->inferred,
     };
+    namesakes_add(&history->namesakes, history_task(history, 0), event->task,
+                  event->subscribed ? event->subscriber : event->parent);
 }
 
 /* The first name counts, unless a later one shows that Node's own task runs the user's code. */
@@ -174,14 +183,31 @@ static void start_run(History *history, const TraceEvent *event, uint32_t index)
     history->open[history->open_count++] = (HistoryOpenRun){number, history->frame_count};
 }
 
-static void push_frame(History *history, const TraceEvent *call) {
-    TraceSite site = call->site.file && !call->internal ? call->site : current_site(history);
-    history->frames = mem_reserve(history->frames, &history->frame_capacity,
-                                  history->frame_count + 1, sizeof *history->frames);
-    history->frames[history->frame_count++] = site;
+static uint32_t hash_arguments(const TraceEvent *call) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < call->text_len; i++)
+        hash = (hash ^ (uint8_t)call->text[i]) * 16777619U;
+    return hash;
 }
 
-void history_apply(History *history, const TraceEvent *event, uint32_t index) {
+static void push_frame(History *history, const Texts *texts, const TraceEvent *call,
+                       uint32_t index) {
+    HistoryFrame frame = top_frame(history);
+    if (call->site.file && !call->internal) {
+        /* What the host passes to a callback is no call of the user's. */
+        bool is_users_call = frame.site.file || call->resumed;
+        frame.site = call->site;
+        /* The frame of a file's top level is called "(script)" or "(module)". */
+        if (call->name && *texts_string(texts, call->name) != '(')
+            frame.call = (TimelineCall){call->name, frame.call.name, index,
+                                        is_users_call ? hash_arguments(call) : 0};
+    }
+    history->frames = mem_reserve(history->frames, &history->frame_capacity,
+                                  history->frame_count + 1, sizeof *history->frames);
+    history->frames[history->frame_count++] = frame;
+}
+
+void history_apply(History *history, const Texts *texts, const TraceEvent *event, uint32_t index) {
     if (event->kind)
         add_task(history, event, index);
     switch (event->type) {
@@ -214,14 +240,14 @@ void history_apply(History *history, const TraceEvent *event, uint32_t index) {
         history->open_count--;
         break;
     case TRACE_CALL:
-        push_frame(history, event);
+        push_frame(history, texts, event, index);
         break;
     case TRACE_RETURN:
         history->frame_count--;
         break;
     case TRACE_LINE:
         if (history->frame_count)
-            history->frames[history->frame_count - 1] = event->site;
+            history->frames[history->frame_count - 1].site = event->site;
         break;
     default:
         break;

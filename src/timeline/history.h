@@ -2,12 +2,19 @@
 #pragma once
 
 #include "storage/spool.h"
-#include "timeline/timeline.h"
+#include "timeline/namesakes.h"
+#include "timeline/texts.h"
 
 typedef struct {
     uint32_t run;
     size_t first_frame;
 } HistoryOpenRun;
+
+/* Both are the innermost at or below a frame. */
+typedef struct {
+    TraceSite site;
+    TimelineCall call;
+} HistoryFrame;
 
 typedef struct {
     Spool tasks;
@@ -16,8 +23,9 @@ typedef struct {
     uint32_t turn;
     HistoryOpenRun *open; /* the runs that have started and not ended */
     size_t open_count, open_capacity;
-    TraceSite *frames; /* for each frame, the innermost line of source at or below it */
+    HistoryFrame *frames;
     size_t frame_count, frame_capacity;
+    Namesakes namesakes;
 } History;
 
 void history_init(History *history);
@@ -26,11 +34,12 @@ void history_done(History *history);
 const char *history_check(const History *history, const TraceEvent *event);
 /* Makes sure that there is room for one more event; false with errno set if not. */
 bool history_reserve(History *history);
-void history_apply(History *history, const TraceEvent *event, uint32_t index);
+void history_apply(History *history, const Texts *texts, const TraceEvent *event, uint32_t index);
 
 uint32_t history_task_count(const History *history);
 TimelineTask *history_task(const History *history, TraceTask task);
 uint32_t history_run_count(const History *history);
 TimelineRun *history_run(const History *history, uint32_t index);
+TimelineCall history_current_call(const History *history);
 /* The innermost run that has started and not ended, or TIMELINE_NEVER. */
 uint32_t history_current_run(const History *history);

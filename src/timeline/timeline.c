@@ -70,7 +70,7 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         return "begins the trace a second time";
     if (event->name >= string_count || event->api >= string_count ||
         event->site.file >= string_count || event->caller >= string_count ||
-        event->caller_site.file >= string_count)
+        event->caller_site.file >= string_count || event->excerpt >= string_count)
         return "uses an unknown string";
     if (event->type == TRACE_SAMPLE && !trace_frames_are_valid(event, string_count))
         return "has a malformed stack";
@@ -107,15 +107,24 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
            spool_reserve(&timeline->console, sizeof(uint32_t));
 }
 
+/* A sampled stack may be behind the times, or a promise be reported after its function returned. */
+static void note_call(Timeline *timeline, const TraceEvent *made) {
+    TimelineCall call = history_current_call(&timeline->history);
+    if (call.name == made->name)
+        promises_get(&timeline->promises, made->promise)->call = call;
+}
+
 static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
-    history_apply(&timeline->history, event, index);
+    history_apply(&timeline->history, &timeline->texts, event, index);
     parts_apply(&timeline->parts, event, index, text);
     if (trace_type_is_aside(event->type)) {
         TimelineMoment now = {index, history_current_run(&timeline->history),
                               parts_current(&timeline->parts), timeline->store.time_us};
         promises_apply(&timeline->promises, event, store_aside_count(&timeline->store) - 1, now);
+        if (event->type == TRACE_PROMISE)
+            note_call(timeline, event);
         if (event->type == TRACE_OUTGOING)
             outgoing_apply(&timeline->outgoing, event, now, text);
     }

@@ -13,12 +13,26 @@ typedef struct Timeline Timeline;
 /* An index of an event or a run that has not happened. It is greater than any that has. */
 #define TIMELINE_NEVER UINT32_MAX
 
+/* The innermost named function of the user's on the stack, as far as the trace has calls. */
+typedef struct {
+    TraceString name;   /* 0 if there is none */
+    TraceString caller; /* the next one down, or 0 */
+    uint32_t at;        /* its call event */
+    uint32_t arguments; /* a hash of those that the user's code passed; 0 for none, or unknown */
+} TimelineCall;
+
 typedef struct {
     TraceKind kind;
     TraceString name; /* 0 for an anonymous function, or a job that entered none of the user's */
     TraceString api;
     TraceSite site;          /* the code that asked for it, or failing that the line then running */
     TraceSite function_site; /* where its function is, if a name event said */
+    TraceString excerpt;
+    TimelineCall call; /* as it was made */
+    /* Those that would go by the same words, or 0. Internal tasks have none. */
+    TraceTask previous_namesake, next_namesake;
+    /* Its number among them, from 1. The first namesake that it schedules carries that on. */
+    uint32_t nth;
     TraceTask parent;
     TracePart part;                 /* the one that its cause was in */
     uint32_t parent_run;            /* index of the run during which it was made */
@@ -37,7 +51,18 @@ typedef struct {
     bool own;           /* see TraceEvent */
     bool born_internal; /* what `internal` was until `named_at` */
     bool inferred;
+    bool is_carried_on;
 } TimelineTask;
+
+/* What says most about a task that has no name. */
+typedef enum {
+    KNOWN_BY_CALL, /* with its arguments */
+    KNOWN_BY_EXCERPT,
+    KNOWN_BY_FUNCTION, /* the one that asked for it */
+    KNOWN_BY_LINE,
+} TimelineKnownBy;
+
+TimelineKnownBy timeline_known_by(const TimelineTask *task);
 
 /* One execution of a task. Runs are indexed in the order they started. */
 typedef struct {
@@ -105,6 +130,7 @@ typedef struct {
     /* The function that made it, and that one's caller. An async function makes its own. */
     TraceString name, caller;
     TraceSite site, caller_site;
+    TimelineCall call; /* that of the function that made it, if it was seen */
     TimelineMoment made;
     TraceOutcome outcome;   /* OUTCOME_NONE until it is resolved */
     TimelineMoment settled; /* at TIMELINE_NEVER while it is pending, or adopting */

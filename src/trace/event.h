@@ -22,7 +22,7 @@
     X(CANCEL, "cancel")       /* task */ \
     X(NAME, "name")           /* task, name, site: where the function is, internal */ \
     X(DRAIN, "drain")         /* no fields */ \
-    X(CALL, "call")           /* name, site (none for an API such as setTimeout), resumed, frame */ \
+    X(CALL, "call")           /* name, site (none for an API such as setTimeout), resumed, frame, text: its arguments */ \
     X(RETURN, "return")       /* reason; for await and yield also site, frame */ \
     X(LINE, "line")           /* site */ \
     X(OUTPUT, "output")       /* stream, text */ \
@@ -184,6 +184,7 @@ typedef struct {
     TraceKind kind;
     TraceTask parent;     /* the task that was running when this one was made */
     TraceString api;      /* what made it, as the user would write it: "setTimeout", "fs.stat" */
+    TraceString excerpt;  /* of its callback, if that has no name: see excerpt.h */
     TraceTask subscriber; /* for a promise job, the task that called then() or awaited… */
     bool subscribed;      /* …if this is set */
     TraceTask

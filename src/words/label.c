@@ -10,28 +10,6 @@ static void add_string(Buf *out, const Timeline *timeline, TraceString id) {
     text_add_safe(out, text, strlen(text));
 }
 
-static void add_description(Buf *out, const Timeline *timeline, const TimelineTask *task) {
-    switch (task->kind) {
-    case KIND_TIMEOUT:
-    case KIND_INTERVAL:
-    case KIND_IMMEDIATE:
-    case KIND_TICK:
-    case KIND_MICROTASK:
-    case KIND_AWAIT:
-    case KIND_FRAME:
-        buf_puts(out, trace_kind_word(task->kind));
-        break;
-    case KIND_THENABLE:
-        buf_puts(out, "adopt returned promise");
-        break;
-    default:
-        if (task->api)
-            add_string(out, timeline, task->api);
-        else
-            buf_puts(out, task->kind == KIND_PROMISE ? "then" : trace_kind_word(task->kind));
-    }
-}
-
 bool label_is_function(const Timeline *timeline, TraceString name) {
     return name && *timeline_string(timeline, name) != '(';
 }
@@ -46,36 +24,6 @@ void label_add_async_frame(Buf *out, const Timeline *timeline, const AsyncFrame 
     if (label_is_function(timeline, frame->name)) {
         buf_puts(out, frame->act == ASYNC_CALL ? " from " : " in ");
         add_string(out, timeline, frame->name);
-    }
-}
-
-static bool is_named_by(const TimelineTask *task, uint32_t horizon) {
-    return task->named_at == TIMELINE_NEVER || task->named_at < horizon;
-}
-
-TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon) {
-    const TimelineTask *record = timeline_task(timeline, task);
-    TraceString name = is_named_by(record, horizon)
-                           ? record->name
-                           : timeline_event(timeline, record->created_at).name;
-    return label_is_function(timeline, name) ? name : 0;
-}
-
-void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {
-    const TimelineTask *task = timeline_task(timeline, id);
-    TraceString name = label_task_name(timeline, id, horizon);
-    if (task->kind == KIND_SCRIPT) {
-        buf_puts(out, "main script");
-    } else if (name) {
-        add_string(out, timeline, name);
-    } else {
-        add_description(out, timeline, task);
-        /* People know an anonymous function by the line that they wrote it on. */
-        bool by_function =
-            is_named_by(task, horizon) && task->function_site.line && task->kind != KIND_AWAIT;
-        uint32_t line = by_function ? task->function_site.line : task->site.line;
-        if (line && task->kind != KIND_THENABLE)
-            buf_printf(out, ":%u", line);
     }
 }
 
@@ -120,6 +68,15 @@ void label_add_part_name(Buf *out, TimelineText name, size_t width_cols) {
     }
     buf_puts(out, buf_text(&safe) + at);
     buf_done(&safe);
+}
+
+void label_add_cut(Buf *out, const char *label, size_t width_cols) {
+    size_t len = strlen(label);
+    size_t mark_len = strlen("…");
+    if (len >= mark_len && strcmp(label + len - mark_len, "…") == 0)
+        text_add_clipped(out, label, len, width_cols);
+    else
+        label_add_part_name(out, (TimelineText){label, len}, width_cols);
 }
 
 void label_add_finish(Buf *out, const TraceEvent *finish) {

@@ -6,10 +6,15 @@
 
 /* The name of a task's function going by the events before `horizon`, or 0 if it has none. */
 TraceString label_task_name(const Timeline *timeline, TraceTask task, uint32_t horizon);
-/* The callback's name ("foo"), or else what it is and where it was asked for ("timeout:3",
- * "adopt returned promise", "main script"). A name that arrived at event `horizon` or later is not
- * used; pass TIMELINE_NEVER for all that is known. */
+/* "foo", "wait(300)", "() => log('a')" or "timeout on line 3"; and if a namesake waits at the same
+ * time, what tells them apart: "wait(300) in boil", "foo (2nd)". What came at event `horizon` or
+ * later is not used; pass TIMELINE_NEVER for all that is known. */
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon);
+/* What scripts may call the task: its function's name, or else its kind and line ("timeout:3").
+ * Several can have one handle. */
+void label_add_task_handle(Buf *out, const Timeline *timeline, TraceTask id);
+/* "wait(300)" for the call event `called_at`; only the name if it has no arguments. */
+void label_add_call(Buf *out, const Timeline *timeline, TraceString name, uint32_t called_at);
 /* False for no name, and for what the frame of a file's top level is called, such as "(module)". */
 bool label_is_function(const Timeline *timeline, TraceString name);
 /* "await in load", "setTimeout in retry", "called from main". */
@@ -19,6 +24,8 @@ void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
 /* The name of a test, a request or a process in at most `width_cols`. It is cut near its start,
  * since those that belong together differ at their ends. */
 void label_add_part_name(Buf *out, TimelineText name, size_t width_cols);
+/* A label in at most `width_cols`, cut likewise unless its end is missing already. */
+void label_add_cut(Buf *out, const char *label, size_t width_cols);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);
 /* A sentence on what an answer from this trace leaves out; nothing if the trace is complete. */

@@ -63,7 +63,10 @@ const char *phrase_task(Phrases *words, TraceTask task) {
     }
     Buf label = {0};
     label_add_task(&label, words->timeline, task, TIMELINE_NEVER);
-    return phrase_keep(words, &label);
+    /* Code needs setting off from the sentence. */
+    bool is_code = !info->name && timeline_known_by(info) == KNOWN_BY_EXCERPT;
+    const char *text = phrase_keep(words, &label);
+    return is_code ? phrase_printf(words, "`%s`", text) : text;
 }
 
 const char *phrase_run(Phrases *words, TraceTask task, uint32_t run) {

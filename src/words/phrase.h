@@ -25,7 +25,7 @@ const char *phrase_string(Phrases *words, TraceString string);
 /* A function's name; "" if it has none, or is a file's top level. */
 const char *phrase_function(Phrases *words, TraceString name);
 
-/* A task's label, as a noun: "foo", "timeout:3", "the main script". */
+/* A task's label, as a noun: "foo", "wait(300)", "the main script". */
 const char *phrase_task(Phrases *words, TraceTask task);
 /* The same for run number `run` of a task, or 0 for none; one of several is "tick#2". */
 const char *phrase_run(Phrases *words, TraceTask task, uint32_t run);

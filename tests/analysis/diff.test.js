@@ -29,7 +29,10 @@ test('two schedules of a race: side by side, with the reason for each', () => {
   );
   const { status, stdout, prose } = diff(['0.loop', '1.loop'], { cwd });
   assert.equal(status, 1);
-  assert.match(stdout, /^> timeout:2 +immediate:3\n> +\| timeout +\| immediate$/m);
+  assert.match(
+    stdout,
+    /^> \(\) => log\('timeout'\) +\(\) => log\('immediate'\)\n> +\| timeout +\| immediate$/m,
+  );
   assert.match(prose, /In 0\.loop: Timing: .* was due.* In 1\.loop: Timing: .* was not yet due/);
   const data = JSON.parse(diff(['--json', '0.loop', '1.loop'], { cwd }).stdout);
   assert.deepEqual(data.rows[0], { left: 'timeout:2', right: 'immediate:3', same: false });

@@ -168,7 +168,7 @@ test('a version 1 recording has the answer of its release, and says that lag was
 
 const racers = `setTimeout(() => console.log('t'), 0);\nsetImmediate(() => console.log('i'));`;
 
-raises('race', 1, /timeout:1 ran before immediate:2 only by timing/, racers);
+raises('race', 1, /log\('t'\)` ran before `\(\) => log\('i'\)` only by timing/, racers);
 nearMiss('the same two from an I/O callback', `require('fs').stat('.', () => { ${racers} });`);
 nearMiss('a race that shows in no output', 'setTimeout(() => {}, 0); setImmediate(() => {});');
 nearMiss('a wide margin', racers.replace(', 0', ', 500'));

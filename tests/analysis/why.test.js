@@ -349,18 +349,15 @@ for (const options of [[], ['--node']]) {
 
 test('a job that prints is not called hidden, nor a click the doing of the script', () => {
   const printed = why(['-', 'A'], `Promise.resolve('A').then(console.log);`);
-  assert.match(printed.prose, /^"A" was printed by then:1,/);
+  assert.match(printed.prose, /^"A" was printed by then on line 1,/);
   const page = `document.getElementById('go').onclick = () => console.log('A');`;
   const clicked = why(['--browser', '--click', 'go', '-', 'A'], page);
   assert.match(clicked.prose, /an event that the browser fires/);
 });
 
-test('timers of one helper go by their delays', () => {
+test('timers of one helper go by its calls', () => {
   const code = `${PRELUDE}[[30, b], [10, a]].forEach(([ms, say]) => sleep(ms).then(() => say()));`;
-  assert.match(
-    why(['-', 'A', 'B'], code).prose,
-    /timer \(10 ms\) fell due .* timer \(30 ms\), but/,
-  );
+  assert.match(why(['-', 'A', 'B'], code).prose, /sleep\(10\).* fell due .* sleep\(30\)/);
 });
 
 // Under node each prints B first whenever the immediate wins.
@@ -543,7 +540,7 @@ test('every candidate that is offered can be given back', () => {
   };
   assert.deepEqual(offered('beat'), ['beat#1', 'beat#2', 'beat#3']);
   assert.deepEqual(offered('beat#4'), offered('beat'));
-  assert.deepEqual(offered('unheard'), ["it's a", 'line #2', 'main script', 'beat', 'timeout:4']);
+  assert.deepEqual(offered('unheard'), ["it's a", 'line #2', 'main script', 'beat', '() => {}']);
   assert.deepEqual(offered('BEA'), ['beat']);
   assert.match(why(['-', 'beat'], code).stderr, /'beat#3' .* printed "it's a"/);
   const resumed = '(async function save() { await 0; })();';
@@ -557,6 +554,7 @@ test('every candidate that is offered can be given back', () => {
     "it's a",
     'line #2',
     'timeout:4',
+    '() => {}',
     'line',
   ]) {
     assert.equal(why(['-', name], code).status, 0, name);
@@ -576,7 +574,7 @@ test('a line of source stands for what it printed, or else what it scheduled', (
   const file = path.join(folder, 'lib', 'app.js');
   assert.match(why([file, 'app.js:1']).prose, /^late ran at/);
   assert.match(why([file, 'lib/app.js:2']).prose, /^"hi" was printed by late/);
-  assert.match(why([file, `${file}:4`]).prose, /^then:4 ran at/);
+  assert.match(why([file, `${file}:4`]).prose, /^`\(\) => Promise.resolve\(\)` ran at/);
   for (const name of ['pp.js:1', 'app.js:3']) assert.equal(why([file, name]).status, 2, name);
 });
 

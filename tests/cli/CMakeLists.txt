@@ -1,3 +1,3 @@
-foreach(name usage trace limits processes recording like-node install)
+foreach(name usage trace labels limits processes recording like-node install)
   loopscope_node_test(${name})
 endforeach()

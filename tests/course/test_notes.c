@@ -243,7 +243,8 @@ static void a_growing_trace_places_notes_as_a_whole_one_does(void **state) {
     TraceString strings = 0;
     for (uint32_t at = 0; at < timeline_count(whole.timeline); at++) {
         TraceEvent event = timeline_event(whole.timeline, at);
-        while (strings < event.name || strings < event.api || strings < event.site.file) {
+        while (strings < event.name || strings < event.api || strings < event.excerpt ||
+               strings < event.site.file) {
             const char *text = timeline_string(whole.timeline, ++strings);
             TraceEvent string = {.type = TRACE_STRING, .text = text, .text_len = strlen(text)};
             assert_int_equal(timeline_append(growing, &string, &whole.text), TIMELINE_OK);

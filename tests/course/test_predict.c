@@ -52,7 +52,7 @@ static void the_answer_is_offered_however_many_wait(void **state) {
     assert_questions("const ids = [];"
                      "for (let i = 0; i < 50; i++) ids.push(setTimeout(function x() {}, 900));"
                      "setTimeout(function last() { ids.forEach(clearTimeout); }, 50);",
-                     "x x x x *last\n");
+                     "x (1st) x (2nd) x (3rd) x (4th) *last\n");
 }
 
 static void the_closest_rival_is_offered_among_many(void **state) {
@@ -62,8 +62,8 @@ static void the_closest_rival_is_offered_among_many(void **state) {
                      "process.nextTick(function tick() {});"
                      "queueMicrotask(function first() {});"
                      "queueMicrotask(function second() { process.exit(); });",
-                     "far check *tick first second\nfar due check *first second\n"
-                     "far far due check *second\n");
+                     "far (1st) check *tick first second\nfar (1st) due check *first second\n"
+                     "far (1st) far (2nd) due check *second\n");
 }
 
 int main(void) {

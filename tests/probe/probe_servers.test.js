@@ -100,7 +100,7 @@ describe('what keeps a stopped program alive', needsProbe, () => {
     const { ask } = await recordUntil(['app.js'], { 'app.js': PRELUDE + source, ...files });
     return ask('findings')
       .filter(({ finding }) => finding === 'alive')
-      .map(({ title, times }) => `${title.replace(/:\d+/, '')}, ${times}`)
+      .map(({ title, times }) => `${title.replace(/:\d+| on line \d+/, '')}, ${times}`)
       .sort();
   }
 

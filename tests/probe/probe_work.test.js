@@ -97,7 +97,7 @@ describe('kinds of work', needsProbe, () => {
     const { stdout } = loopscope(['trace', '--node', 'app.js'], {
       cwd: scratch({ 'app.js': source }),
     });
-    assert.match(stdout, /\+ tick:2 .*\n +\| up\n/);
+    assert.match(stdout, /\+ tick on line 2 .*\n +\| up\n/);
   });
 
   it('a stream that has stopped reading does not hold the loop', () => {

@@ -67,7 +67,7 @@ static void check_flight(const char *fact, PanelId from, PanelId to) {
 static void a_callback_flies_from_panel_to_panel(void **state) {
     (void)state;
     check_flight("foo waits under", PANEL_STACK, PANEL_APIS);
-    check_flight("foo's time is up", PANEL_APIS, PANEL_MACROTASKS);
+    check_flight("foo is due", PANEL_APIS, PANEL_MACROTASKS);
     check_flight("foo moves from", PANEL_MACROTASKS, PANEL_STACK);
 }
 

@@ -201,14 +201,14 @@ static void a_stuck_program_says_so_and_how_to_stop_it(void **state) {
     driver_close(driver);
 }
 
-static void a_label_keeps_its_line_and_a_timer_its_time(void **state) {
+static void a_label_keeps_its_end_and_a_timer_its_time(void **state) {
     (void)state;
     Driver *driver = driver_open("require('fs').promises.readFile('none').catch(() => {});\n"
                                  "const id = setInterval(() => clearInterval(id), 900);",
                                  80, 24);
-    driver_press(driver, "/ interval:2 Enter");
-    assert_shows(driver, "│ fs.promises.…:1 │");
-    assert_shows(driver, "│ interval:2      │");
+    driver_press(driver, "/ clearInterval Enter");
+    assert_shows(driver, " on line 1 │");
+    assert_shows(driver, "erval(id) │");
     assert_shows(driver, "━ 900 ms │");
     driver_close(driver);
 }
@@ -216,12 +216,13 @@ static void a_label_keeps_its_line_and_a_timer_its_time(void **state) {
 static void a_ticks_rule_is_true_of_an_es_module_too(void **state) {
     (void)state;
     const char *const scripts[][2] = {
-        {"process.nextTick(() => {}); queueMicrotask(() => {});", "Ticks run as soon as"},
-        {"process.nextTick(() => {}); queueMicrotask(() => {}); export {};", "An ES module runs"},
+        {"process.nextTick(function mine() {}); queueMicrotask(() => {});", "Ticks run as soon as"},
+        {"process.nextTick(function mine() {}); queueMicrotask(() => {}); export {};",
+         "An ES module runs"},
     };
     for (int i = 0; i < 2; i++) {
         Driver *driver = driver_open(scripts[i][0], 200, 24);
-        driver_press(driver, "/ tick: Enter");
+        driver_press(driver, "/ mine Enter");
         assert_shows(driver, scripts[i][1]);
         driver_close(driver);
     }
@@ -290,12 +291,12 @@ static void enter_on_a_line_goes_to_its_next_run_or_else_its_last(void **state) 
 
 static void the_timeline_keeps_what_is_to_come_until_it_is_entered(void **state) {
     (void)state;
-    Driver *driver = driver_open("setTimeout(() => {});", 120, 36);
-    assert_hides(driver, "timeout:1");
+    Driver *driver = driver_open("setTimeout(() => console.log(1));", 120, 36);
+    assert_hides(driver, "=> log(1)");
     driver_press(driver, "t");
-    assert_shows(driver, "timeout:1");
+    assert_shows(driver, "=> log(1)");
     driver_press(driver, "p");
-    assert_hides(driver, "timeout:1");
+    assert_hides(driver, "=> log(1)");
     driver_close(driver);
 }
 
@@ -364,9 +365,9 @@ static void why_tells_what_the_panels_call_a_callback(void **state) {
                                  "})()",
                                  100, 36);
     driver_press(driver, "↓*2");
-    assert_shows(driver, "timeout:2 moves");
+    assert_shows(driver, "timeout in load moves");
     driver_press(driver, "w");
-    assert_shows(driver, "load's timer (shown as timeout:2) is");
+    assert_shows(driver, "load's timer (shown as timeout in load) is");
     driver_close(driver);
 }
 
@@ -436,7 +437,7 @@ int main(void) {
         cmocka_unit_test(an_await_is_marked_until_every_call_has_resumed),
         cmocka_unit_test(the_stack_is_empty_between_the_listeners_of_a_real_click),
         cmocka_unit_test(a_stuck_program_says_so_and_how_to_stop_it),
-        cmocka_unit_test(a_label_keeps_its_line_and_a_timer_its_time),
+        cmocka_unit_test(a_label_keeps_its_end_and_a_timer_its_time),
         cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),
         cmocka_unit_test(why_explains_the_step_and_compares_it),
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),

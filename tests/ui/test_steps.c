@@ -43,7 +43,7 @@ static void the_textbook_story_is_told_step_by_step(void **state) {
                  "console.log prints “3”.\n"
                  "console.log returns.\n"
                  "The main script ends, and the stack is empty.\n"
-                 "foo's time is up, so it moves to the macrotask queue.\n"
+                 "foo is due, and moves to the macrotask queue.\n"
                  "The loop turns to the microtask queues.\n"
                  "The loop comes to the timers phase.\n"
                  "foo moves from the macrotask queue to the stack.\n");
@@ -67,12 +67,12 @@ static void empty_turns_fold_and_lessons_can_do_without_phases(void **state) {
     expect_story(script, 0,
                  "The loop comes to the poll phase.\n"
                  "There is nothing to run, so the loop sleeps for 3 s.\n"
-                 "late's time is up, so it moves to the macrotask queue.\n"
+                 "late is due, and moves to the macrotask queue.\n"
                  "The loop comes to the timers phase.\n");
     expect_story(script, STEPS_NO_PHASES | STEPS_NO_DRAINS,
                  "The main script ends, and the stack is empty.\n"
                  "There is nothing to run, so the loop sleeps for 3 s.\n"
-                 "late's time is up, so it moves to the macrotask queue.\n"
+                 "late is due, and moves to the macrotask queue.\n"
                  "late moves from the macrotask queue to the stack.\n");
 }
 

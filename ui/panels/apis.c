@@ -50,7 +50,8 @@ static const char *describe(const Scene *scene, TraceTask id) {
         [KIND_FS] = "thread pool", [KIND_DNS] = "thread pool",  [KIND_WORK] = "thread pool",
         [KIND_NET] = "the system", [KIND_CHILD] = "the system", [KIND_FRAME] = "next frame"};
     const TimelineTask *task = timeline_task(scene->timeline, id);
-    if (keepers[task->kind] && !label_task_name(scene->timeline, id, steps_horizon(scene->step)))
+    if (keepers[task->kind] && timeline_known_by(task) >= KNOWN_BY_FUNCTION &&
+        !label_task_name(scene->timeline, id, steps_horizon(scene->step)))
         return keepers[task->kind];
     return task->api ? timeline_string(scene->timeline, task->api) : trace_kind_word(task->kind);
 }

@@ -1,6 +1,7 @@
 #include "ui/panels/panels.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "words/label.h"
 
 #include <stdio.h>
@@ -71,15 +72,16 @@ static void draw_row(Scene *scene, Rect area, const Row *row) {
         style = scene_task_style(scene, row->running->task, inferred);
         name = scene_label(scene, row->running->task);
     } else if (frame && frame->name) {
-        name = timeline_string(scene->timeline, frame->name);
+        buf_truncate(&scene->text, 0);
+        label_add_call(&scene->text, scene->timeline, frame->name, frame->called_at);
+        name = buf_text(&scene->text);
     }
     char line[sizeof ":4294967295"] = "";
     int line_cols = 0;
     if (frame && frame->site.line)
         line_cols = snprintf(line, sizeof line, ":%u", frame->site.line);
-    /* A callback with no name goes by its line, which need not be said twice. */
-    const char *own_line = strrchr(name, ':');
-    if (own_line && strcmp(own_line, line) == 0)
+    /* The source shows the line too, so it gives way to a name. */
+    if ((int)text_width(name, strlen(name)) + line_cols + 3 > area.width)
         line_cols = 0;
     Rect text = rect_inset(area, 1, 0);
     canvas_text(scene->canvas, text.x + text.width - line_cols, text.y, line_cols,

@@ -57,12 +57,11 @@ bool scene_is_about(const Scene *scene, TraceType type, TraceTask task) {
 
 int scene_put_name(Scene *scene, int x, int y, int width, Style style, const char *name) {
     int used = style.flags & STYLE_ITALIC ? canvas_text(scene->canvas, x, y, width, style, "≈") : 0;
-    const char *line = strrchr(name, ':');
-    if (!line || (int)strlen(line) > width / 2)
-        line = name + strlen(name);
-    used += canvas_bytes(scene->canvas, x + used, y, width - used - (int)strlen(line), style, name,
-                         (size_t)(line - name));
-    return used + canvas_text(scene->canvas, x + used, y, width - used, style, line);
+    Buf cut = {0};
+    label_add_cut(&cut, name, (size_t)MAX(width - used, 0));
+    used += canvas_text(scene->canvas, x + used, y, width - used, style, buf_text(&cut));
+    buf_done(&cut);
+    return used;
 }
 
 int scene_put_entry(Scene *scene, int x, int y, int width, const StateEntry *entry) {

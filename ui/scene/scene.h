@@ -48,7 +48,7 @@ bool scene_is_other_part(const Scene *scene, TracePart part);
  */
 Style scene_task_style(const Scene *scene, TraceTask task, bool inferred);
 /* Writes a name, marked if its style is that of something inferred, and returns the columns filled.
- * One that is cut keeps its line, as in "interv…:12". */
+ * One that is cut keeps its end, where those that are alike differ. */
 int scene_put_name(Scene *scene, int x, int y, int width, Style style, const char *name);
 /* Writes a task's name, lit if this step moved it here, and returns the columns filled. */
 int scene_put_entry(Scene *scene, int x, int y, int width, const StateEntry *entry);

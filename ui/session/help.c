@@ -34,7 +34,7 @@ void session_open_help(Session *session) {
     static const char *const marks[][2] = {
         {"▶ ›", "the running line, and its callers"},
         {"▸", "the line that scheduled the callback"},
-        {"then:7", "a callback with no name, on line 7"},
+        {"wait(9)", "a nameless callback of that call"},
         {"drain", "running microtasks until none is left"},
         {"turn", "one trip round the ring of phases"},
         {"‖", "a function is paused at this await"},

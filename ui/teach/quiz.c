@@ -1,54 +1,16 @@
 #include "ui/teach/quiz.h"
 
 #include "base/mem.h"
-#include "base/text.h"
 #include "report/why.h"
 #include "words/label.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *prediction) {
     /* The last picture that shows nothing past the question's position. */
     return step < steps_last(steps) &&
            predict_find(steps_timeline(steps), cursor, steps_get(steps, step).position,
                         steps_get(steps, step + 1).position - 1, prediction);
-}
-
-/* Timers of one name, such as those of a sleep() helper, are told apart by their delays. */
-static void add_delay_of_namesake(Buf *name, const Timeline *timeline, const Prediction *prediction,
-                                  const TimelineTask *task) {
-    int64_t delay_us = timeline_event(timeline, task->created_at).delay_us;
-    bool needed = false;
-    for (int i = 0; i < prediction->candidate_count; i++) {
-        TraceTask id = prediction->candidates[i].task;
-        Buf other = {0};
-        label_add_task(&other, timeline, id, TIMELINE_NEVER);
-        needed |=
-            strcmp(other.data, name->data) == 0 &&
-            timeline_event(timeline, timeline_task(timeline, id)->created_at).delay_us != delay_us;
-        buf_done(&other);
-    }
-    if (!needed)
-        return;
-    buf_puts(name, " (");
-    text_add_duration(name, delay_us);
-    buf_putc(name, ')');
-}
-
-/* Any others are told apart by the order in which they were asked for. */
-static void number_namesakes(Note *note) {
-    for (int last = note->choice_count - 1; last >= 0; last--) {
-        int before = 0;
-        for (int i = 0; i < last; i++)
-            before += strcmp(note->choices[i], note->choices[last]) == 0;
-        if (before == 0)
-            continue;
-        Buf name = {0};
-        buf_printf(&name, "%s (#%d)", note->choices[last], before + 1);
-        free(note->choices[last]);
-        note->choices[last] = buf_take(&name);
-    }
 }
 
 void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *prediction) {
@@ -60,10 +22,8 @@ void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *predictio
         Buf name = {0};
         TraceTask task = prediction->candidates[i].task;
         label_add_task(&name, timeline, task, TIMELINE_NEVER);
-        add_delay_of_namesake(&name, timeline, prediction, timeline_task(timeline, task));
         note->choices[note->choice_count++] = buf_take(&name);
     }
-    number_namesakes(note);
     if (note->choice_count == 1)
         note->choices[note->choice_count++] = mem_strdup("none: the program ends");
 }

@@ -92,6 +92,9 @@ struct Engine {
     std::vector<EngineRef> free_refs;
 
     std::map<std::string, uint32_t, std::less<>> user_files;
+    /* Good until the next major collection, which may move or free a script. */
+    std::unordered_map<const JSScript *, uint32_t> excerpts;
+    uint32_t excerpts_since = 0;
     JS::PersistentRootedObject module_hooks;
 
     std::unique_ptr<JS::JobQueue> job_queue;

@@ -43,6 +43,8 @@ typedef struct {
      * set. What it subscribes with none of the user's code on the stack, as in adopting a promise,
      * is put down to these. */
     EngineSite (*running_job_site)(void *context, const char **method);
+    /* For engine_function_excerpt(): a number for a function with this text. */
+    uint32_t (*excerpt)(void *context, const char *text, size_t len);
     /* Optional. The engine begins or ends work that the script did not ask for: collecting garbage,
      * compiling, finding a site. Pairs can nest. Must not use the engine. */
     void (*own_work)(void *context, bool begins);
@@ -98,6 +100,8 @@ EngineSite engine_exception_site(Engine *engine);
 EngineSite engine_error_site(Engine *engine, EngineValue error);
 /* The line on which `function` starts, if it is the user's. */
 EngineSite engine_function_site(Engine *engine, EngineValue function);
+/* What the host's `excerpt` makes of `function`; 0 unless it is the user's. */
+uint32_t engine_function_excerpt(Engine *engine, EngineValue function);
 /* Whether `promise` has, or once had, a handler. */
 bool engine_promise_is_handled(Engine *engine, EngineValue promise);
 
@@ -121,6 +125,8 @@ typedef struct {
     EngineSite site; /* where it starts, resumes or is suspended; unknown for an API */
     uint32_t id;     /* 0 unless the call can be suspended */
     bool resumed;
+    const char *arguments; /* of a named function, in short: "300, 'a'"; may be NULL */
+    size_t arguments_len;
 } EngineFrame;
 
 /* Sees the frames of the user's code and of the APIs that it calls. The functions that return a

@@ -129,6 +129,14 @@ const char *frame_name(Engine *engine, JS::HandleObject frame) {
     return text.empty() || text.back() == '<' ? "" : name + (text.rfind('/') + 1);
 }
 
+/* The function that a value is, or is bound to; or NULL. */
+JSFunction *target_of(const Engine *engine, EngineValue function) {
+    JSObject *object = engine->object_at(function);
+    while (JSObject *target = object ? versions::bound_target(object) : nullptr)
+        object = target;
+    return object && JS_ObjectIsFunction(object) ? JS_GetObjectFunction(object) : nullptr;
+}
+
 } // namespace
 
 uint32_t sources_user_file(const Engine *engine, const char *name) {
@@ -223,14 +231,29 @@ EngineSite engine_error_site(Engine *engine, EngineValue error) {
 }
 
 EngineSite engine_function_site(Engine *engine, EngineValue function) {
-    JSObject *object = engine->object_at(function);
-    while (JSObject *target = object ? versions::bound_target(object) : nullptr)
-        object = target;
-    if (!object || !JS_ObjectIsFunction(object))
-        return {};
-    JS::RootedFunction rooted(engine->cx, JS_GetObjectFunction(object));
-    JSScript *script = JS_GetFunctionScript(engine->cx, rooted);
+    JS::RootedFunction target(engine->cx, target_of(engine, function));
+    JSScript *script = target ? JS_GetFunctionScript(engine->cx, target) : nullptr;
     uint32_t file = script ? sources_user_file(engine, JS_GetScriptFilename(script)) : 0;
     return file ? EngineSite{file, JS_GetScriptBaseLineNumber(engine->cx, script), 1}
                 : EngineSite{};
+}
+
+uint32_t engine_function_excerpt(Engine *engine, EngineValue function) {
+    JSContext *cx = engine->cx;
+    JS::RootedFunction target(cx, target_of(engine, function));
+    JS::RootedScript script(cx, target ? JS_GetFunctionScript(cx, target) : nullptr);
+    if (!script || !sources_user_file(engine, JS_GetScriptFilename(script)))
+        return 0;
+    uint32_t collections = JS_GetGCParameter(cx, JSGC_MAJOR_GC_NUMBER);
+    if (std::exchange(engine->excerpts_since, collections) != collections)
+        engine->excerpts.clear();
+    if (auto found = engine->excerpts.find(script); found != engine->excerpts.end())
+        return found->second;
+
+    OwnWork own(engine);
+    ValueScope scope(engine);
+    JS::Value source = JS::StringValue(engine->must(JS_DecompileFunction(cx, target)));
+    size_t len = 0;
+    const char *text = engine_to_string(engine, engine->keep(source), &len);
+    return engine->excerpts[script] = engine->host.excerpt(engine->host.context, text, len);
 }

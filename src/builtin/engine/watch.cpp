@@ -56,8 +56,10 @@ EngineValue push(const EngineCall *call) {
     Engine *engine = call->engine;
     if (stack_position() < engine->stack_midpoint)
         return give_up(call);
-    EngineFrame frame = {to_id(call, 4), to_site(call), to_id(call, 3),
-                         engine_to_bool(engine, call->args[5])};
+    EngineFrame frame = {to_id(call, 4), to_site(call),
+                         to_id(call, 3), engine_to_bool(engine, call->args[5]),
+                         nullptr,        0};
+    frame.arguments = engine_to_string(engine, call->args[6], &frame.arguments_len);
     return go_on(engine, engine->watching && engine->watcher.push(engine->watcher.context, &frame));
 }
 
@@ -74,7 +76,7 @@ EngineValue pop(const EngineCall *call) {
 
 EngineValue suspend(const EngineCall *call) {
     Engine *engine = call->engine;
-    EngineFrame frame = {0, to_site(call), to_id(call, 3), false};
+    EngineFrame frame = {0, to_site(call), to_id(call, 3), false, nullptr, 0};
     bool awaits = engine_to_bool(engine, call->args[4]);
     uint64_t promise = engine_to_integer(engine, call->args[5]);
     if (promise)
@@ -213,7 +215,7 @@ bool run_api(JSContext *cx, unsigned count, JS::Value *stack) {
         return JS::Call(cx, args.thisv(), body, args, args.rval());
 
     /* If the answer is to let go, the Debugger's next hook does. */
-    EngineFrame frame = {values_reserved(args, 1).toPrivateUint32(), {}, 0, false};
+    EngineFrame frame = {values_reserved(args, 1).toPrivateUint32(), {}, 0, false, nullptr, 0};
     engine->watching = engine->watcher.push(engine->watcher.context, &frame);
     bool returned = JS::Call(cx, args.thisv(), body, args, args.rval());
     if (engine->watching)

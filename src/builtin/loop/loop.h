@@ -30,6 +30,7 @@ typedef struct {
     TraceKind kind;
     TraceString api;
     TraceString name;
+    TraceString excerpt;
     TraceSite site;
     TraceTask subscriber;
     bool subscribed;

@@ -28,6 +28,7 @@ void task_report(Loop *loop, const Task *task, const LoopOrigin *origin, TraceEv
         event->parent = loop->current;
         event->api = origin->api;
         event->name = origin->name;
+        event->excerpt = origin->excerpt;
         event->site = origin->site;
         event->subscriber = origin->subscriber;
         event->subscribed = origin->subscribed;

@@ -17,10 +17,13 @@ bool runtime_traces(const Runtime *runtime) {
 LoopOrigin runtime_origin(Runtime *runtime, TraceKind kind, const char *api, EngineValue callback) {
     if (!runtime_traces(runtime))
         return (LoopOrigin){.kind = kind};
+    TraceString name =
+        trace_intern(runtime->writer, engine_function_name(runtime->engine, callback));
     return (LoopOrigin){
         .kind = kind,
         .api = trace_intern(runtime->writer, api),
-        .name = trace_intern(runtime->writer, engine_function_name(runtime->engine, callback)),
+        .name = name,
+        .excerpt = name ? 0 : engine_function_excerpt(runtime->engine, callback),
         .site = tracer_site(engine_current_site(runtime->engine)),
     };
 }

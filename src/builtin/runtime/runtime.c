@@ -2,6 +2,7 @@
 #include "engine/promises.h"
 #include "runtime/internal.h"
 #include "runtime/memory_watch.h"
+#include "trace/excerpt.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -97,6 +98,11 @@ static EngineSite running_job_site(void *context, const char **method) {
     return runtime->job_site;
 }
 
+static uint32_t intern_excerpt(void *context, const char *text, size_t len) {
+    const Runtime *runtime = context;
+    return trace_intern_excerpt(runtime->writer, text, len);
+}
+
 static void on_own_work(void *context, bool begins) {
     const Runtime *runtime = context;
     if (!runtime->exited)
@@ -153,6 +159,7 @@ static bool start(Runtime *runtime, Buf *error) {
         .current_task = current_task,
         .running_job = running_job,
         .running_job_site = running_job_site,
+        .excerpt = intern_excerpt,
         .own_work = on_own_work,
         .interrupted = on_interrupted,
         .date_us = date_us,

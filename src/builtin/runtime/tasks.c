@@ -94,6 +94,8 @@ static void describe_job(Runtime *runtime, Microtask *microtask, EngineValue job
     if (is_users)
         microtask->origin.name =
             trace_intern(runtime->writer, engine_function_name(engine, about->function));
+    if (is_users && about->kind == ENGINE_JOB_REACTION && !microtask->origin.name)
+        microtask->origin.excerpt = engine_function_excerpt(engine, about->function);
     if (about->kind != ENGINE_JOB_AWAIT || !microtask->origin.name)
         microtask->named = engine_ref(engine, is_users ? about->function : job);
 }

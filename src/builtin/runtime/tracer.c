@@ -57,7 +57,9 @@ static bool on_push(void *context, const EngineFrame *frame) {
                                           .name = frame->name,
                                           .site = tracer_site(frame->site),
                                           .resumed = frame->resumed,
-                                          .frame = frame->id});
+                                          .frame = frame->id,
+                                          .text = frame->arguments,
+                                          .text_len = frame->arguments_len});
     return true;
 }
 

@@ -179,6 +179,7 @@ static napi_value start(const Call *call) {
     probe->places.describe = keep_function(call, options, "describe");
     probe->places.locate = keep_function(call, options, "locate");
     probe->places.name_call = keep_function(call, options, "nameCall");
+    probe->places.text_of = keep_function(call, options, "textOf");
     probe->promises.identify = keep_function(call, options, "identify");
     probe->promises.settler_of = keep_function(call, options, "settlerOf");
     probe->pledges.number = keep_function(call, options, "number");

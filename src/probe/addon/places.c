@@ -3,6 +3,7 @@
 #include "addon/js.h"
 #include "addon/probe.h"
 #include "base/mem.h"
+#include "trace/excerpt.h"
 
 #include <stdlib.h>
 
@@ -149,6 +150,14 @@ static const Script *script_of_function(Probe *probe, int id, napi_value functio
     return describe(probe, v8_script_of(&probe->v8, probe->v8.function_origin(function)), NULL);
 }
 
+static TraceString excerpt_of(Probe *probe, napi_value function) {
+    Buf text = {0};
+    js_to_bytes(probe->env, probe_call(probe, probe->places.text_of, 1, &function), &text);
+    TraceString excerpt = trace_intern_excerpt(probe->writer, buf_text(&text), text.len);
+    buf_done(&text);
+    return excerpt;
+}
+
 const Place *places_of_function(Probe *probe, napi_value function) {
     const V8 *v8 = &probe->v8;
     int script_id = 0;
@@ -168,6 +177,8 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     if (place || !script)
         return place;
     place = locate(probe, script_id, location, v8->function_name(function));
+    if (places_is_user(place) && !place->name)
+        place->excerpt = excerpt_of(probe, function);
     if (place)
         map_put(&probe->places.functions, key, place);
     return place;

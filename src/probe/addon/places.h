@@ -23,9 +23,10 @@ typedef enum {
 typedef struct {
     Owner owner;
     TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
-    TraceSite site;   /* none in Node's own code */
-    bool top_level;   /* in no function, but in a module's body; set once a sample shows that */
-    TraceAgent makes; /* what makes a promise when one is made here, once that is known */
+    TraceString excerpt; /* of a function of the user's that has no name */
+    TraceSite site;      /* none in Node's own code */
+    bool top_level;      /* in no function, but in a module's body; set once a sample shows that */
+    TraceAgent makes;    /* what makes a promise when one is made here, once that is known */
     TraceString makes_with;
     uint32_t kept_as; /* see places_keep() */
 } Place;
@@ -34,6 +35,7 @@ typedef struct {
     napi_ref describe;
     napi_ref locate;
     napi_ref name_call;
+    napi_ref text_of;
     Map scripts;   /* by script id */
     Map frames;    /* Places, by position */
     Map functions; /* likewise */

@@ -52,6 +52,7 @@ void task_set_callback(Task *task, const Place *callback) {
     if (!callback)
         return;
     task->name = callback->name;
+    task->excerpt = callback->excerpt;
     if (places_is_user(callback)) {
         task->internal = false;
         task->named_for_good = true;
@@ -61,6 +62,7 @@ void task_set_callback(Task *task, const Place *callback) {
 static void describe(const Task *task, TraceEvent *event) {
     event->kind = task->kind;
     event->name = task->name;
+    event->excerpt = task->excerpt;
     event->api = task->api;
     event->site = task->site;
     event->parent = task->parent;

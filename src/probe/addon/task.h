@@ -29,6 +29,7 @@ struct Task {
 
     TraceKind kind;
     TraceString name;
+    TraceString excerpt;
     TraceString api;
     TraceSite site;
     TraceTask parent;

@@ -23,7 +23,7 @@ function start(mainFile, settings) {
 
   if (!addon.attach(mainFile)) return;
   const scripts = createScripts(settings.stacks);
-  const { describe, locate, nameCall, sendFile } = scripts;
+  const { describe, locate, nameCall, textOf, sendFile } = scripts;
   watchResources();
   watchVm();
   watchOutput(withoutTracing);
@@ -32,7 +32,7 @@ function start(mainFile, settings) {
   watchRequests();
   watchOutgoing();
   const { version } = process;
-  const places = { describe, locate, nameCall, home, folder: __dirname };
+  const places = { describe, locate, nameCall, textOf, home, folder: __dirname };
   addon.start({ ...settings, ...places, ...forAddon, mainFile, version });
   sendFile(mainFile);
   watchPromises(Promise);

@@ -13,6 +13,8 @@ const [PROBE, NODE, SCHEDULER, DRAIN, LOADER, PACKAGE, USER] = [0, 1, 2, 3, 4, 5
 /** A longer file is a bundle that nobody would read here, and would swell every recording. */
 const MAX_SOURCE_BYTES = { [PACKAGE]: 256 * 1024, [USER]: 8 * 1024 * 1024 };
 const DRAINS = /\b(processTicksAndRejections|runNextTicks)$/;
+const { apply } = Reflect;
+const functionToString = Function.prototype.toString;
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 
 /**
@@ -114,6 +116,9 @@ function createScripts(sendsPackages) {
         column,
       );
     },
+
+    /** @type {import('./addon.js').StartOptions['textOf']} */
+    textOf: (callback) => apply(functionToString, callback, []),
 
     /** @param {import('./addon.js').Position} position */
     pathOf: ([id]) => byId.get(id)?.path ?? '',

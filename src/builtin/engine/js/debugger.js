@@ -11,6 +11,9 @@ const UNSEEN_BATCH = 32;
  * with more statements than this is stepped through instead, which is slower for each but linear.
  */
 const MAX_BREAKPOINTS = 500;
+/** What a label has room for. */
+const MAX_ARGUMENTS = 3;
+const MAX_ARGUMENT_LENGTH = 24;
 
 /**
  * Where each statement starts. The update clause of a `for` is left out when the test that follows
@@ -67,6 +70,32 @@ function nameOfClassPart(callee) {
  */
 function mentionsThis(callee) {
   return callee !== null && /\bthis\b/.test(sourceOf(callee));
+}
+
+/**
+ * Only a primitive says much in a few characters.
+ * @param {import('./types').Value} value
+ */
+function showArgument(value) {
+  if (typeof value === 'object' && value !== null) return '…';
+  const text = String(value);
+  const short = text.length > MAX_ARGUMENT_LENGTH ? `${text.slice(0, MAX_ARGUMENT_LENGTH)}…` : text;
+  return typeof value === 'string' ? `'${short.replaceAll('\n', '\\n')}'` : short;
+}
+
+/**
+ * Those that the function has parameters for, unless none of them is a primitive.
+ * @param {Frame} frame
+ * @param {ScriptFacts} facts
+ */
+function argumentsOf(frame, { parameterCount }) {
+  if (!parameterCount) return undefined;
+  const passed = frame.arguments;
+  const count = Math.min(passed.length, parameterCount);
+  const shown = [];
+  for (let i = 0; i < count && i < MAX_ARGUMENTS; i++) shown.push(showArgument(passed[i]));
+  if (shown.every((text) => text === '…')) return undefined;
+  return shown.join(', ') + (count > MAX_ARGUMENTS ? ', …' : '');
 }
 
 /**
@@ -142,6 +171,7 @@ exports.start = function (host) {
       start: isTopLevel
         ? { lineNumber: 1, columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },
+      parameterCount: isTopLevel || !name ? 0 : (frame.callee?.parameterNames?.length ?? 0),
       usesThis: reader !== undefined && !isTopLevel && mentionsThis(frame.callee),
       isAsync: script.isAsyncFunction,
       isGenerator: script.isGeneratorFunction,
@@ -245,11 +275,20 @@ exports.start = function (host) {
       const promise = resumed ? frame.asyncPromise?.promiseID : undefined;
       const id = (promise && host.awaitingFrame(promise)) || ++lastFrameId;
       call = { id, facts, at: resumed ? pauseOf(frame, facts) : facts.start, promise };
+      if (!resumed) call.arguments = argumentsOf(frame, facts);
       frame.call = call;
       frame.onPop = onSuspendablePop;
     }
     const { lineNumber, columnNumber } = call.at;
-    return host.push(facts.file, lineNumber, columnNumber, call.id, facts.name, resumed);
+    return host.push(
+      facts.file,
+      lineNumber,
+      columnNumber,
+      call.id,
+      facts.name,
+      resumed,
+      call.arguments,
+    );
   }
 
   /**
@@ -290,6 +329,7 @@ exports.start = function (host) {
       0,
       facts.name,
       false,
+      argumentsOf(frame, facts),
     );
   }
 

@@ -16,6 +16,7 @@ export interface Mirror {
   proto: Mirror | null;
   callable: boolean;
   isClassConstructor?: boolean;
+  parameterNames?: (string | undefined)[];
   script?: Script | null;
   isProxy: boolean;
   proxyTarget?: Mirror | null;
@@ -81,6 +82,8 @@ export interface ScriptFacts {
   file: number;
   name: number;
   start: Position;
+  /** 0 for a function with no name, whose arguments are not shown. */
+  parameterCount: number;
   usesThis: boolean;
   isAsync: boolean;
   isGenerator: boolean;
@@ -106,6 +109,7 @@ export interface Frame {
   /** Ours: the line of the statement that began last. */
   line?: number;
   callee: Mirror | null;
+  arguments: ArrayLike<Value>;
   this: Value;
   environment: Environment;
   asyncPromise?: Mirror | null;
@@ -119,6 +123,7 @@ export interface SuspendableCall {
   id: number;
   facts: ScriptFacts;
   at: Position;
+  arguments?: string;
   /** The id of the promise that it will settle, once it has awaited. */
   promise?: number;
 }
@@ -155,6 +160,7 @@ export interface Host {
     id: number,
     name: number,
     resumed: boolean,
+    shownArguments?: string,
   ): boolean;
   pop(threw: boolean): void;
   suspend(
