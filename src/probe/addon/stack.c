@@ -2,6 +2,10 @@
 
 #include "addon/probe.h"
 
+/* When the stack is not shown, only the innermost of a package's frames is ever named. Finding
+ * the line of another would have V8 parse its function again. */
+static const Place SOME_PACKAGE = {.owner = OWNER_PACKAGE};
+
 static void add_frame(Sample *sample, Place *place) {
     sample->top = sample->count ? sample->top : place;
     sample->frames[sample->count++] = place;
@@ -38,6 +42,11 @@ static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
         if (owner == OWNER_SCHEDULER && sample->empty && reach == STACK_REACH_PROMISE &&
             is_drain(probe, frame))
             break;
+        if (owner == OWNER_PACKAGE && sample->count && probe->detail != DETAIL_FULL) {
+            sample->frames[sample->count++] = &SOME_PACKAGE;
+            callee = NULL;
+            continue;
+        }
         Place *place = owner >= OWNER_PACKAGE ? places_of_frame(probe, frame) : NULL;
         if (place && api && !sample->count)
             sample->api = places_of_call(probe, api, frame);
