@@ -1,8 +1,10 @@
 // What --node costs: wall time from start to exit, beside plain Node and Node's own trace events.
-// Arguments choose workloads by name. ROUNDS sets how often each command runs.
+// Arguments choose workloads by name. ROUNDS sets how often each command runs. OTHER may name
+// another build of loopscope, to time beside this one.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
+const { rmSync } = require('node:fs');
 const { binary, scratch } = require('../support/loopscope.js');
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
@@ -35,18 +37,20 @@ const WORKLOADS = {
   },
 };
 
-const record = (detail) => [
-  ...[binary, 'record', '--node', 'work.js', '-o', 'work.loop'],
+const record = (detail, program = binary) => [
+  ...[program, 'record', '--node', 'work.js', '-o', 'work.loop'],
   ...['--detail', detail, '--max-events', '0'],
 ];
 const COMMANDS = {
   plain: ['node', 'work.js'],
   traceEvents: ['node', '--trace-event-categories', 'node.async_hooks', 'work.js'],
   tasks: record('tasks'),
+  ...(process.env.OTHER && { other: record('tasks', process.env.OTHER) }),
   full: record('full'),
 };
 
 function timeOnce([program, ...args], cwd) {
+  rmSync(`${cwd}/work.loop`, { force: true });
   const started = performance.now();
   const { status, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8' });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${stderr}`);
@@ -78,5 +82,6 @@ for (const name of chosen.length ? chosen : Object.keys(WORKLOADS)) {
   print('plain node', times.plain);
   print("Node's trace events", times.traceEvents);
   print('--node --detail tasks', times.tasks, cheaper, ...(name === 'http' ? [bounded] : []));
+  if (times.other) print('  the other build', times.other);
   print('--node --detail full', times.full);
 }

@@ -258,7 +258,9 @@ const benchmarks = {
     ]) {
       report(what, ours.mb, baseline.mb, 'MB', { atMost: 10 });
     }
+  },
 
+  idle() {
     // The last process is there so that something is traced.
     const tool = `node ${require.resolve('mocha/bin/mocha.js')} --version; `;
     const script = ['sh', '-c', `${tool.repeat(20)}node -e 0`];
