@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "explore/held.h"
 #include "outline/choose.h"
 #include "outline/coverage.h"
 #include "run/entry.h"
@@ -121,6 +122,15 @@ int cli_judge(const Family *family) {
     return finish->limit ? CLI_LIMIT : CLI_DONE;
 }
 
+void cli_remark_on_schedule(const RunOptions *options, Family *family) {
+    Buf misfit = {0};
+    if (options->schedule && options->host == HOST_NODE)
+        held_add_misfit(&misfit, family, options->schedule);
+    if (misfit.len)
+        cli_remark("%s", misfit.data);
+    buf_done(&misfit);
+}
+
 int cli_choose(CliRun *run, Family *family, const char *only) {
     *run = (CliRun){.family = family,
                     .outline = outline_new(family),
@@ -145,6 +155,8 @@ int cli_load(CliRun *run, const RunOptions *options, const char *only) {
     buf_done(&error);
     if (status == CLI_USAGE)
         family_free(family);
+    else
+        cli_remark_on_schedule(options, family);
     return status == CLI_USAGE || cli_choose(run, family, only) == CLI_USAGE ? CLI_USAGE : status;
 }
 

@@ -28,6 +28,7 @@ int command_run(const CliArgs *args) {
         const TraceEvent *finish = family_finish(family);
         if (finish->text_len)
             cli_remark("%.*s", (int)finish->text_len, finish->text);
+        cli_remark_on_schedule(&options, family);
         status = (int)finish->code;
         signal = (int)finish->signal;
     }

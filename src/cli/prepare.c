@@ -1,5 +1,6 @@
 #include "cli/prepare.h"
 
+#include "trace/holds.h"
 #include "trace/schedule.h"
 #include "ui/lesson/lesson.h"
 
@@ -22,12 +23,15 @@ static int choose_host(CliArgs *args, const Given *given) {
     if (given->against)
         args->against = given->against == AGAINST_NODE ? HOST_NODE : HOST_BROWSER;
     /* With --against node, --node=PATH only says which one. */
-    bool on_node = given->node && args->against != HOST_NODE;
+    bool holds = run->schedule && holds_are_meant(run->schedule);
+    bool on_node = (given->node && args->against != HOST_NODE) || holds;
+    if (holds && (given->browser || given->against))
+        return cli_fail("that schedule holds operations of Node's, so it cannot go with %s",
+                        given->browser ? "--browser" : "--against");
     if (on_node && given->clock == TRACE_CLOCK_VIRTUAL)
         return cli_fail("--node runs on the real clock; only the built-in loop has a virtual one");
-    if (run->schedule && (on_node || given->clock == TRACE_CLOCK_REAL))
-        return cli_fail("--schedule needs the built-in loop's virtual clock, so not %s",
-                        on_node ? "--node" : "--clock real");
+    if (run->schedule && !on_node && given->clock == TRACE_CLOCK_REAL)
+        return cli_fail("--schedule needs the built-in loop's virtual clock, so not --clock real");
 
     run->host = on_node ? HOST_NODE : given->browser ? HOST_BROWSER : HOST_BUILTIN;
     run->node_path = given->node && *given->node ? given->node : NULL;
@@ -37,12 +41,14 @@ static int choose_host(CliArgs *args, const Given *given) {
     return 0;
 }
 
-static int check_schedule(const char *text) {
-    if (!text)
+static int check_schedule(const RunOptions *run) {
+    if (!run->schedule)
         return 0;
     Schedule schedule = {0};
     Buf error = {0};
-    int status = schedule_parse(&schedule, text, &error) < 0 ? cli_fail("%s", error.data) : 0;
+    int status = run->host == HOST_NODE ? holds_parse(&(Holds){0}, run->schedule, &error)
+                                        : schedule_parse(&schedule, run->schedule, &error);
+    status = status < 0 ? cli_fail("%s", error.data) : 0;
     schedule_done(&schedule);
     buf_done(&error);
     return status;
@@ -71,7 +77,8 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
         limits->events = RUN_DEFAULT_MAX_EXPORT_EVENTS;
     if (command == FOR_RUN) {
         limits->events = limits->time_ms = limits->output_bytes = 0;
-        limits->processes = 1;
+        /* A hold may be in any of them. */
+        limits->processes = run->schedule ? 0 : 1;
     }
     override_limit(&limits->processes, given->max_processes, 1);
     override_limit(&limits->events, given->max_events, 1);
@@ -233,7 +240,7 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     if (status < 0)
         return cli_fail("cannot find this program's own file: %s", uv_strerror(status));
     if (choose_host(args, given) != 0 || choose_screen(args, given) != 0 ||
-        check_schedule(args->run.schedule) != 0)
+        check_schedule(&args->run) != 0)
         return CLI_USAGE;
     choose_limits(&args->run, given, line->command->bit);
     choose_detail(&args->run, given, line->command->bit);

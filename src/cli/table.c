@@ -49,11 +49,13 @@ const Command COMMANDS[] = {
      "both ways. The exit code is 1 if they differ.",
      "diff good.loop bad.loop\ndiff app.js --against node"},
     {"explore", FOR_EXPLORE, command_explore, 0, 0, true, "FILE",
-     "every output that timing could produce",
-     "Runs the script many times, side effects and all, under the schedules that real timing "
-     "allows, and lists each distinct output with a schedule that replays it. The exit code is 1 if "
-     "there are several.",
-     "explore app.js"},
+     "make a race happen, and replay it",
+     "Runs the program many times, side effects and all, under the schedules that real timing "
+     "allows, and lists each distinct outcome with a schedule that replays it. With --node it holds "
+     "real operations back, and says which test failed, what was slow and which callbacks swapped. "
+     "With -o, a failing run goes to OUT.loop and a passing one to OUT.pass.loop. The exit code is "
+     "1 if there are several outcomes, and 0 only if the search finished.",
+     "explore app.js\nexplore -o flaky.loop --node -- npm test"},
     {"export", FOR_EXPORT, command_export, 0, 0, false, "FILE -o OUT",
      "publish as .html, .svg, .cast or .json",
      "The extension of OUT chooses: .html is one offline page that plays and steps, .svg an "
@@ -69,7 +71,7 @@ const Command COMMANDS[] = {
 const Option OPTIONS[] = {
     {.heading = "What runs, and where"},
     {NULL, "eval", "CODE", OPTION_TEXT, FOR_ALL, AT(eval), "run CODE in place of FILE", 'e'},
-    {NULL, "node", "PATH", OPTION_OPTIONAL_PATH, FOR_ALL & ~FOR_EXPLORE, AT(node),
+    {NULL, "node", "PATH", OPTION_OPTIONAL_PATH, FOR_ALL, AT(node),
      "trace your own Node, with packages and all; with no FILE, what follows -- is a whole command", 0},
     {NULL, "browser", NULL, OPTION_FLAG, FOR_ALL, AT(browser), "use a browser's event loop", 0},
     {NULL, "click", "ID", OPTION_LIST, FOR_ALL, AT(clicks),
@@ -84,7 +86,7 @@ const Option OPTIONS[] = {
      "how late exploring lets one result be (" DEFAULT(EXPLORE_DEFAULT_SLACK_MS) ")", 0},
 
     {.heading = "Results"},
-    {NULL, "output", "OUT", OPTION_PATH, FOR_RECORD | FOR_EXPORT, AT(args.output_path),
+    {NULL, "output", "OUT", OPTION_PATH, FOR_RECORD | FOR_EXPORT | FOR_EXPLORE, AT(args.output_path),
      "the file to write", 'o'},
     {NULL, "json", NULL, OPTION_FLAG,
      FOR_VIEW | FOR_TRACE | FOR_WHY | FOR_FINDINGS | FOR_DIFF | FOR_EXPLORE | FOR_OUTLINE, AT(args.json),
@@ -132,10 +134,11 @@ const Option OPTIONS[] = {
      "the script's memory on the built-in loop (" DEFAULT(RUN_DEFAULT_MAX_MEMORY_MB) ")", 0},
     {NULL, "max-script", "MB", OPTION_LIMIT, FOR_ALL, AT(max_script_mb),
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
-    {NULL, "max-processes", "N", OPTION_LIMIT, FOR_ALL & ~(FOR_RUN | FOR_EXPLORE), AT(max_processes),
+    {NULL, "max-processes", "N", OPTION_LIMIT, FOR_ALL & ~FOR_RUN, AT(max_processes),
      "processes and threads that --node traces (" DEFAULT(RUN_DEFAULT_MAX_PROCESSES) ")", 0},
     {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.search.max_runs),
-     "runs of the script by explore (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; cannot be lifted)", 0},
+     "runs that explore tries (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; "
+     DEFAULT(EXPLORE_DEFAULT_MAX_NODE_RUNS) " with --node; cannot be lifted)", 0},
 
     {.heading = "About"},
     {NULL, "help", NULL, OPTION_FLAG, FOR_ALL, AT(help), "this text, or a command's own", 'h'},

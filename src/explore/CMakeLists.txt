@@ -1,1 +1,1 @@
-loopscope_library(explore USES run words)
+loopscope_library(explore USES run report match)

@@ -1,18 +1,17 @@
-/* Exploring: runs a script under the schedules that real timing allows, one run after another, and
- * collects each distinct output. Schedules with fewer departures from the default come first, so
- * each output is credited to a simplest one. */
+/* Exploring: runs a program under the schedules that real timing allows, one run after another, and
+ * collects each distinct outcome. Schedules with fewer departures from the default come first, so
+ * each outcome is credited to a simplest one.
+ *
+ * On the built-in loop a departure settles a choice (choices.c). On Node it holds an operation back
+ * (holding.c). */
 #pragma once
 
+#include "report/answer.h"
 #include "run/run.h"
 
-enum {
-    /* The slack: how many choices of one run may depart from the default. The number of schedules
-     * grows by a power of this, and three is enough to put four requests in every order. */
-    EXPLORE_MAX_DEPARTURES = 3,
-};
-
-/* Some tens of seconds for a small script. */
+/* Some tens of seconds for a small script on the built-in loop, and a minute or so on Node. */
 #define EXPLORE_DEFAULT_MAX_RUNS 1000
+#define EXPLORE_DEFAULT_MAX_NODE_RUNS 200
 #define EXPLORE_DEFAULT_SLACK_MS 150
 
 /* Whether a finished run is the one that is looked for. */
@@ -26,7 +25,23 @@ typedef struct {
      * accepts, which is the only outcome. */
     ExploreJudge *judge;
     void *judge_context;
+    bool keeps_runs; /* see ExploreReport */
 } ExploreOptions;
+
+// clang-format off
+/* How an outcome on Node came about. From TIMEOUT on, a hold has been shown to bring it about. */
+#define EXPLORE_CAUSES(X) \
+    X(BASELINE, "baseline") \
+    X(UNREPEATED, "unrepeated") /* it came up in a run with a hold, but not in its replays */ \
+    X(UNHELD, "unheld")         /* it also happens with no hold */ \
+    X(TIMEOUT, "timeout")       /* the hold outlasted a timer that usually has no effect */ \
+    X(HANG, "hang") \
+    X(RACE, "race")
+
+#define X(id, word) CAUSE_##id,
+typedef enum { CAUSE_NONE, EXPLORE_CAUSES(X) CAUSE_COUNT } ExploreCause;
+#undef X
+// clang-format on
 
 typedef struct {
     Buf output;    /* stdout */
@@ -34,12 +49,19 @@ typedef struct {
     uint32_t code; /* the exit code, or 128 and the signal */
     Buf schedule;  /* replays it, as RunOptions.schedule */
     Buf because;   /* a line for each departure, safe to print; empty for the default schedule */
+    uint64_t run;  /* the one in which it first came up, from 1 */
+
+    /* Only on Node. */
+    ExploreCause cause;
+    Buf failed;     /* the names of the tests that failed, each ended by a NUL */
+    Answer account; /* what happened, for a person */
 } ExploreOutcome;
 
 typedef enum {
     EXPLORE_RUNNING,
     EXPLORE_FINISHED, /* every schedule within the slack was run, or could change nothing */
     EXPLORE_FOUND,    /* what the judge was looking for */
+    EXPLORE_PARTIAL,  /* no schedule is left, but some of the program was out of their reach */
     EXPLORE_OUT_OF_RUNS,
     EXPLORE_AT_LIMIT, /* a run met one of its own limits, as an endless script does */
     EXPLORE_UNSTEADY, /* one schedule gave two outputs, so schedules cannot explain them */
@@ -49,10 +71,13 @@ typedef enum {
 
 typedef struct {
     ExploreStatus status;
+    TraceHost host;           /* Node, for a script that turns out to use sockets */
+    bool by_output;           /* outcomes differ by what is printed, rather than by failed tests */
     uint64_t runs;            /* done so far */
-    uint64_t waiting;         /* schedules known but not yet run; more turn up on the way */
     ExploreOutcome *outcomes; /* the default schedule's first */
     size_t outcome_count;
+    /* On Node and with `keeps_runs`: a run of the gravest outcome, and a usual one. Else NULL. */
+    Family *failing, *passing;
 } ExploreReport;
 
 typedef struct Explore Explore;
@@ -61,9 +86,9 @@ typedef struct Explore Explore;
 const char *explore_obstacle(const RunOptions *options);
 /* Never blocks. `observer` is called from `loop` after each run, the last time with a status other
  * than EXPLORE_RUNNING, and may call explore_free(). What `options` borrows must outlive the
- * exploration; its schedule, detail and output settings are ignored.
- * Returns NULL with the reason in `error` for what cannot be explored: a recording, the
- * user's Node, the real clock, a missing file. */
+ * exploration; its schedule and output settings are ignored, and its detail is that of the runs
+ * which are explained. Returns NULL with the reason in `error` for what cannot be explored: a
+ * recording, the built-in loop on the real clock, a missing file. */
 Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOptions search,
                        RunObserver *observer, void *context, Buf *error);
 /* Valid until control returns to the loop. */
@@ -71,9 +96,11 @@ const ExploreReport *explore_report(const Explore *explore);
 /* Appends how far it has got or how it ended, safe to print: "2 outputs in 14 runs; finished". For
  * EXPLORE_FAILED this is the reason alone, and may be several lines. */
 void explore_add_status(Buf *out, const Explore *explore);
-/* Appends a sentence on how much timing was allowed to vary. */
+/* Appends sentences on how much timing was allowed to vary, and on what was left out. */
 void explore_add_slack(Buf *out, const Explore *explore);
 /* Gives up, keeping what was found. The observer is not called again. */
 void explore_stop(Explore *explore);
 /* The memory goes once the loop has closed the handles. */
 void explore_free(Explore *explore);
+
+const char *explore_cause_word(ExploreCause cause);

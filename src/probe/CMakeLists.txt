@@ -18,9 +18,10 @@ if(NOT NODE_API_INCLUDE_DIR)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS addon/*.c)
-foreach(shared base/buf base/mem platform/linux trace/codec trace/event trace/excerpt trace/frames
-               trace/ring trace/writer door/door watchdog/meter watchdog/pulse watchdog/watchdog)
+file(GLOB sources CONFIGURE_DEPENDS addon/*.c steer/*.c)
+foreach(shared base/buf base/mem platform/linux platform/linux_intercept trace/codec trace/event
+               trace/excerpt trace/frames trace/holds trace/ring trace/writer door/door
+               watchdog/meter watchdog/pulse watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
 add_library(probe MODULE ${sources})

@@ -3,6 +3,7 @@
 #include "base/jsontext.h"
 #include "base/mem.h"
 #include "trace/frames.h"
+#include "trace/holds.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -81,6 +82,12 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
         put_count(object, "outer", event->outer);
         put_word(object, "verdict", trace_verdict_word(event->verdict));
         put_count(object, "code", event->code);
+        break;
+    case TRACE_HOLD:
+        put_word(object, "stage", trace_stage_word(event->stage));
+        put_word(object, "is", hold_sort_word(event->code));
+        put(object, "held", json_integer(event->task));
+        put_ms(object, "delay", event->delay_us);
         break;
     case TRACE_OUTGOING:
         put_word(object, "stage", trace_stage_word(event->stage));

@@ -70,6 +70,12 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
     /* With one process to trace, and that one known, its children need not be disturbed. */
     if (options->path && options->limits.processes == 1)
         launch_add(env, "LOOPSCOPE_PROBE_ALONE=1");
+    if (options->choices)
+        launch_add(env, "LOOPSCOPE_PROBE_OPERATIONS=1");
+    if (options->schedule) {
+        launch_add(env, "LOOPSCOPE_PROBE_SCHEDULE=%s", options->schedule);
+        launch_add(env, "UV_USE_IO_URING=0");
+    }
     if (!options->path && options->node_path)
         add_to_path(env, options->node_path);
     free(home);

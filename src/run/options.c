@@ -24,6 +24,11 @@ RunOptions run_options_default(void) {
     };
 }
 
+void run_options_use_node(RunOptions *options) {
+    options->host = HOST_NODE;
+    options->clock = TRACE_CLOCK_REAL;
+}
+
 bool run_options_is_recording(const RunOptions *options) {
     if (options->source)
         return recording_has_magic(options->source, options->source_len);

@@ -54,6 +54,8 @@ typedef struct {
 
 /* The built-in loop in full detail on the virtual clock, with the default limits. */
 RunOptions run_options_default(void);
+/* Moves a script to the user's Node, and so to the real clock. */
+void run_options_use_node(RunOptions *options);
 /* Whether `path` names a recording rather than a script. */
 bool run_options_is_recording(const RunOptions *options);
 /* Appends the script in the file `path`, or on standard input for "-". Returns 0, or -1 with the

@@ -10,6 +10,7 @@
 #include "timeline/texts.h"
 #include "trace/codec.h"
 #include "trace/frames.h"
+#include "trace/holds.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -78,6 +79,10 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         return "is the source of no file";
     if (event->type == TRACE_FAMILY || event->type == TRACE_MEMBER)
         return "belongs between traces, not in one";
+    if ((event->type == TRACE_OPERATION || event->type == TRACE_HOLD) &&
+        ((event->task && event->task >= timeline_task_count(timeline)) ||
+         event->code >= HOLD_SORT_COUNT))
+        return "holds what is not known";
     const char *fault = history_check(&timeline->history, event);
     if (!fault && trace_type_is_aside(event->type))
         fault = promises_check(&timeline->promises, event);

@@ -38,7 +38,7 @@ bool trace_type_has_task(TraceType type) {
 }
 
 bool trace_type_is_public(TraceType type) {
-    return type <= TRACE_FINISH || trace_type_is_aside(type);
+    return type <= TRACE_FINISH || (trace_type_is_aside(type) && type != TRACE_OPERATION);
 }
 
 bool trace_finish_is_cut(const TraceEvent *finish) {

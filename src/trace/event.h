@@ -53,7 +53,9 @@
     X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */ \
     X(SPARE, "spare")         /* stage: a test runner's worker has done its files (begin), or has more (end) */ \
     X(SEND, "send")           /* text: the channel, sequence, name, site: a message is being sent */ \
-    X(DELIVER, "deliver")     /* text: the channel, sequence: its listeners are about to be called */
+    X(DELIVER, "deliver")     /* text: the channel, sequence: its listeners are about to be called */ \
+    X(OPERATION, "operation") /* task, code: its sort (holds.h), sequence: its name, site, own, inferred: it could be held */ \
+    X(HOLD, "hold")           /* the same, stage, delay; or reason: unsupported, text: what cannot be steered */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -263,7 +265,7 @@ const char *trace_outcome_word(TraceOutcome outcome);
 /* Whether events of this type are about the task in their `task` field. */
 bool trace_type_has_task(TraceType type);
 /* Whether `trace --json` prints this type. The rest are attachments: strings, sources and notes,
- * and variables and choices, which only some commands ask for. */
+ * and variables, choices and operations, which only some commands ask for. */
 bool trace_type_is_public(TraceType type);
 
 /* Whether this finish says that the program went on, but the trace could not. */

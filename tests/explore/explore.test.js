@@ -146,22 +146,13 @@ test('does not blame timing for what the script changes itself', () => {
   assert.match(stderr, /not finished: .* depends on something else/);
 });
 
-test('says that it did not search the orders of sockets', () => {
-  const { status, stderr } = explore(
-    ...program(`const server = require('net').createServer();
-      server.listen(0, '127.0.0.1', () => server.close());`),
-  );
-  assert.equal(status, 0);
-  assert.match(stderr, /finished, but no schedule steers sockets/);
-});
-
 test('a run that strays from its schedule is no other output', () => {
   const file = JSON.stringify(path.join(scratch(), 'seen'));
   const { status, stderr } = explore(
     ...program(`if (!fs.existsSync(${file})) { fs.stat('.', () => {}); fs.stat('.', () => {}); }
       fs.writeFileSync(${file}, '');`),
   );
-  assert.equal(status, 0);
+  assert.equal(status, 3);
   assert.match(stderr, /1 output .* its timing varied by itself/);
 });
 

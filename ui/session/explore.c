@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "explore/explore.h"
+#include "trace/holds.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -72,6 +73,8 @@ static void replay(void *self, Session *session, uint32_t nth) {
     session_remove(session, exploration->sheet);
     free(session->schedule);
     session->config.run.schedule = session->schedule = schedule;
+    if (holds_are_meant(schedule))
+        run_options_use_node(&session->config.run);
     session_say(session, "This is a new run, with --schedule %s.", schedule);
     session_restart(session);
 }

@@ -147,6 +147,8 @@ static napi_value note_spawn(const Call *call) {
     napi_value result = NULL;
     napi_create_object(call->env, &result);
     napi_set_named_property(call->env, result, "sequence", sequence);
+    uint64_t path = paths_next(call->probe, paths_current(call->probe), KIND_CHILD);
+    napi_set_named_property(call->env, result, "path", js_number(call->env, (double)(path >> 32)));
     napi_set_named_property(call->env, result, "byUser", boolean(call, by_user));
     return result;
 }
@@ -197,6 +199,28 @@ static napi_value start(const Call *call) {
     probe_start(probe, main_file, is_entry, buf_text(&version));
     buf_done(&version);
     napi_add_env_cleanup_hook(env, leave_thread, probe);
+    return NULL;
+}
+
+static napi_value steer(const Call *call) {
+    Buf schedule = text_arg(call, 0);
+    Buf entry = text_arg(call, 3);
+    uint32_t spawn = (uint32_t)id_arg(call, 2);
+    paths_start(call->probe, spawn, entry.data);
+    operations_start(call->probe, schedule.data, bool_arg(call, 1), spawn != 0);
+    buf_done(&schedule);
+    buf_done(&entry);
+    return NULL;
+}
+
+static napi_value note_descriptor(const Call *call) {
+    operations_note_descriptor(call->probe, id_arg(call, 0),
+                               (int)js_to_number(call->env, call->args[1]), id_arg(call, 2));
+    return NULL;
+}
+
+static napi_value note_child(const Call *call) {
+    operations_note_child(call->probe, id_arg(call, 0), (pid_t)id_arg(call, 1));
     return NULL;
 }
 
@@ -529,6 +553,9 @@ static const Export EXPORTS[] = {
     {"noteSend", note_send, false},
     {"noteDelivery", note_delivery, false},
     {"start", start, false},
+    {"steer", steer, false},
+    {"noteDescriptor", note_descriptor, false},
+    {"noteChild", note_child, false},
     {"intern", intern, false},
     {"source", source, false},
     {"init", init, false},

@@ -77,6 +77,7 @@ void kin_note_message(Probe *probe, TraceType type, const Buf *channel, uint32_t
         stack_sample(probe, STACK_REACH_TIMER, &sample);
         event.name = sample.user ? sample.user->name : 0;
         event.site = sample.user ? sample.user->site : (TraceSite){0};
+        operations_before_send(probe, event.site);
     }
     probe_emit(probe, &event);
 }

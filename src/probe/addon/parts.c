@@ -14,6 +14,8 @@ TracePart parts_begin(Probe *probe, TraceEvent *begin) {
     begin->part = ++probe->part_count;
     if (begin->part_kind == PART_REQUEST)
         sharing_begin_request(probe, begin->part);
+    else
+        paths_begin_test(probe, begin->part, begin->text, begin->text_len);
     probe_emit(probe, begin);
     return begin->part;
 }

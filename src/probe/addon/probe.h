@@ -9,6 +9,8 @@
 #include "addon/jobs.h"
 #include "addon/kin.h"
 #include "addon/map.h"
+#include "addon/operations.h"
+#include "addon/paths.h"
 #include "addon/phases.h"
 #include "addon/places.h"
 #include "addon/pledges.h"
@@ -51,6 +53,8 @@ struct Probe {
     Phases phases;
     Sharing sharing;
     Stalls stalls;
+    Paths paths;
+    Operations operations;
 };
 
 /* Writes the opening events and starts to watch. `env`, `loop`, `v8`, `writer` and `detail` are

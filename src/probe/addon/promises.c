@@ -91,6 +91,7 @@ static void expect_adoption(Probe *probe, const Resolution *resolution, bool els
     job->site = resolution->site;
     job->internal = !runs_in_user_code(probe);
     job->elsewhere = elsewhere;
+    paths_branch(probe, job, NULL);
     jobs_expect(probe, job);
 }
 
@@ -186,6 +187,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     job->internal = sample->empty ? !runs_in_user_code(probe) : !places_is_user(promises->asker);
     if (promises->asker || sample->empty)
         task_set_origin(probe, job, sample);
+    paths_branch(probe, job, promises->asker);
     note_parent(probe, job, parent);
     promises->reaction = job;
 }

@@ -29,6 +29,7 @@ static Task *new_scheduled(Probe *probe, const Resource *resource) {
         resource->place ? resource->place : places_of_function(probe, resource->callback);
     origins_find(probe, task, callback);
     task_set_callback(task, callback);
+    paths_branch(probe, task, callback);
     task_set_async_id(probe, task, resource->async_id);
     return task;
 }
@@ -59,7 +60,10 @@ static Task *new_between_callbacks(Probe *probe, const Resource *resource) {
         task->parent = trigger->id;
         task->site = trigger->site;
         task->part = trigger->part;
+        task->path = trigger->path;
+        task->asked_by_user = trigger->asked_by_user;
     }
+    paths_branch(probe, task, NULL);
     return task;
 }
 
@@ -69,6 +73,7 @@ static Task *new_asked_for(Probe *probe, const Resource *resource, const Sample 
     runs_top(probe)->in_user_code = false;
     Task *task = task_new(probe, resource->kind);
     task_set_origin(probe, task, sample);
+    paths_branch(probe, task, sample->count && !resource->earlier_id ? sample->frames[0] : NULL);
     if (resource->type != RESOURCE_REQUEST) {
         task->errand_api = 0;
     } else if (stack_user_asked(sample)) {
@@ -93,6 +98,8 @@ static void init_io(Probe *probe, const Resource *resource) {
     Task *socket = find(probe, resource->earlier_id);
     if (socket && probe->detail != DETAIL_FULL) {
         task_set_async_id(probe, socket, resource->async_id);
+        socket->path = paths_current(probe);
+        paths_branch(probe, socket, NULL);
         parts_assign(probe, resource->async_id, parts_current(probe));
         return;
     }
@@ -121,6 +128,7 @@ static void init_timer(Probe *probe, const Resource *resource) {
     sharing_release(probe, timer);
     timers_restart(probe, timer);
     timers_wait(probe, timer);
+    operations_note_timer(probe, timer);
 }
 
 static void init_source(Probe *probe, const Resource *resource) {
@@ -130,6 +138,7 @@ static void init_source(Probe *probe, const Resource *resource) {
     if (runs_top(probe))
         source->site = runs_top(probe)->task->site;
     source->errand_api = 0;
+    paths_branch(probe, source, NULL);
     task_set_async_id(probe, source, resource->async_id);
 }
 
@@ -157,9 +166,11 @@ void resources_init(Probe *probe, const Resource *resource) {
     case RESOURCE_HANDLE:
     case RESOURCE_SERVER:
         init_io(probe, resource);
+        operations_note_resource(probe, resource);
         break;
     case RESOURCE_SOURCE:
         init_source(probe, resource);
+        operations_note_resource(probe, resource);
         break;
     }
 }
@@ -171,6 +182,8 @@ static Task *replace_with_closing(Probe *probe, Task *handle) {
     closing->site = handle->site;
     sharing_release(probe, handle);
     closing->part = handle->part;
+    closing->path = handle->path;
+    paths_branch(probe, closing, NULL);
     task_set_async_id(probe, handle, 0);
     task_set_async_id(probe, closing, async_id);
     task_cancel(probe, handle, false);
@@ -188,6 +201,7 @@ static void start_macrotask(Probe *probe, Task *task) {
         task->parent = source->parent;
         task->site = source->site;
         task->part = source->part;
+        task->path = source->path;
     }
     TraceQueue queue = phases_admit(probe, task);
     probe->runs.drain_due = false;
@@ -221,6 +235,7 @@ bool resources_before(Probe *probe, uint64_t async_id) {
     if (!task)
         return false;
     probe_boundary(probe, false);
+    operations_before_run(probe, task);
     start_macrotask(probe, task);
     return true;
 }

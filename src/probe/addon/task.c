@@ -10,6 +10,7 @@ Task *task_new(Probe *probe, TraceKind kind) {
     /* Unlike a zeroed block, this comes from the allocator's per-thread cache. */
     Task *task = mem_check(malloc(sizeof *task));
     *task = (Task){.kind = kind, .internal = true, .ref = true, .part = parts_current(probe)};
+    task->path = paths_current(probe);
     task_set_parent(probe, task);
     return task;
 }
@@ -41,8 +42,10 @@ void task_release(Probe *probe, Task *task) {
 void task_set_origin(Probe *probe, Task *task, const Sample *sample) {
     if (!sample->count) {
         task->site = runs_top(probe)->task->site;
+        task->asked_by_user = runs_top(probe)->task->asked_by_user;
         return;
     }
+    task->asked_by_user = sample->user != NULL;
     task->site = sample->user ? sample->user->site : sample->frames[0]->site;
     task->api = sample->api ? sample->api->name : 0;
     task->errand_api = 0;

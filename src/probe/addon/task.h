@@ -34,6 +34,8 @@ struct Task {
     TraceSite site;
     TraceTask parent;
     TracePart part;
+    uint64_t path;      /* see paths.h */
+    bool asked_by_user; /* perhaps through a package */
     bool internal;
     bool inferred;
     bool site_inferred;

@@ -46,10 +46,13 @@
  * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd
  * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
  * @property {(streams: number) => void} claimOutput
- * @property {() => {sequence: number, byUser: boolean} | undefined} noteSpawn
+ * @property {() => {sequence: number, byUser: boolean, path: number} | undefined} noteSpawn
  * @property {(channel: string, sequence: number) => void} noteSend
  * @property {(channel: string, sequence: number) => void} noteDelivery
  * @property {(options: StartOptions) => void} start
+ * @property {(schedule: string, listsAll: boolean, spawnPath: number, entry: string) => void} steer
+ * @property {(id: number, fd: number, connectionId?: number) => void} noteDescriptor
+ * @property {(id: number, pid: number) => void} noteChild
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source
  * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number) => void} init

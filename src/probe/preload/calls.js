@@ -13,6 +13,8 @@ const calls = {
   caller: undefined,
   /** Whether new resources are left out. */
   suspended: false,
+  /** @type {((handle: object, isReused: boolean) => void) | undefined} set by steering.js */
+  onHandle: undefined,
 };
 
 /** @type {import('./wrap.js').Trap} */

@@ -16,8 +16,8 @@ const PERMISSION = /(^|[\s=])--(experimental-)?permission\b/;
 
 /** The settings of a child that is about to start. */
 function nextSettings() {
-  const { sequence = 0, byUser = false } = addon.noteSpawn() ?? {};
-  const PARENT = `${process.pid} ${threads.threadId} ${sequence}`;
+  const { sequence = 0, byUser = false, path = 0 } = addon.noteSpawn() ?? {};
+  const PARENT = `${process.pid} ${threads.threadId} ${sequence} ${path}`;
   return { inherited: { ...settings, MAIN: '', WORKER: '', PARENT }, byUser };
 }
 

@@ -7,6 +7,8 @@
 const { getEnvironmentData, isMainThread, setEnvironmentData } = require('worker_threads');
 
 const PREFIX = 'LOOPSCOPE_PROBE_';
+/** Files that go by io_uring pass no place where they can be held. */
+const NO_URING = 'UV_USE_IO_URING=0';
 const ENV_FILE = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;
 
 /** What forWorker() passed to this thread. @type {any} */
@@ -73,6 +75,7 @@ function forProcess(pairs, childSettings) {
   return [
     ...pairs.filter((pair) => !pair.startsWith(lead)),
     lead + withProbe(theirs),
+    ...(settings.SCHEDULE && !pairs.includes(NO_URING) ? [NO_URING] : []),
     ...Object.entries(childSettings).map(([name, value]) => `${PREFIX}${name}=${value}`),
   ];
 }

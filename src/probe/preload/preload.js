@@ -66,6 +66,7 @@ function begin() {
   const [parentPid, parentThread, spawn] = (settings.PARENT || '').split(' ').map(Number);
   addon.announce(settings.DOOR, name, threadId, parentPid, parentThread, spawn);
   if (!settings.ALONE) load('./children.js').watchChildren();
+  if (settings.SCHEDULE && isMainThread) load('./runners/one-file.js').narrowCommand();
 
   const stacks = settings.DETAIL === 'full';
   const readQueueLength = process.env.LOOPSCOPE_NODE_QUEUE !== 'model';

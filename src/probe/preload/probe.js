@@ -2,6 +2,7 @@
 'use strict';
 
 const { addon } = require('./addon.js');
+const { settings: given } = require('./environment.js');
 
 /**
  * @param {string} mainFile
@@ -37,6 +38,7 @@ function start(mainFile, settings) {
   sendFile(mainFile);
   watchPromises(Promise);
   watchRunners();
+  if (given.SCHEDULE) require('./steering.js').steer(settings.isEntry ? mainFile : '');
 }
 
 module.exports = { start };

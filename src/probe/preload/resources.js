@@ -145,6 +145,7 @@ function initNative(id, name, trigger, resource) {
       oncePerPrototype(handle, 'unref', watchHandles);
       oncePerPrototype(handle, 'readStop', watchReading);
     }
+    calls.onHandle?.(handle, Boolean(earlierId));
   } else if (kind === kinds.work) {
     watchWork(resource, name === 'ZLIB' ? 'write' : 'run');
   }

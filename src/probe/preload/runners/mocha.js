@@ -3,6 +3,7 @@
 
 const EventEmitter = require('node:events');
 const { addon } = require('../addon.js');
+const { settings } = require('../environment.js');
 const { apply, oncePerPrototype, watch, wrap } = require('../wrap.js');
 const { watchFakes } = require('./fakes.js');
 const tests = require('./tests.js');
@@ -96,6 +97,7 @@ function watchRunner(runner) {
     apply(original, self, [name, (/** @type {unknown[]} */ ...args) => (close(), next(...args))]),
   );
   watchFakes(globalThis);
+  if (settings.SCHEDULE) require('./one-file.js').narrowMocha(runner);
 }
 
 /** @param {any} runner */

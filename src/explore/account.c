@@ -1,0 +1,259 @@
+#include "explore/account.h"
+
+#include "base/text.h"
+#include "match/members.h"
+#include "match/swap.h"
+#include "report/async_stack.h"
+#include "words/label.h"
+#include "words/phrase.h"
+
+#include <string.h>
+
+enum {
+    MAX_FAILURES_SHOWN = 5,
+    MAX_MESSAGE_LINES = 6,
+    MAX_FRAMES_SHOWN = 6,
+};
+
+/* Each is followed by how long. */
+static const char *const SLOWNESS[HOLD_SORT_COUNT] = {
+    [HOLD_WORK] = "the thread pool gets to it late, by",
+    [HOLD_RESULT] = "its work is done at once, but its result comes late, by",
+    [HOLD_EXIT] = "the child's exit is seen late, by",
+    [HOLD_SOCKET] = "what comes in on it arrives late, by",
+    [HOLD_MESSAGE] = "its sender stalls just before it, for",
+    [HOLD_START] = "it stalls before its first line, for",
+    [HOLD_TIMER] = "the thread stalls as the timer is set, for",
+    [HOLD_DEADLINE] = "the thread stalls as the timer falls due, for",
+};
+
+static void add_message(Answer *answer, const char *message) {
+    for (int count = 0; *message && count < MAX_MESSAGE_LINES;) {
+        int len = (int)strcspn(message, "\n");
+        if (len) {
+            answer_printf(answer, ANSWER_SOURCE, TIMELINE_NEVER, "  %.*s", len, message);
+            count++;
+        }
+        message += len + (message[len] == '\n');
+    }
+}
+
+static size_t add_failures(Answer *answer, const Trial *trial, const Trial *usual, bool fails) {
+    Phrases words = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < trial->failure_count; i++) {
+        const Failure *failure = &trial->failures[i];
+        if ((usual && trial_has_failure(usual, failure->file, failure->name)) ||
+            ++count > MAX_FAILURES_SHOWN)
+            continue;
+        Buf name = {0};
+        text_add_safe(&name, failure->name, strlen(failure->name));
+        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "\"%s\" %s%s%s%s",
+                      phrase_keep(&words, &name), fails ? "fails" : "passes",
+                      *failure->place ? " (" : "", failure->place, *failure->place ? ")" : "");
+        if (fails)
+            add_message(answer, failure->message);
+    }
+    if (count > MAX_FAILURES_SHOWN)
+        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "and %zu more",
+                      count - MAX_FAILURES_SHOWN);
+    phrase_done(&words);
+    return count;
+}
+
+static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial) {
+    const char *slow = trial->holds.count > 1 ? "two operations are" : "one operation is";
+    switch (cause) {
+    case CAUSE_RACE:
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "A race: this happens when %s slow.",
+                      slow);
+        break;
+    case CAUSE_HANG:
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "A hang: the program does not end when %s slow.", slow);
+        break;
+    case CAUSE_TIMEOUT:
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "A timeout: this happens when %s slower than a timer allows.", slow);
+        break;
+    case CAUSE_UNHELD:
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "Unsteady: this happens in some runs with no hold at all.");
+        break;
+    case CAUSE_UNREPEATED:
+        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                      "Not repeated: this came up in a run with a hold, but too seldom in its "
+                      "replays to blame the hold.");
+        break;
+    default:
+        if (trial->failure_count)
+            answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "With no hold:");
+        break;
+    }
+}
+
+static void add_member(Buf *out, const Family *family, MemberId id) {
+    const Buf *name = &family_member(family, id)->name;
+    if (id == family_main_id(family))
+        return;
+    buf_puts(out, ", in `");
+    label_add_part_name(out, (TimelineText){buf_text(name), name->len}, 40);
+    buf_putc(out, '`');
+}
+
+static void add_slowness(Buf *out, Family *family, const Held *held) {
+    census_add_operation(out, family_open(family, held->member), &held->event);
+    family_close(family, held->member);
+    add_member(out, family, held->member);
+    buf_printf(out, ": %s ", SLOWNESS[held->event.code]);
+    text_add_duration(out, held->event.delay_us);
+}
+
+void account_add_because(Buf *out, const Trial *trial) {
+    for (size_t i = 0; i < trial->held.count; i++) {
+        if (!trial->held.items[i].member)
+            continue;
+        add_slowness(out, trial->family, &trial->held.items[i]);
+        buf_putc(out, '\n');
+    }
+}
+
+static void add_hold(Answer *answer, Family *family, const Held *held) {
+    const TraceEvent *event = &held->event;
+    const Timeline *timeline = family_open(family, held->member);
+    Buf text = {0};
+    add_slowness(&text, family, held);
+    answer_add_blank(answer);
+    answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Slow:");
+    answer_add(answer, ANSWER_ITEM, TIMELINE_NEVER, &text);
+    answer_add_source(answer, timeline, event->site, TIMELINE_NEVER);
+    if (event->code != HOLD_START && timeline_task_count(timeline)) {
+        uint32_t at =
+            event->inferred ? held->position - 1 : timeline_task(timeline, event->task)->created_at;
+        AsyncStack stack = async_stack_at(timeline, at, ASYNC_STACK_FAR);
+        async_stack_add_answer(answer, timeline, &stack, MAX_FRAMES_SHOWN);
+    }
+    family_close(family, held->member);
+}
+
+static void add_timeout(Answer *answer, const Trial *trial) {
+    const Timeline *timeline = family_open(trial->family, trial->timeout_member);
+    Phrases words = {.timeline = timeline};
+    Buf text = {0};
+    buf_printf(&text, "%s%s", phrase_kind(&words, trial->timeout.task),
+               phrase_at(&words, trial->timeout.site));
+    add_member(&text, trial->family, trial->timeout_member);
+    buf_puts(&text, ", which usually has no effect, falls due meanwhile");
+    answer_add_blank(answer);
+    answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Timed out:");
+    answer_add(answer, ANSWER_ITEM, TIMELINE_NEVER, &text);
+    answer_add_source(answer, timeline, trial->timeout.site, TIMELINE_NEVER);
+    phrase_done(&words);
+    family_close(trial->family, trial->timeout_member);
+}
+
+static void add_callback(Answer *answer, const Timeline *timeline, uint32_t index,
+                         const char *before, const char *after) {
+    Phrases words = {.timeline = timeline};
+    const TimelineRun *run = timeline_run(timeline, index);
+    const TimelineTask *task = timeline_task(timeline, run->task);
+    TraceSite site = task->function_site.file ? task->function_site : task->site;
+    answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s%s (%s%s)%s", before,
+                  phrase_run(&words, run->task, run->run), phrase_kind(&words, run->task),
+                  phrase_at(&words, site), after);
+    answer_add_source(answer, timeline, site, TIMELINE_NEVER);
+    phrase_done(&words);
+}
+
+static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, MemberId id,
+                     MemberId partner, SwapFocus focus) {
+    if (!partner)
+        return false;
+    const Timeline *passing = family_open(usual->family, partner);
+    const Timeline *failing = family_open(trial->family, id);
+    Match *match = match_new(passing, failing);
+    Swap swap;
+    bool found = swap_find(match, focus, &swap);
+    if (found) {
+        Buf heading = {0};
+        buf_puts(&heading, "Swapped");
+        add_member(&heading, trial->family, id);
+        buf_putc(&heading, ':');
+        answer_add_blank(answer);
+        answer_add(answer, ANSWER_HEADING, TIMELINE_NEVER, &heading);
+        add_callback(answer, failing, swap.early[SWAP_FAILING], "", " now runs");
+        add_callback(answer, passing, swap.late[SWAP_PASSING], "before ",
+                     swap.late[SWAP_FAILING] == TIMELINE_NEVER
+                         ? ", which usually comes first and now never runs"
+                         : ", which usually comes first");
+    }
+    match_free(match);
+    family_close(trial->family, id);
+    family_close(usual->family, partner);
+    return found;
+}
+
+/* It looks first at what follows from a held operation, and then at the tests that fail. */
+static bool add_first_swap(Answer *answer, const Trial *trial, const Trial *usual) {
+    MemberMatch members = members_match(usual->family, trial->family, NULL);
+    const MemberId *partners = members.partners[SWAP_FAILING];
+    bool found = false;
+    for (size_t i = 0; !found && i < trial->held.count; i++) {
+        const Held *held = &trial->held.items[i];
+        SwapFocus focus = SWAP_ANYWHERE;
+        focus.held = held->event.task;
+        found = held->member && !held->event.inferred &&
+                add_swap(answer, trial, usual, held->member, partners[held->member], focus);
+    }
+    for (size_t i = 0; !found && i < trial->failure_count && i < MAX_FAILURES_SHOWN; i++) {
+        const Failure *failure = &trial->failures[i];
+        SwapFocus focus = SWAP_ANYWHERE;
+        focus.parts[SWAP_FAILING] = failure->part;
+        found = add_swap(answer, trial, usual, failure->member, partners[failure->member], focus);
+    }
+    for (MemberId id = MEMBER_ROOT; !found && !trial->has_tests && id < family_count(trial->family);
+         id++)
+        found = add_swap(answer, trial, usual, id, partners[id], SWAP_ANYWHERE);
+    members_done(&members);
+    return found;
+}
+
+static bool holds_a_socket(const Trial *trial) {
+    for (size_t i = 0; i < trial->held.count; i++) {
+        const Held *held = &trial->held.items[i];
+        if (held->member && held->event.code == HOLD_SOCKET)
+            return true;
+    }
+    return false;
+}
+
+void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usual) {
+    Answer *answer = &outcome->account;
+    account_add_because(&outcome->because, trial);
+    add_headline(answer, outcome->cause, trial);
+    size_t named = add_failures(answer, trial, usual, true);
+    if (!usual)
+        return;
+    named += trial->hung ? 0 : add_failures(answer, usual, trial, false);
+    if (!named && !trial->hung && trial->outcome.code != usual->outcome.code)
+        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "It exits with code %u rather than %u.",
+                      trial->outcome.code, usual->outcome.code);
+    for (size_t i = 0; i < trial->held.count; i++) {
+        if (trial->held.items[i].member)
+            add_hold(answer, trial->family, &trial->held.items[i]);
+    }
+    if (outcome->cause == CAUSE_TIMEOUT) {
+        add_timeout(answer, trial);
+    } else if (!add_first_swap(answer, trial, usual) && outcome->cause >= CAUSE_TIMEOUT) {
+        answer_add_blank(answer);
+        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                      "No two callbacks of one thread changed places. What differs is the time "
+                      "that passed, or when the operation took effect.");
+    }
+    if (outcome->cause >= CAUSE_TIMEOUT && holds_a_socket(trial)) {
+        answer_add_blank(answer);
+        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                      "Node allows this order. Between sockets or pipes of one machine it may be "
+                      "rare or never come; over a network it does.");
+    }
+}
