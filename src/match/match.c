@@ -72,8 +72,8 @@ static uint64_t likeness(const Pairing *pairing, int side, PathId id, int nth) {
     above = side ? own->partners[above] : above;
     /* A runner calls a test from wherever it was. */
     if (node->callee && nth == BY_SCOPE)
-        return node->callee;
-    return above ? keys_with_number(node->callee ? node->callee : node->what, above) : 0;
+        return node->entry;
+    return above ? keys_with_number(node->callee ? node->entry : node->what, above) : 0;
 }
 
 static void list_leftovers(Pairing *pairing, int nth) {
@@ -215,6 +215,21 @@ MatchFate match_fate(const Match *match, int side, TraceTask task, uint32_t *cle
         return node->is_job ? MATCH_WAITING : MATCH_NOT_ASKED;
     *cleared_at = timeline_task(other->timeline, node->task)->cancelled_at;
     return *cleared_at != TIMELINE_NEVER ? MATCH_CLEARED : MATCH_WAITING;
+}
+
+uint64_t *match_path_keys(const Timeline *timeline) {
+    Paths paths = paths_build(timeline, timeline);
+    uint64_t *of_node = mem_alloc(paths.count, sizeof *of_node);
+    uint64_t *keys = mem_alloc(timeline_task_count(timeline), sizeof *keys);
+    for (PathId id = PATH_ROOT + 1; id < paths.count; id++) {
+        const PathNode *node = &paths.nodes[id];
+        of_node[id] = keys_with_number(node->step, of_node[node->asker]);
+        if (node->task != TIMELINE_NEVER)
+            keys[node->task] = keys_with_number(of_node[id], node->callee);
+    }
+    free(of_node);
+    paths_done(&paths);
+    return keys;
 }
 
 bool match_is_callback(const Timeline *timeline, TraceTask id) {

@@ -40,6 +40,10 @@ typedef enum {
  */
 MatchFate match_fate(const Match *match, int side, TraceTask task, uint32_t *cleared_at);
 
+/* A key for the path of each task, by id, which the caller frees. Tasks of two timelines that have
+ * the same key would be partners, so keys can show that two runs are alike with no match made. */
+uint64_t *match_path_keys(const Timeline *timeline);
+
 /* Whether a task is a callback of the user's: not the main script, not the work of Node or of a
  * package, and not a step of an operation that answers with a promise, whose callback is the job
  * that waits for that. */

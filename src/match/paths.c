@@ -5,14 +5,20 @@
 
 #include <stdlib.h>
 
+enum {
+    IN_OWN = 1,
+    IN_OTHER = 2,
+};
+
 typedef struct {
     Paths paths;
     const Timeline *timeline;
     bool alike;
-    /* A file goes by its text, wherever it was kept. Its number here is 1 more than its index in
+    /* A file goes by its text, wherever it was kept. `files` gives 1 more than its index in
      * `texts`, where it has 0 if the other timeline has no such text. */
     KeyTable files;
     uint64_t *texts;
+    KeyTable others_lines; /* of the texts that only the other has */
     KeyTable ordinals;
     PathId *of_subscription;
     PathId *of_call; /* by the promise of an async function */
@@ -30,28 +36,50 @@ static uint64_t text_key(const Timeline *timeline, uint32_t nth) {
     return keys_with_bytes(1, text.text, text.len);
 }
 
-static void read_files(Builder *builder, const Timeline *other) {
-    KeyTable others = {0};
-    for (uint32_t nth = 0; nth < timeline_source_count(other); nth++)
-        *keys_slot(&others, text_key(other, nth)) = 1;
-    uint32_t count = timeline_source_count(builder->timeline);
-    builder->texts = mem_alloc(count, sizeof *builder->texts);
-    for (uint32_t nth = 0; nth < count; nth++) {
-        uint64_t text = text_key(builder->timeline, nth);
-        builder->texts[nth] = keys_get(&others, text) ? text : 0;
-        *keys_slot(&builder->files,
-                   keys_with_number(0, timeline_source_file(builder->timeline, nth))) = nth + 1;
-    }
-    keys_done(&others);
+static uint64_t line_key(const Timeline *timeline, TraceString file, uint32_t number) {
+    TimelineText line = timeline_source_line(timeline, file, number);
+    size_t indent = 0;
+    while (indent < line.len && (line.text[indent] == ' ' || line.text[indent] == '\t'))
+        indent++;
+    return keys_with_bytes(1, line.text + indent, line.len - indent);
 }
 
-/* 0 for a place that is unknown, or that an edit may have moved. */
+static void read_files(Builder *builder, const Timeline *other) {
+    const Timeline *timeline = builder->timeline;
+    uint32_t count = timeline_source_count(timeline);
+    KeyTable shared = {0};
+    builder->texts = mem_alloc(count, sizeof *builder->texts);
+    for (uint32_t nth = 0; nth < count; nth++) {
+        builder->texts[nth] = text_key(timeline, nth);
+        *keys_slot(&shared, builder->texts[nth]) = IN_OWN;
+        *keys_slot(&builder->files, keys_with_number(0, timeline_source_file(timeline, nth))) =
+            nth + 1;
+    }
+    for (uint32_t nth = 0; nth < timeline_source_count(other); nth++) {
+        TraceString file = timeline_source_file(other, nth);
+        if ((*keys_slot(&shared, text_key(other, nth)) |= IN_OTHER) & IN_OWN)
+            continue;
+        for (uint32_t line = 1; line <= timeline_source_line_count(other, file); line++)
+            *keys_slot(&builder->others_lines, line_key(other, file, line)) = 1;
+    }
+    for (uint32_t nth = 0; nth < count; nth++)
+        if (!(keys_get(&shared, builder->texts[nth]) & IN_OTHER))
+            builder->texts[nth] = 0;
+    keys_done(&shared);
+}
+
+/* An edit moves lines, so in an edited file a line goes by its text. 0 for a place that is unknown,
+ * or on a line that was itself edited. */
 static uint64_t place_key(const Builder *builder, TraceSite site) {
+    if (!site.line)
+        return 0;
     uint32_t file = keys_get(&builder->files, keys_with_number(0, site.file));
     uint64_t text = file ? builder->texts[file - 1] : 1;
-    if (!site.line || !text)
-        return 0;
-    return keys_with_number(keys_with_number(text, site.line), builder->alike ? site.column : 0);
+    if (text)
+        return keys_with_number(keys_with_number(text, site.line),
+                                builder->alike ? site.column : 0);
+    uint64_t line = line_key(builder->timeline, site.file, site.line);
+    return keys_get(&builder->others_lines, line) ? line : 0;
 }
 
 static uint64_t with_string(const Builder *builder, uint64_t key, TraceString string) {
@@ -94,7 +122,7 @@ static void add_parts(Builder *builder) {
 static PathNode asked_by(const Builder *builder, TraceTask task, TracePart part) {
     PathId asker = builder->paths.of_task[task];
     bool entered = part && builder->paths.nodes[asker].scope != of_part(part);
-    return (PathNode){.asker = asker && !entered ? asker : of_part(part),
+    return (PathNode){.asker = asker && !entered && builder->alike ? asker : of_part(part),
                       .scope = of_part(part),
                       .task = TIMELINE_NEVER};
 }
@@ -154,9 +182,20 @@ static PathId add_unsubscribed(Builder *builder, TraceTask id) {
         node.what = with_string(builder, with_string(builder, node.what, task->api), first.name);
     } else {
         node.what = keys_with_number(place_or_name(builder, task->site, first.name), task->kind);
+        node.what = with_string(builder, node.what, task->kind == KIND_TICK ? task->api : 0);
     }
     node.is_job = task->kind >= KIND_TICK && task->kind <= KIND_THENABLE;
     return add(builder, node);
+}
+
+static void note_callee(const Builder *builder, PathNode *node, const TimelineTask *task) {
+    TracePart part = timeline_part_at(builder->timeline, task->named_at);
+    bool begins_test =
+        part && part != task->part && timeline_part(builder->timeline, part)->kind == PART_TEST;
+    node->callee = with_string(builder, begins_test ? builder->paths.nodes[of_part(part)].step : 0,
+                               task->name);
+    node->entry =
+        keys_with_number(node->callee, begins_test ? 0 : place_key(builder, task->function_site));
 }
 
 static void add_task(Builder *builder, TraceTask id) {
@@ -168,8 +207,8 @@ static void add_task(Builder *builder, TraceTask id) {
     PathNode *node = &builder->paths.nodes[at];
     node->task = id;
     node->is_users = !task->internal;
-    if (task->born_internal && !task->internal)
-        node->callee = place_or_name(builder, task->function_site, task->name);
+    if (builder->alike && task->born_internal && !task->internal)
+        note_callee(builder, node, task);
 }
 
 Paths paths_build(const Timeline *timeline, const Timeline *other) {
@@ -185,7 +224,7 @@ Paths paths_build(const Timeline *timeline, const Timeline *other) {
     read_files(&builder, other);
     add_parts(&builder);
     TraceTask task = 0;
-    for (TraceSubscription id = 1; id <= subscription_count; id++) {
+    for (TraceSubscription id = 1; builder.alike && id <= subscription_count; id++) {
         uint32_t position = timeline_subscription(timeline, id)->made.position;
         while (task < task_count && timeline_task(timeline, task)->created_at < position)
             add_task(&builder, task++);
@@ -194,6 +233,7 @@ Paths paths_build(const Timeline *timeline, const Timeline *other) {
     while (task < task_count)
         add_task(&builder, task++);
     keys_done(&builder.files);
+    keys_done(&builder.others_lines);
     keys_done(&builder.ordinals);
     free(builder.texts);
     free(builder.of_subscription);

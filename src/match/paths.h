@@ -21,9 +21,11 @@ enum {
 };
 
 typedef struct {
-    uint64_t what;   /* its kind and its place */
-    uint64_t step;   /* that, and its ordinal */
-    uint64_t callee; /* the user's function that a task of Node's or a package's called, or 0 */
+    uint64_t what; /* its kind and its place */
+    uint64_t step; /* that, and its ordinal */
+    /* For a task of Node's or a package's that went on to call the user's code, and otherwise 0: */
+    uint64_t callee; /* that function's name, and the test that it began */
+    uint64_t entry;  /* that, and outside a test's beginning the first line that was seen to run */
     PathId asker;
     PathId scope;   /* the test or request that it was asked for in, or the root */
     TraceTask task; /* TIMELINE_NEVER if it has none */
@@ -39,8 +41,9 @@ typedef struct {
     PathId *of_task;
 } Paths;
 
-/* The steps say only what `other` would say alike: no place in a file that it has another text
- * for, and only kinds and lines if its host or detail differs. */
+/* The steps say only what `other` would say alike: no line numbers in a file that it has another
+ * text for. Hosts and levels of detail see different steps on the way to a callback, so if `other`
+ * differs in those, all hang from the root, by kind and line. */
 Paths paths_build(const Timeline *timeline, const Timeline *other);
 void paths_done(Paths *paths);
 /* Whether one host made both, at one level of detail. */

@@ -17,6 +17,7 @@ typedef struct {
     TraceTask held; /* in the passing run */
     bool *follows;  /* for each task of that, whether the held one led to it; or NULL */
     Cast cast;
+    int free_side; /* the one whose callback may be outside the part, or -1 */
 } Search;
 
 static bool *find_followers(const Timeline *timeline, TraceTask held) {
@@ -33,7 +34,8 @@ static bool *find_followers(const Timeline *timeline, TraceTask held) {
 
 static bool is_in_part(const Search *search, int side, uint32_t run) {
     TracePart part = search->focus.parts[side];
-    return !part || timeline_run_touches(match_timeline(search->match, side), run, part);
+    return !part || side == search->free_side ||
+           timeline_run_touches(match_timeline(search->match, side), run, part);
 }
 
 /* Whether the failing run has yet to come to `run` of the passing one, as its own `now` starts. */
@@ -78,7 +80,7 @@ static bool search_runs(const Search *search, Swap *swap) {
     int passing = search->focus.passing;
     uint32_t count = timeline_run_count(search->passing);
     uint32_t late = 0;
-    for (uint32_t now = 0; now < timeline_run_count(search->failing); now++) {
+    for (uint32_t now = search->focus.from; now < timeline_run_count(search->failing); now++) {
         while (late < count && !is_late(search, late, now))
             late++;
         if (late < count && timeline_run(search->passing, late)->started_at < due_at(search, now)) {
@@ -92,18 +94,26 @@ static bool search_runs(const Search *search, Swap *swap) {
     return false;
 }
 
+static bool search_parts(Search *search, Swap *swap) {
+    int last = search->focus.parts[0] || search->focus.parts[1] ? 1 : -1;
+    for (search->free_side = -1; search->free_side <= last; search->free_side++)
+        if (search_runs(search, swap))
+            return true;
+    return false;
+}
+
 bool swap_find(const Match *match, SwapFocus focus, Swap *swap) {
     Search search = {match, focus, match_timeline(match, focus.passing),
                      match_timeline(match, !focus.passing), .cast = BOTH_USERS};
     if (focus.held == TIMELINE_NEVER)
-        return search_runs(&search, swap);
+        return search_parts(&search, swap);
     search.held = match_task(match, !focus.passing, focus.held);
     if (search.held == TIMELINE_NEVER)
         return false;
     search.follows = find_followers(search.passing, search.held);
     bool found = false;
     for (; !found && search.cast <= HELD_AND_ANY; search.cast++)
-        found = search_runs(&search, swap);
+        found = search_parts(&search, swap);
     free(search.follows);
     return found;
 }

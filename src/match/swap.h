@@ -13,9 +13,11 @@ typedef struct {
     /* A task of the failing timeline that was made slow, or TIMELINE_NEVER. The late callback is
      * then that one, or one that followed from it in the passing run. */
     TraceTask held;
-    /* Indexed by side: both callbacks must have run in that test or request; 0 for anywhere. */
+    /* By side, a test or request, or 0 for anywhere. A pair within it is preferred; failing that,
+     * one of the two may be outside. */
     TracePart parts[2];
-    int passing; /* the side that passed */
+    int passing;   /* the side that passed */
+    uint32_t from; /* the first run of the failing timeline that may be the early one */
 } SwapFocus;
 
 #define SWAP_ANYWHERE ((SwapFocus){.held = TIMELINE_NEVER, .passing = SWAP_PASSING})

@@ -3,7 +3,9 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "match/paths.h"
 #include "report/diff_steps.h"
+#include "report/diff_swap.h"
 #include "words/label.h"
 #include "words/phrase.h"
 
@@ -14,6 +16,7 @@ enum {
     ROWS_BEFORE = 3,
     ROWS_AFTER = 8,
     MAX_CELL_COLS = 200,
+    HTTP_FIRST_ERROR = 400,
     /* A step counts as having moved if it turns up within this many on the other side. */
     MAX_LOOKAHEAD = 100000,
 };
@@ -24,30 +27,30 @@ typedef struct {
     Phrases words[2];
 } Parting;
 
-static bool have_same_sources(const Timeline *left, const Timeline *right) {
-    uint32_t count = timeline_source_count(left);
-    count = timeline_source_count(right) < count ? timeline_source_count(right) : count;
-    for (uint32_t nth = 0; nth < count; nth++) {
-        TimelineText a = timeline_source(left, timeline_source_file(left, nth));
-        TimelineText b = timeline_source(right, timeline_source_file(right, nth));
-        if (a.len != b.len || (a.len > 0 && memcmp(a.text, b.text, a.len) != 0)) {
-            return false;
-        }
-    }
-    return true;
+static TraceTask task_of(const DiffStep *step) {
+    return timeline_event(step->timeline, step->at.event).task;
 }
 
-static DiffGrain choose_grain(const Timeline *left, const Timeline *right) {
-    const TraceEvent *a = timeline_begin(left);
-    const TraceEvent *b = timeline_begin(right);
-    if (a == NULL || b == NULL || a->host != b->host) {
-        return DIFF_PORTABLE;
+/* A label may count by the order of its own run, as "work (1st)" does. Where that gives two
+ * different callbacks one label, the right one goes by its partner's. */
+static DiffStep right_for_label(const DiffStep steps[2]) {
+    DiffStep right = steps[1];
+    if (steps[0].kind != DIFF_STEP_CALLBACK || right.kind != DIFF_STEP_CALLBACK) {
+        return right;
     }
-    /* Less detail means fewer places and names. */
-    if (a->detail != b->detail) {
-        return DIFF_PORTABLE;
+    uint32_t partner =
+        match_run(right.lens.match, 1, timeline_run_around(right.timeline, right.at.event));
+    Buf labels[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        label_add_task(&labels[side], steps[side].timeline, task_of(&steps[side]), TIMELINE_NEVER);
     }
-    return have_same_sources(left, right) ? DIFF_EVERY_CALLBACK : DIFF_BY_NAME;
+    if (partner != TIMELINE_NEVER && strcmp(buf_text(&labels[0]), buf_text(&labels[1])) == 0) {
+        right.timeline = steps[0].timeline;
+        right.at.event = timeline_run(right.timeline, partner)->started_at;
+    }
+    buf_done(&labels[0]);
+    buf_done(&labels[1]);
+    return right;
 }
 
 static char *cell_text(const DiffStep *step, bool by_handle) {
@@ -75,8 +78,8 @@ static char *cell_text(const DiffStep *step, bool by_handle) {
     return buf_take(&text);
 }
 
-static DiffCell make_cell(const DiffStep *step) {
-    return (DiffCell){cell_text(step, false), step->at.event, cell_text(step, true)};
+static DiffCell make_cell(const DiffStep *step, const DiffStep *for_label) {
+    return (DiffCell){cell_text(for_label, false), step->at.event, cell_text(step, true)};
 }
 
 /* Adds the rows from `steps` on, as far as either side goes. */
@@ -86,10 +89,11 @@ static void add_rows(Diff *diff, const DiffStep from[2], size_t count) {
     diff->rows = mem_alloc(count, sizeof *diff->rows);
     while (diff->row_count < count && (going[0] || going[1])) {
         DiffRow *row = &diff->rows[diff->row_count++];
+        DiffStep for_labels[2] = {steps[0], right_for_label(steps)};
         row->same = going[0] && going[1] && steps[0].key == steps[1].key;
         for (int side = 0; side < 2; side++) {
-            row->cells[side] =
-                going[side] ? make_cell(&steps[side]) : (DiffCell){.event = TIMELINE_NEVER};
+            row->cells[side] = going[side] ? make_cell(&steps[side], &for_labels[side])
+                                           : (DiffCell){.event = TIMELINE_NEVER};
             going[side] = going[side] && diff_step_next(&steps[side]);
         }
     }
@@ -124,8 +128,7 @@ static bool find_later(DiffStep *step, uint64_t key) {
 static const char *deed(Phrases *words, const DiffStep *step) {
     Buf text = {0};
     if (step->kind == DIFF_STEP_CALLBACK) {
-        TraceEvent start = timeline_event(step->timeline, step->at.event);
-        return phrase_printf(words, "ran %s", phrase_task(words, start.task));
+        return phrase_printf(words, "ran %s", phrase_task(words, task_of(step)));
     }
     if (step->kind >= DIFF_STEP_END) {
         diff_step_add_ending(&text, step);
@@ -170,22 +173,6 @@ static void explain_swap(Parting *parting, const DiffStep moved[2]) {
     }
 }
 
-/* A callback like that of `step` which the other run scheduled and never ran, or NULL. */
-static const TimelineTask *find_unrun(const DiffStep *step, const Timeline *other) {
-    const TimelineTask *ran =
-        timeline_task(step->timeline, timeline_event(step->timeline, step->at.event).task);
-    const char *name = timeline_string(step->timeline, ran->name);
-    for (TraceTask id = 0; id < timeline_task_count(other); id++) {
-        const TimelineTask *task = timeline_task(other, id);
-        if (task->first_run == TIMELINE_NEVER && task->kind == ran->kind &&
-            (ran->name != 0 ? strcmp(timeline_string(other, task->name), name) == 0
-                            : task->site.line == ran->site.line)) {
-            return task;
-        }
-    }
-    return NULL;
-}
-
 static void explain_error(Parting *parting, int side, bool comes_later) {
     const DiffStep *step = &parting->steps[side];
     Answer *reason = &parting->diff->reason;
@@ -208,12 +195,14 @@ static void explain_absence(Parting *parting, int side) {
                       "That line, from %s, does not follow in %s%s.", who, other->title,
                       as_far_as(other));
     } else if (step->kind == DIFF_STEP_CALLBACK) {
-        const TimelineTask *unrun = find_unrun(step, other->timeline);
-        const char *fate = "is not scheduled from here on";
-        if (unrun != NULL) {
-            fate = unrun->cancelled_at != TIMELINE_NEVER ? "was cleared before it could run"
-                                                         : "was still waiting at the end";
-        }
+        static const char *const fates[] = {
+            [MATCH_RAN] = "does not run from here on",
+            [MATCH_CLEARED] = "was cleared before it could run",
+            [MATCH_WAITING] = "was still waiting at the end",
+            [MATCH_NOT_ASKED] = "is not scheduled from here on",
+        };
+        uint32_t cleared_at;
+        const char *fate = fates[match_fate(step->lens.match, side, task_of(step), &cleared_at)];
         answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "In %s%s, %s %s.", other->title,
                       as_far_as(other), who, fate);
     }
@@ -247,8 +236,9 @@ static void explain_parting(Parting *parting) {
 /* Callbacks may part long before anything shows, or without its ever showing. */
 static void explain_effect(Parting *parting) {
     Diff *diff = parting->diff;
-    DiffStep lines[2] = {diff_step_first(diff->sides[0], DIFF_OUTPUT_ONLY),
-                         diff_step_first(diff->sides[1], DIFF_OUTPUT_ONLY)};
+    DiffLens lens = {.grain = DIFF_OUTPUT_ONLY};
+    DiffStep lines[2] = {diff_step_first(diff->sides[0], lens),
+                         diff_step_first(diff->sides[1], lens)};
     uint32_t same;
     bool differs = advance(lines, &same, UINT32_MAX);
     const DiffRow *last = &diff->rows[diff->row_count - 1];
@@ -289,15 +279,28 @@ static void explain_sameness(Parting *parting) {
                   "No difference between %s and %s.", diff->sides[0].title, diff->sides[1].title);
     answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
                   "Both printed the same lines, ran their %s in the same order, and %s.",
-                  parting->steps[0].grain == DIFF_PORTABLE ? "named timers, immediates and ticks"
-                                                           : "callbacks",
+                  parting->steps[0].lens.grain == DIFF_PORTABLE
+                      ? "timers, immediates, ticks and file callbacks"
+                      : "callbacks",
                   ending);
 }
 
+static bool has_failed(const DiffSide *side) {
+    if (side->part != 0) {
+        const TimelinePart *part = timeline_part(side->timeline, side->part);
+        return part->verdict == VERDICT_FAILED || part->code >= HTTP_FIRST_ERROR;
+    }
+    const TraceEvent *finish = side->ending ? side->ending : timeline_finish(side->timeline);
+    return side->command_failed || (finish != NULL && (finish->code != 0 || finish->signal != 0));
+}
+
 Diff diff_compare(DiffSide left, DiffSide right) {
-    Diff diff = {.sides = {left, right}};
-    DiffGrain grain = choose_grain(left.timeline, right.timeline);
-    DiffStep shown[2] = {diff_step_first(left, grain), diff_step_first(right, grain)};
+    Diff diff = {.sides = {left, right}, .details = json_object()};
+    Match *match = match_new(left.timeline, right.timeline);
+    DiffGrain grain =
+        paths_are_alike(left.timeline, right.timeline) ? DIFF_EVERY_CALLBACK : DIFF_PORTABLE;
+    DiffStep shown[2] = {diff_step_first(left, (DiffLens){grain, match, .side = 0}),
+                         diff_step_first(right, (DiffLens){grain, match, .side = 1})};
     Parting parting = {
         &diff, {shown[0], shown[1]}, {{.timeline = left.timeline}, {.timeline = right.timeline}}};
     diff.differs = advance(parting.steps, &diff.common, UINT32_MAX);
@@ -306,10 +309,14 @@ Diff diff_compare(DiffSide left, DiffSide right) {
         advance(shown, &skipped, diff.common > ROWS_BEFORE ? diff.common - ROWS_BEFORE : 0);
         diff.parting_row = diff.common - skipped;
         add_rows(&diff, shown, diff.parting_row + ROWS_AFTER);
+        if (grain == DIFF_EVERY_CALLBACK && has_failed(&left) != has_failed(&right)) {
+            diff_swap_explain(&diff, match, has_failed(&left));
+        }
+        DiffStep named = right_for_label(parting.steps);
         answer_printf(&diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER,
                       "They part where %s %s, and %s %s.", left.title,
                       deed(&parting.words[0], &parting.steps[0]), right.title,
-                      deed(&parting.words[1], &parting.steps[1]));
+                      deed(&parting.words[named.timeline == right.timeline], &named));
         explain_parting(&parting);
         explain_effect(&parting);
     } else {
@@ -317,6 +324,7 @@ Diff diff_compare(DiffSide left, DiffSide right) {
     }
     phrase_done(&parting.words[0]);
     phrase_done(&parting.words[1]);
+    match_free(match);
     return diff;
 }
 

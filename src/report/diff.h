@@ -15,6 +15,7 @@ typedef struct {
     TracePart part;           /* the only one to compare, or 0 */
     bool runs_tests;          /* so the runner's own output, and the exit code, are not compared */
     const TraceEvent *ending; /* a finish to stand for the timeline's, or NULL */
+    bool command_failed;      /* the whole run did, whatever this process did */
 } DiffSide;
 
 typedef struct {
@@ -31,12 +32,13 @@ typedef struct {
 typedef struct {
     DiffSide sides[2]; /* borrowed */
     bool differs;
+    bool swapped;    /* one passed and one failed, and the lead has the pair that swapped */
     uint32_t common; /* the callbacks and lines that the two share before they part */
     DiffRow *rows;   /* a few shared rows, then a screenful from where they part */
     size_t row_count;
     size_t parting_row;
     Answer reason; /* a headline, then why; for runs that do not differ, what was compared */
-    /* For a run of several parts: what goes before the rows, and more fields for the JSON. */
+    /* What goes before the rows, and more fields for the JSON. */
     Answer lead;
     json_t *details;
 } Diff;

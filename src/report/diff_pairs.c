@@ -1,23 +1,18 @@
 #include "report/diff_pairs.h"
 
 #include "base/mem.h"
+#include "match/keys.h"
+#include "match/members.h"
 #include "report/diff_steps.h"
 #include "report/why_subject.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t with_text(uint64_t key, const char *text) {
-    return diff_hash(key, text, strlen(text) + 1);
-}
-
-static uint64_t with_number(uint64_t key, uint64_t number) {
-    return diff_hash(key, &number, sizeof number);
-}
-
 /* Its name and its file, but not its line, which an edit moves. */
 static uint64_t part_identity(const OutlineRow *row) {
-    return diff_hash(with_text(row->kind, row->name), row->place, strcspn(row->place, ":"));
+    return keys_with_bytes(keys_with_text(row->kind, row->name), row->place,
+                           strcspn(row->place, ":"));
 }
 
 /* The main timeline's finish is the whole command's, so a member's own comes from the member. */
@@ -35,11 +30,13 @@ static TraceEvent ending_of(const Member *member, const Timeline *timeline) {
 
 DiffSide diff_pairs_open(const DiffRoll *roll, const DiffEntry *entry, const char *title) {
     const DiffEntry *member = entry->member;
+    const TraceEvent *finish = family_finish(outline_family(roll->outline));
     return (DiffSide){
         .timeline = family_open(outline_family(roll->outline), entry->row->scope.member),
         .title = title,
         .part = entry->row->scope.part,
         .runs_tests = member->has_tests,
+        .command_failed = finish && (finish->code || finish->signal),
         .ending = member->ending.type ? &member->ending : NULL,
     };
 }
@@ -52,44 +49,16 @@ static void take_digests(const DiffRoll *roll, DiffEntry *entry, const Member *m
         return;
     entry->ending = ending_of(member, timeline);
     side.ending = entry->ending.type ? &entry->ending : NULL;
-    DiffStep step = diff_step_first(side, DIFF_EVERY_CALLBACK);
+    uint64_t *keys = match_path_keys(timeline);
+    DiffStep step = diff_step_first(side, (DiffLens){DIFF_EVERY_CALLBACK, .path_keys = keys});
     do {
-        entry->digest = with_number(entry->digest, step.key);
+        entry->digest = keys_with_number(entry->digest, step.key);
         TracePart part = step.kind < DIFF_STEP_END ? why_subject_part(timeline, step.at) : 0;
         for (; part; part = timeline_part(timeline, part)->outer)
-            entry[part].digest = with_number(entry[part].digest, step.key);
+            entry[part].digest = keys_with_number(entry[part].digest, step.key);
     } while (diff_step_next(&step));
+    free(keys);
     family_close(outline_family(roll->outline), entry->row->scope.member);
-}
-
-static void describe_member(DiffRoll *roll, DiffEntry *entry, uint64_t *lineages) {
-    MemberId id = entry->row->scope.member;
-    const Member *member = family_member(outline_family(roll->outline), id);
-    lineages[id] = with_text(lineages[member->parent], buf_text(&member->name));
-    if (!entry->row->traced)
-        return;
-    uint64_t tests = 0;
-    for (DiffEntry *part = entry + 1; part < roll->entries + roll->count && part->member == entry;
-         part++)
-        if (part->row->kind == PART_TEST)
-            tests = with_number(tests, part_identity(part->row));
-    entry->has_tests = tests != 0;
-    entry->spawn = member->spawn;
-    roll->has_tests |= entry->has_tests;
-    take_digests(roll, entry, member);
-
-    uint64_t file = with_text(0, buf_text(&member->file));
-    uint64_t work = with_number(with_number(lineages[id], file), tests);
-    uint64_t *likenesses = entry->likenesses;
-    likenesses[1] = with_text(work, entry->row->place);
-    likenesses[0] = with_number(likenesses[1], entry->digest);
-    likenesses[2] = work;
-    /* Where a runner shared the tests out differently, it is they that are paired. */
-    if (!entry->has_tests) {
-        likenesses[3] = file;
-        likenesses[4] = lineages[id];
-        likenesses[5] = id == MEMBER_ROOT;
-    }
 }
 
 static DiffRoll make_roll(const Outline *outline) {
@@ -98,77 +67,80 @@ static DiffRoll make_roll(const Outline *outline) {
     for (size_t i = 0; i < count; i++) {
         const OutlineRow *row = outline_row(outline, i);
         roll.entries[i] = (DiffEntry){.row = row, .member = &roll.entries[i - row->scope.part]};
+        roll.entries[i].member->has_tests |= row->kind == PART_TEST;
+        roll.has_tests |= row->kind == PART_TEST;
     }
-    uint64_t *lineages = mem_alloc(family_count(outline_family(outline)), sizeof *lineages);
-    for (size_t i = 0; i < count; i++)
-        if (!roll.entries[i].row->kind)
-            describe_member(&roll, &roll.entries[i], lineages);
-    free(lineages);
+    for (DiffEntry *entry = roll.entries; entry < roll.entries + count; entry++)
+        if (!entry->row->kind && entry->row->traced)
+            take_digests(&roll, entry,
+                         family_member(outline_family(outline), entry->row->scope.member));
     return roll;
 }
 
-typedef struct {
-    uint64_t likeness;
-    DiffEntry *entry;
-} Candidate;
-
-/* Those that are alike go in the order that they were asked for, which timing does not change. */
-static int compare_candidates(const void *left, const void *right) {
-    const Candidate *a = left;
-    const Candidate *b = right;
-    if (a->likeness != b->likeness)
-        return a->likeness < b->likeness ? -1 : 1;
-    if (a->entry->spawn != b->entry->spawn)
-        return a->entry->spawn < b->entry->spawn ? -1 : 1;
-    return (a->entry > b->entry) - (a->entry < b->entry);
+static void pair(DiffEntry *left, DiffEntry *right) {
+    left->partner = right;
+    right->partner = left;
 }
 
-static void pair_by(DiffRoll rolls[2], int nth) {
-    Candidate *lists[2];
-    size_t counts[2] = {0};
+static void pair_members(DiffRoll rolls[2]) {
+    Family *families[2];
+    uint64_t *digests[2];
+    size_t *places[2]; /* by id, among the entries */
     for (int side = 0; side < 2; side++) {
-        lists[side] = mem_alloc(rolls[side].count, sizeof(Candidate));
+        families[side] = outline_family(rolls[side].outline);
+        digests[side] = mem_alloc(family_count(families[side]), sizeof(uint64_t));
+        places[side] = mem_alloc(family_count(families[side]), sizeof(size_t));
+        for (size_t i = 0; i < rolls[side].count; i++) {
+            const DiffEntry *entry = &rolls[side].entries[i];
+            if (entry->row->kind)
+                continue;
+            digests[side][entry->row->scope.member] = entry->digest;
+            places[side][entry->row->scope.member] = i;
+        }
+    }
+    MemberMatch match =
+        members_match(families[0], families[1], (const uint64_t *[]){digests[0], digests[1]});
+    for (MemberId id = MEMBER_ROOT; id < family_count(families[0]); id++)
+        if (match.partners[0][id])
+            pair(&rolls[0].entries[places[0][id]],
+                 &rolls[1].entries[places[1][match.partners[0][id]]]);
+    members_done(&match);
+    for (int side = 0; side < 2; side++) {
+        free(digests[side]);
+        free(places[side]);
+    }
+}
+
+/* The nth part of a name on the left goes with the nth on the right. */
+static void pair_parts(DiffRoll rolls[2], bool only_of_partners) {
+    KeyTable lefts = {0}; /* 1 more than the entry's index */
+    for (int side = 0; side < 2; side++) {
+        KeyTable ordinals = {0};
         for (size_t i = 0; i < rolls[side].count; i++) {
             DiffEntry *entry = &rolls[side].entries[i];
-            if (!entry->partner && entry->likenesses[nth])
-                lists[side][counts[side]++] = (Candidate){entry->likenesses[nth], entry};
+            const DiffEntry *home = side ? entry->member->partner : entry->member;
+            if (!entry->row->kind || entry->partner || (only_of_partners && !home))
+                continue;
+            uint64_t key = keys_with_number(part_identity(entry->row),
+                                            only_of_partners ? home->row->scope.member : 0);
+            uint32_t *left =
+                keys_slot(&lefts, keys_with_number(key, (*keys_slot(&ordinals, key))++));
+            if (side == 0)
+                *left = (uint32_t)i + 1;
+            else if (*left)
+                pair(&rolls[0].entries[*left - 1], entry);
         }
-        qsort(lists[side], counts[side], sizeof(Candidate), compare_candidates);
+        keys_done(&ordinals);
     }
-    for (size_t i = 0, j = 0; i < counts[0] && j < counts[1];) {
-        Candidate a = lists[0][i];
-        Candidate b = lists[1][j];
-        if (a.likeness == b.likeness) {
-            a.entry->partner = b.entry;
-            b.entry->partner = a.entry;
-        }
-        i += a.likeness <= b.likeness;
-        j += b.likeness <= a.likeness;
-    }
-    free(lists[0]);
-    free(lists[1]);
-}
-
-/* Of parts with one name, those of partners go together. */
-static void describe_parts(DiffRoll *roll, int side) {
-    for (DiffEntry *entry = roll->entries; entry < roll->entries + roll->count; entry++) {
-        if (!entry->row->kind)
-            continue;
-        const DiffEntry *left = side ? entry->member->partner : entry->member;
-        entry->likenesses[1] = part_identity(entry->row);
-        entry->likenesses[0] = left ? with_text(entry->likenesses[1], left->row->id) : 0;
-    }
+    keys_done(&lefts);
 }
 
 void diff_pairs_init(DiffRoll rolls[2], const Outline *left, const Outline *right) {
     rolls[0] = make_roll(left);
     rolls[1] = make_roll(right);
-    for (int nth = 0; nth < DIFF_LIKENESSES; nth++)
-        pair_by(rolls, nth);
-    describe_parts(&rolls[0], 0);
-    describe_parts(&rolls[1], 1);
-    pair_by(rolls, 0);
-    pair_by(rolls, 1);
+    pair_members(rolls);
+    pair_parts(rolls, true);
+    pair_parts(rolls, false);
 }
 
 void diff_pairs_done(DiffRoll rolls[2]) {

@@ -1,13 +1,9 @@
-/* Which process, thread, test or request of one run is which of another's. Ids and pids depend on
- * timing, so they go by what they ran, who started them, and their names. */
+/* Which process, thread, test or request of one run is which of another's. Processes and threads
+ * are paired by match/members.h; a test or request by its name, in whichever of them it ran. */
 #pragma once
 
 #include "outline/outline.h"
 #include "report/diff.h"
-
-enum {
-    DIFF_LIKENESSES = 6
-};
 
 typedef struct DiffEntry DiffEntry;
 
@@ -16,10 +12,7 @@ struct DiffEntry {
     DiffEntry *member;  /* itself, or the one that it is a part of */
     DiffEntry *partner; /* in the other run, or NULL */
     uint64_t digest;    /* of its steps: partners with the same one do not differ */
-    /* From the closest to the loosest, each a hash; 0 for one that does not apply. */
-    uint64_t likenesses[DIFF_LIKENESSES];
     /* Of a process or a thread. */
-    uint32_t spawn;
     bool has_tests;
     TraceEvent ending; /* of TRACE_NONE if its timeline has to say */
 };

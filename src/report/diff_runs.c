@@ -84,8 +84,10 @@ static void name_pair(Answer *lead, json_t *details, const DiffEntry *left, cons
 Diff diff_entries(const DiffRoll rolls[2], const DiffEntry *left, const DiffEntry *right,
                   const char *const titles[2]) {
     Diff diff = compare(rolls, left, right, titles);
-    diff.details = json_object();
-    name_pair(&diff.lead, diff.details, left, right, titles);
+    Answer lead = {0};
+    name_pair(&lead, diff.details, left, right, titles);
+    append_answer(&lead, &diff.lead);
+    diff.lead = lead;
     return diff;
 }
 
@@ -139,6 +141,13 @@ static void compare_pairs(Comparer *comparer) {
             add_detail(comparer, "pairs",
                        json_pack("{ss ss ss}", "name", entry->row->name, "left", entry->row->id,
                                  "right", entry->partner->row->id));
+        }
+        /* The process that failed may not be the one with the race. */
+        const DiffEntry *shown = comparer->shown_entry;
+        if (shown && !shown->row->kind && diff.swapped && !comparer->shown.swapped) {
+            list_add(&list, title_of(&comparer->words, shown));
+            diff_done(&comparer->shown);
+            comparer->shown_entry = NULL;
         }
         if (diff.differs && !comparer->shown_entry) {
             comparer->shown = diff;
@@ -263,6 +272,8 @@ Diff diff_runs(const DiffRoll rolls[2], const char *const titles[2]) {
             answer_add_blank(&comparer.lead);
         name_pair(&comparer.lead, comparer.details, comparer.shown_entry,
                   comparer.shown_entry->partner, titles);
+        append_answer(&comparer.lead, &diff.lead);
+        json_object_update_new(comparer.details, diff.details);
     }
     if (comparer.rest.count && (diff.reason.count || comparer.lead.count))
         answer_add_blank(&diff.reason);

@@ -1,7 +1,7 @@
 #include "report/diff_steps.h"
 
 #include "base/mem.h"
-#include "order/source.h"
+#include "match/keys.h"
 #include "report/why_subject.h"
 #include "words/label.h"
 
@@ -12,20 +12,6 @@ enum {
     /* Date.now() has this many digits, and will for two more centuries. */
     EPOCH_MS_DIGITS = 13,
 };
-
-static const uint64_t FNV_OFFSET = 0xcbf29ce484222325;
-static const uint64_t FNV_PRIME = 0x100000001b3;
-
-uint64_t diff_hash(uint64_t key, const void *bytes, size_t len) {
-    for (size_t i = 0; i < len; i++) {
-        key = (key ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
-    }
-    return key;
-}
-
-static uint64_t hash_number(uint64_t key, uint64_t number) {
-    return diff_hash(key, &number, sizeof number);
-}
 
 static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -78,7 +64,7 @@ static uint64_t hash_line(uint64_t key, const Timeline *timeline, const Buf *tex
             varying = isdigit((unsigned char)*at) ? measured_time_len(line, at)
                                                   : script_path_len(timeline, at);
         }
-        key = varying > 0 ? hash_number(key, 0) : diff_hash(key, at, 1);
+        key = varying > 0 ? keys_with_number(key, 0) : keys_with_bytes(key, at, 1);
         at += varying > 0 ? varying : 1;
     }
     return key;
@@ -115,7 +101,7 @@ static uint64_t hash_runner_line(const char *line, bool *is_timed) {
         size_t len = word_start && isdigit((unsigned char)*at) ? runner_time_len(line, at) : 0;
         *is_timed |= len > 0;
         if (len == 0 && strchr(" ()\r", *at) == NULL) {
-            key = diff_hash(key, at, 1);
+            key = keys_with_bytes(key, at, 1);
         }
         at += len > 0 ? len : 1;
     }
@@ -139,7 +125,7 @@ uint64_t diff_line_key(const DiffSide *side, const Buf *line, bool *is_timed) {
     uint64_t key = 0;
     if (!is_stack_frame(text) && !starts_with(text, "(node:") && !starts_with(text, "(Use `node")) {
         key = side->runs_tests ? hash_runner_line(text, is_timed)
-                               : hash_line(FNV_OFFSET, side->timeline, &plain);
+                               : hash_line(1, side->timeline, &plain);
     }
     buf_done(&plain);
     return key;
@@ -214,47 +200,56 @@ void diff_step_add_line(Buf *out, const DiffStep *step) {
     }
 }
 
-/* Under Node, a task that runs the user's code may yet bear the name of one of the host's
- * functions. The built-in loop also names a callback that is the host's, such as console.log. And
- * only V8 names a function after the property that it is assigned to. */
-static bool has_users_name(const Timeline *timeline, const TimelineTask *task) {
-    return task->name != 0 && !strchr(timeline_string(timeline, task->name), '.') &&
-           (timeline_begin(timeline)->host == HOST_NODE || task->named_at != TIMELINE_NEVER) &&
-           order_source_mentions(timeline, timeline_string(timeline, task->name));
-}
-
-static bool is_compared(const Timeline *timeline, const TimelineTask *task, DiffGrain grain) {
-    if (task->internal || task->kind == KIND_SCRIPT || grain == DIFF_OUTPUT_ONLY) {
+/* Whether the user asked for the task, in a way that every host reports alike. The built-in loop
+ * does not mark its runtime's tasks as internal, but it names those that enter the user's code. */
+static bool is_portable(const Timeline *timeline, TraceTask id) {
+    static const char *const apis[KIND_COUNT] = {[KIND_TIMEOUT] = "setTimeout",
+                                                 [KIND_INTERVAL] = "setInterval",
+                                                 [KIND_IMMEDIATE] = "setImmediate",
+                                                 [KIND_TICK] = "process.nextTick",
+                                                 [KIND_MICROTASK] = "queueMicrotask"};
+    const TimelineTask *task = timeline_task(timeline, id);
+    if (task->born_internal || !match_is_callback(timeline, id)) {
         return false;
     }
-    if (grain != DIFF_PORTABLE) {
-        /* Under Node an anonymous callback may run unseen, so only I/O that enters no code, such as
-         * a step of readFile, is left out. */
-        bool io = task->kind >= KIND_FS && task->kind <= KIND_CLOSE;
-        return task->name != 0 || task->named_at != TIMELINE_NEVER ||
-               (timeline_begin(timeline)->host == HOST_NODE && !io);
+    if (timeline_begin(timeline)->host != HOST_NODE && task->named_at == TIMELINE_NEVER) {
+        return false;
     }
-    return (task->kind == KIND_TIMEOUT || task->kind == KIND_INTERVAL ||
-            task->kind == KIND_IMMEDIATE || task->kind == KIND_TICK) &&
-           has_users_name(timeline, task);
+    return apis[task->kind] ? strcmp(timeline_string(timeline, task->api), apis[task->kind]) == 0
+                            : task->kind == KIND_FS;
+}
+
+static bool is_compared(const DiffStep *step, TraceTask id) {
+    const DiffLens *lens = &step->lens;
+    if (lens->grain != DIFF_PORTABLE) {
+        return lens->grain == DIFF_EVERY_CALLBACK && match_is_callback(step->timeline, id);
+    }
+    if (!is_portable(step->timeline, id)) {
+        return false;
+    }
+    TraceTask partner = match_task(lens->match, lens->side, id);
+    const Timeline *other = match_timeline(lens->match, !lens->side);
+    if (partner == TIMELINE_NEVER || timeline_task(other, partner)->first_run == TIMELINE_NEVER) {
+        /* On Node, a file operation of a stream's looks like one with a callback. */
+        return timeline_task(step->timeline, id)->kind != KIND_FS;
+    }
+    return is_portable(other, partner);
 }
 
 static bool take_callback(DiffStep *step, const TraceEvent *start) {
-    const TimelineTask *task = timeline_task(step->timeline, start->task);
-    if (!is_compared(step->timeline, task, step->grain)) {
+    const DiffLens *lens = &step->lens;
+    if (!is_compared(step, start->task)) {
         return false;
     }
-    const char *name = timeline_string(step->timeline, task->name);
-    /* How a runner comes to call a test depends on what it did before, so only the test counts. */
-    bool is_runners = step->side.runs_tests && task->born_internal;
-    TraceSite site = is_runners ? task->function_site : task->site;
     step->kind = DIFF_STEP_CALLBACK;
-    step->key =
-        hash_number(hash_number(FNV_OFFSET, step->kind), is_runners ? KIND_NONE : task->kind);
-    step->key = diff_hash(step->key, name, strlen(name));
-    if (step->grain == DIFF_EVERY_CALLBACK) {
-        step->key = hash_number(hash_number(step->key, site.line), site.column);
+    if (lens->match == NULL) {
+        step->key = lens->path_keys[start->task];
+        return true;
     }
+    /* Partners both go by the task of the left run. */
+    TraceTask left = lens->side == 0 ? start->task : match_task(lens->match, 1, start->task);
+    step->key =
+        left != TIMELINE_NEVER ? keys_with_number(0, left) : keys_with_number(1, start->task);
     return true;
 }
 
@@ -262,7 +257,7 @@ static bool take_line(DiffStep *step, const TraceEvent *output) {
     Buf line = {0};
     step->next = read_line(&line, step->timeline, step->at);
     step->kind = DIFF_STEP_LINE;
-    step->key = hash_line(hash_number(hash_number(FNV_OFFSET, step->kind), output->stream),
+    step->key = hash_line(keys_with_number(keys_with_number(0, step->kind), output->stream),
                           step->timeline, &line);
     bool noise = is_stack_frame(buf_text(&line));
     if (step->side.runs_tests) {
@@ -279,10 +274,10 @@ static bool take_error(DiffStep *step, const TraceEvent *error) {
     Buf message = {0};
     step->kind = DIFF_STEP_ERROR;
     diff_step_add_line(&message, step);
-    if (step->grain >= DIFF_PORTABLE && !starts_with(buf_text(&message), "Error:")) {
+    if (step->lens.grain >= DIFF_PORTABLE && !starts_with(buf_text(&message), "Error:")) {
         buf_truncate(&message, strcspn(buf_text(&message), ":"));
     }
-    step->key = hash_line(hash_number(FNV_OFFSET, step->kind), step->timeline, &message);
+    step->key = hash_line(keys_with_number(0, step->kind), step->timeline, &message);
     buf_done(&message);
     return !error->caught;
 }
@@ -293,13 +288,14 @@ static bool take_ending(DiffStep *step, const TraceEvent *finish) {
         side->ending == NULL && (finish->limit != LIMIT_NONE || finish->reason != REASON_NONE);
     finish = side->ending != NULL ? side->ending : finish;
     step->kind = cut ? DIFF_STEP_CUT : DIFF_STEP_END;
-    step->key = hash_number(FNV_OFFSET, step->kind);
+    step->key = keys_with_number(0, step->kind);
     if (side->part != 0) {
         const TimelinePart *part = timeline_part(step->timeline, side->part);
-        step->key = hash_number(hash_number(step->key, part->verdict), part->code);
+        step->key = keys_with_number(keys_with_number(step->key, part->verdict), part->code);
     } else if (!side->runs_tests) {
-        step->key = hash_number(hash_number(hash_number(step->key, finish->code), finish->signal),
-                                finish->reason);
+        step->key = keys_with_number(
+            keys_with_number(keys_with_number(step->key, finish->code), finish->signal),
+            finish->reason);
     }
     return true;
 }
@@ -340,7 +336,7 @@ static bool is_unsettled(const DiffStep *step, const TraceEvent *event) {
                                          last.text[last.text_len - 1] == '\n');
         return !ended && next.event + 1 >= timeline_count(timeline);
     }
-    if (event->type != TRACE_START || step->grain == DIFF_OUTPUT_ONLY) {
+    if (event->type != TRACE_START || step->lens.grain == DIFF_OUTPUT_ONLY) {
         return false;
     }
     const TimelineTask *task = timeline_task(timeline, event->task);
@@ -389,8 +385,8 @@ bool diff_step_next(DiffStep *step) {
     return true;
 }
 
-DiffStep diff_step_first(DiffSide side, DiffGrain grain) {
-    DiffStep step = {.timeline = side.timeline, .side = side, .grain = grain};
+DiffStep diff_step_first(DiffSide side, DiffLens lens) {
+    DiffStep step = {.timeline = side.timeline, .side = side, .lens = lens};
     diff_step_next(&step);
     return step;
 }

@@ -110,3 +110,41 @@ test('--only compares just that test or request of a single process', { skip }, 
     assert.equal(diff('one', 'two', '--only', 'other').differs, true);
   }
 });
+
+const swapping = `const order = [];
+  const steps = [function first() { order.push(1); }, function second() { order.push(2); }];
+  const opens = [];
+  for (const step of steps) new Promise((open) => opens.push(open)).then(step);
+  for (const open of process.env.MODE === 'bad' ? opens.reverse() : opens) open();`;
+
+test('the swap is found in the child, though it is the parent that fails', { skip }, () => {
+  const diff = record(
+    {
+      'main.js': `const said = require('node:child_process').execSync('node child.js');
+      process.exitCode = String(said) === '1,2' ? 0 : 1;`,
+      'child.js': `${swapping} setImmediate(() => process.stdout.write(order.join()));`,
+    },
+    ['good', 'bad'],
+  );
+  const { swap } = diff('good', 'bad');
+  assert.deepEqual(
+    [swap.late.name, swap.early.name, swap.late.file],
+    ['first', 'second', 'child.js'],
+  );
+});
+
+test('the swap is that of the test that failed', { skip }, () => {
+  const diff = record(
+    {
+      'main.js': `const test = require('node:test');
+      test('harmless', async () => { ${swapping.replaceAll('function ', 'function other_')} });
+      test('racy', async () => { ${swapping}
+        await new Promise(setImmediate);
+        require('node:assert').equal(order.join(), '1,2');
+      });`,
+    },
+    ['good', 'bad'],
+  );
+  const { swap } = diff('good', 'bad');
+  assert.deepEqual([swap.late.name, swap.early.name], ['first', 'second']);
+});

@@ -20,14 +20,17 @@ typedef struct {
 } Comparison;
 
 static void add_diff(Sheet *sheet, Diff *diff) {
+    /* The words may speak of moments of the other run, where there is no jumping to. */
+    for (size_t i = 0; i < diff->lead.count; i++)
+        diff->lead.lines[i].event = TIMELINE_NEVER;
+    for (size_t i = 0; i < diff->reason.count; i++)
+        diff->reason.lines[i].event = TIMELINE_NEVER;
+    sheet_add_answer(sheet, &diff->lead);
     if (diff->row_count)
         sheet_add(sheet, (SheetLine){.text = diff->sides[0].title,
                                      .beside = diff->sides[1].title,
                                      .style = BOLD(ROLE_ACCENT),
                                      .beside_style = BOLD(ROLE_ACCENT)});
-    /* The reason may speak of moments of the other run, where there is no jumping to. */
-    for (size_t i = 0; i < diff->reason.count; i++)
-        diff->reason.lines[i].event = TIMELINE_NEVER;
     for (size_t i = 0; i < diff->row_count; i++) {
         const DiffCell *cells = diff->rows[i].cells;
         Style style = diff->rows[i].same ? PLAIN(ROLE_MUTED) : BOLD(ROLE_TEXT);
