@@ -2,11 +2,15 @@
  * that from anything else. So a run is first searched for contests: two things that were both
  * outstanding, one of them a timer, and the margin by which the first won. A timer that lost is
  * compared with the macrotask just before it, as it would have to pass that one first. A choice
- * that cannot move the clock by the margin of any later contest is not worth a run. */
+ * that cannot move the clock by the margin of any later contest is not worth a run.
+ *
+ * A stall or a lag holds one request back by the whole slack. That is a rare event, so it is tried
+ * alone, and never together with other departures. */
 #include "explore/branch.h"
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "trace/schedule.h"
 #include "words/label.h"
 
 #include <stdlib.h>
@@ -22,6 +26,7 @@ typedef struct {
     uint32_t nth;           /* among those of its name */
     int64_t margin_us;      /* of the closest contest that is decided after it */
     int64_t later_reach_us; /* the most that one later choice can move the clock */
+    bool has_untimed_rival; /* something other than a timer was outstanding beside its task */
 } Point;
 
 typedef struct {
@@ -179,7 +184,7 @@ static void take_event(Scan *scan, const Timeline *timeline, uint32_t at) {
     Claim *claim = &scan->claims[event.task];
     switch (event.type) {
     case TRACE_CHOICE:
-        scan->passed++;
+        scan->points[scan->passed++].has_untimed_rival = scan->untimed > 1;
         break;
     case TRACE_WAIT:
         take_wait(scan, claim, &event, at);
@@ -204,6 +209,10 @@ static void take_event(Scan *scan, const Timeline *timeline, uint32_t at) {
     }
 }
 
+static bool is_hold(const TraceEvent *choice) {
+    return choice->options == SCHEDULE_ANY_MS;
+}
+
 static int64_t reach_us(const TraceEvent *choice, uint32_t option) {
     return choice->delay_us ? choice->delay_us * option : BOUNDLESS_US;
 }
@@ -221,11 +230,20 @@ static Points weigh_points(const Timeline *timeline) {
     for (size_t i = found.count - 1; i > 0; i--) {
         TraceEvent choice = timeline_event(timeline, points[i].at);
         points[i - 1].margin_us = least(points[i - 1].margin_us, points[i].margin_us);
-        points[i - 1].later_reach_us =
-            greatest(points[i].later_reach_us, reach_us(&choice, choice.options - 1));
+        points[i - 1].later_reach_us = greatest(
+            points[i].later_reach_us, is_hold(&choice) ? 0 : reach_us(&choice, choice.options - 1));
     }
     free(scan.claims);
     return found;
+}
+
+static bool visit_option(const Timeline *timeline, const Point *point, uint32_t option,
+                         ExploreVisitor *visit, void *context) {
+    Buf departure = {0};
+    add_departure(&departure, timeline, point, option);
+    bool more = visit(context, buf_text(&departure));
+    buf_done(&departure);
+    return more;
 }
 
 static bool visit_point(const Timeline *timeline, const Point *point, uint32_t spare,
@@ -235,24 +253,40 @@ static bool visit_point(const Timeline *timeline, const Point *point, uint32_t s
     int64_t spare_us =
         spare ? greatest(point->later_reach_us, MILLISECOND_US) + (spare - 1) * MILLISECOND_US : 0;
     bool more = true;
-    for (uint32_t option = 1; more && option < choice.options; option++) {
-        if (choice.delay_us && reach_us(&choice, option) + spare_us < point->margin_us)
-            continue;
-        Buf departure = {0};
-        add_departure(&departure, timeline, point, option);
-        more = visit(context, buf_text(&departure));
-        buf_done(&departure);
+    for (uint32_t option = 1; more && !is_hold(&choice) && option < choice.options; option++) {
+        if (!choice.delay_us || reach_us(&choice, option) + spare_us >= point->margin_us)
+            more = visit_option(timeline, point, option, visit, context);
     }
     return more;
 }
 
-void explore_branch(const Timeline *timeline, uint32_t spare, ExploreVisitor *visit,
-                    void *context) {
+static void visit_holds(const Timeline *timeline, const Points *points, uint32_t slack_ms,
+                        ExploreVisitor *visit, void *context) {
+    for (size_t i = 0; i < points->count; i++) {
+        const Point *point = &points->items[i];
+        TraceEvent choice = timeline_event(timeline, point->at);
+        bool matters = point->has_untimed_rival ||
+                       reach_us(&choice, slack_ms) + MILLISECOND_US >= point->margin_us;
+        if (is_hold(&choice) && matters && !visit_option(timeline, point, slack_ms, visit, context))
+            return;
+    }
+}
+
+void explore_branch(const Timeline *timeline, uint32_t spare, uint64_t slack_ms,
+                    ExploreVisitor *visit, void *context) {
     Points points = weigh_points(timeline);
     size_t next = points.count;
     while (next > 0 && !timeline_event(timeline, points.items[next - 1].at).taken)
         next--;
-    while (next < points.count && visit_point(timeline, &points.items[next], spare, visit, context))
+    bool is_default = next == 0;
+    TraceEvent last =
+        is_default ? (TraceEvent){0} : timeline_event(timeline, points.items[next - 1].at);
+    while (!is_hold(&last) && next < points.count &&
+           visit_point(timeline, &points.items[next], spare, visit, context))
         next++;
+    if (is_default)
+        visit_holds(timeline, &points,
+                    slack_ms < SCHEDULE_ANY_MS ? (uint32_t)slack_ms : SCHEDULE_ANY_MS - 1, visit,
+                    context);
     free(points.items);
 }

@@ -11,5 +11,7 @@ typedef bool ExploreVisitor(void *context, const char *departure);
  * Returns how many departures there were. The run must have traced its choices. */
 uint32_t explore_describe(const Timeline *timeline, Buf *schedule, Buf *because);
 /* Visits each departure that comes after the run's last one and that could change the order of its
- * callbacks, either alone or with `spare` more after it. */
-void explore_branch(const Timeline *timeline, uint32_t spare, ExploreVisitor *visit, void *context);
+ * callbacks, either alone or with `spare` more after it. For the default schedule, that takes
+ * in each way for one request to be `slack_ms` late. */
+void explore_branch(const Timeline *timeline, uint32_t spare, uint64_t slack_ms,
+                    ExploreVisitor *visit, void *context);

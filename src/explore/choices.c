@@ -86,7 +86,8 @@ static void consider(Choices *choices, const Timeline *timeline, ExploreOutcome 
     if (departures != choices->plans[choices->running_plan].departures)
         choices->strayed = true;
     else if (departures < MAX_DEPARTURES)
-        explore_branch(timeline, MAX_DEPARTURES - departures - 1, plan_departure, choices);
+        explore_branch(timeline, MAX_DEPARTURES - departures - 1,
+                       choices->search->settings.slack_ms, plan_departure, choices);
     if (choices->search->settings.judge || !is_new_outcome(&choices->search->report, outcome))
         return;
     if (choices->search->report.outcome_count == 1 && has_runs_left(choices)) {
@@ -179,6 +180,10 @@ static void add_slack(Buf *out, const void *self) {
                         "at once."
                       : "Each ends a millisecond early or late, gives the first output 0 to 20 ms, "
                         "or makes a file request quick, up to 4 polls late, or overtake others.");
+    if (choices->search->options.host != HOST_BROWSER)
+        buf_printf(
+            out, " Or, with no other departure, one file request is %" PRIu64 " ms late (--slack).",
+            choices->search->settings.slack_ms);
 }
 
 static void release(void *self) {

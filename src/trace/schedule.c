@@ -145,6 +145,12 @@ void schedule_describe(Buf *out, Choice choice, uint32_t option) {
     case CHOICE_FRAME:
         buf_puts(out, "the first frame is rendered at once");
         break;
+    case CHOICE_STALL:
+        buf_printf(out, "the disk is slow, and a step of it happens %u ms late", option);
+        break;
+    case CHOICE_LAG:
+        buf_printf(out, "it does its work on time, but the result comes %u ms late", option);
+        break;
     case CHOICE_COUNT:
         break;
     }

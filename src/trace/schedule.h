@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 // clang-format off
-/* The word, and whether option N does nothing but move the clock, by N ms at most. */
+/* The word, and whether option N does nothing but put something off, or bring it on, by N ms at most. */
 #define SCHEDULE_CHOICES(X) \
     X(TIMER, "timer", true)     /* a millisecond ends just before a timer starts */ \
     X(TURN, "turn", true)       /* a millisecond ends just before the timers phase */ \
@@ -21,12 +21,17 @@
     X(LATE, "late", false)      /* a request misses N polls */ \
     X(ORDER, "order", false)    /* a result overtakes N others */ \
     X(POOL, "pool", false)      /* the thread pool answers quickly from here on */ \
-    X(FRAME, "frame", false)    /* a browser's first frame comes at once */
+    X(FRAME, "frame", false)    /* a browser's first frame comes at once */ \
+    X(STALL, "stall", true)     /* a trip to the thread pool starts N ms late */ \
+    X(LAG, "lag", true)         /* a request has done its work, but its result comes N ms late */
 
 #define X(id, word, shifts) CHOICE_##id,
 typedef enum { SCHEDULE_CHOICES(X) CHOICE_COUNT } Choice;
 #undef X
 // clang-format on
+
+/* The `options` of a stall and of a lag, which may be of any length. */
+#define SCHEDULE_ANY_MS UINT32_MAX
 
 typedef struct {
     Choice choice;

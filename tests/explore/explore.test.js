@@ -93,6 +93,47 @@ for (const [name, [body, outputs]] of Object.entries(ORDERS)) {
   });
 }
 
+test('a file result can be late by the slack, and no more', () => {
+  const source = program(`fs.stat('.', log('stat')); setTimeout(log('timer'), 400);`);
+  const tight = explore(...source);
+  assert.deepEqual([tight.status, tight.outputs], [0, ['stat timer']]);
+  const { found, outputs } = explore('--slack', '450', ...source);
+  assert.deepEqual(outputs, ['stat timer', 'timer stat']);
+  assert.equal(found[1].schedule, 'stall1:450');
+  assert.equal(loopscope(['run', '--schedule', 'stall1:450', ...source]).stdout, 'timer\nstat\n');
+});
+
+test('a late request may have done its work, or not', () => {
+  const dir = JSON.stringify(path.join(scratch(), 'made'));
+  const { outputs } = explore(
+    ...program(`process.on('exit', () => fs.rmdirSync(${dir}));
+      fs.mkdir(${dir}, log('callback'));
+      setTimeout(() => console.log(fs.existsSync(${dir})), 50);`),
+  );
+  assert.deepEqual(outputs, ['callback true', 'false callback', 'true callback']);
+});
+
+test('a request that is held as the script exits is still carried out', () => {
+  const cwd = scratch();
+  const source = program(`fs.mkdir('made', log('callback')); setTimeout(process.exit, 50);`);
+  for (const schedule of ['stall1:150', 'lag1:150']) {
+    const { status, stdout } = loopscope(['run', '--schedule', schedule, ...source], { cwd });
+    assert.deepEqual([status, stdout], [0, '']);
+    fs.rmdirSync(path.join(cwd, 'made'));
+  }
+});
+
+for (const name of ['audit-log-test', 'report-export', 'settings-save']) {
+  test(`the file race of ${name} is found, and its twin has none`, () => {
+    const [race, twin] = ['', '.fixed'].map((end) =>
+      path.join(__dirname, 'latent', `${name}${end}.js`),
+    );
+    const codes = (script) => explore('--max-runs', '60', script).found.map(({ code }) => code);
+    assert.ok(codes(race).includes(1));
+    assert.deepEqual(codes(twin), [0]);
+  });
+}
+
 test("a browser's frame races a short timer", () => {
   const source = `requestAnimationFrame(() => console.log('frame'));
     setTimeout(() => console.log('timer'), 5);`;

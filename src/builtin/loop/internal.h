@@ -267,6 +267,8 @@ void turns_done(Loop *loop);
 size_t pool_request_count(const Loop *loop);
 /* Whether a thread is at work whose result can only be waited for in real time. */
 bool pool_is_working(const Loop *loop);
+/* When a request that the schedule holds back goes on, or NEVER_US. */
+int64_t pool_wake_us(const Loop *loop);
 /* At the start of poll. `idle` is whether the loop would otherwise sleep. Returns whether there are
  * results, which are delivered during this poll. */
 bool pool_collect(Loop *loop, bool idle);

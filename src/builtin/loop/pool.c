@@ -32,6 +32,9 @@ typedef struct {
     int64_t asked_us; /* when this trip was */
     uint32_t polls_to_miss;
     bool lateness_chosen;
+    bool stall_chosen;     /* for this trip */
+    bool is_over;          /* it has made its last trip */
+    int64_t held_until_us; /* while it is in `held` */
 } Request;
 
 struct Pool {
@@ -45,6 +48,7 @@ struct Pool {
     Chain working;  /* it has */
     Chain returned; /* it has ended */
     Chain finished; /* and was the last one */
+    Chain held;     /* the schedule has put off its next trip, or its result */
     Chain queued;   /* the trace has the task in the poll queue */
     size_t count;
     int64_t trip_us; /* 0 until a choice has settled it */
@@ -73,6 +77,7 @@ static void start_trip(Pool *pool, Request *request) {
 
 static void ask_for_trip(Loop *loop, Request *request) {
     request->asked_us = loop->clock.now_us;
+    request->stall_chosen = false;
     if (loop->clock.real)
         start_trip(loop->pool, request);
     else
@@ -115,6 +120,37 @@ static Task *pick_finished(Loop *loop) {
     return task;
 }
 
+/* Returns whether the schedule holds the request back here. */
+static bool hold(Loop *loop, Request *request, Choice choice) {
+    int64_t delay_ms = loop_choose(loop, choice, request->task.entry.key, SCHEDULE_ANY_MS);
+    if (delay_ms == 0)
+        return false;
+    request->held_until_us = loop->clock.now_us + delay_ms * US_PER_MS;
+    chain_append(&loop->pool->held, &request->task.link);
+    return true;
+}
+
+static void release_held(Loop *loop) {
+    Pool *pool = loop->pool;
+    for (Link *link = pool->held.first, *next; link; link = next) {
+        next = link->next;
+        Request *request = (Request *)ITEM_OF(link, Task, link);
+        if (request->held_until_us > loop->clock.now_us)
+            continue;
+        request->asked_us = loop->clock.now_us;
+        chain_append(request->is_over ? &pool->finished : &pool->asked, link);
+    }
+}
+
+int64_t pool_wake_us(const Loop *loop) {
+    int64_t wake_us = NEVER_US;
+    for (Link *link = loop->pool ? loop->pool->held.first : NULL; link; link = link->next) {
+        const Request *request = (Request *)ITEM_OF(link, Task, link);
+        wake_us = request->held_until_us < wake_us ? request->held_until_us : wake_us;
+    }
+    return wake_us;
+}
+
 static void deliver(Loop *loop) {
     Pool *pool = loop->pool;
     if (loop->stopped)
@@ -123,9 +159,11 @@ static void deliver(Loop *loop) {
     int64_t cost_us = 0;
     for (Request *request; (request = first_request(&pool->returned));) {
         cost_us += trip_cost_us(loop, request);
-        if (request->work.again && request->work.again(request->task.callback.data))
+        request->is_over =
+            !request->work.again || !request->work.again(request->task.callback.data);
+        if (!request->is_over)
             ask_for_trip(loop, request);
-        else
+        else if (!hold(loop, request, CHOICE_LAG))
             chain_append(&pool->finished, &request->task.link);
     }
     clock_spend(loop, cost_us, REASON_IO);
@@ -214,6 +252,12 @@ static bool misses_poll(Loop *loop, Request *request, bool idle) {
     return true;
 }
 
+static bool stalls(Loop *loop, Request *request) {
+    bool is_first_look = !request->stall_chosen;
+    request->stall_chosen = true;
+    return is_first_look && hold(loop, request, CHOICE_STALL);
+}
+
 static void make_trip(Pool *pool, Request *request) {
     start_trip(pool, request);
     await_trip(pool, request);
@@ -223,10 +267,11 @@ bool pool_collect(Loop *loop, bool idle) {
     Pool *pool = loop->pool;
     if (!pool)
         return false;
+    release_held(loop);
     for (Link *link = pool->asked.first, *next; link; link = next) {
         next = link->next;
         Request *request = (Request *)ITEM_OF(link, Task, link);
-        if (!misses_poll(loop, request, idle))
+        if (!stalls(loop, request) && !misses_poll(loop, request, idle))
             make_trip(pool, request);
     }
     /* With only late requests left, poll sleeps until a timer if that is near. If it is not, the
@@ -241,10 +286,11 @@ bool pool_collect(Loop *loop, bool idle) {
         uv_poll_start(&pool->ended, UV_READABLE, on_ended);
     else
         uv_poll_stop(&pool->ended);
-    if (pool->returned.first)
+    bool has_results = pool->returned.first || pool->finished.first;
+    if (has_results)
         uv_async_send(&pool->collected);
     /* A late request that is behind a blocked one must not be slept on for ever. */
-    return pool->returned.first || (pool->asked.first && loop->timers.wake_us == NEVER_US);
+    return has_results || (pool->asked.first && loop->timers.wake_us == NEVER_US);
 }
 
 void pool_close(Loop *loop) {
@@ -254,9 +300,12 @@ void pool_close(Loop *loop) {
     /* Node's threads would have taken these up already, and it lets them finish. */
     if (pool->working.first && loop->clock.real)
         await_trip(pool, (Request *)ITEM_OF(pool->working.last, Task, link));
+    for (Request *request; (request = first_request(&pool->held));)
+        chain_append(request->is_over ? &pool->returned : &pool->asked, &request->task.link);
     while (pool->asked.first)
         make_trip(pool, first_request(&pool->asked));
     task_retire_all(loop, &pool->returned);
+    task_retire_all(loop, &pool->finished);
     task_retire_all(loop, &pool->queued);
 }
 

@@ -37,12 +37,17 @@ static bool has_closing_handle(Loop *loop) {
     return closing;
 }
 
+static int64_t next_wake_us(const Loop *loop) {
+    int64_t held_us = pool_wake_us(loop);
+    return held_us < loop->timers.wake_us ? held_us : loop->timers.wake_us;
+}
+
 /* Decides how long libuv's poll may block, in ms. A virtual wait is over by the time it returns. */
 static uint64_t plan_poll(Loop *loop) {
     bool idle = is_alive(loop) && loop->immediate_refs == 0;
     if (pool_collect(loop, idle) || !idle)
         return 0;
-    int64_t wake_us = loop->timers.wake_us;
+    int64_t wake_us = next_wake_us(loop);
     int64_t left_us = wake_us - loop->clock.now_us;
     if (left_us <= 0)
         return 0;
@@ -77,7 +82,7 @@ void turns_wake(Loop *loop) {
     int64_t since_us = loop->turns.asleep_since_wall_us;
     loop->turns.asleep_since_wall_us = 0;
     if (since_us)
-        clock_slept(loop, stopwatch_wall_us() - since_us, loop->timers.wake_us);
+        clock_slept(loop, stopwatch_wall_us() - since_us, next_wake_us(loop));
     clock_sync(loop);
 }
 
