@@ -1,5 +1,7 @@
 #include "narrate/choose.h"
 
+#include "narrate/choose_promise.h"
+
 #include <string.h>
 
 enum {
@@ -381,7 +383,7 @@ static Phrase choose_part_end(const TimelinePart *part) {
     return part->code ? SAY_REQUEST_ANSWERED : SAY_REQUEST_DROPPED;
 }
 
-Phrase narrate_choose(Story *story) {
+static Phrase choose_plainly(Story *story) {
     const TraceEvent *event = &story->event;
     bool many = story->step.folded > 0;
     switch (story->step.type) {
@@ -428,4 +430,9 @@ Phrase narrate_choose(Story *story) {
     default:
         return SAY_READY;
     }
+}
+
+Phrase narrate_choose(Story *story, Phrase *plain) {
+    *plain = choose_plainly(story);
+    return narrate_choose_promise(story, *plain);
 }

@@ -11,5 +11,5 @@ typedef enum {
 #undef X
 
 /* Sets the story's `other` if the phrase needs it. With no state, the phrase has the right fact but
- * perhaps not the right rule. */
-Phrase narrate_choose(Story *story);
+ * perhaps not the right rule. `*plain` is the one that would do without any news of a promise. */
+Phrase narrate_choose(Story *story, Phrase *plain);

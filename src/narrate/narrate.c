@@ -3,9 +3,11 @@
 
 #include "base/text.h"
 #include "narrate/choose.h"
+#include "playback/promise_news.h"
 #include "playback/share.h"
 #include "words/label.h"
 #include "words/phrase.h"
+#include "words/promise_label.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -23,6 +25,8 @@ enum {
     QUOTED_ERROR_COLS = 70,
     MESSAGE_COLS = 300,
     OWNER_COLS = 28,
+    PROMISE_COLS = 28,
+    VALUE_COLS = 34,
     /* Two of them and a rule then fit two rows. */
     LABEL_COLS = 32,
     OTHER_LABEL_COLS = 22,
@@ -75,6 +79,8 @@ static void add_function(Buf *out, const Story *story) {
         add_name(out, basename(timeline_string(story->timeline, call.site.file)));
     } else if (*name) {
         add_name(out, name);
+    } else if (promise_news_is_executor(story->timeline, call_at)) {
+        buf_puts(out, "The executor");
     } else if (is_callbacks_own(story, call_at)) {
         add_running(out, story);
     } else {
@@ -204,9 +210,48 @@ static void add_part_field(Buf *out, const Story *story, const char *field) {
         add_printed(out, story);
 }
 
+static void add_value(Buf *out, const Story *story) {
+    const TraceEvent *news = &story->news;
+    TimelineText value = news->late ? (TimelineText){news->text, news->text_len}
+                                    : label_promise_value(story->timeline, news->promise);
+    if (value.len)
+        text_add_clipped(out, value.text, value.len, VALUE_COLS);
+    else
+        buf_puts(out, "…");
+}
+
+/* Returns whether the field is one of these. */
+static bool add_promise_field(Buf *out, const Story *story, const char *field) {
+    const Timeline *timeline = story->timeline;
+    const TraceEvent *news = &story->news;
+    uint32_t horizon = steps_horizon(story->step);
+    TracePromise joined = news->result ? news->result : news->promise;
+    Buf label = {0};
+    if (is_field(field, "{promise}"))
+        label_add_promise_origin(&label, timeline, news->promise, horizon);
+    else if (is_field(field, "{waiter}") && story_subscription_id(story))
+        label_add_waiter(&label, timeline, story_subscription_id(story), horizon);
+    else if (is_field(field, "{value}"))
+        add_value(out, story);
+    else if (is_field(field, "{method}"))
+        add_name(out, timeline_string(timeline, news->api ? news->api : story_promise(story)->api));
+    else if (is_field(field, "{inputs}"))
+        buf_printf(out, "%u", timeline_promise(timeline, joined)->source_count);
+    else if (is_field(field, "{arrived}") && story->state &&
+             state_find_promise(story->state, joined))
+        buf_printf(out, "%u", state_find_promise(story->state, joined)->arrived);
+    else
+        return false;
+    label_add_cut(out, buf_text(&label), PROMISE_COLS);
+    buf_done(&label);
+    return true;
+}
+
 /* Appends what the placeholder at the start of `field` stands for. */
 static void add_field(Buf *out, const Story *story, const char *field) {
     const TraceEvent *event = &story->event;
+    if (story->news.type && add_promise_field(out, story, field))
+        return;
     if (is_field(field, "{task}"))
         add_task(out, story, event->task, LABEL_COLS);
     else if (is_field(field, "{running}"))
@@ -251,7 +296,8 @@ static void add_filled(Buf *out, const Story *story, const char *phrase) {
 
 void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
-    Phrase phrase = narrate_choose(&story);
+    Phrase plain = SAY_READY;
+    Phrase phrase = narrate_choose(&story, &plain);
     while (phrases[phrase].fact == SAME)
         phrase--;
     TracePart owner = story.event.type ? share_owner(story.timeline, story.step.event) : 0;
@@ -270,8 +316,9 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {
     Story story = story_of(steps, number, state);
     bool varied = number && story_find_event(&story, TRACE_CHOICE, story.step.position).type;
-    Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story);
-    add_filled(out, &story, phrases[phrase].rule);
+    Phrase plain = SAY_CHOICE;
+    Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story, &plain);
+    add_filled(out, &story, phrases[phrases[phrase].rule == USUAL ? plain : phrase].rule);
 }
 
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {

@@ -1,8 +1,8 @@
 /* Every sentence that the viewer says about a step. choose.c picks the row.
  *
  * A row is an id, what happened, and the rule behind it. SAME repeats the fact of the row above:
- * such rows differ in their rule, which may depend on the state. Fact and rule together should fit
- * two rows of 78 columns.
+ * such rows differ in their rule, which may depend on the state. USUAL is the rule that the step
+ * would have with no news of a promise. Fact and rule together should fit two rows of 78 columns.
  *
  *   {task}      the callback                {function}  the frame
  *   {api}       what made the callback      {other}     a task left waiting
@@ -14,10 +14,14 @@
  *   {running}   the callback that runs      {part}      the test or request
  *   {took}      how long it lasted          {busy}      how long it ran
  *   {status}    its HTTP status             {message}   why it failed
- *   {others}    who cut in                  {printed}   what they printed */
+ *   {others}    who cut in                  {printed}   what they printed
+ *   {promise}   what made the promise       {value}     its value or reason
+ *   {waiter}    who waits on it             {method}    then, Promise.all…
+ *   {arrived}   how many inputs it has had  {inputs}    how many it has */
 #pragma once
 
 #define SAME NULL
+#define USUAL NULL
 
 // clang-format off
 #define NARRATE_PHRASES(X) \
@@ -126,6 +130,81 @@
     X(END_NESTED, "{task} is done.", "") \
     X(END_THROWN, "{running} ends with an exception, and the stack is empty.", "") \
     \
+    X(CALL_EXECUTOR, "new Promise makes a pending promise, and calls its executor.", "The executor runs at once. It is given resolve and reject, to settle the promise.") \
+    X(MADE_NEW, "new Promise makes a pending promise.", "Its executor runs at once. It is given resolve and reject, which settle the promise.") \
+    X(MADE, "{method} makes a promise.", "") \
+    X(MADE_FULFILLED, "{method} makes a promise that is fulfilled already, with {value}.", "Nothing is queued, since nothing waits on it yet.") \
+    X(MADE_REJECTED, "{method} makes a promise that is rejected already, with {value}.", "Something must handle that before the microtasks are done.") \
+    X(CALL_ASYNC, "{function} is called, and gets a pending promise.", "It runs at once, up to its first await. How it ends will settle that promise.") \
+    X(RETURN_ASYNC, "{function} comes off the stack.", "Its caller gets its promise, and carries on.") \
+    X(RETURN_EXECUTOR, "{function} returns.", "What it returns is ignored: only resolve, reject or an exception settles the promise.") \
+    \
+    X(THEN_WAITS, "{method}() leaves {waiter} waiting on the promise of {promise}.", "It returns a new promise: the next link of the chain.") \
+    X(CATCH_WAITS, SAME, "It is only for a rejection. A new promise is returned.") \
+    X(AWAIT_PROMISE, "{function} pauses at await, to wait on the promise of {promise}.", "It comes off the stack, so nothing is blocked meanwhile.") \
+    X(AWAIT_PROMISE_SEEN, "{waiter} pauses at await, to wait on the promise of {promise}.", "It comes off the stack, so nothing is blocked meanwhile.") \
+    X(AWAIT_SETTLED, "{function} pauses at await; the rest of it joins the microtask queue.", "The promise of {promise} has settled already, but await always pauses.") \
+    X(AWAIT_SETTLED_SEEN, "The rest of {task} joins the microtask queue.", "The promise of {promise} has settled already, but await always pauses.") \
+    X(READY_FULFILLED, "{task} joins the microtask queue at once.", "Its promise is fulfilled already, but a callback must always wait.") \
+    X(READY_REJECTED, SAME, "Its promise is rejected already, but a callback must always wait.") \
+    X(FOLLOWS, "The promise of {waiter} now waits on that of {promise}.", "It will settle the same way, one microtask later.") \
+    X(JOIN_ALL, "{method} waits on its inputs: 0 of {inputs} so far.", "It starts none of them. It is fulfilled once all are, and rejected as soon as one is.") \
+    X(JOIN_ALL_SETTLED, SAME, "It is fulfilled once all have settled, either way. It is never rejected.") \
+    X(JOIN_ANY, SAME, "The first to be fulfilled decides. It is rejected only if all are.") \
+    X(JOIN_RACE, SAME, "The first to settle decides, whether it is fulfilled or rejected.") \
+    \
+    X(RESOLVE, "resolve fulfils the promise of {promise} with {value}.", "It calls nothing itself: what waits is only queued.") \
+    X(RESOLVE_UNHEARD, SAME, "Nothing waits on it yet. It keeps the value for whoever asks later.") \
+    X(REJECT, "reject rejects the promise of {promise} with {value}.", "It throws nothing, and calls nothing: what waits is only queued.") \
+    X(REJECT_UNHEARD, SAME, "Something must handle that before the microtasks are done.") \
+    X(EXECUTOR_THROWS, "The executor throws {value}.", "That does not reach its caller: it rejects the promise of {promise}, as reject would.") \
+    X(RESOLVE_ADOPTS, "The promise of {promise} is resolved with another promise, or a thenable.", "It stays pending, but from now on it follows that one.") \
+    X(LATE_RESOLVE, "resolve is called with {value}, and nothing happens.", "The promise of {promise} was resolved already: only the first try counts.") \
+    X(LATE_REJECT, "reject is called with {value}, and nothing happens.", "The promise of {promise} was resolved already: only the first try counts.") \
+    X(LATE_THROW, "The executor throws {value}, and nothing happens.", "The promise of {promise} was resolved already, so the error is lost.") \
+    X(LATE_INPUT, "This result comes too late for {promise}, and nothing happens.", "A promise settles only once. The other inputs are not cancelled, only ignored.") \
+    X(ASYNC_RETURNS, "{promise} returns {value}, which fulfils its promise.", "An async function's result always goes to its promise.") \
+    X(ASYNC_ENDS, "{promise} returns {value}, and the stack is empty again.", "That fulfils its promise, on which nothing waits.") \
+    X(ASYNC_ADOPTS, "{promise} returns a promise, or a thenable.", "Its own promise stays pending, and from now on follows that one.") \
+    X(ASYNC_THROWS, "{promise} throws {value}, which rejects its promise.", "An exception never leaves an async function: it becomes a rejection.") \
+    X(ASYNC_THROWS_UNHEARD, SAME, "The exception does not reach its caller, who must await or catch the promise.") \
+    X(HANDLER_RETURNS, "{running} returns {value}, which fulfils the next promise.", "That is how a value goes down a chain.") \
+    X(HANDLER_RECOVERS, SAME, "The rejection has been handled, so the chain carries on fulfilled.") \
+    X(HANDLER_ENDS, "{running} returns {value}, and the stack is empty again.", "That fulfils the next promise, on which nothing waits.") \
+    X(HANDLER_ADOPTS, "{running} returns a promise, or a thenable.", "The next promise of the chain stays pending, and from now on follows that one.") \
+    X(FINALLY_ADOPTS, "The promise of {promise} is set to follow the earlier result.", "finally() ignores what its callback returns, unless that fails.") \
+    X(HANDLER_THROWS, "{running} throws {value}, which rejects the next promise.", "In a chain an exception is no crash: it goes on as a rejection.") \
+    X(HANDLER_THROWS_UNHEARD, SAME, "The chain ends here, with nothing to handle that.") \
+    X(PASSES_VALUE, "The value {value} passes by {waiter}, to the next promise.", "That callback is only for a rejection, so it is not called.") \
+    X(PASSES_REJECTION, "The rejection passes by {waiter}, to the next promise.", "It goes down the chain, one microtask for each link, until it meets a handler.") \
+    X(PASSES_REJECTION_UNHEARD, SAME, "The chain ends here, with nothing to handle it.") \
+    X(FOLLOWED_VALUE, "The promise of {promise} is fulfilled with {value}.", "It takes the result of the one that it followed.") \
+    X(FULFILLED, SAME, "The work that it stood for is done.") \
+    X(FULFILLED_REQUEST, SAME, "An async generator answers each request through a promise.") \
+    X(JOINED_ALL, SAME, "All inputs are fulfilled. Their values are in the order given.") \
+    X(JOINED_ALL_SETTLED, SAME, "All inputs have settled, and it tells how each did.") \
+    X(JOINED_ANY, SAME, "That input was the first to be fulfilled. The others carry on.") \
+    X(JOINED_RACE, SAME, "That input was the first to settle. The others are not cancelled.") \
+    X(FOLLOWED_REJECTION, "The promise of {promise} is rejected with {value}.", "It takes the result of the one that it followed.") \
+    X(REJECTED, SAME, "The work that it stood for has failed.") \
+    X(REJECTED_REQUEST, SAME, "An exception in an async generator rejects the request that it was serving.") \
+    X(JOIN_FAILED_ALL, SAME, "One rejection is enough. The other inputs are not cancelled.") \
+    X(JOIN_FAILED_ANY, SAME, "No input is left that could be fulfilled.") \
+    X(JOIN_FAILED_RACE, SAME, "That input was the first to settle. The others are not cancelled.") \
+    X(JOIN_FAILED, SAME, "") \
+    \
+    X(WOKEN, "{task} moves from its promise to the microtask queue.", "It is ready, but must wait for an empty stack.") \
+    X(WOKEN_NO_CATCH, SAME, "It has no callback for a rejection, but passing that on takes a microtask.") \
+    X(WOKEN_NO_THEN, SAME, "It has no callback for a value, but passing that on takes a microtask.") \
+    X(WOKEN_COMBINATOR, SAME, "Like any callback, it hears of a result only in a microtask.") \
+    X(WOKEN_FOLLOWER, SAME, "A promise that follows another gets its result in a microtask.") \
+    X(WOKEN_AWAIT, "The rest of {task} moves from the promise that it awaited to the microtask queue.", "It is ready, but must wait for an empty stack.") \
+    X(START_GIVEN, "{task} moves to the stack, and is given {value}.", USUAL) \
+    X(START_CATCHES, "{task} moves to the stack, and catches {value}.", USUAL) \
+    X(START_AWAIT_GIVES, "{task} moves to the stack, and its await gives {value}.", USUAL) \
+    X(START_AWAIT_THROWS, "{task} moves to the stack, and its await throws {value}.", USUAL) \
+    X(START_COUNTED, "{task} moves from the microtask queue to the stack.", "None of your code runs in it: it notes one result, which makes {arrived} of {inputs}.") \
+    \
     X(DRAIN, "The loop turns to the microtask queues.", "They are empty, so it moves on. There is such a drain after every single callback.") \
     X(DRAIN_INTERNAL, SAME, "All that is in them is Node's own work, which is folded away.") \
     X(DRAIN_BUSY, SAME, "It drains them whenever the stack empties, before it does anything else.") \
@@ -140,6 +219,7 @@
     X(PHASE_CLOSE, "The loop comes to the close phase.", "Here it calls back for the sockets and handles that were closed, newest first.") \
     X(PHASE_EXIT, "The loop stops.", "Nothing is left that keeps it alive.") \
     X(PHASE_EXIT_PAUSED, SAME, "A pending promise does not keep it alive, so the await marked ‖ never resumes.") \
+    X(PHASE_EXIT_PENDING, SAME, "A pending promise does not keep it alive, so what waits on one will never run.") \
     X(PHASE_EXIT_UNREF, SAME, "All that still waits is unref'd, so it does not keep the loop alive.") \
     X(PHASE_EXIT_EARLY, SAME, "The program has been told to exit, so whatever still waits will never run.") \
     X(PHASE_EXIT_FAILED, SAME, "The error ends the program, so whatever still waits will never run.") \

@@ -1,5 +1,6 @@
 #include "narrate/story.h"
 
+#include "playback/promise_news.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ Story story_of(const Steps *steps, uint32_t number, const State *state) {
                    .state = state};
     if (number) {
         story.event = steps_event(steps, number);
+        story.news = promise_news_of(steps, number);
         const TraceEvent *begin = timeline_begin(story.timeline);
         story.browser = begin && begin->host == HOST_BROWSER;
     }
@@ -24,6 +26,19 @@ const TimelinePart *story_part(const Story *story) {
 
 const TimelineTask *story_task(const Story *story) {
     return timeline_task(story->timeline, story->event.task);
+}
+
+const TimelinePromise *story_promise(const Story *story) {
+    return timeline_promise(story->timeline, story->news.promise);
+}
+
+TraceSubscription story_subscription_id(const Story *story) {
+    return story->news.subscription ? story->news.subscription : story_promise(story)->first_source;
+}
+
+const TimelineSubscription *story_subscription(const Story *story) {
+    TraceSubscription id = story_subscription_id(story);
+    return id ? timeline_subscription(story->timeline, id) : NULL;
 }
 
 bool story_is_unnamed(const Story *story) {

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t number;
     Step step;
     TraceEvent event;
+    TraceEvent news; /* of a promise: see promise_news_of() */
     bool browser;
     const State *state;      /* NULL when only the fact is wanted */
     const StateEntry *other; /* what {other} stands for */
@@ -21,6 +22,13 @@ Story story_of(const Steps *steps, uint32_t number, const State *state);
 const TimelinePart *story_part(const Story *story);
 /* The task that the step is about. */
 const TimelineTask *story_task(const Story *story);
+/* The promise that the news is about; there must be one. */
+const TimelinePromise *story_promise(const Story *story);
+/* The subscription that it is about; for any other news, the first that leads to its promise, or 0.
+ */
+TraceSubscription story_subscription_id(const Story *story);
+/* The same, or NULL. */
+const TimelineSubscription *story_subscription(const Story *story);
 /* Whether that task goes by its kind and line, and whether it is known to call no function. */
 bool story_is_unnamed(const Story *story);
 bool story_runs_no_code(const Story *story);

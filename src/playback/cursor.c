@@ -88,16 +88,31 @@ static const Checkpoint *checkpoint_before(const Cursor *cursor, uint32_t positi
 }
 
 const State *cursor_seek(Cursor *cursor, uint32_t position) {
+    return cursor_seek_with(cursor, position, 0);
+}
+
+static bool has_passed(const Cursor *cursor, uint32_t position, uint32_t asides) {
+    const State *state = &cursor->fold.state;
+    if (state->position != position)
+        return state->position > position;
+    return state->asides > asides &&
+           timeline_aside_position(cursor->timeline, state->asides - 1) == position;
+}
+
+const State *cursor_seek_with(Cursor *cursor, uint32_t position, uint32_t asides) {
     Fold *fold = &cursor->fold;
     uint32_t from = fold->state.position;
+    bool goes_back = has_passed(cursor, position, asides);
     cursor_prepare(cursor, position);
-    if (position < from || position - from > MIN_GAP_EVENTS) {
+    if (goes_back || position - from > MIN_GAP_EVENTS) {
         const Checkpoint *checkpoint = checkpoint_before(cursor, position);
-        if (position < from || checkpoint->position > from)
+        if (goes_back || checkpoint->position > from)
             fold_read_snapshot(fold, checkpoint->snapshot);
     }
     while (fold->state.position < position)
         fold_step(fold, cursor->timeline);
+    while (fold->state.asides < asides)
+        promise_list_take_aside(&fold->promises, &fold->state, cursor->timeline);
     return &fold->state;
 }
 

@@ -109,6 +109,7 @@ void fold_done(Fold *fold) {
     free(fold->buckets);
     free(fold->state.frames);
     free(fold->state.running);
+    promise_list_done(&fold->promises, &fold->state);
 }
 
 const StateEntry *fold_find(const Fold *fold, TraceTask task) {
@@ -218,7 +219,11 @@ static void push_frame(Fold *fold, const TraceEvent *call) {
 
 void fold_step(Fold *fold, const Timeline *timeline) {
     State *state = &fold->state;
+    while (state->asides < timeline_aside_count(timeline) &&
+           timeline_aside_position(timeline, state->asides) <= state->position)
+        promise_list_take_aside(&fold->promises, state, timeline);
     TraceEvent event = timeline_event(timeline, state->position);
+    promise_list_take_event(&fold->promises, state, timeline, &event);
     StateFrame *top = state->frame_count ? &state->frames[state->frame_count - 1] : NULL;
     switch (event.type) {
     case TRACE_PHASE:
@@ -274,12 +279,13 @@ void fold_step(Fold *fold, const Timeline *timeline) {
     state->position++;
 }
 
-/* A snapshot holds the State, the entries of each list in order, the frames and the running tasks.
- * The pointers in it mean nothing. */
+/* A snapshot holds the State, the entries of each list in order, the frames, the running tasks and
+ * the promises. The pointers in it mean nothing. */
 size_t fold_snapshot_bytes(const Fold *fold) {
     return sizeof(State) + fold->entry_count * sizeof(StateEntry) +
            fold->state.frame_count * sizeof(StateFrame) +
-           fold->state.running_count * sizeof(StateRunning);
+           fold->state.running_count * sizeof(StateRunning) +
+           fold->state.promise_slots * sizeof(StatePromise);
 }
 
 static char *put(char *at, const void *bytes, size_t len) {
@@ -298,7 +304,8 @@ void fold_write_snapshot(const Fold *fold, void *snapshot) {
         for (const StateEntry *entry = list_of(&state, queue)->first; entry; entry = entry->next)
             at = put(at, entry, sizeof *entry);
     at = put(at, state.frames, state.frame_count * sizeof(StateFrame));
-    put(at, state.running, state.running_count * sizeof(StateRunning));
+    at = put(at, state.running, state.running_count * sizeof(StateRunning));
+    put(at, state.promises, state.promise_slots * sizeof(StatePromise));
 }
 
 void fold_read_snapshot(Fold *fold, const void *snapshot) {
@@ -309,6 +316,7 @@ void fold_read_snapshot(Fold *fold, const void *snapshot) {
     reserve_stacks(fold, saved.frame_count, saved.running_count);
     saved.frames = state->frames;
     saved.running = state->running;
+    saved.promises = state->promises;
     size_t entry_count = 0;
     for (TraceQueue queue = QUEUE_NONE; queue < QUEUE_COUNT; queue++) {
         entry_count += list_of(&saved, queue)->count;
@@ -321,5 +329,6 @@ void fold_read_snapshot(Fold *fold, const void *snapshot) {
         add_entry(fold, &entry, NULL);
     }
     at = take(at, state->frames, state->frame_count * sizeof(StateFrame));
-    take(at, state->running, state->running_count * sizeof(StateRunning));
+    at = take(at, state->running, state->running_count * sizeof(StateRunning));
+    promise_list_restore(&fold->promises, state, at);
 }

@@ -1,7 +1,7 @@
 /* The fold itself: a State, and how each event changes it. Readers use a Cursor (state.h). */
 #pragma once
 
-#include "playback/state.h"
+#include "playback/promise_list.h"
 
 typedef struct FoldNode FoldNode;
 
@@ -14,10 +14,11 @@ typedef struct {
     size_t bucket_count;
     size_t entry_count;
     FoldNode *spare;
+    PromiseList promises;
 } Fold;
 
 void fold_done(Fold *fold);
-/* Applies the next event of `timeline`. */
+/* Applies the next event of `timeline`, and the asides before it. */
 void fold_step(Fold *fold, const Timeline *timeline);
 const StateEntry *fold_find(const Fold *fold, TraceTask task);
 

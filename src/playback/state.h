@@ -50,6 +50,25 @@ typedef struct {
     uint32_t count;
 } StatePause;
 
+/* A promise that matters now: see promise_list.h. */
+typedef struct {
+    TracePromise id;
+    TraceOutcome outcome;
+    /* The subscriptions that have no job yet. */
+    TraceSubscription first_waiter;
+    uint32_t waiter_count;
+    TraceTask last_job; /* the latest that it queued, until that has run */
+    uint32_t arrived;   /* how many inputs a combinator has heard of */
+    bool is_combinator;
+    bool holds_users_code; /* a callback or a function of theirs has waited on it */
+    bool is_unheard;       /* it is rejected, and nothing has subscribed */
+    bool has_left;
+} StatePromise;
+
+static inline bool state_is_settled(const StatePromise *promise) {
+    return promise->outcome == OUTCOME_FULFILLED || promise->outcome == OUTCOME_REJECTED;
+}
+
 enum {
     /* Awaits beyond this many different ones go unmarked. */
     STATE_MAX_PAUSES = 16
@@ -57,6 +76,7 @@ enum {
 
 typedef struct {
     uint32_t position; /* how many events have been applied */
+    uint32_t asides;   /* and how many asides */
     int64_t time_us;
     TracePhase phase;
     uint32_t turn;
@@ -74,7 +94,14 @@ typedef struct {
     StateRunning *running; /* outermost first: a browser runs microtasks inside a task */
     uint32_t running_count;
     StatePause pauses[STATE_MAX_PAUSES]; /* in no order; those with a count of 0 are free */
+    StatePromise *promises;              /* oldest first, with some that have left in between */
+    uint32_t promise_slots;
+    uint32_t promise_count; /* of those that have not */
+    bool has_lost_promises; /* there were too many to follow */
 } State;
+
+/* NULL if it is not in the list. */
+const StatePromise *state_find_promise(const State *state, TracePromise id);
 
 /* A movable place in a timeline, which must outlive it. */
 typedef struct Cursor Cursor;
@@ -84,6 +111,8 @@ void cursor_free(Cursor *cursor);
 /* The state after `position` events, valid until the next seek. Going forward costs the distance,
  * or less; any other move restores a snapshot and replays a bounded stretch. */
 const State *cursor_seek(Cursor *cursor, uint32_t position);
+/* The same, with at least `asides` of those applied. None of them may lie past `position`. */
+const State *cursor_seek_with(Cursor *cursor, uint32_t position, uint32_t asides);
 /* Takes the snapshots for up to `position` events ahead of need, without moving. */
 void cursor_prepare(Cursor *cursor, uint32_t position);
 /* Where `task` is in the current state, or NULL if it neither waits nor is queued. */

@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "playback/promise_news.h"
 #include "playback/steps_scanner.h"
 #include "storage/spool.h"
 
@@ -34,8 +35,12 @@ Steps *steps_new_within(const Timeline *timeline, unsigned options, TracePart pa
     steps->options = options;
     steps->part = part;
     steps->first = (Step){MAX(position, 1) - 1, position, TIMELINE_NEVER,
-                          .type = part ? STEP_PART_BEGIN : TRACE_BEGIN};
-    steps->scanner = (Scanner){.next = position, .site_at = TIMELINE_NEVER, .last = steps->first};
+                          .type = part ? STEP_PART_BEGIN : TRACE_BEGIN,
+                          .asides = timeline_first_aside_from(timeline, position)};
+    steps->scanner = (Scanner){.next = position,
+                               .next_aside = steps->first.asides,
+                               .site_at = TIMELINE_NEVER,
+                               .last = steps->first};
     for (Held held = 0; held < HELD_COUNT; held++)
         steps->scanner.held[held] = TIMELINE_NEVER;
     spool_init(&steps->settled);
@@ -75,7 +80,7 @@ static void add_to_tail(Steps *steps, const Move *move) {
 
 bool steps_update(Steps *steps, uint32_t max_events) {
     uint32_t count = timeline_count(steps->timeline);
-    uint32_t asides = steps->part ? timeline_aside_count(steps->timeline) : 0;
+    uint32_t asides = timeline_aside_count(steps->timeline);
     if (count == steps->scanned_count && asides == steps->scanned_asides)
         return true;
     steps->tail_count = 0;
@@ -140,6 +145,8 @@ Step steps_get(const Steps *steps, uint32_t number) {
 
 TraceEvent steps_event(const Steps *steps, uint32_t number) {
     Step step = steps_get(steps, number);
+    if (step.type < TRACE_TYPE_COUNT && trace_type_is_aside(step.type))
+        return timeline_aside(steps->timeline, step.aside);
     return number && step.type < TRACE_TYPE_COUNT ? timeline_event(steps->timeline, step.event)
                                                   : (TraceEvent){0};
 }
@@ -175,6 +182,9 @@ bool steps_is_pause(const Steps *steps, Step step) {
     uint32_t index = step.event + (step.type == TRACE_ENQUEUE);
     if (step.folded || step.type >= TRACE_TYPE_COUNT || index >= step.position)
         return false;
+    if (trace_type_is_aside(step.type) &&
+        timeline_aside(steps->timeline, step.aside).by != AGENT_AWAIT)
+        return false;
     TraceEvent event = timeline_event(steps->timeline, index);
     return event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
 }
@@ -199,15 +209,20 @@ typedef struct {
 /* What the loop does takes longer to follow than what the script does. */
 static Pace pace_of(const Steps *steps, uint32_t number) {
     static const Pace paces[STEP_TYPE_COUNT] = {
-        [TRACE_BEGIN] = {900, 0},      [TRACE_LINE] = {550, 0},       [TRACE_CALL] = {750, 0},
-        [TRACE_RETURN] = {550, 0},     [TRACE_OUTPUT] = {900, 0},     [TRACE_WAIT] = {1500, 350},
-        [TRACE_ENQUEUE] = {1500, 350}, [TRACE_START] = {1500, 350},   [TRACE_END] = {900, 0},
-        [TRACE_CANCEL] = {1200, 0},    [TRACE_DRAIN] = {1200, 0},     [TRACE_PHASE] = {1200, 450},
-        [TRACE_CLOCK] = {1800, 1100},  [TRACE_SKIP] = {1500, 0},      [TRACE_ERROR] = {2500, 0},
-        [TRACE_FINISH] = {2500, 0},    [STEP_PART_BEGIN] = {1500, 0}, [STEP_PART_END] = {2500, 0},
-        [STEP_OTHERS] = {2500, 0},
+        [TRACE_BEGIN] = {900, 0},        [TRACE_LINE] = {550, 0},
+        [TRACE_CALL] = {750, 0},         [TRACE_RETURN] = {550, 0},
+        [TRACE_OUTPUT] = {900, 0},       [TRACE_WAIT] = {1500, 350},
+        [TRACE_ENQUEUE] = {1500, 350},   [TRACE_START] = {1500, 350},
+        [TRACE_END] = {900, 0},          [TRACE_CANCEL] = {1200, 0},
+        [TRACE_DRAIN] = {1200, 0},       [TRACE_PHASE] = {1200, 450},
+        [TRACE_CLOCK] = {1800, 1100},    [TRACE_SKIP] = {1500, 0},
+        [TRACE_ERROR] = {2500, 0},       [TRACE_FINISH] = {2500, 0},
+        [STEP_PART_BEGIN] = {1500, 0},   [STEP_PART_END] = {2500, 0},
+        [STEP_OTHERS] = {2500, 0},       [TRACE_PROMISE] = {1500, 0},
+        [TRACE_SUBSCRIBE] = {1500, 350}, [TRACE_SETTLE] = {1500, 0},
     };
-    return paces[steps_get(steps, number).type];
+    TraceType news = promise_news_of(steps, number).type;
+    return paces[news && news != TRACE_REACT ? news : steps_get(steps, number).type];
 }
 
 uint32_t steps_duration_ms(const Steps *steps, uint32_t number) {

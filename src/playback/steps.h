@@ -4,6 +4,9 @@
  * loop, long repeats and the work of Node itself fold into the steps around them. Step 0 is the
  * moment before the script starts, and always exists.
  *
+ * Some steps are about an aside (promise_news.h). Such a one lies between two events: its `event`
+ * is the one before, and its position may be that of its neighbours.
+ *
  * The steps of one test or request start where it begins. All that other code does between two of
  * them is one step, and nothing follows the last thing that the part itself does.
  *
@@ -31,7 +34,9 @@ typedef struct {
     uint32_t position; /* how many events its picture has applied: pass it to cursor_seek() */
     uint32_t site_at;  /* the latest event at a place in the source, or TIMELINE_NEVER */
     uint16_t folded;   /* how many more events like that one the step stands for */
-    uint8_t type;      /* the TraceType of `event`, or one of the above */
+    uint8_t type;      /* the TraceType of `event`, or one of the above; or that of its aside */
+    uint32_t asides;   /* how many of those its picture has applied: see cursor_seek_with() */
+    uint32_t aside;    /* the one that it is about, if it is about one */
 } Step;
 
 typedef struct Steps Steps;
@@ -43,6 +48,7 @@ enum {
     STEPS_NO_DRAINS = 1 << 2,
     STEPS_OTHERS_UNFOLDED = 1 << 3, /* while the part lasts, other code has its own steps */
     STEPS_OWN_CLOCK = 1 << 4,       /* times are told from the timeline's first event */
+    STEPS_NO_PROMISES = 1 << 5,     /* like the two for lessons */
 };
 
 /* `timeline` must outlive the steps. `options` is a union of the above. */
@@ -65,7 +71,8 @@ uint32_t steps_last(const Steps *steps);
 /* Whether no more can come. */
 bool steps_complete(const Steps *steps);
 Step steps_get(const Steps *steps, uint32_t number);
-/* The event that a step is about; of TRACE_NONE for step 0, and where there is no single one. */
+/* The event or aside that a step is about; of TRACE_NONE for step 0, and where there is no single
+ * one. */
 TraceEvent steps_event(const Steps *steps, uint32_t number);
 /* The time at which a step ends. */
 int64_t steps_time_us(const Steps *steps, Step step);

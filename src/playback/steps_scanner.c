@@ -1,5 +1,6 @@
 #include "playback/steps_scanner.h"
 
+#include "playback/promise_news.h"
 #include "playback/share.h"
 
 #include <string.h>
@@ -37,9 +38,56 @@ static void take(Move *move, const TraceEvent *event) {
     scanner->next++;
 }
 
-/* Takes the events that only add detail to the one before, and returns the first that does not. */
+static bool is_others(const Move *move, const TraceEvent *event, uint32_t index);
+
+/* Whether an aside lies between the events that have been taken and the next. */
+static bool has_aside(Move *move) {
+    const Timeline *timeline = steps_timeline(move->steps);
+    Scanner *scanner = move->scanner;
+    for (; scanner->next_aside < timeline_aside_count(timeline); scanner->next_aside++) {
+        uint32_t position = timeline_aside_position(timeline, scanner->next_aside);
+        if (position >= scanner->next)
+            return position == scanner->next;
+    }
+    return false;
+}
+
+/* The first of those asides that should be told, or TIMELINE_NEVER. Like statements, promises stop
+ * being steps once a callback has gone on for long with no other news. */
+static uint32_t find_promise_news(Move *move) {
+    const Timeline *timeline = steps_timeline(move->steps);
+    const Scanner *scanner = move->scanner;
+    unsigned options = steps_options(move->steps);
+    if (!has_aside(move) || !scanner->next || options & STEPS_NO_PROMISES ||
+        timeline_begin(timeline)->detail != DETAIL_FULL ||
+        (scanner->quiet_steps >= SHOWN_QUIET_STEPS && !(options & STEPS_UNFOLDED)) ||
+        is_others(move, &(TraceEvent){0}, scanner->next - 1))
+        return TIMELINE_NEVER;
+    for (uint32_t nth = scanner->next_aside;
+         nth < timeline_aside_count(timeline) &&
+         timeline_aside_position(timeline, nth) == scanner->next;
+         nth++)
+        if (promise_news_is_step(timeline, nth))
+            return nth;
+    return TIMELINE_NEVER;
+}
+
+/* Takes the asides that read as one thing with `subject`. */
+static void take_asides(Move *move, const TraceEvent *subject) {
+    const Timeline *timeline = steps_timeline(move->steps);
+    for (; has_aside(move); move->scanner->next_aside++) {
+        TraceEvent aside = timeline_aside(timeline, move->scanner->next_aside);
+        if (!promise_news_goes_with(timeline, subject, &aside))
+            break;
+    }
+}
+
+/* Takes the events that only add detail to the one before, and returns the first that does not; or
+ * none, if news of a promise comes first. */
 static TraceEvent take_details(Move *move) {
     for (;;) {
+        if (find_promise_news(move) != TIMELINE_NEVER)
+            return (TraceEvent){0};
         TraceEvent event = peek(move, move->scanner->next);
         if (event.type != TRACE_NAME && event.type != TRACE_VARIABLES &&
             event.type != TRACE_CHOICE &&
@@ -72,8 +120,11 @@ static bool is_others(const Move *move, const TraceEvent *event, uint32_t index)
 }
 
 static void release_others(Move *move) {
-    if (move->scanner->others.type)
-        move->found[move->found_count++] = move->scanner->others;
+    Step *others = &move->scanner->others;
+    if (others->type) {
+        others->asides = timeline_first_aside_from(steps_timeline(move->steps), others->position);
+        move->found[move->found_count++] = *others;
+    }
     move->scanner->others = (Step){0};
 }
 
@@ -85,7 +136,8 @@ static void release_held(Move *move) {
         if (index != TIMELINE_NEVER)
             move->found[move->found_count++] =
                 (Step){index, index + 1, scanner->last.site_at,
-                       .type = held == HELD_SLEEP ? TRACE_CLOCK : TRACE_PHASE};
+                       .type = held == HELD_SLEEP ? TRACE_CLOCK : TRACE_PHASE,
+                       .asides = timeline_first_aside_from(steps_timeline(move->steps), index + 1)};
         scanner->held[held] = TIMELINE_NEVER;
     }
 }
@@ -94,12 +146,21 @@ static void release_held(Move *move) {
 static void yield(Move *move, uint32_t index, TraceType type, uint32_t folded) {
     Scanner *scanner = move->scanner;
     release_held(move);
-    take_details(move);
+    if (!trace_type_is_aside(type)) {
+        take_details(move);
+        TraceEvent subject = peek(move, index);
+        take_asides(move, &subject);
+    }
     bool continues = scanner->last.type == type && scanner->last.position == index;
     scanner->streak = continues ? scanner->streak + 1 : 0;
     bool is_news = type == TRACE_START || type == TRACE_OUTPUT || type == TRACE_WAIT;
     scanner->quiet_steps = is_news ? 0 : scanner->quiet_steps + 1;
-    scanner->last = (Step){index, scanner->next, scanner->site_at, (uint16_t)folded, (uint8_t)type};
+    scanner->last = (Step){index,
+                           scanner->next,
+                           scanner->site_at,
+                           (uint16_t)folded,
+                           (uint8_t)type,
+                           .asides = scanner->next_aside};
     move->found[move->found_count++] = scanner->last;
 }
 
@@ -245,7 +306,8 @@ static bool fold_statements(Move *move, uint32_t index) {
     return true;
 }
 
-/* A line is one step with an API that it calls at once, and none if the marker would not move. */
+/* A line is one step with an API that it calls at once or with news of a promise, and none if the
+ * marker would not move. */
 static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceSite marked) {
     TraceEvent next = take_details(move);
     bool moves_marker = line->site.file != marked.file || line->site.line != marked.line;
@@ -255,7 +317,7 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
         uint32_t call_at = move->scanner->next;
         take(move, &next);
         scan_call(move, call_at, &next);
-    } else if (moves_marker) {
+    } else if (moves_marker && find_promise_news(move) == TIMELINE_NEVER) {
         yield(move, index, TRACE_LINE, 0);
     }
 }
@@ -375,9 +437,35 @@ static bool scan_part_end(Move *move) {
     release_held(move);
     scanner->end_at = part_of(move)->ended_at;
     scanner->drain_due = false;
-    scanner->last =
-        (Step){MAX(scanner->next, 1) - 1, scanner->next, scanner->site_at, .type = STEP_PART_END};
+    scanner->last = (Step){
+        MAX(scanner->next, 1) - 1, scanner->next, scanner->site_at, .type = STEP_PART_END,
+        .asides = MAX(scanner->next_aside,
+                      timeline_first_aside_from(steps_timeline(move->steps), scanner->next))};
     move->found[move->found_count++] = scanner->last;
+    return true;
+}
+
+/* Returns whether there was news before the next event. A new promise is one step with the call of
+ * its executor. */
+static bool scan_promise_news(Move *move) {
+    const Timeline *timeline = steps_timeline(move->steps);
+    Scanner *scanner = move->scanner;
+    uint32_t nth = find_promise_news(move);
+    if (nth == TIMELINE_NEVER)
+        return false;
+    uint32_t index = scanner->next;
+    TraceEvent news = timeline_aside(timeline, nth);
+    TraceEvent next = peek(move, index);
+    scanner->next_aside = nth + 1;
+    if (next.type == TRACE_CALL && !frames_are_sampled(move) &&
+        promise_news_is_executor(timeline, index) && find_promise_news(move) == TIMELINE_NEVER) {
+        take(move, &next);
+        scan_call(move, index, &next);
+        return true;
+    }
+    take_asides(move, &news);
+    yield(move, index - 1, news.type, 0);
+    move->found[move->found_count - 1].aside = nth;
     return true;
 }
 
@@ -392,7 +480,7 @@ Move scanner_move(const Steps *steps, Scanner *scanner) {
     uint32_t index = scanner->next;
     uint32_t left = timeline_count(steps_timeline(steps)) - index;
     Move move = {.steps = steps, .scanner = scanner, .limit = index + MIN(left, MAX_STEP_EVENTS)};
-    if (scan_part_end(&move))
+    if (scan_promise_news(&move) || scan_part_end(&move))
         return move;
     TraceEvent event = peek(&move, index);
     if (is_others(&move, &event, index)) {

@@ -36,6 +36,7 @@ typedef enum {
 
 typedef struct {
     uint32_t next;
+    uint32_t next_aside;
     uint32_t site_at;
     TraceSite marked;                      /* the line that the source panel points at */
     TraceSite callers[REMEMBERED_CALLERS]; /* where it goes back to, by depth */

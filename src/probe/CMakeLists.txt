@@ -52,4 +52,7 @@ foreach(script IN LISTS scripts)
   install(FILES preload/${script} DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope/${folder})
 endforeach()
 
+configure_file(../trace/preview.js ${PRODUCERS_FOLDER}/preview.js COPYONLY)
+install(FILES ../trace/preview.js DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)
+
 install(TARGETS probe LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)

@@ -142,7 +142,7 @@ static uint32_t follow_subscription(Walk *walk, const TimelineSubscription *wait
 
 static TimelineMoment moment_of(const Timeline *timeline, uint32_t event, uint32_t run) {
     return (TimelineMoment){event, run, timeline_part_at(timeline, event),
-                            timeline_event(timeline, event).time_us};
+                            .time_us = timeline_event(timeline, event).time_us};
 }
 
 /* A job is made as its promise settles, which may be long after somebody asked for it. Where no

@@ -105,6 +105,7 @@ static void subscribe(Promises *promises, const TraceEvent *event, TimelineMomen
         .by = event->by,
         .api = event->api,
         .name = event->name,
+        .excerpt = event->excerpt,
         .site = event->site,
         .made = now,
         .only = event->outcome,
@@ -124,16 +125,18 @@ static void subscribe(Promises *promises, const TraceEvent *event, TimelineMomen
         TimelinePromise *result = promises_get(promises, event->result);
         subscription->previous_source = result->last_source;
         result->last_source = event->subscription;
+        if (!result->source_count++)
+            result->first_source = event->subscription;
     }
 }
 
-static void settle(Promises *promises, const TraceEvent *event, uint32_t nth, TimelineMoment now) {
+static void settle(Promises *promises, const TraceEvent *event, TimelineMoment now) {
     TimelinePromise *promise = promises_get(promises, event->promise);
     /* A getter of `then` can try again while the first try is still under way. */
     if (event->late && !promise->outcome)
         return;
     TimelineTry *attempt = spool_grow(&promises->tries, sizeof *attempt);
-    *attempt = (TimelineTry){now, event->outcome, .aside = nth, .late = event->late};
+    *attempt = (TimelineTry){now, event->outcome, .late = event->late};
     TimelineTryId id = (TimelineTryId)(promises->tries.len_bytes / sizeof *attempt);
     *(promise->last_try ? &promises_try(promises, promise->last_try)->next : &promise->first_try) =
         id;
@@ -145,13 +148,13 @@ static void settle(Promises *promises, const TraceEvent *event, uint32_t nth, Ti
         promise->settled = now;
 }
 
-void promises_apply(Promises *promises, const TraceEvent *aside, uint32_t nth, TimelineMoment now) {
+void promises_apply(Promises *promises, const TraceEvent *aside, TimelineMoment now) {
     if (aside->type == TRACE_PROMISE)
         make(promises, aside, now);
     else if (aside->type == TRACE_SUBSCRIBE)
         subscribe(promises, aside, now);
     else if (aside->type == TRACE_SETTLE)
-        settle(promises, aside, nth, now);
+        settle(promises, aside, now);
     else if (aside->type == TRACE_REACT)
         promises_subscription(promises, aside->subscription)->job = aside->task;
 }

@@ -16,7 +16,7 @@ void promises_done(Promises *promises);
 const char *promises_check(const Promises *promises, const TraceEvent *aside);
 /* Makes sure that there is room for the aside; false with errno set if not. */
 bool promises_reserve(Promises *promises, const TraceEvent *aside);
-void promises_apply(Promises *promises, const TraceEvent *aside, uint32_t nth, TimelineMoment now);
+void promises_apply(Promises *promises, const TraceEvent *aside, TimelineMoment now);
 
 uint32_t promises_count(const Promises *promises);
 TimelinePromise *promises_get(const Promises *promises, TracePromise promise);

@@ -126,8 +126,9 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     parts_apply(&timeline->parts, event, index, text);
     if (trace_type_is_aside(event->type)) {
         TimelineMoment now = {index, history_current_run(&timeline->history),
-                              parts_current(&timeline->parts), timeline->store.time_us};
-        promises_apply(&timeline->promises, event, store_aside_count(&timeline->store) - 1, now);
+                              parts_current(&timeline->parts),
+                              store_aside_count(&timeline->store) - 1, timeline->store.time_us};
+        promises_apply(&timeline->promises, event, now);
         if (event->type == TRACE_PROMISE)
             note_call(timeline, event);
         if (event->type == TRACE_OUTGOING)

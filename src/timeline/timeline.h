@@ -108,6 +108,7 @@ typedef struct {
     uint32_t position; /* how many events had come */
     uint32_t run;      /* an index, or TIMELINE_NEVER */
     TracePart part;
+    uint32_t aside; /* how many asides had come */
     int64_t time_us;
 } TimelineMoment;
 
@@ -120,7 +121,6 @@ typedef struct {
     TimelineMoment made;
     TraceOutcome outcome;
     TimelineTryId next; /* on the same promise */
-    uint32_t aside;     /* which has the rest */
     bool late;
 } TimelineTry;
 
@@ -136,7 +136,8 @@ typedef struct {
     TimelineMoment settled; /* at TIMELINE_NEVER while it is pending, or adopting */
     TimelineTryId first_try, last_try;
     TraceSubscription first_waiter, last_waiter;
-    TraceSubscription last_source; /* the latest that has it as its result */
+    TraceSubscription first_source, last_source; /* of those that have it as their result */
+    uint32_t source_count;
     bool internal;
 } TimelinePromise;
 
@@ -146,6 +147,7 @@ typedef struct {
     TraceAgent by;
     TraceString api;
     TraceString name; /* of the function that awaits, or of the callback */
+    TraceString excerpt;
     TraceSite site;
     TimelineMoment made;
     TraceOutcome only;                 /* set if it has a callback for just that outcome */

@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "words/promise_label.h"
 
 #include <string.h>
 
@@ -121,7 +122,8 @@ static void add_stem(Buf *out, const Subject *subject) {
         add_sort(out, subject);
         buf_puts(out, " in ");
         add_string(out, timeline, task->call.name);
-    } else {
+    } else if (!task->subscription ||
+               !label_add_job(out, timeline, task->subscription, subject->horizon)) {
         add_sort(out, subject);
         if (line_of(subject))
             buf_printf(out, " on line %u", line_of(subject));

@@ -71,7 +71,8 @@ static void the_source_gets_its_share_of_rows(void **state) {
     (void)state;
     static const int sizes[][3] = {{80, 24, 9}, {120, 36, 13}, {200, 50, 21}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        Layout layout = layout_compute(sizes[i][0], sizes[i][1], &(LayoutRequest){0});
+        Layout layout = layout_compute(sizes[i][0], sizes[i][1],
+                                       &(LayoutRequest){.spared = PANEL_BIT(PANEL_PROMISES)});
         assert_true(rect_inset(layout.panels[PANEL_SOURCE], 1, 1).height >= sizes[i][2]);
     }
 }

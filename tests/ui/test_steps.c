@@ -57,7 +57,7 @@ static void the_drain_comes_between_two_timers(void **state) {
                  "a is done, and the stack is empty again.\n"
                  "The loop turns to the microtask queues.\n"
                  "p moves from the microtask queue to the stack.\n"
-                 "p is done, and the stack is empty again.\n"
+                 "p returns undefined, and the stack is empty again.\n"
                  "b moves from the macrotask queue to the stack.\n");
 }
 

@@ -85,7 +85,7 @@ void panel_console(Scene *scene, Rect area) {
         TraceEvent event = timeline_event(scene->timeline, index);
         bool fresh = scene->step.type == STEP_OTHERS
                          ? index >= scene->step.event
-                         : scene->event.type && index == scene->step.event;
+                         : timeline_is_console_event(&scene->event) && index == scene->step.event;
         Style style = {event.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT, fresh ? STYLE_BOLD : 0};
         if (!fresh && scene_is_other_part(scene, timeline_part_at(scene->timeline, index)))
             style.role = ROLE_MUTED;

@@ -9,6 +9,12 @@ int panel_source_wanted_cols(Scene *scene);
 void panel_stack(Scene *scene, Rect area);
 void panel_apis(Scene *scene, Rect area);
 void panel_variables(Scene *scene, Rect area);
+void panel_promises(Scene *scene, Rect area);
+/* Whether the trace has any promise for it so far. */
+bool panel_promises_has_any(const Scene *scene);
+/* The width, borders included, at which its rows show whole. It wants a row for each of a state's
+ * `promise_count`, but chooses well with four. */
+int panel_promises_wanted_cols(Scene *scene);
 void panel_ring(Scene *scene, Rect area);
 void panel_microtasks(Scene *scene, Rect area);
 void panel_macrotasks(Scene *scene, Rect area);

@@ -172,6 +172,13 @@ static void place_bands(Layout *layout, const LayoutRequest *request) {
     place(layout, &loop, (Rect){0, body.y + rows - loop_rows, columns, loop_rows});
     place(layout, &history, (Rect){0, body.y + rows, columns, history_rows});
     split_queues(layout, panels);
+    if (has(panels, PANEL_PROMISES) && has(panels, PANEL_SOURCE)) {
+        Rect *source = &layout->panels[PANEL_SOURCE];
+        int height = source->height / 2;
+        source->height -= height;
+        layout->panels[PANEL_PROMISES] =
+            (Rect){source->x, source->y + source->height, source->width, height};
+    }
 }
 
 Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
@@ -197,7 +204,8 @@ Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
 }
 
 unsigned layout_step_options(PanelSet panels) {
+    unsigned options = panels && !has(panels, PANEL_PROMISES) ? STEPS_NO_PROMISES : 0;
     if (!panels || has(panels, PANEL_RING))
-        return 0;
-    return STEPS_NO_PHASES | (has(panels, PANEL_MICROTASKS) ? 0 : STEPS_NO_DRAINS);
+        return options;
+    return options | STEPS_NO_PHASES | (has(panels, PANEL_MICROTASKS) ? 0 : STEPS_NO_DRAINS);
 }

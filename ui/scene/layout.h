@@ -9,6 +9,7 @@ typedef enum {
     PANEL_STACK,
     PANEL_APIS,
     PANEL_VARIABLES, /* and the heap */
+    PANEL_PROMISES,
     PANEL_RING,
     PANEL_MICROTASKS,
     PANEL_MACROTASKS,

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t number;
     Step step;
     TraceEvent event; /* the one that the step is about */
+    TraceEvent news;  /* what it tells of a promise: see promise_news_of() */
     const State *state;
     int64_t time_us; /* the state's, or on the way there while the step moves */
     TraceHost host;

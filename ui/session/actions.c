@@ -249,6 +249,7 @@ static void act(Session *session, Action action) {
         [ACTION_HELP] = session_open_help,
     };
     static const PanelId panels[ACTION_COUNT] = {[ACTION_VARIABLES] = PANEL_VARIABLES,
+                                                 [ACTION_PROMISES] = PANEL_PROMISES,
                                                  [ACTION_TIMELINE] = PANEL_TIMELINE,
                                                  [ACTION_LOG] = PANEL_LOG};
     if (panels[action])

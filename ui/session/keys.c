@@ -37,6 +37,7 @@ static const KeyBinding bindings[ACTION_COUNT] = {
     [ACTION_TO_ORIGIN] = {NULL, {'o'}, "jump to where it was scheduled"},
     [ACTION_ZOOM] = {NULL, {'z'}, "zoom the panel, or the console"},
     [ACTION_VARIABLES] = {NULL, {'v'}, "variables and the heap"},
+    [ACTION_PROMISES] = {NULL, {'m'}, "promises"},
     [ACTION_TIMELINE] = {NULL, {'t'}, "timeline"},
     [ACTION_LOG] = {NULL, {'L'}, "log of the steps so far"},
     [ACTION_ALL_PANELS] = {NULL, {'P'}, "the panels that a lesson leaves out"},

@@ -2,7 +2,9 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "playback/promise_news.h"
 #include "ui/panels/panels.h"
+#include "words/promise_label.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +28,7 @@ static const struct {
     [PANEL_STACK] = {"Call stack", panel_stack},
     [PANEL_APIS] = {"Web APIs", panel_apis},
     [PANEL_VARIABLES] = {"Variables", panel_variables},
+    [PANEL_PROMISES] = {"Promises", panel_promises},
     [PANEL_RING] = {"Phase ring", panel_ring},
     [PANEL_MICROTASKS] = {"Microtasks", panel_microtasks},
     [PANEL_MACROTASKS] = {"Macrotasks", panel_macrotasks},
@@ -61,7 +64,8 @@ void view_set_steps(View *view, const Steps *steps) {
 }
 
 const State *view_state(View *view, uint32_t step) {
-    return cursor_seek(view->cursor, steps_get(view->scene.steps, step).position);
+    Step place = steps_get(view->scene.steps, step);
+    return cursor_seek_with(view->cursor, place.position, place.asides);
 }
 
 void view_prepare(View *view) {
@@ -106,9 +110,17 @@ static void draw_flight(Scene *scene) {
     left = left * left * (3 - 2 * left); /* it starts and lands gently */
     int x = to.x + (int)lround((from.x - to.x) * left);
     int y = to.y + (int)lround((from.y - to.y) * left);
-    TraceTask task = scene->event.task;
-    canvas_printf(scene->canvas, x - 1, y, scene->canvas->columns / 4,
-                  LIT(scene_task_style(scene, task, false).role), " %s ", scene_label(scene, task));
+    Role role = ROLE_PROMISE;
+    if (scene->news.type == TRACE_SUBSCRIBE) {
+        buf_truncate(&scene->text, 0);
+        label_add_waiter(&scene->text, scene->timeline, scene->news.subscription,
+                         steps_horizon(scene->step));
+    } else {
+        role = scene_task_style(scene, scene->event.task, false).role;
+        scene_label(scene, scene->event.task);
+    }
+    canvas_printf(scene->canvas, x - 1, y, scene->canvas->columns / 4, LIT(role), " %s ",
+                  buf_text(&scene->text));
 }
 
 static const char *error_title(TraceReason reason) {
@@ -171,6 +183,7 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     scene->number = number;
     scene->step = steps_get(scene->steps, number);
     scene->event = steps_event(scene->steps, number);
+    scene->news = promise_news_of(scene->steps, number);
     scene->state = view_state(view, number);
     scene->host = begin ? begin->host : HOST_BUILTIN;
     scene->time_us = scene->state->time_us;
@@ -182,6 +195,8 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     request.source_cols = panel_source_wanted_cols(scene);
     if (begin && (begin->host == HOST_NODE || begin->detail != DETAIL_FULL))
         request.spared |= PANEL_BIT(PANEL_VARIABLES);
+    if (!panel_promises_has_any(scene))
+        request.spared |= PANEL_BIT(PANEL_PROMISES);
     scene->departure = scene->arrival = (ScenePoint){0};
     scene->map = (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &request),
                            .selected = VIEW_NO_ITEM};

@@ -52,8 +52,15 @@ struct Pledge {
     EngineAgent by = ENGINE_BY_UNKNOWN;
     const char *api = "";
     Origin origin = {};
+    EngineSite tried_at = {};  /* the call of resolve() or reject(), until that is told of */
     bool is_hidden = false;    /* the script never gets hold of it */
     uint32_t subscription = 0; /* the one that will go on to settle it, until its job is queued */
+};
+
+/* A built-in function whose promise would look like that of another. */
+struct Maker {
+    EngineAgent by;
+    const char *api;
 };
 
 struct Promises {
@@ -64,20 +71,24 @@ struct Promises {
     std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
     std::map<uint32_t, Pledge *> pending;
     std::vector<Pledge *> newborn;
-    Pledge *joining = nullptr; /* the result of the combinator that is running */
+    Pledge *joining = nullptr;     /* the result of the combinator that is running */
+    const Maker *making = nullptr; /* it has been called, and has made no promise yet */
     bool awaited_at_once = false;
     /* The call that was suspended last, until its await has been looked for. */
     uint64_t suspended = 0;
     EngineSite suspended_at = {};
     /* The then() that is running, and the promise that it is for if that is not its own result. */
     const JS::CallArgs *then_call = nullptr;
+    const JS::CallArgs *cleanup =
+        nullptr; /* the finally() that is running, whose callback then() gets wrapped */
     const char *then_api = nullptr;
     Pledge *then_result = nullptr;
 };
 
 struct Engine {
     Engine(JSContext *context, const EngineHost &its_host)
-        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), debugger(cx) {
+        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), debugger(cx),
+          preview(cx) {
     }
 
     JSContext *cx;
@@ -111,6 +122,7 @@ struct Engine {
 
     EngineWatcher watcher = {};
     JS::PersistentRootedObject debugger; /* what js/debugger.js exports, in its own realm */
+    JS::PersistentRootedObject preview;  /* the function of trace/preview.js, in that realm */
     bool watching = false;
     uintptr_t stack_midpoint = 0; /* half way to an overflow; the stack grows down */
 
@@ -207,6 +219,8 @@ void watch_mend_source(Engine *engine, const EngineSource *source);
 
 /* Gives the Debugger these hooks on promises, or with NULL takes them away. */
 void watch_promises(Engine *engine, const EngineFunction *hooks);
+/* A value as one short line; empty if that cannot be had. */
+std::string watch_preview(Engine *engine, const JS::Value &value);
 /* Puts the site of each await of `promise` in the `subscriptions`. */
 void watch_locate_awaits(Engine *engine, const JS::Value &promise);
 
@@ -234,11 +248,13 @@ uint32_t promises_note_job(Engine *engine, JS::HandleObject function, JS::Handle
 bool promises_is_joining(const Engine *engine);
 /* The executor of `promise` is about to run. */
 void promises_note_executor(Engine *engine, JS::HandleValue promise);
-/* Something has tried to settle the promise with this id, which was resolved already. */
+/* The resolve() or reject() of the promise with this id is being called: for the first time… */
+void promises_note_try(Engine *engine, uint64_t promise);
+/* …or too late. */
 void promises_note_late_try(Engine *engine, uint64_t promise, EngineOutcome outcome,
                             JS::HandleValue value);
 
-/* resolvers.cpp: starts or stops the calls of those last two. */
+/* resolvers.cpp: starts or stops the calls of those last three. */
 void resolvers_follow(Engine *engine, bool follows);
 /* `job` is about to be queued, to adopt a thenable. */
 void resolvers_follow_thenable(Engine *engine, JS::HandleObject job);
@@ -254,6 +270,9 @@ bool delegation_pass_on(Engine *engine, JS::HandleObject job);
 
 /* jobs.cpp */
 void jobs_install_queue(Engine *engine);
+/* An intrinsic: the runtime is about to make the promise of Promise.withResolvers(), or with a
+ * true argument that of Promise.try(). */
+EngineValue jobs_note_maker(const EngineCall *call);
 void jobs_keep_derived_promises(Engine *engine);
 /* Notes that the running task waits at `site`, on behalf of the promise with this id. */
 void jobs_subscribe(Engine *engine, uint64_t promise_id, EngineSite site, uint32_t frame,

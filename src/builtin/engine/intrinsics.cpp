@@ -64,6 +64,7 @@ const EngineFunction intrinsics[] = {
     {"proxyDetails", proxy_details},
     {"classOf", class_of},
     {"detach", detach},
+    {"noteMaker", jobs_note_maker},
     {nullptr, nullptr},
 };
 

@@ -21,10 +21,36 @@ bool noted_caller(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::RootedValue original(cx, values_reserved(args, 0));
     const char *outer = std::exchange(engine->caller, CALLERS[values_reserved(args, 1).toInt32()]);
     Pledge *outer_join = std::exchange(engine->promises.joining, nullptr);
+    const JS::CallArgs *outer_call = std::exchange(engine->promises.cleanup, &args);
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
+    engine->promises.cleanup = outer_call;
     engine->promises.joining = outer_join;
     engine->caller = outer;
     return succeeded;
+}
+
+constexpr Maker MAKERS[] = {{ENGINE_BY_VALUE, "Promise.resolve"},
+                            {ENGINE_BY_ASYNC, "next"},
+                            {ENGINE_BY_ASYNC, "return"},
+                            {ENGINE_BY_ASYNC, "throw"}};
+
+bool noted_maker(JSContext *cx, unsigned count, JS::Value *stack) {
+    JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    Promises &promises = Engine::of(cx)->promises;
+    JS::RootedValue original(cx, values_reserved(args, 0));
+    promises.making = &MAKERS[values_reserved(args, 1).toInt32()];
+    bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
+    promises.making = nullptr;
+    return succeeded;
+}
+
+JSObject *async_generator_prototype(Engine *engine) {
+    static const char text[] = "Object.getPrototypeOf(async function* () {}).prototype";
+    ValueScope scope(engine);
+    EngineSource source = {"", text, sizeof text - 1, 0};
+    EngineValue script = engine_compile(engine, &source, ENGINE_SCRIPT);
+    return engine->must(
+        engine->object_at(engine_call(engine, script, ENGINE_UNDEFINED, 0, nullptr)));
 }
 
 /* The script itself can call then() during Promise.all, from a generator of the inputs. */
@@ -191,12 +217,25 @@ void jobs_keep_derived_promises(Engine *engine) {
     }
 }
 
+EngineValue jobs_note_maker(const EngineCall *call) {
+    static const Maker makers[] = {{ENGINE_BY_CONSTRUCTOR, "Promise.withResolvers"},
+                                   {ENGINE_BY_CONSTRUCTOR, "Promise.try"}};
+    call->engine->promises.making = &makers[engine_to_bool(call->engine, call->args[0])];
+    return ENGINE_UNDEFINED;
+}
+
 void engine_describe_jobs(Engine *engine) {
     JSContext *cx = engine->cx;
     engine->describes_jobs = true;
     JS::RootedObject prototype(cx, engine->must(JS::GetPromisePrototype(cx)));
     JS::RootedObject constructor(cx, engine->must(JS::GetPromiseConstructor(cx)));
     stand_in(engine, prototype, "then", 2, noted_then, 0);
+    JS::RootedObject generators(cx, async_generator_prototype(engine));
+    for (size_t row = 0; row < COUNT_OF(MAKERS); row++) {
+        const char *dot = strchr(MAKERS[row].api, '.');
+        stand_in(engine, dot ? constructor : generators, dot ? dot + 1 : MAKERS[row].api, 1,
+                 noted_maker, static_cast<int32_t>(row));
+    }
     for (size_t row = 0; row < COUNT_OF(CALLERS); row++) {
         const char *dot = strchr(CALLERS[row], '.');
         stand_in(engine, dot ? constructor : prototype, dot ? dot + 1 : CALLERS[row], 1,

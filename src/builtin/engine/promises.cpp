@@ -53,7 +53,13 @@ void release(Engine *engine, Pledge *pledge) {
 
 void tell_settled(Engine *engine, Pledge *pledge, EngineOutcome outcome) {
     const EnginePromiseWatcher &watcher = engine->promises.watcher;
-    EngineTry attempt = {pledge->id, outcome, false, {}};
+    std::string value;
+    if (watcher.wants_all && outcome != ENGINE_ADOPTING) {
+        JS::RootedObject promise(engine->cx, &value_of(engine, pledge).toObject());
+        value = watch_preview(engine, JS::GetPromiseResult(promise));
+    }
+    EngineTry attempt = {pledge->id, outcome, false, std::exchange(pledge->tried_at, {}),
+                         value.c_str()};
     watcher.settled(watcher.context, &attempt);
     if (outcome != ENGINE_ADOPTING)
         release(engine, pledge);
@@ -65,23 +71,25 @@ void classify(Engine *engine, Pledge *pledge, EngineOutcome state) {
     if (!pledge->origin.site.file) {
         pledge->by = ENGINE_BY_HOST;
         pledge->api = "";
-    } else if (is_async) {
+    } else if (is_async && pledge->by != ENGINE_BY_ASYNC) {
         pledge->by = ENGINE_BY_ASYNC;
         pledge->api = "";
     } else if (!pledge->by) {
         pledge->by = ENGINE_BY_VALUE;
         pledge->api = state == ENGINE_REJECTED ? "Promise.reject" : "Promise.resolve";
+        /* An await of a plain value wraps it. */
+        pledge->is_hidden = state == ENGINE_FULFILLED;
     }
 }
 
 void announce(Engine *engine, Pledge *pledge) {
     Promises &promises = engine->promises;
     EngineOutcome state = state_of(engine, value_of(engine, pledge));
+    classify(engine, pledge, state);
     if (pledge->is_hidden || (state == ENGINE_FULFILLED && !promises.watcher.wants_all)) {
         release(engine, pledge);
         return;
     }
-    classify(engine, pledge, state);
     pledge->id = ++promises.count;
     const Origin origin = std::move(pledge->origin);
     EnginePromise promise = {
@@ -143,6 +151,12 @@ void add(Engine *engine, JS::HandleValue promise, bool has_executor) {
         pledge->by = ENGINE_BY_COMBINATOR;
         pledge->api = engine->caller;
         promises.joining = pledge;
+    } else if (const Maker *maker = std::exchange(promises.making, nullptr)) {
+        pledge->by = maker->by;
+        pledge->api = maker->api;
+        /* The runtime's own frame is on top. */
+        if (Origin &origin = pledge->origin; has_executor && !origin.site.file)
+            origin = {origin.caller, "", origin.caller_site, {}};
     } else if (has_executor) {
         pledge->by = ENGINE_BY_CONSTRUCTOR;
         pledge->api = "new Promise";
@@ -235,7 +249,7 @@ JS::Value reaction_at(Engine *engine, const Pledge *pledge, uint32_t index) {
     return as_reaction(found);
 }
 
-void seek_await(Engine *engine, uint64_t call, EngineSite site) {
+bool seek_await(Engine *engine, uint64_t call, EngineSite site) {
     const std::map<uint32_t, Pledge *> &pending = engine->promises.pending;
     JS::RootedValue reaction(engine->cx);
     size_t searched = 0;
@@ -244,9 +258,10 @@ void seek_await(Engine *engine, uint64_t call, EngineSite site) {
         reaction = count ? reaction_at(engine, at->second, count - 1) : JS::UndefinedValue();
         if (awaiting_call(engine, reaction) == call) {
             tell_await(engine, reaction, at->second, site, false);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 /* `then` and an adoption both come down to the engine's own then(). */
@@ -260,6 +275,8 @@ uint32_t tell_then(Engine *engine, const JS::Value &derived, EngineSite site) {
     EngineValue on_rejected = engine->keep(args.get(1));
     bool fulfils = args.get(0).isObject();
     EngineValue callback = fulfils ? on_fulfilled : on_rejected;
+    if (promises.cleanup && promises.then_api && strcmp(promises.then_api, "finally") == 0)
+        callback = engine->keep(promises.cleanup->get(0));
     EngineSubscription subscription = {};
     subscription.promise = number_of(find(engine, args.thisv().get()));
     subscription.result = number_of(promises.then_result ? promises.then_result : waiter);
@@ -270,6 +287,7 @@ uint32_t tell_then(Engine *engine, const JS::Value &derived, EngineSite site) {
                        : promises.then_api                   ? promises.then_api
                                                              : "then";
     subscription.name = engine_function_name(engine, callback);
+    subscription.excerpt = *subscription.name ? 0 : engine_function_excerpt(engine, callback);
     subscription.site = site;
     if (fulfils != args.get(1).isObject())
         subscription.only = fulfils ? ENGINE_FULFILLED : ENGINE_REJECTED;
@@ -347,17 +365,28 @@ void promises_note_executor(Engine *engine, JS::HandleValue promise) {
     add(engine, promise, true);
 }
 
+void promises_note_try(Engine *engine, uint64_t promise) {
+    Pledge *pledge = engine->promises.watcher.wants_all ? find(engine, promise) : nullptr;
+    if (pledge)
+        pledge->tried_at = engine_current_site(engine);
+}
+
 void promises_note_late_try(Engine *engine, uint64_t promise, EngineOutcome outcome,
-                            JS::HandleValue) {
+                            JS::HandleValue value) {
     const EnginePromiseWatcher &watcher = engine->promises.watcher;
     if (!engine->promises.following)
         return;
     promises_flush(engine);
-    EngineTry attempt = {number_of(find(engine, promise)), outcome, true, {}};
-    if (attempt.promise && watcher.wants_all)
+    EngineTry attempt = {number_of(find(engine, promise)), outcome, true, {}, ""};
+    if (!attempt.promise)
+        return;
+    std::string text;
+    if (watcher.wants_all) {
         attempt.site = engine_current_site(engine);
-    if (attempt.promise)
-        watcher.settled(watcher.context, &attempt);
+        text = watch_preview(engine, value);
+        attempt.value = text.c_str();
+    }
+    watcher.settled(watcher.context, &attempt);
 }
 
 uint32_t promises_note_job(Engine *engine, JS::HandleObject function, JS::HandleValue reaction,
@@ -396,10 +425,14 @@ void promises_flush(Engine *engine) {
     if (promises.newborn.empty() && !promises.suspended)
         return;
     JSAutoRealm realm(engine->cx, engine->global);
+    /* The await came before what has been made since, unless it is for one of those. */
+    uint64_t call = std::exchange(promises.suspended, 0);
+    bool is_missing =
+        call && !seek_await(engine, call, promises.suspended_at) && !promises.newborn.empty();
     for (Pledge *pledge : promises.newborn)
         announce(engine, pledge);
     promises.newborn.clear();
-    if (uint64_t call = std::exchange(promises.suspended, 0))
+    if (is_missing)
         seek_await(engine, call, promises.suspended_at);
 }
 

@@ -38,6 +38,7 @@ typedef struct {
     EngineAgent by;
     const char *api;
     const char *name;
+    uint32_t excerpt; /* of a callback with no name: see engine_function_excerpt() */
     EngineSite site;
     EngineOutcome only; /* if it has a callback for just one */
     bool is_users;
@@ -47,8 +48,9 @@ typedef struct {
 typedef struct {
     uint32_t promise;
     EngineOutcome outcome;
-    bool is_late;    /* it had been resolved already, so this did nothing */
-    EngineSite site; /* where known */
+    bool is_late;      /* it had been resolved already, so this did nothing */
+    EngineSite site;   /* where known */
+    const char *value; /* in short, if the watcher wants all */
 } EngineTry;
 
 /* None of these may call back into the engine. */

@@ -17,10 +17,11 @@ JSNative construct;
 template <EngineOutcome outcome> bool noted_try(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::CallArgs args = JS::CallArgsFromVp(count, stack);
     JS::RootedValue original(cx, values_reserved(args, 0));
+    auto promise = static_cast<uint64_t>(values_reserved(args, 1).toNumber());
     if (promise_of_resolver(original).isUndefined())
-        promises_note_late_try(Engine::of(cx),
-                               static_cast<uint64_t>(values_reserved(args, 1).toNumber()), outcome,
-                               args.get(0));
+        promises_note_late_try(Engine::of(cx), promise, outcome, args.get(0));
+    else
+        promises_note_try(Engine::of(cx), promise);
     return JS::Call(cx, args.thisv(), original, args, args.rval());
 }
 

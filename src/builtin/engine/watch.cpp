@@ -3,6 +3,9 @@
 #include "engine/adapter.hpp"
 #include "engine/versions.hpp"
 
+#include <js/Exception.h>
+#include <js/Wrapper.h>
+
 #include <cstring>
 
 extern "C" const Embedded engine_scripts[];
@@ -152,9 +155,30 @@ const EngineFunction host_functions[] = {
 EngineValue load(Engine *engine, const char *name) {
     const char *text = embedded_find(engine_scripts, name);
     EngineSource source = {name, text, strlen(text), 0};
-    EngineValue exports = engine_object(engine);
-    engine_call(engine, engine_compile(engine, &source, ENGINE_COMMONJS), exports, 1, &exports);
-    return exports;
+    EngineValue args[] = {engine_object(engine), ENGINE_UNDEFINED, engine_object(engine)};
+    engine_set(engine, args[2], "exports", args[0]);
+    engine_call(engine, engine_compile(engine, &source, ENGINE_COMMONJS), args[0], COUNT_OF(args),
+                args);
+    return engine_get(engine, args[2], "exports");
+}
+
+EngineValue is_proxy(const EngineCall *call) {
+    return engine_bool(
+        js::IsScriptedProxy(js::UncheckedUnwrap(call->engine->object_at(call->args[0]))));
+}
+
+EngineValue is_error(const EngineCall *call) {
+    JSObject *object = js::UncheckedUnwrap(call->engine->object_at(call->args[0]));
+    return engine_bool(JS_GetErrorType(JS::ObjectValue(*object)).isSome());
+}
+
+/* It runs in the debugger's realm, whose built-in functions no script can have replaced. */
+JSObject *start_preview(Engine *engine) {
+    static const EngineFunction kinds[] = {
+        {"isProxy", is_proxy}, {"isError", is_error}, {nullptr, nullptr}};
+    EngineValue make = engine_get(engine, load(engine, "../../../trace/preview.js"), "newPreview");
+    EngineValue functions = engine_functions(engine, kinds, nullptr);
+    return engine->object_at(engine_call(engine, make, ENGINE_UNDEFINED, 1, &functions));
 }
 
 JSObject *start_debugger(Engine *engine) {
@@ -214,10 +238,12 @@ bool run_api(JSContext *cx, unsigned count, JS::Value *stack) {
     if (!engine->watching || !called_by_user(engine))
         return JS::Call(cx, args.thisv(), body, args, args.rval());
 
+    promises_flush(engine);
     /* If the answer is to let go, the Debugger's next hook does. */
     EngineFrame frame = {values_reserved(args, 1).toPrivateUint32(), {}, 0, false, nullptr, 0};
     engine->watching = engine->watcher.push(engine->watcher.context, &frame);
     bool returned = JS::Call(cx, args.thisv(), body, args, args.rval());
+    promises_flush(engine);
     if (engine->watching)
         engine->watcher.pop(engine->watcher.context, &frame,
                             returned || !JS_IsExceptionPending(cx) ? ENGINE_EXIT_RETURN
@@ -245,6 +271,25 @@ void watch_locate_awaits(Engine *engine, const JS::Value &promise) {
         engine->must(JS_WrapValue(engine->cx, &wrapped));
         return engine->keep(wrapped.get());
     });
+}
+
+std::string watch_preview(Engine *engine, const JS::Value &value) {
+    if (value.isUndefined())
+        return "undefined";
+    JSContext *cx = engine->cx;
+    JS::RootedValue wrapped(cx, value);
+    OwnWork own(engine);
+    ValueScope scope(engine);
+    JS::AutoSaveExceptionState saved(cx);
+    JSAutoRealm realm(cx, engine->debugger);
+    if (!engine->preview)
+        engine->preview = start_preview(engine);
+    engine->must(JS_WrapValue(cx, &wrapped));
+    EngineValue argument = engine->keep(wrapped.get());
+    EngineValue text =
+        engine_call(engine, engine->keep(engine->preview.get()), ENGINE_UNDEFINED, 1, &argument);
+    JS_ClearPendingException(cx); /* there was no stack left */
+    return engine_to_string(engine, text, nullptr);
 }
 
 void engine_watch(Engine *engine, const EngineWatcher *watcher) {

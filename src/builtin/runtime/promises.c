@@ -2,6 +2,8 @@
 
 #include "engine/promises.h"
 
+#include <string.h>
+
 enum {
     /* Following a promise takes some microseconds. With only tasks to show, these are a few
      * percent of any run that has more. */
@@ -29,10 +31,12 @@ static const TraceOutcome OUTCOMES[] = {
 
 static void on_made(void *context, const EnginePromise *promise) {
     const Tracer *tracer = context;
+    TraceString api =
+        promise->by == ENGINE_BY_HOST ? tracer->api : trace_intern(tracer->writer, promise->api);
     loop_report(tracer->loop, &(TraceEvent){.type = TRACE_PROMISE,
                                             .promise = promise->id,
                                             .by = AGENTS[promise->by],
-                                            .api = trace_intern(tracer->writer, promise->api),
+                                            .api = api,
                                             .name = trace_intern(tracer->writer, promise->name),
                                             .site = tracer_site(promise->site),
                                             .caller = trace_intern(tracer->writer, promise->caller),
@@ -49,6 +53,7 @@ static void on_subscribed(void *context, const EngineSubscription *wait) {
                                             .by = AGENTS[wait->by],
                                             .api = trace_intern(tracer->writer, wait->api),
                                             .name = trace_intern(tracer->writer, wait->name),
+                                            .excerpt = wait->excerpt,
                                             .site = tracer_site(wait->site),
                                             .outcome = OUTCOMES[wait->only],
                                             .internal = !wait->is_users,
@@ -61,7 +66,9 @@ static void on_settled(void *context, const EngineTry *attempt) {
                                             .promise = attempt->promise,
                                             .outcome = OUTCOMES[attempt->outcome],
                                             .late = attempt->is_late,
-                                            .site = tracer_site(attempt->site)});
+                                            .site = tracer_site(attempt->site),
+                                            .text = attempt->value,
+                                            .text_len = strlen(attempt->value)});
 }
 
 static void on_lost(void *context) {

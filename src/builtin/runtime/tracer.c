@@ -21,6 +21,7 @@ TraceSite tracer_site(EngineSite site) {
 static void on_lost(void *context) {
     Tracer *tracer = context;
     loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_SKIP});
+    tracer->api = 0;
     tracer->watching = false;
 }
 
@@ -53,6 +54,7 @@ static bool on_push(void *context, const EngineFrame *frame) {
         return false;
     tracer->steps++;
     tracer->depth++;
+    tracer->api = frame->site.file ? 0 : frame->name;
     loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_CALL,
                                           .name = frame->name,
                                           .site = tracer_site(frame->site),
@@ -72,6 +74,7 @@ static void on_pop(void *context, const EngineFrame *frame, EngineExit exit) {
     };
     Tracer *tracer = context;
     tracer->depth--;
+    tracer->api = 0;
     loop_emit(tracer->loop, &(TraceEvent){.type = TRACE_RETURN,
                                           .reason = reasons[exit],
                                           .site = tracer_site(frame->site),

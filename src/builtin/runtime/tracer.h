@@ -21,6 +21,7 @@ typedef struct {
     uint32_t steps; /* spent by the running callback */
     uint32_t unseen_calls;
     bool wants_name; /* the running task is named after the next function that it enters */
+    TraceString api; /* the top frame, if it is an API that has called nothing back */
 } Tracer;
 
 void tracer_init(Tracer *tracer, Engine *engine, Loop *loop, TraceWriter *writer,

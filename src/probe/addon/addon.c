@@ -186,6 +186,7 @@ static napi_value start(const Call *call) {
     probe->promises.settler_of = keep_function(call, options, "settlerOf");
     probe->pledges.number = keep_function(call, options, "number");
     probe->pledges.name_maker = keep_function(call, options, "nameMaker");
+    probe->pledges.preview = keep_function(call, options, "preview");
     if (js_to_bool(env, js_field(env, options, "readQueueLength")))
         v8_find_queue_length(&probe->v8);
 

@@ -20,6 +20,7 @@ struct Pledge {
     TraceString api;
     const Place *maker, *caller;
     bool is_adopting;
+    bool concerns_user; /* their code made it, asked for it or waits on it */
 };
 
 static Pledge *find(const Pledges *pledges, uint64_t serial) {
@@ -31,9 +32,16 @@ static void unlist(Pledges *pledges, const Pledge *pledge) {
     *(pledge->newer ? &pledge->newer->older : &pledges->newest) = pledge->older;
 }
 
-static void emit_settle(Probe *probe, TracePromise id, TraceOutcome outcome, TraceSite site) {
-    probe_emit(probe, &(TraceEvent){
-                          .type = TRACE_SETTLE, .promise = id, .outcome = outcome, .site = site});
+/* `value` may be NULL. */
+static void emit_settle(Probe *probe, TraceEvent *settle, napi_value value) {
+    Buf text = {0};
+    if (value)
+        js_to_bytes(probe->env, probe_call(probe, probe->pledges.preview, 1, &value), &text);
+    settle->type = TRACE_SETTLE;
+    settle->text = text.data;
+    settle->text_len = text.len;
+    probe_emit(probe, settle);
+    buf_done(&text);
 }
 
 static void report_oldest(Probe *probe) {
@@ -56,7 +64,7 @@ static void report_oldest(Probe *probe) {
     }
     probe_emit(probe, &event);
     if (pledge->is_adopting)
-        emit_settle(probe, pledge->id, OUTCOME_ADOPTING, (TraceSite){0});
+        emit_settle(probe, &(TraceEvent){.promise = pledge->id, .outcome = OUTCOME_ADOPTING}, NULL);
 }
 
 /* Returns its number; 0 for NULL. */
@@ -70,6 +78,7 @@ static Pledge *add(Probe *probe, uint64_t serial, Pledge facts) {
     Pledges *pledges = &probe->pledges;
     Pledge *pledge = mem_check(malloc(sizeof *pledge));
     *pledge = facts;
+    pledge->concerns_user = places_is_user(facts.maker) || places_is_user(facts.caller);
     pledge->older = pledges->newest;
     *(pledges->newest ? &pledges->newest->newer : &pledges->oldest) = pledge;
     pledges->newest = pledge;
@@ -212,8 +221,10 @@ void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sa
         ((!wait->promise && !wait->number) || event.by == AGENT_HOST))
         return;
     if (wait->promise) {
-        const Pledge *awaited = find(pledges, wait->promise);
-        event.promise = report(probe, awaited ? awaited : add(probe, wait->promise, (Pledge){0}));
+        Pledge *awaited = find(pledges, wait->promise);
+        awaited = awaited ? awaited : add(probe, wait->promise, (Pledge){0});
+        awaited->concerns_user |= !job->internal || wait->has_users_callback;
+        event.promise = report(probe, awaited);
     }
     event.result = report(probe, find(pledges, result));
     if (event.by == AGENT_COMBINATOR && event.result && !pledges->hears_late_tries)
@@ -222,16 +233,22 @@ void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sa
     event.api = job->api;
     event.site = job->site;
     event.name = event.by == AGENT_AWAIT ? job->name : wait->callback;
+    event.excerpt = wait->excerpt;
     event.outcome = wait->only;
     event.internal = event.by == AGENT_THEN ? !wait->has_users_callback : job->internal;
     probe_emit(probe, &event);
 }
 
-static void keep_number(Probe *probe, napi_ref promise, TracePromise id) {
+/* Its promise keeps its number, for those who come to it later. */
+static void tell_settled(Probe *probe, const Pledge *pledge, napi_ref promise, TraceEvent *settle) {
     napi_handle_scope scope = NULL;
     napi_open_handle_scope(probe->env, &scope);
-    napi_value args[] = {NULL, js_number(probe->env, id)};
+    settle->promise = report(probe, pledge);
+    napi_value args[] = {NULL, js_number(probe->env, settle->promise)};
     napi_get_reference_value(probe->env, promise, &args[0]);
+    bool has_value = probe->detail == DETAIL_FULL && pledge->concerns_user &&
+                     settle->outcome != OUTCOME_ADOPTING;
+    emit_settle(probe, settle, has_value ? probe->v8.promise_result(args[0]) : NULL);
     probe_call(probe, probe->pledges.number, COUNT_OF(args), args);
     napi_close_handle_scope(probe->env, scope);
 }
@@ -244,10 +261,8 @@ void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcom
         return;
     if (pledges->call_count && pledges->calls[pledges->call_count - 1] == serial)
         pledges->call_count--;
-    if (pledge->id || outcome == OUTCOME_REJECTED) {
-        emit_settle(probe, report(probe, pledge), outcome, site);
-        keep_number(probe, promise, pledge->id);
-    }
+    if (pledge->id || outcome == OUTCOME_REJECTED)
+        tell_settled(probe, pledge, promise, &(TraceEvent){.outcome = outcome, .site = site});
     pledge->is_adopting = outcome == OUTCOME_ADOPTING;
     if (pledge->is_adopting)
         return;
@@ -261,11 +276,9 @@ TracePromise pledges_number(Probe *probe, napi_value promise) {
     return (TracePromise)js_to_id(probe->env, number);
 }
 
-void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome) {
-    TraceEvent event = {.type = TRACE_SETTLE,
-                        .promise = pledges_number(probe, promise),
-                        .outcome = outcome,
-                        .late = true};
+void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome, napi_value value) {
+    TraceEvent event = {
+        .promise = pledges_number(probe, promise), .outcome = outcome, .late = true};
     if (!event.promise) /* it may be adopting */
         event.promise = report(probe, find(&probe->pledges, promises_identify(probe, promise)));
     if (!event.promise)
@@ -275,7 +288,7 @@ void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome) {
         stack_sample(probe, STACK_REACH_PROMISE, &sample);
         event.site = sample.user ? sample.user->site : event.site;
     }
-    probe_emit(probe, &event);
+    emit_settle(probe, &event, event.site.file ? value : NULL);
 }
 
 void pledges_start_job(Probe *probe, const Task *job) {

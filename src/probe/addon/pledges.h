@@ -17,6 +17,7 @@ typedef struct {
     /* Functions of preload/promises.js. */
     napi_ref number;
     napi_ref name_maker;
+    napi_ref preview;
     Map pending;             /* by serial number */
     Pledge *oldest, *newest; /* those that have not been reported */
     uint64_t *calls;         /* the async calls that have yet to await, outermost first */
@@ -37,7 +38,7 @@ typedef struct {
     TracePromise number; /* …or else its number in the trace, if it has one */
     bool is_then;
     TraceOutcome only;
-    TraceString callback;
+    TraceString callback, excerpt;
     bool has_users_callback;
 } PledgeWait;
 
@@ -50,7 +51,7 @@ void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sa
 void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcome outcome,
                     TraceSite site);
 /* Something has tried to settle a promise that was resolved already. */
-void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome);
+void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome, napi_value value);
 /* A job has started. */
 void pledges_start_job(Probe *probe, const Task *job);
 /* Node is about to report its rejection. */

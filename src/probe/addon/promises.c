@@ -202,6 +202,7 @@ static void note_callback(Probe *probe, const PromisesThen *call, const Task *jo
     if (fulfils != (js_type(probe->env, call->on_rejected) == napi_function))
         wait->only = fulfils ? OUTCOME_FULFILLED : OUTCOME_REJECTED;
     const Place *callback = fulfils ? job->on_fulfilled : job->on_rejected;
+    wait->excerpt = callback ? callback->excerpt : 0;
     if (callback)
         wait->callback = callback->name;
     else if (fulfils && !job->internal)
@@ -349,7 +350,8 @@ static void on_reject_message(V8RejectMessage message) {
         probe_observe(probe);
         pledges_try_late(probe, message.promise,
                          message.event == V8_REJECT_AFTER_RESOLVED ? OUTCOME_REJECTED
-                                                                   : OUTCOME_FULFILLED);
+                                                                   : OUTCOME_FULFILLED,
+                         message.value);
         napi_close_handle_scope(probe->env, scope);
     }
     probe->v8.node_reject_hook(message);

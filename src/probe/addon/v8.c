@@ -26,6 +26,7 @@ static const struct {
     {offsetof(V8, terminate), "_ZN2v87Isolate18TerminateExecutionEv"},
     {offsetof(V8, request_interrupt), "_ZN2v87Isolate16RequestInterruptEPFvPS0_PvES2_"},
     {offsetof(V8, promise_state), "_ZN2v87Promise5StateEv"},
+    {offsetof(V8, promise_result), "_ZN2v87Promise6ResultEv"},
     {offsetof(V8, current_context), "_ZN2v87Isolate17GetCurrentContextEv"},
     {offsetof(V8, creation_context), "_ZN2v86Object18GetCreationContextEv"},
     {offsetof(V8, context_queue), "_ZN2v87Context17GetMicrotaskQueueEv"},

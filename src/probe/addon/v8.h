@@ -86,6 +86,7 @@ typedef struct {
     void (*terminate)(V8Isolate *);
     void (*request_interrupt)(V8Isolate *, V8InterruptHook *, void *data); /* from any thread */
     V8PromiseState (*promise_state)(napi_value promise);
+    napi_value (*promise_result)(napi_value promise); /* once it has settled */
     V8Handle *(*current_context)(V8Isolate *);
     V8Handle *(*creation_context)(napi_value object); /* may be NULL */
     const volatile intptr_t *(*context_queue)(V8Handle *context);

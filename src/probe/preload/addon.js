@@ -30,6 +30,7 @@
  * @property {(promise: object) => number | undefined} settlerOf
  * @property {(promise: object, number?: number) => number} number
  * @property {() => {by: number, api?: string}} nameMaker
+ * @property {(value: unknown) => string | undefined} preview
  */
 
 /**

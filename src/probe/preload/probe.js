@@ -10,7 +10,7 @@ const { settings: given } = require('./environment.js');
  */
 function start(mainFile, settings) {
   const { watchResources, withoutTracing } = require('./resources.js');
-  const { forAddon, watchPromises } = require('./promises.js');
+  const { forAddon, prepareValues, watchPromises } = require('./promises.js');
   const { watchVm } = require('./calls.js');
   const { createScripts } = require('./scripts.js');
   const { watchOutput } = require('./output.js');
@@ -25,6 +25,7 @@ function start(mainFile, settings) {
   if (!addon.attach(mainFile)) return;
   const scripts = createScripts(settings.stacks);
   const { describe, locate, nameCall, textOf, sendFile } = scripts;
+  if (settings.stacks) prepareValues();
   watchResources();
   watchVm();
   watchOutput(withoutTracing);

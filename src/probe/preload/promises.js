@@ -145,6 +145,21 @@ function noticeContext(promise) {
   return promise;
 }
 
+/** @type {((value: unknown) => string) | undefined} */
+let showValue;
+
+/** Only at full detail are values shown. */
+function prepareValues() {
+  const { isProxy, isNativeError } = require('node:util').types;
+  showValue = require('./preview.js').newPreview({ isProxy, isError: isNativeError });
+}
+
+/** @param {unknown} value */
+const preview = (value) => showValue?.(value);
 const { identify, settlerOf, number } = Stamp;
 
-module.exports = { forAddon: { identify, settlerOf, number, nameMaker }, watchPromises };
+module.exports = {
+  forAddon: { identify, settlerOf, number, nameMaker, preview },
+  prepareValues,
+  watchPromises,
+};

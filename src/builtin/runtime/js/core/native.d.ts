@@ -33,6 +33,9 @@ export function now(): number;
 /** Whether this is the browser model. */
 export const browser: boolean;
 
+/** Tells the trace that the next promise is that of Promise.try(), or else of withResolvers(). */
+export function noteMaker(isTry: boolean): void;
+
 /** Undefined for anything but a promise. */
 export function promiseDetails(
   value: unknown,

@@ -2,6 +2,8 @@
 // awaits that V8 does, since those decide the order of microtasks.
 'use strict';
 
+const { noteMaker } = require('../../core/native');
+
 /** @param {PromiseConstructor} Type */
 function capabilityOf(Type) {
   /** @type {any} */
@@ -13,6 +15,7 @@ function capabilityOf(Type) {
 exports.promise = {
   /** @this {PromiseConstructor} */
   withResolvers() {
+    noteMaker(false);
     return capabilityOf(this);
   },
   /**
@@ -21,6 +24,7 @@ exports.promise = {
    * @param {unknown[]} args
    */
   try(callback, ...args) {
+    noteMaker(true);
     return new this((resolve) => resolve(callback(...args)));
   },
 };
