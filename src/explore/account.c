@@ -7,7 +7,9 @@
 #include "words/label.h"
 #include "words/phrase.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MAX_FAILURES_SHOWN = 5,
@@ -165,6 +167,27 @@ static void add_callback(Answer *answer, const Timeline *timeline, uint32_t inde
     phrase_done(&words);
 }
 
+/* The first to overtake starts the trouble, and one of the last is often where it shows. */
+static void add_last_overtaker(Answer *answer, const Match *match, const Swap *swap) {
+    const Timeline *failing = match_timeline(match, SWAP_FAILING);
+    uint32_t end = MIN(swap->late[SWAP_FAILING], timeline_run_count(failing));
+    uint32_t count = 0;
+    uint32_t last = 0;
+    for (uint32_t run = swap->early[SWAP_FAILING] + 1; run < end; run++) {
+        uint32_t partner = match_run(match, SWAP_FAILING, run);
+        const TimelineRun *its = timeline_run(failing, run);
+        if (partner != TIMELINE_NEVER && partner > swap->late[SWAP_PASSING] &&
+            its->phase != PHASE_EXIT && match_is_callback(failing, its->task)) {
+            count++;
+            last = run;
+        }
+    }
+    char lead[64];
+    snprintf(lead, sizeof lead, count > 1 ? "So do %u more, up to " : "So does ", count);
+    if (count)
+        add_callback(answer, failing, last, lead, "");
+}
+
 static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, MemberId id,
                      MemberId partner, SwapFocus focus) {
     if (!partner)
@@ -186,6 +209,7 @@ static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, Mem
                      swap.late[SWAP_FAILING] == TIMELINE_NEVER
                          ? ", which usually comes first and now never runs"
                          : ", which usually comes first");
+        add_last_overtaker(answer, match, &swap);
     }
     match_free(match);
     family_close(trial->family, id);

@@ -11,11 +11,14 @@
 
 /* What each of these adds to a candidate's rank. */
 enum {
-    COST_OF_DOUBT = 2,  /* its rivals are only possible ones */
     COST_OF_REPEAT = 2, /* each time that the count of those before it at its place doubles */
     COST_OF_PACKAGE = 1,
-    COST_OF_LATER_END = 1,
-    COST_OF_TIMER = 4, /* a stall moves little, and programs have many timers */
+};
+static const uint32_t RIVAL_COSTS[] = {[RIVAL_NONE] = 8, [RIVAL_POSSIBLE] = 1, [RIVAL_CERTAIN] = 0};
+/* A job can be late in its effect as well. A stall moves little, and programs have many timers. */
+static const uint32_t SORT_COSTS[HOLD_SORT_COUNT] = {
+    [HOLD_RESULT] = 1, [HOLD_EXIT] = 1,  [HOLD_SOCKET] = 1,   [HOLD_MESSAGE] = 1,
+    [HOLD_START] = 2,  [HOLD_TIMER] = 4, [HOLD_DEADLINE] = 4,
 };
 
 enum {
@@ -172,8 +175,6 @@ static Rival find_rival(Reading *reading, const TraceEvent *operation, uint32_t 
     uint32_t end = position;
     if (task != TIMELINE_NEVER && hold_has_two_ends(operation->code))
         end = rivals_next_start(reading->rivals, task, position);
-    if (end == TIMELINE_NEVER && operation->code == HOLD_TIMER)
-        return RIVAL_NONE;
     end = MIN(end, timeline_count(reading->timeline));
     Rival rival = rivals_waiting(reading->rivals, end, task);
     /* Whoever started this process goes on beside it. */
@@ -194,23 +195,25 @@ static void read_operation(Reading *reading, const TraceEvent *operation, uint32
     if (operation->code == HOLD_TIMER) {
         note_timeout(reading, operation);
         note_early_timer(reading, operation);
+        if (timeline_task(reading->timeline, operation->task)->first_run == TIMELINE_NEVER)
+            return;
     }
     if (!operation->own && !test && !operation->part && !runs_a_script(reading)) {
         census->foreign++;
         return;
     }
     Rival rival = find_rival(reading, operation, position);
-    census->unrivalled += !rival;
-    for (uint32_t end = 0; rival && end <= hold_has_two_ends(operation->code); end++) {
+    uint32_t ends = rival && hold_has_two_ends(operation->code) ? 2 : 1;
+    for (uint32_t end = 0; end < ends; end++) {
         Buf what = {0};
         census_add_operation(&what, reading->timeline, operation);
         Candidate candidate = {
             .name = operation->sequence + end,
             .sort = operation->code + end,
             .place = key_of(what.data, (operation->code + end) * (RIVAL_CERTAIN + 1) + rival),
-            .rank = (rival == RIVAL_CERTAIN ? 0 : COST_OF_DOUBT) + end * COST_OF_LATER_END +
-                    (operation->own ? 0 : COST_OF_PACKAGE) +
-                    (operation->code == HOLD_TIMER ? COST_OF_TIMER : 0),
+            .rank = RIVAL_COSTS[rival] + SORT_COSTS[operation->code + end] +
+                    (operation->own ? 0 : COST_OF_PACKAGE),
+            .has_rival = rival != RIVAL_NONE,
             .order = (uint32_t)census->count,
             .test = test,
             .what = buf_take(&what),
@@ -275,6 +278,15 @@ static void rank(Census *census) {
         for (uint32_t rest = all[i].nth; rest; rest /= 2)
             all[i].rank += COST_OF_REPEAT;
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < census->count; i++) {
+        if (all[i].has_rival || all[i].nth == 0)
+            all[kept++] = all[i];
+        else
+            free(all[i].what);
+    }
+    census->unrivalled = census->count - kept;
+    census->count = kept;
     qsort(all, census->count, sizeof *all, by_rank);
 }
 

@@ -1,7 +1,8 @@
 /* The operations of one run on Node that are worth holding back, the most promising first.
  *
- * Holding one changes nothing unless something else can happen meanwhile. So each is judged by its
- * rivals: what else was waiting as it finished, or had run while it was under way. */
+ * Holding one changes no order unless something else can happen meanwhile. So each is judged by its
+ * rivals: what else was waiting as it finished, or had run while it was under way. Of those with
+ * none, only the first at each place is tried, in case the program minds the time that passes. */
 #pragma once
 
 #include "family/family.h"
@@ -18,6 +19,7 @@ typedef struct {
     uint64_t place;         /* a key of its line, API and sort */
     uint32_t nth;           /* from 0, among those of its place */
     uint32_t rank;          /* lower is likelier */
+    bool has_rival;
     uint32_t order;         /* in the trace */
     const CensusTest *test; /* or NULL; for what a file does outside its tests, the name is "" */
     char *what;             /* "fs.stat at app.js:3", safe to print */

@@ -487,7 +487,7 @@ static void add_status(Buf *out, const void *self) {
         buf_printf(out, "not finished: %s", holding->search->detail.data);
         break;
     default:
-        buf_puts(out, holding->census.count ? "finished" : "finished: nothing in it races");
+        buf_puts(out, holding->census.count ? "finished" : "finished: it has nothing to hold");
         break;
     }
 }
@@ -501,7 +501,7 @@ static void add_slack(Buf *out, const void *self) {
                holding->search->settings.slack_ms, holding->singles, holding->pairs,
                holding->has_failure ? ", which stop at the first failure" : "");
     if (census->unrivalled)
-        buf_printf(out, " Not held: %" PRIu64 " with nothing to race against.", census->unrivalled);
+        buf_printf(out, " Not held: %" PRIu64 " repeats with nothing to race against.", census->unrivalled);
     if (census->foreign)
         buf_printf(out, " Left out: %" PRIu64 " that a runner or a package made outside any test.",
                    census->foreign);

@@ -34,7 +34,7 @@ static Plan plan_of(const Plans *plans, const Candidate *first, const Candidate 
 
 /* A stall stops all of its thread, so it cannot overlap with another hold. */
 static bool can_pair(const Candidate *candidate) {
-    return candidate->nth < PAIRED_PER_PLACE && candidate->sort != HOLD_TIMER &&
+    return candidate->has_rival && candidate->nth < PAIRED_PER_PLACE && candidate->sort != HOLD_TIMER &&
            candidate->sort != HOLD_DEADLINE;
 }
 

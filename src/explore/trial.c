@@ -57,7 +57,11 @@ static void check_timer(Trial *trial, MemberId id, const Timeline *timeline,
     const TimelineTask *timer = timeline_task(timeline, operation->task);
     if (timer->first_run == TIMELINE_NEVER)
         return;
-    uint32_t waited_at = timeline_run(timeline, timer->first_run)->waited_at;
+    const TimelineRun *run = timeline_run(timeline, timer->first_run);
+    /* Node has timers that only tidy up, such as the one for its cached Date header. */
+    if (timer->internal && run->ended_at == run->started_at + 1)
+        return;
+    uint32_t waited_at = run->waited_at;
     int64_t due_us = waited_at == TIMELINE_NEVER ? 0 : timeline_event(timeline, waited_at).due_us;
     for (size_t i = 0; i < trial->held.count; i++) {
         const Held *held = &trial->held.items[i];
