@@ -5,6 +5,7 @@
 #include "match/swap.h"
 #include "report/async_stack.h"
 #include "words/label.h"
+#include "words/operation.h"
 #include "words/phrase.h"
 
 #include <stdio.h>
@@ -15,18 +16,6 @@ enum {
     MAX_FAILURES_SHOWN = 5,
     MAX_MESSAGE_LINES = 6,
     MAX_FRAMES_SHOWN = 6,
-};
-
-/* Each is followed by how long. */
-static const char *const SLOWNESS[HOLD_SORT_COUNT] = {
-    [HOLD_WORK] = "the thread pool gets to it late, by",
-    [HOLD_RESULT] = "its work is done at once, but its result comes late, by",
-    [HOLD_EXIT] = "the child's exit is seen late, by",
-    [HOLD_SOCKET] = "what comes in on it arrives late, by",
-    [HOLD_MESSAGE] = "its sender stalls just before it, for",
-    [HOLD_START] = "it stalls before its first line, for",
-    [HOLD_TIMER] = "the thread stalls as the timer is set, for",
-    [HOLD_DEADLINE] = "the thread stalls as the timer falls due, for",
 };
 
 static void add_message(Answer *answer, const char *message) {
@@ -104,11 +93,11 @@ static void add_member(Buf *out, const Family *family, MemberId id) {
 }
 
 static void add_slowness(Buf *out, Family *family, const Held *held) {
-    census_add_operation(out, family_open(family, held->member), &held->event);
+    operation_add_name(out, family_open(family, held->member), &held->event);
     family_close(family, held->member);
     add_member(out, family, held->member);
-    buf_printf(out, ": %s ", SLOWNESS[held->event.code]);
-    text_add_duration(out, held->event.delay_us);
+    buf_puts(out, ": ");
+    operation_add_hold(out, &held->event);
 }
 
 void account_add_because(Buf *out, const Trial *trial) {

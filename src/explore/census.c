@@ -1,9 +1,8 @@
 #include "explore/census.h"
 
 #include "base/mem.h"
-#include "base/text.h"
 #include "explore/rivals.h"
-#include "words/label.h"
+#include "words/operation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,45 +38,6 @@ typedef struct {
     const CensusTest **tests_of_parts;
     bool *came_late; /* by task: it led to a try at a promise that was settled already */
 } Reading;
-
-static const char *noun_for(const Timeline *timeline, const TraceEvent *operation) {
-    switch ((HoldSort)operation->code) {
-    case HOLD_START:
-        return "the start of a child process or worker";
-    case HOLD_MESSAGE:
-        return "a message";
-    default:
-        break;
-    }
-    if (operation->inferred || !timeline_task_count(timeline))
-        return "an addon's job for the thread pool";
-    const TimelineTask *task = timeline_task(timeline, operation->task);
-    if (task->api)
-        return timeline_string(timeline, task->api);
-    switch (task->kind) {
-    case KIND_FS:
-        return "a file request";
-    case KIND_DNS:
-        return "a lookup";
-    case KIND_WORK:
-        return "a job for the thread pool";
-    case KIND_NET:
-        return "a socket";
-    case KIND_CHILD:
-        return "a child process";
-    default:
-        return "a timer";
-    }
-}
-
-void census_add_operation(Buf *out, const Timeline *timeline, const TraceEvent *operation) {
-    const char *noun = noun_for(timeline, operation);
-    text_add_safe(out, noun, strlen(noun));
-    if (operation->site.file) {
-        buf_puts(out, " at ");
-        label_add_site(out, timeline, operation->site);
-    }
-}
 
 static const CensusTest *add_test(Reading *reading, TimelineText name, const char *file) {
     Census *census = reading->census;
@@ -167,7 +127,7 @@ static void note_early_timer(Reading *reading, const TraceEvent *operation) {
     if (run->turn <= setter->turn + !was_before_poll &&
         timeline_event(timeline, timer->created_at).delay_us < SHORT_TIMER_US &&
         rivals_are_quick(reading->rivals, run->started_at) && !reading->census->too_early++)
-        census_add_operation(&reading->census->first_too_early, timeline, operation);
+        operation_add_name(&reading->census->first_too_early, timeline, operation);
 }
 
 static Rival find_rival(Reading *reading, const TraceEvent *operation, uint32_t position) {
@@ -206,7 +166,7 @@ static void read_operation(Reading *reading, const TraceEvent *operation, uint32
     uint32_t ends = rival && hold_has_two_ends(operation->code) ? 2 : 1;
     for (uint32_t end = 0; end < ends; end++) {
         Buf what = {0};
-        census_add_operation(&what, reading->timeline, operation);
+        operation_add_name(&what, reading->timeline, operation);
         Candidate candidate = {
             .name = operation->sequence + end,
             .sort = operation->code + end,

@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     uint32_t name;
     HoldSort sort;
-    uint64_t place;         /* a key of its line, API and sort */
-    uint32_t nth;           /* from 0, among those of its place */
-    uint32_t rank;          /* lower is likelier */
+    uint64_t place; /* a key of its line, API and sort */
+    uint32_t nth;   /* from 0, among those of its place */
+    uint32_t rank;  /* lower is likelier */
     bool has_rival;
     uint32_t order;         /* in the trace */
     const CensusTest *test; /* or NULL; for what a file does outside its tests, the name is "" */
@@ -50,6 +50,3 @@ typedef struct {
 Census census_take(Family *family, uint32_t slack_ms);
 void census_done(Census *census);
 bool census_is_timeout(const Census *census, uint32_t name);
-
-/* Appends what an `operation` or `hold` event is about: "fs.stat at app.js:3". */
-void census_add_operation(Buf *out, const Timeline *timeline, const TraceEvent *operation);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "words/label.h"
+#include "words/operation.h"
 
 #include <string.h>
 
@@ -153,6 +154,16 @@ static void add_outgoing(Listing *listing, Buf *out, const TraceEvent *event) {
     buf_putc(out, '\n');
 }
 
+static void add_hold(Listing *listing, Buf *out, const TraceEvent *event) {
+    end_line(listing, out);
+    add_others(listing, out);
+    buf_printf(out, "%9.2f  held: ", (double)event->time_us / 1000);
+    operation_add_name(out, listing->timeline, event);
+    buf_puts(out, ": ");
+    operation_add_hold(out, event);
+    buf_putc(out, '\n');
+}
+
 /* Goes through the asides that came before the next event. */
 static void add_asides(Listing *listing, Buf *out) {
     const Timeline *timeline = listing->timeline;
@@ -163,6 +174,8 @@ static void add_asides(Listing *listing, Buf *out) {
             add_unseen(listing, out, &event);
         else if (event.type == TRACE_OUTGOING && event.stage != STAGE_ENTER)
             add_outgoing(listing, out, &event);
+        else if (event.type == TRACE_HOLD && event.stage == STAGE_BEGIN)
+            add_hold(listing, out, &event);
     }
 }
 

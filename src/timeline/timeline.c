@@ -17,6 +17,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An operation that a schedule held back. */
+typedef struct {
+    uint32_t name;
+    uint32_t aside;              /* the one that began it */
+    uint32_t began_at, ended_at; /* positions */
+} TimelineHold;
+
 struct Timeline {
     Store store;
     Texts texts;
@@ -25,6 +32,8 @@ struct Timeline {
     Promises promises;
     Spool outgoing;
     Spool console;
+    TimelineHold holds[HOLDS_MAX];
+    uint32_t hold_count;
     Buf notes;
     Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
     TraceEvent begin;             /* of TRACE_NONE until it comes */
@@ -119,6 +128,16 @@ static void note_call(Timeline *timeline, const TraceEvent *made) {
         promises_get(&timeline->promises, made->promise)->call = call;
 }
 
+static void keep_hold(Timeline *timeline, const TraceEvent *event, uint32_t position) {
+    for (uint32_t i = 0; event->stage == STAGE_END && i < timeline->hold_count; i++) {
+        if (timeline->holds[i].name == event->sequence)
+            timeline->holds[i].ended_at = position;
+    }
+    if (event->stage == STAGE_BEGIN && timeline->hold_count < HOLDS_MAX)
+        timeline->holds[timeline->hold_count++] = (TimelineHold){
+            event->sequence, store_aside_count(&timeline->store) - 1, position, TIMELINE_NEVER};
+}
+
 static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
@@ -133,6 +152,8 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
             note_call(timeline, event);
         if (event->type == TRACE_OUTGOING)
             outgoing_apply(&timeline->outgoing, event, now, text);
+        else if (event->type == TRACE_HOLD)
+            keep_hold(timeline, event, index);
     }
     if (event->type == TRACE_STRING)
         texts_add_string(&timeline->texts, text, event->text_len);
@@ -351,6 +372,19 @@ const TimelineSubscription *timeline_subscription(const Timeline *timeline,
 
 const TimelineTry *timeline_try(const Timeline *timeline, TimelineTryId id) {
     return promises_try(&timeline->promises, id);
+}
+
+bool timeline_find_hold(const Timeline *timeline, uint32_t position, TraceTask task,
+                        TraceEvent *hold) {
+    for (uint32_t i = 0; i < timeline->hold_count; i++) {
+        const TimelineHold *known = &timeline->holds[i];
+        if (position < known->began_at || position > (uint64_t)known->ended_at + 1)
+            continue;
+        *hold = timeline_aside(timeline, known->aside);
+        if (task == TIMELINE_NEVER || (task == hold->task && !hold->inferred))
+            return true;
+    }
+    return false;
 }
 
 const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence) {

@@ -235,6 +235,11 @@ static inline bool timeline_is_pending(const TimelinePromise *promise) {
     return promise->settled.position == TIMELINE_NEVER;
 }
 
+/* Finds the aside that began a hold which is in force once `position` events have come, or ended
+ * just before the last of them. It must be on `task`, unless that is TIMELINE_NEVER. */
+bool timeline_find_hold(const Timeline *timeline, uint32_t position, TraceTask task,
+                        TraceEvent *hold);
+
 /* Outgoing requests count from 1. */
 const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence);
 /* The first one past `after` that is waiting once `position` events have come; 0 if none is. */

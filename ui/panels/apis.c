@@ -67,6 +67,12 @@ static void draw_entry(Scene *scene, Rect area, const StateEntry *entry) {
         canvas_text(scene->canvas, detail.x + detail.width, detail.y, cols, PLAIN(ROLE_MUTED),
                     " unref");
     }
+    if (timeline_find_hold(scene->timeline, scene->state->position, entry->task,
+                           &(TraceEvent){0})) {
+        int cols = (int)strlen(" held");
+        name.width -= cols;
+        canvas_text(scene->canvas, name.x + name.width, name.y, cols, BOLD(ROLE_ACCENT), " held");
+    }
     if (is_timer(scene, entry)) {
         const char *label = scene_label(scene, entry->task);
         if (detail.width > TIME_COLS &&

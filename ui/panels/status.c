@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "narrate/narrate.h"
 #include "words/label.h"
+#include "words/operation.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -31,6 +32,17 @@ static void add_host(Buf *out, const Scene *scene) {
     }
     if (steps_options(scene->steps) & STEPS_UNFOLDED)
         buf_puts(out, out->len ? ", unfolded" : "unfolded");
+}
+
+/* Web APIs may not show it: it can be a package's, or a message. */
+static bool add_hold(Buf *out, const Scene *scene) {
+    TraceEvent hold;
+    if (!timeline_find_hold(scene->timeline, scene->state->position, TIMELINE_NEVER, &hold))
+        return false;
+    hold.site.file = 0;
+    buf_puts(out, "holding ");
+    operation_add_name(out, scene->timeline, &hold);
+    return true;
 }
 
 /* The part has first call on the room, and may leave the process only its id. Returns the columns
@@ -70,7 +82,8 @@ void panel_status(Scene *scene, Rect area) {
     canvas_text(canvas, end, area.y, area.width, BOLD(ROLE_ACCENT), status);
 
     buf_truncate(&text, 0);
-    if (!settings->is_terminal)
+    bool is_holding = add_hold(&text, scene);
+    if (!settings->is_terminal && !is_holding)
         add_host(&text, scene);
     end -= 2;
     int x = area.x;
@@ -82,7 +95,9 @@ void panel_status(Scene *scene, Rect area) {
         const char *title = title_of(scene, end - x - host_cols);
         x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
     }
-    if (host_cols - 2 <= end - x)
+    if (is_holding)
+        canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), buf_text(&text));
+    else if (host_cols - 2 <= end - x)
         canvas_text(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), buf_text(&text));
     buf_done(&text);
 }

@@ -32,10 +32,11 @@ static void add_lines(Sheet *sheet, const char *text, SheetLine look) {
     }
 }
 
-static void add_outcome(Sheet *sheet, const ExploreOutcome *outcome, uint32_t nth) {
+static void add_outcome(Sheet *sheet, const ExploreReport *report, uint32_t nth) {
+    const ExploreOutcome *outcome = &report->outcomes[nth];
     Buf title = {0};
-    buf_printf(&title, "Output %u", nth + 1);
-    if (nth == 0)
+    buf_printf(&title, "%s %u", report->by_output ? "Output" : "Outcome", nth + 1);
+    if (strcmp(buf_text(&outcome->schedule), "default") == 0)
         buf_puts(&title, ", with the default timing");
     else
         buf_printf(&title, ", with --schedule %s", buf_text(&outcome->schedule));
@@ -43,9 +44,15 @@ static void add_outcome(Sheet *sheet, const ExploreOutcome *outcome, uint32_t nt
     sheet_add(
         sheet,
         (SheetLine){.text = title.data, .style = BOLD(ROLE_TEXT), .chosen = true, .value = nth});
-    add_lines(sheet, buf_text(&outcome->because),
-              (SheetLine){.style = PLAIN(ROLE_MUTED), .indent = 2});
-    add_lines(sheet, buf_text(&outcome->console), (SheetLine){.indent = 4, .clipped = true});
+    if (!outcome->cause)
+        add_lines(sheet, buf_text(&outcome->because),
+                  (SheetLine){.style = PLAIN(ROLE_MUTED), .indent = 2});
+    if (report->by_output)
+        add_lines(sheet, buf_text(&outcome->console), (SheetLine){.indent = 4, .clipped = true});
+    else if (!outcome->account.count)
+        sheet_add(sheet,
+                  (SheetLine){.text = outcome->code ? "It fails." : "It passes.", .indent = 2});
+    sheet_add_answer(sheet, &outcome->account);
     buf_done(&title);
 }
 
@@ -59,10 +66,10 @@ static void on_progress(void *self) {
     sheet_add_text(sheet, BOLD(ROLE_ACCENT), buf_text(&text));
     buf_truncate(&text, 0);
     explore_add_slack(&text, exploration->explore);
-    sheet_add_text(sheet, PLAIN(ROLE_MUTED), buf_text(&text));
+    add_lines(sheet, buf_text(&text), (SheetLine){.style = PLAIN(ROLE_MUTED)});
     buf_done(&text);
     for (uint32_t i = 0; i < report->outcome_count; i++)
-        add_outcome(sheet, &report->outcomes[i], i);
+        add_outcome(sheet, report, i);
     exploration->session->host.wake(exploration->session->host.context);
 }
 
@@ -110,7 +117,10 @@ void session_open_explore(Session *session) {
     const char *obstacle = session->explore_obstacle;
     if (obstacle)
         session_say(session, "%c%s.", toupper((unsigned char)*obstacle), obstacle + 1);
+    else if (session->config.run.host == HOST_NODE && !family_finish(session->family))
+        session_say(session,
+                    "It is still running. Exploring runs it again, so it has to end first.");
     else
-        session_ask(session, "Run the script many times, side effects and all? (Y/n)", "",
-                    on_confirmed, NULL);
+        session_ask(session, "Run it many times, side effects and all? (Y/n)", "", on_confirmed,
+                    NULL);
 }
