@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_EVAL_BYTES = 128 * 1024 - 16, /* Linux's limit on one argument, less the option's name */
+    MAX_EVAL_BYTES = 128 * 1024 - 16, /* Linux's limit on one argument, less some room */
     COMPLAINT_COLS = 200,
     COMMAND_COLS = 48, /* enough to recognise a command by */
     MAX_NAMED = 4,
@@ -84,9 +84,14 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
 static void make_argv(LaunchWords *argv, const RunOptions *options, const char *node) {
     if (options->path) {
         launch_add(argv, "%s", node);
-        if (options->source) /* node takes an empty option for a missing one */
-            launch_add(argv, "--eval=%.*s%s", (int)options->source_len, options->source,
-                       options->source_len ? "" : " ");
+        if (options->source) {
+            /* Only as a word of its own does fork() keep it from the child, which would run it
+             * again. Node takes such a word for a missing one if it is empty or starts with "-". */
+            bool needs_space = !options->source_len || *options->source == '-';
+            launch_add(argv, "--eval");
+            launch_add(argv, "%s%.*s", needs_space ? " " : "", (int)options->source_len,
+                       options->source);
+        }
         launch_add(argv, "--");
         if (!options->source)
             launch_add(argv, "%s", options->typed_path ? options->typed_path : options->path);

@@ -249,3 +249,10 @@ describe('a child that is not node', needsProbe, () => {
     assert.match(ask('trace').stderr, /other processes printed too; --only terminal/);
   });
 });
+
+it('a child that -e forks runs its own script', needsProbe, () => {
+  const cwd = scratch({ 'child.js': `console.log('child');` });
+  const source = `--globalThis.n; require('child_process').fork('child.js');`;
+  const { status, stdout } = loopscope(['run', '--node', `--eval=${source}`], { cwd });
+  assert.deepEqual([status, stdout], [0, 'child\n']);
+});
