@@ -168,7 +168,7 @@ static void add_command(Buf *out, const char *verb, const RunOptions *run, const
 
 static void add_account(Buf *out, const Session *session, const ExploreOutcome *outcome) {
     answer_add_text(out, &outcome->account);
-    if (outcome->cause < CAUSE_TIMEOUT)
+    if (!outcome->cause || !outcome->because.len)
         return;
     buf_puts(out, "Replay it:\n  ");
     add_command(out, "run ", &session->args->run, &outcome->schedule);

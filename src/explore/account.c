@@ -72,9 +72,10 @@ static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial)
                       "Unsteady: this happens in some runs with no hold at all.");
         break;
     case CAUSE_UNREPEATED:
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "Not repeated: this came up in a run with a hold, but too seldom in its "
-                      "replays to blame the hold.");
+        answer_printf(
+            answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+            "Not confirmed: this came up in a run with a hold, but replays have not shown "
+            "that the hold is to blame.");
         break;
     default:
         if (trial->failure_count)

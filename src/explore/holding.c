@@ -61,7 +61,7 @@ typedef struct {
     bool runs_whole; /* one file alone did not behave as it does among the rest */
     bool has_failure;
     uint32_t unsteady_outputs;
-    uint64_t singles, pairs, unmet;
+    uint64_t singles, pairs, unmet, overlong;
     Buf varying; /* a line of output with a number that changes by itself */
     Buf gaps;    /* lines on the processes that are not traced */
 } Holding;
@@ -291,7 +291,9 @@ static void blame(Holding *holding, Trial *trial) {
 
 static void acquit(Holding *holding) {
     Trial *suspect = holding->suspect;
-    if (is_among(holding, suspect, &holding->unrepeated))
+    /* A run that was only once too long says more of the machine than of the program. */
+    holding->overlong += suspect->hung;
+    if (suspect->hung || is_among(holding, suspect, &holding->unrepeated))
         return;
     explain(holding, suspect, CAUSE_UNREPEATED, usual_run(holding));
     trial_let_go(suspect);
@@ -351,6 +353,8 @@ static void add_shortfall(Buf *out, const Holding *holding) {
         buf_puts(out, "what fails with no hold can show no race");
     else if (by_output && !compares_output(holding))
         buf_puts(out, "the output changes by itself, so only exit codes were compared");
+    else if (holding->overlong)
+        buf_puts(out, "a run had to be stopped, though its replays ended in time");
     else if (holding->unmet)
         buf_printf(out, "%" PRIu64 " of the first run's operations never came up again",
                    holding->unmet);
@@ -501,7 +505,8 @@ static void add_slack(Buf *out, const void *self) {
                holding->search->settings.slack_ms, holding->singles, holding->pairs,
                holding->has_failure ? ", which stop at the first failure" : "");
     if (census->unrivalled)
-        buf_printf(out, " Not held: %" PRIu64 " repeats with nothing to race against.", census->unrivalled);
+        buf_printf(out, " Not held: %" PRIu64 " repeats with nothing to race against.",
+                   census->unrivalled);
     if (census->foreign)
         buf_printf(out, " Left out: %" PRIu64 " that a runner or a package made outside any test.",
                    census->foreign);

@@ -34,8 +34,8 @@ static Plan plan_of(const Plans *plans, const Candidate *first, const Candidate 
 
 /* A stall stops all of its thread, so it cannot overlap with another hold. */
 static bool can_pair(const Candidate *candidate) {
-    return candidate->has_rival && candidate->nth < PAIRED_PER_PLACE && candidate->sort != HOLD_TIMER &&
-           candidate->sort != HOLD_DEADLINE;
+    return candidate->has_rival && candidate->nth < PAIRED_PER_PLACE &&
+           candidate->sort != HOLD_TIMER && candidate->sort != HOLD_DEADLINE;
 }
 
 static bool go_together(const Candidate *one, const Candidate *other) {

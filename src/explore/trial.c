@@ -52,6 +52,17 @@ static void read_tests(Trial *trial, MemberId id, const Timeline *timeline, size
     }
 }
 
+static bool did_anything(const Timeline *timeline, const TimelineRun *run) {
+    if (run->ended_at != run->started_at + 1)
+        return true;
+    uint32_t end = timeline_first_aside_from(timeline, run->ended_at + 1);
+    for (uint32_t nth = timeline_first_aside_from(timeline, run->ended_at); nth < end; nth++) {
+        if (timeline_aside(timeline, nth).type != TRACE_LOST)
+            return true;
+    }
+    return false;
+}
+
 static void check_timer(Trial *trial, MemberId id, const Timeline *timeline,
                         const TraceEvent *operation) {
     const TimelineTask *timer = timeline_task(timeline, operation->task);
@@ -59,7 +70,7 @@ static void check_timer(Trial *trial, MemberId id, const Timeline *timeline,
         return;
     const TimelineRun *run = timeline_run(timeline, timer->first_run);
     /* Node has timers that only tidy up, such as the one for its cached Date header. */
-    if (timer->internal && run->ended_at == run->started_at + 1)
+    if (timer->internal && !did_anything(timeline, run))
         return;
     uint32_t waited_at = run->waited_at;
     int64_t due_us = waited_at == TIMELINE_NEVER ? 0 : timeline_event(timeline, waited_at).due_us;

@@ -47,6 +47,13 @@ static void pair(Match *match, PathId first, PathId second) {
     match->sides[1].partners[second] = first;
 }
 
+/* One that a package asked for by name is the same request, whoever gets to hear of its result. */
+static bool is_whole_request(const Paths *paths, const PathNode *node) {
+    const TimelineTask *task = timeline_task(paths->timeline, node->task);
+    return task->api &&
+           (task->kind == KIND_FS || task->kind == KIND_DNS || task->kind == KIND_WORK);
+}
+
 static bool pair_by_path(Pairing *pairing, PathId id) {
     const Side *sides = pairing->match->sides;
     const PathNode *node = &sides[1].paths.nodes[id];
@@ -56,7 +63,7 @@ static bool pair_by_path(Pairing *pairing, PathId id) {
         return false;
     /* Node's and a package's steps look alike, and how many lead to a callback can vary. */
     if (sides[0].paths.nodes[first].callee != node->callee && has_run(&sides[0].paths, first) &&
-        has_run(&sides[1].paths, id))
+        has_run(&sides[1].paths, id) && !is_whole_request(&sides[1].paths, node))
         return false;
     pair(pairing->match, first, id);
     return true;

@@ -1,5 +1,7 @@
 #include "timeline/async_stack.h"
 
+#include <string.h>
+
 enum {
     /* Reading the frames of a moment means going back through its callback's events. */
     EVENTS_PER_CALLBACK = 64,
@@ -175,7 +177,10 @@ static uint32_t follow_task(Walk *walk, const TimelineTask *task) {
     TimelineMoment when = when_asked(timeline, task);
     if (is_foreign(walk, when))
         return TIMELINE_NEVER;
-    if (task->born_internal || task->kind == KIND_THENABLE)
+    /* A package's request has the place of the user's call that led to it, if there was one. */
+    bool is_errand = task->api && task->kind >= KIND_FS && task->kind <= KIND_WORK &&
+                     !strstr(timeline_string(timeline, task->site.file), "node_modules/");
+    if ((task->born_internal && !is_errand) || task->kind == KIND_THENABLE)
         return when.run;
     if (task->kind != KIND_AWAIT) {
         add_with_callers(walk, (AsyncFrame){ASYNC_SCHEDULE, task->api, .site = task->site}, when);

@@ -1,1 +1,4 @@
-loopscope_node_test(explore)
+loopscope_unit_test(likeness USES explore)
+foreach(name explore probe_explore probe_latent)
+  loopscope_node_test(${name})
+endforeach()
