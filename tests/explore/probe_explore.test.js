@@ -69,6 +69,17 @@ describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
     assert.equal(by('unheld').schedule, 'default');
   });
 
+  it('names the hold even if the first run fails by itself', () =>
+    patiently(async () => {
+      const source = `let done = false;
+        fs.stat('.', () => (done = fs.existsSync('runs')));
+        setTimeout(() => (fs.writeFileSync('runs', ''), (process.exitCode = done ? 0 : 1)), 100);`;
+      const args = node(source, '--max-runs=3', '--detail=tasks');
+      const { causes, by } = await explore(args, { cwd: scratch() });
+      assert.deepEqual([causes, by('baseline').code], [['baseline', 'race'], 0]);
+      assert.match(flat(by('race').account), /5 of 5 replays.* also come by itself/);
+    }));
+
   it('does not blame a hold for what its replays lack', async () => {
     const source = `fs.stat('.', () => {});
       fs.appendFileSync('runs', 'x');
