@@ -150,9 +150,10 @@ static void add_callback(Answer *answer, const Timeline *timeline, uint32_t inde
     const TimelineRun *run = timeline_run(timeline, index);
     const TimelineTask *task = timeline_task(timeline, run->task);
     TraceSite site = task->function_site.file ? task->function_site : task->site;
-    answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s%s (%s%s)%s", before,
-                  phrase_run(&words, run->task, run->run), phrase_kind(&words, run->task),
-                  phrase_at(&words, site), after);
+    const char *label = phrase_run(&words, run->task, run->run);
+    const char *place = phrase_at(&words, site);
+    answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s%s (%s%s)%s", before, label,
+                  phrase_kind(&words, run->task), strstr(label, place) ? "" : place, after);
     answer_add_source(answer, timeline, site, TIMELINE_NEVER);
     phrase_done(&words);
 }

@@ -121,7 +121,9 @@ static void take_try(Holding *holding, Trial *trial) {
         inquest_open(&holding->inquest, &holding->ledger, trial);
         return;
     }
-    if (was_met && !plan->second && !holding->has_failure) {
+    bool may_reach_pairs =
+        holding->tries + plans_count_singles(&holding->plans) < holding->search->settings.max_runs;
+    if (was_met && !plan->second && !holding->has_failure && may_reach_pairs) {
         Census seen = census_take(trial->family, holding->plans.slack_ms);
         plans_add_sequels(&holding->plans, plan, &seen);
         census_done(&seen);
@@ -305,13 +307,13 @@ static void add_status(Buf *out, const void *self) {
 static void add_slack(Buf *out, const void *self) {
     const Holding *holding = self;
     const Census *census = &holding->census;
-    buf_printf(out,
-               "Slack: an operation is held for %" PRIu64 " ms. Tried: %" PRIu64
-               " alone, and %" PRIu64 " pairs%s.",
-               holding->search->settings.slack_ms, holding->singles, holding->pairs,
-               holding->has_failure ? ", which stop at the first failure" : "");
+    buf_printf(out, "Slack: an operation is held for %" PRIu64 " ms. Tried: %" PRIu64 " alone",
+               holding->search->settings.slack_ms, holding->singles);
+    if (holding->pairs)
+        buf_printf(out, ", and %" PRIu64 " pair%s", holding->pairs, holding->pairs == 1 ? "" : "s");
+    buf_putc(out, '.');
     if (census->unrivalled)
-        buf_printf(out, " Not held: %" PRIu64 " repeats with nothing to race against.",
+        buf_printf(out, " Not held: %" PRIu64 " more with nothing to race against.",
                    census->unrivalled);
     if (census->foreign)
         buf_printf(out, " Left out: %" PRIu64 " that a runner or a package made outside any test.",

@@ -278,6 +278,14 @@ const benchmarks = {
     execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
   },
 
+  explore() {
+    execFileSync('node', [path.join(__dirname, 'explore.js'), 'cost'], { stdio: 'inherit' });
+  },
+
+  latent() {
+    execFileSync('node', [path.join(__dirname, 'explore.js'), 'latent'], { stdio: 'inherit' });
+  },
+
   runners() {
     execFileSync('node', [path.join(__dirname, 'runners.js')], { stdio: 'inherit' });
   },

@@ -7,7 +7,7 @@ const path = require('node:path');
 const { describe, it } = require('node:test');
 const { project, RUNNERS } = require('../probe/runners.js');
 const { needsProbe } = require('../probe/support.js');
-const { parseLines, scratch } = require('../support/loopscope.js');
+const { parseLines, root, scratch } = require('../support/loopscope.js');
 const { explore, finish, patiently } = require('./support.js');
 
 const node = (source, ...more) => ['--node', ...more, '-e', `const fs = require('fs');\n${source}`];
@@ -42,6 +42,16 @@ describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
         holds.map(({ stage, is, delay, line }) => [stage, is, delay, line]),
         ['begin', 'end'].map((stage) => [stage, 'work', 150, 3]),
       );
+    }));
+
+  it("finds the README's race, and none once it is mended", () =>
+    patiently(async () => {
+      const source = fs.readFileSync(path.join(root, 'docs', 'settings.test.js'), 'utf8');
+      const cwd = scratch({ 'a.js': source, 'b.js': source.replace('await load', 'load') });
+      const { by } = await explore(['--node', 'a.js'], { cwd, until: 'race' });
+      assert.match(flat(by('race').account), /line 17 .* before getSettings .* line 8/);
+      const { causes } = await explore(['--node', '--max-runs=4', 'b.js'], { cwd });
+      assert.deepEqual(causes, ['baseline']);
     }));
 
   const TIMEOUTS = {
