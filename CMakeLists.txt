@@ -48,7 +48,7 @@ endif()
 set(PRODUCERS_FOLDER ${PROJECT_BINARY_DIR}/lib/loopscope)
 
 foreach(folder base platform storage trace door watchdog builtin probe timeline family words
-               playback narrate notes order findings outline match report run explore)
+               playback narrate notes order findings outline match report run explore retest)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(ui)

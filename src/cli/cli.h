@@ -20,6 +20,7 @@ typedef struct {
     RunOptions run;
     const char *const *operands; /* those after the first FILE */
     int operand_count;
+    char *const *argv; /* as typed, ended by NULL */
 
     const char *only; /* the PART of --only, or NULL */
     bool json;

@@ -171,6 +171,7 @@ int parse_command_line(CommandLine *line, int argc, char **argv) {
             status = refuse_option(code, typed);
         }
     }
+    line->given.args.argv = argv;
     line->given.args.run.args = (const char *const *)argv + optind;
     if (status == 0 && !line->given.help)
         status = check_options_apply(line, seen);

@@ -136,7 +136,7 @@ const Option OPTIONS[] = {
      "the size of a script (" DEFAULT(RUN_DEFAULT_MAX_SCRIPT_MB) ")", 0},
     {NULL, "max-processes", "N", OPTION_LIMIT, FOR_ALL & ~FOR_RUN, AT(max_processes),
      "processes and threads that --node traces (" DEFAULT(RUN_DEFAULT_MAX_PROCESSES) ")", 0},
-    {NULL, "max-runs", "N", OPTION_COUNT, FOR_EXPLORE, AT(args.search.max_runs),
+    {NULL, "max-runs", "N", OPTION_COUNT, FOR_WHY | FOR_EXPLORE, AT(args.search.max_runs),
      "runs that explore tries (" DEFAULT(EXPLORE_DEFAULT_MAX_RUNS) "; "
      DEFAULT(EXPLORE_DEFAULT_MAX_NODE_RUNS) " with --node; cannot be lifted)", 0},
 

@@ -33,7 +33,7 @@ static void on_events(void *context) {
 static int start_run(Explore *explore, uv_loop_t *loop, Buf *error) {
     RunOptions *options = &explore->options;
     *options = explore->search.options;
-    options->detail = DETAIL_TASKS;
+    options->detail = explore->search.settings.with_calls ? DETAIL_FULL : DETAIL_TASKS;
     options->choices = true;
     options->variables = options->pass_output = options->pass_input = false;
     explore->method->choose(explore->state, options);

@@ -25,6 +25,7 @@ typedef struct {
      * accepts, which is the only outcome. */
     ExploreJudge *judge;
     void *judge_context;
+    bool with_calls; /* the judge needs runs at full detail */
     bool keeps_runs; /* see ExploreReport */
 } ExploreOptions;
 

@@ -6,10 +6,10 @@
 
 #include <stdlib.h>
 
-/* Answers once for each job. While the question is open its answer is no, so that no proof can rest
- * on itself. */
-static bool is_beyond(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, uint32_t),
-                      unsigned asked, unsigned answer) {
+/* Asks `doubt` once for each job, and keeps the answer. While the question is open its answer is
+ * no, so that no proof can rest on itself. */
+static bool prove_no_doubt(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, uint32_t),
+                           unsigned asked, unsigned answer) {
     OrderMemo *memo = &order->memos[job];
     if (order_graph_is_untimed(&order->graph, job)) {
         return true;
@@ -27,14 +27,14 @@ static bool is_beyond(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, u
 }
 
 bool order_drain_follows_maker(Order *order, uint32_t job) {
-    return is_beyond(order, job, order_promise_doubt_sooner, ASKED_SOONER, NO_SOONER);
+    return prove_no_doubt(order, job, order_promise_doubt_sooner, ASKED_SOONER, NO_SOONER);
 }
 
 /* Both ways matter even to the job that is to come first: a rival may resolve its promise with
  * another that is still pending. */
 static bool is_tied_to_maker(Order *order, uint32_t job) {
     return order_drain_follows_maker(order, job) &&
-           is_beyond(order, job, order_promise_doubt_later, ASKED_LATER, NO_LATER);
+           prove_no_doubt(order, job, order_promise_doubt_later, ASKED_LATER, NO_LATER);
 }
 
 /* After a throw that a listener absorbs, Node may start the next macrotask before it drains. */

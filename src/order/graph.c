@@ -55,6 +55,27 @@ bool order_graph_is_join(const OrderGraph *graph, uint32_t node) {
                graph, node, (info->flags & NODE_FULFILLED) ? "Promise.all" : "Promise.allSettled");
 }
 
+size_t order_graph_first_try(const OrderGraph *graph, TracePromise promise) {
+    size_t from = 0;
+    for (size_t to = graph->try_count; from < to;) {
+        size_t middle = from + (to - from) / 2;
+        if (graph->tries[middle].promise < promise) {
+            from = middle + 1;
+        } else {
+            to = middle;
+        }
+    }
+    return from;
+}
+
+/* A server's runs are its connections, and a UDP socket's are packets: those come in any order. */
+bool order_graph_is_stream(const OrderGraph *graph, uint32_t node) {
+    TraceKind kind = graph->nodes[node].kind;
+    return (kind == KIND_NET || kind == KIND_CHILD || kind == KIND_MESSAGE) &&
+           !order_graph_api_has(graph, node, "listen") &&
+           !order_graph_api_has(graph, node, "dgram");
+}
+
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {
     const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
     return strstr(timeline_string(graph->timeline, task->api), word) != NULL;

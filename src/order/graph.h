@@ -10,16 +10,15 @@
 
 enum {
     NODE_USER = 1 << 0,      /* it entered the user's code */
-    NODE_OPAQUE = 1 << 1,    /* that code may have called a promise's resolve or reject */
-    NODE_SETTLES = 1 << 2,   /* it settled a promise that something was waiting on */
-    NODE_PRINTS = 1 << 3,    /* it, or something that it led to, wrote to the console */
+    NODE_SETTLES = 1 << 1,   /* it settled a promise that something was waiting on */
+    NODE_PRINTS = 1 << 2,    /* it, or something that it led to, wrote to the console */
+    NODE_WRITES = 1 << 3,    /* it wrote to the console itself */
     NODE_REF = 1 << 4,       /* it kept the loop alive while it waited */
     NODE_CANCELLED = 1 << 5, /* cleared, or for a timer replaced by a refresh() */
     NODE_MOVABLE = 1 << 6,   /* a timer that refresh() is called on */
     NODE_THREW = 1 << 7,     /* a root, in which or in whose drain a throw was absorbed */
     NODE_FULFILLED = 1 << 8, /* a reaction to a promise that is known to have been fulfilled */
-    NODE_RETURNED = 1 << 9,  /* a job that waited on the result of its maker, another job */
-    NODE_WRITES = 1 << 10,   /* it wrote to the console itself */
+    NODE_ABORTABLE = 1 << 9, /* a root whose result an abort came too late to forestall */
 };
 
 /* Links are numbers of nodes, or TIMELINE_NEVER. */
@@ -29,12 +28,27 @@ typedef struct {
     uint32_t maker;      /* the run that set or queued it; for a repeat, the run before it */
     uint32_t subscriber; /* for a promise reaction: the latest run of the task that subscribed */
     uint32_t settler;    /* for one that was queued at once: who had settled the promise */
+    uint32_t missed_by;  /* the first run that came too late to clear, unref or abort it */
+    uint32_t channel;    /* for a message in a browser, its port; otherwise 0 */
     uint32_t made_at;    /* indexes of events: when it was set or queued… */
     uint32_t left_at;    /* …and when it started or was cancelled */
     uint32_t delay_ms;
     uint16_t kind; /* a TraceKind */
     uint16_t flags;
 } OrderNode;
+
+/* A run's try to resolve or reject a promise. Only the first on each promise has any effect. */
+typedef struct {
+    TracePromise promise;
+    uint32_t run;
+} OrderTry;
+
+/* Where the program first read something that differs from run to run. */
+typedef struct {
+    uint32_t run; /* TIMELINE_NEVER if it never did */
+    uint32_t event;
+    TraceSite site;
+} OrderReading;
 
 typedef struct {
     const Timeline *timeline;
@@ -44,13 +58,13 @@ typedef struct {
     uint32_t untimed_count; /* the first runs: the main script and its drain, up to any import() */
     TraceHost host;
     bool has_lines;  /* the trace shows each statement */
-    bool aborts;     /* the source speaks of aborting, so an API's promise may be rejected early */
-    bool clears;     /* it clears timers or immediates, perhaps in vain and so unseen */
-    bool unrefs;     /* likewise: to unref() what has already run leaves no event */
     bool rejected;   /* some rejection had no handler */
     bool threw;      /* some throw was absorbed by a listener… */
     bool tick_threw; /* …and one of them came from a tick */
-    Spool storage;
+    OrderReading random, clock;
+    OrderTry *tries; /* by promise, then in the order they came */
+    size_t try_count;
+    Spool storage, try_storage;
 } OrderGraph;
 
 /* Reads the whole timeline, which must outlive the graph; later events are not seen. */
@@ -73,6 +87,10 @@ static inline bool order_graph_is_untimed(const OrderGraph *graph, uint32_t node
 
 /* Whether `node` is the job with which Promise.all or allSettled counts one input in. */
 bool order_graph_is_join(const OrderGraph *graph, uint32_t node);
+/* The index of the first try on `promise`, or if it has none, of one on a later promise. */
+size_t order_graph_first_try(const OrderGraph *graph, TracePromise promise);
+/* Whether `node` is a run of a socket, a pipe or a port, which keep what they carry in order. */
+bool order_graph_is_stream(const OrderGraph *graph, uint32_t node);
 /* Whether the API that made `node` has `word` in its name. */
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word);
 /* The first event in [from, to) that is no earlier than `time_us`, or `to`. */

@@ -2,7 +2,6 @@
 #include "order/graph.h"
 
 #include "base/mem.h"
-#include "order/source.h"
 
 #include <stdlib.h>
 
@@ -15,22 +14,18 @@ typedef struct {
     uint32_t made_at; /* what scheduled its next run, or TIMELINE_NEVER */
     uint32_t maker;
     uint32_t last_run;
+    uint32_t channel;
     bool ref;
     bool queued_as_job;
-    bool on_fresh_promise; /* that of an async call which ran to its end just before */
 } Pending;
 
 typedef struct {
     OrderGraph *graph;
     const Timeline *timeline;
     Pending *pending; /* by task */
-    OrderSource *source;
     uint32_t started; /* how many runs have */
     uint32_t running; /* the innermost run, or TIMELINE_NEVER */
     uint32_t root;
-    bool *async_frames; /* the call stack: whether each is an async call that is yet to await */
-    size_t depth, frame_capacity;
-    uint32_t async_returned_at; /* the event at which such a call last ended */
 } Builder;
 
 /* The run that is held responsible for what happens now. */
@@ -70,6 +65,19 @@ static void schedule(Builder *builder, TraceTask task, uint32_t at) {
                          : first_maker(builder, timeline_task(builder->timeline, task));
 }
 
+/* A job's own event names tasks, where its subscription and its promise name runs. */
+static void link_promise(const Timeline *timeline, OrderNode *node, TraceSubscription id) {
+    const TimelineSubscription *wait = timeline_subscription(timeline, id);
+    if (!wait->inferred && wait->made.run <= node->maker) {
+        node->subscriber = wait->made.run;
+    }
+    if (wait->promise != 0 &&
+        timeline_promise(timeline, wait->promise)->settled.run < node->maker &&
+        !timeline_is_pending(timeline_promise(timeline, wait->promise))) {
+        node->settler = timeline_promise(timeline, wait->promise)->settled.run;
+    }
+}
+
 /* Turns what is pending for `task` into a node. */
 static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_t left_at) {
     Pending *pending = &builder->pending[task];
@@ -82,6 +90,8 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
         .maker = is_first ? TIMELINE_NEVER : pending->maker,
         .subscriber = last_run_of(builder, made.subscribed, made.subscriber),
         .settler = last_run_of(builder, made.settled, made.settler),
+        .missed_by = TIMELINE_NEVER,
+        .channel = pending->channel,
         .made_at = pending->made_at,
         .left_at = left_at,
         .delay_ms = (uint32_t)(made.delay_us / US_PER_MS),
@@ -90,11 +100,10 @@ static void fill_node(Builder *builder, OrderNode *node, TraceTask task, uint32_
     if (!info->internal && (info->name != 0 || info->named_at != TIMELINE_NEVER || task == 0)) {
         node->flags |= NODE_USER;
     }
-    if (pending->on_fresh_promise) {
-        node->settler = node->maker;
+    if (info->subscription != 0 && !is_first) {
+        link_promise(builder->timeline, node, info->subscription);
     }
     node->flags |= pending->ref ? NODE_REF : 0;
-    node->flags |= made.returned ? NODE_RETURNED : 0;
     node->flags |= made.reason == REASON_RETURN ? NODE_FULFILLED : 0;
     pending->made_at = TIMELINE_NEVER;
 }
@@ -142,7 +151,6 @@ static void on_enqueue(Builder *builder, const TraceEvent *event, uint32_t at) {
     if (pending->made_at == TIMELINE_NEVER) {
         schedule(builder, event->task, at);
         pending->ref = true;
-        pending->on_fresh_promise = at_once && builder->async_returned_at == at - 1;
     }
 }
 
@@ -193,10 +201,6 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
         (order_is_timer(node) && order_graph_api_has(builder->graph, index, "refresh"))) {
         node->flags |= NODE_MOVABLE;
     }
-    if (!builder->graph->has_lines && order_graph_may_be_users(builder->graph, index) &&
-        order_source_has_unknown_calls(builder->source)) {
-        node->flags |= NODE_OPAQUE;
-    }
     if (node->kind == KIND_NET) {
         adopt_made_for(builder, index, at);
     }
@@ -217,24 +221,38 @@ static void on_error(Builder *builder, const TraceEvent *event) {
     }
 }
 
-static void on_call(Builder *builder, const TraceEvent *event) {
-    flag_actor(builder, event->site.file != 0 && !event->internal ? NODE_USER : 0);
-    builder->async_frames = mem_reserve(builder->async_frames, &builder->frame_capacity,
-                                        builder->depth + 1, sizeof(bool));
-    builder->async_frames[builder->depth++] = event->frame != 0 && !event->resumed;
+/* An abort misses the task that stopped listening for it, which is one of the result's drain. */
+static void on_miss(Builder *builder, const TraceEvent *miss) {
+    uint32_t run = builder->pending[miss->task].last_run;
+    if (run == TIMELINE_NEVER) {
+        return;
+    }
+    OrderNode *root = &builder->graph->nodes[builder->graph->nodes[run].root];
+    if (root->missed_by == TIMELINE_NEVER) {
+        root->missed_by = actor(builder);
+        root->flags |= miss->reason == REASON_ABORT ? NODE_ABORTABLE : 0;
+    }
 }
 
-static void on_return(Builder *builder, const TraceEvent *event, uint32_t at) {
-    bool ended = event->reason == REASON_RETURN || event->reason == REASON_THROW;
-    if (builder->depth > 0 && builder->async_frames[--builder->depth] && ended) {
-        builder->async_returned_at = at;
+static void read_aside(Builder *builder, const TraceEvent *aside, uint32_t at) {
+    OrderGraph *graph = builder->graph;
+    if (aside->type == TRACE_SETTLE) {
+        OrderTry *try = spool_grow_scratch(&graph->try_storage, sizeof *try);
+        *try = (OrderTry){aside->promise, actor(builder)};
+        graph->tries = try - graph->try_count++;
+    } else if (aside->type == TRACE_CHANCE) {
+        OrderReading *reading = aside->reason == REASON_CLOCK ? &graph->clock : &graph->random;
+        if (reading->run == TIMELINE_NEVER) {
+            *reading = (OrderReading){actor(builder), at, aside->site};
+        }
+    } else if (aside->type == TRACE_MISS) {
+        on_miss(builder, aside);
+    } else if (aside->type == TRACE_SEND) {
+        builder->pending[aside->task].channel = aside->task != 0 ? aside->code : 0;
     }
 }
 
 static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
-    if (builder->graph->has_lines && order_source_observe(builder->source, event)) {
-        flag_actor(builder, NODE_OPAQUE);
-    }
     switch (event->type) {
     case TRACE_WAIT:
         on_wait(builder, event, at);
@@ -254,10 +272,7 @@ static void read_event(Builder *builder, const TraceEvent *event, uint32_t at) {
         }
         break;
     case TRACE_CALL:
-        on_call(builder, event);
-        break;
-    case TRACE_RETURN:
-        on_return(builder, event, at);
+        flag_actor(builder, event->site.file != 0 && !event->internal ? NODE_USER : 0);
         break;
     case TRACE_OUTPUT:
         flag_actor(builder, NODE_PRINTS | NODE_WRITES);
@@ -324,6 +339,15 @@ static void spread_prints(OrderGraph *graph) {
     }
 }
 
+static int compare_tries(const void *left, const void *right) {
+    const OrderTry *a = left;
+    const OrderTry *b = right;
+    if (a->promise != b->promise) {
+        return a->promise < b->promise ? -1 : 1;
+    }
+    return (a->run > b->run) - (a->run < b->run);
+}
+
 void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
     const TraceEvent *begin = timeline_begin(timeline);
     uint32_t run_count = timeline_run_count(timeline);
@@ -333,12 +357,11 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
                           .run_count = run_count,
                           .has_lines = begin != NULL && begin->host != HOST_NODE &&
                                        begin->detail == DETAIL_FULL,
-                          .aborts = order_source_mentions(timeline, "Abort"),
-                          .clears = order_source_mentions(timeline, "clearTimeout") ||
-                                    order_source_mentions(timeline, "clearImmediate"),
-                          .unrefs = order_source_mentions(timeline, "unref"),
+                          .random.run = TIMELINE_NEVER,
+                          .clock.run = TIMELINE_NEVER,
                           .host = begin != NULL ? begin->host : HOST_NONE};
     spool_init(&graph->storage);
+    spool_init(&graph->try_storage);
     graph->nodes = spool_grow_scratch(&graph->storage, run_count * sizeof(OrderNode));
 
     Spool scratch;
@@ -347,14 +370,18 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
         .graph = graph,
         .timeline = timeline,
         .pending = spool_grow_scratch(&scratch, task_count * sizeof(Pending)),
-        .source = order_source_new(timeline),
         .running = TIMELINE_NEVER,
-        .async_returned_at = TIMELINE_NEVER,
     };
     for (TraceTask task = 0; task < task_count; task++) {
         builder.pending[task] = (Pending){.made_at = TIMELINE_NEVER, .last_run = TIMELINE_NEVER};
     }
-    for (uint32_t at = 0, count = timeline_count(timeline); at < count; at++) {
+    for (uint32_t at = 0, nth = 0, count = timeline_count(timeline); at < count; at++) {
+        for (; builder.started > 0 && nth < timeline_aside_count(timeline) &&
+               timeline_aside_position(timeline, nth) <= at;
+             nth++) {
+            TraceEvent aside = timeline_aside(timeline, nth);
+            read_aside(&builder, &aside, at);
+        }
         TraceEvent event = timeline_event(timeline, at);
         read_event(&builder, &event, at);
     }
@@ -363,8 +390,9 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
             add_unrun(&builder, task, TIMELINE_NEVER, 0);
         }
     }
-    order_source_free(builder.source);
-    free(builder.async_frames);
+    if (graph->tries != NULL) {
+        qsort(graph->tries, graph->try_count, sizeof(OrderTry), compare_tries);
+    }
     spool_done(&scratch);
     spread_movable(graph);
     spread_prints(graph);
@@ -372,4 +400,5 @@ void order_graph_init(OrderGraph *graph, const Timeline *timeline) {
 
 void order_graph_done(OrderGraph *graph) {
     spool_done(&graph->storage);
+    spool_done(&graph->try_storage);
 }

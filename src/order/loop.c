@@ -14,18 +14,12 @@ enum {
     PLACE_CLOSE,
     PLACES_PER_TURN,
     PLACE_UNKNOWN = -1,
-    /* A list of timers that is worth summing up. */
-    LONG_LIST = 4,
+    /* How many timers back the end of a line is looked for. */
+    LINE_REACH = 32,
     /* How many macrotasks back the phases are counted. */
     MAX_PHASE_STEPS = 64,
     /* Before this Node (libuv 1.48), a timers phase could run on into timers set during it. */
     FIRST_NODE_WITH_FIXED_TIMERS_PASS = 22,
-};
-
-enum {
-    LINE_UNASKED,
-    LINE_BROKEN,
-    LINE_KEPT
 };
 
 static int compare_timers(const void *left, const void *right) {
@@ -34,12 +28,15 @@ static int compare_timers(const void *left, const void *right) {
     if (a->delay_ms != b->delay_ms) {
         return a->delay_ms < b->delay_ms ? -1 : 1;
     }
+    if (a->line != b->line) {
+        return a->line < b->line ? -1 : 1;
+    }
     return (a->made_at > b->made_at) - (a->made_at < b->made_at);
 }
 
-/* The index of the first timer that is not before this delay and moment. */
-static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t made_at) {
-    const OrderTimer wanted = {.delay_ms = delay_ms, .made_at = made_at};
+/* The index of the first timer that is not before this delay, line and moment. */
+static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t line, uint32_t made_at) {
+    const OrderTimer wanted = {.delay_ms = delay_ms, .line = line, .made_at = made_at};
     size_t from = 0;
     size_t to = order->timer_count;
     while (from < to) {
@@ -51,6 +48,42 @@ static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t made_at
         }
     }
     return from;
+}
+
+static bool plainly_follows(const Order *order, uint32_t later, uint32_t earlier) {
+    const OrderNode *a = &order->graph.nodes[earlier];
+    const OrderNode *b = &order->graph.nodes[later];
+    if (a->delay_ms != b->delay_ms || ((a->flags | b->flags) & NODE_MOVABLE)) {
+        return false;
+    }
+    if (!((a->flags | b->flags) & NODE_CANCELLED)) {
+        return order_is_plain_cause(order, a->maker, b->maker);
+    }
+    uint32_t left_in = a->left_at < b->made_at && (a->flags & NODE_REF)
+                           ? timeline_run_around(order->graph.timeline, a->left_at)
+                           : TIMELINE_NEVER;
+    return left_in != TIMELINE_NEVER && order_is_plain_cause(order, left_in, b->maker);
+}
+
+/* A line is numbered after its first timer. */
+static void form_lines(Order *order) {
+    OrderTimer *timers = order->timers;
+    uint32_t *last_of = mem_alloc(order->timer_count, sizeof *last_of);
+    for (uint32_t i = 0; i < order->timer_count; i++) {
+        timers[i].line = i;
+        for (uint32_t end = i; end-- > 0 && i - end <= LINE_REACH;) {
+            if (last_of[timers[end].line] == end &&
+                plainly_follows(order, timers[i].node, timers[end].node)) {
+                timers[i].line = timers[end].line;
+                timers[i].follows_cleared =
+                    timers[end].follows_cleared ||
+                    (order->graph.nodes[timers[end].node].flags & NODE_CANCELLED);
+                break;
+            }
+        }
+        last_of[timers[i].line] = i;
+    }
+    free(last_of);
 }
 
 void order_loop_prepare(Order *order) {
@@ -65,7 +98,7 @@ void order_loop_prepare(Order *order) {
         order->timers =
             mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(OrderTimer));
         order->timers[order->timer_count++] =
-            (OrderTimer){node->delay_ms, node->made_at, i, LINE_UNASKED};
+            (OrderTimer){.delay_ms = node->delay_ms, .made_at = node->made_at, .node = i};
         uint32_t root = graph->nodes[node->maker].root;
         if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
             (*last == 0 || node->made_at > graph->nodes[*last].made_at)) {
@@ -73,6 +106,8 @@ void order_loop_prepare(Order *order) {
         }
     }
     if (order->timers != NULL) {
+        qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
+        form_lines(order);
         qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
     }
 }
@@ -142,51 +177,41 @@ static bool has_left_list_before(Order *order, uint32_t mate, uint32_t a, uint32
            order_moment_precedes(order, cleared, order_making(order, a));
 }
 
-/* Whether the timers in [from, to), which are all of one delay, are sure to be set in the order
- * they were, and none was cleared. Then each speaks for all before it, which spares a long trace
- * from being read again for every question. */
-static bool are_in_line(Order *order, size_t from, size_t to) {
-    OrderTimer *timers = order->timers;
-    if (timers[from].in_line == LINE_UNASKED) {
-        timers[from].in_line = LINE_BROKEN;
-        bool kept = true;
-        for (size_t i = from; kept && i < to; i++) {
-            bool last = i + 1 == to;
-            uint16_t flags = order->graph.nodes[timers[i].node].flags;
-            kept = order_step(order) && !(flags & NODE_MOVABLE) &&
-                   (last || (!(flags & NODE_CANCELLED) &&
-                             is_made_before(order, timers[i].node, timers[i + 1].node)));
-        }
-        timers[from].in_line = kept ? LINE_KEPT : LINE_BROKEN;
-        if (order->unwinding) {
-            timers[from].in_line = LINE_UNASKED;
+static bool is_too_late_to_lead(Order *order, uint32_t mate, uint32_t a, uint32_t b) {
+    return mate == b || is_made_before(order, b, mate) ||
+           (is_steady_timer(&order->graph.nodes[mate]) && is_due_before(order, a, mate));
+}
+
+/* Whether a timer of the line [from, to) could take `b` ahead of `a`. */
+static bool line_can_lead(Order *order, size_t from, size_t to, uint32_t a, uint32_t b) {
+    const OrderTimer *timers = order->timers;
+    size_t at =
+        find_timer(order, timers[from].delay_ms, timers[from].line, order->graph.nodes[b].made_at);
+    if (at < to && !is_too_late_to_lead(order, timers[at].node, a, b)) {
+        return true;
+    }
+    while (at-- > from && order_step(order)) {
+        uint32_t mate = timers[at].node;
+        if (!has_left_list_before(order, mate, a, b)) {
+            if (!is_too_late_to_lead(order, mate, a, b)) {
+                return true;
+            }
+        } else if (!timers[at].follows_cleared || is_made_before(order, mate, a)) {
+            break;
         }
     }
-    return timers[from].in_line == LINE_KEPT;
+    return !order_step(order);
 }
 
 /* Node keeps one list for each delay, and when it is late it runs all that is due in one list
  * before it looks at the next. So `b` can overtake `a` by riding behind an older timer. */
 static bool can_ride_ahead(Order *order, uint32_t a, uint32_t b) {
-    const OrderNode *nodes = order->graph.nodes;
-    size_t from = find_timer(order, nodes[b].delay_ms, 0);
-    size_t to = find_timer(order, nodes[b].delay_ms, TIMELINE_NEVER);
-    bool in_line = to - from > LONG_LIST && are_in_line(order, from, to);
-    for (size_t i = in_line ? find_timer(order, nodes[b].delay_ms, nodes[b].made_at) : to;
-         i-- > from;) {
-        uint32_t mate = order->timers[i].node;
-        if (!order_step(order)) {
+    uint32_t delay_ms = order->graph.nodes[b].delay_ms;
+    size_t end = find_timer(order, delay_ms, TIMELINE_NEVER, 0);
+    for (size_t from = find_timer(order, delay_ms, 0, 0), to; from < end; from = to) {
+        to = find_timer(order, delay_ms, order->timers[from].line + 1, 0);
+        if (line_can_lead(order, from, to, a, b)) {
             return true;
-        }
-        if (mate == b || (is_steady_timer(&nodes[mate]) && is_due_before(order, a, mate)) ||
-            is_made_before(order, b, mate)) {
-            continue;
-        }
-        if (!has_left_list_before(order, mate, a, b)) {
-            return true;
-        }
-        if (in_line) {
-            break;
         }
     }
     return false;
@@ -351,7 +376,7 @@ static bool holds_loop_open(Order *order, uint32_t root, uint32_t hook) {
     while (root != 0 && nodes[root].kind != KIND_HOOK) {
         uint32_t maker = nodes[root].maker;
         if (!order_step(order) || !(nodes[root].flags & NODE_REF) ||
-            !order_drain_is_anchored(order, maker)) {
+            !order_is_sure_to_run(order, root) || !order_drain_is_anchored(order, maker)) {
             return false;
         }
         root = nodes[maker].root;
@@ -366,7 +391,7 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     if (second->kind == KIND_HOOK && b < graph->run_count) {
         bool final = timeline_run(graph->timeline, b)->phase == PHASE_EXIT &&
                      !order_graph_api_has(graph, b, "beforeExit");
-        return final || (!graph->unrefs && holds_loop_open(order, a, b));
+        return final || holds_loop_open(order, a, b);
     }
     if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER) {
         return false;
@@ -374,7 +399,8 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
     if (order_is_timer(first) && order_is_timer(second)) {
         return timer_precedes(order, a, b);
     }
-    bool in_line = first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME;
+    bool in_line = first->kind == KIND_IMMEDIATE || first->kind == KIND_FRAME ||
+                   (first->channel != 0 && first->channel == second->channel);
     if (in_line && first->kind == second->kind && is_made_before(order, a, b)) {
         return true;
     }

@@ -16,8 +16,6 @@ enum {
     ALLOWANCE_PER_NODE = 32,
     /* Nested proofs. Each takes a few hundred bytes of stack. */
     MAX_DEPTH = 400,
-    /* Plain causes that are tried before any rule. */
-    NEAR_CAUSES = 8,
     /* Causes in hand at once. Dropping one past this only loses a proof. */
     MAX_FRONTIER = 16,
 };
@@ -51,12 +49,19 @@ static void frontier_add(Frontier *frontier, uint32_t node, bool past_drain) {
     }
 }
 
-/* A task that ran several times may have subscribed in any of them. */
 static uint32_t first_run_like(const Order *order, uint32_t run) {
     if (run == TIMELINE_NEVER) {
         return run;
     }
     return timeline_task(order->graph.timeline, order->graph.nodes[run].task)->first_run;
+}
+
+/* Where only the task that subscribed is known, it may have done so in any of its runs. */
+static uint32_t sure_subscriber(const Order *order, const OrderNode *job) {
+    const Timeline *timeline = order->graph.timeline;
+    TraceSubscription id = timeline_task(timeline, job->task)->subscription;
+    bool exact = id != 0 && !timeline_subscription(timeline, id)->inferred;
+    return exact ? job->subscriber : first_run_like(order, job->subscriber);
 }
 
 static uint32_t sure_cause_of_root(const Order *order, uint32_t index) {
@@ -66,9 +71,8 @@ static uint32_t sure_cause_of_root(const Order *order, uint32_t index) {
     if (node->kind == KIND_HOOK || order_graph_api_has(graph, index, "refresh")) {
         return TIMELINE_NEVER;
     }
-    /* An interval's beats are in order. The runs of a server or a socket are told apart by what
-     * arrived, and that may arrive in another order. */
-    bool steady = node->kind == KIND_INTERVAL && !(node->flags & NODE_MOVABLE);
+    bool steady = (node->kind == KIND_INTERVAL && !(node->flags & NODE_MOVABLE)) ||
+                  order_graph_is_stream(graph, index);
     if (steady || (creator >= index && first_run_like(order, index) >= index)) {
         return node->maker;
     }
@@ -83,24 +87,47 @@ uint32_t order_sure_cause(Order *order, uint32_t node, uint32_t floor) {
     if (info->root == node) {
         return sure_cause_of_root(order, node);
     }
-    return order_drain_follows_maker(order, node) ? info->maker
-                                                  : first_run_like(order, info->subscriber);
+    return order_drain_follows_maker(order, node) ? info->maker : sure_subscriber(order, info);
 }
 
-/* Whether `a` is within `steps` of `b` by causes that take no proof, such as the awaits of one
- * function. This draws nothing from the allowance. */
-static bool is_plain_cause(const Order *order, uint32_t a, uint32_t b, uint32_t steps) {
-    for (; b > a && b != TIMELINE_NEVER && steps > 0; steps--) {
-        const OrderNode *node = &order->graph.nodes[b];
-        if (node->root == b) {
-            b = sure_cause_of_root(order, b);
-        } else if (order_is_reaction(node) || node->kind == KIND_HOOK) {
-            b = first_run_like(order, node->subscriber);
-        } else {
-            b = node->maker;
-        }
+/* The cause that takes no proof, such as the await before this one; or TIMELINE_NEVER. */
+static uint32_t plain_cause(const Order *order, uint32_t index) {
+    const OrderNode *node = &order->graph.nodes[index];
+    uint32_t cause = node->maker;
+    if (node->root == index) {
+        cause = sure_cause_of_root(order, index);
+    } else if (order_is_reaction(node) || node->kind == KIND_HOOK) {
+        cause = sure_subscriber(order, node);
     }
-    return b == a;
+    return cause < index ? cause : TIMELINE_NEVER;
+}
+
+/* Gives each node a range of places, which holds the ranges of its effects. */
+static void number_plain_causes(Order *order) {
+    OrderMemo *memos = order->memos;
+    uint32_t taken = 0; /* by the nodes that have no cause */
+    for (uint32_t i = order->graph.count; i-- > 0;) {
+        uint32_t cause = plain_cause(order, i);
+        uint32_t *total = cause != TIMELINE_NEVER ? &memos[cause].span : &taken;
+        memos[i].place = *total;
+        *total += ++memos[i].span;
+    }
+    for (uint32_t i = 0; i < order->graph.count; i++) {
+        uint32_t cause = plain_cause(order, i);
+        memos[i].place += cause != TIMELINE_NEVER ? memos[cause].place + 1 : 0;
+    }
+}
+
+static bool is_known_ahead(const Order *order, uint32_t a, uint32_t b) {
+    uint32_t known = order->memos[a].ahead_of;
+    return order_is_plain_cause(order, a, b) ||
+           (known != 0 && order_is_plain_cause(order, known, b));
+}
+
+static bool is_known_not_ahead(const Order *order, uint32_t a, uint32_t b) {
+    uint32_t known = order->memos[a].not_ahead_of;
+    return known != 0 && order_is_plain_cause(order, b, known) &&
+           !order_is_plain_cause(order, a, b);
 }
 
 static OrderCached *cache_slot(Order *order, uint32_t a, uint32_t b) {
@@ -117,13 +144,13 @@ static bool lead_proves(Order *order, uint32_t a, Lead lead) {
     const OrderNode *nodes = order->graph.nodes;
     uint32_t root = nodes[a].root;
     const OrderCached *known = lead.node > a ? cache_find(order, a, lead.node) : NULL;
-    if (lead.node == a || (known != NULL && known->precedes)) {
+    if (is_known_ahead(order, a, lead.node) || (known != NULL && known->precedes)) {
         return true;
     }
     if (lead.past_drain && lead.node < a && order_drain_is_tied_to(order, a, lead.node)) {
         return true;
     }
-    if (nodes[lead.node].root != lead.node && order_promise_joins(order, a, lead.node)) {
+    if (nodes[lead.node].root != lead.node && order_promise_follows(order, a, lead.node)) {
         return true;
     }
     if (nodes[lead.node].root == root) {
@@ -142,10 +169,17 @@ static bool search(Order *order, uint32_t a, uint32_t b) {
         if (lead_proves(order, a, lead)) {
             return true;
         }
+        /* What the cause of `a` does not precede, nor does `a`. This keeps two long chains from
+         * being compared link against link. */
+        uint32_t cause = nodes[nodes[a].root].maker;
+        if (cause != TIMELINE_NEVER && is_known_not_ahead(order, cause, lead.node) &&
+            (a == nodes[a].root || (order->memos[a].bits & ANCHORED))) {
+            continue;
+        }
         const OrderNode *node = &nodes[lead.node];
         bool past_drain = lead.past_drain || node->root == lead.node;
         frontier_add(&frontier, order_sure_cause(order, lead.node, frontier.floor), past_drain);
-        frontier_add(&frontier, first_run_like(order, node->subscriber), past_drain);
+        frontier_add(&frontier, sure_subscriber(order, node), past_drain);
     }
     return false;
 }
@@ -158,12 +192,12 @@ bool order_precedes(Order *order, uint32_t a, uint32_t b) {
     if (a == 0 || (order_graph_is_untimed(&order->graph, a) && !(nodes[0].flags & NODE_THREW))) {
         return true;
     }
-    if (is_plain_cause(order, a, b, NEAR_CAUSES)) {
+    if (is_known_ahead(order, a, b)) {
         return true;
     }
     const OrderCached *known = cache_find(order, a, b);
-    if (known != NULL) {
-        return known->precedes;
+    if (known != NULL || is_known_not_ahead(order, a, b)) {
+        return known != NULL && known->precedes;
     }
     if (order->depth == MAX_DEPTH && !order->unwinding) {
         order->unwinding = true;
@@ -174,8 +208,14 @@ bool order_precedes(Order *order, uint32_t a, uint32_t b) {
     order->depth--;
     if (!order->unwinding) {
         *cache_slot(order, a, b) = (OrderCached){{a, b}, precedes};
+        *(precedes ? &order->memos[a].ahead_of : &order->memos[a].not_ahead_of) = b;
     }
     return precedes;
+}
+
+bool order_is_sure_to_run(Order *order, uint32_t run) {
+    uint32_t missed_by = order->graph.nodes[run].missed_by;
+    return missed_by == TIMELINE_NEVER || order_precedes_or_is(order, run, missed_by);
 }
 
 bool order_moment_precedes(Order *order, OrderMoment a, OrderMoment b) {
@@ -210,7 +250,7 @@ static bool catch_up(Order *order) {
 }
 
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b) {
-    if (order_observed(a, b) && is_plain_cause(order, a.node, b.node, UINT32_MAX)) {
+    if (order_observed(a, b) && order_is_plain_cause(order, a.node, b.node)) {
         return true;
     }
     bool guaranteed;
@@ -257,7 +297,7 @@ Order *order_new(const Timeline *timeline) {
     order->allowance = ALLOWANCE_BASE + (int64_t)ALLOWANCE_PER_NODE * order->graph.count;
     spool_init(&order->memo_storage);
     order->memos = spool_grow_scratch(&order->memo_storage, order->graph.count * sizeof(OrderMemo));
-    order_promise_prepare(order);
+    number_plain_causes(order);
     order_loop_prepare(order);
     return order;
 }

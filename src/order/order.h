@@ -1,9 +1,9 @@
 /* Whether an order that a trace shows would hold however the timing fell.
  *
- * "A is guaranteed before B" means: in every run in which both happen, and each callback makes the
- * same calls as it did in this one, A comes first. The machine may pause for any time at any point,
- * and I/O may take any time. The answer errs on one side only: an order that cannot be proved is
- * not guaranteed. */
+ * "A is guaranteed before B" means here: in every run in which both happen, and each callback makes
+ * the same calls as it did in this one, A comes first. The machine may pause for any time at any
+ * point, and I/O may take any time. An order that cannot be proved is not guaranteed. Whether the
+ * callbacks are sure to make the same calls is the question of unless.h. */
 #pragma once
 
 #include "order/graph.h"

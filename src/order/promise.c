@@ -1,144 +1,167 @@
 /* Whether a promise reaction is tied to the run that queued it.
  *
- * Timing can change the drain that a reaction falls in, since it is queued only once the promise
- * has settled *and* has been subscribed to. A reaction is tied to its maker when it can come no
- * sooner: no rival could settle the promise first (Promise.race, a shared resolve), and no later:
- * the subscriber, and all that the promise may wait for, precede the maker. */
+ * A reaction follows its subscriber and its settler, and timing can change the drain that it falls
+ * in. It is tied to its maker when it can come no sooner: every other run that tried to settle the
+ * promise is sure to come later; and no later: the subscriber, the settler and each input of a
+ * Promise.all precede the maker. What a trace does not show of a promise, such as a try that a
+ * callback would have made on another path, is left to unless.c, which names every callback that
+ * races. */
 #include "order/proof.h"
 
-#include "order/idiom.h"
-
-enum {
-    /* The most jobs that stand between a result and the promise that Node's API returned. */
-    MAX_API_JOBS = 16
-};
+#include <string.h>
 
 static const OrderDoubt no_doubt = {DOUBT_NONE, TIMELINE_NEVER, TIMELINE_NEVER};
 
-static bool is_bare(const OrderNode *node) {
-    return !(node->flags & NODE_USER);
+static OrderDoubt doubt_of(OrderDoubtKind kind, uint32_t job, uint32_t other) {
+    return other != TIMELINE_NEVER ? (OrderDoubt){kind, job, other} : no_doubt;
 }
 
-static bool is_clearable(const OrderNode *node) {
-    return node->kind == KIND_TIMEOUT || node->kind == KIND_IMMEDIATE;
+/* The promise that a job waited on; 0 if the trace does not say. */
+static TracePromise awaited_by(const OrderGraph *graph, uint32_t job) {
+    TraceSubscription id = timeline_task(graph->timeline, graph->nodes[job].task)->subscription;
+    return id != 0 ? timeline_subscription(graph->timeline, id)->promise : 0;
 }
 
-/* fs.promises, timers/promises and the like keep their resolve functions to themselves, unless they
- * are given an AbortSignal. Under Node, their own jobs hand the result on. */
-static bool is_promise_api(const OrderGraph *graph, uint32_t index) {
-    for (int i = 0; i < MAX_API_JOBS && graph->nodes[index].root != index; i++) {
-        const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[index].task);
-        if (!task->internal || task->api != 0 || !is_bare(&graph->nodes[index])) {
-            return false;
-        }
-        index = graph->nodes[index].maker;
+/* The runs that bear on when a promise settles: those that tried to settle it, or for the promise
+ * of a combinator, the jobs that hand it its inputs. */
+typedef struct {
+    const OrderGraph *graph;
+    TracePromise promise;
+    uint32_t winner; /* the one that resolved it; TIMELINE_NEVER if that is not known */
+    bool needs_all;  /* it waits for every one, where others take the first */
+    size_t next_try;
+    TraceSubscription next_input;
+} Settlers;
+
+static Settlers settlers_of(const OrderGraph *graph, uint32_t job) {
+    TracePromise id = awaited_by(graph, job);
+    Settlers settlers = {graph, id, TIMELINE_NEVER, .next_try = order_graph_first_try(graph, id)};
+    if (id == 0 || settlers.next_try == graph->try_count ||
+        graph->tries[settlers.next_try].promise != id) {
+        return settlers;
     }
-    const OrderNode *node = &graph->nodes[index];
-    if (node->root != index || !is_bare(node) || graph->aborts) {
+    settlers.winner = graph->tries[settlers.next_try].run;
+    const TimelinePromise *promise = timeline_promise(graph->timeline, id);
+    if (promise->by == AGENT_COMBINATOR) {
+        const char *api = timeline_string(graph->timeline, promise->api);
+        bool fulfilled = promise->outcome == OUTCOME_FULFILLED;
+        settlers.needs_all = strstr(api, fulfilled ? ".all" : ".any") != NULL;
+        settlers.next_input = promise->last_source;
+    }
+    return settlers;
+}
+
+/* Takes the next into `*run`: TIMELINE_NEVER for an input that never came. */
+static bool next_settler(Settlers *settlers, uint32_t *run) {
+    const OrderGraph *graph = settlers->graph;
+    if (settlers->next_input != 0) {
+        const TimelineSubscription *input =
+            timeline_subscription(graph->timeline, settlers->next_input);
+        settlers->next_input = input->previous_source;
+        *run = input->job ? timeline_task(graph->timeline, input->job)->first_run : TIMELINE_NEVER;
+        return true;
+    }
+    if (settlers->next_try == graph->try_count ||
+        graph->tries[settlers->next_try].promise != settlers->promise) {
         return false;
     }
-    /* The built-in loop labels the timers of timers/promises like any other. */
-    TraceSite site = timeline_task(graph->timeline, node->task)->site;
-    return order_graph_api_has(graph, index, "promises") ||
-           (graph->host == HOST_BUILTIN && is_clearable(node) &&
-            order_idiom_is_awaited_call(graph->timeline, site));
+    *run = graph->tries[settlers->next_try++].run;
+    return true;
 }
 
-/* Whether a callback is all that `new Promise` gave its resolve and reject to, and calls no others.
+/* Whether `run` is `job`, or goes back to it. It then comes after the promise has settled. */
+static bool descends_from(Order *order, uint32_t run, uint32_t job) {
+    while (run > job && order_step(order)) {
+        run = order->graph.nodes[run].maker;
+    }
+    return run == job;
+}
+
+/* The nodes that never ran are in the order they were called off. This is the first from `event`.
  */
-static bool is_promisified(const OrderGraph *graph, uint32_t index) {
-    const OrderNode *node = &graph->nodes[index];
-    const TimelineTask *task = timeline_task(graph->timeline, node->task);
-    return (is_clearable(node) || order_is_request(node)) && task->name == 0 && !task->internal &&
-           order_idiom_is_whole_executor(graph->timeline, task->site,
-                                         timeline_string(graph->timeline, task->api));
-}
-
-/* The job that hands on the outcome of a returned promise. */
-static bool is_adoption(const OrderGraph *graph, const OrderNode *node) {
-    return is_bare(node) && node->subscriber != TIMELINE_NEVER &&
-           graph->nodes[node->subscriber].kind == KIND_THENABLE &&
-           is_bare(&graph->nodes[node->subscriber]);
-}
-
-/* Whether a node settles no promise but its own, which nothing else can settle. */
-static bool settles_only_its_own(const OrderGraph *graph, uint32_t index) {
-    const OrderNode *node = &graph->nodes[index];
-    if (!is_bare(node)) {
-        return index < graph->run_count && !(node->flags & NODE_OPAQUE);
-    }
-    return node->kind == KIND_THENABLE || is_adoption(graph, node) || is_promise_api(graph, index);
-}
-
-static bool may_be_rival(const OrderGraph *graph, uint32_t index) {
-    const OrderNode *node = &graph->nodes[index];
-    if (index >= graph->run_count) {
-        return true;
-    }
-    /* As in setTimeout(resolve), where the reaction that it queued shows that it was not late. */
-    bool resolved = is_bare(node) && (node->flags & (NODE_SETTLES | NODE_OPAQUE)) == NODE_SETTLES &&
-                    node->root == index && !timeline_task(graph->timeline, node->task)->internal;
-    return !resolved && !settles_only_its_own(graph, index);
-}
-
-/* Whether a run may have settled a promise that is older than its drain. */
-static bool may_settle_old_promise(const OrderGraph *graph, uint32_t index) {
-    const OrderNode *node = &graph->nodes[index];
-    if (order_is_reaction(node) &&
-        (node->subscriber == TIMELINE_NEVER || node->subscriber < node->root)) {
-        return true;
-    }
-    return is_promise_api(graph, index) || !settles_only_its_own(graph, index);
-}
-
-/* Gives each root a list, through `next_rival`, of the later roots that lead to a rival. Among them
- * are the `rival_count` that were scheduled by the end of the root's drain; the rest descend from
- * those. */
-void order_promise_prepare(Order *order) {
-    const OrderGraph *graph = &order->graph;
-    uint32_t head = TIMELINE_NEVER;
-    uint32_t scheduled = 0;
-    for (uint32_t i = graph->count; i-- > 0;) {
-        const OrderNode *node = &graph->nodes[i];
-        OrderMemo *memo = &order->memos[i];
-        memo->bits |= may_be_rival(graph, i) ? LEADS_TO_RIVAL : 0;
-        if (node->maker == TIMELINE_NEVER || (node->root == i && node->kind == KIND_HOOK)) {
-            memo->bits &= ~LEADS_TO_RIVAL;
+static uint32_t first_unrun_from(const OrderGraph *graph, uint32_t event) {
+    uint32_t from = graph->run_count;
+    for (uint32_t to = graph->count; from < to;) {
+        uint32_t middle = from + (to - from) / 2;
+        if (graph->nodes[middle].left_at < event) {
+            from = middle + 1;
         } else {
-            order->memos[node->maker].bits |= memo->bits & LEADS_TO_RIVAL;
+            to = middle;
         }
-        if (node->root != i) {
+    }
+    return from;
+}
+
+/* A task that never ran shows no try, so it counts as a rival by how it was used: it was set along
+ * with the promise, and called off on the way to settling it, as a timeout is. Where an input of
+ * Promise.race never came, so does any task that was still waiting. */
+static uint32_t unrun_rival(Order *order, const Settlers *settlers, bool lacks_input) {
+    const OrderGraph *graph = &order->graph;
+    const TimelinePromise *promise = timeline_promise(graph->timeline, settlers->promise);
+    uint32_t winner = settlers->winner;
+    uint32_t until = lacks_input ? TIMELINE_NEVER : timeline_run(graph->timeline, winner)->ended_at;
+    for (uint32_t i = first_unrun_from(graph, promise->made.position);
+         i < graph->count && graph->nodes[i].left_at <= until && order_step(order); i++) {
+        const OrderNode *node = &graph->nodes[i];
+        uint32_t clearer = timeline_run_around(graph->timeline, node->left_at);
+        bool on_the_way = clearer <= winner && node->maker == promise->made.run &&
+                          order_is_plain_cause(order, clearer, winner);
+        bool waiting = lacks_input && node->maker <= winner && clearer >= winner;
+        if (node->root == i && (on_the_way || waiting) &&
+            !order_precedes(order, on_the_way ? clearer : winner, i)) {
+            return i;
+        }
+        if (lacks_input && node->maker > winner && clearer != TIMELINE_NEVER) {
+            break;
+        }
+    }
+    return TIMELINE_NEVER;
+}
+
+/* A rival for the promise of `job` that made no try: an abort that came too late, or one of those.
+ */
+static uint32_t silent_rival(Order *order, uint32_t job, const Settlers *settlers,
+                             bool lacks_input) {
+    const OrderNode *info = &order->graph.nodes[job];
+    const OrderNode *root = &order->graph.nodes[info->root];
+    if ((root->flags & NODE_ABORTABLE) && info->subscriber < info->root &&
+        !order_is_sure_to_run(order, info->root)) {
+        return root->missed_by;
+    }
+    bool is_open = settlers->winner != TIMELINE_NEVER &&
+                   (lacks_input || timeline_promise(order->graph.timeline, settlers->promise)->by ==
+                                       AGENT_CONSTRUCTOR);
+    return is_open ? unrun_rival(order, settlers, lacks_input) : TIMELINE_NEVER;
+}
+
+static bool precedes_settlers(Order *order, uint32_t a, uint32_t job, Settlers settlers) {
+    uint32_t others = 0;
+    for (uint32_t run; next_settler(&settlers, &run);) {
+        if (run == settlers.winner) {
             continue;
         }
-        while (head != TIMELINE_NEVER && graph->nodes[graph->nodes[head].maker].root > i) {
-            head = order->memos[head].next_rival;
-        }
-        uint32_t made_here = memo->rival_count; /* as counted below, on the way back to it */
-        memo->next_rival = head;
-        memo->rival_count = scheduled;
-        scheduled -= made_here;
-        if (memo->bits & LEADS_TO_RIVAL) {
-            head = i;
-            scheduled++;
-            order->memos[graph->nodes[node->maker].root].rival_count++;
+        others++;
+        bool precedes =
+            order_step(order) && run != TIMELINE_NEVER && order_precedes_or_is(order, a, run);
+        if (precedes == settlers.needs_all) {
+            return precedes;
         }
     }
+    return others > 0 && !settlers.needs_all && order_precedes_or_is(order, a, settlers.winner) &&
+           silent_rival(order, job, &settlers, false) == TIMELINE_NEVER;
 }
 
-/* A site alone does not tell: the hidden jobs of a then(), and an await of its result, share it. */
-static bool is_on_settled_value(const OrderGraph *graph, const OrderNode *job) {
-    TraceSite site = timeline_task(graph->timeline, job->task)->site;
-    if (job->kind == KIND_AWAIT) {
-        return order_idiom_is_await_of_settled(graph->timeline, site);
+/* A late try may itself go back to the job, and no proof can rest on itself. */
+bool order_promise_follows(Order *order, uint32_t a, uint32_t job) {
+    Settlers settlers = settlers_of(&order->graph, job);
+    if (settlers.winner < a || settlers.winner >= job ||
+        (order->memos[job].bits & ASKING_SETTLERS)) {
+        return false;
     }
-    return !is_bare(job) && order_idiom_is_then_on_settled(graph->timeline, site);
-}
-
-/* Whether the job was surely queued by its own then() or await, the promise being settled. */
-static bool is_queued_by_subscriber(const OrderGraph *graph, const OrderNode *job) {
-    bool ran_once = timeline_run(graph->timeline, job->maker)->run <= 1;
-    return (job->subscriber == job->maker && ran_once) || job->settler != TIMELINE_NEVER ||
-           is_on_settled_value(graph, job);
+    order->memos[job].bits |= ASKING_SETTLERS;
+    bool follows = precedes_settlers(order, a, job, settlers);
+    order->memos[job].bits &= ~ASKING_SETTLERS;
+    return follows;
 }
 
 /* A listener for errors runs when the drain is over, about whichever of its jobs left one. */
@@ -155,91 +178,12 @@ static OrderDoubt doubt_hook(Order *order, uint32_t index) {
     return no_doubt;
 }
 
-/* Whether `rival` is sure to be cleared before it can run. */
-static bool is_cleared_in_time(Order *order, uint32_t rival) {
-    const OrderNode *node = &order->graph.nodes[rival];
-    return (node->flags & NODE_CANCELLED) &&
-           order_precedes(order, timeline_run_around(order->graph.timeline, node->left_at), rival);
-}
-
-static bool is_same_site(const OrderGraph *graph, const OrderNode *a, const OrderNode *b) {
-    TraceSite left = timeline_task(graph->timeline, a->task)->site;
-    TraceSite right = timeline_task(graph->timeline, b->task)->site;
-    return left.file == right.file && left.line == right.line && left.column == right.column;
-}
-
-/* Promise.all and its kin subscribe to each input with a job that enters no user code. Returns the
- * next job from `from` on that may be another of the same call as `index`, or TIMELINE_NEVER. */
-static uint32_t next_input(Order *order, uint32_t index, uint32_t from, uint32_t to) {
-    const OrderGraph *graph = &order->graph;
-    const OrderNode *job = &graph->nodes[index];
-    TraceTask subscriber = graph->nodes[job->subscriber].task;
-    uint32_t first = timeline_task(graph->timeline, subscriber)->first_run;
-    for (uint32_t i = from > first ? from : first; i < to; i++) {
-        const OrderNode *other = &graph->nodes[i];
-        order->allowance--;
-        if (other->kind == KIND_PROMISE && is_bare(other) && other->subscriber != TIMELINE_NEVER &&
-            graph->nodes[other->subscriber].task == subscriber && is_same_site(graph, job, other)) {
-            return i;
-        }
-    }
-    return TIMELINE_NEVER;
-}
-
-/* Whether `index` completed a Promise.all whose inputs can be told from those of any other call. */
-static bool completes_join(Order *order, uint32_t index) {
-    const OrderGraph *graph = &order->graph;
-    if (!order_graph_is_join(graph, index) || graph->nodes[index].subscriber == TIMELINE_NEVER ||
-        !order_step(order)) {
-        return false;
-    }
-    uint32_t input = next_input(order, index, 0, graph->count);
-    while (input < index && !(graph->nodes[input].flags & NODE_SETTLES)) {
-        input = next_input(order, index, input + 1, graph->count);
-    }
-    return input == index && next_input(order, index, index + 1, graph->count) == TIMELINE_NEVER;
-}
-
-bool order_promise_joins(Order *order, uint32_t a, uint32_t job) {
-    uint32_t last = order->graph.nodes[job].maker;
-    if (!order_is_reaction(&order->graph.nodes[job]) || !completes_join(order, last)) {
-        return false;
-    }
-    uint32_t input = next_input(order, last, a, last);
-    while (input != TIMELINE_NEVER && !order_precedes_or_is(order, a, input)) {
-        input = next_input(order, last, input + 1, last);
-    }
-    return input != TIMELINE_NEVER;
-}
-
-/* Whether nothing but `maker` could have settled the promise that it did. */
-static bool is_sole_settler(Order *order, uint32_t maker) {
-    const OrderGraph *graph = &order->graph;
-    const OrderNode *node = &graph->nodes[maker];
-    return (order_is_reaction(node) && settles_only_its_own(graph, maker)) ||
-           is_promise_api(graph, maker) || is_promisified(graph, maker) ||
-           completes_join(order, maker);
-}
-
-/* Something that came after `resolver`, yet might have come first and called a resolve function. */
-static uint32_t find_rival(Order *order, uint32_t resolver) {
-    const OrderGraph *graph = &order->graph;
-    uint32_t root = graph->nodes[resolver].root;
-    uint32_t rival = root;
-    for (uint32_t left = order->memos[root].rival_count; left > 0;) {
-        rival = order->memos[rival].next_rival;
-        bool scheduled = graph->nodes[graph->nodes[rival].maker].root <= root;
-        if (!order_step(order) || (scheduled && !order_precedes(order, resolver, rival) &&
-                                   !is_cleared_in_time(order, rival))) {
-            return rival;
-        }
-        left -= scheduled;
-    }
-    return TIMELINE_NEVER;
-}
-
-static OrderDoubt doubt_of(OrderDoubtKind kind, uint32_t job, uint32_t other) {
-    return other != TIMELINE_NEVER ? (OrderDoubt){kind, job, other} : no_doubt;
+/* Whether `job` was queued by a combinator whose inputs the trace does not show. */
+static bool has_unseen_inputs(const OrderGraph *graph, uint32_t job) {
+    uint32_t maker = graph->nodes[job].maker;
+    return awaited_by(graph, job) == 0 && !(graph->nodes[maker].flags & NODE_USER) &&
+           graph->nodes[maker].subscriber != graph->nodes[maker].maker &&
+           order_graph_api_has(graph, maker, "Promise.");
 }
 
 OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
@@ -248,107 +192,46 @@ OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
     if (job->kind == KIND_HOOK) {
         return doubt_hook(order, index);
     }
-    if (!order_is_reaction(job) || is_queued_by_subscriber(graph, job)) {
+    if (!order_is_reaction(job) || job->subscriber == job->maker ||
+        job->settler != TIMELINE_NEVER) {
         return no_doubt;
     }
-    /* A promise that was resolved with another can no longer be taken by a rival, so the race, if
-     * there was one, was to resolve it. */
-    const OrderNode *first = job; /* the job that resolving it queued */
-    const OrderNode *maker = &graph->nodes[job->maker];
-    if (is_adoption(graph, maker)) {
-        first = &graph->nodes[maker->subscriber];
-    } else if (maker->kind == KIND_THENABLE) {
-        first = maker;
+    if (has_unseen_inputs(graph, index) && !order_graph_is_join(graph, job->maker)) {
+        return (OrderDoubt){DOUBT_RIVAL, index, job->maker};
     }
-    /* An async function that returns a promise at once has not been subscribed to by then. */
-    bool unshared = first != job && job->subscriber != TIMELINE_NEVER &&
-                    job->subscriber >= first->maker &&
-                    graph->nodes[job->subscriber].root == first->root;
-    if ((first->flags & NODE_RETURNED) || unshared || is_sole_settler(order, first->maker)) {
+    Settlers settlers = settlers_of(graph, index);
+    if (settlers.needs_all) {
         return no_doubt;
     }
-    return doubt_of(DOUBT_RIVAL, index, find_rival(order, first->maker));
-}
-
-/* Whether what `settler` settled is sure to be settled by the time of `run`. To precede it is not
- * enough for a timer: that may be cleared in a race, and leave its promise to a later rival. */
-static bool has_settled_before(Order *order, uint32_t settler, uint32_t run) {
-    bool may_drop_out = order->graph.clears && is_clearable(&order->graph.nodes[settler]) &&
-                        !is_sole_settler(order, settler);
-    return !may_drop_out && order_precedes(order, settler, run);
-}
-
-/* The latest run before `run` that may have settled a promise and is not sure to precede it. */
-static uint32_t loose_settler(Order *order, uint32_t run) {
-    const OrderGraph *graph = &order->graph;
-    uint32_t cause = run;
-    for (uint32_t i = run; !order_graph_is_untimed(graph, i); i--) {
-        if (!order_step(order)) {
-            return i;
-        }
-        if (i == cause) {
-            if (order->memos[i].bits & AFTER_SETTLERS) {
-                break;
-            }
-            cause = order_sure_cause(order, i, 0);
-        } else if (may_settle_old_promise(graph, i) && !has_settled_before(order, i, run)) {
-            return i;
+    bool lacks_input = false;
+    for (uint32_t run; next_settler(&settlers, &run);) {
+        lacks_input |= run == TIMELINE_NEVER;
+        if (run != TIMELINE_NEVER && run > settlers.winner &&
+            !order_precedes(order, settlers.winner, run) && !descends_from(order, run, index)) {
+            return (OrderDoubt){DOUBT_RIVAL, index, run};
         }
     }
-    order->memos[run].bits |= order->unwinding ? 0 : AFTER_SETTLERS;
-    return TIMELINE_NEVER;
+    return doubt_of(DOUBT_RIVAL, index, silent_rival(order, index, &settlers, lacks_input));
 }
 
-/* If `index` may be the last input of a Promise.all, an earlier one that might have come later. */
-static uint32_t loose_input(Order *order, uint32_t index) {
+/* A run that the promise of `index` needs, and that might have come after the job's maker. */
+static uint32_t loose_settler(Order *order, uint32_t index) {
     const OrderNode *job = &order->graph.nodes[index];
-    if (job->kind != KIND_PROMISE || !is_bare(job) || is_adoption(&order->graph, job) ||
-        is_promise_api(&order->graph, index) || job->subscriber == TIMELINE_NEVER) {
-        return TIMELINE_NEVER;
+    if (job->settler != TIMELINE_NEVER) {
+        bool settled = order_precedes_or_is(order, job->settler, job->maker) &&
+                       order_is_sure_to_run(order, job->settler);
+        return settled ? TIMELINE_NEVER : job->settler;
     }
-    if (!order_step(order)) {
-        return index;
+    if (has_unseen_inputs(&order->graph, index)) {
+        return job->maker;
     }
-    uint32_t input = next_input(order, index, 0, index);
-    while (input != TIMELINE_NEVER && order_precedes(order, input, index)) {
-        input = next_input(order, index, input + 1, index);
-    }
-    return input;
-}
-
-/* The latest run of the user's code before `run` that is not sure to precede it. */
-static uint32_t loose_subscriber(Order *order, uint32_t run) {
-    const OrderGraph *graph = &order->graph;
-    for (uint32_t i = run; !order_graph_is_untimed(graph, i); i--) {
-        if (!order_step(order) ||
-            (order_graph_may_be_users(graph, i) && !order_precedes_or_is(order, i, run))) {
-            return i;
+    Settlers settlers = settlers_of(&order->graph, index);
+    for (uint32_t run; settlers.needs_all && next_settler(&settlers, &run);) {
+        if (run < job->maker && (!order_step(order) || !order_precedes(order, run, job->maker))) {
+            return run;
         }
     }
     return TIMELINE_NEVER;
-}
-
-static OrderDoubt doubt_later_than_maker(Order *order, uint32_t index) {
-    const OrderGraph *graph = &order->graph;
-    const OrderNode *job = &graph->nodes[index];
-    if (!order_is_reaction(job) || is_on_settled_value(graph, job) ||
-        is_promise_api(graph, index)) {
-        return no_doubt;
-    }
-    if (job->settler != TIMELINE_NEVER) {
-        bool settled =
-            job->settler == job->maker || has_settled_before(order, job->settler, job->maker);
-        return settled ? no_doubt : doubt_of(DOUBT_INPUT, index, job->settler);
-    }
-    if (job->subscriber != TIMELINE_NEVER && job->subscriber != job->maker) {
-        bool subscribed = order_precedes(order, job->subscriber, job->maker);
-        return subscribed ? no_doubt : doubt_of(DOUBT_SUBSCRIBER, index, job->subscriber);
-    }
-    uint32_t settler = loose_settler(order, job->maker);
-    if (settler != TIMELINE_NEVER || job->subscriber != TIMELINE_NEVER) {
-        return doubt_of(DOUBT_INPUT, index, settler);
-    }
-    return doubt_of(DOUBT_INPUT, index, loose_subscriber(order, job->maker));
 }
 
 OrderDoubt order_promise_doubt_later(Order *order, uint32_t index) {
@@ -360,9 +243,12 @@ OrderDoubt order_promise_doubt_later(Order *order, uint32_t index) {
     if (job->kind == KIND_MODULE) {
         return (OrderDoubt){DOUBT_IMPORT, index, job->maker};
     }
-    OrderDoubt doubt = doubt_later_than_maker(order, index);
-    if (doubt.kind == DOUBT_NONE && order_is_reaction(job)) {
-        doubt = doubt_of(DOUBT_INPUT, index, loose_input(order, job->maker));
+    if (!order_is_reaction(job)) {
+        return no_doubt;
     }
-    return doubt;
+    if (job->settler == TIMELINE_NEVER && job->subscriber != TIMELINE_NEVER &&
+        !order_precedes_or_is(order, job->subscriber, job->maker)) {
+        return (OrderDoubt){DOUBT_SUBSCRIBER, index, job->subscriber};
+    }
+    return doubt_of(DOUBT_INPUT, index, loose_settler(order, index));
 }

@@ -26,29 +26,35 @@ enum {
     NO_LATER = 1 << 3,
     ASKED_ANCHORED = 1 << 4,
     ANCHORED = 1 << 5,
-    AFTER_SETTLERS = 1 << 6, /* every earlier run that may have settled a promise precedes it */
-    LEADS_TO_RIVAL = 1 << 7, /* it, or something that it led to, may have settled one in vain */
+    ASKING_SETTLERS = 1 << 6,
 };
 
 /* What has been worked out about a node. */
 typedef struct {
-    uint32_t next_rival;
-    uint32_t rival_count;
-    uint16_t bits;
+    /* Its place in a walk of the tree of plain causes, and how many places it and its effects take.
+     */
+    uint32_t place, span;
+    /* The last nodes that it was found to precede, and not to; 0 for none. The one answer holds
+     * for all the effects of that node, and the other for all its causes. */
+    uint32_t ahead_of, not_ahead_of;
+    uint8_t bits;
 } OrderMemo;
 
+/* The timers of one delay fall into *lines*, each of which is plainly set, and plainly over, in
+ * order. One timer then speaks for the rest of its line. */
 typedef struct {
     uint32_t delay_ms;
+    uint32_t line;
     uint32_t made_at;
     uint32_t node;
-    uint8_t in_line; /* on the first timer of each delay: see are_in_line() */
+    bool follows_cleared; /* an earlier one of its line was cleared */
 } OrderTimer;
 
 struct Order {
     OrderGraph graph;
     OrderMemo *memos; /* by node */
     Spool memo_storage;
-    OrderTimer *timers; /* by delay, then in the order they were set */
+    OrderTimer *timers; /* by delay, then by line, then in the order they were set */
     size_t timer_count;
     uint32_t last_timer_set_in_timers_drain; /* a node; 0 for none */
 
@@ -66,6 +72,11 @@ static inline bool order_step(Order *order) {
     return !order->unwinding && --order->allowance > 0;
 }
 
+/* Whether `a` is `b`, or a cause of it that takes no proof, such as an earlier await. */
+static inline bool order_is_plain_cause(const Order *order, uint32_t a, uint32_t b) {
+    return order->memos[b].place - order->memos[a].place < order->memos[a].span;
+}
+
 /* Whether node `a` is sure to start before node `b`, and the same for moments. */
 bool order_precedes(Order *order, uint32_t a, uint32_t b);
 bool order_moment_precedes(Order *order, OrderMoment a, OrderMoment b);
@@ -73,16 +84,19 @@ bool order_moment_precedes(Order *order, OrderMoment a, OrderMoment b);
  * before `floor`. */
 uint32_t order_sure_cause(Order *order, uint32_t node, uint32_t floor);
 
+/* Whether nothing that came too late to call `run` off might have come in time. */
+bool order_is_sure_to_run(Order *order, uint32_t run);
+
 static inline bool order_precedes_or_is(Order *order, uint32_t a, uint32_t b) {
     return a == b || order_precedes(order, a, b);
 }
 
-void order_promise_prepare(Order *order);
 /* Why a job might be queued sooner than its maker runs, or later. */
 OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index);
 OrderDoubt order_promise_doubt_later(Order *order, uint32_t index);
-/* Whether `job` waits on a Promise.all, one of whose inputs is sure to come after `a`. */
-bool order_promise_joins(Order *order, uint32_t a, uint32_t job);
+/* Whether `a` is sure to come before one input of the Promise.all that `job` waits on, or else
+ * before every run that tried to settle its promise. */
+bool order_promise_follows(Order *order, uint32_t a, uint32_t job);
 
 /* Whether a job is sure to be queued no sooner than its maker runs. */
 bool order_drain_follows_maker(Order *order, uint32_t job);

@@ -1,7 +1,6 @@
 /* Picks the rule to tell. Only the prover can make an order guaranteed. */
 #include "order/rule.h"
 
-#include "order/arrival.h"
 #include "order/name.h"
 
 enum {
@@ -110,6 +109,9 @@ static OrderRule rule_for_roots(const OrderGraph *graph, uint32_t a, uint32_t b,
         }
         return first->made_at > second->made_at ? RULE_NEWEST_FIRST : RULE_PHASES;
     }
+    if (guaranteed && (first->task == second->task || first->channel != 0)) {
+        return RULE_STREAM;
+    }
     if (guaranteed) {
         bool by_phase =
             first->kind == KIND_IMMEDIATE || first->kind == KIND_CLOSE || first->kind == KIND_FRAME;
@@ -145,7 +147,7 @@ static OrderReason reason_against(const OrderGraph *graph, OrderMoment first, ui
         OrderRule rule =
             inside && !waited && !resumes(graph, b, a) ? RULE_RUN_TO_COMPLETION : RULE_CAUSE;
         if (second->task == graph->nodes[a].task) {
-            rule = guaranteed ? RULE_REPEAT : RULE_CHANNEL;
+            rule = !guaranteed ? RULE_CHANNEL : order_is_timer(second) ? RULE_REPEAT : RULE_STREAM;
         }
         return (OrderReason){rule, a, b};
     }
@@ -298,6 +300,48 @@ static int64_t margin_us(const OrderGraph *graph, OrderReason reason) {
     return margin > 0 ? margin : 0;
 }
 
+/* Whether the host called the user's code anew between two events of a run, or may have. */
+static bool spans_calls(const OrderGraph *graph, uint32_t run, uint32_t from, uint32_t to) {
+    uint32_t depth = 0; /* counted from the user's outermost frame */
+    for (uint32_t at = graph->nodes[run].left_at; at < to; at++) {
+        TraceEvent event = timeline_event(graph->timeline, at);
+        bool enters =
+            event.type == TRACE_CALL && (depth > 0 || (event.site.file && !event.internal));
+        if (at > from && ((enters && depth == 0) || event.type == TRACE_SKIP)) {
+            return true;
+        }
+        depth += enters - (event.type == TRACE_RETURN && depth > 0);
+    }
+    return timeline_begin(graph->timeline)->detail != DETAIL_FULL;
+}
+
+/* The host's callback for a socket or a pipe passes on whatever has arrived by then: two lines, or
+ * the data and its end. Had the second come later, so would the listener's call, or the host's own
+ * tick, for it. Returns the run whose share in `a` could so fall behind `b`, or TIMELINE_NEVER. */
+static uint32_t find_batch(const Order *order, OrderMoment a, OrderMoment b) {
+    const OrderGraph *graph = order_graph(order);
+    TraceTask b_came_by = 0;
+    while (a.node != b.node) {
+        const OrderNode *node = &graph->nodes[a.node];
+        if (a.node < b.node) {
+            b_came_by = graph->nodes[b.node].task;
+            b = order_making(order, b.node);
+        } else if (node->kind == KIND_TICK && order_graph_is_stream(graph, node->root) &&
+                   b_came_by != graph->nodes[node->root].task &&
+                   (timeline_task(graph->timeline, node->task)->born_internal ||
+                    !order_graph_api_has(graph, a.node, "nextTick"))) {
+            return a.node;
+        } else {
+            a = order_making(order, a.node);
+        }
+    }
+    bool parted = b.event > graph->nodes[b.node].left_at && b.event < a.event &&
+                  order_graph_is_stream(graph, a.node) && graph->host != HOST_BROWSER &&
+                  b_came_by != graph->nodes[a.node].task &&
+                  spans_calls(graph, a.node, b.event, a.event);
+    return parted ? a.node : TIMELINE_NEVER;
+}
+
 OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) {
     OrderDecision decision = {.first = first,
                               .second = second,
@@ -315,11 +359,9 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
         decision.margin_us = margin_us(order_graph(order), decision.reason);
         return decision;
     }
-    decision.branch = order_find_branch(order, first, second);
-    uint32_t batch = order_arrival_find(order, first, second);
-    if (decision.branch.run != TIMELINE_NEVER) {
-        decision.reason.rule = RULE_BRANCH;
-    } else if (order_arrival_is_late_write(order, first)) {
+    uint32_t batch = find_batch(order, first, second);
+    TraceEvent event = timeline_event(order_graph(order)->timeline, first.event);
+    if (event.type == TRACE_OUTPUT && event.inferred) {
         decision.reason.rule = RULE_LATE_WRITE;
     } else if (batch != TIMELINE_NEVER) {
         decision.reason = (OrderReason){RULE_ARRIVAL, batch, second.node};
@@ -328,6 +370,14 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
     } else if (first.node < second.node) {
         decision.reason = guaranteed_reason(order, first, second.node);
     }
-    decision.guaranteed = decision.reason.rule < RULE_BRANCH;
+    decision.guaranteed = decision.reason.rule < RULE_DEADLINES;
+    /* The runs of one task are told apart by nothing but their order. */
+    const OrderNode *nodes = order_graph(order)->nodes;
+    bool is_counted = nodes[first.node].task == nodes[second.node].task &&
+                      first.event == nodes[first.node].left_at &&
+                      second.event == nodes[second.node].left_at;
+    if (decision.guaranteed && !is_counted) {
+        decision.unless = order_unless(order, first);
+    }
     return decision;
 }

@@ -1,7 +1,7 @@
 /* The one rule that decided an order, and the words for it. */
 #pragma once
 
-#include "order/branch.h"
+#include "order/unless.h"
 
 // clang-format off
 #define ORDER_RULES(X) \
@@ -10,13 +10,13 @@
     X(TICKS_FIRST, "ticks-first") X(MICROTASKS_FINISH, "microtasks-finish") X(QUEUE, "queue") \
     X(SAME_DELAY, "same-delay") X(SHORTER_DELAY, "shorter-delay") X(DELAYS_ADD, "delays-add-up") \
     X(PHASES, "phases") X(NEWEST_FIRST, "newest-first") \
-    X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
+    X(STREAM, "stream") X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
     /* Each of the rest is a way for timing to decide. */ \
     X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") X(BEAT, "beat") \
     X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
     X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
-    X(PROMISE, "promise") X(BRANCH, "branch") X(CHANNEL, "channel") X(REPLY, "reply") \
+    X(PROMISE, "promise") X(CHANNEL, "channel") X(REPLY, "reply") \
     X(ARRIVAL, "arrival") X(LATE_WRITE, "late-write") X(CLOSING, "closing") \
     X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
 
@@ -36,7 +36,7 @@ typedef struct {
     bool guaranteed;
     OrderReason reason;
     OrderDoubt doubt;   /* for RULE_PROMISE */
-    OrderBranch branch; /* for RULE_BRANCH */
+    OrderUnless unless; /* for a guaranteed order */
     /* The pause that would swap the two, where a timer took part; otherwise negative. */
     int64_t margin_us;
 } OrderDecision;
@@ -47,3 +47,5 @@ const char *order_rule_word(OrderRule rule);
 
 /* Appends the rule and how it applied, starting in lower case: "microtasks drain before…". */
 void order_add_reason(Buf *out, const Order *order, const OrderDecision *decision);
+/* Appends one condition as a noun phrase: "the race between load and timeout:3". */
+void order_add_condition(Buf *out, const OrderGraph *graph, const OrderCondition *condition);

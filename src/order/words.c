@@ -106,6 +106,13 @@ static void tell_repeat(Telling *tell) {
     buf_printf(tell->out, "a timer is set again only as it runs, so its repeats keep their order.");
 }
 
+static void tell_stream(Telling *tell) {
+    buf_printf(tell->out,
+               "a socket, a pipe or a port keeps what it carries in order, with its end last. Here "
+               "one of them delivered %s, and then %s.",
+               tell->a, tell->b);
+}
+
 static void tell_drain(Telling *tell) {
     buf_printf(
         tell->out,
@@ -374,9 +381,8 @@ static void tell_promise(Telling *tell) {
                    job, maker, other);
     } else if (doubt->kind == DOUBT_RIVAL) {
         buf_printf(tell->out,
-                   "%s runs when its promise settles, which this time came with %s. But the trace "
-                   "cannot rule out that %s comes sooner and settles the same promise, as in "
-                   "Promise.race.",
+                   "%s runs when its promise settles, which this time came with %s. But %s "
+                   "can settle the same promise, and nothing keeps it from coming sooner.",
                    job, maker, other);
     } else {
         buf_printf(tell->out,
@@ -386,52 +392,17 @@ static void tell_promise(Telling *tell) {
     }
 }
 
-static void tell_branch(Telling *tell) {
-    const OrderBranch *branch = &tell->decision->branch;
-    const char *run = order_name(&tell->words, tell->graph, branch->run, branch->stand_in);
-    const char *other = order_name(&tell->words, tell->graph, branch->stand_in, branch->run);
-    if (branch->kind == BRANCH_TIMER) {
-        buf_printf(tell->out,
-                   "%s took the place of an earlier timer with the same callback. That one was "
-                   "cleared in time, but after a stall it would have fired first.",
-                   run);
-        return;
-    }
-    const char *variable = phrase_text(&tell->words, branch->variable.text, branch->variable.len);
-    if (branch->kind == BRANCH_CONTENDED) {
-        buf_printf(tell->out,
-                   "%s and %s race, and both change `%s`, which this order comes from. If the race "
-                   "went the other way, so might this order.",
-                   run, other, variable);
-        return;
-    }
-    if (branch->kind == BRANCH_VARIABLE) {
-        buf_printf(tell->out,
-                   "%s tests `%s`, which %s sets, and those two race. If the test went the other "
-                   "way, so might this order.",
-                   run, variable, other);
-        return;
-    }
-    buf_printf(tell->out,
-               "%s and %s race, and both call %s, which did more for %s. If that depends on which "
-               "gets there first, as with a counter or a flag, so may this order.",
-               run, other,
-               branch->function != 0 ? phrase_string(&tell->words, branch->function)
-                                     : "one function",
-               run);
-}
-
 static void tell_channel(Telling *tell) {
     if (tell->first->kind == KIND_MESSAGE) {
         buf_printf(tell->out,
-                   "messages to one port arrive in the order they were posted, but a trace does "
-                   "not show whether %s and %s went to the same port.",
+                   "messages to one port arrive in the order they were posted, but the trace does "
+                   "not show that %s and %s go to one port, posted in that order every time.",
                    tell->a, tell->b);
     } else {
         buf_printf(
             tell->out,
-            "%s and %s were delivered by one socket or server. A socket keeps its bytes in order, "
-            "with its end last, but a trace does not show what decided the order at the other end.",
+            "%s and %s were delivered by one server or socket, which takes connections or packets "
+            "as they come. A trace does not show what decided their order at the other end.",
             tell->a, tell->b);
     }
 }
@@ -487,7 +458,7 @@ static void tell_consequences(Telling *tell) {
         order_name(&tell->words, tell->graph, decision->first.node, decision->second.node);
     const char *second =
         order_name(&tell->words, tell->graph, decision->second.node, decision->first.node);
-    if (decision->reason.rule == RULE_PROMISE || decision->reason.rule == RULE_BRANCH) {
+    if (decision->reason.rule == RULE_PROMISE) {
         return;
     }
     if (first_moved && second_moved) {
@@ -531,7 +502,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
         [RULE_IO] = tell_io,
         [RULE_TASK_SOURCES] = tell_task_sources,
         [RULE_PROMISE] = tell_promise,
-        [RULE_BRANCH] = tell_branch,
+        [RULE_STREAM] = tell_stream,
         [RULE_CHANNEL] = tell_channel,
         [RULE_REPLY] = tell_reply,
         [RULE_ARRIVAL] = tell_arrival,
@@ -557,4 +528,23 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
                    margin(&tell));
     }
     phrase_done(&tell.words);
+}
+
+void order_add_condition(Buf *out, const OrderGraph *graph, const OrderCondition *condition) {
+    Phrases words = {.timeline = graph->timeline};
+    const char *first = order_name(&words, graph, condition->first, condition->second);
+    if (condition->kind == UNLESS_RACE) {
+        buf_printf(out, "the race between %s and %s%s", first,
+                   order_name(&words, graph, condition->second, condition->first),
+                   condition->second >= graph->run_count ? ", which never ran" : "");
+    } else if (condition->kind == UNLESS_INPUT) {
+        buf_printf(out, "what has arrived by the time that %s runs", first);
+    } else {
+        buf_printf(out, "the %s%s",
+                   condition->kind == UNLESS_RANDOM ? "random number that is drawn"
+                                                    : "time that is read",
+                   condition->site.line ? phrase_at(&words, condition->site)
+                                        : phrase_printf(&words, " in %s", first));
+    }
+    phrase_done(&words);
 }

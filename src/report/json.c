@@ -118,6 +118,8 @@ static void put_promise(json_t *object, const Timeline *timeline, const TraceEve
     put_count(object, "result", event->result);
     /* Not `task`, by which scripts gather a task's own events. */
     put_count(object, "job", event->type == TRACE_REACT ? event->task : 0);
+    put_count(object, "target",
+              event->type == TRACE_MISS || event->type == TRACE_SEND ? event->task : 0);
     put_word(object, "by", trace_agent_word(event->by));
     put_word(object, "outcome", trace_outcome_word(event->outcome));
     put_flag(object, "late", event->late);

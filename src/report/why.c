@@ -2,8 +2,8 @@
 #include "report/why_subject.h"
 
 #include "base/text.h"
-#include "order/rule.h"
 #include "report/async_stack.h"
+#include "report/why_unless.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -265,9 +265,10 @@ void why_explain_all(Answer *answer, const Timeline *timeline, WhySubject subjec
     explain(answer, timeline, subject, true);
 }
 
-static void add_verdict(Buf *out, const Order *order, const OrderDecision *decision) {
+static void add_verdict(Buf *out, const Order *order, const OrderDecision *decision,
+                        const WhyRetest *retest) {
     bool unproved = decision->reason.rule >= RULE_PROMISE;
-    buf_puts(out, decision->guaranteed ? "Guaranteed: "
+    buf_puts(out, decision->guaranteed ? why_unless_lead(&decision->unless, retest)
                   : unproved           ? "Timing, as far as the trace shows: "
                                        : "Timing: ");
     order_add_reason(out, order, decision);
@@ -313,37 +314,44 @@ static void add_headline(Teller *tell, WhySubject first, WhySubject second, bool
     }
 }
 
-static bool tell_order(Teller *tell, WhySubject first, WhySubject second, bool reversed) {
+static WhyVerdict tell_order(Teller *tell, WhySubject first, WhySubject second, bool reversed,
+                             const WhyRetest *retest) {
     OrderMoment a = order_moment(tell->order, first.event);
     OrderMoment b = order_moment(tell->order, second.event);
     OrderDecision decision = order_decide(tell->order, a, b);
     add_headline(tell, first, second, reversed);
     answer_add_blank(tell->answer);
     Buf verdict = {0};
-    add_verdict(&verdict, tell->order, &decision);
+    add_verdict(&verdict, tell->order, &decision, retest);
     answer_add(tell->answer, ANSWER_VERDICT,
                order_graph_event_of(tell->graph, decision.reason.first), &verdict);
     answer_add_blank(tell->answer);
     add_party(tell, first, a.node, b.node);
     add_party(tell, second, b.node, a.node);
-    if (decision.guaranteed && (a.node != b.node || !order_graph_is_untimed(tell->graph, a.node))) {
+    if (decision.unless.count > 0) {
+        Buf list = {0};
+        why_unless_add_list(&list, tell->graph, &decision.unless);
+        why_unless_add(tell->answer, buf_text(&list), retest);
+        buf_done(&list);
+    } else if (decision.guaranteed &&
+               (a.node != b.node || !order_graph_is_untimed(tell->graph, a.node))) {
         answer_add_blank(tell->answer);
         bool inferred = task_of(tell, a.node)->inferred || task_of(tell, b.node)->inferred;
         answer_printf(tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "This holds on any machine, provided that both run and that each callback "
-                      "makes the same calls as it did here.%s",
+                      "This holds on any machine, since nothing of yours races with it.%s",
                       inferred ? " Part of this trace was inferred rather than seen." : "");
     }
-    return decision.guaranteed && b.node < tell->graph->run_count;
+    return why_verdict(tell->graph, &decision);
 }
 
-bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubject b) {
+WhyVerdict why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubject b,
+                       const WhyRetest *retest) {
     Teller tell = teller_new(answer, timeline);
-    bool guaranteed = false;
+    WhyVerdict verdict = WHY_NOT_GUARANTEED;
     if (why_is_before(tell.order, a, b)) {
-        guaranteed = tell_order(&tell, a, b, false);
+        verdict = tell_order(&tell, a, b, false, retest);
     } else if (why_is_before(tell.order, b, a)) {
-        tell_order(&tell, b, a, true);
+        tell_order(&tell, b, a, true, NULL);
     } else {
         bool ran = order_graph_node_at(tell.graph, a.event) < tell.graph->run_count;
         const char *neither = timeline_is_complete(timeline)
@@ -354,7 +362,7 @@ bool why_compare(Answer *answer, const Timeline *timeline, WhySubject a, WhySubj
     }
     add_gap(&tell);
     teller_done(&tell);
-    return guaranteed;
+    return verdict;
 }
 
 bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t second) {
@@ -364,7 +372,7 @@ bool why_add_rule(Buf *out, const Timeline *timeline, uint32_t first, uint32_t s
     OrderDecision decision = {0};
     if (order_observed(a, b)) {
         decision = order_decide(order, a, b);
-        add_verdict(out, order, &decision);
+        add_verdict(out, order, &decision, NULL);
     }
     order_free(order);
     return decision.guaranteed;

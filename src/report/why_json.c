@@ -1,9 +1,9 @@
 /* The answers of why, as JSON; docs/debugging.md describes the fields. */
 #include "report/why_subject.h"
 
-#include "order/rule.h"
 #include "report/answer_json.h"
 #include "report/async_stack.h"
+#include "report/why_unless.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ static void set_time(json_t *object, const char *key, const Timeline *timeline, 
                         json_real(answer_json_ms(timeline_event(timeline, event).time_us)));
 }
 
-static json_t *node_json(const OrderGraph *graph, uint32_t index) {
+json_t *why_node_json(const OrderGraph *graph, uint32_t index) {
     const Timeline *timeline = graph->timeline;
     const OrderNode *node = &graph->nodes[index];
     const TimelineTask *task = timeline_task(timeline, node->task);
@@ -40,7 +40,7 @@ static json_t *node_json(const OrderGraph *graph, uint32_t index) {
 }
 
 json_t *why_subject_json(const OrderGraph *graph, WhySubject subject) {
-    json_t *object = node_json(graph, order_graph_node_at(graph, subject.event));
+    json_t *object = why_node_json(graph, order_graph_node_at(graph, subject.event));
     WhySubjectKind kind = why_subject_kind(graph->timeline, subject);
     if (kind == SUBJECT_LINE) {
         TimelineText line = why_subject_line(graph->timeline, subject);
@@ -59,7 +59,7 @@ static json_t *list_json(const OrderGraph *graph, const WhyList *list) {
         if (i == WHY_LIST_HEAD && list->left_out > 0) {
             json_array_append_new(array, json_pack("{sI}", "left_out", (json_int_t)list->left_out));
         }
-        json_t *entry = node_json(graph, list->entries[i].node);
+        json_t *entry = why_node_json(graph, list->entries[i].node);
         json_object_set_new(entry, "times", json_integer(list->entries[i].times));
         json_array_append_new(array, entry);
     }
@@ -82,8 +82,8 @@ json_t *why_explain_json(const Timeline *timeline, WhySubject subject) {
     return object;
 }
 
-/* Returns whether the order is guaranteed. */
-static bool set_decision(json_t *object, Order *order, WhySubject first, WhySubject second) {
+static WhyVerdict set_decision(json_t *object, Order *order, WhySubject first, WhySubject second,
+                               const WhyRetest *retest) {
     OrderDecision decision =
         order_decide(order, order_moment(order, first.event), order_moment(order, second.event));
     Buf reason = {0};
@@ -96,21 +96,23 @@ static bool set_decision(json_t *object, Order *order, WhySubject first, WhySubj
         json_object_set_new(object, "margin", json_real(answer_json_ms(decision.margin_us)));
     }
     buf_done(&reason);
-    return decision.guaranteed && decision.second.node < order_graph(order)->run_count;
+    why_unless_set_json(object, order_graph(order), &decision.unless, retest);
+    return why_verdict(order_graph(order), &decision);
 }
 
-json_t *why_compare_json(const Timeline *timeline, WhySubject a, WhySubject b, bool *guaranteed) {
+json_t *why_compare_json(const Timeline *timeline, WhySubject a, WhySubject b,
+                         const WhyRetest *retest, WhyVerdict *verdict) {
     Order *order = order_new(timeline);
     const OrderGraph *graph = order_graph(order);
     json_t *object =
         json_pack("{so so}", "a", why_subject_json(graph, a), "b", why_subject_json(graph, b));
-    *guaranteed = false;
+    *verdict = WHY_NOT_GUARANTEED;
     if (why_is_before(order, a, b)) {
         json_object_set_new(object, "first", json_string("a"));
-        *guaranteed = set_decision(object, order, a, b);
+        *verdict = set_decision(object, order, a, b, retest);
     } else if (why_is_before(order, b, a)) {
         json_object_set_new(object, "first", json_string("b"));
-        set_decision(object, order, b, a);
+        set_decision(object, order, b, a, NULL);
     }
     order_free(order);
     return object;

@@ -286,6 +286,10 @@ static WhyChain chain_from(const Proof *proof, size_t earliest) {
     return chain;
 }
 
+OrderUnless why_links_unless(WhyLinks *links, WhyPoint point) {
+    return order_unless(order_of(links, point.member), point.moment);
+}
+
 bool why_links_is_ordered(WhyLinks *links, WhyPoint first, WhyPoint second) {
     return first.member == second.member &&
            order_guaranteed(order_of(links, first.member), first.moment, second.moment);

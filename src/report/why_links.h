@@ -2,7 +2,7 @@
 #pragma once
 
 #include "family/family.h"
-#include "order/order.h"
+#include "order/unless.h"
 
 typedef struct {
     MemberId member;
@@ -34,6 +34,8 @@ WhyPoint why_links_point(WhyLinks *links, MemberId member, uint32_t event);
 
 /* The link that the causes of `point` go back to, and so on from there, up to `limit` of them. */
 WhyChain why_links_behind(WhyLinks *links, WhyPoint point, size_t limit);
+/* What could make the member do other than it did, up to the point. */
+OrderUnless why_links_unless(WhyLinks *links, WhyPoint point);
 /* Whether the two are in one member, whose own loop guarantees their order. */
 bool why_links_is_ordered(WhyLinks *links, WhyPoint first, WhyPoint second);
 /* Links by which `first` must come before `second`; none if none are found. */

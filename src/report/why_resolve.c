@@ -24,7 +24,9 @@ typedef struct {
     uint32_t count;
     WhySubject listed[MAX_LISTED];
     WhySubject chosen;
-    Buf label; /* scratch */
+    WhySubject until;     /* if this is found… */
+    uint32_t count_until; /* …which match it is */
+    Buf label;            /* scratch */
 } Search;
 
 static bool is_within(const Timeline *timeline, WhySubject subject, TracePart part) {
@@ -45,6 +47,9 @@ static void found(Search *search, WhySubject subject) {
         search->listed[search->count] = subject;
     }
     search->count++;
+    if (subject.event == search->until.event && subject.offset == search->until.offset) {
+        search->count_until = search->count;
+    }
     if (search->count == search->wanted || search->count == 1) {
         search->chosen = subject;
     }
@@ -254,6 +259,20 @@ static Search seek(const Timeline *timeline, TracePart part, TimelineText name, 
     }
     buf_done(&search.label);
     return search;
+}
+
+WhySubject why_find_alike(const Timeline *timeline, WhySubject subject, const Timeline *other) {
+    bool is_call = why_subject_kind(timeline, subject) == SUBJECT_CALL;
+    const char *called = timeline_string(timeline, timeline_event(timeline, subject.event).name);
+    TimelineText name = is_call ? (TimelineText){called, strlen(called)}
+                                : trimmed(why_subject_line(timeline, subject));
+    void (*reading)(Search *) = is_call ? seek_calls : seek_whole_lines;
+    Search here = {.timeline = timeline, .name = name, .until = subject};
+    reading(&here);
+    Search there = {.timeline = other, .name = name, .wanted = here.count_until};
+    reading(&there);
+    return there.count >= there.wanted && there.count > 0 ? there.chosen
+                                                          : (WhySubject){TIMELINE_NEVER, 0};
 }
 
 /* What tells one run of a function from another better than its time: what it printed. */

@@ -4,6 +4,7 @@
 #include "report/answer_json.h"
 #include "report/why_links.h"
 #include "report/why_subject.h"
+#include "report/why_unless.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ enum {
 typedef struct {
     const Outline *outline;
     WhyLinks *links;
+    const WhyRetest *retest;
     Answer answer;
     Phrases words; /* of no timeline */
 } Teller;
@@ -162,14 +164,15 @@ void why_run_explain(Buf *out, const Outline *outline, WhyFound found, WhyForm f
     teller_done(&tell, out);
 }
 
-static bool compare_within(Buf *out, Teller *tell, const WhyFound pair[2], WhyForm form) {
+static WhyVerdict compare_within(Buf *out, Teller *tell, const WhyFound pair[2], WhyForm form) {
     Family *family = outline_family(tell->outline);
     Scope a = pair[0].scope;
     Scope b = pair[1].scope;
     const Timeline *timeline = family_open(family, a.member);
-    bool guaranteed = false;
+    WhyVerdict verdict = WHY_NOT_GUARANTEED;
     if (form == WHY_AS_JSON) {
-        json_t *object = why_compare_json(timeline, pair[0].subject, pair[1].subject, &guaranteed);
+        json_t *object =
+            why_compare_json(timeline, pair[0].subject, pair[1].subject, tell->retest, &verdict);
         set_scope(json_object_get(object, "a"), tell, a);
         set_scope(json_object_get(object, "b"), tell, b);
         jsontext_add_line(out, object);
@@ -182,10 +185,11 @@ static bool compare_within(Buf *out, Teller *tell, const WhyFound pair[2], WhyFo
                           b.part ? title_of(tell, b) : "no test or request");
         else if (!goes_without_saying(tell, a))
             answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, "In %s:", where(tell, a));
-        guaranteed = why_compare(&tell->answer, timeline, pair[0].subject, pair[1].subject);
+        verdict =
+            why_compare(&tell->answer, timeline, pair[0].subject, pair[1].subject, tell->retest);
     }
     family_close(family, a.member);
-    return guaranteed;
+    return verdict;
 }
 
 /* How two moments fell on the run's one clock, and what links them. */
@@ -195,6 +199,7 @@ typedef struct {
     int64_t times_us[2];
     int first; /* 0 or 1 */
     WhyChain proof;
+    OrderUnless unless[2]; /* of a proof: for the member of each, unless they are one */
 } Crossing;
 
 static Crossing cross(Teller *tell, const WhyFound pair[2]) {
@@ -215,6 +220,9 @@ static Crossing cross(Teller *tell, const WhyFound pair[2]) {
     if (pair[!first].ran)
         crossing.proof =
             why_links_prove(tell->links, point_of(tell, pair[first]), point_of(tell, pair[!first]));
+    for (int i = 0; i < 2 && crossing.proof.count; i++)
+        if (i == first || pair[0].scope.member != pair[1].scope.member)
+            crossing.unless[i] = why_links_unless(tell->links, point_of(tell, pair[i]));
     return crossing;
 }
 
@@ -258,6 +266,9 @@ static json_t *crossing_json(Teller *tell, const Crossing *crossing) {
     if (!proved && crossing->pair[!crossing->first].ran)
         json_object_set_new(object, "margin", json_real(answer_json_ms(margin_us(crossing))));
     set_chain(object, tell, &crossing->proof);
+    for (int i = 0; i < 2; i++)
+        why_unless_set_json(object, graph_of(tell, crossing->pair[i].scope.member),
+                            &crossing->unless[i], tell->retest);
     return object;
 }
 
@@ -275,8 +286,10 @@ static void tell_crossing(Teller *tell, const Crossing *crossing) {
                   both ? "came before" : "came, but", crossing->names[!first],
                   both ? "" : " does not run in this trace");
     answer_add_blank(answer);
-    answer_printf(answer, ANSWER_VERDICT, TIMELINE_NEVER, "%s: %s",
-                  crossing->proof.count ? "Guaranteed" : "Timing, as far as the trace shows",
+    answer_printf(answer, ANSWER_VERDICT, TIMELINE_NEVER, "%s%s",
+                  crossing->proof.count
+                      ? why_unless_lead(&crossing->unless[!crossing->unless[0].count], tell->retest)
+                      : "Timing, as far as the trace shows: ",
                   reason_of(tell, crossing));
     answer_add_blank(answer);
     for (int i = first, told = 0; told < 1 + both; i = !i, told++)
@@ -285,12 +298,13 @@ static void tell_crossing(Teller *tell, const Crossing *crossing) {
                       phrase_duration(&tell->words, crossing->times_us[i]),
                       where(tell, crossing->pair[i].scope));
     add_chain(tell, "What links them, latest first:", &crossing->proof);
-    if (!crossing->proof.count)
-        return;
-    answer_add_blank(answer);
-    answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                  "This holds on any machine, provided that both run and that each callback makes "
-                  "the same calls as it did here.");
+    Buf list = {0};
+    for (int i = 0; i < 2; i++)
+        why_unless_add_list(&list, graph_of(tell, crossing->pair[i].scope.member),
+                            &crossing->unless[i]);
+    if (list.len)
+        why_unless_add(answer, buf_text(&list), tell->retest);
+    buf_done(&list);
 }
 
 /* What one loop leaves to timing, a message and its answer may yet decide. */
@@ -301,18 +315,23 @@ static bool needs_links(Teller *tell, const Crossing *crossing) {
            (crossing->proof.count && !why_links_is_ordered(tell->links, first, second));
 }
 
-bool why_run_compare(Buf *out, const Outline *outline, WhyFound a, WhyFound b, WhyForm form) {
+WhyVerdict why_run_compare(Buf *out, const Outline *outline, WhyFound a, WhyFound b, WhyForm form,
+                           const WhyRetest *retest) {
     Teller tell = teller_new(outline);
     const WhyFound pair[] = {a, b};
     Crossing crossing = cross(&tell, pair);
-    bool guaranteed = crossing.proof.count && crossing.first == 0;
+    WhyVerdict verdict = WHY_NOT_GUARANTEED;
+    tell.retest = retest;
+    if (crossing.proof.count && crossing.first == 0)
+        verdict =
+            crossing.unless[0].count || crossing.unless[1].count ? WHY_UNLESS : WHY_GUARANTEED;
     if (!needs_links(&tell, &crossing))
-        guaranteed = compare_within(out, &tell, pair, form);
+        verdict = compare_within(out, &tell, pair, form);
     else if (form == WHY_AS_JSON)
         jsontext_add_line(out, crossing_json(&tell, &crossing));
     else
         tell_crossing(&tell, &crossing);
     free(crossing.proof.links);
     teller_done(&tell, out);
-    return guaranteed;
+    return verdict;
 }

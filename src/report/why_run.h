@@ -22,5 +22,6 @@ typedef enum {
 } WhyForm;
 
 void why_run_explain(Buf *out, const Outline *outline, WhyFound found, WhyForm form);
-/* Returns whether `a` is guaranteed to come before `b`. */
-bool why_run_compare(Buf *out, const Outline *outline, WhyFound a, WhyFound b, WhyForm form);
+/* `retest` may be NULL. */
+WhyVerdict why_run_compare(Buf *out, const Outline *outline, WhyFound a, WhyFound b, WhyForm form,
+                           const WhyRetest *retest);

@@ -197,3 +197,10 @@ bool why_is_before(const Order *order, WhySubject a, WhySubject b) {
     }
     return order_observed(order_moment(order, a.event), order_moment(order, b.event));
 }
+
+WhyVerdict why_verdict(const OrderGraph *graph, const OrderDecision *decision) {
+    if (!decision->guaranteed || decision->second.node >= graph->run_count) {
+        return WHY_NOT_GUARANTEED;
+    }
+    return decision->unless.count > 0 ? WHY_UNLESS : WHY_GUARANTEED;
+}

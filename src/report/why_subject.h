@@ -2,7 +2,7 @@
 #pragma once
 
 #include "order/name.h"
-#include "order/order.h"
+#include "order/rule.h"
 #include "report/why.h"
 
 typedef enum {
@@ -54,6 +54,9 @@ TraceSite why_node_site(const OrderGraph *graph, uint32_t node);
 /* What a node is, and who asked for it: "an immediate, scheduled by foo with setImmediate() on line
  * 3". */
 const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t node);
+json_t *why_node_json(const OrderGraph *graph, uint32_t index);
 json_t *why_subject_json(const OrderGraph *graph, WhySubject subject);
+/* What a decision comes to for one who needs its first before its second. */
+WhyVerdict why_verdict(const OrderGraph *graph, const OrderDecision *decision);
 /* Whether `a` came before `b`. */
 bool why_is_before(const Order *order, WhySubject a, WhySubject b);

@@ -52,10 +52,12 @@
     X(LOST, "lost")           /* delay, reason: machine, tracing or compute: time that was not the running callback's own */ \
     X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */ \
     X(SPARE, "spare")         /* stage: a test runner's worker has done its files (begin), or has more (end) */ \
-    X(SEND, "send")           /* text: the channel, sequence, name, site: a message is being sent */ \
+    X(SEND, "send")           /* text: the channel, sequence, name, site: a message is being sent; in a browser also task, code: its port */ \
     X(DELIVER, "deliver")     /* text: the channel, sequence: its listeners are about to be called */ \
     X(OPERATION, "operation") /* task, code: its sort (holds.h), sequence: its name, site, own, inferred: it could be held */ \
-    X(HOLD, "hold")           /* the same, stage, delay; or reason: unsupported, text: what cannot be steered */
+    X(HOLD, "hold")           /* the same, stage, delay; or reason: unsupported, text: what cannot be steered */ \
+    X(CHANCE, "chance")       /* reason: random or clock; site: the first time that the program reads it */ \
+    X(MISS, "miss")           /* task, reason: clear, unref or abort: that came once the task had run */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -86,7 +88,8 @@
     X(SLEEP, "sleep") X(COMPUTE, "compute") X(OUTPUT, "output") X(STARTUP, "startup") X(IO, "io") \
     X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed") \
     X(FAKE, "fake") X(RUNNER, "runner") \
-    X(NATIVE, "native") X(LOAD, "load") X(MACHINE, "machine") X(TRACING, "tracing")
+    X(NATIVE, "native") X(LOAD, "load") X(MACHINE, "machine") X(TRACING, "tracing") \
+    X(RANDOM, "random") X(CLOCK, "clock") X(CLEAR, "clear") X(UNREF, "unref") X(ABORT, "abort")
 
 #define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end") X(AGAIN, "again")
 #define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")

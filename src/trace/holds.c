@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    NAME_DIGITS = 8
+    NAME_DIGITS = 8,
+    MAX_TURN_DIGITS = 5,
 };
 
 static const char LEAD[] = "hold-";
@@ -33,8 +34,20 @@ static bool read_hold(const char *text, size_t len, Hold *hold) {
     return end == text + len && ms >= 1 && ms <= HOLDS_MAX_MS;
 }
 
+/* The departures of schedule.h that Node has too. The probe reads them from the text. */
+static bool is_turn(const char *text, size_t len) {
+    const char *number = text + strcspn(text, ":") + 1;
+    return (starts_with(text, "random1:") || starts_with(text, "clock1:") ||
+            starts_with(text, "tardy1:")) &&
+           *number != '0' && number < text + len &&
+           len - (size_t)(number - text) <= MAX_TURN_DIGITS &&
+           number + strspn(number, "0123456789") == text + len;
+}
+
 static const char *take_hold(Holds *holds, const char *text, size_t len) {
     Hold hold;
+    if (is_turn(text, len))
+        return NULL;
     if (!read_hold(text, len, &hold))
         return "is no hold of 1 to 60000 ms";
     if (holds_find(holds, hold.name))

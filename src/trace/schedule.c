@@ -115,6 +115,15 @@ int schedule_check_taken(const Schedule *schedule, Buf *error) {
     return 0;
 }
 
+double schedule_lean(uint32_t option, uint64_t nth, double number) {
+    static const double SHARE = 0x1p-10;
+    if (option == 0 || nth >= SCHEDULE_TURNED_READINGS)
+        return number;
+    bool is_high = (option + (option > 2 ? nth : 0)) % 2 == 0;
+    /* Rounding must not take a high one to 1. */
+    return is_high ? 1 - SHARE + number * SHARE / 2 : number * SHARE;
+}
+
 void schedule_describe(Buf *out, Choice choice, uint32_t option) {
     switch (choice) {
     case CHOICE_TIMER:
@@ -150,6 +159,24 @@ void schedule_describe(Buf *out, Choice choice, uint32_t option) {
         break;
     case CHOICE_LAG:
         buf_printf(out, "it does its work on time, but the result comes %u ms late", option);
+        break;
+    case CHOICE_RANDOM:
+        buf_printf(out, "Math.random() gives %s",
+                   option == 1   ? "low numbers"
+                   : option == 2 ? "high numbers"
+                                 : "low and high numbers by turns");
+        break;
+    case CHOICE_CLOCK:
+        buf_printf(out, "the machine pauses for %u ms between readings of the clock", option);
+        break;
+    case CHOICE_TARDY:
+        buf_printf(out, "all else is quick beside the timers, which each take %u ms longer",
+                   option);
+        break;
+    case CHOICE_PAUSE:
+    case CHOICE_DWELL:
+        buf_printf(out, "the machine pauses for %u ms just %s a timer is set", option,
+                   choice == CHOICE_PAUSE ? "before" : "after");
         break;
     case CHOICE_COUNT:
         break;

@@ -23,14 +23,20 @@
     X(POOL, "pool", false)      /* the thread pool answers quickly from here on */ \
     X(FRAME, "frame", false)    /* a browser's first frame comes at once */ \
     X(STALL, "stall", true)     /* a trip to the thread pool starts N ms late */ \
-    X(LAG, "lag", true)         /* a request has done its work, but its result comes N ms late */
+    X(LAG, "lag", true)         /* a request has done its work, but its result comes N ms late */ \
+    /* Only `why` tries the rest, of which Node has the first three too. */ \
+    X(RANDOM, "random", false)  /* the first random numbers lean to an end of their range */ \
+    X(CLOCK, "clock", false)    /* N ms pass before the first readings of the clock, and after one */ \
+    X(TARDY, "tardy", false)    /* every timer takes N ms longer */ \
+    X(PAUSE, "pause", false)    /* the machine pauses for N ms just before a timer starts */ \
+    X(DWELL, "dwell", false)    /* or just after */
 
 #define X(id, word, shifts) CHOICE_##id,
 typedef enum { SCHEDULE_CHOICES(X) CHOICE_COUNT } Choice;
 #undef X
 // clang-format on
 
-/* The `options` of a stall and of a lag, which may be of any length. */
+/* The `options` of a choice that may be of any length. */
 #define SCHEDULE_ANY_MS UINT32_MAX
 
 typedef struct {
@@ -54,6 +60,17 @@ void schedule_done(Schedule *schedule);
 uint32_t schedule_take(Schedule *schedule, Choice choice, uint32_t options);
 /* After a run: returns 0 if it took every departure, or else -1 naming one in `error`. */
 int schedule_check_taken(const Schedule *schedule, Buf *error);
+
+enum {
+    /* The options of `random`: all low, all high, and by turns, from either end. */
+    SCHEDULE_RANDOM_OPTIONS = 5,
+    /* How many numbers it affects, or readings `clock` does. A loop that waits for a new one then
+     * ends. */
+    SCHEDULE_TURNED_READINGS = 16,
+};
+
+/* What becomes of the `nth` random number, from 0, under that option of `random`. */
+double schedule_lean(uint32_t option, uint64_t nth, double number);
 
 const char *schedule_choice_word(Choice choice);
 bool schedule_choice_only_shifts(Choice choice);

@@ -56,9 +56,12 @@ test('a worker: its start, its messages and the orders that they prove', { skip 
     ['work', 'answer'],
     ['ask', 'answer'],
   ]) {
-    assert.equal(why('--require-guaranteed', ...pair).status, 0, pair.join());
+    const { first, verdict } = json(...pair);
+    assert.deepEqual([first, verdict], ['a', 'guaranteed'], pair.join());
     assert.equal(why('--require-guaranteed', ...pair.reverse()).status, 1, pair.join());
   }
+  assert.equal(why('--require-guaranteed', 'before', 'boot').status, 0);
+  assert.match(JSON.stringify(json('ask', 'work').unless), /"aside"/);
   for (const pair of [
     ['aside', 'boot'],
     ['aside', 'work'],
@@ -68,7 +71,7 @@ test('a worker: its start, its messages and the orders that they prove', { skip 
     assert.equal(verdict, 'timing', pair.join());
     assert.ok(Math.abs(margin - Math.abs(a.time - b.time)) < 0.001);
   }
-  assert.match(why('ask', 'work').stdout, /^Guaranteed: /m);
+  assert.match(why('ask', 'work').stdout, /^Guaranteed/m);
   assert.doesNotMatch(why('aside', 'work').stdout, /guaranteed/i);
 });
 

@@ -1,17 +1,36 @@
 // Holds why's guarantees against every other order that can be found: those of `explore`, and those
 // of the real Node when it is made to stall at random.
-// `node soundness.js FIRST_SEED COUNT [EXPLORE_RUNS] [NODE_RUNS]` runs a batch of any size.
+// `node soundness.js FAMILY FIRST_SEED COUNT [EXPLORE_RUNS] [NODE_RUNS] [TRACES] [EXPLORE_EVERY]`
+// runs a batch of any
+// size. TRACES is a list such as builtin:full,node:tasks, which the programs take in turn.
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFileSync, spawnSync } = require('node:child_process');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
 const path = require('node:path');
 const { generate } = require('../conformance/generate');
 const { binary, loopscope, parseLines, scratch } = require('../support/loopscope');
+const { forks } = require('./forks');
 const { tangle } = require('./tangle');
 
-const verdictsProgram = path.join(path.dirname(binary), 'tests', 'analysis', 'verdicts');
-const stall = path.join(__dirname, 'fixtures', 'stall.js');
+/** Only in `forks` does a race change what the code does, so in the others no condition matters. */
+const FAMILIES = {
+  forks: { make: forks, trusted: ['guaranteed'] },
+  tangle: { make: tangle, trusted: ['guaranteed', 'unless'] },
+  // These listen to the process, so they cannot share one.
+  generate: {
+    make: (seed) => generate(seed, { races: true, size: 16 }),
+    trusted: ['guaranteed', 'unless'],
+    alone: true,
+  },
+};
+const PROGRAMS_PER_PROCESS = 50;
+
+function jsonLinesOf(program, args) {
+  const env = { ...process.env, LOOPSCOPE: binary };
+  return parseLines(execFileSync(program, args, { encoding: 'utf8', env, maxBuffer: 1 << 28 }));
+}
 
 /** Where each line that is printed exactly once stands. */
 function positions(output) {
@@ -20,66 +39,69 @@ function positions(output) {
   return new Map(once.map((line) => [line, lines.indexOf(line)]));
 }
 
-/** Every pair of lines of one run, with the verdict on it. */
-function verdicts(file, options) {
-  const recording = `${file}.loop`;
-  loopscope(['record', file, '-o', recording, ...options]);
-  const writes = parseLines(loopscope(['trace', '--json', recording]).stdout)
-    .filter(({ event, caught }) => event === 'output' || (event === 'error' && !caught))
-    .map(({ text }) => text.trimEnd());
-  const unique = positions(writes.join('\n'));
-  return execFileSync(verdictsProgram, [recording], { encoding: 'utf8', maxBuffer: 1 << 28 })
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => {
-      const [first, second, verdict, rule, ...reason] = line.split(' ');
-      return { first: writes[first], second: writes[second], verdict, rule, reason };
-    })
-    .filter(({ first, second }) => unique.has(first) && unique.has(second));
-}
-
-/** Throws if a guaranteed pair is ever swapped. Adds what it saw to `tally`. */
-function checkProgram(name, source, { exploreRuns, nodeRuns }, tally) {
-  const file = path.join(scratch({ 'program.js': source }), 'program.js');
-  const explored = parseLines(
-    loopscope(['explore', '--json', '--max-runs', String(exploreRuns), file]).stdout,
-  );
-  const stalled = Array.from({ length: nodeRuns }, () => ({
-    output: spawnSync(process.execPath, ['-r', stall, file], { encoding: 'utf8' }).stdout,
-    schedule: 'a stalling Node',
+function explored(file, runs) {
+  const { stdout } = loopscope(['explore', '--json', '--max-runs', String(runs), file]);
+  return parseLines(stdout).map(({ output, schedule }) => ({
+    at: positions(output),
+    by: schedule,
   }));
-  const orders = [...explored, ...stalled].map((run) => ({ ...run, at: positions(run.output) }));
-  const traces = [[], ['--schedule', explored.at(-1).schedule], ['--detail', 'tasks']];
-  if (nodeRuns > 0) traces.push(['--node']);
-
-  for (const options of traces) {
-    for (const { first, second, verdict, rule, reason } of verdicts(file, options)) {
-      const swap = orders.find(({ at }) => at.get(second) < at.get(first));
-      assert.ok(
-        verdict === 'timing' || !swap,
-        `${name} ${options.join(' ')}: ${first} before ${second} is called guaranteed ` +
-          `(${rule}: ${reason.join(' ')}), but ${swap?.schedule} swaps them`,
-      );
-      tally[swap ? 'swapped' : verdict]++;
-    }
-  }
 }
 
-/** Checks two programs for each seed. Returns how many pairs were of each sort. */
-function checkBatch(firstSeed, count, effort) {
-  const tally = { guaranteed: 0, swapped: 0, timing: 0 };
-  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    checkProgram(`generate ${seed}`, generate(seed, { races: true, size: 16 }), effort, tally);
-    checkProgram(`tangle ${seed}`, tangle(seed), effort, tally);
+/** Throws if a trusted pair is ever swapped. Adds what it saw to `tally`. */
+function checkProgram(name, { writes, pairs }, orders, trusted, tally) {
+  const lines = writes.map((text) => text.trimEnd());
+  const unique = positions(lines.join('\n'));
+  for (const [from, to, verdict, rule] of pairs) {
+    const [first, second] = [lines[from], lines[to]];
+    if (!unique.has(first) || !unique.has(second)) continue;
+    const swap = orders.find(({ at }) => at.get(second) < at.get(first));
+    assert.ok(
+      !swap || !trusted.includes(verdict),
+      `${name}: ${first} before ${second} is ${verdict} (${rule}), but ${swap?.by} swaps them`,
+    );
+    tally[verdict][swap ? 'swapped' : 'held']++;
+  }
+  tally.programs++;
+}
+
+/** Returns how many pairs had each verdict, and how many of those were swapped. */
+function checkBatch(family, firstSeed, count, { exploreRuns, exploreEvery = 1, nodeRuns, traces }) {
+  const { make, trusted, alone } = FAMILIES[family];
+  const none = () => ({ held: 0, swapped: 0 });
+  const tally = { programs: 0, guaranteed: none(), unless: none(), timing: none() };
+  const verdicts = path.join(path.dirname(binary), 'tests', 'analysis', 'verdicts');
+  const step = Math.min(PROGRAMS_PER_PROCESS, Math.ceil(count / traces.length));
+  const folder = scratch();
+  for (let done = 0; done < count; done += step) {
+    const seeds = Array.from(
+      { length: Math.min(step, count - done) },
+      (_, i) => firstSeed + done + i,
+    );
+    const files = seeds.map((_, i) => path.join(folder, `${i}.js`));
+    files.forEach((file, i) => fs.writeFileSync(file, make(seeds[i])));
+    const trace = traces[(done / step) % traces.length];
+    const answers = jsonLinesOf(verdicts, [...trace.split(':'), ...files]);
+    const stalling = [path.join(__dirname, 'stalling.js'), String(nodeRuns), ...files];
+    const real = alone ? files.map(() => []) : jsonLinesOf(process.execPath, stalling);
+    seeds.forEach((seed, i) => {
+      const stalled = real[i].map((output) => ({ at: positions(output), by: 'a stalling Node' }));
+      const orders = [...(seed % exploreEvery ? [] : explored(files[i], exploreRuns)), ...stalled];
+      checkProgram(`${family} ${seed}, ${trace}`, answers[i], orders, trusted, tally);
+    });
   }
   return tally;
 }
 
-module.exports = { checkBatch, verdicts };
+module.exports = { checkBatch };
 
 if (require.main === module) {
-  const [firstSeed = 1, count = 100, exploreRuns = 60, nodeRuns = 8] = process.argv
-    .slice(2)
-    .map(Number);
-  console.log(checkBatch(firstSeed, count, { exploreRuns, nodeRuns }));
+  const [family, firstSeed, count, exploreRuns = 60, nodeRuns = 8, traces, exploreEvery] =
+    process.argv.slice(2);
+  const effort = {
+    exploreRuns,
+    exploreEvery,
+    nodeRuns,
+    traces: (traces ?? 'builtin:full,builtin:tasks,node:full,node:tasks').split(','),
+  };
+  console.log(JSON.stringify(checkBatch(family, Number(firstSeed), Number(count), effort)));
 }

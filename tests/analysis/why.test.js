@@ -63,6 +63,20 @@ const GUARANTEED = [
   ['join', `Promise.all([sleep(1).then(a), new Promise(setImmediate)]).then(b);`],
   ['cause', `new Promise((r) => setTimeout(() => { console.log('A'); r(); }, 5)).then(b);`],
   ['drain', `import('os'); Promise.resolve().then(() => {}).then(a); setTimeout(b);`],
+  [
+    'stream',
+    `const net = require('net');
+    const server = net.createServer((c) => c.end('x')).listen(0, '127.0.0.1', () =>
+      net.connect(server.address().port, '127.0.0.1').on('data', a)
+        .on('end', () => { b(); server.close(); }));`,
+  ],
+  // Whichever of the two settles it, that is after A.
+  [
+    'queue',
+    `let open;
+    new Promise((r) => (open = r)).then(b);
+    setTimeout(() => { setImmediate(a); setImmediate(open); ${stat('() => setTimeout(open)')} });`,
+  ],
   ['last', `process.on('exit', b); ${stat('a')}`],
   ['last', `process.once('beforeExit', b); setTimeout(a, 5);`],
 ];
@@ -101,7 +115,13 @@ const TIMING = [
   [
     'promise',
     `new Promise((r) => { const t = setTimeout(r, 9);
-    ${stat('() => { a(); clearTimeout(t); setImmediate(r); }')} }).then(b);`,
+    ${stat('() => { a(); clearTimeout(t); setImmediate(() => r(sleep(1))); }')} }).then(b);`,
+  ],
+  [
+    'promise',
+    `let t;
+    const read = new Promise((r) => { ${stat('() => r(a())')} });
+    Promise.race([read, new Promise((r) => (t = setTimeout(r, 900)))]).then(() => b(clearTimeout(t)));`,
   ],
   // The timer that had settled it might have been cleared.
   [
@@ -128,13 +148,6 @@ const TIMING = [
       "setTimeout(() => {\na();\nopen();\n});\nsetImmediate(() => {\n`it's ${open()}`;\n});",
   ],
   ['promise', `import('os').then(a); setTimeout(b);`],
-  [
-    'channel',
-    `const net = require('net');
-    const server = net.createServer((c) => c.end('x')).listen(0, '127.0.0.1', () =>
-      net.connect(server.address().port, '127.0.0.1').on('data', a)
-        .on('end', () => { b(); server.close(); }));`,
-  ],
   [
     'reply',
     `const net = require('net');
@@ -233,49 +246,6 @@ test('an abort may settle the promise of a timer', { skip: skipNode }, () => {
   assert.equal(decide(code, '--node').verdict, 'timing');
 });
 
-test('a function that acts for only the first of two racers gives no guarantee', () => {
-  const racing = (act, before = 'a();', rival = 'setImmediate') =>
-    `let won = false;
-    function finish() { if (!won) { won = true; ${act} } }
-    setTimeout(() => { ${before} finish(); });
-    ${rival}(() => finish());`;
-  const unsure = { first: 'a', verdict: 'timing', rule: 'branch' };
-  assert.deepEqual(decide(racing('b();')), unsure);
-  assert.deepEqual(decide(racing('setTimeout(b);')), unsure);
-  assert.equal(decide(racing('a(); b();', '')).verdict, 'guaranteed');
-  assert.equal(decide(racing('b();', 'a();', 'setTimeout')).verdict, 'guaranteed');
-});
-
-const cached = (fill, use) => `let cache;
-function get(done) {
-  if (cache) return done();
-  ${stat('() => done()')}
-}
-${fill}
-setTimeout(() => {
-  ${use}
-}, 200);`;
-
-const BRANCHES = {
-  'a polled flag': `let ready;
-    ${stat('() => (ready = true)')}
-    const id = setInterval(() => { if (ready) a(clearInterval(id)); }, 300);
-    setTimeout(b, 450);`,
-  'a cache that answers at once': cached(stat('() => (cache = {})'), 'get(a);\n  b();'),
-  'a cache that might have': cached('setTimeout(() => (cache = {}), 400);', 'get(b);\n  a();'),
-  'a debounce': `let id;
-    const poke = () => { clearTimeout(id); id = setTimeout(b, 300); };
-    poke();
-    ${stat('() => { a(); poke(); }')}`,
-};
-for (const [name, code] of Object.entries(BRANCHES)) {
-  for (const options of [[], ['--node']]) {
-    test(`no guarantee with ${name} ${options}`, { skip: options[0] && skipNode }, () =>
-      assert.equal(decide(code, ...options).verdict, 'timing'),
-    );
-  }
-}
-
 // In each, slower input or output would put B first.
 const BATCHED = {
   'two lines in one read': [
@@ -360,74 +330,6 @@ test('timers of one helper go by its calls', () => {
   assert.match(why(['-', 'A', 'B'], code).prose, /sleep\(10\).* fell due .* sleep\(30\)/);
 });
 
-// Under node each prints B first whenever the immediate wins.
-const CONTENDED = {
-  'a chain of promises': `let tail = Promise.resolve();
-    function add(job) { tail = tail.then(job); }
-    setTimeout(() => add(async () => { a(); await sleep(5); }));
-    setImmediate(() => add(b));`,
-  listeners: `const bell = new (require('events'))();
-    setTimeout(() => bell.on('ring', a));
-    setImmediate(() => bell.on('ring', b));
-    setImmediate(() => setTimeout(() => bell.emit('ring'), 5));`,
-  'a list': `const list = [];
-    setTimeout(() => list.push('A'));
-    setImmediate(() => list.push('B'));
-    setImmediate(() => setTimeout(() => { for (const item of list) console.log(item); }, 5));`,
-  'a queue of jobs': `const jobs = [];
-    let busy = false;
-    function next() {
-      if (busy || !jobs.length) return;
-      busy = true;
-      jobs.shift()();
-      setTimeout(() => { busy = false; next(); }, 20);
-    }
-    setTimeout(() => next(jobs.push(a)));
-    setImmediate(() => next(jobs.push(b)));`,
-  'an abort': `const stop = new AbortController();
-    stop.signal.addEventListener('abort', b);
-    setTimeout(() => {
-      a();
-      stop.abort();
-    });
-    setImmediate(() => stop.abort());`,
-};
-for (const [name, code] of Object.entries(CONTENDED)) {
-  for (const options of [[], ['--node'], ['--detail', 'tasks']]) {
-    test(
-      `no guarantee when racers share ${name} ${options}`,
-      { skip: options[0] === '--node' && skipNode },
-      () => {
-        const timerWins = 'for (const end = Date.now() + 3; Date.now() < end; );';
-        const { first, verdict } = decide(`${code}\n${timerWins}`, ...options);
-        assert.deepEqual({ first, verdict }, { first: 'a', verdict: 'timing' });
-      },
-    );
-  }
-}
-
-test('a list that racers fill leaves other guarantees alone', () => {
-  const gathered = `const list = [];
-    const get = async (wait, say) => {
-      await wait;
-      list.push(say);
-      say?.();
-    };
-    Promise.all([get(sleep(1), a), get(new Promise(setImmediate))]).then(() => {
-      list.forEach(() => {});
-      b();
-    });`;
-  assert.equal(decide(gathered).verdict, 'guaranteed');
-  const local = `function work(first, second) {
-      const list = [];
-      list.push(first, second);
-      for (const item of list) item?.();
-    }
-    setTimeout(() => work(a, b));
-    setImmediate(() => work());`;
-  assert.equal(decide(local, '--detail', 'tasks').verdict, 'guaranteed');
-});
-
 test('an accepted socket descends from its connection', { skip: skipNode }, () => {
   const code = `const net = require('net');
     const server = net.createServer((socket) => {
@@ -436,22 +338,6 @@ test('an accepted socket descends from its connection', { skip: skipNode }, () =
     });
     server.listen(0, '127.0.0.1', () => net.connect(server.address().port, '127.0.0.1').end('x'));`;
   assert.equal(decide(code, '--node').verdict, 'guaranteed');
-});
-
-test('no guarantee for a once() listener that either racer may set off', () => {
-  const code = `const bell = new (require('events'))().once('ring', b);
-    setTimeout(() => { a(); bell.emit('ring'); });
-    setImmediate(() => bell.emit('ring'));`;
-  assert.equal(decide(code).rule, 'branch');
-});
-
-test('a racing variable that cannot part the two leaves their guarantee', () => {
-  const raced = (body) =>
-    `let n = 0;\nsetImmediate(() => n++);\nsetTimeout(async () => {\n${body}\n});`;
-  assert.equal(decide(raced('if (n >= 0) {\na();\nb();\n}')).verdict, 'guaranteed');
-  assert.equal(decide(raced('a();\nif (n >= 0) await sleep(1);\nb();')).verdict, 'guaranteed');
-  const ordered = 'let n;\nsetTimeout(() => (n = 1), 1);\nsetTimeout(() => {\nif (n) a();\n}, 5);';
-  assert.equal(decide(`${ordered}\nsetTimeout(b, 9);`).verdict, 'guaranteed');
 });
 
 test('a browser orders timers, and frames, but not one against the other', () => {
@@ -641,7 +527,7 @@ for (const options of [[], ['--node']]) {
     const script = path.join(cases, 'sockets', 'close-three-clients.js');
     assert.match(
       why([...options, script, 'c', 'b']).prose,
-      /Guaranteed: close callbacks run newest first/,
+      /Guaranteed.*: close callbacks run newest first/,
     );
   });
 }

@@ -13,6 +13,9 @@ const awaits = (count) =>
 const timers = (count) =>
   `for (let i = 0; i < ${count}; i++) setTimeout(() => {}, 1000 + (i % 997));`;
 const microtasks = (count) => `for (let i = 0; i < ${count}; i++) queueMicrotask(() => {});`;
+const chains = (count, [first, second]) =>
+  `const chain = (left, ms, word) => left ? setTimeout(chain, ms, left - 1, ms, word) : console.log(word);
+  chain(${count}, ${first}, 'A'); chain(${count}, ${second}, 'B');`;
 const each = (count, text, joint = '\n') =>
   Array.from({ length: count }, (_, n) => text(n)).join(joint);
 const declare = (n) => `function f${n}() { return ${n} }`;
@@ -214,6 +217,26 @@ const benchmarks = {
       };
       const [many, few] = measure(5, record(20_000), record(2000));
       report(`20,000 / 2,000 functions in a file: ${name}`, many.ms, few.ms, 'ms', { atMost: 10 });
+    }
+  },
+
+  why() {
+    for (const [name, delays] of Object.entries({ 'one delay': [1, 1], 'two delays': [1, 2] })) {
+      const ask = (count) => {
+        const file = `chains${count}.loop`;
+        helper('measure', binary, 'record', '-e', chains(count, delays), '-o', file);
+        return [binary, 'why', file, 'A', 'B'];
+      };
+      const commands = [30_000, 3000, 1000].map(ask);
+      for (const [program, ...args] of commands) {
+        if (!execFileSync(program, args, { cwd }).includes('Guaranteed'))
+          throw new Error(`no proof: ${args.join(' ')}`);
+      }
+      const [most, many, few] = measure(5, ...commands);
+      report(`why on two chains of 3,000 / 1,000 timers: ${name}`, many.ms, few.ms, 'ms', {
+        atMost: 3,
+      });
+      report('  30,000 / 3,000', most.ms, many.ms, 'ms', { atMost: 12 });
     }
   },
 

@@ -52,7 +52,7 @@ static void add_reports(Buf *text, const Timeline *timeline) {
         WhySubject earlier = {timeline_run(timeline, run - 1)->started_at, 0};
         WhySubject later = {timeline_run(timeline, run)->started_at, 0};
         jsontext_add_line(text, why_explain_json(timeline, later));
-        jsontext_add_line(text, why_compare_json(timeline, earlier, later, &(bool){false}));
+        jsontext_add_line(text, why_compare_json(timeline, earlier, later, NULL, &(WhyVerdict){0}));
     }
 }
 

@@ -177,8 +177,8 @@ static void test_what_is_no_schedule_is_refused(void **state) {
 }
 
 static void notes_date_and_random(Stage *stage) {
-    double random = loop_random(stage->loop);
-    assert_true(random >= 0 && random < 1 && random != loop_random(stage->loop));
+    double random = loop_random(stage->loop, &(bool){false});
+    assert_true(random >= 0 && random < 1 && random != loop_random(stage->loop, &(bool){false}));
     buf_printf(&stage->ran, "%lld %a", (long long)loop_epoch_us(stage->loop), random);
     uv_sleep(2);
 }

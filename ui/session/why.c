@@ -83,7 +83,7 @@ static void show_why_before(Session *session) {
         session_say(session, "No callback ran before this one.");
     } else {
         Answer answer = {0};
-        why_compare(&answer, session->timeline, other, subject);
+        why_compare(&answer, session->timeline, other, subject, NULL);
         show(session, &answer);
     }
     buf_done(&error);

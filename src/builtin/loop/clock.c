@@ -82,6 +82,10 @@ int64_t loop_read_clock_us(Loop *loop) {
     return clock->now_us;
 }
 
+void clock_stall(Loop *loop, int64_t pause_us) {
+    compute(&loop->clock, pause_us);
+}
+
 int64_t loop_epoch_us(const Loop *loop) {
     return loop->clock.epoch_us;
 }

@@ -91,6 +91,7 @@ typedef struct {
     int64_t read_us; /* libuv's cached time: the whole millisecond at which it last looked */
     int64_t wake_us; /* when Node's one libuv timer fires */
     bool in_pass;
+    int64_t tardy_us; /* what a schedule adds to every delay */
 } Timers;
 
 typedef struct {
@@ -123,10 +124,16 @@ typedef struct {
 
 typedef struct Pool Pool;
 
+typedef struct {
+    uint64_t readings;
+    uint32_t option; /* of the schedule's */
+} Chance;
+
 struct Loop {
     LoopOptions options;
     Schedule schedule;
     uint64_t random;
+    Chance draws, looks; /* of random numbers, and at the clock */
     Clock clock;
     Stalls stalls;
 
@@ -201,6 +208,8 @@ void clock_start(Loop *loop);
 int64_t clock_sync(Loop *loop);
 /* The time as a reading would give it, but the clock stays as it is. */
 int64_t clock_peek_us(const Loop *loop);
+/* The machine pauses in the middle of a callback. */
+void clock_stall(Loop *loop, int64_t pause_us);
 /* Moves a virtual clock on, with a clock event if there is a reason. */
 void clock_spend(Loop *loop, int64_t cost_us, TraceReason reason);
 void clock_spend_turn(Loop *loop);

@@ -173,11 +173,3 @@ bool loop_pinned(const Loop *loop) {
 int loop_check_schedule(const Loop *loop, Buf *error) {
     return schedule_check_taken(&loop->schedule, error);
 }
-
-/* SplitMix64, of which a double takes the top 53 bits. */
-double loop_random(Loop *loop) {
-    uint64_t bits = loop->random += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return (double)((bits ^ (bits >> 31)) >> 11) * 0x1p-53;
-}

@@ -130,6 +130,8 @@ TraceTask loop_set_immediate(Loop *loop, const LoopOrigin *origin, LoopCallback 
 void loop_set_ref(Loop *loop, TraceTask id, bool ref);
 /* Clears a timer, immediate, watch, posted task or frame callback, even from inside its own run. */
 void loop_cancel(Loop *loop, TraceTask id);
+/* Reports that something came too late for a task, unless that is 0 or is the running one. */
+void loop_report_miss(Loop *loop, TraceTask id, TraceReason reason);
 
 /* The browser model only. A checkpoint follows each of these callbacks. */
 
@@ -172,5 +174,7 @@ bool loop_pinned(const Loop *loop);
 /* After the run: returns 0, or -1 with the reason in `error` if the schedule was for another script
  * and some of it went unused. */
 int loop_check_schedule(const Loop *loop, Buf *error);
-/* The next of a fixed sequence of numbers in [0, 1). */
-double loop_random(Loop *loop);
+/* The program draws a number in [0, 1), which a schedule takes from a fixed sequence; or it asks
+ * for the time, which is loop_read_clock_us(). `*first` is set if it has not done so before. */
+double loop_random(Loop *loop, bool *first);
+int64_t loop_tell_time_us(Loop *loop, bool *first);

@@ -156,9 +156,16 @@ LoopOutcome task_run_last(Loop *loop, Task *task, const LoopOrigin *origin) {
     return outcome;
 }
 
+void loop_report_miss(Loop *loop, TraceTask id, TraceReason reason) {
+    if (id != 0 && id != loop->current && id < loop->next_id)
+        loop_report(loop, &(TraceEvent){.type = TRACE_MISS, .task = id, .reason = reason});
+}
+
 void loop_set_ref(Loop *loop, TraceTask id, bool ref) {
     clock_sync(loop);
     Task *task = task_find(loop, id);
+    if (!task && !ref)
+        loop_report_miss(loop, id, REASON_UNREF);
     if (!task || task->ref == ref || task->sort == TASK_POSTED)
         return;
     task_count_ref(loop, task, ref);
@@ -171,8 +178,10 @@ void loop_set_ref(Loop *loop, TraceTask id, bool ref) {
 void loop_cancel(Loop *loop, TraceTask id) {
     clock_sync(loop);
     Task *task = task_find(loop, id);
-    if (!task)
+    if (!task) {
+        loop_report_miss(loop, id, REASON_CLEAR);
         return;
+    }
     /* A timeout that clears itself as it runs has called nothing off. */
     if (task->waiting || task->queue != QUEUE_NONE || task->repeats)
         task_report(loop, task, NULL, &(TraceEvent){.type = TRACE_CANCEL});

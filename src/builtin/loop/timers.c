@@ -95,16 +95,27 @@ Timer *timer_new(Loop *loop, LoopCallback callback, double delay_ms) {
     return timer;
 }
 
+static int64_t take_us(Loop *loop, Choice choice) {
+    return (int64_t)loop_take(loop, choice, SCHEDULE_ANY_MS) * US_PER_MS;
+}
+
 TraceTask loop_set_timer(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
                          double delay_ms) {
+    bool is_scripts = origin->kind == KIND_TIMEOUT || origin->kind == KIND_INTERVAL;
+    clock_stall(loop, is_scripts ? take_us(loop, CHOICE_PAUSE) : 0);
     Start start = read_start(loop);
     Timer *timer = timer_new(loop, callback, delay_ms);
+    if (is_scripts) {
+        loop->timers.tardy_us += take_us(loop, CHOICE_TARDY);
+        timer->delay_us += loop->timers.tardy_us;
+    }
     timer->task.repeats = origin->kind == KIND_INTERVAL;
     timer->is_input = origin->kind == KIND_EVENT;
     if (loop->options.browser && !timer->is_input)
         page_nest_timer(loop, timer);
     timer_start(loop, timer, origin, start.time_us);
     report_start(loop, timer, start);
+    clock_stall(loop, is_scripts ? take_us(loop, CHOICE_DWELL) : 0);
     return timer->task.entry.key;
 }
 

@@ -2,6 +2,8 @@
  * name of the API, the function to run, and the script's own callback, which names the task. */
 #include "runtime/binding.h"
 
+#include <stdio.h>
+
 static const double US_PER_MILLISECOND = 1000;
 
 enum {
@@ -9,7 +11,8 @@ enum {
     ARG_RUN,
     ARG_NAMESAKE,
     ARG_DELAY_MS,
-    ARG_PORT = ARG_DELAY_MS
+    ARG_PORT = ARG_DELAY_MS,
+    ARG_SEQUENCE
 };
 
 static LoopOrigin origin_of(const EngineCall *call, TraceKind kind) {
@@ -48,7 +51,18 @@ static EngineValue post_to_port(const EngineCall *call) {
     LoopOrigin origin = origin_of(call, KIND_MESSAGE);
     uint32_t port = (uint32_t)engine_to_integer(call->engine, call->args[ARG_PORT]);
     Loop *loop = runtime_loop(call->data);
-    return engine_number(call->engine, loop_post_message(loop, &origin, callback_of(call), port));
+    TraceTask task = loop_post_message(loop, &origin, callback_of(call), port);
+    char channel[sizeof "port 4294967295"];
+    int len = snprintf(channel, sizeof channel, "port %u", port + 1);
+    loop_report(loop, &(TraceEvent){.type = TRACE_SEND,
+                                    .task = task,
+                                    .code = port + 1,
+                                    .sequence = (uint32_t)engine_to_integer(
+                                        call->engine, call->args[ARG_SEQUENCE]),
+                                    .site = origin.site,
+                                    .text = channel,
+                                    .text_len = (size_t)len});
+    return engine_number(call->engine, task);
 }
 
 static EngineValue post_event(const EngineCall *call) {

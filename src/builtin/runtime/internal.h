@@ -77,6 +77,8 @@ LoopOutcome runtime_apply(Runtime *runtime, EngineValue function, EngineValue se
 EngineValue native_boot(Runtime *runtime);
 /* Output of the script's, on STDOUT_FILENO or STDERR_FILENO. */
 int native_output(const Runtime *runtime, int fd, const char *text, size_t len);
+/* The script reads the time. */
+int64_t native_time_us(Runtime *runtime);
 /* Only writes to the real stdout or stderr, if the options ask for that. Both return 0, or a
  * negative errno if that write fails. */
 int native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t len);

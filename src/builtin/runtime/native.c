@@ -56,14 +56,37 @@ static EngineValue write_output(const EngineCall *call) {
     return runtime_exit(runtime, 1);
 }
 
+static void report_chance(Runtime *runtime, TraceReason reason) {
+    if (runtime_traces(runtime))
+        loop_report(runtime->loop,
+                    &(TraceEvent){.type = TRACE_CHANCE,
+                                  .reason = reason,
+                                  .site = tracer_site(engine_current_site(runtime->engine))});
+}
+
+int64_t native_time_us(Runtime *runtime) {
+    bool first = false;
+    int64_t time_us = loop_tell_time_us(runtime->loop, &first);
+    if (first)
+        report_chance(runtime, REASON_CLOCK);
+    return time_us;
+}
+
 static EngineValue now(const EngineCall *call) {
+    return engine_number(call->engine, (double)native_time_us(call->data) / US_PER_MS);
+}
+
+static EngineValue stamp(const EngineCall *call) {
     const Runtime *runtime = call->data;
     return engine_number(call->engine, (double)loop_read_clock_us(runtime->loop) / US_PER_MS);
 }
 
-static EngineValue pinned_random(const EngineCall *call) {
-    const Runtime *runtime = call->data;
-    return engine_number(call->engine, loop_random(runtime->loop));
+static EngineValue draw(const EngineCall *call) {
+    bool first = false;
+    double number = loop_random(runtime_loop(call->data), &first);
+    if (first)
+        report_chance(call->data, REASON_RANDOM);
+    return engine_number(call->engine, number);
 }
 
 static EngineValue api(const EngineCall *call) {
@@ -123,7 +146,8 @@ static const EngineFunction functions[] = {
     {"decodeUtf8", decode_utf8},
     {"runEmbedded", run_embedded},
     {"hasEmbedded", has_embedded},
-    {"random", pinned_random},
+    {"random", draw},
+    {"stamp", stamp},
     {0},
 };
 
@@ -131,7 +155,8 @@ EngineValue native_boot(Runtime *runtime) {
     Engine *engine = runtime->engine;
     EngineValue native = engine_functions(engine, functions, runtime);
     engine_set(engine, native, "browser", engine_bool(runtime->options->browser));
-    engine_set(engine, native, "pinned", engine_bool(loop_pinned(runtime->loop)));
+    engine_set(engine, native, "drawsRandom",
+               engine_bool(loop_pinned(runtime->loop) || runtime_traces(runtime)));
     EngineValue exports = engine_object(engine);
     if (engine_call(engine, compile_embedded(engine, "boot.js"), exports, 1, &exports) ==
         ENGINE_THROWN)

@@ -126,8 +126,8 @@ static void add_stack(void *context, bool late, Buf *frames) {
 }
 
 static int64_t date_us(void *context) {
-    const Runtime *runtime = context;
-    return loop_epoch_us(runtime->loop) + loop_read_clock_us(runtime->loop);
+    Runtime *runtime = context;
+    return loop_epoch_us(runtime->loop) + native_time_us(runtime);
 }
 
 static void on_out_of_memory(void *context) {

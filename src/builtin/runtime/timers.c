@@ -94,10 +94,20 @@ static EngineValue cancel(const EngineCall *call) {
     return ENGINE_UNDEFINED;
 }
 
+static EngineValue current_task(const EngineCall *call) {
+    return engine_number(call->engine, loop_current_task(runtime_loop(call->data)));
+}
+
+static EngineValue miss_abort(const EngineCall *call) {
+    loop_report_miss(runtime_loop(call->data), task_of(call), REASON_ABORT);
+    return ENGINE_UNDEFINED;
+}
+
 static const EngineFunction functions[] = {
-    {"setTimer", set_timer}, {"setImmediate", set_immediate},
-    {"refresh", refresh},    {"setRef", set_ref},
-    {"cancel", cancel},      {0},
+    {"setTimer", set_timer},   {"setImmediate", set_immediate},
+    {"refresh", refresh},      {"setRef", set_ref},
+    {"cancel", cancel},        {"currentTask", current_task},
+    {"missAbort", miss_abort}, {0},
 };
 
 const Binding timers_binding = {.name = "timers", .functions = functions};

@@ -8,6 +8,7 @@
 #include "addon/resources.h"
 #include "base/mem.h"
 #include "platform/platform.h"
+#include "trace/schedule.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -344,6 +345,27 @@ static napi_value unhandled(const Call *call) {
     return NULL;
 }
 
+static napi_value chance(const Call *call) {
+    process_read_chance(call->probe, (TraceReason)id_arg(call, 0));
+    return NULL;
+}
+
+static napi_value lean(const Call *call) {
+    double number = 0;
+    napi_get_value_double(call->env, call->args[2], &number);
+    return js_number(call->env, schedule_lean((uint32_t)id_arg(call, 0), id_arg(call, 1), number));
+}
+
+static napi_value current_task(const Call *call) {
+    probe_observe(call->probe);
+    return js_number(call->env, runs_current_id(call->probe));
+}
+
+static napi_value miss_abort(const Call *call) {
+    runs_miss(call->probe, (TraceTask)id_arg(call, 0), REASON_ABORT);
+    return NULL;
+}
+
 static napi_value call_exit(const Call *call) {
     process_call_exit(call->probe);
     return NULL;
@@ -573,6 +595,10 @@ static const Export EXPORTS[] = {
     {"then", then, false},
     {"join", join, false},
     {"unhandled", unhandled, false},
+    {"chance", chance, false},
+    {"lean", lean, true},
+    {"currentTask", current_task, false},
+    {"missAbort", miss_abort, false},
     {"callExit", call_exit, false},
     {"enterVm", enter_vm, false},
     {"leaveVm", leave_vm, false},

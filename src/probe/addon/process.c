@@ -37,6 +37,15 @@ void process_error(Probe *probe, TraceEvent *error) {
     runs_end_all(probe, REASON_THROW);
 }
 
+void process_read_chance(Probe *probe, TraceReason reason) {
+    probe_observe(probe);
+    Sample sample;
+    stack_sample(probe, STACK_REACH_IO, &sample);
+    probe_emit(probe, &(TraceEvent){.type = TRACE_CHANCE,
+                                    .reason = reason,
+                                    .site = sample.user ? sample.user->site : (TraceSite){0}});
+}
+
 void process_call_exit(Probe *probe) {
     runs_show(probe);
     probe_read_clock(probe);

@@ -15,3 +15,5 @@ void process_start_hook(Probe *probe, TraceString api, napi_value listener);
 void process_end_hook(Probe *probe);
 /* The program has called process.exit(). */
 void process_call_exit(Probe *probe);
+/* The program draws its first random number, or reads the clock for the first time. */
+void process_read_chance(Probe *probe, TraceReason reason);

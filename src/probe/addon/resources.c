@@ -267,6 +267,8 @@ void resources_destroy(Probe *probe, uint64_t async_id) {
 
 void resources_clear(Probe *probe, uint64_t async_id) {
     Task *task = find(probe, async_id);
+    if (!task)
+        runs_miss(probe, runs_find_ended(probe, async_id), REASON_CLEAR);
     if (!task || (!is_timer(task) && task->kind != KIND_IMMEDIATE))
         return;
     probe_observe(probe);
@@ -289,6 +291,8 @@ void resources_refresh(Probe *probe, uint64_t async_id) {
 
 void resources_set_ref(Probe *probe, uint64_t async_id, bool ref) {
     Task *task = find(probe, async_id);
+    if (!task && !ref)
+        runs_miss(probe, runs_find_ended(probe, async_id), REASON_UNREF);
     if (!task || task->ref == ref)
         return;
     probe_observe(probe);

@@ -92,6 +92,8 @@ void runs_end(Probe *probe, bool inferred) {
               &(TraceEvent){.type = TRACE_END, .run = task->run, .inferred = inferred});
     runs_retract(probe);
     probe->runs.last_id = task->id;
+    if (task->async_id && (task->kind == KIND_TIMEOUT || task->kind == KIND_IMMEDIATE))
+        probe->runs.ended[task->async_id % RUNS_REMEMBERED] = (RunsEnded){task->async_id, task->id};
     if (!jobs_is_job(task) && !probe->runs.count)
         probe->runs.drain_due = true;
 
@@ -101,6 +103,19 @@ void runs_end(Probe *probe, bool inferred) {
         task_wait(probe, task);
     task_release(probe, task);
     timers_queue_due(probe);
+}
+
+void runs_miss(Probe *probe, TraceTask task, TraceReason reason) {
+    if (!task || task >= probe->runs.task_count)
+        return;
+    probe_observe(probe);
+    if (task != runs_current_id(probe))
+        probe_emit(probe, &(TraceEvent){.type = TRACE_MISS, .task = task, .reason = reason});
+}
+
+TraceTask runs_find_ended(const Probe *probe, uint64_t async_id) {
+    RunsEnded ended = probe->runs.ended[async_id % RUNS_REMEMBERED];
+    return ended.async_id == async_id ? ended.id : 0;
 }
 
 void runs_end_open_ended(Probe *probe) {

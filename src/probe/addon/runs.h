@@ -17,12 +17,23 @@ typedef struct {
     bool open_ended;   /* nothing reports its end: that is deduced from what comes next */
 } Run;
 
+enum {
+    /* A clear that comes later than this many timers and immediates was no close call. */
+    RUNS_REMEMBERED = 256
+};
+
+typedef struct {
+    uint64_t async_id;
+    TraceTask id;
+} RunsEnded;
+
 typedef struct {
     Run *items; /* outermost first */
     size_t count;
     size_t capacity;
     uint32_t task_count;
-    TraceTask last_id; /* of the task that ended last */
+    TraceTask last_id;                /* of the task that ended last */
+    RunsEnded ended[RUNS_REMEMBERED]; /* timers and immediates, by async id */
     bool drain_due;
     bool cut_off; /* the thread was terminated in a run, and nothing more is traced */
 } Runs;
@@ -46,6 +57,10 @@ void runs_start_unknown(Probe *probe);
 
 /* Ends the innermost run. Its task waits again or is released. */
 void runs_end(Probe *probe, bool inferred);
+/* Reports that something came too late for a task, unless that is 0 or is the running one. */
+void runs_miss(Probe *probe, TraceTask task, TraceReason reason);
+/* The timer or immediate that ended lately under that id, or 0. */
+TraceTask runs_find_ended(const Probe *probe, uint64_t async_id);
 void runs_end_open_ended(Probe *probe);
 /* For a throw that nothing caught, and for process.exit(). */
 void runs_end_all(Probe *probe, TraceReason reason);

@@ -76,6 +76,10 @@
  * @property {(error: unknown) => Position | undefined} positionOf
  * @property {(api: number) => void} join
  * @property {(promise: unknown) => void} unhandled
+ * @property {(reason: number) => void} chance
+ * @property {(option: number, nth: number, number: number) => number} lean
+ * @property {() => number} currentTask
+ * @property {(task: number) => void} missAbort
  * @property {() => void} callExit
  * @property {(final: boolean) => void} enterExit
  * @property {(event: string, listener: unknown) => void} startHook

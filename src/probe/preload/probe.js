@@ -18,6 +18,7 @@ function start(mainFile, settings) {
   const { home } = require('./files.js');
   const { traceError } = require('./errors.js');
   const { watchProcess } = require('./process.js');
+  const { watchAborts, watchChance } = require('./chance.js');
   const { watchRequests } = require('./requests.js');
   const { watchRunners } = require('./runners/runners.js');
   const { watchOutgoing } = require('./outgoing.js');
@@ -40,6 +41,8 @@ function start(mainFile, settings) {
   watchPromises(Promise);
   watchRunners();
   if (given.SCHEDULE) require('./steering.js').steer(settings.isEntry ? mainFile : '');
+  watchChance();
+  watchAborts();
 }
 
 module.exports = { start };

@@ -8,6 +8,7 @@ const timers = require('node:timers');
 const { isPromise } = require('node:util').types;
 const { addon } = require('./addon.js');
 const { calls } = require('./calls.js');
+const { optionOf } = require('./chance.js');
 const { enableHook } = require('./hooks.js');
 const { noticeNodeTest } = require('./runners/node-test.js');
 const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
@@ -160,6 +161,20 @@ function learnIdKey(id, timer) {
   idKey = Object.getOwnPropertySymbols(timer).find((key) => timer[key] === id) ?? idKey;
 }
 
+const tardyMs = optionOf('tardy');
+/** @type {WeakSet<object>} refresh() announces a timer again */
+const lengthened = new WeakSet();
+
+/**
+ * Adding the same to every delay breaks no order that Node keeps.
+ * @param {any} timer one that Node has yet to put in a list
+ */
+function lengthen(timer) {
+  lengthened.add(timer);
+  timer._idleTimeout = Math.min(timer._idleTimeout + tardyMs, 2 ** 31 - 1);
+  timer._repeat &&= timer._idleTimeout;
+}
+
 /** @type {(id: number, timer: any) => void} */
 function initTimer(id, timer) {
   if (!timersAreWatched && timer.refresh) {
@@ -167,6 +182,7 @@ function initTimer(id, timer) {
     watchTimers(Object.getPrototypeOf(timer));
     timersAreWatched = true;
   }
+  if (tardyMs && !lengthened.has(timer)) lengthen(timer);
   const { _idleTimeout: delay, _onTimeout: callback, _repeat: repeat } = timer;
   // Only primitives are converted, for an object's valueOf() is the program's code.
   const { asked } = calls;

@@ -8,8 +8,8 @@ const {
   browser,
   lazy,
   modules,
-  now,
-  pinned,
+  stamp,
+  drawsRandom,
   promiseDetails,
   random,
 } = require('./core/native');
@@ -42,7 +42,7 @@ function putAtomicsWaitOnClock() {
    */
   const sleep = (array, index, value, timeout = Infinity) => {
     const outcome = wait(array, index, value, Number.isFinite(+timeout) ? 0 : timeout);
-    if (outcome === 'timed-out') for (const end = now() + +timeout; now() < end;);
+    if (outcome === 'timed-out') for (const end = stamp() + +timeout; stamp() < end;);
     return outcome;
   };
   Object.assign(Atomics, { wait: api('Atomics.wait', sleep) });
@@ -52,7 +52,7 @@ function installGlobals() {
   putAtomicsWaitOnClock();
   presentOverflowAsRangeError();
   Object.assign(Error, { stackTraceLimit: STACK_TRACE_LIMIT });
-  if (pinned) Math.random = random;
+  if (drawsRandom) Math.random = random;
   lazy(globalThis, 'queueMicrotask', () => require('./shared/ticks').queueMicrotask, true);
   lazy(globalThis, 'performance', () => require('./shared/performance').performance, true);
   lazy(globalThis, 'fetch', () => require('./core/unsupported').missingFunction('fetch'), true);

@@ -28,6 +28,7 @@ let portsMade = 0;
 
 class MessagePort extends EventTarget {
   #number = portsMade++;
+  #received = 0;
   /** @type {MessagePort | undefined} */
   #peer;
   /**
@@ -53,7 +54,8 @@ class MessagePort extends EventTarget {
       if (!this.#isClosed) fire(this, new MessageEvent('message', message));
     };
     const listener = nearestListener(this, 'message');
-    const post = () => native.postToPort('port.postMessage', deliver, listener, this.#number);
+    const post = () =>
+      native.postToPort('port.postMessage', deliver, listener, this.#number, ++this.#received);
     this.#inbox.set(message, this.#isStarted ? post() : undefined);
   }
 

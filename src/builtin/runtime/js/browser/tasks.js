@@ -12,7 +12,7 @@ const { callbacksOf, dispatch, pathFrom } = require('../shared/event-target');
 /**
  * @typedef {object} BrowserNative
  * @property {Submit} postMessage
- * @property {Submit} postToPort takes the receiving port's number in place of a delay
+ * @property {(api: string, run: () => void, namesake: unknown, port: number, sequence: number) => number} postToPort
  * @property {Submit} postEvent
  * @property {Submit} queueMutations a microtask
  * @property {Submit} requestFrame

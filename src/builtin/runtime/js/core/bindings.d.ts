@@ -54,6 +54,9 @@ export interface Timers {
     api: string,
   ): number;
   setImmediate(callback: Function, self: unknown, args: unknown[] | undefined, api: string): number;
+  currentTask(): number;
+  /** A signal is aborted, which this task had stopped listening to. */
+  missAbort(task: number): void;
   /** False if the timer is over. */
   refresh(task: number): boolean;
   setRef(task: number, ref: boolean): void;

@@ -29,6 +29,8 @@ export function write(fd: number, data: string | Uint8Array): number;
 
 /** Reads the clock: milliseconds since the script began, with a fraction. */
 export function now(): number;
+/** The same for the runtime's own use, which the trace does not count as the program's reading. */
+export function stamp(): number;
 
 /** Whether this is the browser model. */
 export const browser: boolean;
@@ -55,8 +57,8 @@ export function detach(buffer: ArrayBuffer): void;
 export function encodeUtf8(text: string): Uint8Array;
 export function decodeUtf8(bytes: Uint8Array): string;
 
-/** Whether a schedule pins what is random. Math.random is then random(). */
-export const pinned: boolean;
+/** Whether Math.random must be random(), which a schedule pins and a trace reports. */
+export const drawsRandom: boolean;
 export function random(): number;
 
 export const modules: import('./bindings').Modules;

@@ -6,7 +6,15 @@ const { api, binding, browser } = require('../core/native');
 const { DOMException } = require('./dom-exception');
 const { codedError, invalidArgType, checkType, outOfRange } = require('./errors');
 const { Event } = require('./event');
-const { defineHandlers, dispatch, EventTarget, whenAborted } = require('./event-target');
+const {
+  abortListenerRemoved,
+  defineHandlers,
+  dispatch,
+  EventTarget,
+  whenAborted,
+} = require('./event-target');
+
+const timers = /** @type {import('../core/bindings').Timers} */ (binding('timers'));
 
 const MAX_DELAY_MS = 2 ** 32 - 1;
 const custom = Symbol.for('nodejs.util.inspect.custom');
@@ -19,6 +27,7 @@ const permit = Symbol('permit');
  * @property {unknown} reason
  * @property {(() => void)[]} cleanups run before the listeners
  * @property {AbortSignal[]} [sources] for a signal from AbortSignal.any(): those it follows
+ * @property {number} [leaver] the last task that stopped listening
  * @property {Set<AbortSignal>} followers
  */
 
@@ -74,6 +83,10 @@ class AbortSignal extends EventTarget {
   /** @param {() => void} cleanup */
   [whenAborted](cleanup) {
     this.#state.cleanups.push(cleanup);
+  }
+
+  [abortListenerRemoved]() {
+    this.#state.leaver = timers.currentTask();
   }
 
   throwIfAborted() {
@@ -136,6 +149,7 @@ function abort(signal, reason, afterListener) {
   const affected = [signal, ...stateOf(signal).followers].filter((each) => !each.aborted);
   for (const each of affected) Object.assign(stateOf(each), { aborted: true, reason });
   for (const each of affected) {
+    timers.missAbort(stateOf(each).leaver ?? 0);
     for (const cleanup of stateOf(each).cleanups.splice(0)) cleanup();
     dispatch(each, new Event('abort'), { isTrusted: true, afterListener });
   }
@@ -156,7 +170,6 @@ function timeout(delay) {
     const message = browser ? 'signal timed out' : 'The operation was aborted due to timeout';
     abort(signal, new DOMException(message, 'TimeoutError'), host.afterListener);
   }
-  const timers = /** @type {import('../core/bindings').Timers} */ (binding('timers'));
   const task = timers.setTimer(abortOnTimeout, undefined, [], delay, false, 'AbortSignal.timeout');
   if (!browser) timers.setRef(task, false);
   return signal;

@@ -2,7 +2,7 @@
 'use strict';
 
 const host = require('../core/host');
-const { api, browser, lazy, now } = require('../core/native');
+const { api, browser, lazy, stamp } = require('../core/native');
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -60,7 +60,7 @@ function formatDuration(ms) {
 function printElapsed(method, label, extra) {
   const start = stopwatches.get(label);
   if (start === undefined) warnOfMisuse(`No such label '${label}' for console.${method}()`);
-  else printLine(STDOUT, ['%s: %s', label, formatDuration(now() - start), ...extra]);
+  else printLine(STDOUT, ['%s: %s', label, formatDuration(stamp() - start), ...extra]);
 }
 
 /** @param {number} fd */
@@ -95,7 +95,7 @@ const methods = {
     if (stopwatches.has(`${label}`)) {
       warnOfMisuse(`Label '${label}' already exists for console.time()`);
     } else {
-      stopwatches.set(`${label}`, now());
+      stopwatches.set(`${label}`, stamp());
     }
   },
   timeEnd(label = 'default') {

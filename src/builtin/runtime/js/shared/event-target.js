@@ -29,6 +29,8 @@ const parentTarget = Symbol('parentTarget');
 const listenerAdded = Symbol('listenerAdded');
 /** A signal's method that takes what to run before its listeners. */
 const whenAborted = Symbol('whenAborted');
+/** A signal's method, called once something has stopped listening for its abort. */
+const abortListenerRemoved = Symbol('abortListenerRemoved');
 
 /** An option of addEventListener: the listener runs even after stopImmediatePropagation(). */
 const unstoppable = Symbol('unstoppable');
@@ -228,6 +230,7 @@ class EventTarget {
   removeEventListener(type, callback, options) {
     const target = this ?? globalThis;
     remove(target, `${type}`, tableOf(target, `${type}`, captures(options)).get(callback));
+    if (type === 'abort') /** @type {any} */ (target)[abortListenerRemoved]?.();
   }
 
   /** @param {Event} event */
@@ -296,6 +299,7 @@ function listenForAbort(signal, listener) {
 }
 
 module.exports = {
+  abortListenerRemoved,
   callbacksOf,
   currentEvent,
   defineHandlers,

@@ -1,7 +1,7 @@
 // Event and CustomEvent, for both models.
 'use strict';
 
-const { browser, now } = require('../core/native');
+const { browser, stamp } = require('../core/native');
 const { defineMissing } = require('../core/unsupported');
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
@@ -32,7 +32,7 @@ let progressOf;
 
 class Event {
   #progress = new Progress();
-  #timeStamp = now();
+  #timeStamp = stamp();
   #type;
   #init;
 

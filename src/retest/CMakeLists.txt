@@ -1,0 +1,1 @@
+loopscope_library(retest USES explore report match)
