@@ -74,6 +74,9 @@ static void check_note(const Note *note, const Steps *steps) {
 static void check_fit(const CatalogEntry *entry, RunOptions options) {
     Driver *driver = driver_start(options, 80, 24);
     driver_wait_for(driver, "note 1/");
+    driver_press(driver, "End");
+    driver_wait_for(driver, "■ finished");
+    driver_press(driver, "Home");
     assert_shows(driver, entry->header.title);
     for (const char *line = entry->source; *line != '\n'; line = strchr(line, '\n') + 1) {
         char *code = mem_dup(line, strcspn(line, "\n"));

@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include "support/test.h"
+#include "ui/session/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +13,8 @@ enum {
 };
 
 static Layout layout_of(Driver *driver) {
-    const Canvas *canvas = session_draw(driver->session);
-    return layout_compute(canvas->columns, canvas->rows, &(LayoutRequest){0});
+    session_draw(driver->session);
+    return driver->session->map->layout;
 }
 
 /* The first cell in `area` where ASCII `text` stands in reverse video; 0 wide if there is none. */

@@ -1,8 +1,10 @@
 /* What the keys do. */
 #include "driver.h"
 
+#include "base/mem.h"
 #include "support/random.h"
 #include "support/test.h"
+#include "ui/session/internal.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -29,10 +31,10 @@ static void timers_count_down_while_the_loop_sleeps(void **state) {
     Driver *driver =
         driver_open("setTimeout(function a() {}, 1000); setTimeout(function b() {}, 3000)", 80, 24);
     driver_press(driver, "b poll Enter c");
-    assert_shows(driver, "b           3 s");
+    assert_shows(driver, " 3 s │");
     driver_press(driver, "B space");
     driver_pass(driver, 500);
-    assert_shows(driver, "b        2.");
+    assert_shows(driver, "  2.52 s │");
     assert_shows(driver, "asleep");
     driver_close(driver);
 }
@@ -186,7 +188,7 @@ static void the_stack_is_empty_between_the_listeners_of_a_real_click(void **stat
     driver_wait_for(driver, "two is called. No code of yours called it");
     assert_hides(driver, "│ one");
     driver_press(driver, "←");
-    assert_shows(driver, " empty      │");
+    assert_shows(driver, " empty  ");
     driver_close(driver);
 }
 
@@ -203,13 +205,16 @@ static void a_stuck_program_says_so_and_how_to_stop_it(void **state) {
 
 static void a_label_keeps_its_end_and_a_timer_its_time(void **state) {
     (void)state;
-    Driver *driver = driver_open("require('fs').promises.readFile('none').catch(() => {});\n"
-                                 "const id = setInterval(() => clearInterval(id), 900);",
-                                 80, 24);
-    driver_press(driver, "/ clearInterval Enter");
-    assert_shows(driver, " on line 1 │");
-    assert_shows(driver, "erval(id) │");
-    assert_shows(driver, "━ 900 ms │");
+    Driver *driver =
+        driver_open("function aNameFarTooLongForAnyPanelInAWindowAsSmallAsThisOne() {}\n"
+                    "for (const ms of [800, 900])\n"
+                    "  setTimeout(aNameFarTooLongForAnyPanelInAWindowAsSmallAsThisOne, ms);\n"
+                    "aNameFarTooLongForAnyPanelInAWindowAsSmallAsThisOne();",
+                    80, 24);
+    driver_press(driver, "b poll Enter c");
+    assert_shows(driver, "│ aName");
+    assert_shows(driver, "One (900 ms) ");
+    assert_shows(driver, " 899 ms │");
     driver_close(driver);
 }
 
@@ -259,22 +264,53 @@ static void explore_replays_the_other_order_and_diff_compares_it(void **state) {
     driver_close(driver);
 }
 
-static void a_long_line_moves_aside_to_show_its_statement(void **state) {
+static void a_long_line_wraps_and_a_longer_one_moves_aside(void **state) {
     (void)state;
-    Driver *driver = driver_open(
-        "const 名前 = 'はじめのことば'; setTimeout(() => console.log('the far end'), 5); // done",
-        80, 24);
-    assert_hides(driver, "far end");
+    Buf script = {0};
+    buf_printf(&script,
+               "const 名前 = 'はじめのことば'; const other = 'a line that goes on for a while', "
+               "end = 'THE-END';\n"
+               "let a; /* %0400d */ setTimeout(() => console.log('the far end'), 5); // done",
+               0);
+    Driver *driver = driver_open(script.data, 80, 24);
+    assert_shows(driver, "'THE-END';");
+    assert_hides(driver, "'the far end'), 5");
     driver_press(driver, "↓*2 →");
-    assert_shows(driver, "console.log('the far end')");
-    assert_hides(driver, "const");
+    assert_shows(driver, "console.log('the far end'), 5");
+    assert_hides(driver, "let a");
     driver_press(driver, ">*9");
     assert_shows(driver, "// done│");
-    driver_press(driver, "<*9");
-    assert_shows(driver, "1 const 名前");
+    driver_press(driver, "<*99");
+    assert_shows(driver, "2 let a");
     driver_press(driver, "→ ←");
-    assert_shows(driver, "console.log('the far end')");
+    assert_shows(driver, "console.log('the far end'), 5");
     driver_close(driver);
+    buf_done(&script);
+}
+
+static void the_panels_hold_still_from_the_first_step_to_the_last(void **state) {
+    (void)state;
+    static const char *const together[] = {"│ wait(300) ", "│ wait(200) ", "│ wait(100) ", "‖ boil",
+                                           "‖ toast",      "‖ fry",        "0 of 3"};
+    static const int sizes[][2] = {{80, 24}, {120, 36}, {200, 50}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        Driver *driver = driver_open("fixtures/breakfast.js", sizes[i][0], sizes[i][1]);
+        assert_shows(driver, "'breakfast'));");
+        Layout first = driver->session->map->layout;
+        bool has_all_three = false;
+        while (!session_is_at_finish(driver->session)) {
+            driver_press(driver, "→");
+            const char *screen = driver_screen(driver);
+            size_t seen = 0;
+            while (seen < COUNT_OF(together) && strstr(screen, together[seen]))
+                seen++;
+            has_all_three |= seen == COUNT_OF(together);
+            assert_memory_equal(first.panels, driver->session->map->layout.panels,
+                                sizeof first.panels);
+        }
+        assert_true(has_all_three);
+        driver_close(driver);
+    }
 }
 
 static void enter_on_a_line_goes_to_its_next_run_or_else_its_last(void **state) {
@@ -327,19 +363,16 @@ static void long_work_shows_that_it_is_under_way(void **state) {
     driver_close(driver);
 }
 
-static void variables_gives_way_to_long_lines_until_it_is_asked_for(void **state) {
+static void variables_has_a_place_if_there_are_any_or_it_is_asked_for(void **state) {
     (void)state;
-    static const char line[] = "setTimeout(() => console.log('a line of ordinary length'), 5);";
-    Driver *driver = driver_open(line, 120, 36);
-    assert_shows(driver, line);
+    Driver *driver = driver_open("setTimeout(() => console.log('none'), 5);", 120, 36);
     assert_hides(driver, "Variables");
     driver_press(driver, "v");
     assert_shows(driver, "Variables");
     assert_shows(driver, "Phase ring");
     driver_close(driver);
 
-    driver = driver_open(line, 160, 36);
-    assert_shows(driver, line);
+    driver = driver_open("let n = 1;\nsetTimeout(() => console.log(n), 5);", 120, 36);
     assert_shows(driver, "Variables");
     driver_close(driver);
 }
@@ -441,11 +474,12 @@ int main(void) {
         cmocka_unit_test(a_ticks_rule_is_true_of_an_es_module_too),
         cmocka_unit_test(why_explains_the_step_and_compares_it),
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),
-        cmocka_unit_test(a_long_line_moves_aside_to_show_its_statement),
+        cmocka_unit_test(a_long_line_wraps_and_a_longer_one_moves_aside),
+        cmocka_unit_test(the_panels_hold_still_from_the_first_step_to_the_last),
         cmocka_unit_test(enter_on_a_line_goes_to_its_next_run_or_else_its_last),
         cmocka_unit_test(the_timeline_keeps_what_is_to_come_until_it_is_entered),
         cmocka_unit_test(long_work_shows_that_it_is_under_way),
-        cmocka_unit_test(variables_gives_way_to_long_lines_until_it_is_asked_for),
+        cmocka_unit_test(variables_has_a_place_if_there_are_any_or_it_is_asked_for),
         cmocka_unit_test(the_heap_shows_no_private_field_of_the_runtime),
         cmocka_unit_test(why_tells_what_the_panels_call_a_callback),
         cmocka_unit_test(any_keys_at_any_size_leave_a_sound_screen),

@@ -11,6 +11,9 @@
 enum {
     US_PER_MS = 1000,
     MAX_ENTRIES_SEARCHED = 4096,
+    ENOUGH_ENTRIES = 6,
+    WHOLE_ENTRIES = 14,
+    WHOLE_URL_COLS = 32,
     TIME_COLS = sizeof " 999 ms" - 1,
 };
 
@@ -148,6 +151,21 @@ static int64_t first_own_entry(const Scene *scene, const StateList *list) {
                                  part))
             return nth;
     return 0;
+}
+
+PanelNeed panel_apis_need(Scene *scene) {
+    const StateList *list = &scene->state->waiting;
+    int count = 0;
+    int cols = 0;
+    for (uint32_t at = 0; count < WHOLE_ENTRIES && (at = next_outgoing(scene, at)); count++)
+        cols =
+            MAX(cols, (int)MIN(timeline_outgoing(scene->timeline, at)->name.len, WHOLE_URL_COLS));
+    const StateEntry *entry = scene_entry_at(scene, list, 0);
+    for (; entry && count < WHOLE_ENTRIES; count++, entry = scene_next_entry(scene, entry))
+        cols = MAX(cols, scene_label_cols(scene, entry->task));
+    return (PanelNeed){
+        .enough = {MIN(cols, SCENE_ENOUGH_LABEL_COLS) + TIME_COLS + 2, MIN(count, ENOUGH_ENTRIES)},
+        .whole = {cols + TIME_COLS + 2, count <= ENOUGH_ENTRIES ? 2 * count : count}};
 }
 
 void panel_apis(Scene *scene, Rect area) {

@@ -1,11 +1,17 @@
 #include "ui/panels/panels.h"
 
+#include "base/text.h"
+
 #include <string.h>
 #include <sys/param.h>
 
 enum {
     MAX_BYTES_PER_CELL = 4,
-    MARGIN_COLS = 2
+    MARGIN_COLS = 2,
+    ENOUGH_COLS = 20,
+    WHOLE_COLS = 80,
+    ENOUGH_ROWS = 5,
+    WHOLE_ROWS = 14,
 };
 
 /* Drops the sequences that set colours or move the cursor: Esc, "[", parameters and a letter. */
@@ -64,6 +70,18 @@ static int64_t line_to_show(Scene *scene, Rect area, int64_t count) {
             break;
     }
     return last;
+}
+
+PanelNeed panel_console_need(Scene *scene) {
+    int64_t count = (int64_t)console_lines_count(scene->console, scene->state->console_count);
+    int cols = 0;
+    for (int64_t nth = MAX(count - ENOUGH_ROWS, 0); nth < count; nth++) {
+        load_line(scene, (Rect){.width = WHOLE_COLS, .height = 1}, nth);
+        cols = MAX(cols, (int)text_width(buf_text(&scene->text), scene->text.len));
+    }
+    return (PanelNeed){
+        .enough = {MIN(cols, ENOUGH_COLS) + MARGIN_COLS, (int)MIN(count, ENOUGH_ROWS)},
+        .whole = {MIN(cols, WHOLE_COLS) + MARGIN_COLS + 1, (int)MIN(count, WHOLE_ROWS)}};
 }
 
 void panel_console(Scene *scene, Rect area) {

@@ -6,10 +6,29 @@
 #include <stdio.h>
 
 enum {
-    TIME_COLS = 8
+    TIME_COLS = 8,
+    ENOUGH_COLS = 64,
+    /* With this much, a step's rule has room to follow its fact. */
+    COLS_FOR_RULES = 130,
+    ENOUGH_ROWS = 3,
+    WHOLE_ROWS = 5,
+    /* A rule needs its step's state, and going back to a larger one than this takes too long. */
+    MAX_ENTRIES_FOR_RULES = 1000,
 };
 
-static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
+static bool is_light(const State *state) {
+    uint64_t count = (uint64_t)state->waiting.count + state->promise_count;
+    for (TraceQueue queue = QUEUE_NONE; queue < QUEUE_COUNT; queue++)
+        count += state->queues[queue].count;
+    return count <= MAX_ENTRIES_FOR_RULES;
+}
+
+static const State *seek(const Scene *scene, uint32_t number) {
+    Step step = steps_get(scene->steps, number);
+    return cursor_seek_with(scene->cursor, step.position, step.asides);
+}
+
+static void draw_step(Scene *scene, Rect row, uint32_t number, int digits, bool has_rule) {
     Step step = steps_get(scene->steps, number);
     TraceEvent event = steps_event(scene->steps, number);
     ViewTarget target = {trace_type_has_task(event.type), event.task, step.event, event.site};
@@ -29,9 +48,21 @@ static void draw_step(Scene *scene, Rect row, uint32_t number, int digits) {
                        "%*u %*s  ", digits, number, TIME_COLS, scene_time(scene, time_us));
     buf_truncate(&scene->text, 0);
     narrate_add_fact(&scene->text, scene->steps, number);
-    canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,
-                number == scene->number ? BOLD(role) : PLAIN(role), buf_text(&scene->text));
+    x += canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,
+                     number == scene->number ? BOLD(role) : PLAIN(role), buf_text(&scene->text)) +
+         1;
+    if (has_rule) {
+        buf_truncate(&scene->text, 0);
+        narrate_add_rule(&scene->text, scene->steps, number, seek(scene, number));
+        canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1, PLAIN(ROLE_BORDER),
+                    buf_text(&scene->text));
+    }
     scene_add_item(scene, row, number - 1, target);
+}
+
+PanelNeed panel_log_need(Scene *scene) {
+    (void)scene;
+    return (PanelNeed){.enough = {ENOUGH_COLS, ENOUGH_ROWS}, .whole = {COLS_FOR_RULES, WHOLE_ROWS}};
 }
 
 void panel_log(Scene *scene, Rect area) {
@@ -40,7 +71,9 @@ void panel_log(Scene *scene, Rect area) {
         scene_put_empty(scene, area, "no steps yet");
     int64_t first = scene_scroll(scene, count, area.height, count, count - 1);
     int digits = snprintf(NULL, 0, "%2u", scene->number);
+    bool has_rules = area.width >= COLS_FOR_RULES && is_light(scene->state);
     for (int y = 0; y < area.height && first + y < count; y++)
         draw_step(scene, (Rect){area.x, area.y + y, area.width, 1}, (uint32_t)(first + y + 1),
-                  digits);
+                  digits, has_rules);
+    seek(scene, scene->number);
 }

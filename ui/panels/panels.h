@@ -4,23 +4,33 @@
 #include "ui/scene/scene.h"
 
 void panel_source(Scene *scene, Rect area);
-/* The width, borders included, at which the main script's code shows whole. */
-int panel_source_wanted_cols(Scene *scene);
 void panel_stack(Scene *scene, Rect area);
 void panel_apis(Scene *scene, Rect area);
 void panel_variables(Scene *scene, Rect area);
 void panel_promises(Scene *scene, Rect area);
 /* Whether the trace has any promise for it so far. */
 bool panel_promises_has_any(const Scene *scene);
-/* The width, borders included, at which its rows show whole. It wants a row for each of a state's
- * `promise_count`, but chooses well with four. */
-int panel_promises_wanted_cols(Scene *scene);
 void panel_ring(Scene *scene, Rect area);
 void panel_microtasks(Scene *scene, Rect area);
 void panel_macrotasks(Scene *scene, Rect area);
 void panel_console(Scene *scene, Rect area);
 void panel_log(Scene *scene, Rect area);
 void panel_timeline(Scene *scene, Rect area);
+
+/* What each needs at the scene's step. These use neither its canvas nor its layout. */
+PanelNeed panel_stack_need(Scene *scene);
+PanelNeed panel_apis_need(Scene *scene);
+PanelNeed panel_variables_need(Scene *scene);
+PanelNeed panel_promises_need(Scene *scene);
+PanelNeed panel_ring_need(Scene *scene);
+PanelNeed panel_microtasks_need(Scene *scene);
+PanelNeed panel_macrotasks_need(Scene *scene);
+PanelNeed panel_console_need(Scene *scene);
+PanelNeed panel_log_need(Scene *scene);
+/* Notes the file that is on show, if it is the longest so far. */
+void panel_source_note_need(Scene *scene, LayoutNeeds *needs);
+/* Notes the rows of the panels that have lanes, once the queues in use are known. */
+void panel_lanes_note_need(const Scene *scene, LayoutNeeds *needs);
 
 /* These have no border. */
 void panel_status(Scene *scene, Rect area);
@@ -30,9 +40,6 @@ void panel_sentence(Scene *scene, Rect area);
 const TraceQueue *panel_queues(TraceHost host);
 const char *panel_queue_name(TraceQueue queue);
 
-/* A union of QUEUE_BIT()s. */
-typedef uint32_t QueueSet;
-#define QUEUE_BIT(queue) (1U << (queue))
 /* Leaves out lanes that are not in `used`, the rarest first, until they fit `rows` or none is left.
  */
 QueueSet panel_fit_lanes(QueueSet lanes, QueueSet used, int rows);

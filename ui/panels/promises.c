@@ -15,6 +15,9 @@ enum {
     STATE_COLS = sizeof "fulfilled" - 1,
     /* With less than this for labels and waiters together, the mark alone says "pending". */
     MIN_TEXT_COLS = 26,
+    /* Given fewer rows than promises, it chooses well with this many. */
+    ENOUGH_ROWS = 4,
+    WHOLE_ROWS = 12,
     MAX_LABEL_COLS = 30,
     MAX_WAITER_COLS = 30,
     /* The columns are as wide as the trace's first promises need, so they hold still. */
@@ -90,11 +93,17 @@ bool panel_promises_has_any(const Scene *scene) {
     return false;
 }
 
-int panel_promises_wanted_cols(Scene *scene) {
-    Widths widths = measure(scene);
-    int inside =
-        MARK_COLS + widths.label_cols + GAP_COLS + STATE_COLS + GAP_COLS + widths.waiter_cols;
-    return inside + 4;
+PanelNeed panel_promises_need(Scene *scene) {
+    int count = (int)MIN(scene->state->promise_count, WHOLE_ROWS);
+    PanelNeed need = {.enough.rows = MIN(count, ENOUGH_ROWS), .whole.rows = count};
+    /* The columns are the same at every step. */
+    if (scene->number == 0) {
+        Widths widths = measure(scene);
+        int text_cols = widths.label_cols + widths.waiter_cols;
+        need.enough.cols = MARK_COLS + GAP_COLS + MIN(text_cols, MIN_TEXT_COLS) + 2;
+        need.whole.cols = MARK_COLS + 2 * GAP_COLS + STATE_COLS + text_cols + 2;
+    }
+    return need;
 }
 
 /* The columns of a row, from its left edge. */

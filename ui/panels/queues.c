@@ -1,8 +1,6 @@
 /* The microtask and macrotask panels: a lane for each queue, with its head at the left. */
 #include "ui/panels/panels.h"
 
-#include "base/text.h"
-
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -12,6 +10,9 @@ enum {
     GAP_COLS = 2,
     /* A name is cut to no less than this for the sake of the names behind it. */
     MIN_ENTRY_COLS = 8,
+    MARGIN_COLS = 2,
+    WHOLE_LANE_COLS = 70,
+    WHOLE_TIMELINE_COLS = 200,
 };
 
 typedef struct {
@@ -33,8 +34,7 @@ const char *panel_queue_name(TraceQueue queue) {
 }
 
 static int entry_cols(Scene *scene, const StateEntry *entry) {
-    const char *label = scene_label(scene, entry->task);
-    return (int)text_width(label, strlen(label)) + entry->inferred;
+    return scene_label_cols(scene, entry->task) + entry->inferred;
 }
 
 /* Draws entries from the `first` on, and counts the rest. `base` is the item number of the head. */
@@ -115,7 +115,8 @@ static QueueSet choose_lanes(const Scene *scene, const Lane *lanes, int count, i
     }
     if (steps_options(scene->steps) & STEPS_NO_PHASES)
         all = panel_fit_lanes(all, used | QUEUE_BIT(QUEUE_TICK) | QUEUE_BIT(QUEUE_TIMERS), 1);
-    return panel_fit_lanes(all, used, rows);
+    /* First those that are never used, so that the rest hold still. */
+    return panel_fit_lanes(panel_fit_lanes(all, used | scene->needs->queues, rows), used, rows);
 }
 
 static void draw_lanes(Scene *scene, Rect area, bool micro) {
@@ -142,6 +143,49 @@ static void draw_lanes(Scene *scene, Rect area, bool micro) {
         y += lane_rows;
     }
     scene_put_overflow(scene, 0, total - base);
+}
+
+static PanelNeed lanes_need(Scene *scene, bool micro) {
+    PanelNeed need = {0};
+    for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++) {
+        if ((*queue <= QUEUE_MICROTASK) != micro)
+            continue;
+        const StateEntry *entry = scene_entry_at(scene, &scene->state->queues[*queue], 0);
+        int cols = 0;
+        for (int nth = 0; entry && cols < WHOLE_LANE_COLS; nth++) {
+            cols += (nth ? GAP_COLS : 0) + entry_cols(scene, entry);
+            entry = scene_next_entry(scene, entry);
+            if (nth == 0)
+                need.enough.cols = MAX(need.enough.cols, MIN(cols, SCENE_ENOUGH_LABEL_COLS) +
+                                                             (entry ? (int)strlen(" +9") : 0));
+        }
+        need.whole.cols = MAX(need.whole.cols, MIN(cols, WHOLE_LANE_COLS));
+    }
+    need.enough.cols += NAME_COLS + MARGIN_COLS;
+    need.whole.cols += NAME_COLS + MARGIN_COLS;
+    return need;
+}
+
+PanelNeed panel_microtasks_need(Scene *scene) {
+    return lanes_need(scene, true);
+}
+
+PanelNeed panel_macrotasks_need(Scene *scene) {
+    return lanes_need(scene, false);
+}
+
+void panel_lanes_note_need(const Scene *scene, LayoutNeeds *needs) {
+    bool shows_unused = !(steps_options(scene->steps) & STEPS_NO_PHASES);
+    for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++) {
+        bool is_used = needs->queues & QUEUE_BIT(*queue);
+        bool is_micro = *queue <= QUEUE_MICROTASK;
+        PanelNeed *panel = &needs->panels[is_micro ? PANEL_MICROTASKS : PANEL_MACROTASKS];
+        panel->enough.rows += is_used;
+        panel->whole.rows += is_used || is_micro || shows_unused;
+        needs->panels[PANEL_TIMELINE].enough.rows += is_used;
+    }
+    needs->panels[PANEL_TIMELINE].enough.cols = WHOLE_LANE_COLS;
+    needs->panels[PANEL_TIMELINE].whole.cols = WHOLE_TIMELINE_COLS;
 }
 
 void panel_microtasks(Scene *scene, Rect area) {

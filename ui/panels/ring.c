@@ -10,6 +10,8 @@
 #include <sys/param.h>
 
 enum {
+    /* From here on it looks round, and has the turn at its centre. */
+    ROUND_ROWS = 8,
     MAX_RING_ROWS = 21,
     /* Cells are about twice as high as wide, and the labels want a little more. */
     COLUMNS_PER_ROW = 3,
@@ -157,6 +159,11 @@ static void draw_centre(Scene *scene, const Ring *ring) {
     else
         scene_put_remark(scene, true, style, "%s", text.data);
     buf_done(&text);
+}
+
+PanelNeed panel_ring_need(Scene *scene) {
+    (void)scene;
+    return (PanelNeed){.whole = {ROUND_ROWS * COLUMNS_PER_ROW + 2 * SIDE_MARGIN_COLS, ROUND_ROWS}};
 }
 
 void panel_ring(Scene *scene, Rect area) {

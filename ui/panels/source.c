@@ -7,11 +7,10 @@
 
 enum {
     TITLE_COLS = 12,
-    /* The borders, the marks and a line's number. */
-    MARGIN_COLS = 6,
-    /* Longer lines are rare enough to scroll, and a file's first lines are a fair sample. */
-    MAX_WANTED_CODE_COLS = 72,
-    MEASURED_LINES = 200,
+    /* The marks, a line's number and a blank after it. */
+    MARGIN_COLS = 5,
+    /* Longer lines are rare enough to wrap. */
+    MAX_WANTED_CODE_COLS = 100,
 };
 
 /* The line that the panel is turned to, and how it is pointed at. */
@@ -97,28 +96,85 @@ static CodeLine code_at(Scene *scene, TraceSite site, const Marker *marker) {
     };
 }
 
-int panel_source_wanted_cols(Scene *scene) {
-    const TraceEvent *begin = timeline_begin(scene->timeline);
-    if (!begin || !has_source(scene, begin->site))
-        return 0;
-    TraceString file = begin->site.file;
-    uint32_t count = MIN(timeline_source_line_count(scene->timeline, file), MEASURED_LINES);
-    int cols = 0;
-    for (uint32_t number = 1; number <= count; number++) {
-        CodeLine line = code_at(scene, (TraceSite){file, number, 1}, &(Marker){0});
-        int code_cols = code_line_code_cols(&line, MAX_WANTED_CODE_COLS);
-        cols = MAX(cols, code_cols);
-    }
-    return MARGIN_COLS + cols;
+static int64_t line_count_of(const Scene *scene, TraceString file) {
+    const Notes *notes = scene->settings->notes;
+    return notes ? notes_source_line_count(notes, file)
+                 : timeline_source_line_count(scene->timeline, file);
 }
 
-/* The marked line moves aside by itself to show its statement, unless the user has moved them all.
- */
+void panel_source_note_need(Scene *scene, LayoutNeeds *needs) {
+    TraceString file = find_marker(scene).site.file;
+    PanelNeed *need = &needs->panels[PANEL_SOURCE];
+    int count = file ? (int)MIN(line_count_of(scene, file), LAYOUT_MEASURED_LINES) : 0;
+    needs->is_only_file = scene->host != HOST_NODE && timeline_source_count(scene->timeline) == 1;
+    if (count <= need->whole.rows)
+        return;
+    needs->file = file;
+    need->whole.rows = count;
+    for (int i = 0; i < count; i++) {
+        CodeLine line = code_at(scene, (TraceSite){file, (uint32_t)i + 1, 1}, &(Marker){0});
+        int cols = MARGIN_COLS + code_line_cols(&line, MAX_WANTED_CODE_COLS);
+        needs->line_cols[i] = (uint8_t)(cols - 1);
+        need->whole.cols = MAX(need->whole.cols, cols);
+        cols = MARGIN_COLS + code_line_code_cols(&line, MAX_WANTED_CODE_COLS);
+        need->enough.cols = MAX(need->enough.cols, cols);
+    }
+}
+
+/* How the lines of one file lie in the panel. */
+typedef struct {
+    Scene *scene;
+    TraceString file;
+    int64_t count;
+    int digits;
+    int code_cols;
+} Page;
+
+/* Lines wrap, unless the user has moved them all sideways. */
+static int rows_of(const Page *page, int64_t index) {
+    if (page->scene->settings->shifted)
+        return 1;
+    const Notes *notes = page->scene->settings->notes;
+    uint32_t line = (uint32_t)index + 1;
+    return code_line_rows(notes ? notes_source_line(notes, page->file, line)
+                                : timeline_source_line(page->scene->timeline, page->file, line),
+                          page->code_cols);
+}
+
+/* How many lines `rows` hold, on the whole. */
+static int lines_in(const Page *page, int rows) {
+    int sampled = (int)MIN(page->count, LAYOUT_MEASURED_LINES);
+    int total = 0;
+    for (int i = 0; i < sampled; i++)
+        total += rows_of(page, i);
+    return total ? MAX(rows * sampled / total, 1) : rows;
+}
+
+/* Moves `first` so that `current` shows whole, and no row is left blank that need not be. */
+static int64_t settle(const Page *page, int64_t first, int64_t current, int rows) {
+    int64_t last = MIN(current, page->count - 1);
+    int64_t top = last;
+    int used = rows_of(page, last);
+    while (top > first && used + rows_of(page, top - 1) <= rows)
+        used += rows_of(page, --top);
+    while (last + 1 < page->count && used < rows)
+        used += rows_of(page, ++last);
+    while (top > 0 && used + rows_of(page, top - 1) <= rows)
+        used += rows_of(page, --top);
+    return top;
+}
+
+/* A marked line that is too long to wrap moves aside by itself to show its statement. */
 static void draw_code(Scene *scene, Rect row, TraceSite site, const Marker *marker) {
     CodeLine line = code_at(scene, site, marker);
-    int shift_cols =
-        scene->settings->shifted ? scene->settings->shift_cols : code_line_shift(&line, row.width);
-    code_line_draw(scene->canvas, row, &line, shift_cols);
+    int shift_cols = scene->settings->shift_cols;
+    bool wraps = !scene->settings->shifted && code_line_rows(line.text, row.width) > 1;
+    if (!scene->settings->shifted)
+        shift_cols = wraps ? 0 : code_line_shift(&line, row.width);
+    if (wraps)
+        code_line_draw_wrapped(scene->canvas, row, &line);
+    else
+        code_line_draw(scene->canvas, row, &line, shift_cols);
     scene->map.max_shift_cols =
         MAX(scene->map.max_shift_cols, code_line_max_shift(&line, row.width));
     scene->map.shift_cols = MAX(scene->map.shift_cols, shift_cols);
@@ -143,7 +199,7 @@ static bool is_paused_line(const State *state, TraceSite site) {
 static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *marker, int digits) {
     Canvas *canvas = scene->canvas;
     int gutter = digits + 2;
-    Rect code = {row.x + gutter, row.y, row.width - gutter, 1};
+    Rect code = {row.x + gutter, row.y, row.width - gutter, row.height};
     draw_code(scene, code, site, marker);
     canvas_printf(canvas, row.x + 1, row.y, digits, PLAIN(ROLE_BORDER), "%*u", digits, site.line);
     if (marker->glyph && site.line == marker->site.line) {
@@ -172,22 +228,28 @@ void panel_source(Scene *scene, Rect area) {
         scene_put_empty(scene, area, "no source yet");
         return;
     }
-    const Notes *notes = scene->settings->notes;
-    int64_t count = notes ? notes_source_line_count(notes, file)
-                          : timeline_source_line_count(scene->timeline, file);
-    int64_t current = (int64_t)marker.site.line - 1;
-    int64_t first =
-        scene_scroll(scene, count, area.height, page_start(current, area.height), current);
+    Page page = {scene, file, line_count_of(scene, file), 0, 0};
+    page.digits = MAX(snprintf(NULL, 0, "%u", (unsigned)page.count), 2);
+    page.code_cols = area.width - page.digits - 2;
+    int64_t current = MAX((int64_t)marker.site.line - 1, 0);
+    int room = lines_in(&page, area.height);
+    int64_t first = scene_scroll(scene, page.count, room, page_start(current, room), current);
+    if (scene_selected(scene) != VIEW_NO_ITEM)
+        current = scene_selected(scene);
+    first = page.count ? settle(&page, first, current, area.height) : 0;
     scene->map.source = marker.site;
-    int digits = MAX(snprintf(NULL, 0, "%u", (unsigned)count), 2);
-    for (int y = 0; y < area.height && first + y < count; y++)
-        draw_line(scene, (Rect){area.x, area.y + y, area.width, 1},
-                  (TraceSite){file, (uint32_t)(first + y + 1), 1}, &marker, digits);
+    int64_t next = first;
+    for (int y = 0; y < area.height && next < page.count; next++) {
+        int rows = rows_of(&page, next);
+        draw_line(scene, (Rect){area.x, area.y + y, area.width, MIN(rows, area.height - y)},
+                  (TraceSite){file, (uint32_t)(next + 1), 1}, &marker, page.digits);
+        y += rows;
+    }
 
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (!begin || begin->site.file != file)
         scene_put_remark(
             scene, true, PLAIN(ROLE_TEXT), "%s",
             scene_path_end(timeline_string(scene->timeline, file), area.width - TITLE_COLS));
-    scene_put_overflow(scene, first, count - first - area.height);
+    scene_put_overflow(scene, first, page.count - next);
 }

@@ -9,6 +9,14 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    ENOUGH_ROWS = 6,
+    WHOLE_ROWS = 16,
+    WHOLE_ASYNC_ROWS = 4,
+    LINE_COLS = sizeof " :99" - 1,
+    ASYNC_COLS = sizeof " setTimeout in wait :99 " - 1,
+};
+
 /* A frame, a running task, or both: a callback's own frame goes by the callback's name. */
 typedef struct {
     const StateFrame *frame;
@@ -63,19 +71,24 @@ static bool is_fresh(const Scene *scene, const Row *row) {
     return row->frame && row->frame->called_at >= before && scene->host != HOST_NODE;
 }
 
+/* Valid until the scene's text is next used. */
+static const char *name_of(Scene *scene, const Row *row) {
+    if (row->is_callback)
+        return scene_label(scene, row->running->task);
+    if (!row->frame || !row->frame->name)
+        return "(anonymous)";
+    buf_truncate(&scene->text, 0);
+    label_add_call(&scene->text, scene->timeline, row->frame->name, row->frame->called_at);
+    return buf_text(&scene->text);
+}
+
 static void draw_row(Scene *scene, Rect area, const Row *row) {
     const StateFrame *frame = row->frame;
     bool inferred = frame && frame->inferred;
     Style style = {frame && frame->internal ? ROLE_MUTED : ROLE_TEXT, inferred ? STYLE_ITALIC : 0};
-    const char *name = "(anonymous)";
-    if (row->is_callback) {
+    if (row->is_callback)
         style = scene_task_style(scene, row->running->task, inferred);
-        name = scene_label(scene, row->running->task);
-    } else if (frame && frame->name) {
-        buf_truncate(&scene->text, 0);
-        label_add_call(&scene->text, scene->timeline, frame->name, frame->called_at);
-        name = buf_text(&scene->text);
-    }
+    const char *name = name_of(scene, row);
     char line[sizeof ":4294967295"] = "";
     int line_cols = 0;
     if (frame && frame->site.line)
@@ -128,6 +141,26 @@ static int draw_async_stack(Scene *scene, Rect area, int64_t real_count) {
         draw_async_frame(scene, text, &stack.frames[i]);
     }
     return shown + 1;
+}
+
+PanelNeed panel_stack_need(Scene *scene) {
+    const State *state = scene->state;
+    Row *rows = mem_alloc(state->frame_count + state->running_count + 1, sizeof *rows);
+    int count = (int)MIN(list_rows(scene, rows), WHOLE_ROWS);
+    int cols = 0;
+    for (int i = 0; i < count; i++) {
+        const char *name = name_of(scene, &rows[i]);
+        cols = MAX(cols, (int)text_width(name, strlen(name)));
+    }
+    free(rows);
+    int async_rows = 0;
+    if (scene->step.type == TRACE_START)
+        async_rows =
+            (int)async_stack_at(scene->timeline, scene->step.event, ASYNC_STACK_NEAR).count;
+    async_rows = MIN(async_rows + (async_rows > 0), WHOLE_ASYNC_ROWS);
+    return (PanelNeed){.enough = {MIN(cols, SCENE_ENOUGH_LABEL_COLS) + 2, MIN(count, ENOUGH_ROWS)},
+                       .whole = {MAX(cols + 2 + LINE_COLS, async_rows ? ASYNC_COLS : 0),
+                                 MAX(count, 2 * async_rows)}};
 }
 
 void panel_stack(Scene *scene, Rect area) {

@@ -2,7 +2,6 @@
  * line leads from where one was queued to where it ran. */
 #include "ui/panels/panels.h"
 
-#include "base/text.h"
 #include "playback/share.h"
 
 #include <string.h>
@@ -26,8 +25,8 @@ typedef struct {
 static int block_cols(Scene *scene, const TimelineRun *run) {
     if (!run->queue || steps_hides(scene->steps, run->task, steps_horizon(scene->step)))
         return 0;
-    const char *label = scene_label(scene, run->task);
-    return (int)MIN(text_width(label, strlen(label)), (size_t)scene->frame.width / LABEL_SHARE);
+    int cols = scene_label_cols(scene, run->task);
+    return MIN(cols, scene->frame.width / LABEL_SHARE);
 }
 
 /* Lays out the runs around the present, with most of the room going to the past. */
@@ -139,6 +138,7 @@ void panel_timeline(Scene *scene, Rect area) {
     QueueSet all = 0;
     for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++)
         all |= QUEUE_BIT(*queue);
+    all = panel_fit_lanes(all, used | scene->needs->queues, area.height);
     QueueSet lanes = panel_fit_lanes(all, used, area.height);
     int y = 0;
     for (const TraceQueue *queue = panel_queues(scene->host); *queue; queue++) {

@@ -2,7 +2,18 @@
  * is described in docs/trace-format.md; whatever is missing from it is left blank. */
 #include "ui/panels/panels.h"
 
+#include "base/text.h"
+
 #include <jansson.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    ENOUGH_COLS = 20,
+    WHOLE_COLS = 40,
+    ENOUGH_ROWS = 4,
+    WHOLE_ROWS = 12,
+};
 
 /* The lines are gone through twice: once to count them, and once to draw those in view. */
 typedef struct {
@@ -12,6 +23,7 @@ typedef struct {
     bool compact; /* an object's fields share its line */
     int64_t first, line;
     int x;
+    int most_cols; /* of any line, when it is not drawing */
 } Writer;
 
 static const char *text_of(const json_t *object, const char *key) {
@@ -34,6 +46,8 @@ static void put(Writer *writer, Style style, const char *text) {
         writer->x += canvas_text(writer->scene->canvas, area.x + writer->x,
                                  area.y + (int)(writer->line - writer->first),
                                  area.width - writer->x, style, text);
+    else
+        writer->x += (int)text_width(text, strlen(text));
 }
 
 static void put_number(Writer *writer, Style style, const char *prefix, long long number) {
@@ -50,6 +64,7 @@ static void end_line(Writer *writer) {
                        (Rect){area.x, area.y + (int)(writer->line - writer->first), area.width, 1},
                        writer->line, (ViewTarget){0});
     writer->line++;
+    writer->most_cols = MAX(writer->most_cols, writer->x);
     writer->x = 0;
 }
 
@@ -126,13 +141,26 @@ static const char *why_empty(const Scene *scene, const StateFrame *frame, const 
     return frame ? "none here" : "no function is running";
 }
 
+/* NULL if there are none. */
+static json_t *load(const Scene *scene, const StateFrame *frame) {
+    if (!frame || frame->variables_at == TIMELINE_NEVER)
+        return NULL;
+    TraceEvent event = timeline_event(scene->timeline, frame->variables_at);
+    return json_loadb(event.text, event.text_len, 0, NULL);
+}
+
+PanelNeed panel_variables_need(Scene *scene) {
+    json_t *root = load(scene, running_frame(scene->state));
+    Writer writer = {.scene = scene};
+    int rows = (int)put_all(&writer, root);
+    json_decref(root);
+    return (PanelNeed){.enough = {MIN(writer.most_cols, ENOUGH_COLS) + 2, MIN(rows, ENOUGH_ROWS)},
+                       .whole = {MIN(writer.most_cols, WHOLE_COLS) + 2, MIN(rows, WHOLE_ROWS)}};
+}
+
 void panel_variables(Scene *scene, Rect area) {
     const StateFrame *frame = running_frame(scene->state);
-    json_t *root = NULL;
-    if (frame && frame->variables_at != TIMELINE_NEVER) {
-        TraceEvent event = timeline_event(scene->timeline, frame->variables_at);
-        root = json_loadb(event.text, event.text_len, 0, NULL);
-    }
+    json_t *root = load(scene, frame);
     Writer writer = {.scene = scene, .area = rect_inset(area, 1, 0)};
     writer.compact = put_all(&writer, root) > area.height && scene->settings->focus != scene->panel;
     int64_t count = put_all(&writer, root);

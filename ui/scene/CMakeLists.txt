@@ -1,1 +1,1 @@
-loopscope_library(ui_scene USES ui_draw playback notes)
+loopscope_library(ui_scene USES ui_draw playback notes m)

@@ -1,205 +1,323 @@
-/* The panels stand in up to three bands: the program, the loop, and, given room, the history.
- * A lesson that has not come to the ring has few panels, and gives the source the full height. */
+/* There are a few plans for the panels, all alike in what lies to the left of and above what. Each
+ * is tried with the needs of the trace, and the one that hides least and wastes least is taken. */
 #include "ui/scene/layout.h"
 
+#include "base/mem.h"
 #include "playback/steps.h"
+#include "ui/scene/tiling.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 enum {
     SENTENCE_ROWS = 2,
-    MIN_PROGRAM_ROWS = 6,
-    GOOD_PROGRAM_ROWS = 11,
-    MIN_LOOP_ROWS = 8,
-    FULL_LOOP_ROWS = 10, /* every lane has a row */
-    MAX_LOOP_ROWS = 17,
-    MIN_HISTORY_ROWS = 7,
-    BODY_ROWS_FOR_HISTORY = 30,
-    COLUMNS_FOR_VARIABLES = 116,
-    MICROTASK_ROWS = 4,
-    ONE_LANE_ROWS = 3,
-    MIN_STACK_ROWS = 5,
-    MAX_BAND_PANELS = 4,
+    /* A plan is chosen for a caption of this height at most, so that a long card does not move the
+     * panels about. */
+    STEADY_CAPTION_ROWS = 4,
+    /* A card may squeeze the panels this far before it lies over them. */
+    MIN_BODY_ROWS = 14,
+    BORDER = 2,
+    /* Source beyond this many rows is welcome, but no reason to squeeze anything. */
+    ENOUGH_SOURCE_ROWS = 11,
+    /* But a script this short is meant to be seen at a glance. */
+    SHORT_SOURCE_ROWS = 15,
+    WHOLE_SOURCE_ROWS = 44,
+    NARROW_SOURCE_COLS = 46,
+    ENOUGH_SOURCE_COLS = 66,
+    /* Below this, Steps and Timeline would only take rows from what they describe. */
+    BODY_ROWS_FOR_HISTORY = 28,
+    COLUMNS_FOR_VARIABLES = 110,
+    /* A lesson's few panels in a large window leave the rest of it blank, but fill a small one. */
+    FILLED_COLS = 120,
+    FILLED_ROWS = 20,
 };
 
 #define QUEUE_PANELS (PANEL_BIT(PANEL_MICROTASKS) | PANEL_BIT(PANEL_MACROTASKS))
 #define HISTORY_PANELS (PANEL_BIT(PANEL_LOG) | PANEL_BIT(PANEL_TIMELINE))
 #define ALL_PANELS (PANEL_BIT(PANEL_COUNT) - PANEL_BIT(PANEL_SOURCE))
 
-/* Panels side by side. Those with a width of 0 share what the others leave. */
+/* Earlier ones win a close contest. The two queue panels are placed as one, Q. */
+#define OVER_HISTORY(plan) "[" plan " (L T)]", "[" plan " T L]"
+// clang-format off
+static const char *const PLANS[] = {
+    OVER_HISTORY("(S K A V) (R Q P C)"),
+    OVER_HISTORY("(S K A) (R Q [P V] C)"),
+    OVER_HISTORY("(S [(K A V) (R Q P C)])"),
+    OVER_HISTORY("(S K A) (P V) (R Q C)"),
+    OVER_HISTORY("(S [(K A) (P V)]) (R Q C)"),
+    OVER_HISTORY("([S (P V)] K A) (R Q C)"),
+    OVER_HISTORY("(S [K A V]) (R Q [P C])"),
+    OVER_HISTORY("(S [K P V]) (R [A Q] C)"),
+    OVER_HISTORY("S (K A P V) (R Q C)"),
+    OVER_HISTORY("(S [(K A) (Q V) (R P) C])"),
+    OVER_HISTORY("(S [(K A V) (R Q) (P C)])"),
+    "([S L] [(K A V) (R Q) (P C) T])",
+    "(S [(K A V) (R Q) (P C) T L])",
+};
+// clang-format on
+
+static const struct {
+    char letter;
+    Extent least;   /* inside the border */
+    Extent typical; /* likewise: for a trace that has yet to show what it needs */
+    double weight;  /* how much it matters that it has enough */
+} RULES[PANEL_COUNT] = {
+    [PANEL_SOURCE] = {'S', {34, 3}, {66, 20}, 9},
+    [PANEL_STACK] = {'K', {15, 3}, {22, 7}, 4},
+    [PANEL_APIS] = {'A', {15, 1}, {26, 6}, 4},
+    [PANEL_VARIABLES] = {'V', {18, 3}, {26, 6}, 0.6},
+    [PANEL_PROMISES] = {'P', {20, 2}, {44, 6}, 7},
+    [PANEL_RING] = {'R', {26, 5}, {26, 6}, 1},
+    [PANEL_MICROTASKS] = {0, {20, 1}, {34, 2}, 0},
+    [PANEL_MACROTASKS] = {'Q', {20, 1}, {34, 3}, 4},
+    [PANEL_CONSOLE] = {'C', {15, 2}, {30, 6}, 3},
+    [PANEL_LOG] = {'L', {40, 3}, {60, 4}, 0.7},
+    [PANEL_TIMELINE] = {'T', {40, 2}, {60, 4}, 0.7},
+};
+
+/* Against the weights above: the cost of a screen that is all empty boxes, of falling short of the
+ * whole rather than of enough, of a small script that has to scroll or wrap, and of each place down
+ * the list of plans. */
+static const double WASTE_COST = 7;
+static const double WHOLE_SHARE = 0.3;
+static const double SMALL_SOURCE_COST = 2;
+static const double PLAN_COST = 0.025;
+
 typedef struct {
-    PanelId panels[MAX_BAND_PANELS];
-    int widths[MAX_BAND_PANELS];
-    int count;
-} Band;
+    const char *plan;
+    PanelSet panels;
+    TilingBox boxes[PANEL_COUNT]; /* those not shown have no letter */
+} Trial;
 
 static bool has(PanelSet panels, PanelId panel) {
     return panels & PANEL_BIT(panel);
 }
 
-static void add(Band *band, bool wanted, PanelId panel, int width) {
-    if (wanted) {
-        band->panels[band->count] = panel;
-        band->widths[band->count++] = width;
-    }
+Extent layout_larger(Extent a, Extent b) {
+    return (Extent){MAX(a.cols, b.cols), MAX(a.rows, b.rows)};
 }
 
-static void place(Layout *layout, const Band *band, Rect area) {
-    int spare = area.width;
-    int sharers = 0;
-    for (int i = 0; i < band->count; i++) {
-        spare -= band->widths[i];
-        sharers += !band->widths[i];
-    }
-    int x = area.x;
-    for (int i = 0; i < band->count; i++) {
-        int width = band->widths[i] ? band->widths[i] : spare / MAX(sharers, 1);
-        if (i == band->count - 1)
-            width = area.x + area.width - x;
-        layout->panels[band->panels[i]] = (Rect){x, area.y, width, area.height};
-        x += width;
-    }
+static PanelNeed need_of(const LayoutNeeds *needs, PanelId panel) {
+    PanelNeed need = needs ? needs->panels[panel] : (PanelNeed){0};
+    if (!needs || (needs->goes_on && (panel != PANEL_SOURCE || !needs->is_only_file)))
+        need.enough = layout_larger(need.enough, RULES[panel].typical);
+    need.enough = layout_larger(need.enough, RULES[panel].least);
+    need.whole = layout_larger(need.whole, need.enough);
+    return need;
 }
 
-/* The two queue panels were placed as one. Where rows are short they share a border. */
-static void split_queues(Layout *layout, PanelSet panels) {
-    Rect *micro = &layout->panels[PANEL_MICROTASKS];
-    Rect *macro = &layout->panels[PANEL_MACROTASKS];
-    Rect both = *macro;
-    if (!has(panels, PANEL_MICROTASKS) || !both.width)
+static TilingBox box_of(const LayoutNeeds *needs, PanelId panel) {
+    PanelNeed need = need_of(needs, panel);
+    Extent least = RULES[panel].least;
+    return (TilingBox){
+        .letter = RULES[panel].letter,
+        .cols = {{least.cols + BORDER, need.enough.cols + BORDER, need.whole.cols + BORDER},
+                 .greed = panel != PANEL_RING},
+        .rows = {{least.rows + BORDER, need.enough.rows + BORDER, need.whole.rows + BORDER},
+                 .greed = panel == PANEL_LOG},
+    };
+}
+
+/* One above the other, with a border between them. */
+static TilingBox queues_box(const LayoutNeeds *needs, PanelSet panels) {
+    TilingBox both =
+        box_of(needs, has(panels, PANEL_MACROTASKS) ? PANEL_MACROTASKS : PANEL_MICROTASKS);
+    both.letter = RULES[PANEL_MACROTASKS].letter;
+    TilingBox micro = box_of(needs, PANEL_MICROTASKS);
+    for (int level = 0; (panels & QUEUE_PANELS) == QUEUE_PANELS && level < TILING_LEVEL_COUNT;
+         level++) {
+        both.cols.at[level] = MAX(both.cols.at[level], micro.cols.at[level]);
+        both.rows.at[level] += micro.rows.at[level] - 1;
+    }
+    return both;
+}
+
+static void split_queues(Layout *layout, const LayoutNeeds *needs, PanelSet panels) {
+    Rect both = layout->panels[PANEL_MACROTASKS];
+    if (!has(panels, PANEL_MICROTASKS))
         return;
-    *micro = both;
-    if (!has(panels, PANEL_MACROTASKS)) {
-        *macro = (Rect){0};
+    layout->panels[PANEL_MICROTASKS] = both;
+    layout->panels[PANEL_MACROTASKS] = (Rect){0};
+    if (!has(panels, PANEL_MACROTASKS))
         return;
+    TilingBox halves[] = {box_of(needs, PANEL_MICROTASKS), box_of(needs, PANEL_MACROTASKS)};
+    halves[0].letter = 'q';
+    both.height++;
+    tiling_share("[q Q]", halves, COUNT_OF(halves), false, both);
+    layout->panels[PANEL_MICROTASKS].height = halves[0].area.height;
+    layout->panels[PANEL_MACROTASKS] =
+        (Rect){both.x, halves[1].area.y - 1, both.width, halves[1].area.height};
+}
+
+/* About how many rows the source takes in a panel this wide. */
+static int source_rows(const LayoutNeeds *needs, int width) {
+    int rows = need_of(needs, PANEL_SOURCE).whole.rows;
+    int room = width - BORDER;
+    for (int i = 0; needs && i < LAYOUT_MEASURED_LINES; i++)
+        rows += howmany(MAX(needs->line_cols[i] - room, 0), room * 3 / 4);
+    return rows;
+}
+
+/* A small source has first call on the room, if that lets it have enough. */
+static bool share(Trial *trial, bool is_across, bool is_source_small, Rect body) {
+    TilingBox *source = &trial->boxes[PANEL_SOURCE];
+    int *levels = is_across ? source->cols.at : source->rows.at;
+    int least = levels[TILING_LEAST];
+    levels[TILING_LEAST] = levels[is_source_small ? TILING_ENOUGH : TILING_LEAST];
+    bool fits = tiling_share(trial->plan, trial->boxes, PANEL_COUNT, is_across, body);
+    levels[TILING_LEAST] = least;
+    return fits || tiling_share(trial->plan, trial->boxes, PANEL_COUNT, is_across, body);
+}
+
+/* A source that lies right across is closed by the tops of the panels below it. */
+static bool shares_source_border(const char *plan) {
+    return plan[1] == RULES[PANEL_SOURCE].letter && plan[0] == '[';
+}
+
+/* Returns whether it fits. */
+static bool run_trial(Trial *trial, const LayoutRequest *request, Rect body) {
+    for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++)
+        trial->boxes[panel] =
+            has(trial->panels, panel) ? box_of(request->needs, panel) : (TilingBox){0};
+    if (trial->panels & QUEUE_PANELS)
+        trial->boxes[PANEL_MACROTASKS] = queues_box(request->needs, trial->panels);
+    TilingBox *source = &trial->boxes[PANEL_SOURCE];
+    source->cols.at[TILING_ENOUGH] = MIN(source->cols.at[TILING_ENOUGH], ENOUGH_SOURCE_COLS);
+    if (!share(trial, true, source->cols.at[TILING_ENOUGH] <= NARROW_SOURCE_COLS, body))
+        return false;
+    int rows = source_rows(request->needs, source->area.width);
+    source->rows.at[TILING_ENOUGH] =
+        (rows <= SHORT_SOURCE_ROWS ? rows : ENOUGH_SOURCE_ROWS) + BORDER;
+    source->rows.at[TILING_WHOLE] = MIN(rows, WHOLE_SOURCE_ROWS) + BORDER;
+    source->rows.greed = rows > WHOLE_SOURCE_ROWS ? 2 : 0;
+    bool shares_border = shares_source_border(trial->plan);
+    body.height += shares_border;
+    if (!share(trial, false, rows <= SHORT_SOURCE_ROWS, body))
+        return false;
+    for (PanelId panel = PANEL_SOURCE + 1; panel < PANEL_COUNT; panel++)
+        trial->boxes[panel].area.y -= shares_border;
+    return true;
+}
+
+static double share_of(int length, int wanted) {
+    return fmin((double)(length - BORDER) / (wanted - BORDER), 1);
+}
+
+/* From 0 to 1. Half a label is worth less than half. */
+static double shortfall(const TilingBox *box, TilingLevel level) {
+    /* The source wraps, and its rows have counted that. */
+    bool wraps = box->letter == RULES[PANEL_SOURCE].letter;
+    double across = share_of(box->area.width, box->cols.at[wraps ? TILING_ENOUGH : level]);
+    across = wraps ? sqrt(across) : across * sqrt(across);
+    return 1 - across * share_of(box->area.height, box->rows.at[level]);
+}
+
+static double cost_of(const Trial *trial, PanelSet left_out, Rect body) {
+    const TilingBox *source = &trial->boxes[PANEL_SOURCE];
+    int whole_rows = source->rows.at[TILING_WHOLE];
+    bool scrolls = whole_rows == source->rows.at[TILING_ENOUGH] && source->area.height < whole_rows;
+    int enough_cols = source->cols.at[TILING_ENOUGH];
+    bool wraps = enough_cols <= NARROW_SOURCE_COLS && source->area.width < enough_cols;
+    double cost = SMALL_SOURCE_COST * (scrolls + wraps);
+    for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++) {
+        const TilingBox *box = &trial->boxes[panel];
+        if (has(left_out, panel))
+            cost += RULES[panel].weight * (1 + WHOLE_SHARE);
+        if (!box->letter)
+            continue;
+        cost += RULES[panel].weight *
+                (shortfall(box, TILING_ENOUGH) + WHOLE_SHARE * shortfall(box, TILING_WHOLE));
+        /* The ring grows to fill its box, and the steps go on coming. */
+        if (panel == PANEL_LOG || panel == PANEL_RING)
+            continue;
+        int used = MIN(box->area.width, box->cols.at[TILING_WHOLE]) *
+                   MIN(box->area.height, box->rows.at[TILING_WHOLE]);
+        cost +=
+            WASTE_COST * (box->area.width * box->area.height - used) / (body.width * body.height);
     }
-    int shared = both.height <= FULL_LOOP_ROWS;
-    micro->height = both.height >= FULL_LOOP_ROWS + 3 ? MICROTASK_ROWS + 2 : MICROTASK_ROWS;
-    macro->y += micro->height - shared;
-    macro->height -= micro->height - shared;
+    return cost;
 }
 
-/* The width of Call stack, and of Web APIs. */
-static int side_cols_in(int columns, bool crowded) {
-    return crowded ? columns / 8 + 6 : columns / 7 + 8;
+/* The best plan for `panels`, less any of those that are `optional`. It has none if none fits. */
+static Trial choose(const LayoutRequest *request, PanelSet panels, PanelSet optional, Rect body) {
+    static const PanelSet omissions[] = {
+        0, PANEL_BIT(PANEL_VARIABLES), HISTORY_PANELS, PANEL_BIT(PANEL_VARIABLES) | HISTORY_PANELS,
+        PANEL_BIT(PANEL_VARIABLES) | HISTORY_PANELS | PANEL_BIT(PANEL_PROMISES)};
+    Trial best = {0};
+    double least_cost = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(omissions); i++) {
+        PanelSet left_out = omissions[i] & panels & optional;
+        bool is_last_resort = has(left_out, PANEL_PROMISES);
+        if ((i && left_out == (omissions[i - 1] & panels & optional)) ||
+            (is_last_resort && best.plan))
+            continue;
+        for (size_t nth = 0; nth < COUNT_OF(PLANS); nth++) {
+            Trial trial = {.plan = PLANS[nth], .panels = panels & ~left_out};
+            if (!run_trial(&trial, request, body))
+                continue;
+            double cost = cost_of(&trial, left_out, body) + PLAN_COST * (double)nth;
+            if (cost < least_cost) {
+                best = trial;
+                least_cost = cost;
+            }
+        }
+    }
+    return best;
 }
 
-static int variables_cols_in(int columns) {
-    return columns * 2 / 9;
-}
-
-static PanelSet panels_that_fit(Rect body, const LayoutRequest *request) {
-    PanelSet panels = ALL_PANELS & ~request->spared;
-    int left_cols = body.width - 2 * side_cols_in(body.width, true) - variables_cols_in(body.width);
-    bool cuts_source = left_cols < request->source_cols && request->guest != PANEL_VARIABLES;
-    if (body.width < COLUMNS_FOR_VARIABLES || cuts_source)
-        panels &= ~PANEL_BIT(PANEL_VARIABLES);
+static Trial choose_with_guest(const LayoutRequest *request, Rect body) {
+    PanelSet panels = request->panels ? request->panels : ALL_PANELS;
+    PanelSet optional = request->panels ? HISTORY_PANELS : ALL_PANELS;
+    if (!request->panels)
+        panels &= request->needs ? ~request->needs->idle : ~PANEL_BIT(PANEL_PROMISES);
     if (body.height < BODY_ROWS_FOR_HISTORY)
         panels &= ~HISTORY_PANELS;
-    return panels;
-}
-
-static void place_early_lesson(Layout *layout, PanelSet panels) {
-    Rect side = layout->body;
-    int source_cols = side.width * (has(panels, PANEL_APIS) ? 21 : 24) / 40;
-    layout->panels[PANEL_SOURCE] = (Rect){side.x, side.y, source_cols, side.height};
-    side.x += source_cols;
-    side.width -= source_cols;
-
-    Band top = {0};
-    add(&top, has(panels, PANEL_STACK), PANEL_STACK, 0);
-    add(&top, has(panels, PANEL_APIS), PANEL_APIS, 0);
-    Band middle = {0};
-    add(&middle, panels & QUEUE_PANELS, PANEL_MACROTASKS, 0);
-    add(&middle, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, 0);
-    int middle_rows = 0;
-    if (has(panels, PANEL_VARIABLES))
-        middle_rows = MAX(side.height / 2 - 1, MICROTASK_ROWS + ONE_LANE_ROWS - 1);
-    else if (middle.count)
-        middle_rows = ONE_LANE_ROWS + (has(panels, PANEL_MICROTASKS) ? MICROTASK_ROWS - 1 : 0) +
-                      (side.height > 2 * FULL_LOOP_ROWS ? 2 : 0);
-    int top_rows = top.count ? MAX((side.height - middle_rows + 1) / 2, MIN_STACK_ROWS) : 0;
-    place(layout, &top, (Rect){side.x, side.y, side.width, top_rows});
-    place(layout, &middle, (Rect){side.x, side.y + top_rows, side.width, middle_rows});
-    layout->panels[PANEL_CONSOLE] = (Rect){side.x, side.y + top_rows + middle_rows, side.width,
-                                           side.height - top_rows - middle_rows};
-    split_queues(layout, panels);
-}
-
-static int history_rows_in(int rows) {
-    return MAX(MIN_HISTORY_ROWS, rows / 5);
-}
-
-/* The source has first call on rows, since it is the one panel that is always full. */
-static int loop_rows_in(int rows) {
-    if (rows - GOOD_PROGRAM_ROWS < FULL_LOOP_ROWS)
-        return MAX(rows - GOOD_PROGRAM_ROWS, MIN_LOOP_ROWS);
-    return MIN(MAX(rows * 2 / 5 - 1, FULL_LOOP_ROWS), MAX_LOOP_ROWS);
-}
-
-static void place_bands(Layout *layout, const LayoutRequest *request) {
-    Rect body = layout->body;
-    int columns = body.width;
-    PanelSet fitting = panels_that_fit(body, request);
-    PanelSet panels = request->panels ? request->panels & (fitting | ~HISTORY_PANELS) : fitting;
-    PanelId guest = has(panels, request->guest) ? PANEL_NONE : request->guest;
-    if (guest)
-        panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING));
-
-    int side = side_cols_in(columns, has(panels, PANEL_VARIABLES) && has(panels, PANEL_APIS));
-    Band program = {0};
-    add(&program, has(panels, PANEL_SOURCE), PANEL_SOURCE, 0);
-    add(&program, has(panels, PANEL_STACK), PANEL_STACK, side);
-    add(&program, has(panels, PANEL_APIS), PANEL_APIS, side);
-    add(&program, has(panels, PANEL_VARIABLES), PANEL_VARIABLES, variables_cols_in(columns));
-
-    Band loop = {0};
-    add(&loop, guest, guest, 0);
-    add(&loop, has(panels, PANEL_RING), PANEL_RING, columns / 5 + 12);
-    add(&loop, panels & QUEUE_PANELS, PANEL_MACROTASKS, 0);
-    add(&loop, has(panels, PANEL_CONSOLE), PANEL_CONSOLE, columns * 2 / 5 - 8);
-
-    Band history = {0};
-    add(&history, has(panels, PANEL_LOG), PANEL_LOG, 0);
-    add(&history, has(panels, PANEL_TIMELINE), PANEL_TIMELINE, 0);
-
-    int history_rows = history.count ? history_rows_in(body.height) : 0;
-    int rows = body.height - history_rows;
-    int loop_rows = loop_rows_in(rows);
-    if (!loop.count || !program.count)
-        loop_rows = loop.count ? rows : 0;
-    place(layout, &program, (Rect){0, body.y, columns, rows - loop_rows});
-    place(layout, &loop, (Rect){0, body.y + rows - loop_rows, columns, loop_rows});
-    place(layout, &history, (Rect){0, body.y + rows, columns, history_rows});
-    split_queues(layout, panels);
-    if (has(panels, PANEL_PROMISES) && has(panels, PANEL_SOURCE)) {
-        Rect *source = &layout->panels[PANEL_SOURCE];
-        int height = source->height / 2;
-        source->height -= height;
-        layout->panels[PANEL_PROMISES] =
-            (Rect){source->x, source->y + source->height, source->width, height};
+    if (body.width < COLUMNS_FOR_VARIABLES && !request->panels)
+        panels &= ~PANEL_BIT(PANEL_VARIABLES);
+    if (request->guest) {
+        panels |= PANEL_BIT(request->guest);
+        optional &= ~PANEL_BIT(request->guest);
     }
+    if (request->guest && body.height < BODY_ROWS_FOR_HISTORY)
+        panels &= ~(QUEUE_PANELS | PANEL_BIT(PANEL_RING));
+    Trial trial = choose(request, panels, optional, body);
+    return trial.plan ? trial : choose(request, panels, ~PANEL_BIT(request->guest), body);
+}
+
+static void set_caption_rows(Layout *layout, int rows) {
+    int bottom = layout->hints.y;
+    layout->caption = (Rect){0, bottom - rows, layout->status.width, rows};
+    layout->body = (Rect){0, 1, layout->status.width, layout->caption.y - 1};
 }
 
 Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
     if (columns < LAYOUT_MIN_COLUMNS || rows < LAYOUT_MIN_ROWS)
         return (Layout){.too_small = true};
     int hint_rows = !request->no_hints;
+    Layout layout = {.status = {0, 0, columns, 1},
+                     .hints = {0, rows - hint_rows, columns, hint_rows}};
     int shared_rows = rows - 1 - hint_rows;
-    int caption_rows = MIN(MAX(request->caption_rows, SENTENCE_ROWS),
-                           shared_rows - MIN_PROGRAM_ROWS - MIN_LOOP_ROWS);
-    Layout layout = {
-        .status = {0, 0, columns, 1},
-        .body = {0, 1, columns, shared_rows - caption_rows},
-        .caption = {0, 1 + shared_rows - caption_rows, columns, caption_rows},
-        .hints = {0, rows - hint_rows, columns, hint_rows},
-    };
-    if (request->zoomed)
+    int caption_rows = MIN(MAX(request->caption_rows, SENTENCE_ROWS), shared_rows - MIN_BODY_ROWS);
+    set_caption_rows(&layout,
+                     request->zoomed ? caption_rows : MIN(caption_rows, STEADY_CAPTION_ROWS));
+    if (request->zoomed) {
         layout.panels[request->zoomed] = layout.body;
-    else if (request->panels && !has(request->panels, PANEL_RING) && !request->guest)
-        place_early_lesson(&layout, request->panels);
-    else
-        place_bands(&layout, request);
+        return layout;
+    }
+    Trial trial = choose_with_guest(request, layout.body);
+    TilingWish cols_wish = tiling_wish(trial.plan, trial.boxes, PANEL_COUNT, true);
+    TilingWish rows_wish = tiling_wish(trial.plan, trial.boxes, PANEL_COUNT, false);
+    set_caption_rows(&layout, MIN(caption_rows, shared_rows - rows_wish.at[TILING_LEAST]));
+    Rect area = layout.body;
+    if (request->panels && !rows_wish.greed) {
+        area.width = MIN(area.width, MAX(cols_wish.at[TILING_WHOLE], FILLED_COLS));
+        area.height = MIN(area.height, MAX(rows_wish.at[TILING_WHOLE], FILLED_ROWS));
+        set_caption_rows(&layout, shared_rows - area.height);
+    }
+    run_trial(&trial, request, area);
+    for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++)
+        layout.panels[panel] = trial.boxes[panel].letter ? trial.boxes[panel].area : (Rect){0};
+    split_queues(&layout, request->needs, trial.panels);
     return layout;
 }
 

@@ -25,17 +25,44 @@ typedef uint32_t PanelSet;
 
 enum {
     LAYOUT_MIN_COLUMNS = 72,
-    LAYOUT_MIN_ROWS = 20
+    LAYOUT_MIN_ROWS = 20,
+    /* A file's first lines are a fair sample. */
+    LAYOUT_MEASURED_LINES = 120,
 };
 
 typedef struct {
-    PanelSet panels;  /* only these; 0 for as many as fit */
-    PanelSet spared;  /* of those that fit, these have nothing to show */
-    PanelId guest;    /* shown even if that takes the place of others */
-    PanelId zoomed;   /* fills the screen */
-    int source_cols;  /* wanted for the source panel; Variables gives way to it */
-    int caption_rows; /* wanted under the panels; they give way down to their own minimum */
-    bool no_hints;    /* give the last row to the panels */
+    int cols, rows;
+} Extent;
+
+/* Inside the border. */
+typedef struct {
+    Extent enough; /* to be understood */
+    Extent whole;  /* to show all that it has */
+} PanelNeed;
+
+/* A union of QUEUE_BIT()s. */
+typedef uint32_t QueueSet;
+#define QUEUE_BIT(queue) (1U << (queue))
+
+/* What a trace asks for. */
+typedef struct {
+    PanelNeed panels[PANEL_COUNT];
+    PanelSet idle;   /* these never have anything to show */
+    QueueSet queues; /* those that are used */
+    bool goes_on;    /* past what has been measured, so each panel gets its typical room at least */
+    /* The longest file that is shown, and the width that each of its lines needs. */
+    uint32_t file;
+    bool is_only_file; /* so far; under Node others are to be expected */
+    uint8_t line_cols[LAYOUT_MEASURED_LINES];
+} LayoutNeeds;
+
+typedef struct {
+    PanelSet panels;          /* only these; 0 for as many as fit */
+    PanelId guest;            /* shown even if that takes the place of others */
+    PanelId zoomed;           /* fills the screen */
+    const LayoutNeeds *needs; /* NULL for those of a typical trace */
+    int caption_rows;         /* wanted under the panels; they give way down to their own minimum */
+    bool no_hints;            /* give the last row to the panels */
 } LayoutRequest;
 
 typedef struct {
@@ -47,6 +74,7 @@ typedef struct {
     Rect hints;
 } Layout;
 
+Extent layout_larger(Extent a, Extent b);
 Layout layout_compute(int columns, int rows, const LayoutRequest *request);
 /* The options for steps_new() that leave out the steps which these panels cannot show. */
 unsigned layout_step_options(PanelSet panels);

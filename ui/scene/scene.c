@@ -21,6 +21,11 @@ const char *scene_label(Scene *scene, TraceTask task) {
     return buf_text(&scene->text);
 }
 
+int scene_label_cols(Scene *scene, TraceTask task) {
+    const char *label = scene_label(scene, task);
+    return (int)text_width(label, strlen(label));
+}
+
 const char *scene_duration(Scene *scene, int64_t duration_us) {
     buf_truncate(&scene->text, 0);
     text_add_duration(&scene->text, duration_us);

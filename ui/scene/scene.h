@@ -5,6 +5,11 @@
 #include "ui/scene/settings.h"
 #include "ui/scene/syntax.h"
 
+enum {
+    /* A label that is cut to this can still be told from others. */
+    SCENE_ENOUGH_LABEL_COLS = 22
+};
+
 typedef struct {
     bool known;
     int x, y;
@@ -29,6 +34,8 @@ typedef struct {
     ScenePoint departure, arrival;
 
     /* These outlast a drawing. */
+    const LayoutNeeds *needs;
+    Cursor *cursor; /* whoever moves it brings it back to this step */
     Syntax *syntax;
     ConsoleLines *console;
     Buf text;
@@ -41,6 +48,7 @@ typedef struct {
 const char *scene_label(Scene *scene, TraceTask task);
 const char *scene_duration(Scene *scene, int64_t duration_us);
 const char *scene_time(Scene *scene, int64_t time_us);
+int scene_label_cols(Scene *scene, TraceTask task);
 /* A path without as many of its first folders as it takes to fit `width`. */
 const char *scene_path_end(const char *path, int width);
 /* Whether `part` is a test or request other than the one whose steps these are. */

@@ -22,6 +22,7 @@ typedef struct {
     double speed;        /* shown unless 0 */
     /* How much of the step's movement is still to come, from 1 down to 0 (see steps_motion_ms). */
     double motion;
+    bool is_playing;    /* so the layout holds still, even if more of the trace has come */
     bool no_spoilers;   /* say nothing of what runs next */
     bool is_terminal;   /* the timeline is only a command's output, whose colours are left out */
     const Notes *notes; /* if set, the source is shown without its block of notes */

@@ -91,6 +91,7 @@ ViewSettings session_settings(Session *session) {
     settings.is_terminal = session_shows_terminal(session);
     settings.process = session->narrowed ? session->process.data : NULL;
     settings.motion = session_motion(session);
+    settings.is_playing = session->playing;
     settings.status = status_of(session);
     settings.hints = hints_of(session);
     for (size_t i = 0; i < session->layer_count; i++)

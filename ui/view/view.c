@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "playback/promise_news.h"
 #include "ui/panels/panels.h"
+#include "ui/view/needs.h"
 #include "words/promise_label.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ enum {
 
 struct View {
     Cursor *cursor;
+    Needs needs;
     Scene scene;
 };
 
@@ -43,6 +45,8 @@ View *view_new(const Steps *steps) {
     view->cursor = cursor_new(timeline);
     view->scene = (Scene){.timeline = timeline,
                           .steps = steps,
+                          .needs = &view->needs.needs,
+                          .cursor = view->cursor,
                           .syntax = syntax_new(timeline),
                           .console = console_lines_new(timeline)};
     return view;
@@ -61,6 +65,7 @@ void view_free(View *view) {
 
 void view_set_steps(View *view, const Steps *steps) {
     view->scene.steps = steps;
+    view->needs = (Needs){0};
 }
 
 const State *view_state(View *view, uint32_t step) {
@@ -83,19 +88,25 @@ static void draw_frame(Scene *scene, PanelId panel) {
         canvas_text(scene->canvas, frame.x + 1, frame.y, 1, style, "▶");
 }
 
-/* The frames come first, because the two queue panels may share a border. */
+/* Where the panel's lower corners have become the upper ones of another. */
+static void join_frames(Scene *scene, PanelId panel) {
+    Rect frame = scene->map.layout.panels[panel];
+    int y = frame.y + frame.height - 1;
+    if (!frame.width || canvas_cell(scene->canvas, frame.x, y)->code != U'╭')
+        return;
+    int right = frame.x + frame.width - 1;
+    canvas_text(scene->canvas, frame.x, y, 1, canvas_cell(scene->canvas, frame.x, y)->style, "├");
+    canvas_text(scene->canvas, right, y, 1, canvas_cell(scene->canvas, right, y)->style, "┤");
+}
+
+/* The frames come first, because panels may share a border. */
 static void draw_frames(Scene *scene) {
     const Rect *frames = scene->map.layout.panels;
     for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++)
         if (frames[panel].width)
             draw_frame(scene, panel);
-    Rect micro = frames[PANEL_MICROTASKS];
-    Rect macro = frames[PANEL_MACROTASKS];
-    if (micro.width && micro.y + micro.height - 1 == macro.y) {
-        Style style = canvas_cell(scene->canvas, macro.x, macro.y)->style;
-        canvas_text(scene->canvas, macro.x, macro.y, 1, style, "├");
-        canvas_text(scene->canvas, macro.x + macro.width - 1, macro.y, 1, style, "┤");
-    }
+    join_frames(scene, PANEL_SOURCE);
+    join_frames(scene, PANEL_MICROTASKS);
 }
 
 /* The step's task flies from where it was to where it lands. */
@@ -175,11 +186,10 @@ void view_draw_too_small(Canvas *canvas) {
     buf_done(&text);
 }
 
-static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSettings *settings) {
+static void turn_to(void *context, uint32_t number) {
+    View *view = context;
     Scene *scene = &view->scene;
     const TraceEvent *begin = timeline_begin(scene->timeline);
-    scene->canvas = canvas;
-    scene->settings = settings;
     scene->number = number;
     scene->step = steps_get(scene->steps, number);
     scene->event = steps_event(scene->steps, number);
@@ -189,14 +199,20 @@ static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSet
     scene->time_us = scene->state->time_us;
     if (steps_part(scene->steps))
         scene->time_us = steps_time_us(scene->steps, scene->step);
+}
+
+static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSettings *settings) {
+    Scene *scene = &view->scene;
+    scene->canvas = canvas;
+    scene->settings = settings;
+    /* Playing may begin before the trace has come. */
+    if (!settings->is_playing || number <= 1 || !view->needs.needs.file)
+        needs_update(&view->needs, scene, turn_to, view);
+    turn_to(view, number);
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
     LayoutRequest request = settings->layout;
-    request.source_cols = panel_source_wanted_cols(scene);
-    if (begin && (begin->host == HOST_NODE || begin->detail != DETAIL_FULL))
-        request.spared |= PANEL_BIT(PANEL_VARIABLES);
-    if (!panel_promises_has_any(scene))
-        request.spared |= PANEL_BIT(PANEL_PROMISES);
+    request.needs = scene->needs;
     scene->departure = scene->arrival = (ScenePoint){0};
     scene->map = (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &request),
                            .selected = VIEW_NO_ITEM};
