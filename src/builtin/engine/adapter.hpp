@@ -67,12 +67,13 @@ struct Promises {
     EnginePromiseWatcher watcher = {};
     bool following = false;
     uint32_t count = 0, subscription_count = 0;
-    uint32_t unwatched = 0; /* how many the running callback has made with no frames watched */
+    uint32_t unwatched = 0; /* how many the running callback has made on its own time */
     std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
     std::map<uint32_t, Pledge *> pending;
     std::vector<Pledge *> newborn;
     Pledge *joining = nullptr;     /* the result of the combinator that is running */
     const Maker *making = nullptr; /* it has been called, and has made no promise yet */
+    bool is_own_work = false;      /* see PromiseWork */
     bool awaited_at_once = false;
     /* The call that was suspended last, until its await has been looked for. */
     uint64_t suspended = 0;
@@ -196,6 +197,30 @@ class OwnWork {
 
   private:
     const Engine *engine;
+};
+
+/* The same for a call of the engine's that may make or settle a promise, which following promises
+ * makes many times as slow. With `is_own` false it marks the script's code inside such a call. */
+class PromiseWork {
+  public:
+    explicit PromiseWork(Engine *its_engine, bool is_own = true)
+        : engine(its_engine), was_own(engine->promises.is_own_work) {
+        set(is_own && engine->promises.following && engine->promises.watcher.wants_all);
+    }
+    PromiseWork(const PromiseWork &) = delete;
+    PromiseWork &operator=(const PromiseWork &) = delete;
+    ~PromiseWork() {
+        set(was_own);
+    }
+
+  private:
+    void set(bool is_own) {
+        if (std::exchange(engine->promises.is_own_work, is_own) != is_own)
+            engine->note_own_work(is_own);
+    }
+
+    Engine *engine;
+    bool was_own;
 };
 
 /* context.cpp: a global object in a compartment of its own. */

@@ -39,6 +39,8 @@ bool noted_maker(JSContext *cx, unsigned count, JS::Value *stack) {
     Promises &promises = Engine::of(cx)->promises;
     JS::RootedValue original(cx, values_reserved(args, 0));
     promises.making = &MAKERS[values_reserved(args, 1).toInt32()];
+    PromiseWork work(Engine::of(cx),
+                     promises.making->by == ENGINE_BY_VALUE); /* a generator runs on */
     bool succeeded = JS::Call(cx, args.thisv(), original, args, args.rval());
     promises.making = nullptr;
     return succeeded;
@@ -71,6 +73,7 @@ bool noted_then(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::CallArgs args = JS::CallArgsFromVp(count, stack);
     Engine *engine = Engine::of(cx);
     JS::RootedValue original(cx, values_reserved(args, 0));
+    PromiseWork work(engine);
     JS::RootedObject promise(cx, args.thisv().isObject() ? &args.thisv().toObject() : nullptr);
     bool pending = promise && JS::IsPromiseObject(promise) &&
                    JS::GetPromiseState(promise) == JS::PromiseState::Pending;

@@ -22,7 +22,8 @@ namespace {
 /* What a function awaits is nearly always among the last few promises made. */
 constexpr size_t MAX_SEARCHED = 1000;
 /* The engine spends microseconds on each promise before it calls a hook, and outside watched frames
- * that passes for the script's own computing. This many stay below what the clock takes note of. */
+ * and PromiseWork that passes for the script's own computing. This many stay below what the clock
+ * takes note of. */
 constexpr uint32_t MAX_UNWATCHED_IN_CALLBACK = 500;
 
 Pledge *find(Engine *engine, uint64_t key) {
@@ -132,7 +133,7 @@ void add(Engine *engine, JS::HandleValue promise, bool has_executor) {
     forget_allocation_site(promise);
     if (find(engine, promise.get()))
         return;
-    promises.unwatched += !engine->watching;
+    promises.unwatched += !engine->watching && !promises.is_own_work;
     if (promises.all.size() >= promises.watcher.budget ||
         promises.unwatched > MAX_UNWATCHED_IN_CALLBACK) {
         stop_following(engine);

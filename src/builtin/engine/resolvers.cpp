@@ -16,6 +16,7 @@ JSNative construct;
 /* Keeps the original, and the id of its promise. */
 template <EngineOutcome outcome> bool noted_try(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::CallArgs args = JS::CallArgsFromVp(count, stack);
+    PromiseWork work(Engine::of(cx));
     JS::RootedValue original(cx, values_reserved(args, 0));
     auto promise = static_cast<uint64_t>(values_reserved(args, 1).toNumber());
     if (promise_of_resolver(original).isUndefined())
@@ -44,7 +45,7 @@ bool noted_settler(JSContext *cx, unsigned count, JS::Value *stack) {
         stand_in(engine, args[0], noted_try<ENGINE_FULFILLED>, id);
         stand_in(engine, args[1], noted_try<ENGINE_REJECTED>, id);
     }
-    if (JS::Call(cx, args.thisv(), settler, args, args.rval()))
+    if (PromiseWork scripts(engine, false); JS::Call(cx, args.thisv(), settler, args, args.rval()))
         return true;
     /* The engine is about to reject with what was thrown. */
     JS::RootedValue thrown(cx);
@@ -77,6 +78,7 @@ bool noted_construct(JSContext *cx, unsigned count, JS::Value *stack) {
     JS::CallArgs args = JS::CallArgsFromVp(count, stack);
     Engine *engine = Engine::of(cx);
     bool can_run = args.get(0).isObject() && JS::IsCallable(&args[0].toObject());
+    PromiseWork work(engine);
     if (engine->promises.following && !engine->promises.then_call && can_run &&
         (promises_is_joining(engine) || !is_engines(engine, args[0])))
         args[0].set(wrap_settler(engine, args[0], true));
