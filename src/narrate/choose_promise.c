@@ -90,7 +90,8 @@ static Phrase choose_started(const Story *story, Phrase plain) {
         return rejected ? SAY_START_PASS_REJECTION : SAY_START_PASS_VALUE;
     bool says_nothing = !value.len || (!rejected && value.len == strlen("undefined") &&
                                        memcmp(value.text, "undefined", value.len) == 0);
-    if (says_nothing || wait->internal || is_named(story, wait->api, "finally"))
+    if (says_nothing || wait->internal || wait->by == AGENT_ADOPTION ||
+        is_named(story, wait->api, "finally"))
         return plain;
     if (wait->by == AGENT_AWAIT)
         return rejected ? SAY_START_AWAIT_THROWS : SAY_START_AWAIT_GIVES;

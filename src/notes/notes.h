@@ -17,6 +17,7 @@ typedef enum {
     NOTES_PANEL_MACROTASKS = 1 << 3,
     NOTES_PANEL_MICROTASKS = 1 << 4,
     NOTES_PANEL_RING = 1 << 5,
+    NOTES_PANEL_PROMISES = 1 << 6,
 } NotesPanel;
 
 enum {

@@ -16,6 +16,7 @@ static const struct {
     {"macrotasks", NOTES_PANEL_MACROTASKS},
     {"microtasks", NOTES_PANEL_MICROTASKS},
     {"ring", NOTES_PANEL_RING},
+    {"promises", NOTES_PANEL_PROMISES},
 };
 
 static const char *const SEPARATORS = " \t,";

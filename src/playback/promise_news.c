@@ -26,9 +26,8 @@ static bool settle_is_step(const Timeline *timeline, const TraceEvent *settle, u
         !settle->late)
         return promise_list_reveals(timeline, woken);
     bool is_result = promise->by == AGENT_ASYNC || promise->by == AGENT_THEN;
-    bool has_followed =
-        timeline_try(timeline, promise->first_try ? promise->first_try : 1)->outcome ==
-        OUTCOME_ADOPTING;
+    bool has_followed = promise->first_try &&
+                        timeline_try(timeline, promise->first_try)->outcome == OUTCOME_ADOPTING;
     return !promise->internal &&
            (!is_result || has_followed || settle->outcome != OUTCOME_FULFILLED);
 }

@@ -99,13 +99,20 @@ typedef struct {
     bool share_caller, share_line;
 } Rivals;
 
+static bool is_awaited_by_user(const Timeline *timeline, const TimelinePromise *promise) {
+    if (!promise->first_waiter)
+        return false;
+    const TimelineSubscription *wait = timeline_subscription(timeline, promise->first_waiter);
+    return !wait->internal || (wait->result && !timeline_promise(timeline, wait->result)->internal);
+}
+
 static Rivals find_rivals(const Timeline *timeline, TracePromise id, Stem stem, uint32_t horizon) {
     const TimelinePromise *promise = timeline_promise(timeline, id);
     Rivals rivals = {0};
     for (TracePromise at = 1; at <= MIN(timeline_promise_count(timeline), MAX_COMPARED); at++) {
         const TimelinePromise *other = timeline_promise(timeline, at);
         if (at == id || other->made.position > horizon ||
-            (other->internal && !other->first_waiter) ||
+            (other->internal && !is_awaited_by_user(timeline, other)) ||
             (other->api != promise->api && other->name != promise->name) ||
             !is_same_stem(stem_of(timeline, other), stem))
             continue;
@@ -187,10 +194,9 @@ void label_add_waiter(Buf *out, const Timeline *timeline, TraceSubscription id, 
     } else if (label_is_function(timeline, wait->name) || wait->excerpt) {
         add_string(out, timeline, wait->name ? wait->name : wait->excerpt);
     } else {
-        if (wait->api)
-            add_string(out, timeline, wait->api);
-        else
-            buf_puts(out, "the host");
+        buf_puts(out, wait->by == AGENT_AWAIT  ? "await"
+                      : wait->by == AGENT_THEN ? "callback"
+                                               : "the host");
         if (wait->site.line)
             buf_printf(out, " on line %u", wait->site.line);
     }

@@ -3,6 +3,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const { assertLaws } = require('../conformance/laws.js');
@@ -230,6 +231,54 @@ for (const host of HOSTS) {
         ['last', 'after'],
       );
     });
+
+    it(isFull ? 'gives each value in short, and runs no getter or trap' : 'keeps no values', () => {
+      const code = `const spy = () => console.log('seen');
+        class User { name = 'ada'; }
+        const values = [-0, 1n, 'a\\nb', 'x'.repeat(60), [1, [2, [3]]], { a: null, get b() { spy(); } },
+          new User(), new Map(), new Uint8Array(3), new RangeError('far'), function go() {},
+          new Proxy({}, { ownKeys: spy, getPrototypeOf: spy, getOwnPropertyDescriptor: spy }), Array(1e6).fill(10)];
+        for (const value of values) new Promise((_, reject) => reject(value)).catch(() => {});`;
+      const events = ask('trace', code, host);
+      assert.ok(!events.some(({ event }) => event === 'output'));
+      assert.deepEqual(
+        events
+          .filter((it) => it.event === 'settle' && it.outcome === 'rejected')
+          .flatMap((it) => it.text ?? []),
+        isFull
+          ? [
+              '-0',
+              '1n',
+              "'a\\nb'",
+              `'${'x'.repeat(48)}…'`,
+              '[1, [2, […]]]',
+              '{ a: null, b: (getter) }',
+              "User { name: 'ada' }",
+              'Map {…}',
+              'Uint8Array(3)',
+              'RangeError: far',
+              'function go',
+              'Proxy',
+              `[${'10, '.repeat(13)}…]`,
+            ]
+          : [],
+      );
+    });
+
+    if (isFull) {
+      it('pictures them in an export', () => {
+        const cwd = scratch({
+          'a.js': `Promise.all([new Promise((yes) => setTimeout(yes, 1, 7))]).then(function show() {});`,
+        });
+        loopscope(['export', ...host, '--size=120x36', 'a.js', '-o', 'a.cast'], {
+          cwd,
+          env: cleanEnv(),
+        });
+        const film = fs.readFileSync(path.join(cwd, 'a.cast'), 'utf8');
+        for (const text of ['Promises', '0 of 1', '1 of 1', '.then show', 'with [7]'])
+          assert.ok(film.includes(text), text);
+      });
+    }
 
     if (!isFull) {
       it('says nothing of an await of a settled promise', () => {

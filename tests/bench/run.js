@@ -16,6 +16,9 @@ const microtasks = (count) => `for (let i = 0; i < ${count}; i++) queueMicrotask
 const chains = (count, [first, second]) =>
   `const chain = (left, ms, word) => left ? setTimeout(chain, ms, left - 1, ms, word) : console.log(word);
   chain(${count}, ${first}, 'A'); chain(${count}, ${second}, 'B');`;
+const promises = (count) =>
+  `const all = []; for (let i = 0; i < ${count}; i++) all.push(new Promise(() => {}));
+  for (let i = 0; i < 1000; i++) setTimeout(() => all[i].then(() => {}), 1);`;
 const each = (count, text, joint = '\n') =>
   Array.from({ length: count }, (_, n) => text(n)).join(joint);
 const declare = (n) => `function f${n}() { return ${n} }`;
@@ -207,6 +210,23 @@ const benchmarks = {
       report('  step forward and draw', large.forward, small.forward, 'ms', { atMost: 2 });
       report('  jump and draw / one frame', large.jump, 1000 / 30, 'ms', { atMost: 1 });
     }
+  },
+
+  promises() {
+    const [large, small] = [1e5, 1e4].map((count) => {
+      measure(1, [binary, 'record', '-e', promises(count), '-o', 'promises.loop']);
+      return helper('seek', 'promises.loop');
+    });
+    if (large.promises < 1e5) throw new Error(`only ${large.promises} promises were followed`);
+    report(
+      '100,000 / 10,000 pending promises: step forward and draw',
+      large.forward,
+      small.forward,
+      'ms',
+      { atMost: 10 },
+    );
+    report('  jump and draw / one frame', large.jump, 1000 / 30, 'ms', { atMost: 1 });
+    report('  the worst of them / one frame', large.worst, 1000 / 30, 'ms', { atMost: 1 });
   },
 
   functions() {

@@ -49,9 +49,11 @@ int main(int argc, char **argv) {
         draw(view, &canvas, step - 1, &back);
         draw(view, &canvas, step, &again);
     }
-    printf("{\"events\": %u, \"jump\": %f, \"back\": %f, \"forward\": %f, \"worst\": %f}\n",
-           timeline_count(timeline), jump.total_ms / ROUNDS, back.total_ms / ROUNDS,
-           again.total_ms / ROUNDS, jump.worst_ms > back.worst_ms ? jump.worst_ms : back.worst_ms);
+    printf("{\"events\": %u, \"promises\": %u, \"jump\": %f, \"back\": %f, \"forward\": %f, "
+           "\"worst\": %f}\n",
+           timeline_count(timeline), view_state(view, steps_last(steps))->promise_count,
+           jump.total_ms / ROUNDS, back.total_ms / ROUNDS, again.total_ms / ROUNDS,
+           jump.worst_ms > back.worst_ms ? jump.worst_ms : back.worst_ms);
     canvas_done(&canvas);
     view_free(view);
     steps_free(steps);

@@ -152,7 +152,11 @@ static void check_arrival_in_batches(const Steps *whole, uint32_t batch) {
     Buf error = {0};
     uint32_t searched = 0;
     bool found = false;
-    for (uint32_t i = 0; i < timeline_count(source); i++) {
+    for (uint32_t i = 0, nth = 0; i < timeline_count(source); i++) {
+        for (; nth < timeline_first_aside_from(source, i + 1); nth++) {
+            TraceEvent aside = timeline_aside(source, nth);
+            assert_int_equal(timeline_append(copy, &aside, &error), TIMELINE_OK);
+        }
         TraceEvent event = timeline_event(source, i);
         assert_int_equal(timeline_append(copy, &event, &error), TIMELINE_OK);
         if (i % batch == 0) {
@@ -168,7 +172,8 @@ static void check_arrival_in_batches(const Steps *whole, uint32_t batch) {
         Step got = steps_get(steps, number);
         Step expected = steps_get(whole, number);
         assert_true(got.event == expected.event && got.position == expected.position &&
-                    got.site_at == expected.site_at && got.folded == expected.folded);
+                    got.site_at == expected.site_at && got.folded == expected.folded &&
+                    got.asides == expected.asides);
     }
     steps_free(steps);
     timeline_free(copy);
@@ -181,6 +186,16 @@ static void steps_do_not_depend_on_how_the_trace_arrived(void **state) {
     assert_true(timeline_count(timeline) > 4 * STEPS_LOOKAHEAD);
     check_arrival_in_batches(whole, 397);
     check_arrival_in_batches(whole, 9001);
+    steps_free(whole);
+    timeline_free(timeline);
+
+    timeline =
+        driver_trace("const old = Promise.resolve();\n"
+                     "async function work(i) { await Promise.all([old, i]); console.log(i); }\n"
+                     "for (let i = 0; i < 500; i++) setTimeout(() => work(i).then(() => {}), i);");
+    whole = all_steps(timeline, 0);
+    assert_true(timeline_count(timeline) > 3 * STEPS_LOOKAHEAD);
+    check_arrival_in_batches(whole, 397);
     steps_free(whole);
     timeline_free(timeline);
 }

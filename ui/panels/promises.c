@@ -55,7 +55,7 @@ static const char *waiter_of(Scene *scene, TraceSubscription id) {
     buf_truncate(&scene->text, 0);
     if (wait->by == AGENT_AWAIT)
         buf_puts(&scene->text, "‖ ");
-    else if (wait->by == AGENT_THEN && (wait->name || wait->excerpt))
+    else if (wait->by == AGENT_THEN)
         buf_printf(&scene->text, ".%s ", timeline_string(scene->timeline, wait->api));
     label_add_waiter(&scene->text, scene->timeline, id, steps_horizon(scene->step));
     return buf_text(&scene->text);

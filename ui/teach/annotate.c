@@ -74,6 +74,9 @@ static void finish(Annotate *annotate, Session *session) {
         session_mark_unsaved(session);
         Buf keys = {0};
         keys_add_names(&keys, ACTION_SAVE);
+        /* A note is tied to an event, and this step lies between two. */
+        if (trace_type_is_aside(steps_event(session_steps(session), session_step(session)).type))
+            session_go(session, steps_find(session_steps(session), event_of(annotate, session)));
         session_say(session, "Notes travel in a recording: %s saves one.", buf_text(&keys));
         buf_done(&keys);
     }
