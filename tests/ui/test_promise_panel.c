@@ -125,7 +125,7 @@ static void three_functions_wait_at_every_size(void **state) {
     static const int sizes[][2] = {{80, 24}, {120, 36}, {200, 50}};
     static const char *const waiting[] = {"‖ boil", "‖ toast", "‖ fry", "0 of 3"};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        Driver *driver = driver_open("ui/fixtures/breakfast.js", sizes[i][0], sizes[i][1]);
+        Driver *driver = driver_open("fixtures/breakfast.js", sizes[i][0], sizes[i][1]);
         driver_press(driver, "↓*2 ←");
         for (size_t k = 0; k < COUNT_OF(waiting); k++)
             assert_shows(driver, waiting[k]);
@@ -138,7 +138,7 @@ static void three_functions_wait_at_every_size(void **state) {
 
 static void a_recording_without_promises_has_no_panel(void **state) {
     (void)state;
-    Driver *driver = driver_open("recordings/v1-builtin.loop", 200, 50);
+    Driver *driver = driver_open("../recordings/v1-builtin.loop", 200, 50);
     assert_shows(driver, "Microtasks");
     assert_hides(driver, "Promises");
     driver_close(driver);
