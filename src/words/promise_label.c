@@ -44,6 +44,8 @@ static bool goes_by_call(const Timeline *timeline, const TimelinePromise *promis
         return false;
     if (promise->by != AGENT_CONSTRUCTOR)
         return promise->by == AGENT_ASYNC && !promise->api;
+    if (!promise->caller_site.file) /* a callback, whose result nobody takes */
+        return false;
     return !promise->call.name || !timeline_event(timeline, promise->call.at).frame;
 }
 

@@ -66,8 +66,6 @@ static Widths measure(Scene *scene) {
     Widths widths = {0};
     for (TracePromise id = 1; id <= MIN(timeline_promise_count(timeline), MEASURED); id++) {
         const TimelinePromise *promise = timeline_promise(timeline, id);
-        if (promise->made.position > STEPS_LOOKAHEAD)
-            break;
         if (promise->internal &&
             !(promise->first_waiter && promise_list_reveals(timeline, promise->first_waiter)))
             continue;

@@ -69,6 +69,8 @@ void tell_settled(Engine *engine, Pledge *pledge, EngineOutcome outcome) {
 void classify(Engine *engine, Pledge *pledge, EngineOutcome state) {
     JS::Value flags = slot_of(value_of(engine, pledge), layout::PROMISE_FLAGS);
     bool is_async = flags.isInt32() && (flags.toInt32() & layout::PROMISE_FLAG_ASYNC) != 0;
+    /* An await of a plain value wraps it. */
+    pledge->is_hidden |= !pledge->by && !is_async && state == ENGINE_FULFILLED;
     if (!pledge->origin.site.file) {
         pledge->by = ENGINE_BY_HOST;
         pledge->api = "";
@@ -78,8 +80,6 @@ void classify(Engine *engine, Pledge *pledge, EngineOutcome state) {
     } else if (!pledge->by) {
         pledge->by = ENGINE_BY_VALUE;
         pledge->api = state == ENGINE_REJECTED ? "Promise.reject" : "Promise.resolve";
-        /* An await of a plain value wraps it. */
-        pledge->is_hidden = state == ENGINE_FULFILLED;
     }
 }
 
