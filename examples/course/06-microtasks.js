@@ -12,7 +12,7 @@ Promise.resolve()
 /* loopscope
 title: Microtasks and macrotasks
 about: Promises have a queue of their own, and it goes first.
-panels: stack apis macrotasks microtasks
+panels: stack apis macrotasks microtasks promises
 
 @ begin
 # A second queue

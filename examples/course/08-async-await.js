@@ -12,7 +12,7 @@ console.log('read');
 /* loopscope
 title: async and await
 about: await leaves the stack, and comes back as a microtask.
-panels: stack apis macrotasks microtasks
+panels: stack apis macrotasks microtasks promises
 
 @ begin
 # A function that can pause
