@@ -5,7 +5,7 @@ void findings_note_unseen(Inquiry *inquiry) {
     const Timeline *timeline = inquiry->timeline;
     for (uint32_t nth = 0; nth < timeline_aside_count(timeline); nth++) {
         TraceEvent event = timeline_aside(timeline, nth);
-        if (event.type != TRACE_UNSEEN ||
+        if (event.type != TRACE_UNSEEN || event.reason == REASON_SAMPLED ||
             !timeline_part_within(timeline, event.part, inquiry->only))
             continue;
         const char *clause = "timers that were set under fake timers, which never reach the loop; "

@@ -334,10 +334,10 @@ static Phrase choose_end(const Story *story) {
     if (story->event.task == 0)
         return SAY_END_SCRIPT;
     /* An async function may only have paused again, and a sampled stack cannot tell. */
-    TraceReason left_by = story_last_return(story).reason;
-    bool has_returned = left_by == REASON_RETURN || left_by == REASON_THROW;
+    TraceEvent last = story_last_return(story);
+    bool has_returned = last.reason == REASON_RETURN || last.reason == REASON_THROW;
     if (story_task(story)->kind == KIND_AWAIT &&
-        (!has_returned || timeline_begin(story->timeline)->host == HOST_NODE))
+        (!has_returned || (timeline_begin(story->timeline)->host == HOST_NODE && !last.exact)))
         return SAY_END_STRETCH;
     return SAY_END;
 }

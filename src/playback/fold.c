@@ -209,6 +209,7 @@ static void push_frame(Fold *fold, const TraceEvent *call) {
         .variables_at = TIMELINE_NEVER,
         .resumed = call->resumed,
         .inferred = call->inferred,
+        .exact = call->exact,
         .internal = call->internal,
     };
     /* A browser's next listener starts in the same task, after a drain. */

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t variables_at; /* its latest variables event, or TIMELINE_NEVER */
     bool resumed;
     bool inferred;
+    bool exact;
     bool internal;
 } StateFrame;
 

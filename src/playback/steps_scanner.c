@@ -15,10 +15,14 @@ static bool hides(const Move *move, const TraceEvent *event, uint32_t index) {
     return steps_hides(move->steps, event->task, index + STEPS_LOOKAHEAD);
 }
 
-/* Under Node the stack is sampled, so its frames are a backdrop to other steps. */
-static bool frames_are_sampled(const Move *move) {
+static bool is_under_node(const Move *move) {
     const TraceEvent *begin = timeline_begin(steps_timeline(move->steps));
     return begin && begin->host == HOST_NODE;
+}
+
+/* Frames that were only sampled are a backdrop to other steps. */
+static bool is_sampled(const Move *move, const TraceEvent *event) {
+    return !event->exact && is_under_node(move);
 }
 
 static void take(Move *move, const TraceEvent *event) {
@@ -255,7 +259,7 @@ static void scan_start(Move *move, uint32_t index, const TraceEvent *event) {
         return;
     }
     TraceEvent next = take_details(move);
-    if (next.type == TRACE_CALL && !frames_are_sampled(move) && next.site.file) {
+    if (next.type == TRACE_CALL && !is_sampled(move, &next) && next.site.file) {
         take(move, &next);
         take_first_statement(move, &next);
     }
@@ -343,7 +347,7 @@ static void scan_frame_event(Move *move, uint32_t index, const TraceEvent *event
                              TraceSite marked) {
     const Scanner *scanner = move->scanner;
     bool only_balances = scanner->skipping || scanner->depth < scanner->exit_depth;
-    if (frames_are_sampled(move) || (only_balances && event->type == TRACE_RETURN))
+    if (is_sampled(move, event) || (only_balances && event->type == TRACE_RETURN))
         return;
     if (event->type == TRACE_LINE)
         scan_line(move, index, event, marked);
@@ -390,7 +394,7 @@ static void scan_loop_event(Move *move, uint32_t index, const TraceEvent *event)
     Scanner *scanner = move->scanner;
     unsigned options = steps_options(move->steps);
     if (event->type == TRACE_PHASE) {
-        if (event->phase == PHASE_EXIT && !frames_are_sampled(move))
+        if (event->phase == PHASE_EXIT && !is_under_node(move))
             scanner->exit_depth = scanner->depth;
         if (event->phase != PHASE_MAIN && !(options & STEPS_NO_PHASES))
             scanner->held[HELD_PHASE] = index;
@@ -457,7 +461,7 @@ static bool scan_promise_news(Move *move) {
     TraceEvent news = timeline_aside(timeline, nth);
     TraceEvent next = peek(move, index);
     scanner->next_aside = nth + 1;
-    if (next.type == TRACE_CALL && !frames_are_sampled(move) &&
+    if (next.type == TRACE_CALL && !is_sampled(move, &next) &&
         promise_news_is_executor(timeline, index) && find_promise_news(move) == TIMELINE_NEVER) {
         take(move, &next);
         scan_call(move, index, &next);

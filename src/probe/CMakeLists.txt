@@ -55,4 +55,22 @@ endforeach()
 configure_file(../trace/preview.js ${PRODUCERS_FOLDER}/preview.js COPYONLY)
 install(FILES ../trace/preview.js DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)
 
+# The parser with which preload/lines/ rewrites the user's files, from npm or else from Debian.
+find_path(ACORN_DIR dist/acorn.js
+  HINTS ${PROJECT_SOURCE_DIR}/node_modules ${PROJECT_BINARY_DIR}/npm/node_modules
+        ${PROJECT_BINARY_DIR}/node-acorn/usr/share/nodejs
+  PATHS /usr/share/nodejs
+  PATH_SUFFIXES acorn)
+if(ACORN_DIR)
+  find_file(ACORN_LICENSE NAMES LICENSE copyright NO_DEFAULT_PATH REQUIRED
+            HINTS ${ACORN_DIR} ${ACORN_DIR}/../../doc/node-acorn)
+  configure_file(${ACORN_DIR}/dist/acorn.js ${PRODUCERS_FOLDER}/lines/acorn/acorn.js COPYONLY)
+  configure_file(${ACORN_LICENSE} ${PRODUCERS_FOLDER}/lines/acorn/LICENSE COPYONLY)
+  install(DIRECTORY ${PRODUCERS_FOLDER}/lines/acorn
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope/lines)
+else()
+  message(WARNING "acorn was not found, so --node will only sample the stack. Run `npm ci "
+                  "--omit=dev`, install node-acorn, or set ACORN_DIR.")
+endif()
+
 install(TARGETS probe LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopscope)

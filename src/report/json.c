@@ -186,6 +186,7 @@ static void add_event(Buf *out, const JsonListing *listing, TraceEvent event) {
     put_flag(object, "own", event.own);
     put_flag(object, "caught", event.caught);
     put_flag(object, "inferred", event.inferred);
+    put_flag(object, "exact", event.exact);
     put_flag(object, "internal", event.internal);
     jsontext_add_line(out, object);
 }

@@ -112,6 +112,16 @@ static void add_console(Listing *listing, Buf *out, const TraceEvent *event) {
         end_line(listing, out);
 }
 
+static void add_sampled(Listing *listing, Buf *out, const TraceEvent *event) {
+    const char *file = timeline_string(listing->timeline, event->site.file);
+    end_line(listing, out);
+    buf_printf(out, "%*s~ %s", OUTPUT_INDENT_COLS, "", *file ? "no lines for " : "lines");
+    text_add_safe(out, file, strlen(file));
+    buf_puts(out, ": ");
+    text_add_safe(out, event->text, event->text_len);
+    buf_putc(out, '\n');
+}
+
 static void add_unseen(Listing *listing, Buf *out, const TraceEvent *event) {
     const Timeline *timeline = listing->timeline;
     const char *api = timeline_string(timeline, event->api);
@@ -170,7 +180,10 @@ static void add_asides(Listing *listing, Buf *out) {
     while (listing->aside < timeline_aside_count(timeline) &&
            timeline_aside_position(timeline, listing->aside) <= listing->position) {
         TraceEvent event = timeline_aside(timeline, listing->aside++);
-        if (event.type == TRACE_UNSEEN && timeline_part_within(timeline, event.part, listing->only))
+        if (event.type == TRACE_UNSEEN && event.reason == REASON_SAMPLED)
+            add_sampled(listing, out, &event);
+        else if (event.type == TRACE_UNSEEN &&
+                 timeline_part_within(timeline, event.part, listing->only))
             add_unseen(listing, out, &event);
         else if (event.type == TRACE_OUTGOING && event.stage != STAGE_ENTER)
             add_outgoing(listing, out, &event);

@@ -38,6 +38,9 @@ static void count_event(Intake *intake, const TraceEvent *event) {
     const RunLimits *limits = &intake->limits;
     if (!trace_type_is_public(event->type) || event->type == TRACE_FINISH)
         return;
+    /* The probe has a budget for these, and stops writing them rather than stop the program. */
+    if (event->exact && event->type != TRACE_BEGIN)
+        return;
     if (event->type == TRACE_OUTPUT)
         intake->output_bytes += event->text_len;
     uint64_t count = trace_type_is_aside(event->type) ? ++intake->aside_count / ASIDES_PER_EVENT

@@ -64,6 +64,8 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
     launch_add(env, "LOOPSCOPE_PROBE_DOOR=%s", address);
     launch_add(env, "LOOPSCOPE_PROBE_PROGRAM=%s", options->self_path);
     launch_add(env, "LOOPSCOPE_PROBE_DETAIL=%s", trace_detail_word(options->detail));
+    if (options->variables)
+        launch_add(env, "LOOPSCOPE_PROBE_VARIABLES=1");
     launch_add(env, "LOOPSCOPE_PROBE_HOME=%s", home ? home : "/");
     launch_add(env, "LOOPSCOPE_PROBE_MAIN=%s", options->path ? options->path : "");
     launch_add(env, "LOOPSCOPE_PROBE_EVAL=%s", options->source ? options->path : "[eval]");

@@ -47,7 +47,7 @@
     X(UNHANDLED, "unhandled") /* promise: the next error is its rejection */ \
     X(UNWATCHED, "unwatched") /* no fields: too many promises, so some go unreported */ \
     X(EXIT, "exit")           /* site: process.exit() was called */ \
-    X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced) or runner (api hides its tests) */ \
+    X(UNSEEN, "unseen")       /* part, site, reason: fake (api was replaced); runner (api hides its tests); sampled (no lines; text: why) */ \
     X(SAMPLE, "sample")       /* text: frames (frames.h), delay, api, part, reason: compute, sleep, native or load; inferred */ \
     X(LOST, "lost")           /* delay, reason: machine, tracing or compute: time that was not the running callback's own */ \
     X(OUTGOING, "outgoing")   /* sequence, stage, task: its socket; to begin, text: method and URL; to end, code, text: why it failed */ \
@@ -89,7 +89,8 @@
     X(STOPPED, "stopped") X(CUT, "cut") X(FAULT, "fault") X(KILLED, "killed") \
     X(FAKE, "fake") X(RUNNER, "runner") \
     X(NATIVE, "native") X(LOAD, "load") X(MACHINE, "machine") X(TRACING, "tracing") \
-    X(RANDOM, "random") X(CLOCK, "clock") X(CLEAR, "clear") X(UNREF, "unref") X(ABORT, "abort")
+    X(RANDOM, "random") X(CLOCK, "clock") X(CLEAR, "clear") X(UNREF, "unref") X(ABORT, "abort") \
+    X(SAMPLED, "sampled")
 
 #define TRACE_STAGES(X) X(BEGIN, "begin") X(ENTER, "enter") X(END, "end") X(AGAIN, "again")
 #define TRACE_PART_KINDS(X) X(TEST, "test") X(REQUEST, "request")
@@ -212,6 +213,8 @@ typedef struct {
     bool resumed;  /* the frame comes back from an await or a yield */
     bool caught;   /* a listener such as 'uncaughtException' absorbed the error */
     bool inferred; /* deduced rather than seen */
+    bool
+        exact; /* under Node, a frame's event that is no sample; on begin, that there may be such */
     bool internal; /* the work of Node itself or of node_modules, not the user's */
 
     /* On a task's first event, the part that its cause was in; on a start, the part that this run

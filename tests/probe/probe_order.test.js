@@ -9,6 +9,7 @@ const { assertOutcome, listCases } = require('../conformance/cases.js');
 const { generate } = require('../conformance/generate.js');
 const { assertLaws } = require('../conformance/laws.js');
 const { outputOf, scratch, traceEvents } = require('../support/loopscope.js');
+const { assertSameSteps } = require('./steps.js');
 const { cleanEnv, needsProbe, runsOf, tasksOf } = require('./support.js');
 
 const PROGRAMS = Number(process.env.PROGRAMS ?? 12);
@@ -57,9 +58,9 @@ function callbacksOf(events) {
     .map((run) => [queueOf(run), run.printed]);
 }
 
-function assertAsBuiltIn(events, file, cwd) {
+function assertAsBuiltIn(events, builtIn) {
   assertQueuesWereRight(events);
-  assert.deepEqual(callbacksOf(events), callbacksOf(traceEvents([file], { cwd })));
+  assert.deepEqual(callbacksOf(events), callbacksOf(builtIn));
 }
 
 function trace(file, cwd, options = [], env = {}) {
@@ -81,15 +82,16 @@ function traceCase(item) {
 }
 
 describe('cases', needsProbe, () => {
-  // The other groups test the built-in loop's own library, or hang on how long Node takes.
-  const only = [...JOB_GROUPS, 'errors', 'modules', 'node-only', 'phases', 'timers'];
-  const more = listCases().filter(({ file }) => /^(stack-overflow|write-to-stdout)\./.test(file));
-  for (const item of [...listCases({ only }), ...more]) {
+  // What Node prints for `timing` depends on how long it takes.
+  for (const item of listCases({ except: ['browser', 'timing'] })) {
     it(item.name, () => {
       const events = traceCase(item);
       assertOutcome(item, outputOf(events), events.at(-1).code);
       if (item.group !== 'errors' && item.code === 0) assertNothingHeldTheLoop(events);
-      if (JOB_GROUPS.includes(item.group)) assertAsBuiltIn(events, item.file, item.folder);
+      if (item.group === 'node-only') return;
+      const builtIn = traceEvents([item.file], { cwd: item.folder });
+      if (JOB_GROUPS.includes(item.group)) assertAsBuiltIn(events, builtIn);
+      assertSameSteps(events, builtIn, item);
     });
   }
 });
@@ -102,7 +104,9 @@ describe('generated programs', needsProbe, () => {
       const events = trace('program.js', cwd, ['--detail', seed % 2 ? 'full' : 'tasks']);
       assert.equal(outputOf(events), plain.stdout);
       assert.equal(events.at(-1).code, plain.status);
-      assertAsBuiltIn(events, 'program.js', cwd);
+      const builtIn = traceEvents(['program.js'], { cwd });
+      assertAsBuiltIn(events, builtIn);
+      if (seed % 2) assertSameSteps(events, builtIn, { folder: cwd, file: 'program.js' });
     });
   }
 });

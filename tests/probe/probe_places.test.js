@@ -45,7 +45,7 @@ describe('packages', needsProbe, () => {
       calls.map((call) => [placeOf(call), call.internal]),
       [
         ['node_modules/later/index.js:3', true],
-        ['lib/mine.js:2', undefined],
+        ['lib/mine.js:1', undefined],
       ],
     );
   });

@@ -227,6 +227,6 @@ test("a class's fields and static blocks are called by name", () => {
   const events = trace(['class A { items = []; static {} }', 'new A();', '(x => x)();']);
   assert.deepEqual(
     only(events, 'call').map(({ name }) => name),
-    ['(script)', 'static block', 'A', 'initializer of items', ''],
+    ['(script)', 'static block', 'initializer of items', ''],
   );
 });

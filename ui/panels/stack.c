@@ -27,7 +27,8 @@ typedef struct {
 static bool is_own_frame(const Scene *scene, const StateRunning *running, const StateFrame *frame) {
     const TimelineTask *task = timeline_task(scene->timeline, running->task);
     if (task->kind == KIND_SCRIPT)
-        return !frame->internal && frame->site.file && (scene->host != HOST_NODE || !frame->name);
+        return !frame->internal && frame->site.file &&
+               (scene->host != HOST_NODE || frame->exact || !frame->name);
     return frame->name == task->name || (!frame->name && frame->site.file);
 }
 
@@ -68,7 +69,8 @@ static bool is_fresh(const Scene *scene, const Row *row) {
     if (row->is_callback && scene_is_about(scene, TRACE_START, row->running->task))
         return true;
     uint32_t before = scene->number ? steps_get(scene->steps, scene->number - 1).position : 0;
-    return row->frame && row->frame->called_at >= before && scene->host != HOST_NODE;
+    return row->frame && row->frame->called_at >= before &&
+           (scene->host != HOST_NODE || row->frame->exact);
 }
 
 /* Valid until the scene's text is next used. */

@@ -132,10 +132,10 @@ static const StateFrame *running_frame(const State *state) {
 
 static const char *why_empty(const Scene *scene, const StateFrame *frame, const json_t *root) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
-    if (scene->host == HOST_NODE)
-        return "not traced with --node";
     if (begin && begin->detail != DETAIL_FULL)
         return "need --detail full";
+    if (scene->host == HOST_NODE && (!begin->exact || (frame && !frame->exact)))
+        return "not traced: this is sampled";
     if (json_is_true(json_object_get(root, "spent")))
         return "too many to trace";
     return frame ? "none here" : "no function is running";

@@ -564,6 +564,119 @@ static napi_value end_outgoing(const Call *call) {
     return NULL;
 }
 
+static napi_value start_lines(const Call *call) {
+    lines_start(call->probe, call->args[0]);
+    return NULL;
+}
+
+static napi_value add_place(const Call *call) {
+    Probe *probe = call->probe;
+    Place place = {.owner = OWNER_USER,
+                   .name = probe_intern(probe, call->args[0]),
+                   .site = {probe_intern(probe, call->args[1]), (uint32_t)id_arg(call, 2),
+                            (uint32_t)id_arg(call, 3)},
+                   .top_level = bool_arg(call, 4),
+                   .yields_later = bool_arg(call, 5),
+                   .function = places_kept(probe, id_arg(call, 6)),
+                   .is_rewritten = true};
+    return js_number(call->env, places_add(probe, place));
+}
+
+static uint32_t frame_arg(const Call *call) {
+    return (uint32_t)id_arg(call, 0);
+}
+
+static const Place *kept_arg(const Call *call, int index) {
+    return places_kept(call->probe, id_arg(call, index));
+}
+
+static napi_value enter_frame(const Call *call) {
+    Buf arguments = {0};
+    js_to_bytes(call->env, call->args[2], &arguments);
+    lines_enter(call->probe, frame_arg(call), kept_arg(call, 1), &arguments);
+    buf_done(&arguments);
+    return NULL;
+}
+
+static napi_value step(const Call *call) {
+    return boolean(call, lines_step(call->probe, frame_arg(call), kept_arg(call, 1)));
+}
+
+static napi_value resume_frame(const Call *call) {
+    lines_resume(call->probe, frame_arg(call), (TraceReason)id_arg(call, 1), kept_arg(call, 2));
+    return NULL;
+}
+
+static napi_value leave_frame(const Call *call) {
+    TraceReason reason = (TraceReason)id_arg(call, 1);
+    return js_number(call->env,
+                     lines_leave(call->probe, frame_arg(call), reason, kept_arg(call, 2)));
+}
+
+static napi_value variables(const Call *call) {
+    Buf json = text_arg(call, 1);
+    lines_show_variables(call->probe, frame_arg(call), &json);
+    buf_done(&json);
+    return NULL;
+}
+
+static napi_value tell_sampled(const Call *call) {
+    Buf why = text_arg(call, 1);
+    lines_tell_sampled(call->probe, probe_intern(call->probe, call->args[0]), &why);
+    buf_done(&why);
+    return NULL;
+}
+
+/* NULL stands for undefined. */
+static napi_value list_of(const Call *call, uint32_t count, const napi_value *items) {
+    napi_value list = NULL;
+    napi_create_array(call->env, &list);
+    for (uint32_t i = 0; i < count; i++) {
+        if (items[i])
+            napi_set_element(call->env, list, i, items[i]);
+    }
+    return list;
+}
+
+static napi_value caller_of(const Call *call) {
+    const V8 *v8 = &call->probe->v8;
+    V8Handle *frame = stack_caller(call->probe, (int)id_arg(call, 0));
+    if (!frame)
+        return NULL;
+    napi_value facts[] = {v8->frame_script_name(frame), v8->frame_function_name(frame),
+                          js_number(call->env, v8->frame_script_id(frame))};
+    return list_of(call, COUNT_OF(facts), facts);
+}
+
+static napi_value is_nodes(const Call *call) {
+    const Place *place = places_of_function(call->probe, call->args[0]);
+    return boolean(call, place && place->owner > OWNER_PROBE && place->owner < OWNER_PACKAGE);
+}
+
+static napi_value read_promise(const Call *call) {
+    const V8 *v8 = &call->probe->v8;
+    V8PromiseState state = v8->promise_state(call->args[0]);
+    napi_value facts[] = {js_number(call->env, state),
+                          state == V8_PENDING ? NULL : v8->promise_result(call->args[0])};
+    return list_of(call, COUNT_OF(facts), facts);
+}
+
+static napi_value disguise(const Call *call) {
+    disguise_start(call->probe, call->args[0], call->args[1]);
+    if (bool_arg(call, 2))
+        disguise_deepen_stack(call->probe);
+    return NULL;
+}
+
+static napi_value is_formatting(const Call *call) {
+    return boolean(call, call->probe->disguise.formatting > 0);
+}
+
+static napi_value tidy_last_words(const Call *call) {
+    disguise_last_words(call->probe);
+    return NULL;
+}
+
 static const Export EXPORTS[] = {
     {"restart", restart, true},
     {"announce", announce, true},
@@ -626,6 +739,20 @@ static const Export EXPORTS[] = {
     {"beginOutgoing", begin_outgoing, false},
     {"carryOutgoing", carry_outgoing, false},
     {"endOutgoing", end_outgoing, false},
+    {"startLines", start_lines, false},
+    {"addPlace", add_place, false},
+    {"enterFrame", enter_frame, false},
+    {"step", step, false},
+    {"resumeFrame", resume_frame, false},
+    {"leaveFrame", leave_frame, false},
+    {"variables", variables, false},
+    {"tellSampled", tell_sampled, false},
+    {"callerOf", caller_of, false},
+    {"isNodes", is_nodes, false},
+    {"readPromise", read_promise, false},
+    {"disguise", disguise, false},
+    {"isFormatting", is_formatting, true},
+    {"tidyLastWords", tidy_last_words, true},
 };
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {

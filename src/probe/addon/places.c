@@ -56,6 +56,8 @@ static Place *locate(Probe *probe, int script_id, V8Location location, napi_valu
     place->site.file = probe_intern(probe, js_field(env, found, "file"));
     place->site.line = (uint32_t)js_to_id(env, js_field(env, found, "line"));
     place->site.column = (uint32_t)js_to_id(env, js_field(env, found, "column"));
+    place->is_rewritten = js_to_bool(env, js_field(env, found, "isRewritten"));
+    place->function = places_kept(probe, js_to_id(env, js_field(env, found, "within")));
     return place;
 }
 
@@ -184,14 +186,26 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     return place;
 }
 
-uint32_t places_keep(Probe *probe, napi_value function) {
-    Places *places = &probe->places;
-    Place *place = (Place *)places_of_function(probe, function);
+static uint32_t keep(Places *places, Place *place) {
     if (place && !place->kept_as) {
         place->kept_as = (uint32_t)places->kept.count + 1;
         map_put(&places->kept, place->kept_as, place);
     }
     return place ? place->kept_as : 0;
+}
+
+uint32_t places_keep(Probe *probe, napi_value function) {
+    return keep(&probe->places, (Place *)places_of_function(probe, function));
+}
+
+uint32_t places_add(Probe *probe, Place facts) {
+    Place *place = mem_alloc(1, sizeof *place);
+    *place = facts;
+    if (place->function)
+        place->name = place->function->name;
+    else
+        place->function = place;
+    return keep(&probe->places, place);
 }
 
 const Place *places_kept(Probe *probe, uint64_t number) {

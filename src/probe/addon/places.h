@@ -20,13 +20,17 @@ typedef enum {
     OWNER_USER,
 } Owner;
 
-typedef struct {
+typedef struct Place {
     Owner owner;
     TraceString name; /* the function's; for a frame of Node's, as the user calls it: "fs.stat" */
     TraceString excerpt; /* of a function of the user's that has no name */
     TraceSite site;      /* none in Node's own code */
     bool top_level;      /* in no function, but in a module's body; set once a sample shows that */
-    TraceAgent makes;    /* what makes a promise when one is made here, once that is known */
+    bool is_rewritten;   /* in code that tells of its own calls; see lines.h */
+    /* There, the function that it is in, or is. Of a sampled frame, only one that can await. */
+    const struct Place *function;
+    bool yields_later; /* it is an async generator */
+    TraceAgent makes;  /* what makes a promise when one is made here, once that is known */
     TraceString makes_with;
     uint32_t kept_as; /* see places_keep() */
 } Place;
@@ -55,6 +59,8 @@ const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
 const Place *places_of_function(Probe *probe, napi_value function);
 /* A number for that place, or 0, by which the preload can name it without a search. */
 uint32_t places_keep(Probe *probe, napi_value function);
+/* The same for a place that the preload has worked out. One that is in no function is its own. */
+uint32_t places_add(Probe *probe, Place facts);
 const Place *places_kept(Probe *probe, uint64_t number);
 
 /* The same three for a frame that was noted earlier. Ask for its owner first. */

@@ -25,6 +25,7 @@ void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char 
                                     .host = HOST_NODE,
                                     .clock = TRACE_CLOCK_REAL,
                                     .detail = probe->detail,
+                                    .exact = probe->detail == DETAIL_FULL,
                                     .site.file = main_file,
                                     .text = node_version,
                                     .text_len = strlen(node_version)});
@@ -40,6 +41,7 @@ void probe_close(Probe *probe) {
     if (probe->closed)
         return;
     probe->closed = true;
+    lines_stop(probe);
     promises_stop(probe);
     probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     phases_stop(probe);
@@ -48,6 +50,7 @@ void probe_close(Probe *probe) {
 
 void probe_leave(Probe *probe) {
     probe_close(probe);
+    disguise_stop(probe);
     phases_close(probe);
     trace_writer_free(probe->writer);
     probe->writer = NULL;

@@ -6,8 +6,10 @@
  * probe_boundary(). Each thread has a Probe of its own, which lives until the process ends. */
 #pragma once
 
+#include "addon/disguise.h"
 #include "addon/jobs.h"
 #include "addon/kin.h"
+#include "addon/lines.h"
 #include "addon/map.h"
 #include "addon/operations.h"
 #include "addon/paths.h"
@@ -45,6 +47,8 @@ struct Probe {
     Kin kin;
     Places places;
     Stack stack;
+    Lines lines;
+    Disguise disguise;
     Runs runs;
     Jobs jobs;
     Promises promises;

@@ -37,9 +37,9 @@ static void complete_await(Probe *probe, Task *job) {
     const Sample *sample = &probe->promises.sample;
     if (sample->count > 1 && runs_top(probe))
         runs_top(probe)->in_user_code = places_is_user(sample->frames[1]);
-    if (probe->detail == DETAIL_FULL && probe->stack.count) {
+    if (probe->detail == DETAIL_FULL) {
         job->resumes = asker;
-        stack_suspend(probe, (uint32_t)job->promise);
+        stack_suspend(probe, asker, (uint32_t)job->promise);
     }
 }
 

@@ -20,8 +20,10 @@ Run *runs_start_quietly(Probe *probe, Task *task, TraceQueue queue) {
     /* The frames of an outer run are shown anew by its next sample. */
     stack_unwind(probe, REASON_RETURN);
     runs->items = mem_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
-    if (!runs->count)
+    if (!runs->count) {
         stalls_begin(probe);
+        lines_begin_run(probe);
+    }
     runs->items[runs->count++] = (Run){.task = task,
                                        .async_id = task->async_id,
                                        .queue = queue,

@@ -42,8 +42,10 @@ static SpotSort sort_of(const Spots *spots, const char *name) {
         {"node:", SPOT_NODE},
         {"wasm:", SPOT_HIDDEN},
     };
-    if (below(name, &spots->folder))
-        return SPOT_TRACING;
+    /* Rewritten code calls frames.js so often that most of its own samples would land there. */
+    const char *own = below(name, &spots->folder);
+    if (own)
+        return strcmp(own, "/lines/frames.js") == 0 ? SPOT_HIDDEN : SPOT_TRACING;
     const char *path = below(name, &spots->home) ? below(name, &spots->home) : name;
     for (size_t i = 0; i < COUNT_OF(sorts); i++) {
         const char *found = strstr(path, sorts[i].part);
@@ -203,7 +205,8 @@ TraceFrame spots_guess_frame(Probe *probe, const Spot *spot) {
         return frame;
     frame.site.line = (uint32_t)spot->location.line + 1;
     frame.site.column = (uint32_t)spot->location.column + 1;
-    if (!script->sent && script->source.len) {
+    /* A script with inserts in it was sent as it began, without them. */
+    if (!script->sent && script->source.len && !strstr(script->source.data, "\v\f")) {
         script->sent = true;
         probe_emit(probe, &(TraceEvent){.type = TRACE_SOURCE,
                                         .site.file = frame.site.file,

@@ -2,6 +2,8 @@
 
 #include "addon/probe.h"
 
+#include <string.h>
+
 /* When the stack is not shown, only the innermost of a package's frames is ever named. Finding
  * the line of another would have V8 parse its function again. */
 static const Place SOME_PACKAGE = {.owner = OWNER_PACKAGE};
@@ -77,62 +79,129 @@ void stack_learn_scripts(Probe *probe) {
         places_owner_of_frame(probe, v8->stack_frame(stack, v8->isolate, (uint32_t)i));
 }
 
-static void push(Probe *probe, const Place *place, TraceEvent *call) {
-    probe->stack.shown[probe->stack.count++] = place;
+V8Handle *stack_caller(Probe *probe, int nth) {
+    const V8 *v8 = &probe->v8;
+    V8Handle *stack = v8->current_stack(v8->isolate, STACK_REACH_TIMER + nth, V8_ALL_CONTEXTS);
+    for (int i = 0; i < v8->stack_frame_count(stack); i++) {
+        V8Handle *frame = v8->stack_frame(stack, v8->isolate, (uint32_t)i);
+        if (places_owner_of_frame(probe, frame) != OWNER_PROBE && nth-- == 0)
+            return frame;
+    }
+    return NULL;
+}
+
+static bool is_exact(const Shown *frame) {
+    return frame->is_told || frame->is_api_call;
+}
+
+int stack_told_count(const Stack *stack) {
+    int count = stack->count;
+    while (count && !stack->shown[count - 1].is_told)
+        count--;
+    return count;
+}
+
+void stack_push(Probe *probe, Shown frame, TraceEvent *call) {
+    const Place *place = frame.place;
+    probe->stack.shown[probe->stack.count++] = frame;
     call->type = TRACE_CALL;
-    call->name = place->top_level ? trace_intern(probe->writer, "(script)") : place->name;
+    call->name = frame.is_told      ? place->function->name
+                 : place->top_level ? trace_intern(probe->writer, "(script)")
+                                    : place->name;
     call->site = place->site;
+    call->exact = is_exact(&frame);
     probe_emit(probe, call);
 }
 
-static void pop_to(Probe *probe, int count, TraceReason reason) {
-    for (; probe->stack.count > count; probe->stack.count--)
-        probe_emit(probe, &(TraceEvent){.type = TRACE_RETURN, .reason = reason, .inferred = true});
+void stack_pop_to(Probe *probe, int count, TraceReason reason) {
+    for (Stack *stack = &probe->stack; stack->count > count;) {
+        const Shown *frame = &stack->shown[--stack->count];
+        TraceEvent event = {
+            .type = TRACE_RETURN, .reason = reason, .inferred = true, .exact = is_exact(frame)};
+        if (reason == REASON_RETURN && stack_may_have_yielded(frame)) {
+            event.reason = REASON_YIELD;
+            event.site = frame->place->site;
+        }
+        probe_emit(probe, &event);
+    }
 }
 
 static void move_to(Probe *probe, const Place *place) {
-    probe->stack.shown[probe->stack.count - 1] = place;
+    probe->stack.shown[probe->stack.count - 1].place = place;
     probe_emit(
         probe,
         &(TraceEvent){.type = TRACE_LINE, .site = place->site, .internal = !places_is_user(place)});
 }
 
+/* The innermost `count` frames of a sample, which are to stand on the first `base` that are shown.
+ */
+typedef struct {
+    const Sample *sample;
+    int count;
+    int base;
+} Layer;
+
+static Layer layer_of(const Probe *probe, const Sample *sample) {
+    Layer layer = {sample, sample->count, 0};
+    if (!lines_are_followed(&probe->lines))
+        return layer;
+    layer.base = stack_told_count(&probe->stack);
+    layer.count = 0;
+    while (layer.count < sample->count && !sample->frames[layer.count]->is_rewritten)
+        layer.count++;
+    return layer;
+}
+
+/* Counts from the layer's outermost frame. */
+static const Place *frame_of(const Layer *layer, int nth) {
+    return layer->sample->frames[layer->count - 1 - nth];
+}
+
 /* One call of Node's, such as console.log(), is often sampled several times. */
-static bool is_same_call(const Stack *stack, const Sample *sample) {
-    if (!sample->api || sample->is_new_call || stack->count != sample->count + 1)
+static bool is_same_call(const Stack *stack, const Layer *layer) {
+    const Sample *sample = layer->sample;
+    const Shown *shown = &stack->shown[layer->base];
+    if (!sample->api || stack->count != layer->base + layer->count + 1)
         return false;
-    for (int i = 0; i < sample->count; i++) {
-        if (stack->shown[i] != sample->frames[sample->count - 1 - i])
+    for (int i = 0; i < layer->count; i++) {
+        if (shown[i].place != frame_of(layer, i))
             return false;
     }
-    return stack->shown[sample->count]->name == sample->api->name;
+    /* Told code would have spoken between two calls, unless one statement makes both. */
+    const Shown *api = &shown[layer->count];
+    bool is_new = sample->is_new_call && (!api->is_api_call || sample->api->owner != OWNER_NODE);
+    return !is_new && api->place->name == sample->api->name;
 }
 
 /* The frames at the bottom that have not moved since the last sample are taken to be the same
  * calls. So is the first that has moved, if its function is the same. */
-static void show_frames(Probe *probe, const Sample *sample) {
-    const Stack *stack = &probe->stack;
-    int last = sample->count - 1;
+static void show_frames(Probe *probe, const Layer *layer) {
+    const Sample *sample = layer->sample;
+    const Shown *shown = &probe->stack.shown[layer->base];
+    int had = probe->stack.count - layer->base;
     int kept = 0;
-    while (kept < stack->count && kept < last && stack->shown[kept] == sample->frames[last - kept])
+    while (kept < had && kept < layer->count - 1 && shown[kept].place == frame_of(layer, kept))
         kept++;
-    if (kept < stack->count && kept <= last) {
-        const Place *before = stack->shown[kept];
-        const Place *now = sample->frames[last - kept];
+    if (kept < had && kept < layer->count) {
+        const Place *before = shown[kept].place;
+        const Place *now = frame_of(layer, kept);
         if (before->name == now->name && before->site.file == now->site.file) {
-            pop_to(probe, ++kept, REASON_RETURN);
+            stack_pop_to(probe, layer->base + ++kept, REASON_RETURN);
             if (before != now)
                 move_to(probe, now);
         }
     }
-    pop_to(probe, kept, REASON_RETURN);
-    for (; kept <= last; kept++) {
-        const Place *place = sample->frames[last - kept];
-        push(probe, place, &(TraceEvent){.internal = !places_is_user(place)});
+    stack_pop_to(probe, layer->base + kept, REASON_RETURN);
+    for (; kept < layer->count; kept++) {
+        const Place *place = frame_of(layer, kept);
+        stack_push(probe, (Shown){.place = place},
+                   &(TraceEvent){.internal = !places_is_user(place)});
         move_to(probe, place);
     }
     if (sample->api && sample->api->name)
-        push(probe, sample->api, &(TraceEvent){.internal = !stack_user_asked(sample)});
+        stack_push(probe,
+                   (Shown){.place = sample->api, .is_api_call = layer->base && !layer->count},
+                   &(TraceEvent){.internal = !stack_user_asked(sample)});
 }
 
 void stack_show(Probe *probe, const Sample *sample) {
@@ -140,25 +209,60 @@ void stack_show(Probe *probe, const Sample *sample) {
         runs_name(probe, sample);
     if (!sample->empty)
         runs_top(probe)->in_user_code = stack_user_asked(sample);
-    if (probe->detail == DETAIL_FULL && !is_same_call(&probe->stack, sample))
-        show_frames(probe, sample);
+    if (probe->detail != DETAIL_FULL)
+        return;
+    Layer layer = layer_of(probe, sample);
+    if (!is_same_call(&probe->stack, &layer))
+        show_frames(probe, &layer);
 }
 
-void stack_suspend(Probe *probe, uint32_t frame) {
-    const Place *place = probe->stack.shown[--probe->stack.count];
-    probe_emit(probe, &(TraceEvent){.type = TRACE_RETURN,
-                                    .reason = REASON_AWAIT,
-                                    .site = place->site,
-                                    .frame = frame,
-                                    .internal = !places_is_user(place)});
+void stack_show_callers(Probe *probe) {
+    Sample sample;
+    stack_sample(probe, STACK_REACH_IO, &sample);
+    if (!sample.count)
+        return;
+    memmove((void *)sample.frames, (const void *)&sample.frames[1],
+            (size_t)--sample.count * sizeof sample.frames[0]);
+    if (sample.entry && !sample.entry->is_rewritten)
+        runs_name(probe, &sample);
+    Layer layer = layer_of(probe, &sample);
+    show_frames(probe, &layer);
+}
+
+static bool is_followed(const Probe *probe, const Place *place) {
+    return place->is_rewritten && lines_are_followed(&probe->lines);
+}
+
+void stack_suspend(Probe *probe, const Place *place, uint32_t frame) {
+    Stack *stack = &probe->stack;
+    if (is_followed(probe, place)) {
+        if (!place->function)
+            return;
+        /* An async generator can be asked to go on, and await again, without running any code. */
+        const Shown *top = stack->count ? &stack->shown[stack->count - 1] : NULL;
+        if (!top || top->place->function != place->function)
+            stack_resume(probe, place, 0);
+    }
+    if (stack->count)
+        probe_emit(probe, &(TraceEvent){.type = TRACE_RETURN,
+                                        .reason = REASON_AWAIT,
+                                        .site = place->site,
+                                        .frame = frame,
+                                        .exact = stack->shown[--stack->count].is_told,
+                                        .internal = !places_is_user(place)});
 }
 
 void stack_resume(Probe *probe, const Place *place, uint32_t frame) {
-    TraceEvent call = {
-        .resumed = true, .frame = frame, .inferred = true, .internal = !places_is_user(place)};
-    push(probe, place, &call);
+    bool is_told = is_followed(probe, place);
+    if (is_told && !place->function)
+        return;
+    stack_push(probe, (Shown){.place = place, .is_told = is_told},
+               &(TraceEvent){.resumed = true,
+                             .frame = frame,
+                             .inferred = !is_told,
+                             .internal = !places_is_user(place)});
 }
 
 void stack_unwind(Probe *probe, TraceReason reason) {
-    pop_to(probe, 0, reason);
+    stack_pop_to(probe, 0, reason);
 }

@@ -1,14 +1,17 @@
 /* Samples of the call stack, and the call and return events that lead from one to the next.
  *
  * A frame in a sample was seen. That it returned is deduced from its absence in a later one, so
- * such returns are marked as inferred. Calls made between two samples leave no trace. */
+ * such returns are marked as inferred. Calls made between two samples leave no trace, unless the
+ * code tells of them itself: lines.c puts those on the same stack. */
 #pragma once
 
 #include "addon/places.h"
 
 /* Each frame costs about a microsecond. This many reach the bottom of a web framework's stack. */
 enum {
-    STACK_MAX_FRAMES = 64
+    STACK_MAX_FRAMES = 64,
+    /* Deeper than any stack worth drawing: this is runaway recursion. */
+    STACK_MAX_DEPTH = 1000,
 };
 
 /* How many frames to look at, Node's and the probe's included, when the stack is not shown. */
@@ -31,7 +34,16 @@ typedef struct {
 } Sample;
 
 typedef struct {
-    const Place *shown[STACK_MAX_FRAMES + 1]; /* outermost first; the last may be an API */
+    const Place *place;
+    bool is_told;       /* it is in rewritten code, and does not depend on samples */
+    bool is_api_call;   /* it is a function of Node's that such code called */
+    bool is_early;      /* its body has yet to begin */
+    bool has_variables; /* since it was pushed */
+    uint32_t id;        /* the code's own; 0 until that has spoken, as after an await */
+} Shown;
+
+typedef struct {
+    Shown shown[STACK_MAX_DEPTH + 2 * (STACK_MAX_FRAMES + 1)]; /* outermost first */
     int count;
 } Stack;
 
@@ -41,13 +53,28 @@ void stack_sample(Probe *probe, StackReach reach, Sample *sample);
 void stack_glance(Probe *probe, Sample *sample);
 /* Names the running task from the sample and, at full detail, shows its frames. */
 void stack_show(Probe *probe, const Sample *sample);
-/* The top frame that is shown awaits. `frame` is an id for stack_resume(). */
-void stack_suspend(Probe *probe, uint32_t frame);
+/* Shows the frames below the function that is being entered. */
+void stack_show_callers(Probe *probe);
+/* How many frames there are up to the topmost that is told. */
+int stack_told_count(const Stack *stack);
+/* `call` needs only what `frame` does not say. */
+void stack_push(Probe *probe, Shown frame, TraceEvent *call);
+void stack_pop_to(Probe *probe, int count, TraceReason reason);
+/* The top frame that is shown awaits at `place`. `frame` is an id for stack_resume(). */
+void stack_suspend(Probe *probe, const Place *place, uint32_t frame);
 void stack_resume(Probe *probe, const Place *place, uint32_t frame);
 /* Pops every frame that is shown. */
 void stack_unwind(Probe *probe, TraceReason reason);
+/* The `nth` frame from the top that is not the probe's, or NULL. */
+V8Handle *stack_caller(Probe *probe, int nth);
 /* Makes the scripts near the top of the stack known to places.c, with the text that V8 compiled. */
 void stack_learn_scripts(Probe *probe);
+
+/* A `yield` in an async generator awaits first, and after that runs none of the generator's code.
+ */
+static inline bool stack_may_have_yielded(const Shown *frame) {
+    return frame->is_told && !frame->id && frame->place->function->yields_later;
+}
 
 /* Whether the nearest code outside Node is the user's, rather than a package's. */
 static inline bool stack_user_asked(const Sample *sample) {

@@ -71,6 +71,7 @@ typedef struct {
 typedef void V8RejectHook(V8RejectMessage message);
 typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
 typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
+typedef napi_value V8StackHook(V8Handle *context, napi_value error, napi_value sites);
 /* It must run no JavaScript. */
 typedef void V8InterruptHook(V8Isolate *isolate, void *data);
 
@@ -87,6 +88,9 @@ typedef struct {
     void (*request_interrupt)(V8Isolate *, V8InterruptHook *, void *data); /* from any thread */
     V8PromiseState (*promise_state)(napi_value promise);
     napi_value (*promise_result)(napi_value promise); /* once it has settled */
+    void (*set_stack_limit)(V8Isolate *, uintptr_t address);
+    void (*set_stack_hook)(V8Isolate *, V8StackHook *);
+    V8StackHook *node_stack_hook;
     V8Handle *(*current_context)(V8Isolate *);
     V8Handle *(*creation_context)(napi_value object); /* may be NULL */
     const volatile intptr_t *(*context_queue)(V8Handle *context);

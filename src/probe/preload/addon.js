@@ -9,6 +9,8 @@
  * @property {string} [file]
  * @property {number} [line]
  * @property {number} [column]
+ * @property {boolean} [isRewritten]
+ * @property {number} [within] from addPlace(): the async function that it is in
  */
 
 /** @typedef {[scriptId: number, line: number, column: number]} Position counting from 0 */
@@ -101,6 +103,20 @@
  * @property {(name: string, socketId: number) => number} beginOutgoing returns its sequence
  * @property {(sequence: number, socketId: number) => void} carryOutgoing
  * @property {(sequence: number, status?: number, problem?: string) => void} endOutgoing
+ * @property {(following: Int32Array) => void} startLines
+ * @property {(name?: string | null, file?: string, line?: number, column?: number, isTop?: boolean, yieldsLater?: boolean, within?: number) => number} addPlace
+ * @property {(id: number, place: number, args?: string) => void} enterFrame
+ * @property {(id: number, place: number) => boolean} step true if the frame has no variables yet
+ * @property {(id: number, reason: number, place: number) => void} resumeFrame
+ * @property {(id: number, reason: number, place: number) => number} leaveFrame returns the id of the frame below
+ * @property {(id: number, json: string) => void} variables
+ * @property {(file: string, why: string) => void} tellSampled
+ * @property {(nth: number) => [script?: string, name?: string, scriptId?: number] | undefined} callerOf passes over the probe's frames
+ * @property {(fn: unknown) => boolean} isNodes
+ * @property {(promise: object) => [state: number, result: unknown]} readPromise
+ * @property {(mendStack: Function, tidy: Function, deepensStack: boolean) => void} disguise
+ * @property {() => boolean} isFormatting whether this is called for the text of a stack trace
+ * @property {() => void} tidyLastWords
  */
 
 const library = { exports: /** @type {Addon} */ ({}) };

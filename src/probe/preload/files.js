@@ -58,4 +58,4 @@ function readText(path, maxBytes) {
   }
 }
 
-module.exports = { displayName, EVAL, home, isPackage, readText, toPath };
+module.exports = { displayName, EVAL, home, isPackage, PACKAGES, readText, toPath };

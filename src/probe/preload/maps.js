@@ -8,8 +8,10 @@ const { unescape } = require('node:querystring');
 const { fileURLToPath, pathToFileURL } = require('node:url');
 const { readText } = require('./files.js');
 
+const { findEntry } = SourceMap.prototype;
 const MAX_MAP_BYTES = 64 * 1024 * 1024;
 const DATA_URL = /^data:[^,]*?(;base64)?,/i;
+const WORD = /[\p{ID_Continue}$]+/gu;
 /** A server may put this line first, so that the map cannot be run as a script. */
 const GUARD = /^\ufeff?(\)\]\}'.*\n)?/;
 /** Bundlers make up addresses, such as webpack://app/./src/a.js. */
@@ -21,6 +23,9 @@ const MADE_UP = /^(?!file:)[\w+.-]+:(\/\/[^/]*\/(\.\/)?)?/;
  * @typedef {object} Mapping
  * @property {(line: number, column: number) => (Original & {line: number, column: number}) | undefined} find
  *   all count from 0
+ * @property {(line: number, column: number, from: number) => boolean} covers
+ *   whether the code from that column up to the position is the original's, and not a compiler's own
+ * @property {(word: string) => boolean} hasWord whether it may stand in an original
  * @property {Set<string>} paths of the originals
  */
 
@@ -65,10 +70,23 @@ function decode(payload, base) {
     return { offset, map: { sources, mappings: `${map.mappings};` } };
   });
   const map = new SourceMap(/** @type {any} */ ({ sections }));
+  /** @type {(line: number, column: number) => any} */
+  const entryAt = (line, column) => findEntry.call(map, line, column);
+  /** @type {Set<string> | undefined} */
+  let words;
+  const textOf = (/** @type {Original} */ { path, text }) => text ?? readText(path, MAX_MAP_BYTES);
   return {
+    covers(line, column, from) {
+      const { generatedLine, generatedColumn } = entryAt(line, column);
+      return generatedLine === line && generatedColumn >= from;
+    },
+    hasWord(word) {
+      words ??= new Set(originals.flatMap((each) => textOf(each)?.match(WORD) ?? []));
+      return words.size === 0 || words.has(word);
+    },
     paths: new Set(originals.map(({ path }) => path)),
     find(line, column) {
-      const entry = /** @type {any} */ (map.findEntry(line, column));
+      const entry = entryAt(line, column);
       const original = originals[entry.originalSource];
       if (!original || !(entry.originalLine >= 0 && entry.originalColumn >= 0)) return undefined;
       return { ...original, line: entry.originalLine, column: entry.originalColumn };

@@ -37,6 +37,7 @@ function apiName(script, name, line, column) {
   const written = !own || SHARES_FUNCTIONS.test(module) ? METHOD_CALL.exec(line)?.[0] : undefined;
   const method = written ?? own;
   if (!method || method === 'queueMicrotask') return method;
+  if (method.startsWith('importModuleDynamically')) return 'import';
   if (method === 'getStdin') return 'process.stdin';
   if (parts.length > 0) return `${parts.join('.')}.${method}`;
   if (/^[A-Z]/.test(method)) return `new ${method}`;

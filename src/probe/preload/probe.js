@@ -24,7 +24,8 @@ function start(mainFile, settings) {
   const { watchOutgoing } = require('./outgoing.js');
 
   if (!addon.attach(mainFile)) return;
-  const scripts = createScripts(settings.stacks);
+  const lines = settings.stacks ? require('./lines/lines.js') : undefined;
+  const scripts = createScripts(settings.stacks, lines);
   const { describe, locate, nameCall, textOf, sendFile } = scripts;
   if (settings.stacks) prepareValues();
   watchResources();
@@ -38,6 +39,7 @@ function start(mainFile, settings) {
   const places = { describe, locate, nameCall, textOf, home, folder: __dirname };
   addon.start({ ...settings, ...places, ...forAddon, mainFile, version });
   sendFile(mainFile);
+  lines?.startLines(scripts);
   watchPromises(Promise);
   watchRunners();
   if (given.SCHEDULE) require('./steering.js').steer(settings.isEntry ? mainFile : '');

@@ -21,7 +21,8 @@ const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
  * @typedef {object} Script
  * @property {number} owner
  * @property {string} path
- * @property {string} [source] what V8 compiled
+ * @property {string} [source] what V8 compiled, less any inserts
+ * @property {import('./lines/inserts.js').Rewritten} [rewritten] with them
  * @property {string[]} [lines] the same, split when first needed
  * @property {import('./maps.js').Mapping} [mapping]
  */
@@ -43,8 +44,17 @@ function ownerOf(path) {
 /** @param {Script} script */
 const linesOf = (script) => (script.lines ??= script.source?.split(LINE_END));
 
-/** @param {boolean} sendsPackages whether packages' frames will be shown, and so their source */
-function createScripts(sendsPackages) {
+/**
+ * A column as V8 has it, as it was before the script was rewritten.
+ * @type {(script: Script | undefined, line: number, column: number) => number}
+ */
+const columnIn = (script, line, column) => script?.rewritten?.columnBefore(line, column) ?? column;
+
+/**
+ * @param {boolean} sendsPackages whether packages' frames will be shown, and so their source
+ * @param {typeof import('./lines/lines.js')} [lines] if the user's scripts may be rewritten
+ */
+function createScripts(sendsPackages, lines) {
   /** @type {Map<number, Script>} */
   const byId = new Map();
   /** @type {Map<string, Script>} */
@@ -81,6 +91,7 @@ function createScripts(sendsPackages) {
   /** @type {(script: Script, line: number, column: number) => import('./addon.js').Place} */
   function place(script, line, column) {
     const original = script.mapping?.find(line, column);
+    if (line === 0 && column > 0 && script.source?.startsWith('\ufeff')) column--;
     const at = original ?? { path: script.path, text: script.source, line, column };
     const owner = original && isPackage(original.path) ? PACKAGE : script.owner;
     const file = send(at.path, owner, at.text);
@@ -91,7 +102,9 @@ function createScripts(sendsPackages) {
     /** @type {import('./addon.js').StartOptions['describe']} */
     describe(id, name, source, mapUrl) {
       const script = byId.get(id) ?? newScript(name, mapUrl);
-      if (script.owner >= PACKAGE) script.source = source;
+      if (script.owner === USER && source)
+        script.rewritten = lines?.findInserts(script.path, source);
+      if (script.owner >= PACKAGE) script.source = script.rewritten?.source ?? source;
       byId.set(id, script);
       return script.owner;
     },
@@ -101,7 +114,12 @@ function createScripts(sendsPackages) {
       const script = byId.get(id) ?? { owner: PROBE, path: '' };
       const { owner } = script;
       const name = typeof functionName === 'string' ? functionName : '';
-      if (owner >= PACKAGE) return { ...place(script, line, column), name };
+      if (owner >= PACKAGE) {
+        column = columnIn(script, line, column);
+        const found = { ...place(script, line, column), name };
+        if (found.owner !== USER || !script.rewritten) return found;
+        return { ...found, isRewritten: true, within: lines?.findAwaiter(script, line, column) };
+      }
       return { owner: owner === SCHEDULER && DRAINS.test(name) ? DRAIN : owner, name };
     },
 
@@ -113,12 +131,36 @@ function createScripts(sendsPackages) {
         byId.get(id)?.path ?? '',
         name,
         (caller && linesOf(caller)?.[line]) ?? '',
-        column,
+        columnIn(caller, line, column),
       );
     },
 
     /** @type {import('./addon.js').StartOptions['textOf']} */
     textOf: (callback) => apply(functionToString, callback, []),
+
+    /** @param {number} id */
+    byId: (id) => byId.get(id),
+
+    /**
+     * The place of a point in a rewritten script, unless that is in what a compiler added.
+     * @type {(script: Script, line: number, column: number, from: number) => import('./addon.js').Place | undefined}
+     */
+    placeOfPoint(script, line, column, from) {
+      if (script.mapping?.covers(line, column, from) === false) return undefined;
+      const found = place(script, line, column);
+      return found.owner === USER ? found : undefined;
+    },
+
+    /**
+     * The start of a script's file. That of a bundle is its first of the user's.
+     * @type {(script: Script) => import('./addon.js').Place}
+     */
+    placeOfTop(script) {
+      const path = [...(script.mapping?.paths ?? [])].find((each) => !isPackage(each));
+      const file = path && isAbsolute(path) ? send(path, USER) : '';
+      const shown = sent.has(file) ? file : send(script.path, USER, script.source);
+      return { owner: USER, file: shown, line: 1, column: 1 };
+    },
 
     /** @param {import('./addon.js').Position} position */
     pathOf: ([id]) => byId.get(id)?.path ?? '',
@@ -129,7 +171,8 @@ function createScripts(sendsPackages) {
      */
     userPlace([id, line, column]) {
       const script = byId.get(id);
-      const found = script?.owner === USER ? place(script, line, column) : undefined;
+      const found =
+        script?.owner === USER ? place(script, line, columnIn(script, line, column)) : undefined;
       return found?.owner === USER ? found : undefined;
     },
 
@@ -153,7 +196,8 @@ function createScripts(sendsPackages) {
     excerpt([id, line, column]) {
       const script = byId.get(id);
       const code = script && linesOf(script)?.[line];
-      return script && code !== undefined ? { path: script.path, line, column, code } : undefined;
+      if (!script || code === undefined) return undefined;
+      return { path: script.path, line, column: columnIn(script, line, column), code };
     },
 
     /**

@@ -65,6 +65,17 @@ function nameOfClassPart(callee) {
 }
 
 /**
+ * Whether the script has no lines of its own in the file: it is a class's default constructor, or
+ * was compiled from a string.
+ * @param {Mirror | null} callee
+ * @param {Script} script
+ */
+function isUnwritten(callee, { source, sourceLength }) {
+  if (source.introductionType === 'eval' || source.introductionType === 'Function') return true;
+  return callee?.isClassConstructor === true && sourceOf(callee).length === sourceLength;
+}
+
+/**
  * A function that never mentions `this` has no use for it.
  * @param {Mirror | null} callee
  */
@@ -159,7 +170,7 @@ exports.start = function (host) {
   /** @param {Frame} frame @param {Script} script @returns {ScriptFacts | null} */
   function study(frame, script) {
     const file = host.fileId(script.url);
-    if (!file) return null;
+    if (!file || isUnwritten(frame.callee, script)) return null;
     const own = frame.callee?.getOwnPropertyDescriptor('name')?.value;
     const isTopLevel = !frame.callee || own === host.commonJsName;
     const topName = script.isModule ? '(module)' : '(script)';

@@ -63,6 +63,8 @@ export interface Script {
   url: string;
   startLine: number;
   startColumn: number;
+  source: { introductionType?: string };
+  sourceLength: number;
   mainOffset: number;
   isAsyncFunction: boolean;
   isGeneratorFunction: boolean;
