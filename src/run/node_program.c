@@ -51,11 +51,18 @@ static int ask_version(const char *program, char answer[VERSION_BYTES]) {
 }
 
 int node_program_check(const char *program, Buf *error) {
+    /* `explore` would ask before every run. */
+    static Buf approved;
+    if (approved.len && strcmp(approved.data, program) == 0)
+        return 0;
     char answer[VERSION_BYTES] = {0};
     int failure = ask_version(program, answer);
     long major = answer[0] == 'v' ? strtol(answer + 1, NULL, 10) : -1;
-    if (major >= OLDEST_NODE)
+    if (major >= OLDEST_NODE) {
+        buf_truncate(&approved, 0);
+        buf_puts(&approved, program);
         return 0;
+    }
 
     if (failure == ENOENT && !strchr(program, '/'))
         buf_printf(error, "there is no %s on PATH", program);
