@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_cut(const CliRun *run, WhyFound found) {
     bool cut = timeline_is_cut(family_open(run->family, found.scope.member));
@@ -17,10 +18,14 @@ static void add_word(Buf *out, const char *word) {
     text_add_shell_word(out, word);
 }
 
-/* This command, as one that tests the order. A recording gives way to its script. */
+/* This command, as one that tests the order. A recording gives way to its script, if that is at
+ * hand. */
 static void add_command(Buf *out, const CliArgs *args, const CliRun *run) {
     const TraceEvent *begin = timeline_begin(family_main(run->family));
     bool is_recording = run_options_is_recording(&args->run);
+    const char *script = timeline_string(family_main(run->family), begin->site.file);
+    if (is_recording && access(script, R_OK) != 0)
+        return;
     buf_puts(out, "loopscope why --require-guaranteed");
     if (is_recording && begin->host != HOST_BUILTIN)
         buf_printf(out, " --%s", trace_host_word(begin->host));
@@ -29,7 +34,7 @@ static void add_command(Buf *out, const CliArgs *args, const CliRun *run) {
         if (!has_passed_name && strcmp(*word, "why") == 0)
             has_passed_name = true;
         else if (is_recording && strcmp(*word, args->run.path) == 0)
-            add_word(out, timeline_string(family_main(run->family), begin->site.file));
+            add_word(out, script);
         else if (strcmp(*word, "--require-guaranteed") != 0)
             add_word(out, *word);
     }
@@ -70,7 +75,7 @@ static int answer(const CliArgs *args, const CliRun *run, const WhyFound found[2
         Buf command = {0};
         add_command(&command, args, run);
         verdict = why_run_compare(&text, run->outline, found[0], found[1], form,
-                                  &(WhyRetest){.command = buf_text(&command)});
+                                  &(WhyRetest){.command = command.len ? buf_text(&command) : NULL});
         buf_done(&command);
     } else {
         why_run_explain(&text, run->outline, found[0], form);

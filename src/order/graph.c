@@ -76,6 +76,12 @@ bool order_graph_is_stream(const OrderGraph *graph, uint32_t node) {
            !order_graph_api_has(graph, node, "dgram");
 }
 
+bool order_graph_are_alike(const OrderGraph *graph, uint32_t a, uint32_t b) {
+    const TimelineTask *left = timeline_task(graph->timeline, graph->nodes[a].task);
+    const TimelineTask *right = timeline_task(graph->timeline, graph->nodes[b].task);
+    return left->kind == right->kind && memcmp(&left->site, &right->site, sizeof left->site) == 0;
+}
+
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {
     const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
     return strstr(timeline_string(graph->timeline, task->api), word) != NULL;

@@ -91,6 +91,8 @@ bool order_graph_is_join(const OrderGraph *graph, uint32_t node);
 size_t order_graph_first_try(const OrderGraph *graph, TracePromise promise);
 /* Whether `node` is a run of a socket, a pipe or a port, which keep what they carry in order. */
 bool order_graph_is_stream(const OrderGraph *graph, uint32_t node);
+/* Whether two nodes are of one kind, and were asked for at one place. */
+bool order_graph_are_alike(const OrderGraph *graph, uint32_t a, uint32_t b);
 /* Whether the API that made `node` has `word` in its name. */
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word);
 /* The first event in [from, to) that is no earlier than `time_us`, or `to`. */

@@ -31,11 +31,43 @@ typedef struct {
     bool needs_all;  /* it waits for every one, where others take the first */
     size_t next_try;
     TraceSubscription next_input;
+    uint32_t next_sibling; /* where the trace has no promises; otherwise 0 */
 } Settlers;
 
-static Settlers settlers_of(const OrderGraph *graph, uint32_t job) {
+/* Whether `job` was queued by a combinator whose promise the trace does not show. */
+static bool has_unseen_inputs(const OrderGraph *graph, uint32_t job) {
+    const OrderNode *maker = &graph->nodes[graph->nodes[job].maker];
+    return awaited_by(graph, job) == 0 && order_is_reaction(&graph->nodes[job]) &&
+           !(maker->flags & NODE_USER) && maker->subscriber < maker->maker &&
+           order_graph_api_has(graph, graph->nodes[job].maker, "Promise.");
+}
+
+/* The next job from `from` on that one run subscribed at the same place as `input`, or 0. */
+static uint32_t find_sibling(const OrderGraph *graph, uint32_t input, uint32_t from) {
+    while (from < graph->run_count &&
+           (graph->nodes[from].subscriber != graph->nodes[input].subscriber ||
+            !order_graph_are_alike(graph, from, input) || !order_graph_is_join(graph, from))) {
+        from++;
+    }
+    return from < graph->run_count ? from : 0;
+}
+
+static Settlers settlers_of(Order *order, uint32_t job) {
+    const OrderGraph *graph = &order->graph;
     TracePromise id = awaited_by(graph, job);
     Settlers settlers = {graph, id, TIMELINE_NEVER, .next_try = order_graph_first_try(graph, id)};
+    if (has_unseen_inputs(graph, job) && order_graph_is_join(graph, graph->nodes[job].maker) &&
+        order_step(order)) {
+        /* Its siblings are its inputs, unless one of them completed another call. */
+        uint32_t last = graph->nodes[job].maker;
+        uint32_t first = find_sibling(graph, last, graph->nodes[last].subscriber);
+        uint32_t input = first;
+        while (input != 0 && (input == last || !(graph->nodes[input].flags & NODE_SETTLES))) {
+            input = find_sibling(graph, last, input + 1);
+        }
+        order->allowance -= graph->run_count - first;
+        return input != 0 ? settlers : (Settlers){graph, 0, last, true, graph->try_count, 0, first};
+    }
     if (id == 0 || settlers.next_try == graph->try_count ||
         graph->tries[settlers.next_try].promise != id) {
         return settlers;
@@ -54,6 +86,11 @@ static Settlers settlers_of(const OrderGraph *graph, uint32_t job) {
 /* Takes the next into `*run`: TIMELINE_NEVER for an input that never came. */
 static bool next_settler(Settlers *settlers, uint32_t *run) {
     const OrderGraph *graph = settlers->graph;
+    if (settlers->next_sibling != 0) {
+        *run = settlers->next_sibling;
+        settlers->next_sibling = find_sibling(graph, settlers->winner, *run + 1);
+        return true;
+    }
     if (settlers->next_input != 0) {
         const TimelineSubscription *input =
             timeline_subscription(graph->timeline, settlers->next_input);
@@ -153,7 +190,7 @@ static bool precedes_settlers(Order *order, uint32_t a, uint32_t job, Settlers s
 
 /* A late try may itself go back to the job, and no proof can rest on itself. */
 bool order_promise_follows(Order *order, uint32_t a, uint32_t job) {
-    Settlers settlers = settlers_of(&order->graph, job);
+    Settlers settlers = settlers_of(order, job);
     if (settlers.winner < a || settlers.winner >= job ||
         (order->memos[job].bits & ASKING_SETTLERS)) {
         return false;
@@ -178,14 +215,6 @@ static OrderDoubt doubt_hook(Order *order, uint32_t index) {
     return no_doubt;
 }
 
-/* Whether `job` was queued by a combinator whose inputs the trace does not show. */
-static bool has_unseen_inputs(const OrderGraph *graph, uint32_t job) {
-    uint32_t maker = graph->nodes[job].maker;
-    return awaited_by(graph, job) == 0 && !(graph->nodes[maker].flags & NODE_USER) &&
-           graph->nodes[maker].subscriber != graph->nodes[maker].maker &&
-           order_graph_api_has(graph, maker, "Promise.");
-}
-
 OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
     const OrderGraph *graph = &order->graph;
     const OrderNode *job = &graph->nodes[index];
@@ -199,7 +228,7 @@ OrderDoubt order_promise_doubt_sooner(Order *order, uint32_t index) {
     if (has_unseen_inputs(graph, index) && !order_graph_is_join(graph, job->maker)) {
         return (OrderDoubt){DOUBT_RIVAL, index, job->maker};
     }
-    Settlers settlers = settlers_of(graph, index);
+    Settlers settlers = settlers_of(order, index);
     if (settlers.needs_all) {
         return no_doubt;
     }
@@ -222,10 +251,10 @@ static uint32_t loose_settler(Order *order, uint32_t index) {
                        order_is_sure_to_run(order, job->settler);
         return settled ? TIMELINE_NEVER : job->settler;
     }
-    if (has_unseen_inputs(&order->graph, index)) {
+    Settlers settlers = settlers_of(order, index);
+    if (!settlers.needs_all && has_unseen_inputs(&order->graph, index)) {
         return job->maker;
     }
-    Settlers settlers = settlers_of(&order->graph, index);
     for (uint32_t run; settlers.needs_all && next_settler(&settlers, &run);) {
         if (run < job->maker && (!order_step(order) || !order_precedes(order, run, job->maker))) {
             return run;

@@ -9,7 +9,7 @@ enum {
 };
 
 const char *order_rule_word(OrderRule rule) {
-#define X(id, word) word,
+#define X(id, name, word) word,
     static const char *const words[] = {ORDER_RULES(X)};
 #undef X
     return words[rule];

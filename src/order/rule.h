@@ -4,23 +4,29 @@
 #include "order/unless.h"
 
 // clang-format off
+/* Each has a sentence, tell_NAME() in words.c, and a word for JSON. */
 #define ORDER_RULES(X) \
-    X(SAME_CALLBACK, "same-callback") X(RUN_TO_COMPLETION, "run-to-completion") \
-    X(NESTED, "nested") X(CAUSE, "cause") X(REPEAT, "repeat") X(DRAIN, "drain") \
-    X(TICKS_FIRST, "ticks-first") X(MICROTASKS_FINISH, "microtasks-finish") X(QUEUE, "queue") \
-    X(SAME_DELAY, "same-delay") X(SHORTER_DELAY, "shorter-delay") X(DELAYS_ADD, "delays-add-up") \
-    X(PHASES, "phases") X(NEWEST_FIRST, "newest-first") \
-    X(STREAM, "stream") X(JOIN, "join") X(LAST, "last") X(INDIRECT, "indirect") \
+    X(SAME_CALLBACK, same_callback, "same-callback") \
+    X(RUN_TO_COMPLETION, run_to_completion, "run-to-completion") X(NESTED, nested, "nested") \
+    X(CAUSE, cause, "cause") X(REPEAT, repeat, "repeat") X(DRAIN, drain, "drain") \
+    X(TICKS_FIRST, ticks_first, "ticks-first") \
+    X(MICROTASKS_FINISH, microtasks_finish, "microtasks-finish") X(QUEUE, queue, "queue") \
+    X(SAME_DELAY, same_delay, "same-delay") X(SHORTER_DELAY, shorter_delay, "shorter-delay") \
+    X(DELAYS_ADD, delays_add_up, "delays-add-up") X(PHASES, phases, "phases") \
+    X(NEWEST_FIRST, newest_first, "newest-first") X(STREAM, stream, "stream") X(JOIN, join, "join") \
+    X(LAST, last, "last") X(INDIRECT, indirect, "indirect") \
     /* Each of the rest is a way for timing to decide. */ \
-    X(DEADLINES, "deadlines") X(TIMER_LISTS, "timer-lists") X(REFRESH, "refresh") X(BEAT, "beat") \
-    X(TIMER_DUE, "timer-due") X(TIMER_NOT_DUE, "timer-not-due") X(IO, "io") \
-    X(OLD_NODE, "old-node") X(TASK_SOURCES, "task-sources") \
+    X(DEADLINES, deadlines, "deadlines") X(TIMER_LISTS, timer_lists, "timer-lists") \
+    X(REFRESH, refresh, "refresh") X(BEAT, beat, "beat") X(TIMER_DUE, timer_due, "timer-due") \
+    X(TIMER_NOT_DUE, timer_not_due, "timer-not-due") X(IO, io, "io") \
+    X(OLD_NODE, old_node, "old-node") X(TASK_SOURCES, task_sources, "task-sources") \
     /* And with these, it is only that nothing rules timing out. */ \
-    X(PROMISE, "promise") X(CHANNEL, "channel") X(REPLY, "reply") \
-    X(ARRIVAL, "arrival") X(LATE_WRITE, "late-write") X(CLOSING, "closing") \
-    X(UNPROVED, "unproved") X(TOO_TANGLED, "too-tangled")
+    X(PROMISE, promise, "promise") X(CHANNEL, channel, "channel") X(REPLY, reply, "reply") \
+    X(ARRIVAL, arrival, "arrival") X(LATE_WRITE, late_write, "late-write") \
+    X(CLOSING, closing, "closing") X(UNPROVED, unproved, "unproved") \
+    X(TOO_TANGLED, too_tangled, "too-tangled")
 
-#define X(id, word) RULE_##id,
+#define X(id, name, word) RULE_##id,
 typedef enum { ORDER_RULES(X) RULE_COUNT } OrderRule;
 #undef X
 // clang-format on

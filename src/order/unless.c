@@ -1,6 +1,5 @@
 #include "order/unless.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 typedef struct {
@@ -17,21 +16,15 @@ const char *order_condition_word(OrderConditionKind kind) {
     return words[kind];
 }
 
-static bool is_alike(const OrderGraph *graph, uint32_t a, uint32_t b) {
-    const TimelineTask *left = timeline_task(graph->timeline, graph->nodes[a].task);
-    const TimelineTask *right = timeline_task(graph->timeline, graph->nodes[b].task);
-    return left->kind == right->kind && memcmp(&left->site, &right->site, sizeof left->site) == 0;
-}
-
 /* What recurs between the same lines is named once. */
 static void add(Search *search, OrderCondition new) {
     OrderUnless *unless = &search->unless;
     for (const OrderCondition *old = unless->conditions; old < unless->conditions + unless->count;
          old++) {
-        bool same = is_alike(search->graph, old->first, new.first) &&
-                    is_alike(search->graph, old->second, new.second);
-        bool mirrored = is_alike(search->graph, old->first, new.second) &&
-                        is_alike(search->graph, old->second, new.first);
+        bool same = order_graph_are_alike(search->graph, old->first, new.first) &&
+                    order_graph_are_alike(search->graph, old->second, new.second);
+        bool mirrored = order_graph_are_alike(search->graph, old->first, new.second) &&
+                        order_graph_are_alike(search->graph, old->second, new.first);
         if (old->kind == new.kind && (same || mirrored)) {
             return;
         }

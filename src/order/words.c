@@ -178,7 +178,7 @@ static void tell_shorter_delay(Telling *tell) {
                tell->a, delay(tell, tell->first), tell->b, delay(tell, tell->second));
 }
 
-static void tell_delays_add(Telling *tell) {
+static void tell_delays_add_up(Telling *tell) {
     buf_printf(
         tell->out,
         "a timer never fires early. The timers that lead up to %s were all set after %s, and "
@@ -474,43 +474,9 @@ static void tell_consequences(Telling *tell) {
 }
 
 void order_add_reason(Buf *out, const Order *order, const OrderDecision *decision) {
-    static void (*const tellers[RULE_COUNT])(Telling *) = {
-        [RULE_SAME_CALLBACK] = tell_same_callback,
-        [RULE_RUN_TO_COMPLETION] = tell_run_to_completion,
-        [RULE_NESTED] = tell_nested,
-        [RULE_CAUSE] = tell_cause,
-        [RULE_REPEAT] = tell_repeat,
-        [RULE_DRAIN] = tell_drain,
-        [RULE_TICKS_FIRST] = tell_ticks_first,
-        [RULE_MICROTASKS_FINISH] = tell_microtasks_finish,
-        [RULE_QUEUE] = tell_queue,
-        [RULE_SAME_DELAY] = tell_same_delay,
-        [RULE_SHORTER_DELAY] = tell_shorter_delay,
-        [RULE_DELAYS_ADD] = tell_delays_add,
-        [RULE_PHASES] = tell_phases,
-        [RULE_NEWEST_FIRST] = tell_newest_first,
-        [RULE_JOIN] = tell_join,
-        [RULE_LAST] = tell_last,
-        [RULE_INDIRECT] = tell_indirect,
-        [RULE_DEADLINES] = tell_deadlines,
-        [RULE_TIMER_LISTS] = tell_timer_lists,
-        [RULE_REFRESH] = tell_refresh,
-        [RULE_OLD_NODE] = tell_old_node,
-        [RULE_BEAT] = tell_beat,
-        [RULE_TIMER_DUE] = tell_timer_due,
-        [RULE_TIMER_NOT_DUE] = tell_timer_not_due,
-        [RULE_IO] = tell_io,
-        [RULE_TASK_SOURCES] = tell_task_sources,
-        [RULE_PROMISE] = tell_promise,
-        [RULE_STREAM] = tell_stream,
-        [RULE_CHANNEL] = tell_channel,
-        [RULE_REPLY] = tell_reply,
-        [RULE_ARRIVAL] = tell_arrival,
-        [RULE_LATE_WRITE] = tell_late_write,
-        [RULE_CLOSING] = tell_closing,
-        [RULE_UNPROVED] = tell_unproved,
-        [RULE_TOO_TANGLED] = tell_too_tangled,
-    };
+#define X(id, name, word) tell_##name,
+    static void (*const tellers[])(Telling *) = {ORDER_RULES(X)};
+#undef X
     const OrderGraph *graph = order_graph(order);
     OrderReason reason = decision->reason;
     Telling tell = {.out = out,

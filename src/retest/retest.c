@@ -48,7 +48,9 @@ static uint64_t slack_for(const Tester *tester) {
             timeline_event(graph->timeline, order_graph_event_of(graph, race->first));
         TraceEvent second =
             timeline_event(graph->timeline, order_graph_event_of(graph, race->second));
-        widest_us = MAX(widest_us, MAX(second.time_us, second.due_us) - first.time_us);
+        /* A test runner's timeout is no race of the user's, and must not be outlasted. */
+        if (!timeline_task(graph->timeline, graph->nodes[race->second].task)->internal)
+            widest_us = MAX(widest_us, MAX(second.time_us, second.due_us) - first.time_us);
     }
     uint64_t slack_ms = (uint64_t)widest_us / US_PER_MS + SPARE_MS;
     slack_ms = MIN(slack_ms, tester->options.host == HOST_NODE ? MAX_REAL_SLACK_MS : HOLDS_MAX_MS);

@@ -30,7 +30,7 @@ function forks(seed) {
   const delays = random.pick([[1], [1], [1, 2], [1, 1, 2, 3]]);
 
   const log = () => `console.log('n${++serial}');`;
-  const flag = () => `flags.${random.pick(['x', 'y'])}`;
+  const flag = () => `flags.${random.pick(['x', 'x', 'y'])}`;
   const macrotask = (run) =>
     ({
       timer: `setTimeout(${run}, ${random.pick(delays)})`,
@@ -42,14 +42,15 @@ function forks(seed) {
   const callback = (depth) => {
     const count = depth < 3 ? random.pick([0, 1, 1, 2]) : 0;
     const lines = Array.from({ length: count }, () => statement(depth + 1));
-    lines.splice(random.between(0, count), 0, log());
+    lines.splice(random.between(0, count), 0, random.chance(0.3) ? statements.either() : log());
+    if (random.chance(0.5)) lines.push(statements.set());
     return `() => {\n${lines.join('\n')}\n}`;
   };
   const waited = () => `new Promise((done) => ${macrotask('done')})`;
   const statements = {
     task: (depth) => `${macrotask(callback(depth))};`,
     job: (depth) => `${later(callback(depth))};`,
-    set: () => `${flag()} = true;`,
+    set: () => random.pick([`${flag()} = true;`, 'flags.x = !flags.x;']),
     cache: (depth) =>
       `{\nconst go = ${callback(depth)};\nif (${flag()}) go();\nelse ${later('go')};\n}`,
     either: () =>

@@ -225,6 +225,14 @@ test('a recording cannot be tested, and the answer gives the command that can', 
   assert.equal(loopscope(command.split(' '), { cwd }).status, 0);
 });
 
+test('a version 1 recording has its joins, and its races named', () => {
+  const answer = why(path.join(__dirname, 'fixtures', 'v1-join.loop'));
+  assert.deepEqual(
+    [answer.verdict, answer.rule, conditions(answer)],
+    ['guaranteed', 'join', ['race']],
+  );
+});
+
 test('a test that is cut short is no pass', () => {
   assert.equal(
     required(script(stat('() => {}') + stat('() => b(a())')), '--max-runs', '1').status,

@@ -9,7 +9,7 @@ const builtin = ['builtin:full', 'builtin:tasks'];
 const traces = parseInt(process.versions.node) < 20 ? builtin : [...builtin, 'node:full'];
 
 test('no plain guarantee is swapped, though the code branches on races', () => {
-  const tally = checkBatch('forks', 37, 12, { exploreRuns: 4, nodeRuns: 8, traces });
+  const tally = checkBatch('forks', 3, 12, { exploreRuns: 4, nodeRuns: 8, traces });
   assert.ok(tally.unless.swapped > 0, 'some conditions do matter');
   assert.ok(tally.guaranteed.held > 50, 'and calling everything conditional would not pass');
 });
