@@ -576,7 +576,8 @@ static napi_value add_place(const Call *call) {
                    .site = {probe_intern(probe, call->args[1]), (uint32_t)id_arg(call, 2),
                             (uint32_t)id_arg(call, 3)},
                    .top_level = bool_arg(call, 4),
-                   .yields_later = bool_arg(call, 5),
+                   .pauses = id_arg(call, 5) > 0,
+                   .yields_later = id_arg(call, 5) > 1,
                    .function = places_kept(probe, id_arg(call, 6)),
                    .is_rewritten = true};
     return js_number(call->env, places_add(probe, place));

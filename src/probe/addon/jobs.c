@@ -80,7 +80,7 @@ static Run *start_head(Probe *probe, TaskQueue *queue) {
     Task *job = task_queue_shift(queue);
     Run *run = runs_start(probe, job, QUEUE_NONE);
     if (job->resumes)
-        stack_resume(probe, job->resumes, (uint32_t)job->promise);
+        stack_resume(probe, job->resumes, job->frame);
     if (job->joins)
         pledges_start_job(probe, job);
     return run;

@@ -1,7 +1,9 @@
 #include "addon/lines.h"
 
 #include "addon/probe.h"
+#include "base/mem.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -106,6 +108,7 @@ static Shown *bring_to_top(Probe *probe, uint32_t id, const Place *place) {
         stack_pop_to(probe, stack->count - 1,
                      top_of(stack)->is_told ? REASON_THROW : REASON_RETURN);
     top_of(stack)->id = id;
+    top_of(stack)->is_silent = false;
     return top_of(stack);
 }
 
@@ -130,9 +133,15 @@ void lines_enter(Probe *probe, uint32_t id, const Place *function, const Buf *ar
         return;
     }
     show_callers(probe, function);
-    if (spend_step(probe))
-        stack_push(probe, (Shown){.place = function, .id = id, .is_told = true, .is_early = !id},
-                   &(TraceEvent){.text = arguments->data, .text_len = arguments->len});
+    if (!spend_step(probe))
+        return;
+    stack_push(probe, (Shown){.place = function, .id = id, .is_told = true, .is_early = !id},
+               &(TraceEvent){.frame = function->pauses ? id : 0,
+                             .text = arguments->data,
+                             .text_len = arguments->len});
+    if (function->pauses && id && arguments->len)
+        map_put(&stack->arguments, id, mem_strdup(arguments->data));
+    pledges_report_made(probe);
 }
 
 bool lines_step(Probe *probe, uint32_t id, const Place *statement) {
@@ -163,6 +172,8 @@ uint32_t lines_leave(Probe *probe, uint32_t id, TraceReason reason, const Place 
     if (reason == REASON_YIELD) {
         event.site = place->site;
         event.frame = id;
+    } else if (place->function->pauses) {
+        free(map_take(&probe->stack.arguments, id));
     }
     probe->stack.count--;
     probe_emit(probe, &event);

@@ -29,6 +29,7 @@ typedef struct Place {
     bool is_rewritten;   /* in code that tells of its own calls; see lines.h */
     /* There, the function that it is in, or is. Of a sampled frame, only one that can await. */
     const struct Place *function;
+    bool pauses;       /* it is async, or a generator */
     bool yields_later; /* it is an async generator */
     TraceAgent makes;  /* what makes a promise when one is made here, once that is known */
     TraceString makes_with;

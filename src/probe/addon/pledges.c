@@ -83,7 +83,10 @@ static Pledge *add(Probe *probe, uint64_t serial, Pledge facts) {
     *(pledges->newest ? &pledges->newest->newer : &pledges->oldest) = pledge;
     pledges->newest = pledge;
     map_put(&pledges->pending, serial, pledge);
-    if (probe->detail == DETAIL_FULL)
+    /* That of an async function comes after its call, which the function has yet to tell of. */
+    bool is_early = facts.by == AGENT_ASYNC && facts.maker && facts.maker->is_rewritten &&
+                    lines_are_followed(&probe->lines);
+    if (probe->detail == DETAIL_FULL && !is_early)
         report(probe, pledge);
     return pledge;
 }
@@ -306,6 +309,10 @@ void pledges_report_unhandled(Probe *probe, napi_value promise) {
     TraceEvent event = {.type = TRACE_UNHANDLED, .promise = pledges_number(probe, promise)};
     if (event.promise)
         probe_emit(probe, &event);
+}
+
+void pledges_report_made(Probe *probe) {
+    report(probe, probe->pledges.newest);
 }
 
 void pledges_end_run(Probe *probe, const Task *task) {

@@ -54,6 +54,8 @@ void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcom
 void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome, napi_value value);
 /* A job has started. */
 void pledges_start_job(Probe *probe, const Task *job);
+/* Reports those that have been made, and not yet reported. */
+void pledges_report_made(Probe *probe);
 /* Node is about to report its rejection. */
 void pledges_report_unhandled(Probe *probe, napi_value promise);
 /* The number that a settled promise has in the trace, or 0. */

@@ -39,7 +39,7 @@ static void complete_await(Probe *probe, Task *job) {
         runs_top(probe)->in_user_code = places_is_user(sample->frames[1]);
     if (probe->detail == DETAIL_FULL) {
         job->resumes = asker;
-        stack_suspend(probe, asker, (uint32_t)job->promise);
+        job->frame = stack_suspend(probe, asker, (uint32_t)job->promise);
     }
 }
 

@@ -110,6 +110,8 @@ void stack_push(Probe *probe, Shown frame, TraceEvent *call) {
                                     : place->name;
     call->site = place->site;
     call->exact = is_exact(&frame);
+    if (call->resumed && frame.id && (call->text = map_get(&probe->stack.arguments, frame.id)))
+        call->text_len = strlen(call->text);
     probe_emit(probe, call);
 }
 
@@ -121,6 +123,7 @@ void stack_pop_to(Probe *probe, int count, TraceReason reason) {
         if (reason == REASON_RETURN && stack_may_have_yielded(frame)) {
             event.reason = REASON_YIELD;
             event.site = frame->place->site;
+            event.frame = frame->id;
         }
         probe_emit(probe, &event);
     }
@@ -233,30 +236,36 @@ static bool is_followed(const Probe *probe, const Place *place) {
     return place->is_rewritten && lines_are_followed(&probe->lines);
 }
 
-void stack_suspend(Probe *probe, const Place *place, uint32_t frame) {
+uint32_t stack_suspend(Probe *probe, const Place *place, uint32_t frame) {
     Stack *stack = &probe->stack;
+    frame %= STACK_FIRST_TOLD_ID;
     if (is_followed(probe, place)) {
         if (!place->function)
-            return;
+            return frame;
         /* An async generator can be asked to go on, and await again, without running any code. */
         const Shown *top = stack->count ? &stack->shown[stack->count - 1] : NULL;
         if (!top || top->place->function != place->function)
-            stack_resume(probe, place, 0);
+            stack_resume(probe, place, frame);
     }
-    if (stack->count)
-        probe_emit(probe, &(TraceEvent){.type = TRACE_RETURN,
-                                        .reason = REASON_AWAIT,
-                                        .site = place->site,
-                                        .frame = frame,
-                                        .exact = stack->shown[--stack->count].is_told,
-                                        .internal = !places_is_user(place)});
+    if (!stack->count)
+        return frame;
+    const Shown *top = &stack->shown[--stack->count];
+    frame = top->id ? top->id : frame;
+    probe_emit(probe, &(TraceEvent){.type = TRACE_RETURN,
+                                    .reason = REASON_AWAIT,
+                                    .site = place->site,
+                                    .frame = frame,
+                                    .exact = top->is_told,
+                                    .internal = !places_is_user(place)});
+    return frame;
 }
 
 void stack_resume(Probe *probe, const Place *place, uint32_t frame) {
     bool is_told = is_followed(probe, place);
     if (is_told && !place->function)
         return;
-    stack_push(probe, (Shown){.place = place, .is_told = is_told},
+    uint32_t id = is_told && frame >= STACK_FIRST_TOLD_ID ? frame : 0;
+    stack_push(probe, (Shown){.place = place, .is_told = is_told, .is_silent = is_told, .id = id},
                &(TraceEvent){.resumed = true,
                              .frame = frame,
                              .inferred = !is_told,

@@ -14,6 +14,11 @@ enum {
     STACK_MAX_DEPTH = 1000,
 };
 
+/* Told frames have ids from here up, as in preload/lines/frames.js. */
+enum {
+    STACK_FIRST_TOLD_ID = 1 << 29
+};
+
 /* How many frames to look at, Node's and the probe's included, when the stack is not shown. */
 typedef enum {
     STACK_REACH_PROMISE = 3, /* the caller of catch(), below two of the probe's wrappers */
@@ -39,12 +44,14 @@ typedef struct {
     bool is_api_call;   /* it is a function of Node's that such code called */
     bool is_early;      /* its body has yet to begin */
     bool has_variables; /* since it was pushed */
-    uint32_t id;        /* the code's own; 0 until that has spoken, as after an await */
+    bool is_silent;     /* it is back from an await, and its code has yet to say so */
+    uint32_t id;        /* the code's own, if that is known */
 } Shown;
 
 typedef struct {
     Shown shown[STACK_MAX_DEPTH + 2 * (STACK_MAX_FRAMES + 1)]; /* outermost first */
     int count;
+    Map arguments; /* of the told calls that can pause, as strings, by id */
 } Stack;
 
 /* Looks at the stack and writes nothing. At full detail the reach is always STACK_MAX_FRAMES. */
@@ -60,8 +67,9 @@ int stack_told_count(const Stack *stack);
 /* `call` needs only what `frame` does not say. */
 void stack_push(Probe *probe, Shown frame, TraceEvent *call);
 void stack_pop_to(Probe *probe, int count, TraceReason reason);
-/* The top frame that is shown awaits at `place`. `frame` is an id for stack_resume(). */
-void stack_suspend(Probe *probe, const Place *place, uint32_t frame);
+/* The top frame that is shown awaits at `place`. Returns an id for stack_resume(): its own, or
+ * else `frame`. */
+uint32_t stack_suspend(Probe *probe, const Place *place, uint32_t frame);
 void stack_resume(Probe *probe, const Place *place, uint32_t frame);
 /* Pops every frame that is shown. */
 void stack_unwind(Probe *probe, TraceReason reason);
@@ -73,7 +81,7 @@ void stack_learn_scripts(Probe *probe);
 /* A `yield` in an async generator awaits first, and after that runs none of the generator's code.
  */
 static inline bool stack_may_have_yielded(const Shown *frame) {
-    return frame->is_told && !frame->id && frame->place->function->yields_later;
+    return frame->is_silent && frame->place->function->yields_later;
 }
 
 /* Whether the nearest code outside Node is the user's, rather than a package's. */

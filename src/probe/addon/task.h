@@ -63,6 +63,7 @@ struct Task {
     TraceReason outcome;
     const Place *on_fulfilled, *on_rejected;
     const Place *resumes; /* the await that it comes back to */
+    uint32_t frame;       /* the id of the frame that paused there */
     uint64_t call;        /* the promise of the async call that it resumes, if known */
     TraceSubscription subscription;
     /* For a combinator's job: the promise that it may try to settle, and the outcome that it keeps

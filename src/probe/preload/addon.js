@@ -104,7 +104,7 @@
  * @property {(sequence: number, socketId: number) => void} carryOutgoing
  * @property {(sequence: number, status?: number, problem?: string) => void} endOutgoing
  * @property {(following: Int32Array) => void} startLines
- * @property {(name?: string | null, file?: string, line?: number, column?: number, isTop?: boolean, yieldsLater?: boolean, within?: number) => number} addPlace
+ * @property {(name?: string | null, file?: string, line?: number, column?: number, isTop?: boolean, pauses?: number, within?: number) => number} addPlace `pauses` counts 1 for async, and 1 for a generator
  * @property {(id: number, place: number, args?: string) => void} enterFrame
  * @property {(id: number, place: number) => boolean} step true if the frame has no variables yet
  * @property {(id: number, reason: number, place: number) => void} resumeFrame

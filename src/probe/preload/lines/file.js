@@ -48,12 +48,10 @@ class File {
     // A compiler may have given the function its name some other way.
     const asks = point.name === null || (point.name === '' && this.#script.mapping);
     const name = asks ? addon.callerOf(0)?.[1] : point.name;
-    const yieldsLater = point.generator && Boolean(point.end);
+    const pauses = point.top ? 0 : Number(Boolean(point.generator)) + Number(Boolean(point.end));
     const within = point.within === undefined ? 0 : this.placeOf(point.within);
     const { file } = place;
-    return (
-      addon.addPlace(name, file, place.line, place.column, point.top, yieldsLater, within) ?? 0
-    );
+    return addon.addPlace(name, file, place.line, place.column, point.top, pauses, within) ?? 0;
   }
 
   /**

@@ -91,6 +91,8 @@ function kindOf(object) {
 
 /** @param {object} object */
 function labelOf(object) {
+  // The probe's own stand-ins are proxies.
+  if (typeof object === 'function' && types.isProxy(object)) return 'function';
   if (isOpaque(object)) return types.isProxy(object) ? 'Proxy' : 'Module';
   const { name } = kindOf(object);
   if (typeof object === 'function') return name;
