@@ -44,12 +44,14 @@ class File {
     const place = point.top
       ? this.#scripts.placeOfTop(this.#script)
       : this.#scripts.placeOfPoint(this.#script, line, column, from);
-    if (!place) return 0;
+    // What esbuild adds to a class it puts down to the file's start.
+    if (!place || (point.name === 'static block' && place.line === 1 && place.column === 1))
+      return 0;
     // A compiler may have given the function its name some other way.
     const asks = point.name === null || (point.name === '' && this.#script.mapping);
     const name = asks ? addon.callerOf(0)?.[1] : point.name;
     const pauses = point.top ? 0 : Number(Boolean(point.generator)) + Number(Boolean(point.end));
-    const within = point.within === undefined ? 0 : this.placeOf(point.within);
+    const within = point.within === undefined ? 0 : this.placeOf(point.within) || this.placeOf(0);
     const { file } = place;
     return addon.addPlace(name, file, place.line, place.column, point.top, pauses, within) ?? 0;
   }

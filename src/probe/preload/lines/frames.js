@@ -221,13 +221,30 @@ class Frame {
   }
 }
 
+/** A function that is not in the user's source, but whose statements are: those of the file's top. */
+class Wrapper extends Frame {
+  /** @param {Frame} top */
+  constructor(top) {
+    super(top.file, top.start);
+    this.id = top.id;
+  }
+
+  enter() {
+    return this;
+  }
+
+  x() {}
+}
+
 const SILENT = new Frame(undefined, 0);
 
 /** @type {(number: number, point: number) => Frame} */
 function newFrame(number, point) {
   let file = files.get(number);
   if (!file && (file = findFile())) files.set(number, file);
-  return file?.placeOf(point) ? new Frame(file, point) : SILENT;
+  if (file?.placeOf(point)) return new Frame(file, point);
+  const isWrapper = file?.points[point].wraps && !file.points[point].end && current?.file === file;
+  return isWrapper && current ? new Wrapper(current) : SILENT;
 }
 
 /**

@@ -30,6 +30,7 @@ const MAX_ARGUMENTS = 3;
  * @property {boolean} [top] it is the body of the file
  * @property {boolean} [bare] nothing tells when it throws
  * @property {[line: number, column: number]} [end] of a function that can await
+ * @property {boolean} [wraps] the top of the file calls it on the spot, as a compiler may wrap it all
  * @property {boolean} [generator]
  * @property {boolean} [yields] for a pause, that it is no `await`
  * @property {boolean} [iterates] a `for…of` may be what calls it

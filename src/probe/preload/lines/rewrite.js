@@ -598,6 +598,13 @@ class Rewriter {
         return this.visitPause(node, parent);
       case 'WithStatement':
         throw new Error('it has a `with` statement');
+      case 'CallExpression': {
+        const point = this.points.length;
+        forEachChild(node, this.visit);
+        const isAtTop = this.routine?.node.type === 'Program';
+        if (isAtTop && isFunction(withoutParentheses(node.callee))) this.points[point].wraps = true;
+        return;
+      }
       default:
         return forEachChild(node, this.visit);
     }
