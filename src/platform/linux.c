@@ -49,6 +49,13 @@ void *platform_reserve_addresses(size_t len_bytes, size_t usable_bytes) {
     return start;
 }
 
+int platform_shared_file(Buf *address) {
+    int fd = memfd_create("loopscope", MFD_CLOEXEC);
+    if (fd >= 0)
+        buf_printf(address, "/proc/%d/fd/%d", getpid(), fd);
+    return fd;
+}
+
 int platform_claim_blocks(int fd, size_t offset, size_t len_bytes) {
     errno = posix_fallocate(fd, (off_t)offset, (off_t)len_bytes);
     return errno ? -1 : 0;

@@ -15,6 +15,9 @@
 /* A descriptor of zeroed memory with no name, to be mapped and passed to another process. Nobody
  * can change its size, so no mapping of it can fault. */
 int platform_shared_memory(size_t len_bytes);
+/* An empty file in memory, with no name. Other processes of this user can open it by the path that
+ * is appended to `address`, for as long as the descriptor is open. */
+int platform_shared_file(Buf *address);
 /* Address space that costs nothing, of which the first `usable_bytes` are memory; or NULL. munmap()
  * releases it. */
 void *platform_reserve_addresses(size_t len_bytes, size_t usable_bytes);

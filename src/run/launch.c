@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 void launch_init(Launch *launch) {
-    *launch = (Launch){.job_fd = -1};
+    *launch = (Launch){.job_fd = -1, .shelf_fd = -1};
 }
 
 static void free_words(LaunchWords *words) {
@@ -19,6 +19,8 @@ static void free_words(LaunchWords *words) {
 void launch_done(Launch *launch) {
     if (launch->job_fd >= 0)
         close(launch->job_fd);
+    if (launch->shelf_fd >= 0)
+        close(launch->shelf_fd);
     free_words(&launch->argv);
     free_words(&launch->env);
 }

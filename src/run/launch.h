@@ -19,6 +19,7 @@ struct Launch {
     LaunchWords argv;     /* the first is looked up on PATH */
     LaunchWords env;      /* "NAME=value", to set on top of our own environment */
     int job_fd;           /* handed to the producer with its ring; or -1 */
+    int shelf_fd;         /* where the probes share the code that they have rewritten; or -1 */
     /* Optional. Set to "DEVICE:INODE" of each pipe that takes the child's output to us. */
     const char *outlets_variable;
     /* Appends why no process came for a ring. `complaint` is the end of the child's stderr, if that

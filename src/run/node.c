@@ -6,6 +6,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "platform/platform.h"
 #include "run/node_program.h"
 
 #include <errno.h>
@@ -81,6 +82,13 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
     if (!options->path && options->node_path)
         add_to_path(env, options->node_path);
     free(home);
+}
+
+static void add_shelf(Launch *launch) {
+    Buf address = {0};
+    launch->shelf_fd = platform_shared_file(&address);
+    launch_add(&launch->env, "LOOPSCOPE_PROBE_SHELF=%s", buf_text(&address));
+    buf_done(&address);
 }
 
 static void make_argv(LaunchWords *argv, const RunOptions *options, const char *node) {
@@ -195,6 +203,8 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     launch->whole_command = !options->path;
     make_argv(&launch->argv, options, node);
     make_env(&launch->env, options, address, preload);
+    if (options->detail == DETAIL_FULL)
+        add_shelf(launch);
     free(preload);
     return 0;
 }

@@ -34,6 +34,11 @@ test('--node loads the installed probe, not the build’s', { skip: noProbe }, (
   );
 });
 
+test('the installed probe has its parser', { skip: noProbe }, () => {
+  fs.writeFileSync(path.join(prefix, 'a.js'), 'Math.abs(1);');
+  assert.match(installed('trace', '--json', '--node', 'a.js'), /"event":"line".*"exact":true/);
+});
+
 test('loopscope itself does not load the engine', () => {
   assert.doesNotMatch(execFileSync('ldd', [binary], { encoding: 'utf8' }), /mozjs/);
 });

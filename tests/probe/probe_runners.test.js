@@ -245,6 +245,8 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
 
       assert.deepEqual(run.testsOf('inBody'), ['cart > adds']);
       assert.equal(run.tasksNamed('inBody')[0].line, run.lineOf('inBody'));
+      const call = run.events.find(({ event, name }) => event === 'call' && name === 'inBody');
+      assert.deepEqual([call.exact, call.file, call.line], [true, run.file, run.lineOf('inBody')]);
       for (const hook of ['inBeforeEach', 'inAfterEach']) {
         assert.deepEqual(run.testsOf(hook).slice(0, 2), ['cart > adds', 'cart > breaks']);
       }

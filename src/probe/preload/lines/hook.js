@@ -5,7 +5,7 @@ const { treat } = require('./treat.js');
 
 /** @type {{variables: boolean, packages: RegExp, home: string}} */
 let settings;
-/** Those of the program's own thread count upwards. */
+/** Those of the program's own thread are positive. */
 let lastFile = 0;
 
 /** @param {typeof settings} given */

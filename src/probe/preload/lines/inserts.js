@@ -6,6 +6,8 @@
 const [OPEN, CLOSE] = ['\v\f', '\v'];
 /** The text of an arrow function ends in the middle of one. */
 const INSERT = /\v\f[^\v]*\v?/g;
+/** Where such a function is quoted, more text follows that. */
+const QUOTED_INSERT = /\v\f([^\v\n]*\v|[^\v\n]*\.x\(\)\}\}|[^\v\n]*)/g;
 /** As node:assert quotes it. */
 const ESCAPED_INSERT = /\\u000b\\f.*?(\\u000b|$)/gm;
 /** A line of code with a row of carets under it, as Node prints above an error. */
@@ -93,10 +95,7 @@ function tidy(text) {
     const clean = withoutInserts(code);
     return `${clean}\n${clean.slice(0, from).replace(/[^\t]/g, ' ')}${'^'.repeat(count)}`;
   };
-  return text
-    .replace(EXCERPT, moveCarets)
-    .replace(/^.*\v\f.*$/gm, withoutInserts)
-    .replace(ESCAPED_INSERT, '');
+  return text.replace(EXCERPT, moveCarets).replace(QUOTED_INSERT, '').replace(ESCAPED_INSERT, '');
 }
 
 /** @param {string} text */

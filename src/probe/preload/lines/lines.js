@@ -14,27 +14,38 @@ const { File } = require('./file.js');
 const { following, runtime, startFrames } = require('./frames.js');
 const { PREFIX, Rewritten } = require('./inserts.js');
 const { editLoads } = require('./loads.js');
+const { Shelf } = require('./shelf.js');
 
 /** @typedef {ReturnType<typeof import('../scripts.js').createScripts>} Scripts */
 /** @typedef {import('../scripts.js').Script} Script */
 
 const PROBE_FOLDER = __dirname.slice(0, __dirname.lastIndexOf('/') + 1);
 const COVERAGE = 'V8 is measuring coverage, which goes by position';
+const { stringify } = JSON;
 const variables = Boolean(settings.VARIABLES);
 
 /** @type {Scripts | undefined} until this thread is traced, nothing is rewritten */
 let scripts;
 /** Why no file can be rewritten, if none can. */
 let obstacle = '';
-/** @type {Map<string, {key: string, code: string}>} jest compiles a file anew for each test file */
-const latest = new Map();
+/** @type {Shelf} */
+let shelf;
+/** @type {Map<number, string>} what the script with each number was made from */
+const keys = new Map();
 /** @type {Set<string>} */
 const reported = new Set();
 /** @type {WeakSet<object>} */
 const prepared = new WeakSet();
 /** @type {WeakMap<Script, File>} */
 const files = new WeakMap();
-let lastFile = 0;
+
+/** FNV-1a, cut to a small integer. @param {string} text */
+function hash(text) {
+  let value = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++)
+    value = Math.imul(value ^ text.charCodeAt(at), 0x1000193);
+  return value >>> 2;
+}
 
 /** @type {(path: string, why: string) => void} */
 function reportSampled(path, why) {
@@ -63,10 +74,12 @@ function edit(source, path, request) {
   if (!scripts || Rewritten.from(source)) return source;
   try {
     if (obstacle) throw new Error(obstacle);
-    const key = JSON.stringify(request) + source;
-    let code = latest.get(path)?.key === key && latest.get(path)?.code;
-    code ||= require('./treat.js').treat(source, { ...request, file: ++lastFile, variables });
-    latest.set(path, { key, code });
+    const key = `${stringify([path, request, source.length])}${hash(source)}`;
+    let file = hash(key);
+    while (keys.has(file) && keys.get(file) !== key) file++;
+    keys.set(file, key);
+    const make = () => require('./treat.js').treat(source, { ...request, file, variables });
+    const code = shelf.get(`${file} ${key}`, make);
     noteScript(path, new Rewritten(code));
     return code;
   } catch (error) {
@@ -129,6 +142,7 @@ function prepareLines() {
 /** @param {Scripts} known */
 function startLines(known) {
   scripts = known;
+  shelf = new Shelf(settings.SHELF);
   startFrames(findFile, variables);
   startDisguise();
   addon.startLines(following);

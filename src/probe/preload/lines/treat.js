@@ -42,7 +42,8 @@ function treat(source, request) {
   if (request.goal) return rewrite(source, { ...request, goal: request.goal });
   try {
     return rewrite(source, { ...request, goal: 'commonjs' });
-  } catch {
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
     return rewrite(source, { ...request, goal: 'module' });
   }
 }
