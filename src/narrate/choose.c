@@ -1,6 +1,7 @@
 #include "narrate/choose.h"
 
 #include "narrate/choose_promise.h"
+#include "playback/pool.h"
 
 #include <string.h>
 
@@ -74,7 +75,9 @@ static Phrase choose_wait(const Story *story) {
     case KIND_FS:
     case KIND_WORK:
     case KIND_DNS:
-        return SAY_WAIT_POOL;
+        return story->event.threads && story->state && pool_load(story->state).waiting
+                   ? SAY_WAIT_POOL_FULL
+                   : SAY_WAIT_POOL;
     case KIND_NET:
     case KIND_CHILD:
         return SAY_WAIT_SYSTEM;

@@ -67,6 +67,7 @@
     X(WAIT_UNREF, "{task} waits, but does not keep the loop alive.", "It is unref'd: if nothing else is left, the program ends without it.") \
     X(WAIT_REF, "{task} keeps the loop alive again.", "") \
     X(WAIT_POOL, "{task} waits under Web APIs.", "{api} works on the thread pool, and JavaScript carries on.") \
+    X(WAIT_POOL_FULL, SAME, "Every thread of the pool has a job, so {api} must wait its turn.") \
     X(WAIT_SYSTEM, "{task} waits for the operating system.", "JavaScript carries on, and the loop queues it when there is news.") \
     X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
     X(WAIT_EVENT, "{task} waits for its event.", "The browser queues a task when that happens; script cannot tell when it will.") \

@@ -65,6 +65,7 @@ static void add_entry(Fold *fold, const StateEntry *model, StateEntry *next) {
     *(next ? &next->previous : &list->last) = entry;
     list->count++;
     list->internal_count += entry->internal;
+    list->pooled_count += entry->threads > 0;
     index_node(fold, node);
 }
 
@@ -79,6 +80,7 @@ static void remove_entry(Fold *fold, TraceTask task) {
     *(entry->next ? &entry->next->previous : &list->last) = entry->previous;
     list->count--;
     list->internal_count -= entry->internal;
+    list->pooled_count -= entry->threads > 0;
     *link = node->chain;
     node->chain = fold->spare;
     fold->spare = node;
@@ -137,6 +139,7 @@ static void place_task(Fold *fold, const TraceEvent *event, const TimelineTask *
         .since_us = event->time_us,
         .due_us = event->due_us,
         .delay_us = event->delay_us,
+        .threads = event->type == TRACE_WAIT ? (uint16_t)event->threads : 0,
         .ref = event->ref,
         .inferred = event->inferred,
         .internal = task->named_at < index ? task->internal : task->born_internal,

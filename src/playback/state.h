@@ -15,6 +15,7 @@ typedef struct StateEntry {
     int64_t since_us;
     int64_t due_us; /* 0 for all but timers */
     int64_t delay_us;
+    uint16_t threads; /* while it waits as a job of the pool: see pool.h */
     bool ref;
     bool inferred;
     bool internal;
@@ -25,6 +26,7 @@ typedef struct {
     StateEntry *first, *last;
     uint32_t count;
     uint32_t internal_count;
+    uint32_t pooled_count;
 } StateList;
 
 typedef struct {

@@ -19,9 +19,9 @@ if(NOT NODE_API_INCLUDE_DIR)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS addon/*.c steer/*.c)
-foreach(shared base/buf base/mem platform/linux platform/linux_intercept trace/codec trace/event
-               trace/excerpt trace/frames trace/holds trace/ring trace/schedule trace/writer door/door
-               watchdog/meter watchdog/pulse watchdog/watchdog)
+foreach(shared base/buf base/mem base/pool_size platform/linux platform/linux_intercept trace/codec
+               trace/event trace/excerpt trace/frames trace/holds trace/ring trace/schedule trace/writer
+               door/door watchdog/meter watchdog/pulse watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
 add_library(probe MODULE ${sources})

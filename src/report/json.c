@@ -65,6 +65,7 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
             put_ms(object, "asked", event->asked_us);
         }
         put(object, "ref", json_boolean(event->ref));
+        put_count(object, "threads", event->threads);
         break;
     case TRACE_CALL:
         put(object, "name", json_string("")); /* present even for an anonymous function */

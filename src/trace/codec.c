@@ -30,7 +30,7 @@
     X(by, AGENT_COUNT - 1) X(outcome, OUTCOME_COUNT - 1) X(late, 1) X(caller, UINT32_MAX) \
     X(caller_site.file, UINT32_MAX) X(caller_site.line, UINT32_MAX) \
     X(caller_site.column, UINT32_MAX) \
-    X(own, 1) X(excerpt, UINT32_MAX) X(exact, 1)
+    X(own, 1) X(excerpt, UINT32_MAX) X(exact, 1) X(threads, UINT16_MAX)
 // clang-format on
 
 enum {

@@ -15,7 +15,7 @@
 #define TRACE_TYPES(X) \
     X(BEGIN, "begin")         /* version, host, clock, detail, file: the main script, text: the host's version */ \
     X(PHASE, "phase")         /* phase, turn */ \
-    X(WAIT, "wait")           /* task, ref; for a timer also due, delay, asked */ \
+    X(WAIT, "wait")           /* task, ref; for a timer also due, delay, asked; for a job of the pool, threads */ \
     X(ENQUEUE, "enqueue")     /* task, queue */ \
     X(START, "start")         /* task, run */ \
     X(END, "end")             /* task, run */ \
@@ -208,6 +208,8 @@ typedef struct {
     int64_t due_us;
     int64_t delay_us; /* the delay in force */
     int64_t asked_us; /* the delay that the script passed; 0 for none, negative or NaN */
+
+    uint32_t threads; /* the size of the thread pool, if the task is one of its jobs */
 
     bool ref;      /* keeps the loop alive */
     bool resumed;  /* the frame comes back from an await or a yield */

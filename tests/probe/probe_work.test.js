@@ -25,6 +25,35 @@ require('child_process').spawn('true', { stdio: 'ignore' }).on('exit', function 
 process.on('exit', function last() { console.log('last'); });
 `;
 
+describe('the thread pool', needsProbe, () => {
+  const source = `require('crypto').pbkdf2('a', 'b', 1, 8, 'sha1', () => {});
+    require('zlib').gzip('a', () => {});
+    require('dns').lookup('localhost', () => {});
+    require('fs').stat('.', () => {});
+    require('fs').watch('.').close();
+    setTimeout(() => {});`;
+  /** The size that each of the main script's tasks says that the pool has. */
+  const sizes = ({ events }) =>
+    events
+      .filter(({ event, kind, parent }) => event === 'wait' && kind && parent === 0)
+      .map(({ kind, threads }) => `${kind} ${threads ?? '-'}`);
+
+  it('has its jobs marked with its size', () => {
+    assert.deepEqual(sizes(trace(source)), [
+      'work 4',
+      'work 4',
+      'dns 4',
+      'fs 4',
+      'fs -',
+      'timeout -',
+    ]);
+  });
+
+  it('is as large as the program asks, before its first job', () => {
+    assert.equal(sizes(trace(`process.env.UV_THREADPOOL_SIZE = 2; ${source}`))[0], 'work 2');
+  });
+});
+
 describe('kinds of work', needsProbe, () => {
   for (const detail of ['full', 'tasks']) {
     it(`have their names, lines and phases at --detail ${detail}`, () => {

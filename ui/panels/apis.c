@@ -2,6 +2,7 @@
 #include "ui/panels/panels.h"
 
 #include "base/text.h"
+#include "playback/pool.h"
 #include "words/label.h"
 
 #include <math.h>
@@ -14,6 +15,10 @@ enum {
     ENOUGH_ENTRIES = 6,
     WHOLE_ENTRIES = 14,
     WHOLE_URL_COLS = 32,
+    TURN_COLS = sizeof " working" - 1,
+    /* More threads than this are counted, and not drawn. */
+    MAX_THREAD_MARKS = 8,
+    POOL_COLS = sizeof "≈pool: 4 working, 2 waiting" - sizeof "≈" + 1,
     TIME_COLS = sizeof " 999 ms" - 1,
 };
 
@@ -59,9 +64,45 @@ static const char *describe(const Scene *scene, TraceTask id) {
     return task->api ? timeline_string(scene->timeline, task->api) : trace_kind_word(task->kind);
 }
 
+/* Writes at the right of `row` whether a job has a thread, and returns the rest of the row. */
+static Rect draw_turn(Scene *scene, Rect row, const StateEntry *entry, const PoolLoad *pool) {
+    bool waits = entry->since_at >= pool->waits_from;
+    Style style = waits ? PLAIN(ROLE_MUTED) : scene_task_style(scene, entry->task, false);
+    const char *word = waits ? " waiting" : " working";
+    int cols = row.width >= 3 * TURN_COLS ? TURN_COLS : 2;
+    row.width -= cols;
+    canvas_text(scene->canvas, row.x + row.width, row.y, cols, style,
+                cols == TURN_COLS ? word
+                : waits           ? " ○"
+                                  : " ●");
+    return row;
+}
+
+/* Node's own jobs count too, since they take threads. */
+static void draw_pool(Scene *scene, Rect row, const PoolLoad *pool) {
+    Buf *text = &scene->text;
+    bool is_wide = row.width >= POOL_COLS;
+    buf_truncate(text, 0);
+    if (is_wide || pool->threads > MAX_THREAD_MARKS) {
+        buf_printf(text, "≈pool: %u working, ", pool->working);
+        if (pool->waiting)
+            buf_printf(text, "%u waiting", pool->waiting);
+        else
+            buf_printf(text, "%u free", pool->threads - pool->working);
+    } else {
+        buf_puts(text, "≈pool ");
+        for (uint32_t i = 0; i < pool->threads; i++)
+            buf_puts(text, i < pool->working ? "●" : "·");
+        if (pool->waiting)
+            buf_printf(text, " ○%u", pool->waiting);
+    }
+    canvas_text(scene->canvas, row.x, row.y, row.width, (Style){ROLE_MUTED, STYLE_ITALIC},
+                buf_text(text));
+}
+
 /* Given two rows, the second has a timer's bar, or says what anything else is. A long name then
  * leaves its time to that row too. */
-static void draw_entry(Scene *scene, Rect area, const StateEntry *entry) {
+static void draw_entry(Scene *scene, Rect area, const StateEntry *entry, const PoolLoad *pool) {
     Rect name = {area.x, area.y, area.width, 1};
     Rect detail = {area.x, area.y + 1, area.height > 1 ? area.width : 0, 1};
     if (detail.width && !entry->ref && scene->host != HOST_BROWSER) {
@@ -89,6 +130,8 @@ static void draw_entry(Scene *scene, Rect area, const StateEntry *entry) {
     } else {
         canvas_printf(scene->canvas, detail.x, detail.y, detail.width, PLAIN(ROLE_MUTED), "↳ %s",
                       describe(scene, entry->task));
+        if (entry->threads)
+            name = draw_turn(scene, name, entry, pool);
     }
     scene_put_entry(scene, name.x, name.y, name.width, entry);
 }
@@ -153,6 +196,13 @@ static int64_t first_own_entry(const Scene *scene, const StateList *list) {
     return 0;
 }
 
+static bool shows_a_job(const Scene *scene) {
+    const StateEntry *entry = scene_entry_at(scene, &scene->state->waiting, 0);
+    for (int i = 0; entry && !entry->threads && i < MAX_ENTRIES_SEARCHED; i++)
+        entry = scene_next_entry(scene, entry);
+    return entry && entry->threads;
+}
+
 PanelNeed panel_apis_need(Scene *scene) {
     const StateList *list = &scene->state->waiting;
     int count = 0;
@@ -163,9 +213,13 @@ PanelNeed panel_apis_need(Scene *scene) {
     const StateEntry *entry = scene_entry_at(scene, list, 0);
     for (; entry && count < WHOLE_ENTRIES; count++, entry = scene_next_entry(scene, entry))
         cols = MAX(cols, scene_label_cols(scene, entry->task));
-    return (PanelNeed){
-        .enough = {MIN(cols, SCENE_ENOUGH_LABEL_COLS) + TIME_COLS + 2, MIN(count, ENOUGH_ENTRIES)},
-        .whole = {cols + TIME_COLS + 2, count <= ENOUGH_ENTRIES ? 2 * count : count}};
+    bool has_pool = scene->state->waiting.pooled_count && shows_a_job(scene);
+    int pool_cols = has_pool ? POOL_COLS : 0;
+    int beside = has_pool ? TURN_COLS : TIME_COLS;
+    return (PanelNeed){.enough = {MAX(MIN(cols, SCENE_ENOUGH_LABEL_COLS) + beside, pool_cols) + 2,
+                                  MIN(count, ENOUGH_ENTRIES) + has_pool},
+                       .whole = {MAX(cols + beside, pool_cols) + 2,
+                                 (count <= ENOUGH_ENTRIES ? 2 * count : count) + has_pool}};
 }
 
 void panel_apis(Scene *scene, Rect area) {
@@ -177,6 +231,11 @@ void panel_apis(Scene *scene, Rect area) {
     int64_t count = outgoing_count + scene_count_entries(scene, list);
     if (count == 0)
         scene_put_empty(scene, area, "nothing waits");
+    PoolLoad pool = pool_load(scene->state);
+    if (pool.threads && area.height > 1 && count && shows_a_job(scene)) {
+        area.height--;
+        draw_pool(scene, (Rect){area.x, area.y + area.height, area.width, 1}, &pool);
+    }
     int entry_rows = count * 2 <= area.height ? 2 : 1;
     int room = area.height / entry_rows;
     int64_t current = scene->step.type == TRACE_WAIT ? count - 1 : first_own_entry(scene, list);
@@ -194,7 +253,7 @@ void panel_apis(Scene *scene, Rect area) {
     const StateEntry *entry = scene_entry_at(scene, list, (uint32_t)MAX(first - outgoing_count, 0));
     for (i = MAX(i, 0); entry && i < room; i++, entry = scene_next_entry(scene, entry)) {
         Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
-        draw_entry(scene, (Rect){row.x, row.y, row.width, entry_rows}, entry);
+        draw_entry(scene, (Rect){row.x, row.y, row.width, entry_rows}, entry, &pool);
         scene_add_item(scene, row, first + i, scene_entry_target(scene, entry));
     }
     scene_put_overflow(scene, first, count - first - room);

@@ -7,6 +7,7 @@
 #include "loop/internal.h"
 
 #include "base/mem.h"
+#include "base/pool_size.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -221,7 +222,7 @@ TraceTask loop_request(Loop *loop, const LoopOrigin *origin, LoopCallback callba
     request->work = work;
     request->task.ref = true;
     loop->pool->count++;
-    task_wait(loop, &request->task, origin, (TraceEvent){0});
+    task_wait(loop, &request->task, origin, (TraceEvent){.threads = pool_size()});
     ask_for_trip(loop, request);
     return request->task.entry.key;
 }

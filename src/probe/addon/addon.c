@@ -249,6 +249,7 @@ static napi_value init(const Call *call) {
                                             .callback = call->args[3],
                                             .trigger_id = id_arg(call, 4),
                                             .earlier_id = id_arg(call, 5),
+                                            .is_pooled = js_to_bool(call->env, call->args[6]),
                                             .ref = true});
     return NULL;
 }

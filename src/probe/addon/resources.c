@@ -116,6 +116,7 @@ static void init_io(Probe *probe, const Resource *resource) {
     }
     task->life = resource->type == RESOURCE_REQUEST ? TASK_ONCE : TASK_REPEATS;
     task->ref = resource->ref;
+    task->is_pooled = resource->is_pooled;
     task_wait(probe, task);
 }
 

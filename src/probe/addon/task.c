@@ -3,6 +3,7 @@
 #include "addon/parts.h"
 #include "addon/probe.h"
 #include "base/mem.h"
+#include "base/pool_size.h"
 
 #include <stdlib.h>
 
@@ -101,6 +102,7 @@ void task_wait(Probe *probe, Task *task) {
     task_emit(probe, task,
               &(TraceEvent){.type = TRACE_WAIT,
                             .ref = task->ref,
+                            .threads = task->is_pooled ? pool_size() : 0,
                             .due_us = task->due_us,
                             .delay_us = task->delay_us,
                             .asked_us = task->asked_us});

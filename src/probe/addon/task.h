@@ -49,6 +49,7 @@ struct Task {
     uint32_t run;
     bool running;
     bool ref;
+    bool is_pooled;
     int64_t due_us, delay_us, asked_us;
 
     /* Sockets and their like. */

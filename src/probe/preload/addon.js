@@ -58,7 +58,7 @@
  * @property {(id: number, pid: number) => void} noteChild
  * @property {(text: string) => number} intern
  * @property {(file: string, text: string) => void} source
- * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number) => void} init
+ * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number, isPooled?: boolean) => void} init
  * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
  * @property {(id: number, callback: unknown, place: number) => void} initTick
  * @property {(callback: Function) => number} keepPlace

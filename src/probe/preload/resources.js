@@ -117,7 +117,8 @@ function watchTimers(prototype) {
 function watchWork(resource, method) {
   oncePerPrototype(resource, method, (prototype) => {
     watch(prototype, method, (work, _args, result) => {
-      if (!Array.isArray(result)) addon.init(work.getAsyncId(), REQUEST, kinds.work);
+      if (!Array.isArray(result))
+        addon.init(work.getAsyncId(), REQUEST, kinds.work, undefined, 0, 0, true);
     });
   });
 }
@@ -152,7 +153,10 @@ function initNative(id, name, trigger, resource) {
   }
   // A lookup has its callback by now, and a file request only later.
   const callback = type === REQUEST ? (calls.asked?.at(-1) ?? resource.callback) : undefined;
-  addon.init(id, type, kind, callback, trigger, earlierId);
+  // A DNS query, unlike a lookup, goes to c-ares.
+  const isPooled =
+    type === REQUEST && (kind === kinds.fs || (kind === kinds.dns && name !== 'QUERYWRAP'));
+  addon.init(id, type, kind, callback, trigger, earlierId, isPooled);
 }
 
 /** @type {(id: number, timer: any) => void} */
