@@ -28,7 +28,7 @@ static const char *run_label(Phrases *words, const OrderGraph *graph, uint32_t n
     TraceTask task = graph->nodes[node].task;
     uint32_t woken = order_name_woken(graph, node);
     if (woken != TIMELINE_NEVER &&
-        timeline_known_by(timeline_task(graph->timeline, task)) != KNOWN_BY_CALL) {
+        timeline_known_by(timeline_task(graph->timeline, task)) == KNOWN_BY_LINE) {
         return phrase_printf(words, "%s's %s", phrase_task(words, graph->nodes[woken].task),
                              order_is_timer(&graph->nodes[node]) ? "timer" : "immediate");
     }

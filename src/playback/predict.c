@@ -43,6 +43,10 @@ static const StateEntry *first_rival_from(const StateEntry *entry, TraceTask ans
     return NULL;
 }
 
+static PredictCandidate candidate_of(const StateEntry *entry, const State *state) {
+    return (PredictCandidate){entry->task, entry->queue, MAX(entry->due_us - state->time_us, 0)};
+}
+
 /* Takes one from each list in turn, so that a long list cannot crowd the others out. The queues
  * come before Web APIs, and ticks and microtasks first of all: those are the likeliest guesses. */
 static void add_rivals(Prediction *prediction, const State *state) {
@@ -54,8 +58,7 @@ static void add_rivals(Prediction *prediction, const State *state) {
             const StateEntry *rival = first_rival_from(next[list], prediction->candidates[0].task);
             next[list] = rival ? rival->next : NULL;
             if (rival && prediction->candidate_count < PREDICT_MAX_CANDIDATES)
-                prediction->candidates[prediction->candidate_count++] =
-                    (PredictCandidate){rival->task, rival->queue};
+                prediction->candidates[prediction->candidate_count++] = candidate_of(rival, state);
         }
     }
 }
@@ -71,7 +74,7 @@ static void fill(Prediction *prediction, const Timeline *timeline, Cursor *curso
     const State *state = cursor_seek(cursor, prediction->position);
     const StateEntry *entry = cursor_find(cursor, task);
     prediction->candidates[prediction->candidate_count++] =
-        (PredictCandidate){task, entry ? entry->queue : QUEUE_NONE};
+        entry ? candidate_of(entry, state) : (PredictCandidate){.task = task};
     add_rivals(prediction, state);
     qsort(prediction->candidates, (size_t)prediction->candidate_count, sizeof(PredictCandidate),
           by_task);

@@ -10,6 +10,7 @@ enum {
 typedef struct {
     TraceTask task;
     TraceQueue queue; /* QUEUE_NONE while it waits under Web APIs */
+    int64_t left_us;  /* until a timer is due; otherwise 0 */
 } PredictCandidate;
 
 typedef struct {

@@ -90,6 +90,28 @@ static void a_guess_that_lost_a_race_is_not_called_wrong(void **state) {
     driver_close(driver);
 }
 
+static void a_timer_with_seconds_to_spare_is_a_wrong_guess(void **state) {
+    (void)state;
+    static const char *const cases[][4] = {
+        {"const wait = (ms) => new Promise((go) => setTimeout(go, ms));\nwait(3500); wait(1000);",
+         "[1] wait(3500)   [2] wait(1000)", "The answer is: wait(1000)",
+         "wait(3500) is not due for another 3.5 s, and wait(1000) is due in"},
+        {"setTimeout(function a() {}, 3500); require('fs').stat('.', function b() {});",
+         "[1] a   [2] b", "The answer is: b", "and b is ready before that"},
+    };
+    for (int i = 0; i < 2; i++) {
+        Driver *driver = driver_open(cases[i][0], 80, 24);
+        driver_press(driver, "p");
+        play(driver);
+        assert_shows(driver, cases[i][1]);
+        driver_press(driver, "1");
+        assert_shows(driver, cases[i][2]);
+        assert_shows(driver, cases[i][3]);
+        assert_shows(driver, "0 of 1 right");
+        driver_close(driver);
+    }
+}
+
 static void an_author_writes_mends_and_removes_a_note(void **state) {
     (void)state;
     Driver *driver = driver_open(CODE, 80, 24);
@@ -171,6 +193,7 @@ int main(void) {
         cmocka_unit_test(playing_stops_at_each_note_and_a_question_keeps_its_answer),
         cmocka_unit_test(predict_asks_before_each_callback_and_explains),
         cmocka_unit_test(a_guess_that_lost_a_race_is_not_called_wrong),
+        cmocka_unit_test(a_timer_with_seconds_to_spare_is_a_wrong_guess),
         cmocka_unit_test(an_author_writes_mends_and_removes_a_note),
         cmocka_unit_test(a_text_too_long_for_the_screen_has_pages),
         cmocka_unit_test(problems_with_notes_are_shown_on_the_first_step),

@@ -313,6 +313,22 @@ static void the_panels_hold_still_from_the_first_step_to_the_last(void **state) 
     }
 }
 
+static void the_pool_has_four_working_and_the_rest_waiting(void **state) {
+    (void)state;
+    Driver *driver =
+        driver_open("setTimeout(function no() {}, 50);\n"
+                    "for (let i = 0; i < 6; i++) require('fs').stat('.', function job() {});",
+                    120, 36);
+    driver_press(driver, "b poll Enter c");
+    assert_shows(driver, "pool: 4 working, 2 waiting");
+    const char *fifth = strstr(driver_screen(driver), "│ job (5th)");
+    assert_true(strstr(strstr(driver_screen(driver), "│ job (4th)"), " working │") < fifth);
+    assert_true(strstr(driver_screen(driver), " waiting │") > fifth);
+    driver_press(driver, "End");
+    assert_hides(driver, "pool:");
+    driver_close(driver);
+}
+
 static void enter_on_a_line_goes_to_its_next_run_or_else_its_last(void **state) {
     (void)state;
     Driver *driver = driver_open("for (const n of [1, 2])\n  console.log(n);\n// no code", 80, 24);
@@ -400,7 +416,7 @@ static void why_tells_what_the_panels_call_a_callback(void **state) {
     driver_press(driver, "↓*2");
     assert_shows(driver, "timeout in load moves");
     driver_press(driver, "w");
-    assert_shows(driver, "load's timer (shown as timeout in load) is");
+    assert_shows(driver, "timeout in load is a timer of 5 ms");
     driver_close(driver);
 }
 
@@ -476,6 +492,7 @@ int main(void) {
         cmocka_unit_test(explore_replays_the_other_order_and_diff_compares_it),
         cmocka_unit_test(a_long_line_wraps_and_a_longer_one_moves_aside),
         cmocka_unit_test(the_panels_hold_still_from_the_first_step_to_the_last),
+        cmocka_unit_test(the_pool_has_four_working_and_the_rest_waiting),
         cmocka_unit_test(enter_on_a_line_goes_to_its_next_run_or_else_its_last),
         cmocka_unit_test(the_timeline_keeps_what_is_to_come_until_it_is_entered),
         cmocka_unit_test(long_work_shows_that_it_is_under_way),

@@ -1,10 +1,19 @@
 #include "ui/teach/quiz.h"
 
 #include "base/mem.h"
+#include "base/text.h"
+#include "order/rule.h"
 #include "report/why.h"
 #include "words/label.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    /* A pause this long could swap two timers, but a learner is right to count on there being none.
+     */
+    AMPLE_MARGIN_US = 20000
+};
 
 bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *prediction) {
     /* The last picture that shows nothing past the question's position. */
@@ -13,7 +22,8 @@ bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *pr
                         steps_get(steps, step + 1).position - 1, prediction);
 }
 
-void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *prediction) {
+void quiz_init(Quiz *quiz, const Steps *steps, uint32_t step, const Prediction *prediction) {
+    const Timeline *timeline = steps_timeline(steps);
     *quiz = (Quiz){.prediction = *prediction};
     Note *note = &quiz->note;
     note->question = mem_strdup("Which callback runs next?");
@@ -21,7 +31,7 @@ void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *predictio
     for (int i = 0; i < prediction->candidate_count; i++) {
         Buf name = {0};
         TraceTask task = prediction->candidates[i].task;
-        label_add_task(&name, timeline, task, TIMELINE_NEVER);
+        label_add_task(&name, timeline, task, steps_horizon(steps_get(steps, step)));
         note->choices[note->choice_count++] = buf_take(&name);
     }
     if (note->choice_count == 1)
@@ -44,33 +54,77 @@ static uint32_t moment_of(const Timeline *timeline, TraceTask rival, uint32_t af
     return task->last_wait_at != TIMELINE_NEVER ? task->last_wait_at : task->last_enqueue_at;
 }
 
-static uint32_t rival_moment(const Prediction *prediction, const Timeline *timeline, int picked) {
-    uint32_t best = TIMELINE_NEVER;
+/* The choice to hold the answer against: the one picked, or else the one that runs next. */
+typedef struct {
+    int choice;
+    uint32_t moment; /* TIMELINE_NEVER if there is none */
+} Rival;
+
+static Rival find_rival(const Prediction *prediction, const Timeline *timeline, int picked) {
+    Rival best = {.moment = TIMELINE_NEVER};
     bool best_runs = false;
     for (int i = 0; i < prediction->candidate_count; i++) {
         if (i == prediction->answer)
             continue;
         bool runs = false;
-        uint32_t moment =
-            moment_of(timeline, prediction->candidates[i].task, prediction->position, &runs);
+        Rival rival = {
+            i, moment_of(timeline, prediction->candidates[i].task, prediction->position, &runs)};
         if (i == picked)
-            return moment;
-        if (runs == best_runs ? moment < best : runs) {
-            best = moment;
+            return rival;
+        if (runs == best_runs ? rival.moment < best.moment : runs) {
+            best = rival;
             best_runs = runs;
         }
     }
     return best;
 }
 
+static bool has_ample_margin(const Timeline *timeline, uint32_t first, uint32_t second) {
+    Order *order = order_new(timeline);
+    OrderMoment a = order_moment(order, first);
+    OrderMoment b = order_moment(order, second);
+    bool is_ample = order_observed(a, b) && order_decide(order, a, b).margin_us >= AMPLE_MARGIN_US;
+    order_free(order);
+    return is_ample;
+}
+
+/* Whole milliseconds, as under Web APIs. */
+static void add_time_left(Buf *out, int64_t left_us) {
+    text_add_duration(out, howmany(left_us, 1000) * 1000);
+}
+
+/* Returns whether the rival is a timer that is simply far from due. */
+static bool explain_plainly(Buf *out, const Quiz *quiz, const Timeline *timeline, Rival rival) {
+    const Prediction *prediction = &quiz->prediction;
+    int64_t rival_left_us = prediction->candidates[rival.choice].left_us;
+    int64_t left_us = prediction->candidates[prediction->answer].left_us;
+    if (rival_left_us <= left_us ||
+        !has_ample_margin(timeline, timeline_run(timeline, prediction->run)->started_at,
+                          rival.moment))
+        return false;
+    buf_printf(out, "%s is not due for another ", quiz->note.choices[rival.choice]);
+    add_time_left(out, rival_left_us);
+    buf_printf(out, ", and %s is ", quiz->note.choices[prediction->answer]);
+    if (left_us) {
+        buf_puts(out, "due in ");
+        add_time_left(out, left_us);
+        buf_puts(out, ". Timers run as they fall due, whichever was set first.");
+    } else {
+        buf_puts(out, "ready before that. The loop runs what is ready, and waits for no timer.");
+    }
+    return true;
+}
+
 bool quiz_explain(Quiz *quiz, const Timeline *timeline, int picked) {
     const Prediction *prediction = &quiz->prediction;
-    uint32_t rival = rival_moment(prediction, timeline, picked);
+    Rival rival = find_rival(prediction, timeline, picked);
     Buf text = {0};
     bool by_timing = false;
-    if (rival != TIMELINE_NEVER)
-        by_timing = !why_add_rule(&text, timeline,
-                                  timeline_run(timeline, prediction->run)->started_at, rival);
+    if (rival.moment != TIMELINE_NEVER)
+        by_timing =
+            !explain_plainly(&text, quiz, timeline, rival) &&
+            !why_add_rule(&text, timeline, timeline_run(timeline, prediction->run)->started_at,
+                          rival.moment);
     else if (prediction->candidates[0].queue == QUEUE_NONE)
         buf_printf(&text,
                    "Nothing is queued, but the host still holds %s. The loop keeps turning for as "

@@ -12,7 +12,8 @@ typedef struct {
 
 /* Whether a question falls on `step`. */
 bool quiz_find(const Steps *steps, Cursor *cursor, uint32_t step, Prediction *prediction);
-void quiz_init(Quiz *quiz, const Timeline *timeline, const Prediction *prediction);
+/* The choices have the labels that the panels have at `step`. */
+void quiz_init(Quiz *quiz, const Steps *steps, uint32_t step, const Prediction *prediction);
 void quiz_done(Quiz *quiz);
 /* Sets the note's text to why the answer beats choice `picked`, or else its closest rival. Returns
  * whether only timing put the answer first. */

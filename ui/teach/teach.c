@@ -72,7 +72,7 @@ static void deal(Teach *teach, Session *session) {
     Prediction prediction;
     if (!author_asks && !teach->quiz.note.question &&
         find_prediction(teach, session, teach->step, &prediction))
-        quiz_init(&teach->quiz, session_timeline(session), &prediction);
+        quiz_init(&teach->quiz, session_steps(session), teach->step, &prediction);
     if (teach->top >= deck_size(teach))
         turn_to(teach, 0);
 }
