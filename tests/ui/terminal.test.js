@@ -357,6 +357,15 @@ test('direct colour gives the hues that 256 colours do', async (t) => {
   }
 });
 
+test('the selected program plays beside the list, and Enter opens it at its start', async (t) => {
+  const term = terminal(t, '$L');
+  await term.sees(/Pick a program[^]*Call stack[^]*console\.log prints/);
+  term.press('Down');
+  await term.sees(/zero-delay timer[^]*Call stack/);
+  term.press('Enter');
+  await term.sees(/2-zero-timeout\.js.*paused +step 0\/[1-9]/);
+});
+
 test('what the editor made of a snippet is kept, even if it does not parse', async (t) => {
   const term = terminal(t, `EDITOR='sed -i s/6/@/' $L`);
   await term.sees(/Pick a program/);

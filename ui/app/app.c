@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "ui/app/editor_command.h"
+#include "ui/app/preview.h"
 #include "ui/home/home.h"
 #include "ui/teach/teach.h"
 #include "ui/term/terminal.h"
@@ -31,6 +32,7 @@ typedef struct {
 
     Home *home; /* NULL if a script was named */
     Canvas home_canvas;
+    Preview preview;
     Session *session; /* NULL while at home */
 } App;
 
@@ -77,6 +79,7 @@ static void draw(App *app) {
     } else {
         canvas_reset(&app->home_canvas, columns, rows);
         home_draw(app->home, &app->home_canvas);
+        preview_draw(&app->preview, app->home, &app->home_canvas);
         terminal_show(app->terminal, &app->home_canvas);
     }
     app->drawn_ms = uv_now(&app->loop);
@@ -94,6 +97,12 @@ static void advance(App *app, bool must_draw) {
     int64_t wait_ms = app->session ? session_advance(app->session, now_ms) : SESSION_IDLE;
     if (app->session)
         check_failure(app);
+    if (!app->session && !app->ending) {
+        /* Drawing tells where the preview goes. */
+        if (must_draw)
+            draw(app);
+        wait_ms = preview_advance(&app->preview, app->home, now_ms);
+    }
     if (must_draw || wait_ms != 0 || now_ms - app->drawn_ms >= SESSION_FRAME_MS)
         draw(app);
     /* Even a slice waits a moment: older libuv would run a timer of 0 again without polling. */
@@ -172,6 +181,7 @@ static Session *start_session(App *app, const SessionConfig *config, Buf *error)
 static void run_from_home(App *app) {
     SessionConfig config = app->config->session;
     config.from_home = true;
+    preview_stop(&app->preview);
     home_options(app->home, &config.run);
     Buf error = {0};
     app->session = start_session(app, &config, &error);
@@ -236,6 +246,8 @@ AppResult app_run(const AppConfig *config, Buf *error) {
     }
     uv_timer_init(&app.loop, &app.timer);
     app.timer.data = &app;
+    app.preview =
+        (Preview){.loop = &app.loop, .config = &config->session, .host = {&app, on_wake, on_edit}};
     const RunOptions *run = &config->session.run;
     if (run->path || run->args[0])
         app.session = start_session(&app, &config->session, error);
@@ -251,6 +263,7 @@ AppResult app_run(const AppConfig *config, Buf *error) {
         app.result.unusable = true;
     }
     session_free(app.session);
+    preview_stop(&app.preview);
     if (app.home)
         home_free(app.home);
     canvas_done(&app.home_canvas);

@@ -14,6 +14,7 @@
 enum {
     LIST_COLS = 38, /* the longest title, with its number */
     MESSAGE_ROWS = 2,
+    SNIPPET_ROWS = 5,
     CONTEXT_ROWS = 2, /* kept in view beyond the selection */
 };
 
@@ -29,7 +30,7 @@ struct Home {
 
     Buf message;
     uint32_t error_line;
-    Rect list_area; /* as last drawn, for the mouse */
+    Rect list_area, preview_area; /* as last drawn */
     bool too_small;
 };
 
@@ -86,7 +87,7 @@ static void draw_list(Home *home, Canvas *canvas, Rect box) {
                       " +%d more ", below);
 }
 
-/* The code of the selected program, up to its notes. */
+/* The code of the selected program, up to its notes: what shows until it plays. */
 static void draw_preview(const Home *home, Canvas *canvas, Rect box) {
     const CatalogEntry *entry = &home->catalog.entries[home->selected];
     Rect area = rect_inset(canvas_box(canvas, box, PLAIN(ROLE_BORDER), entry->path), 1, 0);
@@ -102,12 +103,7 @@ static void draw_preview(const Home *home, Canvas *canvas, Rect box) {
 static void draw_snippet(Home *home, Canvas *canvas, Rect box) {
     Rect area = canvas_box(canvas, box, home->editing ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_BORDER),
                            home->browser ? "Your own code, in a browser" : "Your own code");
-    if (home->editing || home->snippet.text.len > 0)
-        editor_draw(&home->snippet, canvas, area,
-                    (EditorLook){home->editing, true, home->error_line});
-    else
-        canvas_wrap(canvas, rect_inset(area, 1, 0), PLAIN(ROLE_MUTED),
-                    "Paste a snippet now, or press Tab and type one.");
+    editor_draw(&home->snippet, canvas, area, (EditorLook){home->editing, true, home->error_line});
 }
 
 static void draw_foot(const Home *home, Canvas *canvas) {
@@ -128,6 +124,7 @@ static void draw_foot(const Home *home, Canvas *canvas) {
 void home_draw(Home *home, Canvas *canvas) {
     int columns = canvas->columns;
     canvas_reset(canvas, columns, canvas->rows);
+    home->preview_area = (Rect){0};
     home->too_small = columns < LAYOUT_MIN_COLUMNS || canvas->rows < LAYOUT_MIN_ROWS;
     if (home->too_small) {
         view_draw_too_small(canvas);
@@ -142,13 +139,18 @@ void home_draw(Home *home, Canvas *canvas) {
         home->list_area = (Rect){0};
         draw_snippet(home, canvas, body);
     } else {
-        int preview_rows = body.height * 3 / 4;
-        Rect right = {LIST_COLS, body.y, columns - LIST_COLS, preview_rows};
+        int snippet_rows = home->snippet.text.len ? SNIPPET_ROWS : 1;
+        home->preview_area =
+            (Rect){LIST_COLS, body.y, columns - LIST_COLS, body.height - snippet_rows};
         draw_list(home, canvas, (Rect){0, body.y, LIST_COLS, body.height});
-        draw_preview(home, canvas, right);
-        right.y += preview_rows;
-        right.height = body.height - preview_rows;
-        draw_snippet(home, canvas, right);
+        draw_preview(home, canvas, home->preview_area);
+        Rect below = {LIST_COLS, body.y + home->preview_area.height, columns - LIST_COLS,
+                      snippet_rows};
+        if (home->snippet.text.len)
+            draw_snippet(home, canvas, below);
+        else
+            canvas_text(canvas, below.x + 1, below.y, below.width - 1, PLAIN(ROLE_ACCENT),
+                        "Or paste a snippet of your own.");
     }
     draw_foot(home, canvas);
 }
@@ -209,6 +211,8 @@ static void copy_entry(Home *home) {
 }
 
 static HomeResult click(Home *home, Key key) {
+    if (rect_contains(home->preview_area, key.x, key.y))
+        return HOME_RUN;
     home->editing = key.x >= LIST_COLS;
     for (int i = 0; rect_contains(home->list_area, key.x, key.y) && i < home->catalog.count; i++) {
         if (home->list_area.y + row_of(home, i) - home->first_row == key.y) {
@@ -269,6 +273,16 @@ HomeResult home_key(Home *home, Key key) {
         buf_truncate(&home->message, 0);
     home->editing = home->editing || key.pasted;
     return home->editing ? snippet_key(home, key) : list_key(home, key);
+}
+
+Rect home_preview_area(const Home *home) {
+    Rect area = home->preview_area;
+    bool fits = area.width >= LAYOUT_MIN_INSET_COLUMNS && area.height >= LAYOUT_MIN_INSET_ROWS;
+    return fits && !home->editing ? area : (Rect){0};
+}
+
+const char *home_selected_path(const Home *home) {
+    return home->catalog.entries[home->selected].path;
 }
 
 void home_options(const Home *home, RunOptions *options) {

@@ -18,8 +18,11 @@ void home_free(Home *home);
 /* Clears `canvas`, which has its size already, and draws. */
 void home_draw(Home *home, Canvas *canvas);
 HomeResult home_key(Home *home, Key key);
-/* After HOME_RUN: sets the script, and its host where that was chosen here, in `options`. They
- * borrow from `home` until its next key. */
+/* Where the selected program may play, as last drawn; 0 wide if nowhere. */
+Rect home_preview_area(const Home *home);
+const char *home_selected_path(const Home *home);
+/* After HOME_RUN, or for a preview: sets the script, and its host where that was chosen here, in
+ * `options`. A snippet's borrow from `home` until its next key. */
 void home_options(const Home *home, RunOptions *options);
 /* The user is back from that run. A script that was `edited` meanwhile becomes the snippet (NULL if
  * it was not); an entry of the list that was `finished` gives way to the next. */

@@ -287,16 +287,17 @@ static Trial choose_with_guest(const LayoutRequest *request, Rect body) {
 static void set_caption_rows(Layout *layout, int rows) {
     int bottom = layout->hints.y;
     layout->caption = (Rect){0, bottom - rows, layout->status.width, rows};
-    layout->body = (Rect){0, 1, layout->status.width, layout->caption.y - 1};
+    layout->body = (Rect){0, layout->status.height, layout->status.width,
+                          layout->caption.y - layout->status.height};
 }
 
 Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
-    if (columns < LAYOUT_MIN_COLUMNS || rows < LAYOUT_MIN_ROWS)
+    if (!request->is_inset && (columns < LAYOUT_MIN_COLUMNS || rows < LAYOUT_MIN_ROWS))
         return (Layout){.too_small = true};
     int hint_rows = !request->no_hints;
-    Layout layout = {.status = {0, 0, columns, 1},
+    Layout layout = {.status = {0, 0, columns, !request->is_inset},
                      .hints = {0, rows - hint_rows, columns, hint_rows}};
-    int shared_rows = rows - 1 - hint_rows;
+    int shared_rows = rows - layout.status.height - hint_rows;
     int caption_rows = MIN(MAX(request->caption_rows, SENTENCE_ROWS), shared_rows - MIN_BODY_ROWS);
     set_caption_rows(&layout,
                      request->zoomed ? caption_rows : MIN(caption_rows, STEADY_CAPTION_ROWS));
@@ -305,6 +306,8 @@ Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
         return layout;
     }
     Trial trial = choose_with_guest(request, layout.body);
+    if (!trial.plan)
+        return (Layout){.too_small = true};
     TilingWish cols_wish = tiling_wish(trial.plan, trial.boxes, PANEL_COUNT, true);
     TilingWish rows_wish = tiling_wish(trial.plan, trial.boxes, PANEL_COUNT, false);
     set_caption_rows(&layout, MIN(caption_rows, shared_rows - rows_wish.at[TILING_LEAST]));

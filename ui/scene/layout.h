@@ -26,6 +26,9 @@ typedef uint32_t PanelSet;
 enum {
     LAYOUT_MIN_COLUMNS = 72,
     LAYOUT_MIN_ROWS = 20,
+    /* These do for the source, the stack, Web APIs, the queues and the console. */
+    LAYOUT_MIN_INSET_COLUMNS = 40,
+    LAYOUT_MIN_INSET_ROWS = 17,
     /* A file's first lines are a fair sample. */
     LAYOUT_MEASURED_LINES = 120,
 };
@@ -63,6 +66,7 @@ typedef struct {
     const LayoutNeeds *needs; /* NULL for those of a typical trace */
     int caption_rows;         /* wanted under the panels; they give way down to their own minimum */
     bool no_hints;            /* give the last row to the panels */
+    bool is_inset; /* it is part of another screen: it has no status row, and may be smaller */
 } LayoutRequest;
 
 typedef struct {

@@ -235,7 +235,8 @@ const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSe
     }
     draw_flight(scene);
     draw_error(scene);
-    panel_status(scene, layout->status);
+    if (layout->status.height)
+        panel_status(scene, layout->status);
     if (!settings->is_terminal || scene->step.type == TRACE_FINISH)
         panel_sentence(scene, layout->caption);
     if (settings->hints && layout->hints.height)
