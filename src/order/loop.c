@@ -86,9 +86,24 @@ static void form_lines(Order *order) {
     free(last_of);
 }
 
+/* A job that is not tied to its drain might run in a timer's. While that is asked, all might. */
+static void find_last_set_in_timers_drain(Order *order) {
+    const OrderNode *nodes = order->graph.nodes;
+    uint32_t last = 0;
+    order->last_timer_set_in_timers_drain = TIMELINE_NEVER;
+    for (size_t i = order->timer_count; i-- > 0;) {
+        const OrderNode *timer = &nodes[order->timers[i].node];
+        uint32_t root = nodes[timer->maker].root;
+        if (root != timer->maker && (last == 0 || timer->made_at > nodes[last].made_at) &&
+            (order_is_timer(&nodes[root]) || order_doubt(order, timer->maker).kind != DOUBT_NONE)) {
+            last = order->timers[i].node;
+        }
+    }
+    order->last_timer_set_in_timers_drain = last;
+}
+
 void order_loop_prepare(Order *order) {
     const OrderGraph *graph = &order->graph;
-    uint32_t *last = &order->last_timer_set_in_timers_drain;
     size_t capacity = 0;
     for (uint32_t i = 0; i < graph->count; i++) {
         const OrderNode *node = &graph->nodes[i];
@@ -99,16 +114,12 @@ void order_loop_prepare(Order *order) {
             mem_reserve(order->timers, &capacity, order->timer_count + 1, sizeof(OrderTimer));
         order->timers[order->timer_count++] =
             (OrderTimer){.delay_ms = node->delay_ms, .made_at = node->made_at, .node = i};
-        uint32_t root = graph->nodes[node->maker].root;
-        if (root != node->maker && order_is_timer(&graph->nodes[root]) &&
-            (*last == 0 || node->made_at > graph->nodes[*last].made_at)) {
-            *last = i;
-        }
     }
     if (order->timers != NULL) {
         qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
         form_lines(order);
         qsort(order->timers, order->timer_count, sizeof(OrderTimer), compare_timers);
+        find_last_set_in_timers_drain(order);
     }
 }
 
@@ -276,7 +287,7 @@ bool order_timers_may_run_on(Order *order, uint32_t timer) {
     const OrderNode *nodes = order->graph.nodes;
     uint32_t last = order->last_timer_set_in_timers_drain;
     if (last == 0 || (last == timer && is_only_timer(order, timer)) ||
-        (nodes[last].made_at < nodes[timer].made_at &&
+        (last != TIMELINE_NEVER && nodes[last].made_at < nodes[timer].made_at &&
          order_precedes(order, nodes[last].maker, nodes[nodes[timer].maker].root))) {
         return false;
     }

@@ -56,7 +56,7 @@ struct Order {
     Spool memo_storage;
     OrderTimer *timers; /* by delay, then by line, then in the order they were set */
     size_t timer_count;
-    uint32_t last_timer_set_in_timers_drain; /* a node; 0 for none */
+    uint32_t last_timer_set_in_timers_drain; /* a node; 0 for none, TIMELINE_NEVER until known */
 
     int64_t allowance;
     unsigned depth;

@@ -14,7 +14,10 @@ const { binary, loopscope, parseLines, scratch } = require('../support/loopscope
 const { forks } = require('./forks');
 const { tangle } = require('./tangle');
 
-/** Only in `forks` does a race change what the code does, so in the others no condition matters. */
+/**
+ * Only in `forks` does a race change what the code does. In the others no condition matters, given
+ * full detail, which tells who had settled a promise.
+ */
 const FAMILIES = {
   forks: { make: forks, trusted: ['guaranteed'] },
   tangle: { make: tangle, trusted: ['guaranteed', 'unless'] },
@@ -86,7 +89,13 @@ function checkBatch(family, firstSeed, count, { exploreRuns, exploreEvery = 1, n
     seeds.forEach((seed, i) => {
       const stalled = real[i].map((output) => ({ at: positions(output), by: 'a stalling Node' }));
       const orders = [...(seed % exploreEvery ? [] : explored(files[i], exploreRuns)), ...stalled];
-      checkProgram(`${family} ${seed}, ${trace}`, answers[i], orders, trusted, tally);
+      checkProgram(
+        `${family} ${seed}, ${trace}`,
+        answers[i],
+        orders,
+        trace.endsWith('full') ? trusted : ['guaranteed'],
+        tally,
+      );
     });
   }
   return tally;

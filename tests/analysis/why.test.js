@@ -102,6 +102,12 @@ const TIMING = [
     'old-node',
     'sleep(1).then(() => { setTimeout(b); setImmediate(a); setTimeout(() => {}, 50); });',
   ],
+  // The job that sets a timer might have run in the drain of the promise's other settler.
+  [
+    'old-node',
+    `new Promise((r) => { setTimeout(r, 9); ${stat('r')} }).then(() => setTimeout(() => {}, 50));
+    setTimeout(() => { setTimeout(b); setImmediate(a); });`,
+  ],
   ['io', stat('a') + stat('b')],
   ['io', `setTimeout(b, 1000); ${stat('a')}`],
   // Either racer may settle the promise.
