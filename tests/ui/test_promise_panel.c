@@ -65,13 +65,13 @@ static const Case cases[] = {
      "async function inner() { return new Promise((yes) => setTimeout(yes, 5, 1)); }\n"
      "(async function outer() { await inner(); })()",
      {"inner() returns a promise, or a thenable.\n○ outer() pending\n◌ inner() following\n",
-      "◌ inner() following ‖ outer\n○ new Promise pending inner()\n",
+      "◌ inner() following ‖ outer\n○ new Promise pending → inner()\n",
       "The promise of inner() is fulfilled with 1.",
       "outer moves to the stack, and its await gives 1."}},
     {"the loser of a race comes too late",
      "const wait = (ms) => new Promise((yes) => setTimeout(yes, ms, ms));\nPromise.race([wait(5), "
      "wait(9)])",
-     {"○ wait(5) pending Promise.race\n○ wait(9) pending Promise.race\n○ Promise.race 0 of 2\n",
+     {"○ wait(5) pending → Promise.race\n○ wait(9) pending → Promise.race\n○ Promise.race 0 of 2\n",
       "is fulfilled with 5.",
       "too late for Promise.race, and nothing happens.\n● wait(9) fulfilled 9\n● Promise.race "
       "fulfilled 5\n"}},

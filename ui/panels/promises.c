@@ -18,6 +18,7 @@ enum {
     /* Given fewer rows than promises, it chooses well with this many. */
     ENOUGH_ROWS = 4,
     WHOLE_ROWS = 12,
+    MIN_VALUE_COLS = 3,
     MAX_LABEL_COLS = 30,
     MAX_WAITER_COLS = 30,
     /* The columns are as wide as the trace's first promises need, so they hold still. */
@@ -35,6 +36,15 @@ typedef enum {
     RANK_COUNT
 } Rank;
 
+static const struct {
+    const char *mark, *word;
+} states[OUTCOME_COUNT] = {
+    [OUTCOME_NONE] = {"○", "pending"},
+    [OUTCOME_FULFILLED] = {"●", "fulfilled"},
+    [OUTCOME_REJECTED] = {"✗", "rejected"},
+    [OUTCOME_ADOPTING] = {"◌", "following"},
+};
+
 typedef struct {
     int label_cols, waiter_cols;
 } Widths;
@@ -49,7 +59,7 @@ static const char *label_of(Scene *scene, TracePromise id) {
     return buf_text(&scene->text);
 }
 
-/* With a word for how it waits, where its name does not say. */
+/* With a sign of how it waits. */
 static const char *waiter_of(Scene *scene, TraceSubscription id) {
     const TimelineSubscription *wait = timeline_subscription(scene->timeline, id);
     buf_truncate(&scene->text, 0);
@@ -57,6 +67,8 @@ static const char *waiter_of(Scene *scene, TraceSubscription id) {
         buf_puts(&scene->text, "‖ ");
     else if (wait->by == AGENT_THEN)
         buf_printf(&scene->text, ".%s ", timeline_string(scene->timeline, wait->api));
+    else
+        buf_puts(&scene->text, "→ ");
     label_add_waiter(&scene->text, scene->timeline, id, steps_horizon(scene->step));
     return buf_text(&scene->text);
 }
@@ -137,28 +149,35 @@ static Style style_of(const Scene *scene, const StatePromise *entry) {
 }
 
 /* Returns the columns filled. */
+static int draw_value(Scene *scene, Rect area, const StatePromise *entry, bool is_terse,
+                      Style style) {
+    static const char NOTHING[] = "undefined";
+    TimelineText value = label_promise_value(scene->timeline, entry->id);
+    int used = canvas_text(scene->canvas, area.x, area.y, area.width, style,
+                           is_terse && value.len ? "=" : states[entry->outcome].word);
+    if (!value.len || area.width - used < MIN_VALUE_COLS)
+        return used;
+    bool is_nothing = value.len == strlen(NOTHING) && memcmp(value.text, NOTHING, value.len) == 0;
+    used++;
+    return used + canvas_bytes(scene->canvas, area.x + used, area.y, area.width - used,
+                               is_nothing ? PLAIN(ROLE_MUTED) : BOLD(ROLE_TEXT), value.text,
+                               value.len);
+}
+
+/* The same. */
 static int draw_state(Scene *scene, Rect area, const StatePromise *entry, bool is_terse,
                       Style style) {
-    Canvas *canvas = scene->canvas;
-    if (state_is_settled(entry)) {
-        TimelineText value = label_promise_value(scene->timeline, entry->id);
-        int used = is_terse && value.len ? 0
-                                         : canvas_text(canvas, area.x, area.y, area.width, style,
-                                                       trace_outcome_word(entry->outcome));
-        used += used && value.len;
-        return used + canvas_bytes(canvas, area.x + used, area.y, area.width - used,
-                                   BOLD(ROLE_TEXT), value.text, value.len);
-    }
+    if (state_is_settled(entry))
+        return draw_value(scene, area, entry, is_terse, style);
     uint32_t inputs = timeline_promise(scene->timeline, entry->id)->source_count;
     if (entry->is_combinator && inputs)
-        return canvas_printf(canvas, area.x, area.y, area.width,
+        return canvas_printf(scene->canvas, area.x, area.y, area.width,
                              (Style){ROLE_TEXT, style.flags | STYLE_BOLD}, "%u of %u",
                              entry->arrived, inputs);
-    if (is_terse)
-        return 0;
     style.role = style.flags ? style.role : ROLE_MUTED;
-    return canvas_text(canvas, area.x, area.y, area.width, style,
-                       entry->outcome ? "following" : "pending");
+    return is_terse ? 0
+                    : canvas_text(scene->canvas, area.x, area.y, area.width, style,
+                                  states[entry->outcome].word);
 }
 
 /* Those that do not fit are counted. */
@@ -189,51 +208,67 @@ static void draw_waiters(Scene *scene, Rect area, const StatePromise *entry) {
     }
 }
 
-static void draw_row(Scene *scene, Rect row, const Columns *columns, const StatePromise *entry) {
-    static const char *const marks[OUTCOME_COUNT] = {[OUTCOME_NONE] = "○",
-                                                     [OUTCOME_ADOPTING] = "◌",
-                                                     [OUTCOME_FULFILLED] = "●",
-                                                     [OUTCOME_REJECTED] = "✗"};
+/* Whether the step settles it, tries to, or tells it of an input. */
+static bool has_changed(const Scene *scene, const StatePromise *entry) {
     const TraceEvent *news = &scene->news;
-    const TimelinePromise *promise = timeline_promise(scene->timeline, entry->id);
-    Style style = style_of(scene, entry);
-    bool is_subject = news->promise == entry->id;
-    bool is_new =
-        scene->number && promise->made.aside >= steps_get(scene->steps, scene->number - 1).asides;
-    bool has_changed = is_subject && news->type == TRACE_SETTLE;
-    has_changed |= scene->step.type == TRACE_START && news->by == AGENT_COMBINATOR &&
-                   news->result == entry->id && !state_is_settled(entry);
+    if (news->type == TRACE_SETTLE)
+        return news->promise == entry->id;
+    return scene->step.type == TRACE_START && news->by == AGENT_COMBINATOR &&
+           news->result == entry->id && !state_is_settled(entry);
+}
 
-    canvas_text(scene->canvas, row.x, row.y, 1, style, marks[entry->outcome]);
-    Style label_style = {style.role == ROLE_MUTED ? ROLE_MUTED : ROLE_TEXT,
-                         is_subject ? STYLE_BOLD : 0};
-    scene_put_name(scene, row.x + MARK_COLS, row.y, columns->label_cols,
-                   is_new && is_subject && news->type == TRACE_PROMISE ? LIT(style.role)
-                                                                       : label_style,
-                   label_of(scene, entry->id));
+/* Returns the columns filled. A callback's text is known by its start, and all else by both ends.
+ */
+static int draw_label(Scene *scene, Rect area, const StatePromise *entry, bool is_terse) {
+    const TraceEvent *news = &scene->news;
+    Role role = style_of(scene, entry).role;
+    Style style = {role == ROLE_MUTED ? role : ROLE_TEXT,
+                   news->promise == entry->id ? STYLE_BOLD : 0};
+    bool is_new = news->type == TRACE_PROMISE && news->promise == entry->id;
+    if (is_new || (is_terse && entry->outcome && has_changed(scene, entry)))
+        style = LIT(role);
+    canvas_text(scene->canvas, area.x, area.y, 1, PLAIN(role), states[entry->outcome].mark);
+    const char *label = label_of(scene, entry->id);
+    bool is_text =
+        strstr(label, "=>") && !strstr(label, " (line ") && label[strlen(label) - 1] == ')';
+    area.x += MARK_COLS;
+    area.width -= MARK_COLS;
+    return MARK_COLS + (is_text
+                            ? canvas_text(scene->canvas, area.x, area.y, area.width, style, label)
+                            : scene_put_name(scene, area.x, area.y, area.width, style, label));
+}
+
+static void note_departure(Scene *scene, ScenePoint place, const StatePromise *entry) {
+    const TraceEvent *news = &scene->news;
+    if (scene->step.type != TRACE_ENQUEUE || news->promise != entry->id ||
+        timeline_subscription(scene->timeline, news->subscription)->made.aside >
+            timeline_promise(scene->timeline, entry->id)->settled.aside)
+        return;
+    scene->departure = place;
+    scene_put_remark(scene, false, PLAIN(ROLE_PROMISE), "↓ %s", scene_label(scene, news->task));
+}
+
+static void draw_row(Scene *scene, Rect row, const Columns *columns, const StatePromise *entry) {
+    static const char UNHEARD[] = "no handler";
+    bool is_terse = columns->is_terse;
+    int x = draw_label(scene, (Rect){row.x, row.y, MARK_COLS + columns->label_cols, 1}, entry,
+                       is_terse);
+    x = is_terse ? x + 1 : columns->state_x;
 
     /* A value has the waiters' column too, or half of it until they have gone. */
-    Rect state = {row.x + columns->state_x, row.y, row.width - columns->state_x, 1};
-    if (entry->waiter_count)
-        state.width = MAX(state.width / 2, MIN(state.width, STATE_COLS));
-    int used =
-        draw_state(scene, state, entry, columns->is_terse, has_changed ? LIT(style.role) : style);
-    if (has_changed)
-        canvas_restyle(scene->canvas, (Rect){row.x, row.y, 1, 1}, LIT(style.role));
-    int x = MAX(columns->waiters_x, used ? columns->state_x + used + GAP_COLS : 0);
-    draw_waiters(scene, (Rect){row.x + x, row.y, row.width - x, 1}, entry);
+    Rect state = {row.x + x, row.y, row.width - x, 1};
+    if (entry->waiter_count && state_is_settled(entry))
+        state.width = MAX(state.width / 2, is_terse ? 0 : MIN(state.width, STATE_COLS));
+    Style style = style_of(scene, entry);
+    bool is_lit = has_changed(scene, entry) && !(is_terse && entry->outcome);
+    int used = draw_state(scene, state, entry, is_terse, is_lit ? LIT(style.role) : style);
+    x = MAX(columns->waiters_x, used ? x + used + (is_terse ? 1 : GAP_COLS) : 0);
 
-    if (entry->is_unheard && row.width - x >= (int)strlen("no handler"))
-        canvas_text(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_MUTED),
-                    "no handler");
-
-    bool has_woken = is_subject && scene->step.type == TRACE_ENQUEUE &&
-                     timeline_subscription(scene->timeline, news->subscription)->made.aside <
-                         promise->settled.aside;
-    if (has_woken) {
-        scene->departure = (ScenePoint){true, row.x + MIN(x, row.width - 1), row.y};
-        scene_put_remark(scene, false, PLAIN(ROLE_PROMISE), "→ %s", scene_label(scene, news->task));
-    }
+    Rect waiters = {row.x + x, row.y, row.width - x, 1};
+    draw_waiters(scene, waiters, entry);
+    if (entry->is_unheard && waiters.width >= (int)strlen(UNHEARD))
+        canvas_text(scene->canvas, waiters.x, row.y, waiters.width, PLAIN(ROLE_MUTED), UNHEARD);
+    note_departure(scene, (ScenePoint){true, row.x + columns->waiters_x, row.y}, entry);
 }
 
 static Rank rank_of(const Scene *scene, const StatePromise *entry) {
@@ -261,14 +296,27 @@ static void allot_rows(const Scene *scene, int rows, int *allotted) {
     }
 }
 
-/* It stands for the callback that made it. */
-static ViewTarget target_of(const Scene *scene, TracePromise id) {
-    const TimelinePromise *promise = timeline_promise(scene->timeline, id);
+/* It stands for its first waiter's job, or failing that for the callback that made it. */
+static ViewTarget target_of(const Scene *scene, const StatePromise *entry) {
+    const Timeline *timeline = scene->timeline;
+    const TimelinePromise *promise = timeline_promise(timeline, entry->id);
     TraceSite site = promise->internal ? promise->caller_site : promise->site;
+    TraceTask job =
+        entry->first_waiter ? timeline_subscription(timeline, entry->first_waiter)->job : 0;
+    if (job)
+        return (ViewTarget){true, job, timeline_task(timeline, job)->created_at, site};
     if (promise->made.run == TIMELINE_NEVER)
         return (ViewTarget){.site = site};
-    const TimelineRun *run = timeline_run(scene->timeline, promise->made.run);
+    const TimelineRun *run = timeline_run(timeline, promise->made.run);
     return (ViewTarget){true, run->task, run->started_at, site};
+}
+
+/* Where rows have only a mark, the border says what that of the step's promise means. */
+static void draw_key(Scene *scene) {
+    const StatePromise *subject = state_find_promise(scene->state, scene->news.promise);
+    TraceOutcome outcome = subject ? subject->outcome : OUTCOME_NONE;
+    scene_put_remark(scene, true, PLAIN(ROLE_MUTED), "%s %s", states[outcome].mark,
+                     states[outcome].word);
 }
 
 static void draw_heading(Scene *scene, Rect area, const Columns *columns) {
@@ -289,7 +337,10 @@ void panel_promises(Scene *scene, Rect area) {
         return;
     }
     Columns columns = lay_out(scene, area.width);
-    draw_heading(scene, area, &columns);
+    if (columns.is_terse)
+        draw_key(scene);
+    else
+        draw_heading(scene, area, &columns);
 
     /* With the focus it is a plain list, to scroll through. */
     bool scrolls = scene->settings->focus == scene->panel;
@@ -306,7 +357,7 @@ void panel_promises(Scene *scene, Rect area) {
             continue;
         Rect row = {area.x, area.y + y++, area.width, 1};
         draw_row(scene, row, &columns, entry);
-        scene_add_item(scene, row, index, target_of(scene, entry->id));
+        scene_add_item(scene, row, index, target_of(scene, entry));
     }
     int64_t unseen = state->promise_count - first - y;
     if (scrolls)

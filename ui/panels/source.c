@@ -46,6 +46,16 @@ static TraceSite part_site(const Scene *scene) {
     return has_source(scene, task->function_site) ? task->function_site : task->site;
 }
 
+/* A chain is one statement, but each then() in it is a step. */
+static TraceSite promise_call_site(const Scene *scene) {
+    const TraceEvent *news = &scene->news;
+    if (!news->subscription || news->by != AGENT_THEN || scene->step.type == TRACE_START)
+        return (TraceSite){0};
+    const TimelineSubscription *wait = timeline_subscription(scene->timeline, news->subscription);
+    return wait->made.aside >= steps_get(scene->steps, scene->number - 1).asides ? wait->site
+                                                                                 : (TraceSite){0};
+}
+
 static Marker find_marker(const Scene *scene) {
     const State *state = scene->state;
     const TraceEvent *event = &scene->event;
@@ -56,9 +66,14 @@ static Marker find_marker(const Scene *scene) {
         return (Marker){part_site(scene), "▸", ROLE_ACCENT};
     if (steps_is_pause(scene->steps, scene->step) && has_source(scene, event->site))
         return (Marker){event->site, "▸", ROLE_PROMISE};
+    if (state->frame_count && has_source(scene, promise_call_site(scene)))
+        return (Marker){promise_call_site(scene), "▶", ROLE_ACCENT};
     for (uint32_t i = state->frame_count; i-- > 0;)
         if (has_source(scene, state->frames[i].site))
             return (Marker){state->frames[i].site, "▶", ROLE_ACCENT};
+    if (event->type == TRACE_SETTLE &&
+        has_source(scene, timeline_promise(scene->timeline, event->promise)->site))
+        return (Marker){timeline_promise(scene->timeline, event->promise)->site, "▸", ROLE_PROMISE};
     if (trace_type_has_task(event->type) && event->type != TRACE_END) {
         const TimelineTask *task = timeline_task(scene->timeline, event->task);
         if (has_source(scene, task->site))
