@@ -318,7 +318,8 @@ void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State
     bool varied = number && story_find_event(&story, TRACE_CHOICE, story.step.position).type;
     Phrase plain = SAY_CHOICE;
     Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story, &plain);
-    add_filled(out, &story, phrases[phrases[phrase].rule == USUAL ? plain : phrase].rule);
+    add_filled(out, &story,
+               phrases[strcmp(phrases[phrase].rule, USUAL) == 0 ? plain : phrase].rule);
 }
 
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {

@@ -21,7 +21,7 @@
 #pragma once
 
 #define SAME NULL
-#define USUAL NULL
+#define USUAL "{usual}"
 
 // clang-format off
 #define NARRATE_PHRASES(X) \

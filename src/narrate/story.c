@@ -124,7 +124,8 @@ uint32_t story_find_call(const Story *story) {
     if (story->event.type == TRACE_CALL)
         return story->step.event;
     uint32_t depth = 0;
-    for (uint32_t at = story->step.event; at-- > earliest_event(story);) {
+    uint32_t from = story->step.event - steps_follows_pause(story->timeline, story->step.event);
+    for (uint32_t at = from; at-- > earliest_event(story);) {
         TraceType type = timeline_event(story->timeline, at).type;
         if (type == TRACE_RETURN)
             depth++;

@@ -109,15 +109,21 @@ bool promise_news_is_executor(const Timeline *timeline, uint32_t call_at) {
            strcmp(timeline_string(timeline, before.api), "new Promise") == 0;
 }
 
+static bool is_made_by(const TraceEvent *made, const TraceEvent *call) {
+    return made->type == TRACE_PROMISE && made->by == AGENT_ASYNC && !made->api &&
+           !made->internal && !call->resumed && made->name == call->name &&
+           made->site.file == call->site.file && made->site.line == call->site.line;
+}
+
+/* V8 makes the promise just before the call's first event, and SpiderMonkey just after. */
 bool promise_news_is_async_call(const Timeline *timeline, uint32_t call_at) {
     TraceEvent call = timeline_event(timeline, call_at);
-    uint32_t nth = timeline_first_aside_from(timeline, call_at + 1);
-    for (uint32_t end = MIN(nth + MAX_ASIDES_SEARCHED, timeline_aside_count(timeline));
-         call.frame && !call.resumed && nth < end; nth++) {
+    uint32_t nth = timeline_first_aside_from(timeline, call_at);
+    uint32_t end = MIN(nth + MAX_ASIDES_SEARCHED, timeline_first_aside_from(timeline, call_at + 2));
+    for (; nth < end; nth++) {
         TraceEvent made = timeline_aside(timeline, nth);
-        if (made.type == TRACE_PROMISE)
-            return made.by == AGENT_ASYNC && !made.api && made.name == call.name &&
-                   made.site.line == call.site.line;
+        if (is_made_by(&made, &call))
+            return true;
     }
     return false;
 }
@@ -140,7 +146,7 @@ static bool is_told_by(const Timeline *timeline, Step step, const TraceEvent *ev
     uint32_t position = timeline_aside_position(timeline, nth);
     if (event->type == TRACE_CALL && aside.type == TRACE_PROMISE && !aside.internal)
         return aside.by == AGENT_ASYNC
-                   ? position > step.event && aside.name == event->name
+                   ? position >= step.event && is_made_by(&aside, event)
                    : position == step.event && promise_news_is_executor(timeline, step.event);
     if (event->type == TRACE_CALL)
         return false;

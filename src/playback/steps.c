@@ -10,6 +10,7 @@
 #include "storage/spool.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 struct Steps {
@@ -178,15 +179,28 @@ uint32_t steps_find_within(const Steps *steps, uint32_t position) {
     return number - (number && steps_get(steps, number).position > position);
 }
 
-bool steps_is_pause(const Steps *steps, Step step) {
-    uint32_t index = step.event + (step.type == TRACE_ENQUEUE);
-    if (step.folded || step.type >= TRACE_TYPE_COUNT || index >= step.position)
-        return false;
-    if (trace_type_is_aside(step.type) &&
-        timeline_aside(steps->timeline, step.aside).by != AGENT_AWAIT)
-        return false;
-    TraceEvent event = timeline_event(steps->timeline, index);
+static bool is_await(const Timeline *timeline, uint32_t index) {
+    TraceEvent event = timeline_event(timeline, index);
     return event.type == TRACE_RETURN && event.reason == REASON_AWAIT;
+}
+
+bool steps_follows_pause(const Timeline *timeline, uint32_t index) {
+    TraceEvent event = timeline_event(timeline, index);
+    if (event.type != TRACE_ENQUEUE || event.kind != KIND_AWAIT || !is_await(timeline, index - 1))
+        return false;
+    TraceSite site = timeline_event(timeline, index - 1).site;
+    return memcmp(&site, &event.site, sizeof site) == 0;
+}
+
+bool steps_is_pause(const Steps *steps, Step step) {
+    const Timeline *timeline = steps->timeline;
+    if (step.folded || step.type >= TRACE_TYPE_COUNT || step.event >= step.position ||
+        (trace_type_is_aside(step.type) && timeline_aside(timeline, step.aside).by != AGENT_AWAIT))
+        return false;
+    if (step.type != TRACE_ENQUEUE)
+        return is_await(timeline, step.event);
+    return steps_follows_pause(timeline, step.event) ||
+           (step.event + 1 < step.position && is_await(timeline, step.event + 1));
 }
 
 uint32_t steps_horizon(Step step) {

@@ -84,6 +84,8 @@ uint32_t steps_find_within(const Steps *steps, uint32_t position);
 
 /* Whether a function pauses at an await in that step. Its event's site is then the await's. */
 bool steps_is_pause(const Steps *steps, Step step);
+/* Whether event `index` queues the rest of the function that the event before it paused. */
+bool steps_follows_pause(const Timeline *timeline, uint32_t index);
 /* The horizon that a step passes to label_add_task(), so that it always looks the same. */
 uint32_t steps_horizon(Step step);
 /* Whether `task` is the work of Node or node_modules, going by the events before `horizon`… */

@@ -329,6 +329,9 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
 /* A callback's last return is one step with its end, told as the return if that is the news. */
 static void scan_return(Move *move, uint32_t index, const TraceEvent *event) {
     TraceEvent next = peek(move, move->scanner->next);
+    if (next.type == TRACE_ENQUEUE && steps_follows_pause(steps_timeline(move->steps), index + 1) &&
+        !hides(move, &next, index + 1))
+        return; /* it is one step with that */
     if (next.type != TRACE_END) {
         /* The main script's own return is left for its end to tell. */
         if (move->scanner->depth > 0 || event->reason != REASON_RETURN ||
@@ -357,15 +360,17 @@ static void scan_frame_event(Move *move, uint32_t index, const TraceEvent *event
         scan_return(move, index, event);
 }
 
-/* An await of what is ready queues the rest of its function and then pauses: that is one move. */
+/* An await of what is ready queues the rest of its function and pauses, in either order: that is
+ * one move. */
 static void scan_enqueue(Move *move, uint32_t index, const TraceEvent *event) {
     TraceEvent next = peek(move, move->scanner->next);
-    if (event->kind != KIND_AWAIT || next.type != TRACE_RETURN || next.reason != REASON_AWAIT ||
-        memcmp(&next.site, &event->site, sizeof next.site) != 0) {
+    if (event->kind == KIND_AWAIT && next.type == TRACE_RETURN && next.reason == REASON_AWAIT &&
+        memcmp(&next.site, &event->site, sizeof next.site) == 0) {
+        take(move, &next);
+    } else if (!steps_follows_pause(steps_timeline(move->steps), index)) {
         yield_streak(move, index, event);
         return;
     }
-    take(move, &next);
     next = peek(move, move->scanner->next);
     if (next.type == TRACE_END)
         take(move, &next);

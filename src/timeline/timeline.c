@@ -138,6 +138,15 @@ static void keep_hold(Timeline *timeline, const TraceEvent *event, uint32_t posi
             event->sequence, store_aside_count(&timeline->store) - 1, position, TIMELINE_NEVER};
 }
 
+/* V8 makes an async function's promise just before the function begins. */
+static void note_async_call(Timeline *timeline, const TraceEvent *call, uint32_t index) {
+    uint32_t count = promises_count(&timeline->promises);
+    TimelinePromise *last = count ? promises_get(&timeline->promises, count) : NULL;
+    if (last && last->by == AGENT_ASYNC && last->made.position == index && call->exact &&
+        !call->resumed && call->name && last->name == call->name)
+        last->call = history_current_call(&timeline->history);
+}
+
 static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
@@ -155,7 +164,9 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
         else if (event->type == TRACE_HOLD)
             keep_hold(timeline, event, index);
     }
-    if (event->type == TRACE_STRING)
+    if (event->type == TRACE_CALL)
+        note_async_call(timeline, event, index);
+    else if (event->type == TRACE_STRING)
         texts_add_string(&timeline->texts, text, event->text_len);
     else if (event->type == TRACE_SOURCE)
         texts_add_source(&timeline->texts, event->site.file, text, event->text_len);

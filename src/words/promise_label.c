@@ -11,6 +11,8 @@ enum {
     MAX_COMPARED = 99,
     /* A longer excerpt would be cut to an opening that it shares with others. */
     MAX_EXCERPT_COLS = 20,
+    /* An async function makes few promises before its first await. */
+    ASYNC_REACH = 16,
 };
 
 /* The words of a label: `head`, `head(inside)`, or the call. Equal stems read the same. */
@@ -37,20 +39,32 @@ static TraceString callback_of(const Timeline *timeline, const TimelinePromise *
     return wait->excerpt;
 }
 
-/* A function that makes a promise with `new` nearly always returns it. But the call of one that can
- * be suspended is the label of its own promise. */
-static bool goes_by_call(const Timeline *timeline, const TimelinePromise *promise) {
+/* Whether the function that made it can be suspended. Under Node, only a call that resumes says so.
+ */
+static bool is_made_in_async_call(const Timeline *timeline, TracePromise id) {
+    const TimelinePromise *promise = timeline_promise(timeline, id);
+    for (TracePromise at = id; --at && id - at <= ASYNC_REACH;)
+        if (timeline_promise(timeline, at)->by == AGENT_ASYNC &&
+            !timeline_promise(timeline, at)->api &&
+            timeline_promise(timeline, at)->name == promise->name)
+            return true;
+    return promise->call.name && timeline_event(timeline, promise->call.at).frame;
+}
+
+/* A function that makes a promise with `new` nearly always returns it to its caller. But the call
+ * of an async one is the label of its own promise. */
+static bool goes_by_call(const Timeline *timeline, TracePromise id) {
+    const TimelinePromise *promise = timeline_promise(timeline, id);
     if (!label_is_function(timeline, promise->name))
         return false;
     if (promise->by != AGENT_CONSTRUCTOR)
         return promise->by == AGENT_ASYNC && !promise->api;
-    if (!promise->caller_site.file) /* a callback, whose result nobody takes */
-        return false;
-    return !promise->call.name || !timeline_event(timeline, promise->call.at).frame;
+    return promise->caller_site.file && !is_made_in_async_call(timeline, id);
 }
 
-static Stem stem_of(const Timeline *timeline, const TimelinePromise *promise) {
-    if (goes_by_call(timeline, promise))
+static Stem stem_of(const Timeline *timeline, TracePromise id) {
+    const TimelinePromise *promise = timeline_promise(timeline, id);
+    if (goes_by_call(timeline, id))
         return (Stem){promise->name, .arguments = promise->call.arguments, .is_call = true};
     return (Stem){promise->api, promise->by == AGENT_THEN ? callback_of(timeline, promise) : 0,
                   .by = promise->api ? AGENT_NONE : promise->by};
@@ -116,7 +130,7 @@ static Rivals find_rivals(const Timeline *timeline, TracePromise id, Stem stem, 
         if (at == id || other->made.position > horizon ||
             (other->internal && !is_awaited_by_user(timeline, other)) ||
             (other->api != promise->api && other->name != promise->name) ||
-            !is_same_stem(stem_of(timeline, other), stem))
+            !is_same_stem(stem_of(timeline, at), stem))
             continue;
         rivals.count++;
         rivals.earlier += at < id;
@@ -129,7 +143,7 @@ static Rivals find_rivals(const Timeline *timeline, TracePromise id, Stem stem, 
 
 void label_add_promise(Buf *out, const Timeline *timeline, TracePromise id, uint32_t horizon) {
     const TimelinePromise *promise = timeline_promise(timeline, id);
-    Stem stem = stem_of(timeline, promise);
+    Stem stem = stem_of(timeline, id);
     add_stem(out, timeline, promise, stem);
     if (id > MAX_COMPARED) {
         buf_printf(out, " #%u", id);
@@ -153,7 +167,7 @@ void label_add_promise(Buf *out, const Timeline *timeline, TracePromise id, uint
 void label_add_promise_origin(Buf *out, const Timeline *timeline, TracePromise id,
                               uint32_t horizon) {
     const TimelinePromise *promise = timeline_promise(timeline, id);
-    Stem stem = stem_of(timeline, promise);
+    Stem stem = stem_of(timeline, id);
     bool is_literal = promise->by == AGENT_CONSTRUCTOR || promise->by == AGENT_VALUE;
     if (is_literal && !stem.is_call && !promise->internal && id <= MAX_COMPARED &&
         !find_rivals(timeline, id, stem, horizon).share_line)

@@ -280,6 +280,35 @@ for (const host of HOSTS) {
       });
     }
 
+    if (isNode && isFull) {
+      it('tells the same story as the built-in loop', () => {
+        const cwd = scratch({
+          'a.js': `async function load(id) { await new Promise((yes) => yes(id)); await null; throw id; }
+            Promise.any([load(1), load(2)]).then(function show() {}).catch(function recover() {});`,
+        });
+        const told = (options) => {
+          const film = `${options.length}.cast`;
+          loopscope(['export', ...options, '--size=200x50', 'a.js', '-o', film], {
+            cwd,
+            env: cleanEnv(),
+          });
+          return fs.readFileSync(path.join(cwd, film), 'utf8');
+        };
+        const sentences = [
+          'load is called, and gets a pending promise.',
+          'new Promise makes a pending promise, and calls its executor.',
+          'load pauses at await; the rest of it joins',
+          'load(2) throws 2, which rejects its promise.',
+          'The rejection passes by show',
+        ];
+        for (const film of [told([]), told(host)])
+          assert.deepEqual(
+            sentences.filter((text) => !film.includes(text)),
+            [],
+          );
+      });
+    }
+
     if (!isFull) {
       it('says nothing of an await of a settled promise', () => {
         const count = (awaits) =>

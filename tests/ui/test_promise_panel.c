@@ -35,7 +35,7 @@ static void add_step(Buf *out, const Steps *steps, View *view, uint32_t step) {
 
 typedef struct {
     const char *name, *script;
-    const char *told[6]; /* in this order: a step's fact, and perhaps the rows that it shows */
+    const char *told[8]; /* in this order: a step's fact, and perhaps the rows that it shows */
 } Case;
 
 static const Case cases[] = {
@@ -57,8 +57,7 @@ static const Case cases[] = {
      "Promise.reject('no').then(function a() {}).catch(function b() { return 1; }).catch(function "
      "c() {})",
      {"✗ Promise.reject rejected 'no' no handler\na (skipped) joins",
-      "The rejection passes by a, to the next promise.\n✗ Promise.reject rejected 'no'\n✗ then(a) "
-      "rejected 'no' .catch b\n",
+      "The rejection passes by a, to the next promise.", "✗ then(a) rejected 'no' .catch b\n",
       "b moves to the stack, and catches 'no'.\n✗ then(a)",
       "b returns 1, which fulfils the next promise.", "The value 1 passes by c"}},
     {"a returned promise is followed",
