@@ -9,6 +9,7 @@ const { binary, scratch } = require('../support/loopscope.js');
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const HTTP_AT_MOST = 1.5;
+const HTTP_IN_FULL_AT_MOST = 4;
 
 const WORKLOADS = {
   http: {
@@ -30,6 +31,12 @@ const WORKLOADS = {
     title: '200,000 immediates',
     source: `let left = 200000;
       (function next() { if (left-- > 0) setImmediate(next); })();`,
+  },
+  computing: {
+    title: '300,000,000 calls in a loop',
+    source: `const mix = (sum, i) => (sum * 31 + i) | 0;
+      function main() { let sum = 0; for (let i = 0; i < 3e8; i++) sum = mix(sum, i); return sum; }
+      process.exitCode = main() & 0;`,
   },
   awaits: {
     title: '1,000,000 awaits',
@@ -83,5 +90,7 @@ for (const name of chosen.length ? chosen : Object.keys(WORKLOADS)) {
   print("Node's trace events", times.traceEvents);
   print('--node --detail tasks', times.tasks, cheaper, ...(name === 'http' ? [bounded] : []));
   if (times.other) print('  the other build', times.other);
-  print('--node --detail full', times.full);
+  const isMet = times.full <= HTTP_IN_FULL_AT_MOST * times.plain;
+  const inFull = verdict(`at most ${HTTP_IN_FULL_AT_MOST}x`, isMet);
+  print('--node --detail full', times.full, ...(name === 'http' ? [inFull] : []));
 }

@@ -1,13 +1,14 @@
 // What --node costs on a test suite, under each runner: wall time and processor time, beside plain.
-// Arguments choose runners by name. ROUNDS sets how often each command runs.
+// Arguments choose runners by name. ROUNDS sets how often each command runs. With `-- COMMAND`, it
+// times that in the current folder instead: the tests of a real package.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
 const { project, RUNNERS } = require('../probe/runners.js');
-const { binary } = require('../support/loopscope.js');
+const { binary, scratch } = require('../support/loopscope.js');
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
-const AT_MOST = 1.5;
+const AT_MOST = { tasks: 1.5, full: 4 };
 const [FILES, GROUPS] = [10, 10];
 
 /** Three tests: one computes, one awaits, and one waits for a file. */
@@ -48,41 +49,36 @@ function timeOnce(command, cwd) {
   return { wall, cpu: times.reduce((sum, [, m, s]) => sum + (m * 60 + Number(s)) * 1000, 0) };
 }
 
-const chosen = process.argv.slice(2);
-console.log(`${FILES * GROUPS * 3} tests in ${FILES} files, plain and at --detail tasks`);
-for (const name of chosen.length ? chosen : Object.keys(RUNNERS)) {
-  const sources = Array.from({ length: FILES }, (_, n) => [`f${n}`, source]);
-  const { cwd, files } = project(RUNNERS[name], Object.fromEntries(sources));
-  const plain = [...RUNNERS[name].command(), ...files];
-  const traced = [
-    binary,
-    'record',
-    '--node',
-    '--detail',
-    'tasks',
-    '--max-time',
-    '0',
-    '-o',
-    'a.loop',
-    '--',
-    ...plain,
-  ];
+function measure(name, plain, cwd) {
+  const record = [binary, 'record', '--node', '--max-time', '0', '-o', `${scratch()}/a.loop`];
+  const traced = Object.keys(AT_MOST).map((detail) => [...record, '--detail', detail, '--', ...plain]);
   // The first run fills the runner's cache. The others take turns, so a busy spell hits them alike.
   timeOnce(plain, cwd);
-  const rounds = Array.from({ length: ROUNDS }, () => [
-    timeOnce(plain, cwd),
-    timeOnce(traced, cwd),
-  ]);
-  const figures = ['wall', 'cpu'].map((clock) => {
-    const [base, ours] = [0, 1].map(
-      (index) => rounds.map((pair) => pair[index][clock]).sort((a, b) => a - b)[ROUNDS >> 1],
-    );
-    const ms = (time) => `${time.toFixed(0).padStart(6)} ms`;
-    return {
-      ratio: ours / base,
-      text: `${clock}${ms(base)}${ms(ours)}${(ours / base).toFixed(2).padStart(6)}x`,
-    };
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    [plain, ...traced].map((command) => timeOnce(command, cwd)),
+  );
+  const median = (index, clock) =>
+    rounds.map((times) => times[index][clock]).sort((a, b) => a - b)[ROUNDS >> 1];
+  const ms = (time) => `${time.toFixed(0).padStart(6)} ms`;
+  Object.entries(AT_MOST).forEach(([detail, atMost], index) => {
+    const figures = ['wall', 'cpu'].map((clock) => {
+      const [base, ours] = [median(0, clock), median(index + 1, clock)];
+      return `${clock}${ms(base)}${ms(ours)}${(ours / base).toFixed(2).padStart(6)}x`;
+    });
+    const isMet = median(index + 1, 'wall') <= atMost * median(0, 'wall');
+    const verdict = `at most ${atMost}x: ${isMet ? 'met' : 'MISSED'}`;
+    console.log(`  ${name.padEnd(11)}${detail.padEnd(7)}${figures.join('   ')}  ${verdict}`);
   });
-  const verdict = `at most ${AT_MOST}x: ${figures[0].ratio <= AT_MOST ? 'met' : 'MISSED'}`;
-  console.log(`  ${name.padEnd(11)}${figures.map(({ text }) => text).join('   ')}  ${verdict}`);
+}
+
+const chosen = process.argv.slice(2);
+if (chosen[0] === '--') {
+  measure('', chosen.slice(1), process.cwd());
+} else {
+  console.log(`${FILES * GROUPS * 3} tests in ${FILES} files, plain and at each --detail`);
+  for (const name of chosen.length ? chosen : Object.keys(RUNNERS)) {
+    const sources = Array.from({ length: FILES }, (_, n) => [`f${n}`, source]);
+    const { cwd, files } = project(RUNNERS[name], Object.fromEntries(sources));
+    measure(name, [...RUNNERS[name].command(), ...files], cwd);
+  }
 }

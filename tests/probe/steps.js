@@ -11,7 +11,7 @@ const MAX_STEPS = 1000;
 const UNORDERED_GROUPS = ['basics', 'files', 'phases', 'races', 'sockets', 'timers'];
 const SPIN = /while \(.*now\(\)/;
 
-/** Where the two differ, as docs/node.md says: what in the source, and which steps that affects. */
+/** Where the two differ, as docs/lines.md says: what in the source, and which steps that affects. */
 const KNOWN = [
   // V8 and SpiderMonkey close the iterator of a `for await` in different ways.
   [/for await[^]*\bbreak\b/, /^resume /],
