@@ -95,6 +95,8 @@ static void choose_detail(RunOptions *run, const Given *given, CommandBit comman
         run->detail = (TraceDetail)given->detail;
     else if (command == FOR_RUN)
         run->detail = needs_trace ? DETAIL_TASKS : DETAIL_NONE;
+    /* Rewritten code computes more slowly, and would be blamed for it. */
+    run->keeps_source = command == FOR_FINDINGS && !given->detail;
 }
 
 /* Under `--node … -- COMMAND` there is no FILE, though there can be other operands. */

@@ -84,9 +84,11 @@ static void make_env(LaunchWords *env, const RunOptions *options, const char *ad
     free(home);
 }
 
-static void add_shelf(Launch *launch) {
+/* Has the user's files rewritten, for their lines. */
+static void ask_for_lines(Launch *launch) {
     Buf address = {0};
     launch->shelf_fd = platform_shared_file(&address);
+    launch_add(&launch->env, "LOOPSCOPE_PROBE_LINES=1");
     launch_add(&launch->env, "LOOPSCOPE_PROBE_SHELF=%s", buf_text(&address));
     buf_done(&address);
 }
@@ -203,8 +205,8 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     launch->whole_command = !options->path;
     make_argv(&launch->argv, options, node);
     make_env(&launch->env, options, address, preload);
-    if (options->detail == DETAIL_FULL)
-        add_shelf(launch);
+    if (options->detail == DETAIL_FULL && !options->keeps_source)
+        ask_for_lines(launch);
     free(preload);
     return 0;
 }

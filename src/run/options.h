@@ -29,6 +29,7 @@ typedef struct {
     TraceClock clock;
     TraceDetail detail;        /* DETAIL_NONE: the built-in loop traces nothing but its ending */
     bool variables;            /* also trace the variables of the top frame */
+    bool keeps_source;         /* under Node, even full detail only samples the stack */
     bool choices;              /* also trace each point where timing decides */
     const char *schedule;      /* NULL for the default one */
     const char *const *clicks; /* element ids, ended by NULL; never NULL itself */

@@ -51,7 +51,13 @@ function timeOnce(command, cwd) {
 
 function measure(name, plain, cwd) {
   const record = [binary, 'record', '--node', '--max-time', '0', '-o', `${scratch()}/a.loop`];
-  const traced = Object.keys(AT_MOST).map((detail) => [...record, '--detail', detail, '--', ...plain]);
+  const traced = Object.keys(AT_MOST).map((detail) => [
+    ...record,
+    '--detail',
+    detail,
+    '--',
+    ...plain,
+  ]);
   // The first run fills the runner's cache. The others take turns, so a busy spell hits them alike.
   timeOnce(plain, cwd);
   const rounds = Array.from({ length: ROUNDS }, () =>

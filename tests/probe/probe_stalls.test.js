@@ -143,7 +143,7 @@ describe('blocking', needsProbe, () => {
       ['blocking', 'a.js:5', /^shell .* went to child_process.execSync\(\)/],
       ['blocking', 'a.js:6', /^hash .* went to crypto.pbkdf2Sync\(\)/],
       ['blocking', 'a.js:7', /^sleep .* asleep, as in Atomics.wait/],
-      ['blocking', 'a.js:8', /^sort .* a native call just before this point/],
+      ['blocking', 'a.js:9', /^sort .* a native call just before this point/],
     );
   });
 

@@ -179,6 +179,7 @@ static napi_value start(const Call *call) {
     napi_value options = call->args[0];
     napi_get_uv_event_loop(env, &probe->loop);
     probe->detail = js_to_bool(env, js_field(env, options, "stacks")) ? DETAIL_FULL : DETAIL_TASKS;
+    probe->lines.are_wanted = js_to_bool(env, js_field(env, options, "hasLines"));
     probe->places.describe = keep_function(call, options, "describe");
     probe->places.locate = keep_function(call, options, "locate");
     probe->places.name_call = keep_function(call, options, "nameCall");

@@ -13,6 +13,7 @@
 #include "addon/places.h"
 
 typedef struct {
+    bool are_wanted;
     int32_t *following; /* shared with frames.js; NULL if nothing is rewritten */
     uint32_t steps;     /* spent by the running callback */
     int64_t left;       /* of the thread's budget */

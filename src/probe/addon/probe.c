@@ -25,7 +25,7 @@ void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char 
                                     .host = HOST_NODE,
                                     .clock = TRACE_CLOCK_REAL,
                                     .detail = probe->detail,
-                                    .exact = probe->detail == DETAIL_FULL,
+                                    .exact = probe->lines.are_wanted,
                                     .site.file = main_file,
                                     .text = node_version,
                                     .text_len = strlen(node_version)});

@@ -22,6 +22,7 @@
  * @property {string} version
  * @property {string} home the folder that files are named from
  * @property {string} folder the one that holds the probe
+ * @property {boolean} hasLines whether the user's files are rewritten
  * @property {boolean} stacks whether to show the call stack
  * @property {boolean} readQueueLength whether to look for the length of V8's microtask queue
  * @property {(id: number, name: unknown, source?: string, mapUrl?: unknown) => number} describe

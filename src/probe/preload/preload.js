@@ -69,7 +69,7 @@ function begin() {
   if (settings.SCHEDULE && isMainThread) load('./runners/one-file.js').narrowCommand();
 
   const stacks = settings.DETAIL === 'full';
-  if (stacks) load('./lines/lines.js').prepareLines();
+  if (settings.LINES) load('./lines/lines.js').prepareLines();
   const readQueueLength = process.env.LOOPSCOPE_NODE_QUEUE !== 'model';
   /** @type {(file: string, isEntry: boolean) => void} */
   const claim = (file, isEntry) => {

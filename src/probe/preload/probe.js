@@ -24,7 +24,7 @@ function start(mainFile, settings) {
   const { watchOutgoing } = require('./outgoing.js');
 
   if (!addon.attach(mainFile)) return;
-  const lines = settings.stacks ? require('./lines/lines.js') : undefined;
+  const lines = given.LINES ? require('./lines/lines.js') : undefined;
   const scripts = createScripts(settings.stacks, lines);
   const { describe, locate, nameCall, textOf, sendFile } = scripts;
   if (settings.stacks) prepareValues();
@@ -37,7 +37,7 @@ function start(mainFile, settings) {
   watchOutgoing();
   const { version } = process;
   const places = { describe, locate, nameCall, textOf, home, folder: __dirname };
-  addon.start({ ...settings, ...places, ...forAddon, mainFile, version });
+  addon.start({ ...settings, ...places, ...forAddon, mainFile, version, hasLines: Boolean(lines) });
   sendFile(mainFile);
   lines?.startLines(scripts);
   watchPromises(Promise);
