@@ -179,8 +179,14 @@ static void add_asides(Listing *listing, Buf *out) {
     const Timeline *timeline = listing->timeline;
     while (listing->aside < timeline_aside_count(timeline) &&
            timeline_aside_position(timeline, listing->aside) <= listing->position) {
-        TraceEvent event = timeline_aside(timeline, listing->aside++);
-        if (event.type == TRACE_UNSEEN && event.reason == REASON_SAMPLED)
+        TraceEvent event = timeline_aside(timeline, listing->aside);
+        bool is_sampled = event.type == TRACE_UNSEEN && event.reason == REASON_SAMPLED;
+        /* The main script is compiled before it starts, and its row comes first. */
+        if (is_sampled && (!timeline_run_count(timeline) ||
+            listing->position <= timeline_run(timeline, 0)->started_at))
+            return;
+        listing->aside++;
+        if (is_sampled)
             add_sampled(listing, out, &event);
         else if (event.type == TRACE_UNSEEN &&
                  timeline_part_within(timeline, event.part, listing->only))
