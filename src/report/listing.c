@@ -183,7 +183,7 @@ static void add_asides(Listing *listing, Buf *out) {
         bool is_sampled = event.type == TRACE_UNSEEN && event.reason == REASON_SAMPLED;
         /* The main script is compiled before it starts, and its row comes first. */
         if (is_sampled && (!timeline_run_count(timeline) ||
-            listing->position <= timeline_run(timeline, 0)->started_at))
+                           listing->position <= timeline_run(timeline, 0)->started_at))
             return;
         listing->aside++;
         if (is_sampled)

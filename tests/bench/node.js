@@ -85,10 +85,12 @@ for (const name of chosen.length ? chosen : Object.keys(WORKLOADS)) {
   };
   const cheaper = verdict('under trace events', times.tasks < times.traceEvents);
   const bounded = verdict(`at most ${HTTP_AT_MOST}x`, times.tasks <= HTTP_AT_MOST * times.plain);
+  // Trace events cost nothing where there are no callbacks.
+  const targets = { http: [cheaper, bounded], computing: [] }[name] ?? [cheaper];
   console.log(WORKLOADS[name].title);
   print('plain node', times.plain);
   print("Node's trace events", times.traceEvents);
-  print('--node --detail tasks', times.tasks, cheaper, ...(name === 'http' ? [bounded] : []));
+  print('--node --detail tasks', times.tasks, ...targets);
   if (times.other) print('  the other build', times.other);
   const isMet = times.full <= HTTP_IN_FULL_AT_MOST * times.plain;
   const inFull = verdict(`at most ${HTTP_IN_FULL_AT_MOST}x`, isMet);

@@ -224,8 +224,9 @@ void stack_show_callers(Probe *probe) {
     stack_sample(probe, STACK_REACH_IO, &sample);
     if (!sample.count)
         return;
-    memmove((void *)sample.frames, (const void *)&sample.frames[1],
-            (size_t)--sample.count * sizeof sample.frames[0]);
+    sample.count--;
+    for (int i = 0; i < sample.count; i++)
+        sample.frames[i] = sample.frames[i + 1];
     if (sample.entry && !sample.entry->is_rewritten)
         runs_name(probe, &sample);
     Layer layer = layer_of(probe, &sample);
