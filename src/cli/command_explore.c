@@ -187,9 +187,6 @@ static void print_text(const Session *session, const ExploreReport *report, size
         buf_putc(&out, '\n');
         add_console(&out, outcome, &report->outcomes[0]);
         buf_puts(&out, outcome->account.count ? "\n" : "");
-    } else if (!outcome->account.count) {
-        buf_printf(&out, "With no hold, it %s (exit code %u).\n",
-                   outcome->code ? "fails" : "passes", outcome->code);
     }
     add_account(&out, session, outcome);
     puts(buf_text(&out));
@@ -329,6 +326,10 @@ static int explore_on(uv_loop_t *loop, const CliArgs *args, const char *const pa
     if (session.explore) {
         cli_remark("this runs the %s many times, side effects and all",
                    args->run.path ? "script" : "command");
+        int unread = 0;
+        if (!isatty(STDIN_FILENO) && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread > 0)
+            cli_remark("the runs get no standard input; to give them some, explore a command "
+                       "such as sh -c 'node app.js < input'");
         on_progress(&session);
     }
     while (session.explore && explore_report(session.explore)->status == EXPLORE_RUNNING)

@@ -15,13 +15,15 @@
 enum {
     MAX_FAILURES_SHOWN = 5,
     MAX_MESSAGE_LINES = 6,
+    MAX_COMPLAINT_BYTES = 4096,
     MAX_FRAMES_SHOWN = 6,
+    MAX_MEANWHILE_SHOWN = 3,
 };
 
 static void add_message(Answer *answer, const char *message) {
     for (int count = 0; *message && count < MAX_MESSAGE_LINES;) {
         int len = (int)strcspn(message, "\n");
-        if (len) {
+        if (len && strncmp(message, "    at ", strlen("    at ")) != 0) {
             answer_printf(answer, ANSWER_SOURCE, TIMELINE_NEVER, "  %.*s", len, message);
             count++;
         }
@@ -52,7 +54,7 @@ static size_t add_failures(Answer *answer, const Trial *trial, const Trial *usua
     return count;
 }
 
-static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial) {
+static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial, bool quotes) {
     const char *slow = trial->holds.count > 1 ? "two operations are" : "one operation is";
     switch (cause) {
     case CAUSE_RACE:
@@ -80,6 +82,10 @@ static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial)
     default:
         if (trial->failure_count)
             answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "With no hold:");
+        else if (quotes)
+            answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                          "With no hold, it %s (exit code %u).",
+                          trial->outcome.code ? "fails" : "passes", trial->outcome.code);
         break;
     }
 }
@@ -144,6 +150,30 @@ static void add_timeout(Answer *answer, const Trial *trial) {
     family_close(trial->family, trial->timeout_member);
 }
 
+/* Its runs go to whichever listeners there are, so the task alone does not say whose they are. */
+static bool has_listeners(TraceKind kind) {
+    return kind == KIND_NET || kind == KIND_CHILD || kind == KIND_MESSAGE || kind == KIND_OTHER;
+}
+
+/* The first function of the user's that a run is seen to call. Its site is empty if there is none.
+ */
+static TraceEvent find_listener(const Timeline *timeline, const TimelineRun *run) {
+    uint32_t end = MIN(run->ended_at, timeline_count(timeline));
+    for (uint32_t at = run->started_at; at < end; at++) {
+        TraceEvent event = timeline_event(timeline, at);
+        if (event.type == TRACE_CALL && event.site.file && !event.internal)
+            return event;
+    }
+    return (TraceEvent){0};
+}
+
+static bool is_unheard(const Timeline *timeline, uint32_t index) {
+    const TimelineRun *run = timeline_run(timeline, index);
+    return has_listeners(timeline_task(timeline, run->task)->kind) &&
+           timeline_begin(timeline)->detail == DETAIL_FULL &&
+           !find_listener(timeline, run).site.file;
+}
+
 static void add_callback(Answer *answer, const Timeline *timeline, uint32_t index,
                          const char *before, const char *after) {
     Phrases words = {.timeline = timeline};
@@ -151,6 +181,12 @@ static void add_callback(Answer *answer, const Timeline *timeline, uint32_t inde
     const TimelineTask *task = timeline_task(timeline, run->task);
     TraceSite site = task->function_site.file ? task->function_site : task->site;
     const char *label = phrase_run(&words, run->task, run->run);
+    TraceEvent call = has_listeners(task->kind) ? find_listener(timeline, run) : (TraceEvent){0};
+    if (call.site.file) {
+        site = call.site;
+        label = phrase_function(&words, call.name);
+        label = *label ? label : phrase_printf(&words, "the listener%s", phrase_at(&words, site));
+    }
     const char *place = phrase_at(&words, site);
     answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s%s (%s%s)%s", before, label,
                   phrase_kind(&words, run->task), strstr(label, place) ? "" : place, after);
@@ -159,20 +195,31 @@ static void add_callback(Answer *answer, const Timeline *timeline, uint32_t inde
 }
 
 /* The first to overtake starts the trouble, and one of the last is often where it shows. */
-static void add_last_overtaker(Answer *answer, const Match *match, const Swap *swap) {
+static void add_pair(Answer *answer, const Match *match, const Swap *swap) {
     const Timeline *failing = match_timeline(match, SWAP_FAILING);
     uint32_t end = MIN(swap->late[SWAP_FAILING], timeline_run_count(failing));
-    uint32_t count = 0;
+    uint32_t first = swap->early[SWAP_FAILING];
     uint32_t last = 0;
-    for (uint32_t run = swap->early[SWAP_FAILING] + 1; run < end; run++) {
+    uint32_t count = 0;
+    for (uint32_t run = first + 1; run < end; run++) {
         uint32_t partner = match_run(match, SWAP_FAILING, run);
         const TimelineRun *its = timeline_run(failing, run);
-        if (partner != TIMELINE_NEVER && partner > swap->late[SWAP_PASSING] &&
-            its->phase != PHASE_EXIT && match_is_callback(failing, its->task)) {
+        if (partner == TIMELINE_NEVER || partner <= swap->late[SWAP_PASSING] ||
+            its->phase == PHASE_EXIT || !match_is_callback(failing, its->task) ||
+            is_unheard(failing, run))
+            continue;
+        if (is_unheard(failing, first)) {
+            first = run;
+        } else {
             count++;
             last = run;
         }
     }
+    add_callback(answer, failing, first, "", " now runs");
+    add_callback(answer, match_timeline(match, SWAP_PASSING), swap->late[SWAP_PASSING], "before ",
+                 swap->late[SWAP_FAILING] == TIMELINE_NEVER
+                     ? ", which usually comes first and now never runs"
+                     : ", which usually comes first");
     char lead[64];
     snprintf(lead, sizeof lead, count > 1 ? "So do %u more, up to " : "So does ", count);
     if (count)
@@ -195,12 +242,7 @@ static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, Mem
         buf_putc(&heading, ':');
         answer_add_blank(answer);
         answer_add(answer, ANSWER_HEADING, TIMELINE_NEVER, &heading);
-        add_callback(answer, failing, swap.early[SWAP_FAILING], "", " now runs");
-        add_callback(answer, passing, swap.late[SWAP_PASSING], "before ",
-                     swap.late[SWAP_FAILING] == TIMELINE_NEVER
-                         ? ", which usually comes first and now never runs"
-                         : ", which usually comes first");
-        add_last_overtaker(answer, match, &swap);
+        add_pair(answer, match, &swap);
     }
     match_free(match);
     family_close(trial->family, id);
@@ -233,6 +275,45 @@ static bool add_first_swap(Answer *answer, const Trial *trial, const Trial *usua
     return found;
 }
 
+/* Where the runs differ so much that no pair is in both, this much is still known. */
+static void add_meanwhile(Answer *answer, const Trial *trial) {
+    const Held *held = &trial->held.items[0];
+    const Timeline *timeline = family_open(trial->family, held->member);
+    uint32_t shown = 0;
+    answer_add_blank(answer);
+    for (uint32_t index = timeline_first_run_from(timeline, held->position);
+         index < timeline_run_count(timeline) && shown < MAX_MEANWHILE_SHOWN; index++) {
+        const TimelineRun *run = timeline_run(timeline, index);
+        if (timeline_event(timeline, run->started_at).time_us >= held->ended_us)
+            break;
+        if (!match_is_callback(timeline, run->task))
+            continue;
+        if (!shown++)
+            answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Ran while it was held:");
+        add_callback(answer, timeline, index, "", "");
+    }
+    if (!shown)
+        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                      "No callback of yours ran in that thread meanwhile, and none was seen to "
+                      "change places. What differs may be the time that passed.");
+    family_close(trial->family, held->member);
+}
+
+/* With no test to name, the command's own words are the best there is: the start of its errors, or
+ * else the end of its output. */
+static void add_complaint(Answer *answer, const Trial *trial) {
+    const Buf *errors = &trial->streams[1].text;
+    const Buf *stream = errors->len ? errors : &trial->streams[0].text;
+    size_t from = errors->len ? 0 : stream->len;
+    for (int lines = 0; from && lines <= MAX_MESSAGE_LINES; from--)
+        lines += stream->data[from - 1] == '\n';
+    Buf text = {0};
+    text_add_safe_lines(&text, buf_text(stream) + from,
+                        MIN(stream->len - from, MAX_COMPLAINT_BYTES));
+    add_message(answer, buf_text(&text) + (from && text.len ? strcspn(text.data, "\n") : 0));
+    buf_done(&text);
+}
+
 static bool holds_a_socket(const Trial *trial) {
     for (size_t i = 0; i < trial->held.count; i++) {
         const Held *held = &trial->held.items[i];
@@ -242,17 +323,22 @@ static bool holds_a_socket(const Trial *trial) {
     return false;
 }
 
-void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usual) {
+void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usual, bool quotes) {
     Answer *answer = &outcome->account;
     account_add_because(&outcome->because, trial);
-    add_headline(answer, outcome->cause, trial);
+    add_headline(answer, outcome->cause, trial, quotes);
     size_t named = add_failures(answer, trial, usual, true);
-    if (!usual)
+    if (!usual) {
+        if (!named && trial->outcome.code && quotes)
+            add_complaint(answer, trial);
         return;
+    }
     named += trial->hung ? 0 : add_failures(answer, usual, trial, false);
     if (!named && !trial->hung && trial->outcome.code != usual->outcome.code)
         answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "It exits with code %u rather than %u.",
                       trial->outcome.code, usual->outcome.code);
+    if (!named && trial->outcome.code && quotes)
+        add_complaint(answer, trial);
     for (size_t i = 0; i < trial->held.count; i++) {
         if (trial->held.items[i].member)
             add_hold(answer, trial->family, &trial->held.items[i]);
@@ -260,10 +346,7 @@ void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usu
     if (outcome->cause == CAUSE_TIMEOUT) {
         add_timeout(answer, trial);
     } else if (!add_first_swap(answer, trial, usual) && outcome->cause >= CAUSE_TIMEOUT) {
-        answer_add_blank(answer);
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "No two callbacks of one thread changed places. What differs is the time "
-                      "that passed, or when the operation took effect.");
+        add_meanwhile(answer, trial);
     }
     if (outcome->cause >= CAUSE_TIMEOUT && holds_a_socket(trial)) {
         answer_add_blank(answer);

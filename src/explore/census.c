@@ -10,14 +10,17 @@
 
 /* What each of these adds to a candidate's rank. */
 enum {
-    COST_OF_REPEAT = 2, /* each time that the count of those before it at its place doubles */
+    /* Each time that the count doubles: of those before it at its place, and of earlier tests. */
+    COST_OF_REPEAT = 2,
+    COST_OF_ANOTHER_TEST = 1,
+    COST_OF_LEFTOVER = 1000,
     COST_OF_PACKAGE = 1,
 };
 static const uint32_t RIVAL_COSTS[] = {[RIVAL_NONE] = 8, [RIVAL_POSSIBLE] = 1, [RIVAL_CERTAIN] = 0};
 /* A job can be late in its effect as well. A stall moves little, and programs have many timers. */
 static const uint32_t SORT_COSTS[HOLD_SORT_COUNT] = {
-    [HOLD_RESULT] = 1, [HOLD_EXIT] = 1,  [HOLD_SOCKET] = 1,   [HOLD_MESSAGE] = 1,
-    [HOLD_START] = 2,  [HOLD_TIMER] = 4, [HOLD_DEADLINE] = 4,
+    [HOLD_RESULT] = 1, [HOLD_EXIT] = 1,  [HOLD_SOCKET] = 1, [HOLD_MESSAGE] = 1,
+    [HOLD_REPLY] = 3,  [HOLD_START] = 2, [HOLD_TIMER] = 4,  [HOLD_DEADLINE] = 4,
 };
 
 enum {
@@ -36,6 +39,7 @@ typedef struct {
     const Timeline *timeline;
     Rivals *rivals;
     const CensusTest **tests_of_parts;
+    bool *is_listed; /* by task: it has an operation */
     bool *came_late; /* by task: it led to a try at a promise that was settled already */
 } Reading;
 
@@ -126,7 +130,7 @@ static void note_early_timer(Reading *reading, const TraceEvent *operation) {
     bool was_before_poll = setter->phase > PHASE_MAIN && setter->phase < PHASE_POLL;
     if (run->turn <= setter->turn + !was_before_poll &&
         timeline_event(timeline, timer->created_at).delay_us < SHORT_TIMER_US &&
-        rivals_are_quick(reading->rivals, run->started_at) && !reading->census->too_early++)
+        rivals_are_quick(reading->rivals, run->started_at) && !reading->census->first_too_early.len)
         operation_add_name(&reading->census->first_too_early, timeline, operation);
 }
 
@@ -152,6 +156,7 @@ static uint64_t key_of(const char *what, uint64_t key) {
 static void read_operation(Reading *reading, const TraceEvent *operation, uint32_t position) {
     Census *census = reading->census;
     const CensusTest *test = reading->tests_of_parts[operation->part];
+    reading->is_listed[operation->task] |= !operation->inferred;
     if (operation->code == HOLD_TIMER) {
         note_timeout(reading, operation);
         note_early_timer(reading, operation);
@@ -184,11 +189,23 @@ static void read_operation(Reading *reading, const TraceEvent *operation, uint32
     }
 }
 
+static void note_unheld(Reading *reading) {
+    const Timeline *timeline = reading->timeline;
+    Buf *first = &reading->census->first_out_of_reach;
+    for (TraceTask id = 0; !first->len && id < timeline_task_count(timeline); id++) {
+        const TimelineTask *task = timeline_task(timeline, id);
+        if ((task->kind == KIND_FS || task->kind == KIND_DNS) && task->api &&
+            !task->born_internal && task->first_run != TIMELINE_NEVER && !reading->is_listed[id])
+            operation_add_name(first, timeline, &(TraceEvent){.task = id, .site = task->site});
+    }
+}
+
 static void read_member(Reading *reading) {
     const Timeline *timeline = reading->timeline;
     reading->rivals = rivals_new(timeline, reading->slack_us);
     reading->tests_of_parts = mem_alloc(timeline_part_count(timeline) + 1, sizeof(CensusTest *));
     reading->came_late = mem_alloc(timeline_task_count(timeline), sizeof(bool));
+    reading->is_listed = mem_alloc(timeline_task_count(timeline), sizeof(bool));
     read_tests(reading);
     for (uint32_t nth = 0; nth < timeline_aside_count(timeline); nth++) {
         TraceEvent aside = timeline_aside(timeline, nth);
@@ -202,7 +219,9 @@ static void read_member(Reading *reading) {
         if (aside.type == TRACE_OPERATION)
             read_operation(reading, &aside, timeline_aside_position(timeline, nth));
     }
+    note_unheld(reading);
     rivals_free(reading->rivals);
+    free(reading->is_listed);
     free(reading->tests_of_parts);
     free(reading->came_late);
 }
@@ -230,23 +249,32 @@ static int by_rank(const void *left, const void *right) {
     return order ? order : compare(one->order, other->order);
 }
 
+static uint32_t count_doublings(uint32_t count) {
+    uint32_t doublings = 0;
+    for (; count; count /= 2)
+        doublings++;
+    return doublings;
+}
+
 static void rank(Census *census) {
     Candidate *all = census->candidates;
     qsort(all, census->count, sizeof *all, by_place);
+    census->likely_count = census->count;
+    uint32_t earlier_tests = 0;
     for (size_t i = 1; i < census->count; i++) {
-        all[i].nth = all[i].place == all[i - 1].place ? all[i - 1].nth + 1 : 0;
-        for (uint32_t rest = all[i].nth; rest; rest /= 2)
-            all[i].rank += COST_OF_REPEAT;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < census->count; i++) {
-        if (all[i].has_rival || all[i].nth == 0)
-            all[kept++] = all[i];
+        if (all[i].place != all[i - 1].place)
+            earlier_tests = 0;
+        else if (all[i].test != all[i - 1].test)
+            earlier_tests++;
         else
-            free(all[i].what);
+            all[i].nth = all[i - 1].nth + 1;
+        all[i].rank += count_doublings(all[i].nth) * COST_OF_REPEAT +
+                       count_doublings(earlier_tests) * COST_OF_ANOTHER_TEST;
+        if (all[i].nth && !all[i].has_rival) {
+            all[i].rank += COST_OF_LEFTOVER;
+            census->likely_count--;
+        }
     }
-    census->unrivalled = census->count - kept;
-    census->count = kept;
     qsort(all, census->count, sizeof *all, by_rank);
 }
 
@@ -285,6 +313,7 @@ void census_done(Census *census) {
         free(census->tests[i]);
     }
     buf_done(&census->first_too_early);
+    buf_done(&census->first_out_of_reach);
     free(census->candidates);
     free(census->timeouts);
     free(census->tests);

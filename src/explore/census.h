@@ -1,8 +1,8 @@
 /* The operations of one run on Node that are worth holding back, the most promising first.
  *
  * Holding one changes no order unless something else can happen meanwhile. So each is judged by its
- * rivals: what else was waiting as it finished, or had run while it was under way. Of those with
- * none, only the first at each place is tried, in case the program minds the time that passes. */
+ * rivals: what else was waiting as it finished, or had run while it was under way. Those with
+ * none come last, in case the program minds the time that passes. */
 #pragma once
 
 #include "family/family.h"
@@ -17,7 +17,7 @@ typedef struct {
     uint32_t name;
     HoldSort sort;
     uint64_t place; /* a key of its line, API and sort */
-    uint32_t nth;   /* from 0, among those of its place */
+    uint32_t nth;   /* from 0, among those of its place in its test */
     uint32_t rank;  /* lower is likelier */
     bool has_rival;
     uint32_t order;         /* in the trace */
@@ -28,13 +28,12 @@ typedef struct {
 typedef struct {
     Candidate *candidates;
     size_t count;
-    /* The rest of the operations. */
-    uint64_t unrivalled;
-    uint64_t foreign; /* a test runner's or a package's, outside any test */
-    /* Short timers that were due before the loop had polled, and so beat an immediate or a request.
+    size_t likely_count; /* the rest have no rival, and repeat one at their place in their test */
+    uint64_t foreign;    /* left out: a test runner's or a package's, outside any test */
+    /* A short timer that was due before the loop had polled, and so beat an immediate or a request.
      * Only a quicker machine changes that, and a hold can only slow it. */
-    uint64_t too_early;
     Buf first_too_early;
+    Buf first_out_of_reach; /* a callback of the user's that comes by no way that can be held */
 
     /* The names of the timers that had no effect, in order: they were cleared, never fell due, or
      * only tried to settle a promise that was settled already. */

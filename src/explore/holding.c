@@ -121,8 +121,7 @@ static void take_try(Holding *holding, Trial *trial) {
         inquest_open(&holding->inquest, &holding->ledger, trial);
         return;
     }
-    bool may_reach_pairs =
-        holding->tries + plans_count_singles(&holding->plans) < holding->search->settings.max_runs;
+    bool may_reach_pairs = holding->census.likely_count < holding->search->settings.max_runs;
     if (was_met && !plan->second && !holding->has_failure && may_reach_pairs) {
         Census seen = census_take(trial->family, holding->plans.slack_ms);
         plans_add_sequels(&holding->plans, plan, &seen);
@@ -168,15 +167,18 @@ static void add_shortfall(Buf *out, const Holding *holding) {
     if (holding->gaps.len)
         buf_puts(out, "some processes could not be traced");
     else if (!by_output && trial_went_wrong(ledger_baseline(&holding->ledger)))
-        buf_puts(out, "what fails with no hold can show no race");
+        buf_puts(out, "what fails with no hold can show no race. If it passes without loopscope, "
+                      "tracing alone is slow enough to lose one");
     else if (by_output && !ledger_compares_output(&holding->ledger))
         buf_puts(out, "the output changes by itself, so only exit codes were compared");
     else if (holding->overlong)
         buf_puts(out, "a run had to be stopped, though its replays ended in time");
+    else if (holding->census.first_out_of_reach.len)
+        buf_printf(out, "%s cannot be held", holding->census.first_out_of_reach.data);
     else if (holding->unmet)
         buf_printf(out, "%" PRIu64 " of the first run's operations never came up again",
                    holding->unmet);
-    else if (holding->census.too_early)
+    else if (holding->census.first_too_early.len)
         buf_printf(out,
                    "%s beats an immediate or a request only by being due at once, which takes a "
                    "quicker machine to change, not a hold. Without --node, explore tries that too",
@@ -312,9 +314,6 @@ static void add_slack(Buf *out, const void *self) {
     if (holding->pairs)
         buf_printf(out, ", and %" PRIu64 " pair%s", holding->pairs, holding->pairs == 1 ? "" : "s");
     buf_putc(out, '.');
-    if (census->unrivalled)
-        buf_printf(out, " Not held: %" PRIu64 " more with nothing to race against.",
-                   census->unrivalled);
     if (census->foreign)
         buf_printf(out, " Left out: %" PRIu64 " that a runner or a package made outside any test.",
                    census->foreign);

@@ -113,7 +113,7 @@ void ledger_add(Ledger *ledger, Trial *trial, ExploreCause cause, Trial *usual,
     trial->outcome.cause = cause;
     if (cause != CAUSE_BASELINE && !usual)
         usual = ledger_baseline(ledger);
-    account_write(&trial->outcome, trial, usual);
+    account_write(&trial->outcome, trial, usual, !ledger->search->report.by_output);
     if (ending) {
         answer_add_blank(&trial->outcome.account);
         answer_printf(&trial->outcome.account, ANSWER_TEXT, TIMELINE_NEVER, "%s", ending);

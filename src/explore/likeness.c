@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    EXAMPLE_COLS = 60
+    EXAMPLE_COLS = 60,
+    MIN_DRAWN_LETTERS = 6,
 };
 
 /* A run of letters, digits and points, or any one other byte. */
@@ -60,6 +61,20 @@ static bool has_digit(Word word) {
     return strcspn(word.text, "0123456789") < word.len;
 }
 
+static bool has_late_capital(Word word) {
+    return strcspn(word.text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") < word.len - 1;
+}
+
+/* Two numbers, or two draws of an id or of a temporary name. Plain words are neither. */
+static bool may_be_drawn(Word one, Word other) {
+    if (has_digit(one) && has_digit(other))
+        return true;
+    bool is_mixed = one.len >= MIN_DRAWN_LETTERS && has_late_capital(one) &&
+                    has_late_capital(other) &&
+                    strcspn(one.text, "abcdefghijklmnopqrstuvwxyz") < one.len;
+    return one.len == other.len && (has_digit(one) || has_digit(other) || is_mixed);
+}
+
 /* The same whatever the order of the lines. */
 static uint64_t sum_lines(const Buf *text) {
     uint64_t sum = 0;
@@ -80,7 +95,7 @@ static void add_line_around(Buf *out, const Buf *text, const char *at) {
     text_add_clipped(out, at, strcspn(at, "\n"), EXAMPLE_COLS);
 }
 
-/* With `learnt`, a word with a digit may differ too, and is marked there. */
+/* With `learnt`, a number or an id may differ too, and is marked there. */
 static bool compare(const Likeness *likeness, const Buf *text, bool *learnt, Buf *example) {
     const Buf *known = &likeness->text;
     if (known->len == text->len && memcmp(buf_text(known), buf_text(text), text->len) == 0)
@@ -93,7 +108,7 @@ static bool compare(const Likeness *likeness, const Buf *text, bool *learnt, Buf
         bool passes = (one.len == other.len && memcmp(one.text, other.text, one.len) == 0) ||
                       (likeness->varies && likeness->varies[nth]) ||
                       (is_time(known, one) && is_time(text, other));
-        if (!passes && !(learnt && has_digit(one) && has_digit(other)))
+        if (!passes && !(learnt && may_be_drawn(one, other)))
             return false;
         if (learnt)
             learnt[nth] = !passes || (likeness->varies && likeness->varies[nth]);

@@ -1,7 +1,7 @@
 /* Whether two runs on a real clock printed the same, measured times aside.
  *
- * A word is passed over if it is a number with a unit of time, or part of a time of day. So is one
- * with a digit in it that has been seen to change between two runs that were timed alike: a port,
+ * A word is passed over if it is a number with a unit of time, or part of a time of day. So is a
+ * number or an id that has been seen to change between two runs that were timed alike: a port,
  * a process id. The same lines in another order are never the same output. */
 #pragma once
 

@@ -35,7 +35,8 @@ static Plan plan_of(const Plans *plans, const Candidate *first, const Candidate 
 /* A stall stops all of its thread, so it cannot overlap with another hold. */
 static bool can_pair(const Candidate *candidate) {
     return candidate->has_rival && candidate->nth < PAIRED_PER_PLACE &&
-           candidate->sort != HOLD_TIMER && candidate->sort != HOLD_DEADLINE;
+           candidate->sort != HOLD_REPLY && candidate->sort != HOLD_TIMER &&
+           candidate->sort != HOLD_DEADLINE;
 }
 
 static bool go_together(const Candidate *one, const Candidate *other) {
@@ -47,7 +48,7 @@ static bool go_together(const Candidate *one, const Candidate *other) {
 static bool next_pair(Plans *plans, Plan *plan) {
     const Candidate *all = plans->census->candidates;
     size_t *at = plans->pair;
-    while (at[1] < plans->census->count) {
+    while (at[1] < plans->census->likely_count) {
         const Candidate *one = &all[at[0]];
         const Candidate *other = &all[at[1]];
         if (++at[0] == at[1]) {
@@ -63,14 +64,22 @@ static bool next_pair(Plans *plans, Plan *plan) {
 }
 
 bool plans_next(Plans *plans, bool with_pairs, Plan *plan) {
-    if (plans->again_count)
+    const Census *census = plans->census;
+    if (plans->again_count) {
         *plan = plans->again[--plans->again_count];
-    else if (plans->next_single < plans->census->count)
-        *plan = plan_of(plans, &plans->census->candidates[plans->next_single++], NULL);
-    else if (with_pairs && plans->next_sequel < plans->sequel_count)
-        *plan = plans->sequels[plans->next_sequel++];
-    else
-        return with_pairs && next_pair(plans, plan);
+        return true;
+    }
+    if (with_pairs && plans->next_single == census->likely_count) {
+        if (plans->next_sequel < plans->sequel_count) {
+            *plan = plans->sequels[plans->next_sequel++];
+            return true;
+        }
+        if (next_pair(plans, plan))
+            return true;
+    }
+    if (plans->next_single == census->count)
+        return false;
+    *plan = plan_of(plans, &census->candidates[plans->next_single++], NULL);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The order in which holds are tried: each candidate alone, and then pairs of them. */
+/* The order in which holds are tried: the likely candidates alone, pairs of them, and the rest. */
 #pragma once
 
 #include "explore/census.h"

@@ -52,15 +52,31 @@ static void read_tests(Trial *trial, MemberId id, const Timeline *timeline, size
     }
 }
 
-static bool did_anything(const Timeline *timeline, const TimelineRun *run) {
-    if (run->ended_at != run->started_at + 1)
-        return true;
-    uint32_t end = timeline_first_aside_from(timeline, run->ended_at + 1);
-    for (uint32_t nth = timeline_first_aside_from(timeline, run->ended_at); nth < end; nth++) {
-        if (timeline_aside(timeline, nth).type != TRACE_LOST)
-            return true;
+static bool is_followers(const Timeline *timeline, const bool *follows, uint32_t event) {
+    uint32_t run =
+        event < timeline_count(timeline) ? timeline_run_around(timeline, event) : TIMELINE_NEVER;
+    return run != TIMELINE_NEVER && follows[timeline_run(timeline, run)->task];
+}
+
+/* Whether a timer led to the user's code, to output, or to the end of a test or of the process.
+ * Node and the runners have many that only tidy up, or send a report. */
+static bool had_effect(const Timeline *timeline, TraceTask timer) {
+    bool *follows = mem_alloc(timeline_task_count(timeline), sizeof *follows);
+    bool found = false;
+    for (TraceTask id = timer; !found && id < timeline_task_count(timeline); id++) {
+        const TimelineTask *task = timeline_task(timeline, id);
+        follows[id] = id == timer || (follows[task->parent] && task->kind != KIND_HOOK);
+        found = follows[id] && !task->internal;
     }
-    return false;
+    for (uint32_t nth = 0; !found && nth < timeline_console_count(timeline); nth++)
+        found = is_followers(timeline, follows, timeline_console_event(timeline, nth));
+    for (uint32_t nth = 0; !found && nth < timeline_aside_count(timeline); nth++) {
+        TraceEvent aside = timeline_aside(timeline, nth);
+        found = (aside.type == TRACE_EXIT || aside.verdict == VERDICT_FAILED) &&
+                is_followers(timeline, follows, timeline_aside_position(timeline, nth) - 1);
+    }
+    free(follows);
+    return found;
 }
 
 static void check_timer(Trial *trial, MemberId id, const Timeline *timeline,
@@ -69,16 +85,14 @@ static void check_timer(Trial *trial, MemberId id, const Timeline *timeline,
     if (timer->first_run == TIMELINE_NEVER)
         return;
     const TimelineRun *run = timeline_run(timeline, timer->first_run);
-    /* Node has timers that only tidy up, such as the one for its cached Date header. */
-    if (timer->internal && !did_anything(timeline, run))
-        return;
     uint32_t waited_at = run->waited_at;
     int64_t due_us = waited_at == TIMELINE_NEVER ? 0 : timeline_event(timeline, waited_at).due_us;
     for (size_t i = 0; i < trial->held.count; i++) {
         const Held *held = &trial->held.items[i];
         int64_t after_us = due_us - held->event.time_us;
         if (held->member && after_us > -1000 && due_us <= held->ended_us &&
-            (!trial->timeout_member || after_us < trial->timeout_us)) {
+            (!trial->timeout_member || after_us < trial->timeout_us) &&
+            had_effect(timeline, operation->task)) {
             trial->timeout_member = id;
             trial->timeout = *operation;
             trial->timeout_us = after_us;

@@ -23,6 +23,7 @@ enum {
     X(EXIT, "exit")         /* of a child process */ \
     X(SOCKET, "socket")     /* or a pipe, has become ready */ \
     X(MESSAGE, "message")   /* is about to be sent */ \
+    X(REPLY, "reply")       /* to that message, or to the start of a worker, is waited for */ \
     X(START, "start")       /* of a child process or a worker */ \
     X(TIMER, "timer")       /* is about to start counting */ \
     X(DEADLINE, "deadline") /* the same timer falls due */
@@ -54,8 +55,8 @@ const Hold *holds_find(const Holds *holds, uint32_t name);
 
 const char *hold_sort_word(HoldSort sort);
 
-/* A job and a timer can each be held at either end. One event stands for both: the later end has
- * the next sort and the next name. */
+/* A job, a message and a timer can each be held at either end. One event stands for both: the later
+ * end has the next sort and the next name. */
 static inline bool hold_has_two_ends(HoldSort sort) {
-    return sort == HOLD_WORK || sort == HOLD_TIMER;
+    return sort == HOLD_WORK || sort == HOLD_MESSAGE || sort == HOLD_TIMER;
 }

@@ -14,6 +14,7 @@ static const char *const SLOWNESS[HOLD_SORT_COUNT] = {
     [HOLD_EXIT] = "the child's exit is seen late, by",
     [HOLD_SOCKET] = "what comes in on it arrives late, by",
     [HOLD_MESSAGE] = "its sender stalls just before it, for",
+    [HOLD_REPLY] = "the thread stalls just after it, so that messages pile up, for",
     [HOLD_START] = "it stalls before its first line, for",
     [HOLD_TIMER] = "the thread stalls as the timer is set, for",
     [HOLD_DEADLINE] = "the thread stalls as the timer falls due, for",
@@ -24,7 +25,9 @@ static const char *noun_for(const Timeline *timeline, const TraceEvent *operatio
     case HOLD_START:
         return "the start of a child process or worker";
     case HOLD_MESSAGE:
-        return "a message";
+    case HOLD_REPLY:
+        return operation->code == HOLD_REPLY && operation->sequence % 2 == 0 ? "new Worker"
+                                                                             : "a message";
     default:
         break;
     }
@@ -35,7 +38,7 @@ static const char *noun_for(const Timeline *timeline, const TraceEvent *operatio
         return timeline_string(timeline, task->api);
     switch (task->kind) {
     case KIND_FS:
-        return "a file request";
+        return operation->site.file ? "a file request" : "a read of Node's own, as for an import";
     case KIND_DNS:
         return "a lookup";
     case KIND_WORK:

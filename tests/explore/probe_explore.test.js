@@ -54,6 +54,15 @@ describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
       assert.deepEqual(causes, ['baseline']);
     }));
 
+  it("names the listeners of a child's events", () =>
+    patiently(async () => {
+      const source = `const child = require('child_process').spawn('sh', ['-c', 'echo; sleep 0.05']);
+        child.stdout.on('data', () => console.log('data'));
+        child.on('exit', function exited() { console.log('exit'); });`;
+      const { by } = await explore(node(source), { until: 'race' });
+      assert.match(flat(by('race').account), /Swapped: exited .* before the listener on line 3 /);
+    }));
+
   const TIMEOUTS = {
     cleared: `const timer = setTimeout(() => process.exit(2), 120);
       fs.stat('.', () => clearTimeout(timer));`,
@@ -98,6 +107,53 @@ describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
     assert.deepEqual(causes, ['baseline', 'unrepeated']);
   });
 
+  it('takes no timer for a timeout that led to nothing', () =>
+    patiently(async () => {
+      const cwd = scratch({
+        'node_modules/busy.js':
+          'module.exports = () => setTimeout(() => setImmediate(() => {}), 80);',
+      });
+      const source = `const throttle = require('busy')(); let done = false;
+        fs.stat('.', () => (done = true, clearTimeout(throttle)));
+        setTimeout(() => (process.exitCode = done ? 0 : 1), 100);`;
+      const { causes } = await explore(node(source, '--max-runs=2'), { cwd });
+      assert.deepEqual(causes, ['baseline', 'race']);
+    }));
+
+  it('holds a repeat that has no rival, in case the clock is one', () =>
+    patiently(async () => {
+      const source = `(async () => {
+        const look = () => fs.promises.stat('.');
+        await look();
+        const began = Date.now();
+        await look();
+        process.exitCode = Date.now() - began > 140 ? 1 : 0;
+      })();`;
+      assert.deepEqual((await explore(node(source))).causes, ['baseline', 'race']);
+    }));
+
+  it('lets messages on two ports pile up', () =>
+    patiently(async () => {
+      const source = `const { Worker, MessageChannel } = require('worker_threads');
+        const { port1, port2 } = new MessageChannel();
+        const worker = new Worker('./worker.js');
+        worker.once('message', () => {
+          worker.postMessage(port2, [port2]);
+          worker.once('message', () => (console.log('done'), setImmediate(() => port1.close())));
+        });
+        port1.on('message', () => console.log('log'));`;
+      const cwd = scratch({
+        'worker.js': `const { parentPort } = require('worker_threads');
+          parentPort.postMessage('up');
+          parentPort.once('message', (port) => {
+            port.postMessage('log');
+            setTimeout(() => parentPort.postMessage('done'), 40);
+          });`,
+      });
+      const { by } = await explore(node(source, '--detail=tasks'), { cwd, until: 'race' });
+      assert.deepEqual([by('baseline').output, by('race').output], ['log\ndone\n', 'done\nlog\n']);
+    }));
+
   it('reports a hang', () =>
     patiently(async () => {
       const source = `const bus = new (require('events'))();
@@ -123,6 +179,10 @@ describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
     const cases = [
       [node(`fs.stat('.', () => {}); fs.stat('.', () => {});`, '--max-runs=2'), /still to try/],
       [node('setInterval(() => {}, 50)', '--max-time=1'), /under schedule default .* limit/],
+      [
+        node(`const seen = fs.watch('.', () => seen.close()); fs.writeFileSync('a', '');`),
+        /fs\.watch .* cannot be held/,
+      ],
       [['--node', '--', 'node', '-e', 'process.exit(4)'], /fails with no hold/],
       [
         node(`require('child_process').fork('none', { stdio: 'ignore' })`, '--max-processes=1'),
@@ -178,7 +238,9 @@ it('counts', () => fs.appendFileSync('counted', 'x'));`;
 
 describe('a flaky test', { ...needsProbe, concurrency: 2 }, () => {
   for (const [name, runner] of Object.entries(RUNNERS)) {
-    it(`is made to fail, with only its file run again: ${name}`, { skip: runner.skip }, () =>
+    const isSlow = name === 'jest' || name === 'vitest';
+    const skip = runner.skip || (isSlow && !process.env.ALL_POOLS && 'left to ./dev test-nodes');
+    it(`is made to fail, with only its file run again: ${name}`, { skip }, () =>
       patiently(async () => {
         const lead = name === 'vitest' ? `import fs from 'fs';` : `const fs = require('fs');`;
         const tests = { flaky: lead + FLAKY, steady: lead + STEADY };

@@ -60,6 +60,15 @@ static void learns_only_the_numbers_that_changed(void **state) {
     likeness_done(&likeness);
 }
 
+static void learns_ids_but_not_words(void **state) {
+    (void)state;
+    Likeness likeness = {.text = text_of("/tmp/a-qZxWvb cafe-12ab PASSED first\n")};
+    assert_true(learns(&likeness, "/tmp/a-TTkoPa 09be-adcb PASSED first\n", NULL));
+    assert_false(learns(&likeness, "/tmp/a-qZxWvb cafe-12ab FAILED first\n", NULL));
+    assert_false(learns(&likeness, "/tmp/a-qZxWvb cafe-12ab PASSED third\n", NULL));
+    likeness_done(&likeness);
+}
+
 static void takes_no_swap_for_noise(void **state) {
     (void)state;
     Likeness likeness = {.text = text_of("1\n2\n")};
@@ -71,6 +80,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_over_times_alone),
         cmocka_unit_test(learns_only_the_numbers_that_changed),
+        cmocka_unit_test(learns_ids_but_not_words),
         cmocka_unit_test(takes_no_swap_for_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

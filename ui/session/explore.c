@@ -49,9 +49,6 @@ static void add_outcome(Sheet *sheet, const ExploreReport *report, uint32_t nth)
                   (SheetLine){.style = PLAIN(ROLE_MUTED), .indent = 2});
     if (report->by_output)
         add_lines(sheet, buf_text(&outcome->console), (SheetLine){.indent = 4, .clipped = true});
-    else if (!outcome->account.count)
-        sheet_add(sheet,
-                  (SheetLine){.text = outcome->code ? "It fails." : "It passes.", .indent = 2});
     sheet_add_answer(sheet, &outcome->account);
     buf_done(&title);
 }

@@ -144,7 +144,8 @@ static napi_value claim_output(const Call *call) {
 
 static napi_value note_spawn(const Call *call) {
     bool by_user = false;
-    napi_value sequence = js_number(call->env, kin_note_spawn(call->probe, &by_user));
+    napi_value sequence =
+        js_number(call->env, kin_note_spawn(call->probe, bool_arg(call, 0), &by_user));
     napi_value result = NULL;
     napi_create_object(call->env, &result);
     napi_set_named_property(call->env, result, "sequence", sequence);

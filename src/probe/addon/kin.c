@@ -48,7 +48,7 @@ void kin_claim_output(Probe *probe, uint32_t streams) {
     door_tell_and_wait(probe->kin.address.data, call);
 }
 
-uint32_t kin_note_spawn(Probe *probe, bool *by_user) {
+uint32_t kin_note_spawn(Probe *probe, bool is_worker, bool *by_user) {
     probe_observe(probe);
     Sample sample;
     stack_sample(probe, STACK_REACH_IO, &sample);
@@ -61,6 +61,8 @@ uint32_t kin_note_spawn(Probe *probe, bool *by_user) {
         .site = sample.user ? sample.user->site : (TraceSite){0},
     };
     probe_emit(probe, &spawn);
+    if (is_worker)
+        operations_note_worker(probe, spawn.site);
     return spawn.sequence;
 }
 

@@ -20,6 +20,6 @@ bool kin_attach(Probe *probe, const char *file, Buf *error);
 /* As DOOR_OUTPUT says. */
 void kin_claim_output(Probe *probe, uint32_t streams);
 /* The running code is about to start a process or a thread. Returns the event's sequence number. */
-uint32_t kin_note_spawn(Probe *probe, bool *by_user);
+uint32_t kin_note_spawn(Probe *probe, bool is_worker, bool *by_user);
 /* The running code sends a message, or is handed one. `type` is TRACE_SEND or TRACE_DELIVER. */
 void kin_note_message(Probe *probe, TraceType type, const Buf *channel, uint32_t sequence);

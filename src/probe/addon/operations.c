@@ -180,6 +180,11 @@ static int before_wait(void *context) {
     operations->request = 0;
     offer_unclaimed(probe);
     for (size_t i = 0; i < operations->holds.count; i++) {
+        if (operations->is_imminent[i]) {
+            operations->is_imminent[i] = false;
+            emit(probe, operations->begun[i]);
+            stall(probe, &operations->holds.items[i]);
+        }
         const Task *timer = find_waiting(probe, operations->timers[i]);
         if (!timer)
             continue;
@@ -251,6 +256,13 @@ void operations_note_child(Probe *probe, uint64_t async_id, pid_t pid) {
         put_id(&probe->operations.children, (uint64_t)pid, async_id);
 }
 
+static void stall_before_wait(Probe *probe, const TraceEvent *operation, const Hold *hold) {
+    if (!hold)
+        return;
+    prepare_hold(probe, operation, hold);
+    probe->operations.is_imminent[hold - probe->operations.holds.items] = true;
+}
+
 void operations_before_send(Probe *probe, TraceSite site) {
     if (!probe->operations.started)
         return;
@@ -258,6 +270,17 @@ void operations_before_send(Probe *probe, TraceSite site) {
     send.site = site;
     send.own = site.file != 0;
     stall(probe, offer(probe, &send));
+    stall_before_wait(probe, &send, find_hold(probe, &send, true));
+}
+
+void operations_note_worker(Probe *probe, TraceSite site) {
+    if (!probe->operations.started)
+        return;
+    TraceEvent start = new_operation(probe, HOLD_REPLY, paths_current(probe));
+    start.site = site;
+    start.own = site.file != 0;
+    list(probe, &start);
+    stall_before_wait(probe, &start, find_hold(probe, &start, false));
 }
 
 void operations_note_timer(Probe *probe, Task *timer) {

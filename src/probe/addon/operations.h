@@ -15,6 +15,7 @@ typedef struct {
     bool has_pool;
     Holds holds;
     TraceEvent begun[HOLDS_MAX]; /* the event of each hold that has begun */
+    bool is_imminent[HOLDS_MAX]; /* a stall, as soon as the loop is about to wait */
     Steer steer;
 
     /* Async ids. */
@@ -34,6 +35,7 @@ void operations_note_resource(Probe *probe, const Resource *resource);
 /* `connection` is the async id of a request to connect it, or 0. */
 void operations_note_descriptor(Probe *probe, uint64_t async_id, int fd, uint64_t connection);
 void operations_note_child(Probe *probe, uint64_t async_id, pid_t pid);
+void operations_note_worker(Probe *probe, TraceSite site);
 /* These three may stall. */
 void operations_before_send(Probe *probe, TraceSite site);
 void operations_note_timer(Probe *probe, Task *timer);

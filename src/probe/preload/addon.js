@@ -50,7 +50,7 @@
  * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd
  * @property {(mainFile: string) => boolean} attach false if this thread is to run untraced
  * @property {(streams: number) => void} claimOutput
- * @property {() => {sequence: number, byUser: boolean, path: number} | undefined} noteSpawn
+ * @property {(isWorker: boolean) => {sequence: number, byUser: boolean, path: number} | undefined} noteSpawn
  * @property {(channel: string, sequence: number) => void} noteSend
  * @property {(channel: string, sequence: number) => void} noteDelivery
  * @property {(options: StartOptions) => void} start

@@ -15,8 +15,8 @@ const { apply, binding, wrap } = require('./wrap.js');
 const PERMISSION = /(^|[\s=])--(experimental-)?permission\b/;
 
 /** The settings of a child that is about to start. */
-function nextSettings() {
-  const { sequence = 0, byUser = false, path = 0 } = addon.noteSpawn() ?? {};
+function nextSettings(isWorker = false) {
+  const { sequence = 0, byUser = false, path = 0 } = addon.noteSpawn(isWorker) ?? {};
   const PARENT = `${process.pid} ${threads.threadId} ${sequence} ${path}`;
   return { inherited: { ...settings, MAIN: '', WORKER: '', PARENT }, byUser };
 }
@@ -73,7 +73,7 @@ function watchWorkers() {
   const workers = new WeakMap();
   const value = new Proxy(Worker, {
     construct(target, [source, options, ...rest], newTarget) {
-      const { inherited, byUser } = nextSettings();
+      const { inherited, byUser } = nextSettings(true);
       const isFile = !options?.eval && !String(source).startsWith('data:');
       if (isFile) inherited.WORKER = resolve(toPath(String(source)));
       else if (byUser) inherited.WORKER = '[worker eval]';
