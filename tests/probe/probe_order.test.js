@@ -10,7 +10,7 @@ const { generate } = require('../conformance/generate.js');
 const { assertLaws } = require('../conformance/laws.js');
 const { outputOf, scratch, traceEvents } = require('../support/loopscope.js');
 const { assertSameSteps } = require('./steps.js');
-const { cleanEnv, needsProbe, runsOf, tasksOf } = require('./support.js');
+const { cleanEnv, major, needsProbe, runsOf, tasksOf } = require('./support.js');
 
 const PROGRAMS = Number(process.env.PROGRAMS ?? 12);
 const MAX_TRIES = 3;
@@ -84,7 +84,9 @@ function traceCase(item) {
 describe('cases', needsProbe, () => {
   // What Node prints for `timing` depends on how long it takes.
   for (const item of listCases({ except: ['browser', 'timing'] })) {
-    it(item.name, () => {
+    const skip =
+      item.file === 'four-trips.js' && major >= 26 && 'this Node reads a file in one trip';
+    it(item.name, { skip }, () => {
       const events = traceCase(item);
       assertOutcome(item, outputOf(events), events.at(-1).code);
       if (item.group !== 'errors' && item.code === 0) assertNothingHeldTheLoop(events);
