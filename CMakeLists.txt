@@ -42,6 +42,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_search_module(MOZJS IMPORTED_TARGET mozjs-128 mozjs-102)
 if(MOZJS_FOUND)
   enable_language(CXX)
+  pkg_check_modules(GUMBO REQUIRED IMPORTED_TARGET gumbo)
 endif()
 
 # The built-in loop and the probe, laid out in the build as they are once installed.

@@ -59,6 +59,8 @@ static int set_option(Given *given, const Option *option, const char *text) {
         *(const char **)target = text ? text : "";
         return 0;
     case OPTION_LIST: {
+        if (strchr(option->value, '=') && !strchr(text, '='))
+            return cli_fail("--%s takes %s, not '%s'", option->name, option->value, text);
         const char **slot = *(const char ***)target;
         while (*slot)
             slot++;

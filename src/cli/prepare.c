@@ -18,8 +18,6 @@ static int choose_host(CliArgs *args, const Given *given) {
     RunOptions *run = &args->run;
     if (given->node && given->browser)
         return cli_fail("--node and --browser are different event loops: choose one");
-    if (given->clicks[0] && !given->browser && given->against != AGAINST_BROWSER)
-        return cli_fail("--click needs --browser");
     if (given->against)
         args->against = given->against == AGAINST_NODE ? HOST_NODE : HOST_BROWSER;
     /* With --against node, --node=PATH only says which one. */
@@ -186,6 +184,20 @@ static int check_recording(const CliArgs *args, const Command *command) {
     return 0;
 }
 
+/* Markup means the browser model, and so does a person at the page. */
+static int check_page(CliArgs *args) {
+    RunOptions *run = &args->run;
+    if (run_options_is_page(run)) {
+        if (run->host == HOST_NODE || args->against)
+            return cli_fail("%s is a page, which only the browser model runs: leave out %s",
+                            run->path, args->against ? "--against" : "--node");
+        run->host = HOST_BROWSER;
+    }
+    if (run->clicks[0] && run->host != HOST_BROWSER && args->against != HOST_BROWSER)
+        return cli_fail("--click needs --browser or a page, and so does --type");
+    return 0;
+}
+
 /* A walkthrough's notes can say how it is to be run. */
 static void heed_script_header(Prepared *prepared) {
     RunOptions *run = &prepared->args.run;
@@ -246,7 +258,8 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
         return CLI_USAGE;
     choose_limits(&args->run, given, line->command->bit);
     choose_detail(&args->run, given, line->command->bit);
-    if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0)
+    if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0 ||
+        check_page(args) != 0)
         return CLI_USAGE;
     heed_script_header(prepared);
     return read_notes(prepared, given->notes_path);

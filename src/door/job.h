@@ -13,6 +13,7 @@ typedef struct {
     const char *program;     /* the loopscope binary, for process.execPath */
 
     bool browser;
+    bool is_page;              /* the source is HTML */
     const char *const *clicks; /* ended by NULL */
     TraceClock clock;
     const char *schedule; /* NULL for the default one */

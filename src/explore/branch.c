@@ -4,8 +4,8 @@
  * compared with the macrotask just before it, as it would have to pass that one first. A choice
  * that cannot move the clock by the margin of any later contest is not worth a run.
  *
- * A stall or a lag holds one request back by the whole slack. That is a rare event, so it is tried
- * alone, and never together with other departures. */
+ * A stall, a lag or a reply holds one request back by the whole slack. That is a rare event, so it
+ * is tried alone, and never together with other departures. */
 #include "explore/branch.h"
 
 #include "base/mem.h"
@@ -265,7 +265,9 @@ static void visit_holds(const Timeline *timeline, const Points *points, uint32_t
     for (size_t i = 0; i < points->count; i++) {
         const Point *point = &points->items[i];
         TraceEvent choice = timeline_event(timeline, point->at);
+        /* Margins tell nothing of two replies with one delay, the very case of a stale one. */
         bool matters = point->has_untimed_rival ||
+                       timeline_task(timeline, choice.task)->kind == KIND_REPLY ||
                        reach_us(&choice, slack_ms) + MILLISECOND_US >= point->margin_us;
         if (is_hold(&choice) && matters && !visit_option(timeline, point, slack_ms, visit, context))
             return;

@@ -180,10 +180,9 @@ static void add_slack(Buf *out, const void *self) {
                         "at once."
                       : "Each ends a millisecond early or late, gives the first output 0 to 20 ms, "
                         "or makes a file request quick, up to 4 polls late, or overtake others.");
-    if (choices->search->options.host != HOST_BROWSER)
-        buf_printf(
-            out, " Or, with no other departure, one file request is %" PRIu64 " ms late (--slack).",
-            choices->search->settings.slack_ms);
+    buf_printf(out, " Or, with no other departure, one %s is %" PRIu64 " ms late (--slack).",
+               choices->search->options.host == HOST_BROWSER ? "response" : "file request",
+               choices->search->settings.slack_ms);
 }
 
 static void release(void *self) {

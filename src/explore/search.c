@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "words/label.h"
+#include "words/page.h"
 
 #include <string.h>
 
@@ -62,6 +63,29 @@ static bool is_own_remark(const TraceEvent *event) {
            memcmp(event->text, opening, strlen(opening)) == 0;
 }
 
+static bool has_task_of(const Timeline *timeline, TraceKind kind) {
+    for (TraceTask task = 0; task < timeline_task_count(timeline); task++) {
+        if (timeline_task(timeline, task)->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+/* A stale response often prints nothing, and shows only in what the page is left with. */
+static void add_last_paint(Buf *out, const Timeline *timeline) {
+    TraceEvent paint = timeline_last_paint(timeline, TIMELINE_NEVER);
+    json_t *rows = page_read_rows(&paint);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        PageRow row = page_row(rows, i);
+        if (!*row.text)
+            continue;
+        buf_printf(out, "(on the page) %s: ", row.label);
+        page_add_look(out, row);
+        buf_putc(out, '\n');
+    }
+    json_decref(rows);
+}
+
 ExploreOutcome search_read_outcome(const Search *search, Family *family) {
     const TraceEvent *finish = family_finish(family);
     ExploreOutcome outcome = {
@@ -80,6 +104,8 @@ ExploreOutcome search_read_outcome(const Search *search, Family *family) {
         if (event.stream == STREAM_STDOUT)
             buf_add(&outcome.output, event.text, event.text_len);
     }
+    if (has_task_of(timeline, KIND_REPLY))
+        add_last_paint(&outcome.console, timeline);
     family_close(family, id);
     return outcome;
 }
@@ -94,9 +120,5 @@ void search_outcome_done(ExploreOutcome *outcome) {
 }
 
 bool search_has_sockets(const Timeline *timeline) {
-    for (TraceTask task = 0; task < timeline_task_count(timeline); task++) {
-        if (timeline_task(timeline, task)->kind == KIND_NET)
-            return true;
-    }
-    return false;
+    return has_task_of(timeline, KIND_NET);
 }

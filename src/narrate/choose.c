@@ -1,5 +1,6 @@
 #include "narrate/choose.h"
 
+#include "base/mem.h"
 #include "narrate/choose_promise.h"
 #include "playback/pool.h"
 
@@ -85,6 +86,8 @@ static Phrase choose_wait(const Story *story) {
         return SAY_WAIT_FRAME;
     case KIND_EVENT:
         return SAY_WAIT_EVENT;
+    case KIND_REPLY:
+        return SAY_WAIT_REPLY;
     case KIND_CLOSE:
         return SAY_WAIT_CLOSE;
     default:
@@ -240,7 +243,7 @@ static Phrase choose_drain(Story *story) {
 static Phrase choose_exit(Story *story) {
     const State *state = story->state;
     if (story->browser)
-        return SAY_PHASE_EXIT_BROWSER;
+        return story_page_event(story).type ? SAY_PHASE_EXIT_LISTENING : SAY_PHASE_EXIT_BROWSER;
     if (!state)
         return SAY_PHASE_EXIT;
     if (state->console_count) {
@@ -386,6 +389,22 @@ static Phrase choose_part_end(const TimelinePart *part) {
     return part->code ? SAY_REQUEST_ANSWERED : SAY_REQUEST_DROPPED;
 }
 
+static Phrase choose_of_page(const Story *story) {
+    /* By the event's phase, from 1, and by whether a listener waits there. */
+    static const Phrase stops[][2] = {{SAY_DISPATCH_DOWN, SAY_DISPATCH_DOWN_HEARD},
+                                      {SAY_DISPATCH_TARGET, SAY_DISPATCH_TARGET_HEARD},
+                                      {SAY_DISPATCH_UP, SAY_DISPATCH_UP_HEARD}};
+    const TraceEvent *event = &story->event;
+    if (event->type == TRACE_INPUT)
+        return strcmp(timeline_string(story->timeline, event->api), "click") == 0 ? SAY_INPUT_CLICK
+                                                                                  : SAY_INPUT_TYPE;
+    if (event->type != TRACE_DISPATCH)
+        return event->type == TRACE_PAINT ? SAY_PAINT : SAY_LISTEN;
+    if (event->stage == STAGE_END)
+        return SAY_DISPATCH_STOPPED;
+    return stops[(event->code - 1) % COUNT_OF(stops)][event->sequence > 0];
+}
+
 static Phrase choose_plainly(Story *story) {
     const TraceEvent *event = &story->event;
     bool many = story->step.folded > 0;
@@ -421,7 +440,14 @@ static Phrase choose_plainly(Story *story) {
     case TRACE_ERROR:
         return choose_error(story);
     case TRACE_FINISH:
-        return story->browser && has_ended_by_itself(event) ? SAY_FINISH_BROWSER : SAY_FINISH;
+        if (!story->browser || !has_ended_by_itself(event))
+            return SAY_FINISH;
+        return story_page_event(story).type ? SAY_FINISH_LISTENING : SAY_FINISH_BROWSER;
+    case TRACE_LISTENER:
+    case TRACE_INPUT:
+    case TRACE_DISPATCH:
+    case TRACE_PAINT:
+        return choose_of_page(story);
     case STEP_PART_BEGIN:
         return story_part(story)->kind == PART_TEST ? SAY_TEST_BEGIN : SAY_REQUEST_BEGIN;
     case STEP_PART_END:

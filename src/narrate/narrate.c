@@ -247,6 +247,14 @@ static bool add_promise_field(Buf *out, const Story *story, const char *field) {
     return true;
 }
 
+static void add_target(Buf *out, const Story *story) {
+    TraceEvent event = story_page_event(story);
+    if (event.type == TRACE_INPUT)
+        add_name(out, timeline_string(story->timeline, event.name));
+    else
+        text_add_clipped(out, event.text, event.text_len, LABEL_COLS);
+}
+
 /* Appends what the placeholder at the start of `field` stands for. */
 static void add_field(Buf *out, const Story *story, const char *field) {
     const TraceEvent *event = &story->event;
@@ -280,6 +288,10 @@ static void add_field(Buf *out, const Story *story, const char *field) {
         add_text(out, event);
     else if (is_field(field, "{ending}"))
         label_add_finish(out, event);
+    else if (is_field(field, "{event}"))
+        add_name(out, timeline_string(story->timeline, story_page_event(story).api));
+    else if (is_field(field, "{target}"))
+        add_target(out, story);
     else if (is_field(field, "{choice}"))
         add_choice(out, story);
     else if (steps_part(story->steps))

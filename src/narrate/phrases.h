@@ -17,7 +17,8 @@
  *   {others}    who cut in                  {printed}   what they printed
  *   {promise}   what made the promise       {value}     its value or reason
  *   {waiter}    who waits on it             {method}    then, Promise.all…
- *   {arrived}   how many inputs it has had  {inputs}    how many it has */
+ *   {arrived}   how many inputs it has had  {inputs}    how many it has
+ *   {event}     the type of a DOM event     {target}    the element that it is at */
 #pragma once
 
 #define SAME NULL
@@ -70,6 +71,7 @@
     X(WAIT_POOL_FULL, SAME, "Every thread of the pool has a job, so {api} must wait its turn.") \
     X(WAIT_SYSTEM, "{task} waits for the operating system.", "JavaScript carries on, and the loop queues it when there is news.") \
     X(WAIT_FRAME, "{task} waits for the next frame.", "The browser draws about 60 times a second, not after every task.") \
+    X(WAIT_REPLY, "{task} waits under Web APIs for {delay}.", "The answer is simulated: nothing leaves this machine. It will come as a task.") \
     X(WAIT_EVENT, "{task} waits for its event.", "The browser queues a task when that happens; script cannot tell when it will.") \
     X(WAIT_CLOSE, "{task} waits for a socket or other handle to be closed.", "") \
     X(WAIT,  "{task} waits under Web APIs.", "The host looks after it, and queues it when there is something to do.") \
@@ -115,7 +117,7 @@
     X(START_MICROTASK_FIRST, SAME, "It runs before {other}: microtasks precede macrotasks.") \
     X(START_MICROTASK_NO_TICK, SAME, "{other} waits: once begun, promise jobs all go first.") \
     X(START_MICROTASK_MODULE, SAME, "{other} waits: an ES module is itself a microtask.") \
-    X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners, so microtasks run there.") \
+    X(START_MICROTASK_NESTED, SAME, "The stack is empty between two listeners or scripts, so microtasks run there.") \
     X(START_PASS_VALUE, SAME, "None of your code runs in it: it only hands a value on to the next promise.") \
     X(START_PASS_REJECTION, SAME, "None of your code runs in it: the rejection passes on to the next promise.") \
     X(START_COMBINATOR, SAME, "None of your code runs in it: it tells {api} of one result.") \
@@ -225,6 +227,7 @@
     X(PHASE_EXIT_EARLY, SAME, "The program has been told to exit, so whatever still waits will never run.") \
     X(PHASE_EXIT_FAILED, SAME, "The error ends the program, so whatever still waits will never run.") \
     X(PHASE_EXIT_BROWSER, "The browser has nothing left to run.", "A real page would stay open, waiting for events.") \
+    X(PHASE_EXIT_LISTENING, "Nothing is left to run, but {target} still listens for {event}.", "To click or type, press I or use the mouse in the Page panel.") \
     X(PHASE_TASK, "The browser looks for its next task.", "It takes one, runs it to its end, and then runs the microtasks.") \
     X(PHASE_RENDER, "The browser gets ready to draw a frame.", "Animation callbacks run first; then come style, layout and paint.") \
     X(SLEEP, "There is nothing to run, so the loop sleeps for {span}.", "It uses no CPU, and wakes for the nearest timer or for I/O.") \
@@ -237,6 +240,18 @@
     X(ERROR_SYNTAX, "The script does not load: {text}", "") \
     X(ERROR_UNSUPPORTED, "{text}", "") \
     X(FINISH, "The program {ending}.", "") \
+    X(LISTEN, "A listener for {event} on {target} waits under Web APIs.", "Nothing is queued until that event comes, and the script goes on.") \
+    X(INPUT_CLICK, "Someone clicks {target}.", "That cannot interrupt the script: it is a task, and waits its turn.") \
+    X(INPUT_TYPE, "Someone types in {target}.", "Each key is a task, and waits its turn.") \
+    X(DISPATCH_DOWN, "The {event} event passes {target} on its way down.", "No capturing listener waits there.") \
+    X(DISPATCH_DOWN_HEARD, SAME, "A listener there captures it, and so runs before those of the target.") \
+    X(DISPATCH_TARGET, "The {event} event reaches its target, {target}.", "No listener waits there.") \
+    X(DISPATCH_TARGET_HEARD, SAME, "Its listeners run now, with the microtasks after each.") \
+    X(DISPATCH_UP, "The {event} event bubbles up to {target}.", "No listener waits there.") \
+    X(DISPATCH_UP_HEARD, SAME, "A listener there hears of all such events below it, and runs now.") \
+    X(DISPATCH_STOPPED, "The {event} event goes no further than {target}.", "A listener has stopped its propagation.") \
+    X(PAINT, "The browser paints the page.", "Only now do changes show. What a task changes and changes back never does.") \
+    X(FINISH_LISTENING, "The page is idle, and {target} still listens for {event}.", "To click or type, press I or use the mouse in the Page panel.") \
     X(FINISH_BROWSER, "The run is over.", "") \
     \
     X(TEST_BEGIN, "The test {part} begins.", "Whatever else runs in the meantime is folded.") \

@@ -72,6 +72,14 @@ const TimelineRun *story_run(const Story *story) {
     return run == TIMELINE_NEVER ? NULL : timeline_run(story->timeline, run);
 }
 
+TraceEvent story_page_event(const Story *story) {
+    if (trace_type_is_of_page(story->event.type))
+        return story->event;
+    if (steps_options(story->steps) & STEPS_NO_PAGE)
+        return (TraceEvent){0};
+    return timeline_find_usable_listener(story->timeline, story->step.position);
+}
+
 int64_t story_lateness_us(const Story *story) {
     uint32_t waited_at = story_run(story)->waited_at;
     if (waited_at == TIMELINE_NEVER)

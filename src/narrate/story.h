@@ -36,6 +36,9 @@ bool story_runs_no_code(const Story *story);
 bool story_is_from(const Story *story, TraceTask task, const char *api);
 /* The run that the step is in, or NULL. A start and an end are in their own. */
 const TimelineRun *story_run(const Story *story);
+/* The aside of the page's that the step tells; for any other step, a listener that waits for a
+ * person, if these steps show the page. Of TRACE_NONE if there is neither. */
+TraceEvent story_page_event(const Story *story);
 /* How late the timer of the run that the step starts is. */
 int64_t story_lateness_us(const Story *story);
 

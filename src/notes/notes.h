@@ -18,6 +18,7 @@ typedef enum {
     NOTES_PANEL_MICROTASKS = 1 << 4,
     NOTES_PANEL_RING = 1 << 5,
     NOTES_PANEL_PROMISES = 1 << 6,
+    NOTES_PANEL_PAGE = 1 << 7,
 } NotesPanel;
 
 enum {

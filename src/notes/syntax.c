@@ -16,6 +16,7 @@ static const struct {
     {"macrotasks", NOTES_PANEL_MACROTASKS},
     {"microtasks", NOTES_PANEL_MICROTASKS},
     {"ring", NOTES_PANEL_RING},
+    {"page", NOTES_PANEL_PAGE},
     {"promises", NOTES_PANEL_PROMISES},
 };
 
@@ -163,8 +164,9 @@ static int parse_header_line(NotesHeader *header, NotesSpan line, Buf *error) {
     } else if (notes_take_prefix(&line, "run:")) {
         replace(&words, line);
         status = parse_run(header, words, error);
-    } else if (line.len > 0) {
-        buf_puts(error, "expected title:, about:, panels:, run: or the \"@\" line of a note");
+    } else if (line.len > 0 && !notes_take_prefix(&line, "fetch:")) { /* the page reads those */
+        buf_puts(error,
+                 "expected title:, about:, panels:, run:, fetch: or the \"@\" line of a note");
         status = -1;
     }
     free(words);

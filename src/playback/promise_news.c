@@ -164,7 +164,7 @@ TraceEvent promise_news_of(const Steps *steps, uint32_t number) {
     if (step.folded || steps_options(steps) & STEPS_NO_PROMISES || !promise_list_is_kept(timeline))
         return (TraceEvent){0};
     if (trace_type_is_aside(event.type))
-        return event;
+        return trace_type_is_of_page(event.type) ? (TraceEvent){0} : event;
     if (event.type == TRACE_ENQUEUE || event.type == TRACE_START)
         return reaction_of(timeline, event.task);
     if (event.type != TRACE_CALL && event.type != TRACE_RETURN && event.type != TRACE_END)

@@ -155,6 +155,8 @@ TraceEvent steps_event(const Steps *steps, uint32_t number) {
 int64_t steps_time_us(const Steps *steps, Step step) {
     int64_t time_us =
         step.position ? timeline_event(steps->timeline, step.position - 1).time_us : 0;
+    if (step.type == TRACE_PAINT || step.type == TRACE_INPUT)
+        return timeline_aside(steps->timeline, step.aside).time_us;
     if (step.type != STEP_PART_BEGIN && step.type != STEP_PART_END)
         return time_us;
     const TimelinePart *part = timeline_part(steps->timeline, steps->part);
@@ -234,6 +236,8 @@ static Pace pace_of(const Steps *steps, uint32_t number) {
         [STEP_PART_BEGIN] = {1500, 0},   [STEP_PART_END] = {2500, 0},
         [STEP_OTHERS] = {2500, 0},       [TRACE_PROMISE] = {1500, 0},
         [TRACE_SUBSCRIBE] = {1500, 350}, [TRACE_SETTLE] = {1500, 0},
+        [TRACE_LISTENER] = {1500, 0},    [TRACE_INPUT] = {1200, 0},
+        [TRACE_DISPATCH] = {750, 0},     [TRACE_PAINT] = {1500, 0},
     };
     TraceType news = promise_news_of(steps, number).type;
     return paces[news && news != TRACE_REACT ? news : steps_get(steps, number).type];

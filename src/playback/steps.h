@@ -49,6 +49,7 @@ enum {
     STEPS_OTHERS_UNFOLDED = 1 << 3, /* while the part lasts, other code has its own steps */
     STEPS_OWN_CLOCK = 1 << 4,       /* times are told from the timeline's first event */
     STEPS_NO_PROMISES = 1 << 5,     /* like the two for lessons */
+    STEPS_NO_PAGE = 1 << 6,
 };
 
 /* `timeline` must outlive the steps. `options` is a union of the above. */

@@ -56,23 +56,38 @@ static bool has_aside(Move *move) {
     return false;
 }
 
-/* The first of those asides that should be told, or TIMELINE_NEVER. Like statements, promises stop
- * being steps once a callback has gone on for long with no other news. */
-static uint32_t find_promise_news(Move *move) {
+/* Like statements, promises and listeners stop being steps once a callback has gone on for long
+ * with no other news. */
+static bool tells_small_news(const Move *move) {
+    return timeline_begin(steps_timeline(move->steps))->detail == DETAIL_FULL &&
+           (move->scanner->quiet_steps < SHOWN_QUIET_STEPS ||
+            steps_options(move->steps) & STEPS_UNFOLDED);
+}
+
+static bool is_page_news(const Move *move, const TraceEvent *aside) {
+    if (!trace_type_is_of_page(aside->type) || steps_options(move->steps) & STEPS_NO_PAGE)
+        return false;
+    return aside->type != TRACE_LISTENER || (aside->stage == STAGE_BEGIN && tells_small_news(move));
+}
+
+/* The first of those asides that should be told, or TIMELINE_NEVER. */
+static uint32_t find_news(Move *move) {
     const Timeline *timeline = steps_timeline(move->steps);
     const Scanner *scanner = move->scanner;
-    unsigned options = steps_options(move->steps);
-    if (!has_aside(move) || !scanner->next || options & STEPS_NO_PROMISES ||
-        timeline_begin(timeline)->detail != DETAIL_FULL ||
-        (scanner->quiet_steps >= SHOWN_QUIET_STEPS && !(options & STEPS_UNFOLDED)) ||
-        is_others(move, &(TraceEvent){0}, scanner->next - 1))
+    if (!has_aside(move) || !scanner->next)
+        return TIMELINE_NEVER;
+    bool of_promises = !(steps_options(move->steps) & STEPS_NO_PROMISES) && tells_small_news(move);
+    bool of_page = timeline_begin(timeline)->host == HOST_BROWSER;
+    if (!(of_promises || of_page) || is_others(move, &(TraceEvent){0}, scanner->next - 1))
         return TIMELINE_NEVER;
     for (uint32_t nth = scanner->next_aside;
          nth < timeline_aside_count(timeline) &&
          timeline_aside_position(timeline, nth) == scanner->next;
-         nth++)
-        if (promise_news_is_step(timeline, nth))
+         nth++) {
+        TraceEvent aside = of_page ? timeline_aside(timeline, nth) : (TraceEvent){0};
+        if (is_page_news(move, &aside) || (of_promises && promise_news_is_step(timeline, nth)))
             return nth;
+    }
     return TIMELINE_NEVER;
 }
 
@@ -81,16 +96,16 @@ static void take_asides(Move *move, const TraceEvent *subject) {
     const Timeline *timeline = steps_timeline(move->steps);
     for (; has_aside(move); move->scanner->next_aside++) {
         TraceEvent aside = timeline_aside(timeline, move->scanner->next_aside);
-        if (!promise_news_goes_with(timeline, subject, &aside))
+        if (is_page_news(move, &aside) || !promise_news_goes_with(timeline, subject, &aside))
             break;
     }
 }
 
 /* Takes the events that only add detail to the one before, and returns the first that does not; or
- * none, if news of a promise comes first. */
+ * none, if news of a promise or of the page comes first. */
 static TraceEvent take_details(Move *move) {
     for (;;) {
-        if (find_promise_news(move) != TIMELINE_NEVER)
+        if (find_news(move) != TIMELINE_NEVER)
             return (TraceEvent){0};
         TraceEvent event = peek(move, move->scanner->next);
         if (event.type != TRACE_NAME && event.type != TRACE_VARIABLES &&
@@ -157,7 +172,8 @@ static void yield(Move *move, uint32_t index, TraceType type, uint32_t folded) {
     }
     bool continues = scanner->last.type == type && scanner->last.position == index;
     scanner->streak = continues ? scanner->streak + 1 : 0;
-    bool is_news = type == TRACE_START || type == TRACE_OUTPUT || type == TRACE_WAIT;
+    bool is_news =
+        type == TRACE_START || type == TRACE_OUTPUT || type == TRACE_WAIT || type == TRACE_DISPATCH;
     scanner->quiet_steps = is_news ? 0 : scanner->quiet_steps + 1;
     scanner->last = (Step){index,
                            scanner->next,
@@ -321,7 +337,7 @@ static void scan_line(Move *move, uint32_t index, const TraceEvent *line, TraceS
         uint32_t call_at = move->scanner->next;
         take(move, &next);
         scan_call(move, call_at, &next);
-    } else if (moves_marker && find_promise_news(move) == TIMELINE_NEVER) {
+    } else if (moves_marker && find_news(move) == TIMELINE_NEVER) {
         yield(move, index, TRACE_LINE, 0);
     }
 }
@@ -456,10 +472,10 @@ static bool scan_part_end(Move *move) {
 
 /* Returns whether there was news before the next event. A new promise is one step with the call of
  * its executor. */
-static bool scan_promise_news(Move *move) {
+static bool scan_news(Move *move) {
     const Timeline *timeline = steps_timeline(move->steps);
     Scanner *scanner = move->scanner;
-    uint32_t nth = find_promise_news(move);
+    uint32_t nth = find_news(move);
     if (nth == TIMELINE_NEVER)
         return false;
     uint32_t index = scanner->next;
@@ -467,7 +483,7 @@ static bool scan_promise_news(Move *move) {
     TraceEvent next = peek(move, index);
     scanner->next_aside = nth + 1;
     if (next.type == TRACE_CALL && !is_sampled(move, &next) &&
-        promise_news_is_executor(timeline, index) && find_promise_news(move) == TIMELINE_NEVER) {
+        promise_news_is_executor(timeline, index) && find_news(move) == TIMELINE_NEVER) {
         take(move, &next);
         scan_call(move, index, &next);
         return true;
@@ -489,7 +505,7 @@ Move scanner_move(const Steps *steps, Scanner *scanner) {
     uint32_t index = scanner->next;
     uint32_t left = timeline_count(steps_timeline(steps)) - index;
     Move move = {.steps = steps, .scanner = scanner, .limit = index + MIN(left, MAX_STEP_EVENTS)};
-    if (scan_promise_news(&move) || scan_part_end(&move))
+    if (scan_news(&move) || scan_part_end(&move))
         return move;
     TraceEvent event = peek(&move, index);
     if (is_others(&move, &event, index)) {

@@ -95,6 +95,12 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
         put_count(object, "socket", event->task);
         put_count(object, "code", event->code);
         break;
+    case TRACE_LISTENER:
+    case TRACE_DISPATCH:
+        put_word(object, "stage", trace_stage_word(event->stage));
+        put_count(object, "code", event->code);
+        put_flag(object, "ref", event->ref);
+        break;
     case TRACE_FINISH:
         if (!event->signal && !event->limit && event->reason != REASON_CUT &&
             event->reason != REASON_KILLED)

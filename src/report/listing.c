@@ -216,6 +216,15 @@ static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
     buf_puts(out, ". The program ");
     label_add_finish(out, listing->finish ? listing->finish : finish);
     buf_puts(out, ".\n");
+    TraceEvent listener = timeline_find_usable_listener(listing->timeline, listing->position);
+    if (!listener.type)
+        return;
+    const char *type = timeline_string(listing->timeline, listener.api);
+    buf_puts(out, "The page still listens for ");
+    text_add_safe(out, type, strlen(type));
+    buf_puts(out, " on ");
+    text_add_safe(out, listener.text, listener.text_len);
+    buf_puts(out, ": --click ID clicks, and --type ID=TEXT types.\n");
 }
 
 static bool is_settled(const Timeline *timeline, const TimelineRun *run) {

@@ -2,8 +2,10 @@
 
 #include "trace/recording.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +50,20 @@ bool run_options_is_recording(const RunOptions *options) {
     bool is_recording = recording_has_magic(start.data, start.len);
     buf_done(&start);
     return is_recording;
+}
+
+bool run_options_is_page(const RunOptions *options) {
+    static const char BYTE_ORDER_MARK[] = "\uFEFF";
+    const char *extension = options->path ? strrchr(options->path, '.') : NULL;
+    if (extension && (strcasecmp(extension, ".html") == 0 || strcasecmp(extension, ".htm") == 0))
+        return true;
+    size_t len = options->source ? options->source_len : 0;
+    size_t at = strlen(BYTE_ORDER_MARK);
+    if (len < at || memcmp(options->source, BYTE_ORDER_MARK, at) != 0)
+        at = 0;
+    while (at < len && isspace((unsigned char)options->source[at]))
+        at++;
+    return at < len && options->source[at] == '<';
 }
 
 int run_options_read_script(const RunOptions *options, const char *path, Buf *script, Buf *error) {

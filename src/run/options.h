@@ -32,7 +32,7 @@ typedef struct {
     bool keeps_source;         /* under Node, even full detail only samples the stack */
     bool choices;              /* also trace each point where timing decides */
     const char *schedule;      /* NULL for the default one */
-    const char *const *clicks; /* element ids, ended by NULL; never NULL itself */
+    const char *const *clicks; /* the values of --click and --type, ended by NULL; never NULL */
 
     bool pass_output; /* the program writes to our own stdout and stderr as well */
     bool pass_input;  /* the program reads our standard input */
@@ -59,6 +59,8 @@ RunOptions run_options_default(void);
 void run_options_use_node(RunOptions *options);
 /* Whether `path` names a recording rather than a script. */
 bool run_options_is_recording(const RunOptions *options);
+/* Whether what is to run is HTML: a file by its extension, and other text by opening with a tag. */
+bool run_options_is_page(const RunOptions *options);
 /* Appends the script in the file `path`, or on standard input for "-". Returns 0, or -1 with the
  * reason in `error`. */
 int run_options_read_script(const RunOptions *options, const char *path, Buf *script, Buf *error);

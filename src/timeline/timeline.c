@@ -31,6 +31,8 @@ struct Timeline {
     Parts parts;
     Promises promises;
     Spool outgoing;
+    Spool listeners;
+    Spool paints; /* the numbers of those asides */
     Spool console;
     TimelineHold holds[HOLDS_MAX];
     uint32_t hold_count;
@@ -48,6 +50,8 @@ Timeline *timeline_new(void) {
     parts_init(&timeline->parts);
     promises_init(&timeline->promises);
     spool_init(&timeline->outgoing);
+    spool_init(&timeline->listeners);
+    spool_init(&timeline->paints);
     spool_init(&timeline->console);
     return timeline;
 }
@@ -61,6 +65,8 @@ void timeline_free(Timeline *timeline) {
     parts_done(&timeline->parts);
     promises_done(&timeline->promises);
     spool_done(&timeline->outgoing);
+    spool_done(&timeline->listeners);
+    spool_done(&timeline->paints);
     spool_done(&timeline->console);
     buf_done(&timeline->notes);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
@@ -97,6 +103,8 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         fault = promises_check(&timeline->promises, event);
     if (!fault && event->type == TRACE_OUTGOING)
         fault = outgoing_check(&timeline->outgoing, event);
+    if (!fault && event->type == TRACE_LISTENER)
+        fault = outgoing_check(&timeline->listeners, event);
     return fault ? fault : parts_check(&timeline->parts, event);
 }
 
@@ -116,6 +124,11 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
         return false;
     if (event->type == TRACE_OUTGOING &&
         !spool_reserve(&timeline->outgoing, sizeof(TimelineOutgoing)))
+        return false;
+    if (event->type == TRACE_LISTENER &&
+        !spool_reserve(&timeline->listeners, sizeof(TimelineOutgoing)))
+        return false;
+    if (event->type == TRACE_PAINT && !spool_reserve(&timeline->paints, sizeof(uint32_t)))
         return false;
     return history_reserve(&timeline->history) && parts_reserve(&timeline->parts, event) &&
            spool_reserve(&timeline->console, sizeof(uint32_t));
@@ -161,6 +174,10 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
             note_call(timeline, event);
         if (event->type == TRACE_OUTGOING)
             outgoing_apply(&timeline->outgoing, event, now, text);
+        else if (event->type == TRACE_LISTENER)
+            outgoing_apply(&timeline->listeners, event, now, text);
+        else if (event->type == TRACE_PAINT)
+            *(uint32_t *)spool_grow(&timeline->paints, sizeof now.aside) = now.aside;
         else if (event->type == TRACE_HOLD)
             keep_hold(timeline, event, index);
     }
@@ -404,6 +421,36 @@ const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t seq
 
 uint32_t timeline_next_outgoing(const Timeline *timeline, uint32_t position, uint32_t after) {
     return outgoing_next_waiting(&timeline->outgoing, position, after);
+}
+
+const TimelineOutgoing *timeline_listener(const Timeline *timeline, uint32_t sequence) {
+    return outgoing_get(&timeline->listeners, sequence);
+}
+
+uint32_t timeline_next_listener(const Timeline *timeline, uint32_t position, uint32_t after) {
+    return outgoing_next_waiting(&timeline->listeners, position, after);
+}
+
+TraceEvent timeline_find_usable_listener(const Timeline *timeline, uint32_t position) {
+    for (uint32_t at = 0; (at = timeline_next_listener(timeline, position, at));) {
+        TraceEvent added = timeline_aside(timeline, timeline_listener(timeline, at)->began.aside);
+        if (added.ref)
+            return added;
+    }
+    return (TraceEvent){0};
+}
+
+TraceEvent timeline_last_paint(const Timeline *timeline, uint32_t asides) {
+    const uint32_t *paints = (const uint32_t *)timeline->paints.data;
+    size_t low = 0;
+    for (size_t high = timeline->paints.len_bytes / sizeof *paints; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (paints[middle] < asides)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? timeline_aside(timeline, paints[low - 1]) : (TraceEvent){0};
 }
 
 bool timeline_is_console_event(const TraceEvent *event) {

@@ -158,7 +158,7 @@ typedef struct {
     bool inferred; /* it was noticed only later, so `made` is when */
 } TimelineSubscription;
 
-/* An HTTP request that the program made. */
+/* An HTTP request that the program made; or a page's listener, whose name is its target. */
 typedef struct {
     TimelineText name; /* its method and URL */
     TimelineMoment began;
@@ -244,6 +244,14 @@ bool timeline_find_hold(const Timeline *timeline, uint32_t position, TraceTask t
 const TimelineOutgoing *timeline_outgoing(const Timeline *timeline, uint32_t sequence);
 /* The first one past `after` that is waiting once `position` events have come; 0 if none is. */
 uint32_t timeline_next_outgoing(const Timeline *timeline, uint32_t position, uint32_t after);
+
+/* The same two for a page's listeners. */
+const TimelineOutgoing *timeline_listener(const Timeline *timeline, uint32_t sequence);
+uint32_t timeline_next_listener(const Timeline *timeline, uint32_t position, uint32_t after);
+/* The first listener then waiting that a person can set off; of TRACE_NONE if there is none. */
+TraceEvent timeline_find_usable_listener(const Timeline *timeline, uint32_t position);
+/* The latest paint among the first `asides` asides; of TRACE_NONE if there is none. */
+TraceEvent timeline_last_paint(const Timeline *timeline, uint32_t asides);
 
 /* The console: the output events and the errors that nothing absorbed, as event indexes. An
  * error's text is what Node would print for it; it is not repeated as output. */

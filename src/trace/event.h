@@ -57,7 +57,11 @@
     X(OPERATION, "operation") /* task, code: its sort (holds.h), sequence: its name, site, own, inferred: it could be held */ \
     X(HOLD, "hold")           /* the same, stage, delay; or reason: unsupported, text: what cannot be steered */ \
     X(CHANCE, "chance")       /* reason: random or clock; site: the first time that the program reads it */ \
-    X(MISS, "miss")           /* task, reason: clear, unref or abort: that came once the task had run */
+    X(MISS, "miss")           /* task, reason: clear, unref or abort: that came once the task had run */ \
+    X(LISTENER, "listener")   /* sequence, stage; to begin, api: the type, text: the target, name, excerpt, site, ref: a person can set it off */ \
+    X(INPUT, "input")         /* api: click or type, name: the target, text: the same as --click or --type takes it */ \
+    X(DISPATCH, "dispatch")   /* api: the type, text: the target, code: its eventPhase, sequence: listeners there; stage: end if it was stopped */ \
+    X(PAINT, "paint")         /* text: what the page shows from now on, as JSON */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -80,7 +84,8 @@
     X(WORK, "work")           /* other thread-pool work: crypto, zlib */ \
     X(CLOSE, "close")         /* a handle's close callback */ \
     X(FRAME, "frame") X(MESSAGE, "message") X(EVENT, "event") X(MUTATION, "mutation") \
-    X(OTHER, "other")
+    X(OTHER, "other") \
+    X(REPLY, "reply")         /* a simulated answer from outside the page: a response, a position */
 
 #define TRACE_REASONS(X) \
     X(RETURN, "return") X(THROW, "throw") X(AWAIT, "await") X(YIELD, "yield") \
@@ -283,4 +288,9 @@ bool trace_finish_is_cut(const TraceEvent *finish);
  * counts them apart, so a new kind of aside shifts no index, step, note or limit. */
 static inline bool trace_type_is_aside(TraceType type) {
     return type >= TRACE_PART;
+}
+
+/* The asides that only the browser model has. */
+static inline bool trace_type_is_of_page(TraceType type) {
+    return type >= TRACE_LISTENER && type <= TRACE_PAINT;
 }

@@ -160,6 +160,9 @@ void schedule_describe(Buf *out, Choice choice, uint32_t option) {
     case CHOICE_LAG:
         buf_printf(out, "it does its work on time, but the result comes %u ms late", option);
         break;
+    case CHOICE_REPLY:
+        buf_printf(out, "its answer takes %u ms longer", option);
+        break;
     case CHOICE_RANDOM:
         buf_printf(out, "Math.random() gives %s",
                    option == 1   ? "low numbers"

@@ -24,6 +24,7 @@
     X(FRAME, "frame", false)    /* a browser's first frame comes at once */ \
     X(STALL, "stall", true)     /* a trip to the thread pool starts N ms late */ \
     X(LAG, "lag", true)         /* a request has done its work, but its result comes N ms late */ \
+    X(REPLY, "reply", true)     /* a page's simulated response comes N ms late */ \
     /* Only `why` tries the rest, of which Node has the first three too. */ \
     X(RANDOM, "random", false)  /* the first random numbers lean to an end of their range */ \
     X(CLOCK, "clock", false)    /* N ms pass before the first readings of the clock, and after one */ \

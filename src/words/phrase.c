@@ -97,6 +97,7 @@ const char *phrase_kind(Phrases *words, TraceTask task) {
         [KIND_MESSAGE] = "a message",
         [KIND_EVENT] = "an event",
         [KIND_MUTATION] = "a mutation observer",
+        [KIND_REPLY] = "a simulated response",
     };
     const TimelineTask *info = timeline_task(words->timeline, task);
     if (info->kind == KIND_TIMEOUT || info->kind == KIND_INTERVAL) {

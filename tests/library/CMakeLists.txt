@@ -1,2 +1,3 @@
 loopscope_node_test(library)
 loopscope_node_test(missing)
+loopscope_node_test(pages)

@@ -7,9 +7,13 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { serve } = require('./site');
 
 /** A page never ends, so its script counts as over once it has been silent this long. */
-const QUIET_MS = 700;
+const QUIET_MS = 1200;
+const BETWEEN_INPUTS_MS = 100;
+const GREENWICH = { latitude: 51.4779, longitude: -0.0015, accuracy: 10 };
+const KEYS = { '\n': ['Enter', '\r', 13], '\b': ['Backspace', undefined, 8] };
 const FLAGS = [
   '--headless',
   '--remote-debugging-pipe',
@@ -19,7 +23,7 @@ const FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
 ];
 
@@ -50,8 +54,8 @@ class Chromium {
     return result;
   }
 
-  /** What `source` logs, placed after the markup `page`. It may log only primitives. */
-  async run({ source, page, clicks }) {
+  /** What the page at `url` logs as `use` acts on it. It may log only primitives. */
+  async #visit(url, use) {
     const { targetId } = await this.#send('Target.createTarget', { url: 'about:blank' });
     const { sessionId } = await this.#send('Target.attachToTarget', { targetId, flatten: true });
     const send = (method, params) => this.#send(method, params, sessionId);
@@ -63,22 +67,12 @@ class Chromium {
     const settle = async () => {
       for (let seen; seen !== output; await sleep(QUIET_MS)) seen = output;
     };
-
-    const file = path.join(this.#profile, 'case.html');
-    fs.writeFileSync(
-      file,
-      `<!doctype html><meta charset="utf-8"><body>${page}<script>${source}</script>`,
-    );
-    await send('Runtime.enable');
-    await send('Page.enable');
-    const loaded = once(this.#messages, 'Page.loadEventFired');
-    await send('Page.navigate', { url: `file://${file}` });
-    await loaded;
-    await settle();
-    for (const id of clicks) {
-      const expression = `document.querySelector('#${id}, .${id}').getBoundingClientRect().toJSON()`;
-      const { x, y } = (await send('Runtime.evaluate', { expression, returnByValue: true })).result
-        .value;
+    const evaluate = async (expression) =>
+      (await send('Runtime.evaluate', { expression, returnByValue: true })).result.value;
+    const click = async (id, afterEach) => {
+      const { x, y } = await evaluate(
+        `document.querySelector('#${id}, .${id}').getBoundingClientRect().toJSON()`,
+      );
       for (const type of ['mousePressed', 'mouseReleased']) {
         await send('Input.dispatchMouseEvent', {
           type,
@@ -87,11 +81,60 @@ class Chromium {
           button: 'left',
           clickCount: 1,
         });
-        await settle();
+        await afterEach?.();
       }
-    }
+    };
+    const press = async (id, character) => {
+      const [key, text, windowsVirtualKeyCode] = KEYS[character] ?? [
+        character,
+        character,
+        character.toUpperCase().charCodeAt(0),
+      ];
+      await evaluate(`document.getElementById('${id}').focus()`);
+      await send('Input.dispatchKeyEvent', { type: 'keyDown', key, text, windowsVirtualKeyCode });
+      await send('Input.dispatchKeyEvent', { type: 'keyUp', key, windowsVirtualKeyCode });
+    };
+
+    await send('Runtime.enable');
+    await send('Page.enable');
+    await send('Emulation.setGeolocationOverride', GREENWICH);
+    const loaded = once(this.#messages, 'Page.loadEventFired');
+    await send('Page.navigate', { url });
+    await loaded;
+    await use({ click, press, settle });
+    await settle();
     this.#messages.removeAllListeners('Runtime.consoleAPICalled');
     await this.#send('Target.closeTarget', { targetId });
+    return output;
+  }
+
+  /** What `source` logs, placed after the markup `page`. */
+  run({ source, page, clicks }) {
+    const file = path.join(this.#profile, 'case.html');
+    fs.writeFileSync(
+      file,
+      `<!doctype html><meta charset="utf-8"><body>${page}<script>${source}</script>`,
+    );
+    return this.#visit(`file://${file}`, async ({ click, settle }) => {
+      await settle();
+      for (const id of clicks) await click(id, settle);
+    });
+  }
+
+  /** What a case of cases/pages logs, served on loopback and used at the model's pace. */
+  async open(each) {
+    const site = await serve(each);
+    await this.#send('Browser.grantPermissions', { permissions: ['geolocation'] });
+    const output = await this.#visit(site.url, async ({ click, press }) => {
+      for (const [id, text] of each.inputs.map((input) => input.split('='))) {
+        const characters = text?.replaceAll('\\n', '\n').replaceAll('\\b', '\b');
+        for (const character of characters ?? [undefined]) {
+          await sleep(BETWEEN_INPUTS_MS);
+          await (character ? press(id, character) : click(id));
+        }
+      }
+    });
+    site.close();
     return output;
   }
 

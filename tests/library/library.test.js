@@ -7,10 +7,16 @@ const { test } = require('node:test');
 const { loopscope, outputOf, traceEvents } = require('../support/loopscope');
 const { listCases } = require('./list');
 
-for (const group of ['node', 'browser']) {
-  for (const { name, file, outputFile, clicks } of listCases(group)) {
-    const args =
-      group === 'node' ? [file] : [file, '--browser', ...clicks.flatMap((id) => ['--click', id])];
+for (const group of ['node', 'browser', 'pages']) {
+  for (const { name, file, outputFile, clicks, inputs } of listCases(group)) {
+    const args = [
+      file,
+      ...(group === 'node' || file.endsWith('.html') ? [] : ['--browser']),
+      ...[...clicks, ...inputs].flatMap((input) => [
+        input.includes('=') ? '--type' : '--click',
+        input,
+      ]),
+    ];
     test(name, () => {
       const expected = fs.readFileSync(outputFile, 'utf8');
       const { status, stdout, stderr } = loopscope(['run', ...args]);
@@ -72,8 +78,8 @@ test('making an element up is no mutation, and one that was removed stays away',
 });
 
 test('what the browser model lacks is named', () => {
-  assert.match(inBrowser("fetch('/a')").stderr, /browser model does not have window\.fetch/);
-  assert.match(inBrowser('localStorage.a').stderr, /^\[eval]:1: localStorage is a part of .*\n$/);
+  assert.match(inBrowser("new Worker('a')").stderr, /browser model does not have window\.Worker/);
+  assert.match(inBrowser('indexedDB.a').stderr, /^\[eval]:1: indexedDB is a part of .*\n$/);
   assert.match(inBrowser("document.querySelector('a ~ b')").stderr, /selectors like 'a ~ b'/);
 });
 

@@ -1,4 +1,4 @@
-// This suite's cases: scripts in cases/node and cases/browser, each beside its recorded output.
+// This suite's cases: scripts and pages in the folders of cases/, each beside its recorded output.
 'use strict';
 
 const fs = require('node:fs');
@@ -7,10 +7,11 @@ const path = require('node:path');
 /**
  * A browser case may have a "// click: ID…" line, and a "// page: HTML" line with the markup that
  * Chromium is given. The browser model gets no markup, and has to make those elements up.
+ * A page may open with "<!-- inputs: ID, ID=TEXT… -->": what is clicked and typed.
  */
 function listCases(group) {
   const folder = path.join(__dirname, 'cases', group);
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const names = fs.readdirSync(folder).filter((name) => /\.(js|html)$/.test(name));
   return names.map((name) => {
     const file = path.join(folder, name);
     const source = fs.readFileSync(file, 'utf8');
@@ -19,8 +20,9 @@ function listCases(group) {
       name: `${group}/${name}`,
       file,
       source,
-      outputFile: file.replace(/\.js$/, '.out'),
+      outputFile: file.replace(/\.\w+$/, '.out'),
       page: setting('page') ?? '',
+      inputs: source.match(/^<!-- inputs: (.*) -->/)?.[1].split(', ') ?? [],
       clicks: setting('click')?.split(' ') ?? [],
     };
   });

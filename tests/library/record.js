@@ -1,5 +1,5 @@
 // Records what the cases print: those in cases/node and cases/members with the Node that runs this,
-// which must be 24, and those in cases/browser with the chromium on PATH.
+// which must be 24, and those in cases/browser and cases/pages with the chromium on PATH.
 //
 //   node tests/library/record.js [PART-OF-A-NAME]
 'use strict';
@@ -22,7 +22,10 @@ function recordNode(cases) {
 async function recordChromium(cases) {
   const chromium = new Chromium();
   try {
-    for (const each of cases) fs.writeFileSync(each.outputFile, await chromium.run(each));
+    for (const each of cases) {
+      const isPage = each.name.startsWith('pages/');
+      fs.writeFileSync(each.outputFile, await (isPage ? chromium.open(each) : chromium.run(each)));
+    }
   } finally {
     await chromium.close();
   }
@@ -30,4 +33,5 @@ async function recordChromium(cases) {
 
 const forNode = [...chosen('node'), ...chosen('members')];
 if (forNode.length > 0) recordNode(forNode);
-if (chosen('browser').length > 0) recordChromium(chosen('browser'));
+const forChromium = [...chosen('browser'), ...chosen('pages')];
+if (forChromium.length > 0) recordChromium(forChromium);

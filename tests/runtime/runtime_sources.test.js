@@ -140,7 +140,7 @@ test('what is missing is named even if the script catches the error', () => {
   ]);
   assert.deepEqual([stdout, status], ['offline\n', 0]);
   assert.match(stderr, /^\[eval]:1: the script caught this: .* does not have fetch; try: .*\n$/);
-  assert.match(loopscope(['run', '--browser', '-e', "fetch('/')"]).stderr, /^[^\n]*\n$/);
+  assert.match(loopscope(['run', '--browser', '-e', "new Worker('')"]).stderr, /^[^\n]*\n$/);
 });
 
 test('a required file over the limit is refused', () => {

@@ -314,6 +314,36 @@ function paste(term, bytes) {
   term.tmux('load-buffer', file, ';', 'paste-buffer', '-p');
 }
 
+test('a pasted page is clicked twice, both responses arrive, and a recording keeps that', async (t) => {
+  const term = terminal(t, '$L');
+  await term.sees(/Pick a program/);
+  const script = "go.onclick = () => fetch('/a').then(() => console.log('reply', ++n))";
+  paste(term, `<button id=go>Go</button>\n<script>let n = 0;\n${script}\n</script>`);
+  await term.sees(/<\/script>/);
+  term.press('C-r');
+  await term.sees(/step 0\/[1-9]\d* /);
+  term.press('End');
+  await term.sees(/still listens for click/);
+  term.press('I', 'Enter', 'Enter', 'Left');
+  await term.sees(/paused/);
+  term.press('Escape');
+  await term.sees(/space play/);
+  term.press('End');
+  await term.sees(/reply 2/);
+  term.press('Up', 'Up', 'Up', 'Up');
+  await term.sees(/GET \/a \(1st\) moves[^]*/);
+  term.press('s', 'C-u', 'kept.loop', 'Enter');
+  await term.sees(/Saved/);
+  const events = traceEvents([path.join(term.folder, 'kept.loop')]);
+  const order = events.filter(
+    ({ event, kind }) => event === 'input' || kind === 'reply' || kind === 'promise',
+  );
+  assert.match(
+    order.map(({ event, kind }) => kind ?? event).join(),
+    /^(input,reply,input|input,input,reply),reply,promise,promise$/,
+  );
+});
+
 for (const locale of ['C', 'xx_XX.UTF-8', 'C.UTF-8']) {
   test(`all of a paste arrives with LC_ALL=${locale}`, async (t) => {
     // Latin-1, a character that is broken off, a stray byte and a control, and no whole last line.

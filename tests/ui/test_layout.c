@@ -67,8 +67,9 @@ static void the_seven_panels_fit_80x24_even_with_a_card(void **state) {
     Layout layout = layout_compute(80, 24, &(LayoutRequest){.caption_rows = 8});
     assert_int_equal(layout.caption.height, 8);
     for (PanelId panel = PANEL_SOURCE; panel <= PANEL_CONSOLE; panel++)
-        assert_int_equal(layout.panels[panel].width > 0,
-                         panel != PANEL_VARIABLES && panel != PANEL_PROMISES);
+        assert_int_equal(layout.panels[panel].width > 0, panel != PANEL_VARIABLES &&
+                                                             panel != PANEL_PROMISES &&
+                                                             panel != PANEL_PAGE);
 }
 
 static void promises_have_a_place_at_every_size(void **state) {

@@ -64,6 +64,7 @@ Role theme_kind_role(TraceKind kind) {
         [KIND_WORK] = ROLE_IO,
         [KIND_MESSAGE] = ROLE_IO,
         [KIND_EVENT] = ROLE_IO,
+        [KIND_REPLY] = ROLE_IO,
         [KIND_CLOSE] = ROLE_CLOSE,
         [KIND_FRAME] = ROLE_CHECK,
     };

@@ -290,7 +290,7 @@ void home_options(const Home *home, RunOptions *options) {
     options->path = home->editing ? "[snippet]" : entry->path;
     options->source = home->editing ? buf_text(&home->snippet.text) : entry->source;
     options->source_len = strlen(options->source);
-    if (home->editing && home->browser)
+    if (home->editing && (home->browser || run_options_is_page(options)))
         options->host = HOST_BROWSER;
     lesson_apply_header(options, home->editing ? &home->snippet_header : &entry->header);
 }

@@ -30,6 +30,7 @@ PanelSet lesson_panels(const Notes *notes) {
         {NOTES_PANEL_MACROTASKS, PANEL_MACROTASKS},
         {NOTES_PANEL_MICROTASKS, PANEL_MICROTASKS},
         {NOTES_PANEL_RING, PANEL_RING},
+        {NOTES_PANEL_PAGE, PANEL_PAGE},
         {NOTES_PANEL_PROMISES, PANEL_PROMISES},
     };
     PanelSet panels = 0;

@@ -19,6 +19,7 @@ enum {
     /* More threads than this are counted, and not drawn. */
     MAX_THREAD_MARKS = 8,
     POOL_COLS = sizeof "≈pool: 4 working, 2 waiting" - sizeof "≈" + 1,
+    SIMULATED_COLS = sizeof " simulated" - 1,
     TIME_COLS = sizeof " 999 ms" - 1,
 };
 
@@ -126,6 +127,12 @@ static void draw_entry(Scene *scene, Rect area, const StateEntry *entry, const P
         } else {
             name = draw_time_left(scene, name, entry);
         }
+        if (timeline_task(scene->timeline, entry->task)->kind == KIND_REPLY &&
+            detail.width > SIMULATED_COLS) {
+            detail.width -= SIMULATED_COLS;
+            canvas_text(scene->canvas, detail.x + detail.width, detail.y, SIMULATED_COLS,
+                        PLAIN(ROLE_MUTED), " simulated");
+        }
         draw_bar(scene, detail, entry);
     } else {
         canvas_printf(scene->canvas, detail.x, detail.y, detail.width, PLAIN(ROLE_MUTED), "↳ %s",
@@ -173,6 +180,39 @@ static ViewTarget outgoing_target(const Scene *scene, const TimelineOutgoing *re
                         timeline_task(scene->timeline, placed)->site};
 }
 
+/* A step may lie between two asides, so their position does not tell which have come. */
+static uint32_t next_listener(const Scene *scene, uint32_t after) {
+    uint32_t next = timeline_next_listener(scene->timeline, scene->state->position + 1, after);
+    return next && timeline_listener(scene->timeline, next)->began.aside < scene->state->asides
+               ? next
+               : 0;
+}
+
+static TraceEvent addition_of(const Scene *scene, uint32_t listener) {
+    return timeline_aside(scene->timeline,
+                          timeline_listener(scene->timeline, listener)->began.aside);
+}
+
+/* Valid as scene_label() is. */
+static const char *listener_label(Scene *scene, const TraceEvent *added) {
+    const char *type = timeline_string(scene->timeline, added->api);
+    buf_truncate(&scene->text, 0);
+    text_add_safe(&scene->text, type, strlen(type));
+    buf_puts(&scene->text, " on ");
+    text_add_safe(&scene->text, added->text, added->text_len);
+    return buf_text(&scene->text);
+}
+
+static void draw_listener(Scene *scene, Rect area, const TraceEvent *added) {
+    bool is_new = scene->event.type == TRACE_LISTENER && scene->event.sequence == added->sequence;
+    scene_put_name(scene, area.x, area.y, area.width, is_new ? LIT(ROLE_IO) : PLAIN(ROLE_IO),
+                   listener_label(scene, added));
+    TraceString callback = added->name ? added->name : added->excerpt;
+    if (area.height > 1)
+        canvas_printf(scene->canvas, area.x, area.y + 1, area.width, PLAIN(ROLE_MUTED), "↳ %s",
+                      callback ? timeline_string(scene->timeline, callback) : "listener");
+}
+
 static void note_departure(Scene *scene, Rect area) {
     bool queued = scene->step.type == TRACE_ENQUEUE && !scene->event.kind;
     if (scene->step.folded || (!queued && scene->step.type != TRACE_CANCEL))
@@ -213,6 +253,11 @@ PanelNeed panel_apis_need(Scene *scene) {
     const StateEntry *entry = scene_entry_at(scene, list, 0);
     for (; entry && count < WHOLE_ENTRIES; count++, entry = scene_next_entry(scene, entry))
         cols = MAX(cols, scene_label_cols(scene, entry->task));
+    for (uint32_t at = 0; count < WHOLE_ENTRIES && (at = next_listener(scene, at)); count++) {
+        TraceEvent added = addition_of(scene, at);
+        cols =
+            MAX(cols, (int)MIN(strlen(listener_label(scene, &added)), WHOLE_URL_COLS) - TIME_COLS);
+    }
     bool has_pool = scene->state->waiting.pooled_count && shows_a_job(scene);
     int pool_cols = has_pool ? POOL_COLS : 0;
     int beside = has_pool ? TURN_COLS : TIME_COLS;
@@ -228,7 +273,10 @@ void panel_apis(Scene *scene, Rect area) {
     int64_t outgoing_count = 0;
     for (uint32_t at = 0; (at = next_outgoing(scene, at));)
         outgoing_count++;
-    int64_t count = outgoing_count + scene_count_entries(scene, list);
+    int64_t task_count = outgoing_count + scene_count_entries(scene, list);
+    int64_t count = task_count;
+    for (uint32_t at = 0; (at = next_listener(scene, at));)
+        count++;
     if (count == 0)
         scene_put_empty(scene, area, "nothing waits");
     PoolLoad pool = pool_load(scene->state);
@@ -238,7 +286,9 @@ void panel_apis(Scene *scene, Rect area) {
     }
     int entry_rows = count * 2 <= area.height ? 2 : 1;
     int room = area.height / entry_rows;
-    int64_t current = scene->step.type == TRACE_WAIT ? count - 1 : first_own_entry(scene, list);
+    int64_t current = scene->step.type == TRACE_WAIT       ? task_count - 1
+                      : scene->step.type == TRACE_LISTENER ? count - 1
+                                                           : first_own_entry(scene, list);
     int64_t first = scene_scroll(scene, count, room, current, current);
 
     int i = (int)-first;
@@ -255,6 +305,15 @@ void panel_apis(Scene *scene, Rect area) {
         Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
         draw_entry(scene, (Rect){row.x, row.y, row.width, entry_rows}, entry, &pool);
         scene_add_item(scene, row, first + i, scene_entry_target(scene, entry));
+    }
+    i = (int)(task_count - first);
+    for (uint32_t at = 0; i < room && (at = next_listener(scene, at)); i++) {
+        if (i < 0)
+            continue;
+        TraceEvent added = addition_of(scene, at);
+        Rect row = {area.x, area.y + i * entry_rows, area.width, 1};
+        draw_listener(scene, (Rect){row.x, row.y, row.width, entry_rows}, &added);
+        scene_add_item(scene, row, first + i, (ViewTarget){.site = added.site});
     }
     scene_put_overflow(scene, first, count - first - room);
     note_departure(scene, area);

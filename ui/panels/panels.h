@@ -13,6 +13,7 @@ bool panel_promises_has_any(const Scene *scene);
 void panel_ring(Scene *scene, Rect area);
 void panel_microtasks(Scene *scene, Rect area);
 void panel_macrotasks(Scene *scene, Rect area);
+void panel_page(Scene *scene, Rect area);
 void panel_console(Scene *scene, Rect area);
 void panel_log(Scene *scene, Rect area);
 void panel_timeline(Scene *scene, Rect area);
@@ -25,6 +26,7 @@ PanelNeed panel_promises_need(Scene *scene);
 PanelNeed panel_ring_need(Scene *scene);
 PanelNeed panel_microtasks_need(Scene *scene);
 PanelNeed panel_macrotasks_need(Scene *scene);
+PanelNeed panel_page_need(Scene *scene);
 PanelNeed panel_console_need(Scene *scene);
 PanelNeed panel_log_need(Scene *scene);
 /* Notes the file that is on show, if it is the longest so far. */

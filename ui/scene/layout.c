@@ -40,19 +40,21 @@ enum {
 #define OVER_HISTORY(plan) "[" plan " (L T)]", "[" plan " T L]"
 // clang-format off
 static const char *const PLANS[] = {
-    OVER_HISTORY("(S K A V) (R Q P C)"),
-    OVER_HISTORY("(S K A) (R Q [P V] C)"),
-    OVER_HISTORY("(S [(K A V) (R Q P C)])"),
-    OVER_HISTORY("(S K A) (P V) (R Q C)"),
-    OVER_HISTORY("(S [(K A) (P V)]) (R Q C)"),
-    OVER_HISTORY("([S (P V)] K A) (R Q C)"),
-    OVER_HISTORY("(S [K A V]) (R Q [P C])"),
-    OVER_HISTORY("(S [K P V]) (R [A Q] C)"),
-    OVER_HISTORY("S (K A P V) (R Q C)"),
-    OVER_HISTORY("(S [(K A) (Q V) (R P) C])"),
-    OVER_HISTORY("(S [(K A V) (R Q) (P C)])"),
-    "([S L] [(K A V) (R Q) (P C) T])",
-    "(S [(K A V) (R Q) (P C) T L])",
+    OVER_HISTORY("(S K A V) (R Q P [G C])"),
+    OVER_HISTORY("(S K A) (R Q [P V] [G C])"),
+    OVER_HISTORY("(S [(K A V) (R Q P [G C])])"),
+    OVER_HISTORY("(S K A) (P V) (R Q [G C])"),
+    OVER_HISTORY("(S [(K A) (P V)]) (R Q [G C])"),
+    OVER_HISTORY("([S (P V)] K A) (R Q [G C])"),
+    OVER_HISTORY("(S [K A V]) (R Q [P (G C)])"),
+    OVER_HISTORY("(S [K P V]) (R [A Q] [G C])"),
+    OVER_HISTORY("S (K A P V) (R Q [G C])"),
+    OVER_HISTORY("(S [(K A) (Q V) (R P) (G C)])"),
+    OVER_HISTORY("(S [(K A V) (R Q) (P G C)])"),
+    "([S L] [(K A V) (R Q) (P G C) T])",
+    "(S [(K A V) (R Q) (P G C) T L])",
+    OVER_HISTORY("(S [(K A) (G V)]) (R Q [P C])"),
+    OVER_HISTORY("(S K [A G] V) (R Q [P C])"),
 };
 // clang-format on
 
@@ -62,17 +64,12 @@ static const struct {
     Extent typical; /* likewise: for a trace that has yet to show what it needs */
     double weight;  /* how much it matters that it has enough */
 } RULES[PANEL_COUNT] = {
-    [PANEL_SOURCE] = {'S', {34, 3}, {66, 20}, 9},
-    [PANEL_STACK] = {'K', {15, 3}, {22, 7}, 4},
-    [PANEL_APIS] = {'A', {15, 1}, {26, 6}, 4},
-    [PANEL_VARIABLES] = {'V', {18, 3}, {26, 6}, 0.6},
-    [PANEL_PROMISES] = {'P', {20, 2}, {44, 6}, 7},
-    [PANEL_RING] = {'R', {26, 5}, {26, 6}, 1},
-    [PANEL_MICROTASKS] = {0, {20, 1}, {34, 2}, 0},
-    [PANEL_MACROTASKS] = {'Q', {20, 1}, {34, 3}, 4},
-    [PANEL_CONSOLE] = {'C', {15, 2}, {30, 6}, 3},
-    [PANEL_LOG] = {'L', {40, 3}, {60, 4}, 0.7},
-    [PANEL_TIMELINE] = {'T', {40, 2}, {60, 4}, 0.7},
+    [PANEL_SOURCE] = {'S', {34, 3}, {66, 20}, 9},  [PANEL_STACK] = {'K', {15, 3}, {22, 7}, 4},
+    [PANEL_APIS] = {'A', {15, 1}, {26, 6}, 4},     [PANEL_VARIABLES] = {'V', {18, 3}, {26, 6}, 0.6},
+    [PANEL_PROMISES] = {'P', {20, 2}, {44, 6}, 7}, [PANEL_RING] = {'R', {26, 5}, {26, 6}, 1},
+    [PANEL_MICROTASKS] = {0, {20, 1}, {34, 2}, 0}, [PANEL_MACROTASKS] = {'Q', {20, 1}, {34, 3}, 4},
+    [PANEL_PAGE] = {'G', {15, 1}, {26, 4}, 5},     [PANEL_CONSOLE] = {'C', {15, 2}, {30, 6}, 3},
+    [PANEL_LOG] = {'L', {40, 3}, {60, 4}, 0.7},    [PANEL_TIMELINE] = {'T', {40, 2}, {60, 4}, 0.7},
 };
 
 /* Against the weights above: the cost of a screen that is all empty boxes, of falling short of the
@@ -269,7 +266,8 @@ static Trial choose_with_guest(const LayoutRequest *request, Rect body) {
     PanelSet panels = request->panels ? request->panels : ALL_PANELS;
     PanelSet optional = request->panels ? HISTORY_PANELS : ALL_PANELS;
     if (!request->panels)
-        panels &= request->needs ? ~request->needs->idle : ~PANEL_BIT(PANEL_PROMISES);
+        panels &= request->needs ? ~request->needs->idle
+                                 : ~(PANEL_BIT(PANEL_PROMISES) | PANEL_BIT(PANEL_PAGE));
     if (body.height < BODY_ROWS_FOR_HISTORY)
         panels &= ~HISTORY_PANELS;
     if (body.width < COLUMNS_FOR_VARIABLES && !request->panels)
@@ -326,6 +324,7 @@ Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
 
 unsigned layout_step_options(PanelSet panels) {
     unsigned options = panels && !has(panels, PANEL_PROMISES) ? STEPS_NO_PROMISES : 0;
+    options |= panels && !has(panels, PANEL_PAGE) ? STEPS_NO_PAGE : 0;
     if (!panels || has(panels, PANEL_RING))
         return options;
     return options | STEPS_NO_PHASES | (has(panels, PANEL_MICROTASKS) ? 0 : STEPS_NO_DRAINS);

@@ -28,10 +28,11 @@ typedef struct {
     const Notes *notes; /* if set, the source is shown without its block of notes */
 
     PanelId focus;
-    int64_t selected;   /* an item of the focused panel */
-    int64_t first_item; /* where that panel was scrolled to */
-    bool shifted;       /* the user has moved the source sideways… */
-    int shift_cols;     /* …by this much */
+    int64_t selected;          /* an item of the focused panel */
+    int64_t first_item;        /* where that panel was scrolled to */
+    bool shifted;              /* the user has moved the source sideways… */
+    int shift_cols;            /* …by this much */
+    const char *used_selector; /* of the element that was last clicked or typed in, or NULL */
     const Breakpoints *breakpoints;
 } ViewSettings;
 

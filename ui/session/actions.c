@@ -243,6 +243,8 @@ static void act(Session *session, Action action) {
         [ACTION_FINDINGS] = session_open_findings,
         [ACTION_EXPLORE] = session_open_explore,
         [ACTION_DIFF] = session_open_diff,
+        [ACTION_USE_PAGE] = session_enter_page,
+        [ACTION_FORGET_INPUTS] = session_forget_inputs,
         [ACTION_EDIT] = session_edit,
         [ACTION_SAVE] = session_save,
         [ACTION_STOP] = stop,
@@ -280,6 +282,8 @@ static bool offer_to_modes(Session *session, Key key) {
 }
 
 void session_key(Session *session, Key key) {
+    if (session_hold_key(session, key))
+        return;
     Action warned = session->warned;
     session->warned = ACTION_NONE;
     session->outline.undecided = false;

@@ -74,6 +74,19 @@ typedef struct {
     char *notes; /* those that it had in the run before */
 } Awaited;
 
+/* What the user has done to the page. */
+typedef struct {
+    char **list; /* the command line's inputs, then theirs, ended by NULL; NULL until their first */
+    size_t count;
+    Buf selector; /* of the latest */
+    int64_t time_us;
+    uint32_t step; /* where to play on from, while `is_resuming` */
+    bool is_resuming;
+    Buf held_keys;    /* those that came meanwhile */
+    uint64_t used_ms; /* when that began, or ended */
+    Key click;        /* the mouse's latest, if it made an input */
+} Inputs;
+
 struct Session {
     uv_loop_t *loop;
     SessionHost host;
@@ -83,6 +96,7 @@ struct Session {
     /* What `config.run` borrows once it has been changed here. */
     char *source, *schedule;
     char *edited_copy; /* the temporary file of a script that has none of its own */
+    Inputs inputs;
     Watch *watch;
     bool watches_end; /* a save leads to the end of the new run */
 
@@ -222,6 +236,20 @@ void session_jump_to_run(Session *session);
 void session_jump_to_origin(Session *session);
 /* The selected or marked line of the source panel. Its file is 0 until the trace has named one. */
 TraceSite session_shown_site(Session *session);
+
+/* page.c */
+void session_enter_page(Session *session);
+/* Clicks a row of the Page panel, or asks what to type in it, and runs the page again with that. */
+void session_use_page(Session *session, int64_t row);
+/* Takes a click of the mouse that is in the Page panel, or doubles one that was. */
+bool session_click_page(Session *session, PanelId panel, Key key);
+/* While the new run catches up, keys wait for it, and the screen stays as it was for a moment. */
+bool session_hold_key(Session *session, Key key);
+bool session_keeps_picture(const Session *session);
+/* Plays on once the new run has come to where the user was. */
+void session_resume_page(Session *session);
+void session_forget_inputs(Session *session);
+void session_drop_inputs(Session *session);
 
 /* files.c */
 void session_edit(Session *session);

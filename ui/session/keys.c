@@ -60,6 +60,8 @@ static const KeyBinding bindings[ACTION_COUNT] = {
     [ACTION_PREVIOUS_NOTE] = {NULL, {'['}, "previous note"},
 
     [ACTION_RESTART] = {"The program", {'r'}, "run it again"},
+    [ACTION_USE_PAGE] = {NULL, {'I'}, "click or type in its page"},
+    [ACTION_FORGET_INPUTS] = {NULL, {'X'}, "run it with no clicks or typing"},
     [ACTION_EDIT] = {NULL, {'e'}, "edit it in $EDITOR, and run it again"},
     [ACTION_SAVE] = {NULL, {'s'}, "save a recording"},
     [ACTION_STOP] = {NULL, {'K'}, "stop it, and keep the trace"},
@@ -101,6 +103,8 @@ static const struct {
     {HINTS_TERMINAL, ACTION_LAST, ACTION_NONE, "the end"},
     {HINTS_PAUSED, ACTION_PLAY, ACTION_NONE, "play"},
     {HINTS_PLAYING, ACTION_PLAY, ACTION_NONE, "pause"},
+    {HINTS_PAGE, ACTION_TO_RUN, ACTION_NONE, "click or type"},
+    {HINTS_LISTENING, ACTION_USE_PAGE, ACTION_NONE, "click"},
     {HINTS_FINISHED, ACTION_RESTART, ACTION_NONE, "run again"},
     {HINTS_WAITING, ACTION_STOP, ACTION_NONE, "stop the program"},
     {HINTS_PLAYING, ACTION_FASTER, ACTION_SLOWER, "speed"},
@@ -109,6 +113,7 @@ static const struct {
     {HINTS_SOURCE | HINTS_CALLBACKS, ACTION_TO_RUN, ACTION_NONE, "its run"},
     {HINTS_SOURCE, ACTION_BREAKPOINT, ACTION_NONE, "break"},
     {HINTS_CALLBACKS, ACTION_TO_ORIGIN, ACTION_NONE, "its origin"},
+    {HINTS_PAGE, ACTION_BACK, ACTION_FORWARD, "step"},
     {HINTS_FOCUSED, ACTION_LEAVE, ACTION_NONE, "leave"},
     {HINTS_ANY & ~HINTS_FOCUSED, ACTION_BACK, ACTION_FORWARD, "step"},
     {HINTS_ANY & ~HINTS_FOCUSED, ACTION_UP, ACTION_DOWN, "callback"},
@@ -117,6 +122,7 @@ static const struct {
     {HINTS_HAS_OUTLINE, ACTION_OUTLINE, ACTION_NONE, "outline"},
     {HINTS_FINISHED, ACTION_FINDINGS, ACTION_NONE, "findings"},
     {HINTS_PAUSED | HINTS_CALLBACKS, ACTION_WHY, ACTION_NONE, "why"},
+    {HINTS_PAGE, ACTION_FORGET_INPUTS, ACTION_NONE, "undo all"},
     {HINTS_FOCUSED, ACTION_ZOOM, ACTION_NONE, "zoom"},
     {HINTS_ANY, ACTION_FOCUS_NEXT, ACTION_NONE, "panel"},
     {HINTS_PAUSED | HINTS_FINISHED, ACTION_EDIT, ACTION_NONE, "edit"},
@@ -179,6 +185,8 @@ void keys_add_names(Buf *out, Action action) {
 static bool is_hinted(size_t nth, unsigned contexts) {
     static const unsigned ruled_out_by[ACTION_COUNT] = {[ACTION_RESTART] = HINTS_RECORDING,
                                                         [ACTION_EDIT] = HINTS_RECORDING,
+                                                        [ACTION_USE_PAGE] = HINTS_RECORDING,
+                                                        [ACTION_FORGET_INPUTS] = HINTS_RECORDING,
                                                         [ACTION_EXPLORE] = HINTS_UNSTEERABLE};
     return (hints[nth].contexts & contexts) && !(ruled_out_by[hints[nth].first] & contexts);
 }

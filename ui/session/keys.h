@@ -53,6 +53,8 @@ typedef enum {
     ACTION_NEXT_NOTE,
     ACTION_PREVIOUS_NOTE,
     ACTION_RESTART,
+    ACTION_USE_PAGE,
+    ACTION_FORGET_INPUTS,
     ACTION_EDIT,
     ACTION_SAVE,
     ACTION_STOP,
@@ -87,6 +89,8 @@ typedef enum {
     HINTS_OUTLINE = 1 << 18,
     HINTS_FILTERED = 1 << 19, /* these two only with the outline */
     HINTS_RUN_OVER = 1 << 20,
+    HINTS_PAGE = 1 << 24,      /* the Page panel has the focus */
+    HINTS_LISTENING = 1 << 25, /* the page waits for a person */
 } HintContext;
 
 enum {

@@ -172,6 +172,7 @@ int64_t session_advance(Session *session, uint64_t now_ms) {
     session_catch_up(session);
     int64_t outline_ms = session_tend_outline(session);
     bool busy = session->seek.kind && session_seek_slice(session);
+    session_resume_page(session);
     if (session->following)
         follow(session);
     settle_arrival(session);
@@ -179,7 +180,7 @@ int64_t session_advance(Session *session, uint64_t now_ms) {
     hold_program(session);
     if (busy || session->grown)
         return 0;
-    if (session_motion(session) > 0)
+    if (session_motion(session) > 0 || session_keeps_picture(session))
         return wait_ms == SESSION_IDLE ? SESSION_FRAME_MS : MIN(wait_ms, SESSION_FRAME_MS);
     return wait_ms;
 }

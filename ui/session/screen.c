@@ -76,10 +76,15 @@ static const char *hints_of(Session *session) {
         context = HINTS_TERMINAL | HINTS_INSIDE;
     else if (focus == PANEL_RING || focus == PANEL_VARIABLES)
         context = HINTS_FOCUSED;
+    else if (focus == PANEL_PAGE)
+        context = HINTS_FOCUSED | (session->is_recording ? 0 : HINTS_PAGE);
     else if (focus)
         context = HINTS_FOCUSED | (focus == PANEL_SOURCE ? HINTS_SOURCE : HINTS_CALLBACKS);
     else
         context |= part_hint_contexts(session);
+    if (!focus && !(steps_options(session->steps) & STEPS_NO_PAGE) &&
+        timeline_find_usable_listener(session->timeline, step.position).type)
+        context |= HINTS_LISTENING;
     context |= session_hint_contexts(session);
     keys_add_hints(&session->hints, context, session->canvas.columns - 2);
     return buf_text(&session->hints);
@@ -104,7 +109,8 @@ ViewSettings session_settings(Session *session) {
 }
 
 void session_resize(Session *session, int columns, int rows) {
-    canvas_reset(&session->canvas, columns, rows);
+    if (columns != session->canvas.columns || rows != session->canvas.rows)
+        canvas_reset(&session->canvas, columns, rows);
 }
 
 /* A message too long for the hint row takes the rows above it too. */
@@ -120,6 +126,8 @@ static void draw_message(Session *session, Rect row) {
 
 Canvas *session_draw(Session *session) {
     Canvas *canvas = &session->canvas;
+    if (session_keeps_picture(session))
+        return canvas;
     ViewSettings settings = session_settings(session);
     if (session->question.label || session->message.len)
         settings.hints = NULL;

@@ -126,9 +126,11 @@ uint32_t session_run_of(const Session *session, ViewTarget target) {
 void session_jump_to_run(Session *session) {
     ViewTarget target = session_target(session);
     PanelId focus = session->settings.focus;
-    if (!focus && steps_get(session->steps, session->step).type == STEP_OTHERS)
+    if (focus == PANEL_PAGE)
+        session_use_page(session, session->map->selected);
+    else if (!focus && steps_get(session->steps, session->step).type == STEP_OTHERS)
         session_enter_other(session);
-    else if (focus == PANEL_SOURCE && !target.has_task && target.site.file)
+    else if ((focus == PANEL_SOURCE || focus == PANEL_APIS) && !target.has_task && target.site.file)
         session_seek_line(session, target.site);
     else if (target.event && (focus == PANEL_CONSOLE || focus == PANEL_LOG))
         session_jump(session, target.event);
@@ -190,6 +192,8 @@ void session_mouse(Session *session, Key key) {
     while (panel && !rect_contains(layout->panels[panel], key.x, key.y))
         panel--;
     bool down = key.code == KEYCODE_WHEEL_DOWN;
+    if (key.code == KEYCODE_CLICK && session_click_page(session, panel, key))
+        return;
     session_go(session, session->step);
     if (key.code == KEYCODE_CLICK) {
         click(session, panel, key);

@@ -181,6 +181,7 @@ void session_free(Session *session) {
     family_free(session->family);
     family_free(session->previous);
     session_drop_edited_copy(session);
+    session_drop_inputs(session);
     breakpoints_done(&session->breakpoints);
     canvas_done(&session->canvas);
     prompt_done(&session->question.prompt);

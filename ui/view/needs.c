@@ -17,6 +17,7 @@ static PanelNeed (*const measures[PANEL_COUNT])(Scene *scene) = {
     [PANEL_RING] = panel_ring_need,
     [PANEL_MICROTASKS] = panel_microtasks_need,
     [PANEL_MACROTASKS] = panel_macrotasks_need,
+    [PANEL_PAGE] = panel_page_need,
     [PANEL_CONSOLE] = panel_console_need,
     [PANEL_LOG] = panel_log_need,
 };
@@ -65,6 +66,8 @@ void needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
     bool has_promises = found->panels[PANEL_PROMISES].whole.rows ||
                         (found->goes_on && panel_promises_has_any(scene));
     found->idle = has_promises ? 0 : PANEL_BIT(PANEL_PROMISES);
+    if (!timeline_last_paint(scene->timeline, TIMELINE_NEVER).type)
+        found->idle |= PANEL_BIT(PANEL_PAGE);
     if (!may_have_variables && !found->panels[PANEL_VARIABLES].whole.rows)
         found->idle |= PANEL_BIT(PANEL_VARIABLES);
 }

@@ -34,6 +34,7 @@ static const struct {
     [PANEL_RING] = {"Phase ring", panel_ring},
     [PANEL_MICROTASKS] = {"Microtasks", panel_microtasks},
     [PANEL_MACROTASKS] = {"Macrotasks", panel_macrotasks},
+    [PANEL_PAGE] = {"Page", panel_page},
     [PANEL_CONSOLE] = {"Console", panel_console},
     [PANEL_LOG] = {"Steps", panel_log},
     [PANEL_TIMELINE] = {"Timeline", panel_timeline},
@@ -197,7 +198,7 @@ static void turn_to(void *context, uint32_t number) {
     scene->state = view_state(view, number);
     scene->host = begin ? begin->host : HOST_BUILTIN;
     scene->time_us = scene->state->time_us;
-    if (steps_part(scene->steps))
+    if (steps_part(scene->steps) || trace_type_is_of_page(scene->event.type))
         scene->time_us = steps_time_us(scene->steps, scene->step);
 }
 

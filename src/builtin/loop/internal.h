@@ -112,6 +112,11 @@ typedef struct {
     int64_t next_frame_us;
     int64_t frame_us;
     bool has_beat;
+    bool is_invalid;
+    int64_t
+        paint_us; /* when it is to be painted, if it is invalid and no callback awaits a frame */
+    bool expects_input;
+    int64_t input_us;
     Chain idle_requests;
     int64_t idle_end_us;
     /* Values of Timers.starts, which tell the idle requests that were made before… */

@@ -53,6 +53,10 @@ typedef struct {
     bool (*rejections)(void *context);
     /* Node's loop has nothing left to do. A drain follows, and more turns if there is new work. */
     void (*before_exit)(void *context);
+    /* A page that loop_invalidate() was called for is being painted. It must run no script. */
+    void (*paint)(void *context);
+    /* The time given to loop_expect_input() has come. It must run no script. */
+    void (*input)(void *context);
     /* These two go together, and are called during a long callback. The first comes from another
      * thread, and asks for a call of loop_answer_interrupt() as soon as the script allows. The
      * second adds the frames that are on the stack, with trace_frames_add(); `late` says that a
@@ -141,6 +145,19 @@ TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback call
  * until the port's next delivery is over. It must not be cancelled. */
 TraceTask loop_post_message(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
                             uint32_t port);
+/* A simulated answer from outside the page, which becomes a task after `delay_ms`, or as much later
+ * as the schedule says. */
+TraceTask loop_await_reply(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
+                           double delay_ms);
+/* Has the host's `input` called once, at the first turn from `time_us` on. The trace has no sign of
+ * it before, so up to there it is the trace of a run without. */
+void loop_expect_input(Loop *loop, int64_t time_us);
+/* Queues a task for what a person has just done. */
+TraceTask loop_post_input(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
+/* The page has changed, and is to be painted at the next frame. That moves no task and no clock. */
+void loop_invalidate(Loop *loop);
+/* Writes the event for a paint, at the time of its frame. For the host's `paint`. */
+void loop_report_paint(Loop *loop, const char *text, size_t len);
 TraceTask loop_request_frame(Loop *loop, const LoopOrigin *origin, LoopCallback callback);
 /* When the frame being rendered began: what its callbacks are passed. */
 int64_t loop_frame_time_us(const Loop *loop);

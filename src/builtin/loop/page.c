@@ -32,6 +32,79 @@ TraceTask loop_post_task(Loop *loop, const LoopOrigin *origin, LoopCallback call
     return task->entry.key;
 }
 
+TraceTask loop_await_reply(Loop *loop, const LoopOrigin *origin, LoopCallback callback,
+                           double delay_ms) {
+    Timer *timer = timer_new(loop, callback, delay_ms);
+    uint32_t late_ms = loop_take(loop, CHOICE_REPLY, SCHEDULE_ANY_MS);
+    timer->delay_us += (int64_t)late_ms * US_PER_MS;
+    timer_start(loop, timer, origin, loop->clock.now_us);
+    loop_report_choice(loop, CHOICE_REPLY, timer->task.entry.key, SCHEDULE_ANY_MS, late_ms);
+    return timer->task.entry.key;
+}
+
+void loop_expect_input(Loop *loop, int64_t time_us) {
+    loop->page.expects_input = true;
+    loop->page.input_us = time_us;
+}
+
+TraceTask loop_post_input(Loop *loop, const LoopOrigin *origin, LoopCallback callback) {
+    Timer *timer = timer_new(loop, callback, 0);
+    timer->is_input = true;
+    task_enqueue(loop, &timer->task, origin, QUEUE_TASK, &loop->page.tasks);
+    return timer->task.entry.key;
+}
+
+static int64_t next_input_us(const Page *page) {
+    return page->expects_input ? page->input_us : NEVER_US;
+}
+
+static void queue_due_inputs(Loop *loop) {
+    while (next_input_us(&loop->page) <= loop->clock.now_us && !loop->stopped) {
+        loop->page.expects_input = false;
+        loop->options.host.input(loop->options.host.context);
+    }
+}
+
+static int64_t next_beat_us(const Page *page, int64_t now_us) {
+    return now_us + FRAME_US - (now_us - page->frame_us) % FRAME_US;
+}
+
+void loop_invalidate(Loop *loop) {
+    Page *page = &loop->page;
+    if (page->is_invalid || loop->options.detail == DETAIL_NONE)
+        return;
+    int64_t now_us = loop->clock.now_us;
+    page->paint_us = page->in_input ? now_us : next_beat_us(page, now_us);
+    page->is_invalid = true;
+}
+
+void loop_report_paint(Loop *loop, const char *text, size_t len) {
+    int64_t now_us = loop->clock.now_us;
+    clock_report_computing(loop);
+    /* The frame may fall within the sleep that comes next. */
+    if (!loop->clock.real && loop->page.paint_us > now_us)
+        loop->clock.now_us = loop->page.paint_us;
+    loop_report(loop, &(TraceEvent){.type = TRACE_PAINT, .text = text, .text_len = len});
+    loop->clock.now_us = now_us;
+}
+
+static void paint(Loop *loop) {
+    if (loop->page.is_invalid && !loop->stopped && loop->options.host.paint)
+        loop->options.host.paint(loop->options.host.context);
+    loop->page.is_invalid = false;
+}
+
+/* A frame that has callbacks is rendered in its turn, and paints after them. */
+static void paint_if_due_by(Loop *loop, int64_t time_us) {
+    if (!loop->page.frame_requests.first && loop->page.paint_us <= time_us)
+        paint(loop);
+}
+
+static void paint_at_once(Loop *loop) {
+    loop->page.paint_us = loop->clock.now_us;
+    paint(loop);
+}
+
 /* Frames keep a beat, which the first one sets. One that answers a person's input comes at once. */
 static void plan_frame(Loop *loop) {
     Page *page = &loop->page;
@@ -39,7 +112,7 @@ static void plan_frame(Loop *loop) {
     if (page->in_input || (!page->has_beat && loop_choose(loop, CHOICE_FRAME, loop->current, 2)))
         page->next_frame_us = now_us;
     else
-        page->next_frame_us = now_us + FRAME_US - (now_us - page->frame_us) % FRAME_US;
+        page->next_frame_us = next_beat_us(page, now_us);
     page->has_beat = true;
 }
 
@@ -77,6 +150,7 @@ static void render(Loop *loop) {
         loop_checkpoint(loop);
     }
     page->before_frame = loop->timers.starts;
+    paint_at_once(loop);
 }
 
 static void run_timer(Loop *loop, Timer *timer) {
@@ -85,6 +159,8 @@ static void run_timer(Loop *loop, Timer *timer) {
     loop->page.in_input = timer->is_input;
     if (timer->is_input && loop->page.frame_requests.first)
         plan_frame(loop);
+    if (timer->is_input)
+        loop->page.paint_us = loop->clock.now_us;
     task_hold(task);
     task_begin(loop, task, NULL);
     /* An interval is set again ahead of its callback. It keeps its beat however late this run is,
@@ -174,11 +250,17 @@ static void run_idle_callback(Loop *loop) {
 static void take_turn(Loop *loop) {
     Page *page = &loop->page;
     bool just_rendered = loop->phase == PHASE_RENDER;
+    paint_if_due_by(loop, loop->clock.now_us);
     loop->turn++;
     clock_spend_turn(loop);
     loop_enter(loop, PHASE_TASK);
-    if (!page->tasks.first)
-        clock_sleep_until(loop, earlier(next_work_us(loop), next_idle_us(page)));
+    if (!page->tasks.first) {
+        int64_t wake_us =
+            earlier(earlier(next_work_us(loop), next_idle_us(page)), next_input_us(page));
+        paint_if_due_by(loop, wake_us);
+        clock_sleep_until(loop, wake_us);
+    }
+    queue_due_inputs(loop);
     queue_due_timers(loop);
     /* A frame that is due goes ahead of the tasks, but slow frames must not starve them. */
     Task *task = task_first(&page->tasks);
@@ -193,6 +275,8 @@ static void take_turn(Loop *loop) {
 void page_run(Loop *loop) {
     const Page *page = &loop->page;
     loop_checkpoint(loop);
-    while (!loop->stopped && (page->tasks.first || page->frame_requests.first || loop->refs > 0))
+    while (!loop->stopped && (page->tasks.first || page->frame_requests.first || loop->refs > 0 ||
+                              page->expects_input))
         take_turn(loop);
+    paint_at_once(loop);
 }

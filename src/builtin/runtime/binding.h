@@ -25,7 +25,7 @@ typedef struct {
 extern const Binding tasks_binding, timers_binding, process_binding, sources_binding;
 extern const Binding fs_binding;
 extern const Binding net_binding;
-extern const Binding browser_binding;
+extern const Binding browser_binding, markup_binding;
 extern const Binding library_binding;
 
 Engine *runtime_engine(const Runtime *runtime);

@@ -1,6 +1,9 @@
 /* The browser model's ways into the loop; js/browser/tasks.js has their signatures. Each takes the
  * name of the API, the function to run, and the script's own callback, which names the task. */
-#include "runtime/binding.h"
+#include "runtime/internal.h"
+
+#include <math.h>
+#include <unistd.h>
 
 #include <stdio.h>
 
@@ -85,6 +88,102 @@ static EngineValue await_input(const EngineCall *call) {
     return submit_timed(call, KIND_EVENT, loop_set_timer);
 }
 
+static EngineValue await_reply(const EngineCall *call) {
+    return submit_timed(call, KIND_REPLY, loop_await_reply);
+}
+
+static EngineValue post_reply(const EngineCall *call) {
+    return submit(call, KIND_REPLY, loop_post_task);
+}
+
+static EngineValue post_script(const EngineCall *call) {
+    return submit(call, KIND_MODULE, loop_post_task);
+}
+
+static EngineValue post_input(const EngineCall *call) {
+    return submit(call, KIND_EVENT, loop_post_input);
+}
+
+static EngineValue expect_input(const EngineCall *call) {
+    double time_ms = engine_to_number(call->engine, call->args[0]);
+    loop_expect_input(runtime_loop(call->data), llround(time_ms * US_PER_MILLISECOND));
+    return ENGINE_UNDEFINED;
+}
+
+static EngineValue is_traced(const EngineCall *call) {
+    return engine_bool(runtime_traces(call->data));
+}
+
+static EngineValue invalidate(const EngineCall *call) {
+    loop_invalidate(runtime_loop(call->data));
+    return ENGINE_UNDEFINED;
+}
+
+static EngineValue report_paint(const EngineCall *call) {
+    size_t len = 0;
+    const char *text = engine_to_string(call->engine, call->args[0], &len);
+    loop_report_paint(runtime_loop(call->data), text, len);
+    return ENGINE_UNDEFINED;
+}
+
+static TraceString intern(const EngineCall *call, EngineValue text) {
+    const Runtime *runtime = call->data;
+    return trace_intern(runtime->writer, engine_to_string(call->engine, text, NULL));
+}
+
+static uint32_t count_from(const EngineCall *call, EngineValue value) {
+    return (uint32_t)engine_to_integer(call->engine, value);
+}
+
+/* The first two arguments of each report are the event's `api` and its text. */
+static EngineValue report(const EngineCall *call, TraceEvent event) {
+    event.api = intern(call, call->args[0]);
+    event.text = engine_to_string(call->engine, call->args[1], &event.text_len);
+    loop_report(runtime_loop(call->data), &event);
+    return ENGINE_UNDEFINED;
+}
+
+static EngineValue report_listener(const EngineCall *call) {
+    LoopOrigin origin = runtime_origin(call->data, KIND_EVENT, "", call->args[3]);
+    return report(call,
+                  (TraceEvent){
+                      .type = TRACE_LISTENER,
+                      .stage = STAGE_BEGIN,
+                      .sequence = count_from(call, call->args[2]),
+                      .name = origin.name,
+                      .excerpt = origin.excerpt,
+                      .site = origin.site.file
+                                  ? origin.site
+                                  : tracer_site(engine_function_site(call->engine, call->args[3])),
+                      .ref = engine_to_bool(call->engine, call->args[4]),
+                  });
+}
+
+static EngineValue report_listener_end(const EngineCall *call) {
+    return report(call, (TraceEvent){.type = TRACE_LISTENER,
+                                     .stage = STAGE_END,
+                                     .sequence = count_from(call, call->args[2])});
+}
+
+static EngineValue report_input(const EngineCall *call) {
+    return report(call, (TraceEvent){.type = TRACE_INPUT, .name = intern(call, call->args[2])});
+}
+
+static EngineValue report_dispatch(const EngineCall *call) {
+    bool is_stopped = engine_to_bool(call->engine, call->args[4]);
+    return report(call, (TraceEvent){.type = TRACE_DISPATCH,
+                                     .code = count_from(call, call->args[2]),
+                                     .sequence = count_from(call, call->args[3]),
+                                     .stage = is_stopped ? STAGE_END : STAGE_NONE});
+}
+
+static EngineValue remark(const EngineCall *call) {
+    size_t len = 0;
+    const char *text = engine_to_string(call->engine, call->args[0], &len);
+    native_pass_output(call->data, STDERR_FILENO, text, len);
+    return ENGINE_UNDEFINED;
+}
+
 static EngineValue checkpoint(const EngineCall *call) {
     Loop *loop = runtime_loop(call->data);
     loop_checkpoint(loop);
@@ -120,6 +219,19 @@ static const EngineFunction functions[] = {
     {"requestFrame", request_frame},
     {"requestIdle", request_idle},
     {"awaitInput", await_input},
+    {"awaitReply", await_reply},
+    {"postReply", post_reply},
+    {"postScript", post_script},
+    {"postInput", post_input},
+    {"expectInput", expect_input},
+    {"isTraced", is_traced},
+    {"invalidate", invalidate},
+    {"reportPaint", report_paint},
+    {"reportListener", report_listener},
+    {"reportListenerEnd", report_listener_end},
+    {"reportInput", report_input},
+    {"reportDispatch", report_dispatch},
+    {"remark", remark},
     {"checkpoint", checkpoint},
     {"frameTime", frame_time},
     {"idleTimeLeft", idle_time_left},

@@ -81,6 +81,22 @@ static void on_before_exit(void *context) {
     notify_main(context, "beforeExit", 0);
 }
 
+/* For the runtime's own work between tasks, which is no part of the last one's. */
+static void notify_page(Runtime *runtime, const char *name) {
+    runtime->tracer.unseen_calls = 0;
+    loop_note_own_work(runtime->loop, true);
+    notify_main(runtime, name, 0);
+    loop_note_own_work(runtime->loop, false);
+}
+
+static void on_paint(void *context) {
+    notify_page(context, "paint");
+}
+
+static void on_input(void *context) {
+    notify_page(context, "input");
+}
+
 static uint32_t current_task(void *context) {
     const Runtime *runtime = context;
     return loop_current_task(runtime->loop);
@@ -149,6 +165,8 @@ static bool start(Runtime *runtime, Buf *error) {
                  .uncaught = on_uncaught,
                  .rejections = rejections_report,
                  .before_exit = on_before_exit,
+                 .paint = on_paint,
+                 .input = on_input,
                  .interrupt = interrupt,
                  .stack = add_stack},
     };

@@ -59,6 +59,7 @@ static EngineValue read_main(const EngineCall *call) {
     engine_set(call->engine, file, "typed", engine_string(call->engine, typed));
     free(typed);
     engine_set(call->engine, file, "inFile", engine_bool(options->in_file));
+    engine_set(call->engine, file, "isPage", engine_bool(options->is_page));
     free(path);
     return file;
 }

@@ -49,6 +49,14 @@ function pointAt(points, offset) {
   return points[low];
 }
 
+/**
+ * A script that stands in a page has empty lines in place of the markup above it.
+ * @param {Script} script
+ */
+function firstLineOf(script) {
+  return Math.max(script.source.text.search(/[^\n]/), 0) + 1;
+}
+
 /** @param {Mirror} callee */
 function sourceOf(callee) {
   return Function.prototype.toString.call(callee.unsafeDereference());
@@ -180,7 +188,7 @@ exports.start = function (host) {
       file,
       name: host.intern(isTopLevel ? topName : typeof name === 'string' ? name : ''),
       start: isTopLevel
-        ? { lineNumber: 1, columnNumber: host.firstColumn }
+        ? { lineNumber: firstLineOf(script), columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },
       parameterCount: isTopLevel || !name ? 0 : (frame.callee?.parameterNames?.length ?? 0),
       usesThis: reader !== undefined && !isTopLevel && mentionsThis(frame.callee),

@@ -63,7 +63,7 @@ export interface Script {
   url: string;
   startLine: number;
   startColumn: number;
-  source: { introductionType?: string };
+  source: { introductionType?: string; text: string };
   sourceLength: number;
   mainOffset: number;
   isAsyncFunction: boolean;

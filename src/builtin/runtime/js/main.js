@@ -79,7 +79,9 @@ exports.prepare = function () {
   /** @type {() => void} */
   let script;
   try {
-    script = require('./shared/modules/entry').prepare();
+    script = require('./core/files').main().isPage
+      ? require('./browser/parsing').prepare()
+      : require('./shared/modules/entry').prepare();
   } catch (error) {
     require('./shared/uncaught').report(error, 'syntax', false);
     return tasks.exit(1);
@@ -114,6 +116,9 @@ exports.rejections = function (handled, unhandled) {
   }
   return late.length + unhandled.length > 0;
 };
+
+exports.paint = () => require('./browser/paint').paint();
+exports.input = () => require('./browser/person').takeTimedInput();
 
 exports.beforeExit = () => require('./node/lifecycle').beforeExit();
 

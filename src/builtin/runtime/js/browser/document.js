@@ -49,7 +49,23 @@ class Document extends Container {
 
   /** @param {string} tag */
   createElement(tag) {
-    return new Element(`${tag}`);
+    const element = new Element(`${tag}`);
+    if (element.localName === 'script') require('./scripts').runOnceInserted(element);
+    return element;
+  }
+
+  /** @param {unknown[]} pieces */
+  write(...pieces) {
+    const markup = pieces.join('');
+    const parent = owner.insertionPoint ?? (loading.readyState() === 'loading' && this.body);
+    // Once the page has been read, writing starts a new one.
+    if (parent) parent.append(owner.html().parse(markup, parent));
+    else this.body.innerHTML = markup;
+  }
+
+  /** @param {unknown[]} pieces */
+  writeln(...pieces) {
+    this.write(...pieces, '\n');
   }
 
   /** @param {unknown} text */

@@ -6,8 +6,9 @@ const { defineHandlers, dispatch } = require('../shared/event-target');
 const { datasetOf, DOMTokenList, styleOf } = require('./attributes');
 const { HANDLED_TYPES } = require('./handlers');
 const { recordChange } = require('./mutations');
-const { Container, NODE_TYPES } = require('./node');
+const { Container, DocumentFragment, NODE_TYPES } = require('./node');
 const { forgetEntry, owner } = require('./owner');
+const { native } = require('./tasks');
 
 /**
  * Every element there has been, in the document or not.
@@ -47,6 +48,7 @@ class Element extends Container {
     super();
     this.localName = tag.toLowerCase();
     this.tagName = this.nodeName = tag.toUpperCase();
+    if (this.localName === 'template') this.content = new DocumentFragment();
     everyElement.push(this);
   }
 
@@ -76,16 +78,25 @@ class Element extends Container {
   set style(text) {
     this.setAttribute('style', text);
   }
+  /** @returns {string} */
   get value() {
-    return this.#entered.value ?? this.getAttribute('value') ?? '';
+    if (this.#entered.value !== undefined) return this.#entered.value;
+    if (this.localName === 'select') {
+      const options = require('./selectors').all(this, 'option');
+      return (options.find((each) => each.hasAttribute('selected')) ?? options[0])?.value ?? '';
+    }
+    const isText = this.localName === 'textarea' || this.localName === 'option';
+    return this.getAttribute('value') ?? (isText ? this.textContent : '');
   }
   set value(text) {
+    native.invalidate();
     this.#entered.value = `${text ?? ''}`;
   }
   get checked() {
     return this.#entered.checked ?? this.hasAttribute('checked');
   }
   set checked(isChecked) {
+    native.invalidate();
     this.#entered.checked = Boolean(isChecked);
     if (!isChecked || this.getAttribute('type') !== 'radio') return;
     for (const rival of require('./input').rivalsOf(this)) rival.checked = false;
@@ -101,7 +112,7 @@ class Element extends Container {
     return this.childNodes.map(owner.html().serialize).join('');
   }
   set innerHTML(markup) {
-    this.replaceChildren(owner.html().parse(`${markup ?? ''}`));
+    this.replaceChildren(owner.html().parse(`${markup ?? ''}`, this));
   }
   /** @returns {string} */
   get outerHTML() {
@@ -178,7 +189,8 @@ class Element extends Container {
       beforeend: this.append,
       afterend: this.after,
     };
-    Reflect.get(methods, where.toLowerCase()).call(this, owner.html().parse(markup));
+    const context = /^(beforebegin|afterend)$/i.test(where) ? this.parentElement : this;
+    Reflect.get(methods, where.toLowerCase()).call(this, owner.html().parse(`${markup}`, context));
   }
 
   /** @returns {Element} */
@@ -239,6 +251,7 @@ class Element extends Container {
   }
 
   [forgetEntry]() {
+    native.invalidate();
     this.#entered = {};
   }
 
@@ -253,7 +266,7 @@ function defineAccessors(name, accessors) {
   Object.defineProperty(Element.prototype, name, { ...accessors, configurable: true });
 }
 
-for (const name of ['className', 'href', 'id', 'name', 'src', 'title', 'type']) {
+for (const name of ['className', 'href', 'id', 'name', 'placeholder', 'src', 'title', 'type']) {
   const attribute = name === 'className' ? 'class' : name;
   defineAccessors(name, {
     get() {
@@ -264,7 +277,7 @@ for (const name of ['className', 'href', 'id', 'name', 'src', 'title', 'type']) 
     },
   });
 }
-for (const name of ['disabled', 'hidden', 'open', 'required']) {
+for (const name of ['defer', 'disabled', 'hidden', 'open', 'required']) {
   defineAccessors(name, {
     get() {
       return this.hasAttribute(name);

@@ -41,7 +41,19 @@ module.exports = {
     colno: 0,
     error: undefined,
   }),
-  KeyboardEvent: eventClass('KeyboardEvent', Event, { ...modifiers, key: '', code: '' }),
+  KeyboardEvent: eventClass('KeyboardEvent', Event, {
+    ...modifiers,
+    key: '',
+    code: '',
+    keyCode: 0,
+    which: 0,
+  }),
+  InputEvent: eventClass('InputEvent', Event, { data: null, inputType: '' }),
+  ProgressEvent: eventClass('ProgressEvent', Event, {
+    lengthComputable: false,
+    loaded: 0,
+    total: 0,
+  }),
   MessageEvent: eventClass('MessageEvent', Event, {
     data: null,
     origin: '',

@@ -1,70 +1,73 @@
-// innerHTML both ways, for markup that closes its own tags.
+// From markup to nodes, with the parser of markup.c, and back.
 'use strict';
 
+const { offClock } = require('../core/library');
+const { binding } = require('../core/native');
 const { Element } = require('./element');
 const { DocumentFragment } = require('./node');
 const { Comment, Text } = require('./text');
+
+/** @typedef {import('./node').Node} Node */
+/** @typedef {{ line: number, column: number }} Place */
+
+/**
+ * A node as the parser lists it, in the order of the text. The first is <html>, at depth 0.
+ * @typedef {object} Parts
+ * @property {number} depth
+ * @property {string} [tag]
+ * @property {(Place & { name: string, value: string })[]} [attributes] placed at their values
+ * @property {string} [text]
+ * @property {string} [comment]
+ */
+/** @typedef {Parts & Place} Parsed */
+
+const native = /** @type {{ parse(text: string, contextTag?: string): Parsed[] }} */ (
+  binding('markup')
+);
 
 const VOID_TAGS = new Set(
   'area base br col embed hr img input link meta source track wbr'.split(' '),
 );
 /** @type {Record<string, string>} */
-const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0', apos: "'" };
-const TOKEN =
-  /<!--(?<comment>.*?)-->|<(?<slash>\/?)(?<tag>[a-z][\w-]*)(?<attributes>(?:"[^"]*"|'[^']*'|[^"'>])*)>|.[^<]*/gis;
-const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
-
-/** @param {string} text */
-function decode(text) {
-  return text.replace(/&(?:#(\d{1,6}|x[\da-f]{1,5})|([a-z]+));/gi, (whole, number, name) => {
-    if (number) return String.fromCodePoint(Number(`0${number}`));
-    return Object.hasOwn(ENTITIES, name) ? ENTITIES[name] : whole;
-  });
-}
+const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\u00a0': '&nbsp;' };
 
 /** @param {string} text @param {RegExp} special */
-function encode(text, special) {
-  return text.replace(
-    special,
-    (found) => `&${Object.keys(ENTITIES).find((name) => ENTITIES[name] === found)};`,
-  );
-}
+const encode = (text, special) => text.replace(special, (found) => ENTITIES[found]);
 
-/** @param {string} tag @param {string} attributes */
-function makeElement(tag, attributes) {
+/** @param {Parsed} parsed */
+function makeNode({ tag, attributes = [], text, comment }) {
+  if (tag === undefined) return comment === undefined ? new Text(text) : new Comment(comment);
   const element = new Element(tag);
-  for (const [, name, double, single, bare] of attributes.matchAll(ATTRIBUTE)) {
-    element.setAttribute(name, decode(double ?? single ?? bare ?? ''));
-  }
+  for (const { name, value } of attributes) element.setAttribute(name, value);
   return element;
 }
 
-/** @param {string} markup */
-function parse(markup) {
-  const fragment = new DocumentFragment();
-  /**
-   * The elements that have not been closed, innermost first.
-   * @type {Element[]}
-   */
-  const open = [];
-  for (const { 0: text, groups = {} } of markup.matchAll(TOKEN)) {
-    const { comment, slash, tag, attributes } = groups;
-    const parent = open[0] ?? fragment;
-    if (slash) {
-      open.splice(0, open.findIndex(({ localName }) => localName === tag.toLowerCase()) + 1);
-    } else if (tag) {
-      const element = parent.appendChild(makeElement(tag, attributes));
-      if (!VOID_TAGS.has(element.localName)) open.unshift(element);
-    } else if (comment !== undefined) {
-      parent.append(new Comment(comment));
-    } else if (parent.lastChild instanceof Text) {
-      parent.lastChild.data += decode(text);
-    } else {
-      parent.append(decode(text));
-    }
-  }
-  return fragment;
+/**
+ * Makes the nodes below `root`, which stands for <html>, but puts none in its parent yet.
+ * @param {Parsed[]} list
+ * @param {Node} root
+ */
+function makeNodes(list, root) {
+  const open = [root];
+  return list.slice(1).map((parsed) => {
+    const node = makeNode(parsed);
+    open[parsed.depth] = (node instanceof Element && node.content) || node;
+    return { parsed, node, parent: open[parsed.depth - 1] };
+  });
 }
+
+/** @param {string} markup @param {Element | null} context the element that it is to go in */
+function parse(markup, context) {
+  return offClock(() => {
+    const fragment = new DocumentFragment();
+    const list = native.parse(markup, context?.localName ?? 'body');
+    for (const { node, parent } of makeNodes(list, fragment)) parent.appendChild(node);
+    return fragment;
+  });
+}
+
+/** @param {string} markup */
+const parsePage = (markup) => native.parse(markup);
 
 /** @param {Element} element */
 function openingTag(element) {
@@ -74,9 +77,11 @@ function openingTag(element) {
   return `<${element.localName}${attributes.join('')}>`;
 }
 
-/** @param {import('./node').Node} node @returns {string} */
+/** @param {Node} node @returns {string} */
 function serialize(node) {
   if (node instanceof Comment) return `<!--${node.data}-->`;
+  const isRaw = /^(script|style)$/.test(node.parentElement?.localName ?? '');
+  if (isRaw) return node.textContent;
   if (!(node instanceof Element)) return encode(node.textContent, /[&<>\u00a0]/g);
   return (
     openingTag(node) +
@@ -84,4 +89,4 @@ function serialize(node) {
   );
 }
 
-module.exports = { openingTag, parse, serialize };
+module.exports = { makeNodes, openingTag, parse, parsePage, serialize };

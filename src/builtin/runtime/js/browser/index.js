@@ -20,20 +20,27 @@ const GLOBALS = {
   './document': ['Comment', 'Document', 'document', 'DocumentFragment', 'Element', 'Node', 'Text'],
   './events': [
     'ErrorEvent',
+    'InputEvent',
     'KeyboardEvent',
     'MessageEvent',
     'MouseEvent',
     'PointerEvent',
+    'ProgressEvent',
     'PromiseRejectionEvent',
   ],
   './failures': ['reportError'],
+  './fetch': ['fetch', 'Headers', 'Response'],
   './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
   './mutations': ['MutationObserver', 'MutationRecord'],
+  './navigator': ['navigator'],
+  './storage': ['localStorage', 'sessionStorage'],
+  './xhr': ['XMLHttpRequest'],
 };
 
 host.print = write;
 host.listenerFailed = (error) => require('./failures').reportError(error);
 host.afterListener = native.checkpoint;
+host.noteListener = require('./listeners').note;
 
 const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
 Object.assign(globalThis, {
@@ -50,8 +57,8 @@ for (const [name, body] of Object.entries(require('./timers')))
 for (const [file, names] of Object.entries(GLOBALS)) {
   for (const name of names) lazy(globalThis, name, () => require(file)[name]);
 }
-// A page's ids are globals, but the only ones known before the script runs are those to be clicked.
-for (const id of native.clicks()) {
+// A page's ids are globals. With no markup, the only ones known are those to be clicked.
+for (const id of require('../core/files').main().isPage ? [] : native.clicks()) {
   if (!(id in globalThis)) lazy(globalThis, id, () => require('./document').findById(id));
 }
 lazy(globalThis, 'HTMLElement', () => require('./document').Element);
@@ -73,8 +80,8 @@ defineMissing(globalThis, 'window');
 module.exports = {
   afterScript() {
     loading.noteScriptEnd(() => require('./document').document);
-    const names = native.clicks();
-    if (names.length > 0) require('./person').planClicks(names);
+    const inputs = native.clicks();
+    if (inputs.length > 0) require('./person').plan(inputs);
   },
   /** @param {string} type */
   hasListener: (type) => callbacksOf(globalThis, type).length > 0,

@@ -1,8 +1,8 @@
-// What a click does, whether a script or a person makes it: its events, and their default actions.
+// What a click or a key does, whether a script or a person is behind it: the default actions.
 'use strict';
 
 const { Event } = require('../shared/event');
-const { MouseEvent, PointerEvent } = require('./events');
+const { InputEvent, MouseEvent, PointerEvent } = require('./events');
 const { forgetEntry } = require('./owner');
 const { parse, select } = require('./selectors');
 
@@ -20,6 +20,8 @@ const NEVER_EMPTY = /^(button|color|hidden|image|range|reset|submit)$/;
 
 /** @type {Element | null} */
 let focused = null;
+/** What the focused field held before a person typed in it. @type {string | undefined} */
+let valueBeforeTyping;
 
 /** @param {Element} element */
 function isDisabled(element) {
@@ -34,6 +36,13 @@ function focusedElement() {
   return focused?.isConnected ? focused : null;
 }
 
+/** A field tells of a change once the person is done with it. @param {Element} field @param {Send} send */
+function commit(field, send) {
+  const hasChanged = valueBeforeTyping !== undefined && valueBeforeTyping !== field.value;
+  valueBeforeTyping = undefined;
+  if (hasChanged) send(field, new Event('change', { bubbles: true }));
+}
+
 /** @param {Element | null} element @param {Send} send */
 function moveFocus(element, send) {
   const previous = focusedElement();
@@ -42,6 +51,7 @@ function moveFocus(element, send) {
     return;
   focused = null;
   if (previous) {
+    commit(previous, send);
     send(previous, new Event('blur'));
     send(previous, new Event('focusout', { bubbles: true }));
   }
@@ -163,7 +173,36 @@ function activate(
   else if (actor.matches('details > summary')) actor.parentElement?.toggleAttribute('open');
 }
 
+/**
+ * What a key does once it is down and nothing has prevented that.
+ * @param {Element} field
+ * @param {string} character
+ * @param {Send} send
+ */
+function enter(field, character, send) {
+  if (!field.matches('input, textarea') || field.hasAttribute('readonly')) return;
+  if (character === '\n' && field.localName === 'input') {
+    commit(field, send);
+    const form = field.closest('form');
+    const [button] = (form ? [...select(form, parse('button, input[type=submit]'))] : []).filter(
+      (each) => (each.getAttribute('type') ?? 'submit') === 'submit',
+    );
+    if (button) activate(button, send);
+    else if (form) submit(form, send);
+    return;
+  }
+  const isDeletion = character === '\b';
+  if (isDeletion && field.value === '') return;
+  valueBeforeTyping ??= field.value;
+  field.value = isDeletion ? [...field.value].slice(0, -1).join('') : field.value + character;
+  const init = isDeletion
+    ? { inputType: 'deleteContentBackward' }
+    : { inputType: 'insertText', data: character };
+  send(field, new InputEvent('input', { bubbles: true, ...init }));
+}
+
 module.exports = {
+  enter,
   activate,
   FOCUSABLE,
   focusedElement,

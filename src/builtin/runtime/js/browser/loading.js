@@ -3,7 +3,7 @@
 'use strict';
 
 const { Event } = require('../shared/event');
-const { fire, native, nearestListener } = require('./tasks');
+const { fire, named, native, nearestListener } = require('./tasks');
 
 const TYPES = ['readystatechange', 'DOMContentLoaded', 'load'];
 
@@ -19,6 +19,15 @@ let hasScriptEnded = false;
  * @type {string | undefined}
  */
 let state;
+/** Whether this is a page with markup, which the parser has not come to the end of. */
+let isInText = false;
+
+/** @param {string} newState */
+function enter(newState) {
+  if (state === newState) return;
+  state = newState;
+  fire(theDocument(), new Event('readystatechange'));
+}
 
 /**
  * @param {string} type
@@ -27,16 +36,19 @@ let state;
  */
 function postStage(type, target, newState) {
   function run() {
-    state = newState;
-    fire(theDocument(), new Event('readystatechange'));
+    enter(newState);
     fire(target, new Event(type, { bubbles: target !== globalThis }));
   }
   native.postEvent(type, run, nearestListener(target, type));
 }
 
 function postIfDue() {
-  if (!isWanted || !hasScriptEnded || state) return;
+  if (!isWanted || !hasScriptEnded || isInText || state) return;
   state = 'loading';
+  postStages();
+}
+
+function postStages() {
   postStage('DOMContentLoaded', theDocument(), 'interactive');
   postStage('load', globalThis, 'complete');
 }
@@ -46,7 +58,7 @@ function postIfDue() {
  * @param {string} type
  */
 function noteListener(type) {
-  isWanted ||= TYPES.includes(type) && native.isParsing();
+  isWanted ||= TYPES.includes(type) && readyState() === 'loading';
   postIfDue();
 }
 
@@ -57,8 +69,28 @@ function noteScriptEnd(getDocument) {
   postIfDue();
 }
 
-function readyState() {
-  return state ?? (native.isParsing() ? 'loading' : 'complete');
+function noteTextStart() {
+  isInText = true;
 }
 
-module.exports = { noteListener, noteScriptEnd, readyState };
+/**
+ * The parser has come to the end of the page. Scripts that were deferred run ahead of both events.
+ * @param {() => object} getDocument
+ * @param {{ name: string, run: () => void }[]} deferred
+ */
+function noteTextEnd(getDocument, deferred) {
+  isInText = false;
+  // Past task 0, nothing else would tell the last script's microtasks that the page is loading.
+  isWanted ||= !native.isParsing();
+  if (deferred.length === 0) return noteScriptEnd(getDocument);
+  theDocument = getDocument;
+  enter('interactive');
+  for (const { name, run } of deferred) native.postScript('script', run, named(name));
+  postStages();
+}
+
+function readyState() {
+  return state ?? (isInText || native.isParsing() ? 'loading' : 'complete');
+}
+
+module.exports = { noteListener, noteScriptEnd, noteTextEnd, noteTextStart, readyState };

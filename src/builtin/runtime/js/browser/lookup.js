@@ -1,5 +1,5 @@
 // Finding elements. A pasted snippet comes without its markup, so an element that it looks up and
-// never made is taken to have been in the page, and is made up on the spot.
+// never made is taken to have been in the page, and is made up on the spot. Not so in a real page.
 'use strict';
 
 const { Element, everyElement } = require('./element');
@@ -77,6 +77,7 @@ function makeUp(parent, step) {
  */
 function supply(root, steps) {
   const isMarkup = root === document || root === document.body || madeUp.has(root);
+  if (require('../core/files').main().isPage) return null;
   const last = steps[steps.length - 1];
   const isKnown = everyElement.some(
     (each) => fits(each, last) && !(madeUp.has(each) && each.isConnected),

@@ -107,6 +107,7 @@ function interestsOf(watcher, { type, target, attributeName }) {
 
 /** @param {Change} change */
 function recordChange(change) {
+  native.invalidate();
   const oldValueOption =
     change.type === 'attributes' ? 'attributeOldValue' : 'characterDataOldValue';
   for (const watcher of watchers) {

@@ -56,6 +56,7 @@ class Node extends EventTarget {
         nextSibling,
       });
       noteRemoval(parent, removedNodes);
+      owner.afterInsertion?.();
     };
   }
 
@@ -288,6 +289,13 @@ class DocumentFragment extends Container {
 
   get nodeType() {
     return NODE_TYPES.DOCUMENT_FRAGMENT_NODE;
+  }
+
+  cloneNode(deep = false) {
+    const copy = new DocumentFragment();
+    if (deep)
+      copy.append(...this.childNodes.map((/** @type {any} */ child) => child.cloneNode(true)));
+    return copy;
   }
 }
 

@@ -9,6 +9,8 @@
  * @property {typeof import('./text').Text} Text
  * @property {() => typeof import('./lookup')} lookup
  * @property {() => typeof import('./html')} html
+ * @property {import('./element').Element | null} [insertionPoint] where the parser waits for a script
+ * @property {() => void} [afterInsertion] set while a script element that was made has yet to run
  */
 
 exports.owner = /** @type {Owner} */ ({});

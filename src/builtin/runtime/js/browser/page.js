@@ -27,4 +27,7 @@ exports.uncaught = function (error, site) {
 exports.unhandledRejection = page.onUnhandledRejection;
 exports.rejectionHandled = page.onRejectionHandled;
 
-exports.end = () => tasks.enterExit();
+exports.end = function () {
+  if (require('./tasks').native.clicks().length === 0) require('./listeners').remarkOnWaiting();
+  tasks.enterExit();
+};

@@ -14,13 +14,14 @@ const { classesOf } = require('./attributes');
  * @property {string} [tag]
  * @property {string[]} classes
  * @property {[string, string | undefined][]} attributes with the value, if one is asked for
- * @property {string[]} states pseudo-classes
+ * @property {(string | number)[]} states pseudo-classes, and the number of an :nth-child
  */
 
 const TOKEN = new RegExp(
   [
     /\s*(?<joint>[>,])\s*/,
     /(?<space>\s+)/,
+    /:nth-child\((?<nth>\d+)\)/,
     /(?<sigil>[#.:]?)(?<name>[-\w\u0080-\uffff]+|\*)/,
     /\[(?<attribute>[-\w]+)(?:=(?<quote>["']?)(?<value>.*?)\k<quote>)?\]/,
     /(?<other>.)/,
@@ -46,17 +47,20 @@ function newStep(isChild) {
 /**
  * The alternatives of a selector, each as steps from the outermost element in.
  * @param {string} selector
+ * @param {boolean} [isLenient] whether one that the model lacks has none, rather than being refused
  */
-function parse(selector) {
+function parse(selector, isLenient = false) {
   let step = newStep(false);
   const chains = [[step]];
   for (const { groups = {} } of (selector.trim() || '?').matchAll(TOKEN)) {
-    const { joint, space, sigil, name, attribute, value, other } = groups;
+    const { joint, space, nth, sigil, name, attribute, value, other } = groups;
     if (other || (sigil === ':' && !Object.hasOwn(STATES, name))) {
+      if (isLenient) return [];
       throw unsupported(`selectors like '${selector}'`);
     }
     if (joint === ',') chains.unshift([]);
     if (joint || space) chains[0].push((step = newStep(joint === '>')));
+    else if (nth) step.states.push(Number(nth));
     else if (attribute) step.attributes.push([attribute, value]);
     else if (sigil === '#') step.attributes.push(['id', name]);
     else if (sigil === '.') step.classes.push(name);
@@ -74,7 +78,11 @@ function fits(element, { tag, classes, attributes, states }) {
     attributes.every(([name, value]) =>
       value === undefined ? element.hasAttribute(name) : element.getAttribute(name) === value,
     ) &&
-    states.every((name) => STATES[name](element))
+    states.every((state) =>
+      typeof state === 'number'
+        ? element.parentElement?.children[state - 1] === element
+        : STATES[state](element),
+    )
   );
 }
 
@@ -113,4 +121,11 @@ function matches(element, selector) {
   return parse(selector).some((steps) => endsChain(element, steps));
 }
 
-module.exports = { fits, matches, parse, select };
+/**
+ * Unlike a script's lookup, it makes nothing up.
+ * @param {import('./node').Container} root
+ * @param {string} selector
+ */
+const all = (root, selector) => [...select(root, parse(selector))];
+
+module.exports = { all, endsChain, fits, matches, parse, select };

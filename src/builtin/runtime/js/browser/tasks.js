@@ -18,11 +18,26 @@ const { callbacksOf, dispatch, pathFrom } = require('../shared/event-target');
  * @property {Submit} requestFrame
  * @property {Submit} requestIdle the delay is its timeout
  * @property {Submit} awaitInput what a person does after the delay
+ * @property {Submit} postInput what a person has just done
+ * @property {Submit} awaitReply a simulated answer, after the delay
+ * @property {Submit} postReply
+ * @property {Submit} postScript
+ * @property {(timeMs: number) => void} expectInput has main.js's input() called at that time
+ * @property {() => boolean} isTraced
+ * @property {() => void} invalidate has main.js's paint() called at the next frame
+ * @property {(rows: string) => void} reportPaint
+ * @property {(type: string, target: string, number: number, callback: unknown, isUsable: boolean)
+ *   => void} reportListener
+ * @property {(type: string, target: string, number: number) => void} reportListenerEnd
+ * @property {(action: string, written: string, target: string) => void} reportInput
+ * @property {(type: string, target: string, phase: number, listeners: number, isStopped?: boolean)
+ *   => void} reportDispatch
+ * @property {(text: string) => void} remark for the real stderr, if that is passed on, and no trace
  * @property {() => void} checkpoint runs the microtasks
  * @property {() => number} frameTime
  * @property {() => number} idleTimeLeft negative if the idle callback runs because of its timeout
  * @property {() => boolean} isParsing true during the script and its microtasks
- * @property {() => string[]} clicks the values of --click
+ * @property {() => string[]} clicks the values of --click and --type
  */
 
 const native = /** @type {BrowserNative} */ (binding('browser'));
@@ -48,4 +63,10 @@ function nearestListener(target, type) {
   return pathFrom(target, type).flatMap((step) => callbacksOf(step, type))[0];
 }
 
-module.exports = { fire, native, nearestListener, timers };
+/**
+ * Stands in for a callback, so that a task with none of the script's goes by this name.
+ * @param {string} name
+ */
+const named = (name) => Object.defineProperty(() => {}, 'name', { value: name });
+
+module.exports = { fire, named, native, nearestListener, timers };

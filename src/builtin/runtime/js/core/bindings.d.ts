@@ -99,7 +99,7 @@ export type ModuleRecord = { readonly opaque: unique symbol };
 /** sources.c */
 export interface Sources {
   /** `given` is the path as it was on the command line; `typed` is that, absolute and not looked up. */
-  readMain(): File & { given: string; typed: string; inFile: boolean };
+  readMain(): File & { given: string; typed: string; inFile: boolean; isPage: boolean };
   read(path: string): File;
   /** The real path of a regular file. */
   find(path: string): string | undefined;

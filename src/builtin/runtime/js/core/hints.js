@@ -29,12 +29,13 @@ const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   WritableStreamDefaultWriter crypto navigator`);
 
 /** A browser's globals that neither model has. */
-const BROWSER_GLOBALS = setOf(`customElements history indexedDB localStorage location matchMedia
-  scheduler screen sessionStorage Worker XMLHttpRequest`);
+const BROWSER_GLOBALS = setOf(`customElements history indexedDB location matchMedia scheduler screen
+  Worker`);
 
 /** Globals of one model that the other lacks. */
 const ONLY_IN_BROWSER = setOf(`MutationObserver addEventListener cancelAnimationFrame document
-  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement MouseEvent`);
+  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement MouseEvent
+  localStorage sessionStorage XMLHttpRequest`);
 const ONLY_IN_NODE = setOf('Buffer clearImmediate global process setImmediate');
 const ONLY_IN_COMMONJS = setOf('__dirname __filename exports module require');
 

@@ -10,6 +10,12 @@ interface Host {
   listenerFailed(error: unknown): void;
   /** What runs after each listener of an event that the host itself fires. */
   afterListener?: () => void;
+  /** In the browser model: told of each listener that is added or removed. */
+  noteListener?: (
+    target: object,
+    type: string,
+    listener: { callback: unknown; handler?: unknown; isRemoved?: boolean },
+  ) => void;
   /** What a script gets for one of Node's modules, such as 'fs/promises', if the model has it. */
   loadBuiltin?: (name: string) => any;
   /** What `require` gives for the ES module at `path`. */

@@ -89,8 +89,11 @@ const STAND_INS = {
   url: 'format parse resolve URLSearchParams',
   util: `debuglog diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName MIMEType
     parseArgs parseEnv`,
-  window: `BroadcastChannel confirm fetch FileReader Image IntersectionObserver prompt ResizeObserver
-    WebSocket Worker XMLHttpRequest`,
+  window: `BroadcastChannel confirm EventSource FileReader Image IntersectionObserver prompt
+    ResizeObserver WebSocket Worker`,
+  navigator: 'clipboard= mediaDevices= permissions= sendBeacon serviceWorker=',
+  response: 'blob body= formData',
+  xhr: 'responseXML= upload=',
 };
 
 /**

@@ -23,6 +23,12 @@ const { Event, PHASES, progressOf } = require('./event');
  *   object }} Options
  */
 
+/**
+ * Told of each target that an event comes to, with the listeners that it has there; and once more
+ * if one of them stops it.
+ * @typedef {(target: object, listeners: number, isStopped?: boolean) => void} OnStop
+ */
+
 /** A target's method that gives the next target on an event's path. */
 const parentTarget = Symbol('parentTarget');
 /** A target's method that is told the type of each listener added. */
@@ -83,6 +89,7 @@ function add(target, type, listener) {
   const added = { ...listener, serial: listenersAdded++ };
   tableOf(target, type, listener.capture).set(listener.callback, added);
   target[listenerAdded]?.(type);
+  host.noteListener?.(target, type, added);
   return added;
 }
 
@@ -95,6 +102,7 @@ function remove(target, type, listener) {
   if (!listener || listener.isRemoved) return;
   listener.isRemoved = true;
   tableOf(target, type, listener.capture).delete(listener.callback);
+  host.noteListener?.(target, type, listener);
 }
 
 /** @param {Options} [options] */
@@ -174,9 +182,9 @@ function pathFrom(target, type) {
  * Returns false if the default was prevented.
  * @param {object} target
  * @param {Event} event
- * @param {{ isTrusted?: boolean, afterListener?: () => void }} how
+ * @param {{ isTrusted?: boolean, afterListener?: () => void, onStop?: OnStop }} how
  */
-function dispatch(target, event, { isTrusted = false, afterListener }) {
+function dispatch(target, event, { isTrusted = false, afterListener, onStop }) {
   const progress = progressOf(event);
   const path = pathFrom(target, event.type);
   Object.assign(progress, { target, path, isTrusted });
@@ -186,7 +194,12 @@ function dispatch(target, event, { isTrusted = false, afterListener }) {
     for (const step of steps) {
       if (progress.stopsPropagation) break;
       progress.phase = step === target ? PHASES.AT_TARGET : passing;
+      if (onStop && (capture || step !== target)) {
+        const here = listenersOf(step, event.type);
+        onStop(step, here.filter((each) => step === target || each.capture === capture).length);
+      }
       runListeners(step, event, capture, afterListener);
+      if (progress.stopsPropagation) onStop?.(step, 0, true);
     }
   }
   Object.assign(progress, { currentTarget: null, path: [], phase: PHASES.NONE });
@@ -254,9 +267,10 @@ for (const name of ['addEventListener', 'dispatchEvent']) {
  */
 function setHandler(target, type, handler) {
   const present = tableOf(target, type, false).get(HANDLER);
-  if (typeof handler !== 'function') remove(target, type, present);
-  else if (present) present.handler = handler;
-  else add(target, type, { callback: HANDLER, handler, capture: false });
+  if (typeof handler !== 'function') return remove(target, type, present);
+  if (!present) return void add(target, type, { callback: HANDLER, handler, capture: false });
+  present.handler = handler;
+  host.noteListener?.(target, type, present);
 }
 
 /**

@@ -92,7 +92,7 @@ function builtinRecord(specifier) {
 
 /** @param {string} path */
 function fileRecord(path) {
-  const format = formatOf(path);
+  const format = files.main().isPage && !path.endsWith('.json') ? 'module' : formatOf(path);
   const load = () => require('./commonjs').load(path);
   if (format === 'json') return facade(path, [], load);
   const { source, form, compiled } = sources.load(path, format);
@@ -234,6 +234,14 @@ exports.requireNow = function (path) {
   return sources.loading(() => {
     throw require('../errors').codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
   });
+};
+
+/**
+ * Runs a page's module, and gives the promise of its evaluation.
+ * @param {ModuleRecord | string} module compiled from the page itself, or a file's path
+ */
+exports.runInPage = function (module) {
+  return modules.evaluate(link(typeof module === 'string' ? recordOf(module) : module));
 };
 
 /** @param {import('../../core/source').Source} source @param {ModuleRecord} record */

@@ -1,0 +1,1 @@
+console.log('deferred.js', document.readyState, document.querySelectorAll('p').length);

@@ -1,0 +1,4 @@
+function greet(name) {
+  return `Hello, ${name}`;
+}
+console.log('plugin.js');
