@@ -49,6 +49,9 @@ const char *promises_check(const Promises *promises, const TraceEvent *aside) {
     static const char unknown[] = "is about an unknown promise";
     uint32_t count = promises_count(promises);
     bool is_known = aside->promise >= 1 && aside->promise <= count;
+    if ((aside->type == TRACE_PROMISE || aside->type == TRACE_SETTLE) &&
+        (aside->subscription || aside->result))
+        return "has the fields of a subscription";
     switch (aside->type) {
     case TRACE_PROMISE:
         return aside->promise == count + 1 ? NULL : "makes a promise out of turn";

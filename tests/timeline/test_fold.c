@@ -144,6 +144,7 @@ static void contradictions_are_refused_and_change_nothing(void **state) {
     assert_int_equal(TRY(TRACE_RETURN), TIMELINE_INVALID);
     assert_int_equal(TRY(TRACE_CALL, .name = FOO + 1), TIMELINE_INVALID);
     assert_int_equal(TRY(TRACE_BEGIN), TIMELINE_INVALID);
+    assert_int_equal(TRY(TRACE_PROMISE, .promise = 1, .subscription = 1), TIMELINE_INVALID);
     assert_int_equal(timeline_count(timeline), count);
     ADD(TRACE_END);
     assert_int_equal(TRY(TRACE_END), TIMELINE_INVALID);

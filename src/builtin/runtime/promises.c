@@ -8,8 +8,8 @@ enum {
     /* Following a promise takes some microseconds. With only tasks to show, these are a few
      * percent of any run that has more. */
     TASKS_BUDGET = 5000,
-    /* Each is kept in memory until the run ends. */
-    FULL_BUDGET = 200000,
+    /* Each is kept in memory until the run ends. Promise.all() of 100,000 makes as many again. */
+    FULL_BUDGET = 250000,
 };
 
 static const TraceAgent AGENTS[] = {
