@@ -1,16 +1,11 @@
-setTimeout(function onTimer() {
-  console.log('timer');
-}, 500);
-setImmediate(function onCheck() {
-  console.log('immediate');
-});
-Promise.resolve().then(function onThen() {
-  console.log('promise');
-});
-process.nextTick(function onTick() {
-  console.log('tick');
-});
+const wait = (ms) => new Promise((go) => setTimeout(go, ms));
+async function cook(dish, ms) {
+  await wait(ms);
+  console.log(dish);
+}
+Promise.all([cook('tea', 300), cook('bun', 200), cook('egg', 100)])
+  .then(() => console.log('breakfast'));
 
 /* loopscope
-title: Which line is printed first?
+title: Three things at once, on one thread
 */

@@ -118,19 +118,22 @@ void code_line_draw(Canvas *canvas, Rect row, const CodeLine *line, int shift_co
     draw_bytes(canvas, row, line, from, line->text.len);
 }
 
-/* Where a row that starts at byte `from` ends: after a space or a bracket, if one is in its second
- * half. */
+/* Where a row that starts at byte `from` ends: after a space in its second half, or failing that a
+ * bracket. */
 static size_t row_end(TimelineText text, size_t from, int width) {
     size_t at = from;
-    size_t pause = 0;
+    size_t space = 0;
+    size_t bracket = 0;
     for (int cols = 0; at < text.len;) {
         TextChar next = text_next(text.text + at, text.len - at);
         cols += text.text[at] == '\t' ? TEXT_TAB_COLS - cols % TEXT_TAB_COLS : next.width_cols;
         if (cols > width && at > from)
-            return pause ? pause : at;
+            return space ? space : bracket ? bracket : at;
         at += (size_t)next.len_bytes;
-        if (cols > width / 2 && is_one_of(text.text[at - 1], " ("))
-            pause = at;
+        if (cols > width / 2 && text.text[at - 1] == ' ')
+            space = at;
+        else if (cols > width / 2 && text.text[at - 1] == '(')
+            bracket = at;
     }
     return at;
 }

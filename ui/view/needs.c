@@ -61,8 +61,7 @@ void needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
         measure(needs, scene, turn, context);
     LayoutNeeds *found = &needs->needs;
     const TraceEvent *begin = timeline_begin(scene->timeline);
-    bool may_have_variables =
-        found->goes_on && begin && begin->host != HOST_NODE && begin->detail == DETAIL_FULL;
+    bool may_have_variables = !needs->is_final && begin && begin->detail == DETAIL_FULL;
     bool has_promises = found->panels[PANEL_PROMISES].whole.rows ||
                         (found->goes_on && panel_promises_has_any(scene));
     found->idle = has_promises ? 0 : PANEL_BIT(PANEL_PROMISES);
