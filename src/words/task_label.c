@@ -91,13 +91,27 @@ static void add_sort(Buf *out, const Subject *subject) {
 }
 
 /* People know an anonymous function by the line that they wrote it on. */
-static uint32_t line_of(const Subject *subject) {
+static TraceSite site_of(const Subject *subject) {
     const TimelineTask *task = subject->task;
     if (task->kind == KIND_THENABLE)
-        return 0;
+        return (TraceSite){0};
     bool by_function =
         is_named_by(task, subject->horizon) && task->function_site.line && task->kind != KIND_AWAIT;
-    return by_function ? task->function_site.line : task->site.line;
+    return by_function ? task->function_site : task->site;
+}
+
+/* A line alone would be looked for in the main script. */
+static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
+    if (!site.line)
+        return;
+    if (site.file == timeline_begin(timeline)->site.file) {
+        buf_printf(out, " on line %u", site.line);
+        return;
+    }
+    const char *file = basename(timeline_string(timeline, site.file));
+    buf_puts(out, " at ");
+    text_add_safe(out, file, strlen(file));
+    buf_printf(out, ":%u", site.line);
 }
 
 static void add_stem(Buf *out, const Subject *subject) {
@@ -125,8 +139,7 @@ static void add_stem(Buf *out, const Subject *subject) {
     } else if (!task->subscription ||
                !label_add_job(out, timeline, task->subscription, subject->horizon)) {
         add_sort(out, subject);
-        if (line_of(subject))
-            buf_printf(out, " on line %u", line_of(subject));
+        add_place(out, timeline, site_of(subject));
     }
 }
 
@@ -279,7 +292,7 @@ void label_add_task_handle(Buf *out, const Timeline *timeline, TraceTask id) {
         add_string(out, timeline, subject.name);
     } else {
         add_sort(out, &subject);
-        if (line_of(&subject))
-            buf_printf(out, ":%u", line_of(&subject));
+        if (site_of(&subject).line)
+            buf_printf(out, ":%u", site_of(&subject).line);
     }
 }

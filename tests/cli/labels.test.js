@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { loopscope, parseLines } = require('../support/loopscope');
+const { loopscope, parseLines, scratch } = require('../support/loopscope');
 
 const WAIT = 'const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));\n';
 const TWO_CALLERS = `${WAIT}async function a() { await wait(9); } async function b() { await wait(9); }
@@ -82,6 +82,14 @@ for (const [title, code, expected, onBothHosts] of [
     );
   }
 }
+
+test('a line outside the main script comes with its file', () => {
+  const cwd = scratch({
+    'a.js': "require('./b');",
+    'b.js': '\nnew Promise((go) => setImmediate(go));',
+  });
+  assert.match(loopscope(['trace', 'a.js'], { cwd }).stdout, / immediate at b\.js:2 +@1 /);
+});
 
 test('a crowd of one function has no two alike', () => {
   const all = labels('for (let i = 0; i < 120; i++) setTimeout(() => {}, 1 + (i % 30));');

@@ -130,7 +130,7 @@ static void a_late_name_is_used_only_past_its_horizon(void **state) {
     label_add_task(&labels, timeline, 1, named_at);
     buf_putc(&labels, ' ');
     label_add_task(&labels, timeline, 1, named_at + 1);
-    assert_string_equal(labels.data, "then on line 7 foo");
+    assert_string_equal(labels.data, "then at app.js:7 foo");
     buf_done(&labels);
 }
 

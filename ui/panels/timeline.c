@@ -10,7 +10,7 @@
 enum {
     NAME_COLS = 10,
     /* A label may take this share of the panel, so that several always fit. */
-    LABEL_SHARE = 5,
+    LABEL_SHARE = 3,
     MAX_BLOCKS = 128,
     /* How many runs are searched each way for those that are not folded away. */
     MAX_RUNS_SEARCHED = 4096,

@@ -46,6 +46,7 @@ static bool are_settled(const Steps *steps) {
 static void measure(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
     const Steps *steps = scene->steps;
     needs->is_final = are_settled(steps);
+    needs->source_count = timeline_source_count(scene->timeline);
     /* Were a running program measured as it goes, the panels would keep moving. */
     uint32_t last = needs->is_final ? MIN(steps_last(steps), MEASURED_STEPS) : 0;
     needs->needs = (LayoutNeeds){.goes_on = !steps_complete(steps) || last < steps_last(steps)};
@@ -57,7 +58,9 @@ static void measure(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) 
 }
 
 void needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
-    if (!needs->is_final)
+    bool has_news = !needs->source_count || are_settled(scene->steps) ||
+                    needs->source_count != timeline_source_count(scene->timeline);
+    if (!needs->is_final && has_news)
         measure(needs, scene, turn, context);
     LayoutNeeds *found = &needs->needs;
     const TraceEvent *begin = timeline_begin(scene->timeline);

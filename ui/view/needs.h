@@ -8,6 +8,7 @@
 typedef struct {
     LayoutNeeds needs;
     bool is_final;
+    uint32_t source_count; /* when it was last measured */
 } Needs;
 
 typedef void NeedsTurn(void *context, uint32_t step);
