@@ -287,7 +287,8 @@ bool order_timers_may_run_on(Order *order, uint32_t timer) {
     const OrderNode *nodes = order->graph.nodes;
     uint32_t last = order->last_timer_set_in_timers_drain;
     if (last == 0 || (last == timer && is_only_timer(order, timer)) ||
-        (last != TIMELINE_NEVER && nodes[last].made_at < nodes[timer].made_at &&
+        (last != TIMELINE_NEVER && !(nodes[timer].flags & NODE_MOVABLE) &&
+         nodes[last].made_at < nodes[timer].made_at &&
          order_precedes(order, nodes[last].maker, nodes[nodes[timer].maker].root))) {
         return false;
     }

@@ -255,6 +255,12 @@ static uint32_t loose_settler(Order *order, uint32_t index) {
     if (!settlers.needs_all && has_unseen_inputs(&order->graph, index)) {
         return job->maker;
     }
+    /* A winner that might have been cleared would leave the promise to a later try. */
+    size_t second = settlers.next_try + 1;
+    if (second < order->graph.try_count && order->graph.tries[second].promise == settlers.promise &&
+        settlers.winner != TIMELINE_NEVER && !order_is_sure_to_run(order, settlers.winner)) {
+        return order->graph.nodes[settlers.winner].missed_by;
+    }
     for (uint32_t run; settlers.needs_all && next_settler(&settlers, &run);) {
         if (run < job->maker && (!order_step(order) || !order_precedes(order, run, job->maker))) {
             return run;

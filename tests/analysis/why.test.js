@@ -136,6 +136,12 @@ const TIMING = [
     setImmediate(() => { clearTimeout(t); setTimeout(r, 9); }); });
     setTimeout(() => { p.then(a); setImmediate(b); }, 1);`,
   ],
+  [
+    'promise',
+    `new Promise((r) => { const t = setTimeout(r, 1);
+    setImmediate(() => { clearTimeout(t); setTimeout(r, 9); }); }).then(a);
+    setTimeout(b, 1);`,
+  ],
   // The throw leaves the rejection to be reported after whichever macrotask comes next.
   [
     'promise',
