@@ -130,3 +130,20 @@ test('explore finds the stale response that wins, though it prints nothing', () 
   assert.equal(paintsOf(replay).at(-1), 'ab|for a');
   assert.equal(outputOf(traceEvents(replay)), '');
 });
+
+test('a large page takes neither time nor detail from its script', () => {
+  const page = `${'<p>a <b>b</b></p>'.repeat(1500)}<script>console.log(performance.now() < 1)</script>`;
+  const events = traceEvents(['-e', page]);
+  assert.equal(outputOf(events), 'true\n');
+  assert.deepEqual([only(events, 'skip').length, only(events, 'line').length], [0, 1]);
+  assert.equal(JSON.parse(only(events, 'paint')[0].text).at(-1).text, '… and more');
+});
+
+test('what elements lack is named', () => {
+  const page =
+    "<canvas id=c></canvas><script>c.getContext('2d')</script><script>HTMLFormElement</script>";
+  assert.match(
+    loopscope(['run', '-e', page]).stderr,
+    /^.* not have element\.getContext\n.*HTMLFormElement is a part of browsers/,
+  );
+});

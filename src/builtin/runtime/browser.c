@@ -114,6 +114,16 @@ static EngineValue is_traced(const EngineCall *call) {
     return engine_bool(runtime_traces(call->data));
 }
 
+static EngineValue as_parser(const EngineCall *call) {
+    Runtime *runtime = call->data;
+    runtime->tracer.is_lenient = true;
+    loop_pause_clock(runtime->loop);
+    EngineValue result = engine_call(call->engine, call->args[0], ENGINE_UNDEFINED, 0, NULL);
+    loop_resume_clock(runtime->loop);
+    runtime->tracer.is_lenient = false;
+    return result;
+}
+
 static EngineValue invalidate(const EngineCall *call) {
     loop_invalidate(runtime_loop(call->data));
     return ENGINE_UNDEFINED;
@@ -225,6 +235,7 @@ static const EngineFunction functions[] = {
     {"postInput", post_input},
     {"expectInput", expect_input},
     {"isTraced", is_traced},
+    {"asParser", as_parser},
     {"invalidate", invalidate},
     {"reportPaint", report_paint},
     {"reportListener", report_listener},

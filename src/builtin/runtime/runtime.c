@@ -83,10 +83,11 @@ static void on_before_exit(void *context) {
 
 /* For the runtime's own work between tasks, which is no part of the last one's. */
 static void notify_page(Runtime *runtime, const char *name) {
-    runtime->tracer.unseen_calls = 0;
+    runtime->tracer.is_lenient = true;
     loop_note_own_work(runtime->loop, true);
     notify_main(runtime, name, 0);
     loop_note_own_work(runtime->loop, false);
+    runtime->tracer.is_lenient = false;
 }
 
 static void on_paint(void *context) {

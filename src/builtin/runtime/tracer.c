@@ -102,6 +102,8 @@ static bool on_unseen(void *context, uint32_t calls) {
     Tracer *tracer = context;
     /* These write no event, yet watching them is slow enough to add up to a long computation. */
     loop_end_stretch(tracer->loop);
+    if (tracer->is_lenient)
+        return true;
     tracer->unseen_calls += calls;
     return within_budget(tracer);
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t depth; /* calls written and not yet returned */
     uint32_t steps; /* spent by the running callback */
     uint32_t unseen_calls;
+    bool is_lenient; /* such calls are the page's parsing or painting, and do not count */
     bool wants_name; /* the running task is named after the next function that it enters */
     TraceString api; /* the top frame, if it is an API that has called nothing back */
 } Tracer;

@@ -2,6 +2,7 @@
 'use strict';
 
 const { api } = require('../core/native');
+const { defineMissing } = require('../core/unsupported');
 const { defineHandlers, dispatch } = require('../shared/event-target');
 const { datasetOf, DOMTokenList, styleOf } = require('./attributes');
 const { HANDLED_TYPES } = require('./handlers');
@@ -212,6 +213,9 @@ class Element extends Container {
     return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
   }
 
+  /** Nothing has a place to scroll to. */
+  scrollIntoView() {}
+
   getBoundingClientRect() {
     return { x: 0, y: 0, width: 0, height: 0, top: 0, right: 0, bottom: 0, left: 0 };
   }
@@ -293,6 +297,7 @@ for (const box of ['client', 'offset', 'scroll']) {
     Reflect.set(Element.prototype, box + side, 0);
 }
 defineHandlers(Element.prototype, HANDLED_TYPES);
+defineMissing(Element.prototype, 'element');
 Element.prototype.click = api('element.click', Element.prototype.click);
 Element.prototype.dispatchEvent = api('dispatchEvent', Element.prototype.dispatchEvent);
 

@@ -4,7 +4,6 @@
 
 const files = require('../core/files');
 const host = require('../core/host');
-const { offClock } = require('../core/library');
 const { lazy } = require('../core/native');
 const sources = require('../core/source');
 const { document, Element, findById } = require('./document');
@@ -67,7 +66,8 @@ function insert({ node, parent }) {
   if (parent instanceof Element && parent.localName === 'title')
     document.title ||= node.textContent.trim();
   if (!(node instanceof Element)) return;
-  if (parent === document.documentElement) Reflect.set(document, node.localName, node);
+  if (parent === document.documentElement)
+    Reflect.set(document, node.localName === 'head' ? 'head' : 'body', node);
   const id = node.getAttribute('id');
   if (id && !(id in globalThis)) lazy(globalThis, id, () => findById(id));
   while (handlers[0]?.element === node) {
@@ -103,7 +103,7 @@ function runWhileParserWaits(script) {
 }
 
 function parse() {
-  for (let script; (script = offClock(parseToScript));) {
+  for (let script; (script = native.asParser(parseToScript));) {
     const { name, run, timing } = script;
     if (timing === 'deferred') deferred.push(script);
     else if (timing === 'async') native.postScript('script', run, named(name));

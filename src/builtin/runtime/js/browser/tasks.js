@@ -24,6 +24,8 @@ const { callbacksOf, dispatch, pathFrom } = require('../shared/event-target');
  * @property {Submit} postScript
  * @property {(timeMs: number) => void} expectInput has main.js's input() called at that time
  * @property {() => boolean} isTraced
+ * @property {<T>(work: () => T) => T} asParser off the clock, and at no cost to what is traced of
+ *   the script's
  * @property {() => void} invalidate has main.js's paint() called at the next frame
  * @property {(rows: string) => void} reportPaint
  * @property {(type: string, target: string, number: number, callback: unknown, isUsable: boolean)

@@ -96,7 +96,7 @@ function hintForGlobal(name) {
   if (!browser && ONLY_IN_BROWSER.has(name)) {
     return `${name} is part of a browser, not of Node; try: ${commandWith('--browser')}`;
   }
-  if (BROWSER_GLOBALS.has(name)) {
+  if (BROWSER_GLOBALS.has(name) || /^HTML\w+Element$/.test(name)) {
     return `${name} is a part of browsers that loopscope does not have, even with --browser`;
   }
   return NODE_GLOBALS.has(name) ? unsupported(name).message : undefined;

@@ -25,6 +25,8 @@ const ABSENT = {
   buffer: 'resolveObjectURL SlowBuffer',
   Buffer: 'copyBytesFrom',
   buf: withEndings('readUint writeUint', ['BE', 'LE']),
+  element: `animate attachShadow checkValidity getContext insertAdjacentElement insertAdjacentText
+    pause play reportValidity scrollTo select setCustomValidity showModal submit`,
   event: 'initEvent',
   events: 'init kMaxEventTargetListeners kMaxEventTargetListenersWarned',
   'events.on()': '@asyncDispose',
