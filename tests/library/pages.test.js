@@ -139,6 +139,17 @@ test('a large page takes neither time nor detail from its script', () => {
   assert.equal(JSON.parse(only(events, 'paint')[0].text).at(-1).text, '… and more');
 });
 
+test("a listener's await is told before the event goes on", () => {
+  const page = "<p id=p></p><script>p.onclick = async () => { await fetch('/a') }</script>";
+  const told = traceEvents(['-e', page, '--click', 'p']).filter(
+    ({ event, code }) => event === 'subscribe' || (event === 'dispatch' && code === 3),
+  );
+  assert.deepEqual(
+    told.slice(0, 2).map(({ event }) => event),
+    ['subscribe', 'dispatch'],
+  );
+});
+
 test('what elements lack is named', () => {
   const page =
     "<canvas id=c></canvas><script>c.getContext('2d')</script><script>HTMLFormElement</script>";

@@ -159,8 +159,10 @@ bool session_keeps_picture(const Session *session) {
 void session_resume_page(Session *session) {
     Inputs *inputs = &session->inputs;
     const Steps *steps = session->steps;
-    if (!inputs->is_resuming || session->seek.kind ||
-        (!steps_complete(steps) && steps_last(steps) <= inputs->step + QUIET_STEPS))
+    /* Most runs end within that moment, and the panels can then be laid out once and for all. */
+    bool has_enough =
+        steps_last(steps) > inputs->step + QUIET_STEPS && !session_keeps_picture(session);
+    if (!inputs->is_resuming || session->seek.kind || !(steps_complete(steps) || has_enough))
         return;
     inputs->is_resuming = false;
     inputs->used_ms = session->now_ms;
@@ -168,6 +170,7 @@ void session_resume_page(Session *session) {
     while (step + 1 < steps_last(steps) && is_quiet(steps, step + 1))
         step++;
     session_go(session, step);
+    session_draw(session); /* playing holds the layout still */
     session_play(session, step < steps_last(steps));
 
     /* One of them may be the next input, and hold the rest again. */

@@ -1,5 +1,6 @@
 /* The browser model's ways into the loop; js/browser/tasks.js has their signatures. Each takes the
  * name of the API, the function to run, and the script's own callback, which names the task. */
+#include "engine/promises.h"
 #include "runtime/internal.h"
 
 #include <math.h>
@@ -196,6 +197,7 @@ static EngineValue remark(const EngineCall *call) {
 
 static EngineValue checkpoint(const EngineCall *call) {
     Loop *loop = runtime_loop(call->data);
+    engine_conclude_promises(call->engine); /* a listener or a script has just ended */
     loop_checkpoint(loop);
     return loop_stopped(loop) ? ENGINE_THROWN : ENGINE_UNDEFINED;
 }
