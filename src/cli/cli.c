@@ -6,6 +6,7 @@
 #include "outline/choose.h"
 #include "outline/coverage.h"
 #include "run/entry.h"
+#include "run/hosts.h"
 #include "run/replay.h"
 #include "run/run.h"
 #include "storage/save.h"
@@ -147,17 +148,45 @@ int cli_choose(CliRun *run, Family *family, const char *only) {
     return CLI_DONE;
 }
 
-int cli_load(CliRun *run, const RunOptions *options, const char *only) {
-    Family *family = family_new();
+bool cli_choose_host(RunOptions *options, const Family *family) {
+    Buf remark = {0};
+    bool again = hosts_choose(options, family, &remark);
+    if (remark.len)
+        cli_remark("%s", remark.data);
+    buf_done(&remark);
+    return again;
+}
+
+Family *cli_run(RunOptions *options) {
+    Family *family = NULL;
     Buf error = {0};
-    bool ran = run_to_end(options, family, NULL, NULL, &error) == 0;
-    int status = ran ? cli_judge(family) : cli_fail("%s", buf_text(&error));
-    buf_done(&error);
-    if (status == CLI_USAGE)
+    bool ran = false;
+    do {
         family_free(family);
-    else
-        cli_remark_on_schedule(options, family);
-    return status == CLI_USAGE || cli_choose(run, family, only) == CLI_USAGE ? CLI_USAGE : status;
+        family = family_new();
+        ran = run_to_end(options, family, NULL, NULL, &error) == 0;
+    } while (ran && cli_choose_host(options, family));
+    if (!ran) {
+        cli_fail("%s", buf_text(&error));
+        family_free(family);
+    }
+    buf_done(&error);
+    return ran ? family : NULL;
+}
+
+int cli_load(CliRun *run, const RunOptions *options, const char *only) {
+    RunOptions chosen = *options;
+    Family *family = cli_run(&chosen);
+    int status = family ? cli_judge(family) : CLI_USAGE;
+    if (status == CLI_USAGE) {
+        family_free(family);
+        return status;
+    }
+    cli_remark_on_schedule(&chosen, family);
+    if (cli_choose(run, family, only) == CLI_USAGE)
+        return CLI_USAGE;
+    run->options = chosen;
+    return status;
 }
 
 void cli_unload(CliRun *run) {

@@ -59,6 +59,7 @@ void cli_remark_lines(const char *lead_in, const char *lines);
 
 /* A finished run, and the part of it that the command is about. */
 typedef struct {
+    RunOptions options; /* with the host that it came to run on */
     Family *family;
     Outline *outline;
     bool narrowed;      /* by --only */
@@ -66,6 +67,11 @@ typedef struct {
     Timeline *timeline; /* the scope's */
 } CliRun;
 
+/* hosts_choose(), which also prints the remark. */
+bool cli_choose_host(RunOptions *options, const Family *family);
+/* run_to_end() on each host that the script turns out to need, which `options` is left with.
+ * Returns the last run; or NULL, with the reason printed, for unusable input. */
+Family *cli_run(RunOptions *options);
 /* Runs to the end, and finds the part that `only` names, unless that is NULL or "all". Remarks on
  * an unusual ending go to stderr. Returns CLI_DONE or CLI_LIMIT; or CLI_USAGE, with the reason
  * printed and nothing to unload, for unusable input, which includes a script that does not parse.

@@ -28,7 +28,7 @@ typedef struct {
     const CliArgs *args;
     Explore *explore;
     uv_signal_t interrupt;
-    TraceHost host; /* as the user was last told */
+    bool told_of_host;
     bool shows_progress;
     size_t printed;
 } Session;
@@ -197,9 +197,10 @@ static void print_news(Session *session) {
     const ExploreReport *report = explore_report(session->explore);
     if (session->shows_progress)
         fputs(CLEAR_LINE, stderr);
-    if (session->host != report->host)
-        cli_remark("the script uses sockets, so it is explored on Node");
-    session->host = report->host;
+    const char *remark = explore_host_remark(session->explore);
+    if (*remark && !session->told_of_host)
+        cli_remark("%s", remark);
+    session->told_of_host = *remark;
     for (; session->printed < report->outcome_count; session->printed++) {
         if (session->args->json)
             print_json(&report->outcomes[session->printed]);
@@ -312,7 +313,6 @@ static int explore_on(uv_loop_t *loop, const CliArgs *args, const char *const pa
     const char *term = getenv("TERM");
     Session session = {
         .args = args,
-        .host = args->run.host,
         .shows_progress = isatty(STDERR_FILENO) && term && strcmp(term, "dumb") != 0,
     };
     uv_signal_init(loop, &session.interrupt);

@@ -3,7 +3,6 @@
 #include "cli/keep.h"
 #include "notes/notes.h"
 #include "outline/coverage.h"
-#include "run/run.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -56,19 +55,17 @@ typedef struct {
 } Hunt;
 
 /* Runs once, and saves the run if it is the first with its outcome. */
-static int hunt_once(Hunt *hunt, const RunOptions *options) {
-    Family *family = family_new();
-    Buf error = {0};
+static int hunt_once(Hunt *hunt, RunOptions *options) {
     int status = CLI_DONE;
     if (hunt->input_at >= 0)
         lseek(STDIN_FILENO, hunt->input_at, SEEK_SET);
-    bool ran = run_to_end(options, family, NULL, NULL, &error) == 0;
+    Family *family = cli_run(options);
+    if (!family)
+        return CLI_USAGE;
     const TraceEvent *finish = family_finish(family);
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
-    if (!ran) {
-        status = cli_fail("%s", buf_text(&error));
-    } else if (cli_is_unparsed(family)) {
+    if (cli_is_unparsed(family)) {
         status = cli_judge(family);
     } else if (finish->reason == REASON_STOPPED) {
         hunt->interrupted = true;
@@ -81,7 +78,6 @@ static int hunt_once(Hunt *hunt, const RunOptions *options) {
             status = keep_save(family, options, outcome->path);
         }
     }
-    buf_done(&error);
     family_free(family);
     return status;
 }
@@ -104,7 +100,7 @@ static void print_verdict(const Hunt *hunt, const RunOptions *options) {
     buf_done(&text);
 }
 
-static int record_until_fail(const RunOptions *options, const char *path, uint64_t max_runs) {
+static int record_until_fail(RunOptions *options, const char *path, uint64_t max_runs) {
     Buf pass_path = {0};
     keep_add_pass_path(&pass_path, path);
 
@@ -117,7 +113,7 @@ static int record_until_fail(const RunOptions *options, const char *path, uint64
          run++) {
         fprintf(stderr, "run %" PRIu64 " of %" PRIu64 " (%" PRIu64 " passed, %" PRIu64 " failed)%s",
                 run, max_runs, hunt.passed.count, hunt.failed.count,
-                isatty(STDERR_FILENO) ? "" : "\n");
+                isatty(STDERR_FILENO) ? "\r" : "\n");
         status = hunt_once(&hunt, options);
     }
     if (status == CLI_DONE) {

@@ -7,6 +7,7 @@
 #include "report/json_merge.h"
 #include "report/listing.h"
 #include "report/survey.h"
+#include "run/hosts.h"
 #include "run/run.h"
 
 #include <errno.h>
@@ -20,12 +21,16 @@ enum {
     /* How far a program on the virtual clock may run ahead of what has been printed. */
     AHEAD_EVENTS = 1 << 16,
     RETRY_MS = 10,
+    /* How long printing waits to see whether the script starts again on another host. */
+    PATIENCE_MS = 1500,
 };
 
 typedef struct {
     Family *family;
     const Timeline *timeline; /* the one being printed */
+    RunOptions options;
     Run *run;
+    uint64_t quiet_until_ms; /* 0 until the script has begun */
     uv_idle_t idle;
     uv_timer_t retry;
     bool json;
@@ -98,9 +103,27 @@ static void on_retry(uv_timer_t *timer) {
     on_events(timer->data);
 }
 
+/* Nothing that has been printed can be taken back, so a run that may yet be replaced gets a while
+ * to end first. */
+static bool keeps_quiet(Printer *printer) {
+    uint64_t now_ms = uv_now(printer->retry.loop);
+    if (!printer->quiet_until_ms && timeline_run_count(printer->timeline))
+        printer->quiet_until_ms = now_ms + PATIENCE_MS;
+    if (hosts_may_move(&printer->options, printer->family)) {
+        if (!printer->quiet_until_ms || hosts_is_leaving(printer->family))
+            return true;
+        if (now_ms < printer->quiet_until_ms && timeline_count(printer->timeline) < AHEAD_EVENTS) {
+            uv_timer_start(&printer->retry, on_retry, printer->quiet_until_ms - now_ms, 0);
+            return true;
+        }
+        printer->options.moves_to = 0;
+    }
+    return false;
+}
+
 static void on_idle(uv_idle_t *idle) {
     Printer *printer = idle->data;
-    if (family_finish(printer->family) || !refill(printer)) {
+    if (family_finish(printer->family) || keeps_quiet(printer) || !refill(printer)) {
         uv_idle_stop(idle);
     } else if (!write_text(printer, false)) {
         uv_idle_stop(idle);
@@ -186,15 +209,26 @@ static int conclude(Printer *printer, const char *only) {
     return status;
 }
 
-static int trace(Printer *printer, uv_loop_t *loop, const RunOptions *options, const char *only) {
+static bool run_once(Printer *printer, uv_loop_t *loop, bool live, Buf *error) {
+    family_free(printer->family);
+    printer->family = family_new();
+    aim(printer, family_main(printer->family), 0);
+    printer->run = run_start(loop, &printer->options, printer->family, live ? on_events : NULL,
+                             printer, error);
+    bool ran = printer->run && run_wait(printer->run, error) == 0;
+    run_free(printer->run);
+    return ran;
+}
+
+static int trace(Printer *printer, uv_loop_t *loop, const char *only) {
     Buf error = {0};
     /* A recording is read whole first: a damaged one is refused, not half printed. And which part a
      * name means is known only at the end. */
-    bool live = !run_options_is_recording(options) && !only;
-    printer->run =
-        run_start(loop, options, printer->family, live ? on_events : NULL, printer, &error);
-    bool ran = printer->run && run_wait(printer->run, &error) == 0;
-    run_free(printer->run);
+    bool live = !run_options_is_recording(&printer->options) && !only;
+    bool ran = false;
+    do
+        ran = run_once(printer, loop, live, &error);
+    while (ran && cli_choose_host(&printer->options, printer->family));
     int status = ran ? conclude(printer, only) : cli_fail("%s", buf_text(&error));
     if (!ran)
         family_free(printer->family);
@@ -207,16 +241,15 @@ int command_trace(const CliArgs *args) {
     int status = uv_loop_init(&loop);
     if (status < 0)
         return cli_fail("cannot start an event loop: %s", uv_strerror(status));
-    Printer printer = {.family = family_new(),
+    Printer printer = {.options = args->run,
                        .json = args->json,
                        .ends_with_run = !args->only,
                        .listing.all = args->all};
-    aim(&printer, family_main(printer.family), 0);
     uv_idle_init(&loop, &printer.idle);
     uv_timer_init(&loop, &printer.retry);
     printer.idle.data = printer.retry.data = &printer;
 
-    status = trace(&printer, &loop, &args->run, args->only);
+    status = trace(&printer, &loop, args->only);
 
     uv_close((uv_handle_t *)&printer.idle, NULL);
     uv_close((uv_handle_t *)&printer.retry, NULL);

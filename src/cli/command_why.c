@@ -50,7 +50,7 @@ static int test(const CliArgs *args, const CliRun *run, const WhyFound found[2],
     cli_remark("this order has conditions, so the program runs again, side effects and all, with "
                "its races and delays turned the other way");
     RetestQuestion question = {run->outline, cli_only(run), args->operands, found};
-    Retest retest = retest_run(&question, &args->run, args->search);
+    Retest retest = retest_run(&question, &run->options, args->search);
     WhyRetest told = {.runs = retest.runs, .summary = buf_text(&retest.summary)};
     if (retest.status == RETEST_SWAPPED) {
         told.schedule = buf_text(&retest.schedule);

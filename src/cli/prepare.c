@@ -16,6 +16,9 @@ enum {
 
 static int choose_host(CliArgs *args, const Given *given) {
     RunOptions *run = &args->run;
+    if (given->builtin && (given->browser || (given->node && given->against != AGAINST_NODE)))
+        return cli_fail("--builtin and %s are different event loops: choose one",
+                        given->browser ? "--browser" : "--node");
     if (given->node && given->browser)
         return cli_fail("--node and --browser are different event loops: choose one");
     if (given->against)
@@ -23,9 +26,11 @@ static int choose_host(CliArgs *args, const Given *given) {
     /* With --against node, --node=PATH only says which one. */
     bool holds = run->schedule && holds_are_meant(run->schedule);
     bool on_node = (given->node && args->against != HOST_NODE) || holds;
-    if (holds && (given->browser || given->against))
+    if (holds && (given->browser || given->builtin || given->against))
         return cli_fail("that schedule holds operations of Node's, so it cannot go with %s",
-                        given->browser ? "--browser" : "--against");
+                        given->browser   ? "--browser"
+                        : given->builtin ? "--builtin"
+                                         : "--against");
     if (on_node && given->clock == TRACE_CLOCK_VIRTUAL)
         return cli_fail("--node runs on the real clock; only the built-in loop has a virtual one");
     if (run->schedule && !on_node && given->clock == TRACE_CLOCK_REAL)
@@ -37,6 +42,17 @@ static int choose_host(CliArgs *args, const Given *given) {
     if (on_node || given->clock == TRACE_CLOCK_REAL)
         run->clock = TRACE_CLOCK_REAL;
     return 0;
+}
+
+/* `run` is to behave as one program, and `diff` to compare like with like. */
+static void choose_moves(RunOptions *run, const Given *given, CommandBit command) {
+    struct stat status;
+    bool is_read_once =
+        run->path && !run->source && stat(run->path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (given->builtin || command & (FOR_RUN | FOR_DIFF) || is_read_once)
+        run->moves_to = 0;
+    if (run->schedule || given->clock == TRACE_CLOCK_VIRTUAL)
+        run->moves_to &= ~HOST_BIT(HOST_NODE);
 }
 
 static int check_schedule(const RunOptions *run) {
@@ -62,15 +78,16 @@ static void override_limit(uint64_t *limit, double given, uint64_t unit) {
 
 static void choose_limits(RunOptions *run, const Given *given, CommandBit command) {
     RunLimits *limits = &run->limits;
-    bool real = run->clock == TRACE_CLOCK_REAL;
-    if (real)
-        limits->time_ms = (uint64_t)RUN_DEFAULT_MAX_REAL_TIME_S * 1000;
+    uint64_t virtual_ms = (uint64_t)RUN_DEFAULT_MAX_TIME_S * 1000;
+    uint64_t real_ms = (uint64_t)RUN_DEFAULT_MAX_REAL_TIME_S * 1000;
     /* Someone is watching and can quit, so only a script that spins is timed out. */
     if (command == FOR_VIEW && given->max_time_s < 0) {
         limits->time_is_cpu = true;
-        if (real)
-            limits->time_ms = 0;
+        real_ms = 0;
     }
+    bool real = run->clock == TRACE_CLOCK_REAL;
+    limits->time_ms = real ? real_ms : virtual_ms;
+    limits->other_time_ms = real ? virtual_ms : real_ms;
     if (command == FOR_EXPORT)
         limits->events = RUN_DEFAULT_MAX_EXPORT_EVENTS;
     if (command == FOR_RUN) {
@@ -81,6 +98,7 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
     override_limit(&limits->processes, given->max_processes, 1);
     override_limit(&limits->events, given->max_events, 1);
     override_limit(&limits->time_ms, given->max_time_s, 1000);
+    override_limit(&limits->other_time_ms, given->max_time_s, 1000);
     override_limit(&limits->output_bytes, given->max_output_mb, RUN_MEGABYTE);
     override_limit(&limits->memory_bytes, given->max_memory_mb, RUN_MEGABYTE);
     override_limit(&limits->script_bytes, given->max_script_mb, RUN_MEGABYTE);
@@ -262,6 +280,7 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
         check_page(args) != 0)
         return CLI_USAGE;
     heed_script_header(prepared);
+    choose_moves(&args->run, given, line->command->bit);
     return read_notes(prepared, given->notes_path);
 }
 

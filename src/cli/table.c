@@ -74,6 +74,8 @@ const Option OPTIONS[] = {
     {NULL, "node", "PATH", OPTION_OPTIONAL_PATH, FOR_ALL, AT(node),
      "trace your own Node, with packages and all; with no FILE, what follows -- is a whole command", 0},
     {NULL, "browser", NULL, OPTION_FLAG, FOR_ALL, AT(browser), "use a browser's event loop", 0},
+    {NULL, "builtin", NULL, OPTION_FLAG, FOR_ALL, AT(builtin),
+     "stay on the built-in loop; otherwise a script that needs Node or a browser starts again there", 0},
     {NULL, "click", "ID", OPTION_LIST, FOR_ALL, AT(clicks),
      "in the browser, click this element once the script has run, or with ID@MS at that time; may be repeated", 0},
     {NULL, "type", "ID=TEXT", OPTION_LIST, FOR_ALL, AT(clicks),

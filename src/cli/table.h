@@ -36,6 +36,7 @@ typedef struct {
     const char *eval;
     const char *node; /* "" for a bare --node */
     bool browser;
+    bool builtin;
     int clock;
     int detail;
     int against;

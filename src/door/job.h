@@ -18,6 +18,9 @@ typedef struct {
     TraceClock clock;
     const char *schedule; /* NULL for the default one */
 
+    unsigned moves_to, failed_hosts; /* see RunOptions */
+    char host_key;
+
     TraceDetail detail; /* DETAIL_NONE: only begin, errors and a finish for a limit are traced */
     bool variables;
     bool choices;

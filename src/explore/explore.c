@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "explore/search.h"
+#include "run/hosts.h"
 #include "trace/holds.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ struct Explore {
     uint64_t asked_max_runs;
     const SearchMethod *method;
     void *state; /* the method's */
+    Buf remark;  /* on the choice of host */
 
     RunOptions options; /* of the run that is under way */
     Run *run;
@@ -70,16 +72,25 @@ static void end_search(Explore *explore, ExploreStatus status) {
         explore->method->end(explore->state);
 }
 
-/* Only Node's sockets can be steered. A judge has its own idea of the host. */
-static bool moves_to_node(Explore *explore) {
+/* The first run chooses the host as in any command, and sockets too mean Node: only its can be
+ * steered. */
+static bool starts_again(Explore *explore) {
     Search *search = &explore->search;
-    if (search->report.runs > 1 || search->options.host != HOST_BUILTIN || search->settings.judge ||
-        !search_has_sockets(family_main(explore->family)))
-        return false;
-    explore->method->free(explore->state);
-    run_options_use_node(&search->options);
-    begin_search(explore);
-    return true;
+    RunOptions *options = &search->options;
+    bool again = hosts_choose(options, explore->family, &explore->remark);
+    if (!again && options->host == HOST_BUILTIN && options->moves_to & HOST_BIT(HOST_NODE) &&
+        search_has_sockets(family_main(explore->family))) {
+        buf_truncate(&explore->remark, 0);
+        buf_puts(&explore->remark, "the script uses sockets, so it is explored on Node");
+        hosts_use(options, HOST_NODE);
+        again = true;
+    }
+    options->moves_to = 0;
+    if (again) {
+        explore->method->free(explore->state);
+        begin_search(explore);
+    }
+    return again;
 }
 
 static void on_step(uv_idle_t *step) {
@@ -88,7 +99,7 @@ static void on_step(uv_idle_t *step) {
     uv_idle_stop(step);
     free_run(explore);
     search->report.runs++;
-    ExploreStatus status = moves_to_node(explore)
+    ExploreStatus status = starts_again(explore)
                                ? EXPLORE_RUNNING
                                : explore->method->learn(explore->state, &explore->family);
     end_run(explore);
@@ -115,6 +126,7 @@ static void release(Explore *explore) {
         search_outcome_done(&report->outcomes[i]);
     free(report->outcomes);
     buf_done(&explore->search.detail);
+    buf_done(&explore->remark);
     free(explore);
 }
 
@@ -148,6 +160,10 @@ Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOption
 
 const ExploreReport *explore_report(const Explore *explore) {
     return &explore->search.report;
+}
+
+const char *explore_host_remark(const Explore *explore) {
+    return buf_text(&explore->remark);
 }
 
 void explore_add_status(Buf *out, const Explore *explore) {

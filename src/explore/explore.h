@@ -94,6 +94,8 @@ Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOption
                        RunObserver *observer, void *context, Buf *error);
 /* Valid until control returns to the loop. */
 const ExploreReport *explore_report(const Explore *explore);
+/* A line on the host that the first run led to; "" if there is nothing to say, or not yet. */
+const char *explore_host_remark(const Explore *explore);
 /* Appends how far it has got or how it ended, safe to print: "2 outputs in 14 runs; finished". For
  * EXPLORE_FAILED this is the reason alone, and may be several lines. */
 void explore_add_status(Buf *out, const Explore *explore);

@@ -257,6 +257,7 @@ Retest retest_run(const RetestQuestion *question, const RunOptions *options,
     tester.search.slack_ms = search.slack_ms ? search.slack_ms : slack_for(&tester);
     tester.search.with_calls = asks_about_calls(question);
     tester.options.detail = tester.search.with_calls ? DETAIL_FULL : DETAIL_TASKS;
+    tester.options.moves_to = 0;
     tester.options.pass_input = tester.options.pass_output = false;
     if (options->host != HOST_NODE)
         tester.options.clock = TRACE_CLOCK_VIRTUAL;

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "run/child.h"
 #include "run/echo.h"
+#include "run/hosts.h"
 #include "run/porter.h"
 #include "run/roster.h"
 #include "run/tap.h"
@@ -64,6 +65,7 @@ struct Live {
     uint64_t heard_at_ms; /* when the main ring last had anything in it */
     bool news;            /* of members, which the observer has not been told */
     bool may_hold;
+    bool may_move; /* to another host */
     uint32_t hold_at;
     bool stopping;
     bool out_of_time;
@@ -84,6 +86,7 @@ static bool is_finished(const Live *live) {
 
 static bool is_held(const Live *live) {
     return live->may_hold && !live->stopping &&
+           !(live->may_move && hosts_is_leaving(live->family)) &&
            timeline_count(family_main(live->family)) >= live->hold_at;
 }
 
@@ -434,6 +437,7 @@ Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, Run
         .observer = observer,
         .context = context,
         .may_hold = options->host != HOST_NODE && options->clock == TRACE_CLOCK_VIRTUAL,
+        .may_move = hosts_may_move(options, family),
         .hold_at = TIMELINE_NEVER,
     };
     launch_init(&live->launch);

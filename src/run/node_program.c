@@ -13,35 +13,34 @@
 
 enum {
     OLDEST_NODE = 20,
-    VERSION_BYTES = 32,
+    ANSWER_BYTES = 32,
     PATIENCE_MS = 10000, /* a version manager's shim on a busy machine still answers in time */
 };
 
 /* Returns 0, or an errno value. */
-static int spawn_version(const char *program, int output_fd, pid_t *pid) {
+static int spawn(const char *const *argv, int output_fd, pid_t *pid) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
-    char *const argv[] = {(char *)program, "--version", NULL};
-    int failure = posix_spawnp(pid, program, &actions, NULL, argv, environ);
+    int failure = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
 /* Fills `answer`, which is zeroed, with the start of what the program prints. */
-static int ask_version(const char *program, char answer[VERSION_BYTES]) {
+static int ask(const char *const *argv, char answer[ANSWER_BYTES]) {
     int ends[2];
     pid_t pid = 0;
     int failure = -uv_pipe(ends, 0, 0);
     if (failure)
         return failure;
-    failure = spawn_version(program, ends[1], &pid);
+    failure = spawn(argv, ends[1], &pid);
     close(ends[1]);
     if (!failure) {
         struct pollfd readable = {.fd = ends[0], .events = POLLIN};
-        if (poll(&readable, 1, PATIENCE_MS) > 0 && read(ends[0], answer, VERSION_BYTES - 1) < 0)
+        if (poll(&readable, 1, PATIENCE_MS) > 0 && read(ends[0], answer, ANSWER_BYTES - 1) < 0)
             failure = errno;
         kill(pid, SIGKILL);
         waitpid(pid, NULL, 0);
@@ -55,8 +54,8 @@ int node_program_check(const char *program, Buf *error) {
     static Buf approved;
     if (approved.len && strcmp(approved.data, program) == 0)
         return 0;
-    char answer[VERSION_BYTES] = {0};
-    int failure = ask_version(program, answer);
+    char answer[ANSWER_BYTES] = {0};
+    int failure = ask((const char *[]){program, "--version", NULL}, answer);
     long major = answer[0] == 'v' ? strtol(answer + 1, NULL, 10) : -1;
     if (major >= OLDEST_NODE) {
         buf_truncate(&approved, 0);
@@ -75,4 +74,13 @@ int node_program_check(const char *program, Buf *error) {
                    (int)strspn(answer + 1, "0123456789."), answer + 1);
     buf_printf(error, "; install Node.js %d or later, or name one with --node=PATH", OLDEST_NODE);
     return -1;
+}
+
+bool node_program_parses(const char *program, const char *checker, bool is_code,
+                         const char *script) {
+    char answer[ANSWER_BYTES] = {0};
+    const char *argv[] = {program, "--no-warnings",           "--experimental-vm-modules",
+                          checker, is_code ? "code" : "file", script,
+                          NULL};
+    return ask(argv, answer) == 0 && strcmp(answer, "yes") == 0;
 }

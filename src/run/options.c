@@ -15,20 +15,17 @@ RunOptions run_options_default(void) {
         .args = none,
         .clicks = none,
         .host = HOST_BUILTIN,
+        .moves_to = HOST_BIT(HOST_NODE) | HOST_BIT(HOST_BROWSER),
         .clock = TRACE_CLOCK_VIRTUAL,
         .detail = DETAIL_FULL,
         .limits.events = RUN_DEFAULT_MAX_EVENTS,
         .limits.time_ms = (uint64_t)RUN_DEFAULT_MAX_TIME_S * 1000,
+        .limits.other_time_ms = (uint64_t)RUN_DEFAULT_MAX_REAL_TIME_S * 1000,
         .limits.output_bytes = RUN_DEFAULT_MAX_OUTPUT_MB * RUN_MEGABYTE,
         .limits.memory_bytes = RUN_DEFAULT_MAX_MEMORY_MB * RUN_MEGABYTE,
         .limits.processes = RUN_DEFAULT_MAX_PROCESSES,
         .limits.script_bytes = RUN_DEFAULT_MAX_SCRIPT_MB * RUN_MEGABYTE,
     };
-}
-
-void run_options_use_node(RunOptions *options) {
-    options->host = HOST_NODE;
-    options->clock = TRACE_CLOCK_REAL;
 }
 
 bool run_options_is_recording(const RunOptions *options) {

@@ -7,7 +7,8 @@
 typedef struct {
     /* 0 means no limit. Events and output count for each process. */
     uint64_t events;
-    uint64_t time_ms; /* real time, less the time that the reader held the program back */
+    uint64_t time_ms;       /* real time, less the time that the reader held the program back */
+    uint64_t other_time_ms; /* what that becomes if the run moves to the other clock */
     bool time_is_cpu; /* count the child's processor time instead, so that a server can sit idle */
     uint64_t output_bytes;
     uint64_t memory_bytes;
@@ -25,6 +26,10 @@ typedef struct {
     const char *const *args; /* what followed "--", ended by NULL; never NULL itself */
 
     TraceHost host;
+    /* Sets of HOST_BIT(): where the script may start again if it lacks something on the built-in
+     * loop (hosts.h), and where it is known not to run, which no hint is then to suggest. */
+    unsigned moves_to, failed_hosts;
+    char host_key;         /* what hints tell the user to press; if 0, they give a command */
     const char *node_path; /* NULL for the node on PATH */
     TraceClock clock;
     TraceDetail detail;        /* DETAIL_NONE: the built-in loop traces nothing but its ending */
@@ -55,8 +60,6 @@ typedef struct {
 
 /* The built-in loop in full detail on the virtual clock, with the default limits. */
 RunOptions run_options_default(void);
-/* Moves a script to the user's Node, and so to the real clock. */
-void run_options_use_node(RunOptions *options);
 /* Whether `path` names a recording rather than a script. */
 bool run_options_is_recording(const RunOptions *options);
 /* Whether what is to run is HTML: a file by its extension, and other text by opening with a tag. */

@@ -38,7 +38,8 @@ struct Timeline {
     uint32_t hold_count;
     Buf notes;
     Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
-    TraceEvent begin;             /* of TRACE_NONE until it comes */
+    TraceEvent lack, effect;
+    TraceEvent begin; /* of TRACE_NONE until it comes */
     TraceEvent finish;
 };
 
@@ -180,6 +181,10 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
             *(uint32_t *)spool_grow(&timeline->paints, sizeof now.aside) = now.aside;
         else if (event->type == TRACE_HOLD)
             keep_hold(timeline, event, index);
+        else if (event->type == TRACE_LACK)
+            timeline->lack = timeline_aside(timeline, now.aside);
+        else if (event->type == TRACE_EFFECT)
+            timeline->effect = timeline_aside(timeline, now.aside);
     }
     if (event->type == TRACE_CALL)
         note_async_call(timeline, event, index);
@@ -296,6 +301,14 @@ uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position) 
 
 const TraceEvent *timeline_begin(const Timeline *timeline) {
     return timeline->begin.type ? &timeline->begin : NULL;
+}
+
+const TraceEvent *timeline_lack(const Timeline *timeline) {
+    return timeline->lack.type ? &timeline->lack : NULL;
+}
+
+const TraceEvent *timeline_effect(const Timeline *timeline) {
+    return timeline->effect.type ? &timeline->effect : NULL;
 }
 
 const TraceEvent *timeline_finish(const Timeline *timeline) {

@@ -193,6 +193,9 @@ uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position);
 /* The begin and finish events, or NULL until they come. */
 const TraceEvent *timeline_begin(const Timeline *timeline);
 const TraceEvent *timeline_finish(const Timeline *timeline);
+/* The latest lack event, and the effect event; or NULL. */
+const TraceEvent *timeline_lack(const Timeline *timeline);
+const TraceEvent *timeline_effect(const Timeline *timeline);
 /* Whether the trace runs to the program's own end, rather than to a stop, a limit or a cut. */
 bool timeline_is_complete(const Timeline *timeline);
 /* Whether it was the trace that ended, through no doing of the program's: a recording that stops

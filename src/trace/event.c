@@ -38,7 +38,9 @@ bool trace_type_has_task(TraceType type) {
 }
 
 bool trace_type_is_public(TraceType type) {
-    return type <= TRACE_FINISH || (trace_type_is_aside(type) && type != TRACE_OPERATION);
+    if (type == TRACE_OPERATION || type == TRACE_LACK || type == TRACE_EFFECT)
+        return false;
+    return type <= TRACE_FINISH || trace_type_is_aside(type);
 }
 
 bool trace_finish_is_cut(const TraceEvent *finish) {

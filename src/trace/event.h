@@ -61,7 +61,9 @@
     X(LISTENER, "listener")   /* sequence, stage; to begin, api: the type, text: the target, name, excerpt, site, ref: a person can set it off */ \
     X(INPUT, "input")         /* api: click or type, name: the target, text: the same as --click or --type takes it */ \
     X(DISPATCH, "dispatch")   /* api: the type, text: the target, code: its eventPhase, sequence: listeners there; stage: end if it was stopped */ \
-    X(PAINT, "paint")         /* text: what the page shows from now on, as JSON */
+    X(PAINT, "paint")         /* text: what the page shows from now on, as JSON */ \
+    X(LACK, "lack")           /* text: what this host lacks, host: the one that has it, site, reason, caught; name: a file that did not parse */ \
+    X(EFFECT, "effect")       /* text: the first thing that the script did which a second run would do again, site */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \
@@ -166,6 +168,9 @@ typedef enum { AGENT_NONE, TRACE_AGENTS(X) AGENT_COUNT } TraceAgent;
 typedef enum { OUTCOME_NONE, TRACE_OUTCOMES(X) OUTCOME_COUNT } TraceOutcome;
 #undef X
 // clang-format on
+
+/* For a set of hosts. */
+#define HOST_BIT(host) (1U << (host))
 
 /* Names and paths are sent once and then referred to by number. 0 is the empty string. */
 typedef uint32_t TraceString;
@@ -278,7 +283,7 @@ const char *trace_outcome_word(TraceOutcome outcome);
 /* Whether events of this type are about the task in their `task` field. */
 bool trace_type_has_task(TraceType type);
 /* Whether `trace --json` prints this type. The rest are attachments: strings, sources and notes,
- * and variables, choices and operations, which only some commands ask for. */
+ * variables, choices and operations, which only some commands ask for, and what chooses a host. */
 bool trace_type_is_public(TraceType type);
 
 /* Whether this finish says that the program went on, but the trace could not. */

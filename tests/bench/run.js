@@ -128,6 +128,23 @@ const benchmarks = {
     report('trace of a ten-line script / node', ours.ms, node.ms, 'ms', { atMost: 0.5 });
   },
 
+  hosts() {
+    for (const [flag, file] of [
+      ['--node', 'node/hash.js'],
+      ['--node', 'node/fetch-in-try.js'],
+      ['--node', 'node/field-named-get.js'],
+      ['--browser', 'browser/frame.js'],
+    ]) {
+      const script = path.join(cases, '..', 'hosts', 'cases', file);
+      const [chosen, told] = measure(
+        11,
+        [binary, 'trace', script],
+        [binary, 'trace', flag, script],
+      );
+      report(`choosing for ${file} adds / 60 ms`, chosen.ms - told.ms, 60, 'ms', { atMost: 1 });
+    }
+  },
+
   record() {
     const [full, tasks, node] = measure(
       3,

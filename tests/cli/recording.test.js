@@ -200,7 +200,7 @@ for (const host of [[], ['--node'], ['--browser']]) {
 test('--until-fail keeps a good recording from a script that cannot load its code', () => {
   const { cwd, bytes } = recorded();
   const code = 'process.on("exit", () => console.log("bye")); require("http")';
-  const args = ['record', '-e', code, '--until-fail', '2', '-o', 'app.loop'];
+  const args = ['record', '--builtin', '-e', code, '--until-fail', '2', '-o', 'app.loop'];
   const { status, stderr } = loopscope(args, { cwd });
   assert.equal(status, 2);
   assert.match(stderr, /http.*--node[^]*app\.loop is kept/);
@@ -211,7 +211,7 @@ test('--until-fail names what the built-in loop lacks, and checks both files fir
   const cwd = scratch({ 'b.pass.loop/kept': '' });
   const hunt = (out) =>
     loopscope(['record', '-e', 'require("http")', '--until-fail', '2', '-o', out], { cwd });
-  assert.match(hunt('a.loop').stderr, /http.*--node/);
+  assert.match(hunt('a.loop').stderr, /needs the module 'http', so it starts again on Node/);
   assert.match(hunt('b.loop').stderr, /^loopscope: cannot write b\.pass\.loop/);
 });
 

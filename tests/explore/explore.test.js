@@ -223,7 +223,7 @@ test('refuses what cannot be explored or replayed', () => {
   const refusals = [
     [['explore', '-e', 'let let'], /\[eval\]:1:/],
     [['explore', 'missing.js'], /missing\.js/],
-    [['explore', '-e', 'require("http")'], /--node/],
+    [['explore', '--builtin', '-e', 'require("http")'], /--node/],
     [['trace', '--schedule', 'soon', ...RACE], /'soon' names no choice/],
   ];
   for (const [args, message] of refusals) {

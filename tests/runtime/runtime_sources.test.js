@@ -94,7 +94,7 @@ const MISSING = {
   "require('node:http');": "the module 'node:http'",
   "import http from 'http';": "the module 'node:http'",
   "require('express');": "the package 'express'",
-  "fetch('/');": 'fetch',
+  "fetch('data:,');": 'fetch',
   'new ReadableStream();': 'ReadableStream',
   'WebAssembly.instantiate(new Uint8Array(8));': 'WebAssembly.instantiate',
   'process.stdin;': 'process.stdin',

@@ -27,8 +27,8 @@ static void add_host(Buf *out, const Scene *scene) {
     } else if (scene->host == HOST_NODE) {
         buf_puts(out, "Node ");
         text_add_safe(out, begin->text, begin->text_len);
-    } else if (begin && begin->clock == TRACE_CLOCK_REAL) {
-        buf_puts(out, "real clock");
+    } else if (begin) {
+        buf_puts(out, begin->clock == TRACE_CLOCK_REAL ? "built-in, real clock" : "built-in");
     }
     if (steps_options(scene->steps) & STEPS_UNFOLDED)
         buf_puts(out, out->len ? ", unfolded" : "unfolded");
@@ -88,17 +88,22 @@ void panel_status(Scene *scene, Rect area) {
     end -= 2;
     int x = area.x;
     int host_cols = text.len ? width_of(text.data) + 2 : 0;
+    /* Where room is short, the host's first word keeps its place. */
+    int kept_cols = text.len && !is_holding ? (int)strcspn(text.data, " ,") + 2 : 0;
     if (settings->process) {
-        x += draw_place(scene, (Rect){x, area.y, end - x, 1}) + 2;
+        x += draw_place(scene, (Rect){x, area.y, end - x - kept_cols, 1}) + 2;
     } else {
-        x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), "loopscope  ");
-        const char *title = title_of(scene, end - x - host_cols);
-        x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_TEXT), title) + 2;
+        static const char NAME[] = "loopscope  ";
+        const char *title = title_of(scene, end - x - width_of(NAME) - host_cols);
+        if (width_of(NAME) + width_of(title) + kept_cols <= end - x)
+            x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), NAME);
+        x += canvas_text(canvas, x, area.y, end - x - kept_cols, BOLD(ROLE_TEXT), title) + 2;
     }
     if (is_holding)
         canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), buf_text(&text));
-    else if (host_cols - 2 <= end - x)
-        canvas_text(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), buf_text(&text));
+    else if (text.len)
+        canvas_bytes(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), text.data,
+                     host_cols - 2 <= end - x ? text.len : (size_t)kept_cols - 2);
     buf_done(&text);
 }
 

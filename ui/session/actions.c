@@ -157,15 +157,22 @@ static void toggle_all_panels(Session *session) {
     session_fit_steps(session);
 }
 
-static void restart(Session *session, bool warned) {
-    if (session->is_recording) {
+static void restart(Session *session, Action action, bool warned) {
+    if (session->is_recording && action == ACTION_RESTART) {
         session_go(session, 0);
+    } else if (session->is_recording) {
+        session_say(session, "This is a recording. Only its script can run on another host.");
+    } else if (action == ACTION_HOST && !session->config.run.path) {
+        session_say(session, "A whole command runs only on Node.");
+    } else if (action == ACTION_HOST && run_options_is_page(&session->config.run)) {
+        session_say(session, "A page runs only in the browser model.");
     } else if (session->unsaved_elsewhere && !warned) {
-        session->warned = ACTION_RESTART;
+        session->warned = action;
         session_say(session,
-                    "A new run may lose your notes. Press s to save them, or r again to run.");
+                    "A new run may lose your notes. Press s to save them, or %c again to run.",
+                    (char)keys_binding(action)->codes[0]);
     } else {
-        session_restart(session);
+        (action == ACTION_HOST ? session_use_next_host : session_restart)(session);
     }
 }
 
@@ -299,8 +306,8 @@ void session_key(Session *session, Key key) {
         return;
     else if (action == ACTION_QUIT)
         quit(session, warned == action);
-    else if (action == ACTION_RESTART)
-        restart(session, warned == action);
+    else if (action == ACTION_RESTART || action == ACTION_HOST)
+        restart(session, action, warned == action);
     else if (key.code >= KEYCODE_CLICK)
         session_mouse(session, key);
     else

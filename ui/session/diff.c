@@ -99,6 +99,8 @@ static int start_other(Comparison *comparison, Buf *error) {
     RunOptions options = session->config.run;
     options.variables = false;
     options.schedule = NULL;
+    options.moves_to = 0;
+    options.host_key = 0;
     TraceHost host = HOST_COUNT - 1;
     while (host && strcmp(comparison->name, trace_host_word(host)) != 0)
         host--;

@@ -76,9 +76,9 @@ static void replay(void *self, Session *session, uint32_t nth) {
         mem_strdup(buf_text(&explore_report(exploration->explore)->outcomes[nth].schedule));
     session_remove(session, exploration->sheet);
     free(session->schedule);
-    session->config.run.schedule = session->schedule = schedule;
     if (holds_are_meant(schedule))
-        run_options_use_node(&session->config.run);
+        hosts_use(&session->config.run, HOST_NODE);
+    session->config.run.schedule = session->schedule = schedule;
     session_say(session, "This is a new run, with --schedule %s.", schedule);
     session_restart(session);
 }

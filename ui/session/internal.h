@@ -1,6 +1,7 @@
 /* The session's insides, shared by the files of this folder. */
 #pragma once
 
+#include "run/hosts.h"
 #include "run/run.h"
 #include "ui/input/prompt.h"
 #include "ui/overview/overview.h"
@@ -92,6 +93,7 @@ struct Session {
     SessionHost host;
     SessionConfig config;
     bool is_recording;
+    RunOptions first; /* `config.run` before a host was chosen for it, as an edit is to begin */
     const char *explore_obstacle; /* NULL if the script can be explored */
     /* What `config.run` borrows once it has been changed here. */
     char *source, *schedule;
@@ -113,6 +115,7 @@ struct Session {
     Notes *notes;
     Steps *steps;
     View *view;
+    bool host_is_settled;
     bool grown;        /* the timeline is ahead of the steps */
     bool wanted_whole; /* do not hold the program back */
     Family *previous;  /* the run before, to compare with; may be NULL */
@@ -155,6 +158,8 @@ struct Session {
 void session_restart(Session *session);
 /* The same after an edit, which leaves any schedule behind: that was for the old script. */
 void session_restart_changed(Session *session);
+/* The same on another host, where it then stays. */
+void session_use_next_host(Session *session);
 /* Shows the steps of the scope, whose timeline this is, from their start. */
 void session_turn_to(Session *session, Timeline *timeline);
 /* Makes the steps anew if the panels or the folding call for others. */

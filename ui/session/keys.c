@@ -62,6 +62,7 @@ static const KeyBinding bindings[ACTION_COUNT] = {
     [ACTION_RESTART] = {"The program", {'r'}, "run it again"},
     [ACTION_USE_PAGE] = {NULL, {'I'}, "click or type in its page"},
     [ACTION_FORGET_INPUTS] = {NULL, {'X'}, "run it with no clicks or typing"},
+    [ACTION_HOST] = {NULL, {'H'}, "run it on the next host"},
     [ACTION_EDIT] = {NULL, {'e'}, "edit it in $EDITOR, and run it again"},
     [ACTION_SAVE] = {NULL, {'s'}, "save a recording"},
     [ACTION_STOP] = {NULL, {'K'}, "stop it, and keep the trace"},
@@ -101,6 +102,7 @@ static const struct {
     {HINTS_TERMINAL, ACTION_UP, ACTION_DOWN, "scroll"},
     {HINTS_TERMINAL, ACTION_SEARCH, ACTION_NONE, "find"},
     {HINTS_TERMINAL, ACTION_LAST, ACTION_NONE, "the end"},
+    {HINTS_LACKING, ACTION_HOST, ACTION_NONE, "other host"},
     {HINTS_PAUSED, ACTION_PLAY, ACTION_NONE, "play"},
     {HINTS_PLAYING, ACTION_PLAY, ACTION_NONE, "pause"},
     {HINTS_PAGE, ACTION_TO_RUN, ACTION_NONE, "click or type"},
@@ -184,6 +186,7 @@ void keys_add_names(Buf *out, Action action) {
 
 static bool is_hinted(size_t nth, unsigned contexts) {
     static const unsigned ruled_out_by[ACTION_COUNT] = {[ACTION_RESTART] = HINTS_RECORDING,
+                                                        [ACTION_HOST] = HINTS_RECORDING,
                                                         [ACTION_EDIT] = HINTS_RECORDING,
                                                         [ACTION_USE_PAGE] = HINTS_RECORDING,
                                                         [ACTION_FORGET_INPUTS] = HINTS_RECORDING,

@@ -55,6 +55,7 @@ typedef enum {
     ACTION_RESTART,
     ACTION_USE_PAGE,
     ACTION_FORGET_INPUTS,
+    ACTION_HOST,
     ACTION_EDIT,
     ACTION_SAVE,
     ACTION_STOP,
@@ -84,6 +85,7 @@ typedef enum {
     HINTS_OTHERS = 1 << 14,      /* the step is other code cutting in */
     HINTS_OTHERS_FOLDED = 1 << 15,
     HINTS_OTHERS_UNFOLDED = 1 << 16,
+    HINTS_LACKING = 1 << 28, /* another host has what the script lacked */
     /* These stand in for the first four. */
     HINTS_TERMINAL = 1 << 17,
     HINTS_OUTLINE = 1 << 18,

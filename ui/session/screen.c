@@ -46,7 +46,9 @@ static const char *status_of(Session *session) {
 }
 
 unsigned session_hint_contexts(const Session *session) {
+    const TraceEvent *lack = timeline_lack(family_main(session->family));
     return (session->config.from_home ? HINTS_FROM_HOME : HINTS_ALONE) |
+           (lack && lack->host && lack->reason != REASON_SYNTAX ? HINTS_LACKING : 0) |
            (session->is_recording ? HINTS_RECORDING : 0) |
            (session->explore_obstacle ? HINTS_UNSTEERABLE : 0);
 }

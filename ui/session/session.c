@@ -66,8 +66,10 @@ void session_turn_to(Session *session, Timeline *timeline) {
     session_catch_up(session);
 }
 
-static int start_run(Session *session, Buf *error) {
+/* A run that gave way to another host is not worth comparing with. */
+static int start_run(Session *session, bool keeps_last, Buf *error) {
     RunOptions options = session->config.run;
+    options.host_key = (char)keys_binding(ACTION_HOST)->codes[0];
     TimelineText old_notes =
         session->family ? timeline_notes(family_main(session->family)) : (TimelineText){0};
     char *notes = old_notes.len ? mem_dup(old_notes.text, old_notes.len) : NULL;
@@ -83,30 +85,71 @@ static int start_run(Session *session, Buf *error) {
     run_free(session->run);
     session_leave_scope(session);
     session_drop_outline(session);
-    Family *oldest = session->previous;
-    session->previous = session->family;
+    Family *dropped = keeps_last ? session->previous : session->family;
+    session->previous = keeps_last ? session->family : session->previous;
+    session->host_is_settled = false;
+    session->explore_obstacle = explore_obstacle(&options);
     session->family = family;
     session->run = run;
     set_timeline(session, family_main(family));
     session->wanted_whole = false;
     make_steps(session, session->steps ? steps_options(session->steps) : 0);
     tell_modes(session, true);
-    family_free(oldest);
+    family_free(dropped);
     return 0;
 }
 
 void session_restart(Session *session) {
     Buf error = {0};
     session_go(session, session->step);
-    if (start_run(session, &error) < 0)
+    if (start_run(session, true, &error) < 0)
         session_say(session, "%s", buf_text(&error));
     buf_done(&error);
     session->host.wake(session->host.context);
 }
 
 void session_restart_changed(Session *session) {
-    session->config.run.schedule = NULL;
+    RunOptions *options = &session->config.run;
+    options->host = session->first.host;
+    options->clock = session->first.clock;
+    options->limits = session->first.limits;
+    options->moves_to = session->first.moves_to;
+    options->schedule = NULL;
+    options->failed_hosts = 0;
     session_restart(session);
+}
+
+void session_use_next_host(Session *session) {
+    RunOptions *options = &session->config.run;
+    RunOptions before = *options;
+    hosts_use_next(options, session->family);
+    session_go(session, session->step);
+    if (start_run(session, true, &session->message) == 0) {
+        session->first = *options;
+        session_say(session, "This is a new run, %s.", hosts_where(options->host));
+    } else {
+        before.failed_hosts |= HOST_BIT(options->host);
+        *options = before;
+    }
+    session->host.wake(session->host.context);
+}
+
+/* Once the run is over, it may turn out to have been on the wrong host. */
+static void choose_host(Session *session) {
+    if (session->host_is_settled || !family_finish(session->family))
+        return;
+    session->host_is_settled = true;
+    Buf remark = {0};
+    bool again = hosts_choose(&session->config.run, session->family, &remark);
+    if (remark.len)
+        session_say(session, "%s.", remark.data);
+    if (again) {
+        session->seek.kind = SEEK_NONE;
+        buf_truncate(&remark, 0);
+        if (start_run(session, false, &remark) < 0)
+            session_say(session, "%s", buf_text(&remark));
+    }
+    buf_done(&remark);
 }
 
 /* Someone who was looking at the end wants to see how it ends now, even if a save in between did
@@ -130,11 +173,11 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
     session->config = *config;
     session->config.run.variables = true;
     session->is_recording = run_options_is_recording(&config->run);
-    session->explore_obstacle = explore_obstacle(&config->run);
+    session->first = session->config.run;
     session->settings = (ViewSettings){.speed = config->speed > 0 ? config->speed : 1,
                                        .selected = VIEW_NO_ITEM,
                                        .breakpoints = &session->breakpoints};
-    if (start_run(session, error) < 0) {
+    if (start_run(session, true, error) < 0) {
         free(session);
         return NULL;
     }
@@ -230,6 +273,7 @@ void session_fit_steps(Session *session) {
 void session_catch_up(Session *session) {
     if (!session->grown)
         return;
+    choose_host(session);
     notes_update(session->notes);
     session_fit_steps(session);
     session->grown = !update_steps(session);

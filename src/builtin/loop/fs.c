@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     MAX_TRIPS = 4
@@ -72,6 +74,39 @@ const FsOperation *fs_operation(const char *name) {
             return &OPERATIONS[i];
     }
     return NULL;
+}
+
+/* A step that is not listed counts as a change, so that a new one errs on the safe side. */
+static bool only_looks(FsStep *step, const FsCall *call) {
+    static FsStep *const harmless[] = {fs_step_access,   fs_step_close,    fs_step_fdatasync,
+                                       fs_step_fsync,    fs_step_lstat,    fs_step_read,
+                                       fs_step_read_all, fs_step_readlink, fs_step_stat,
+                                       fs_step_realpath, fs_step_scandir};
+    if (step == fs_step_open)
+        return !call->path || !(call->flags & (UV_FS_O_CREAT | UV_FS_O_TRUNC));
+    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+        if (step == harmless[i])
+            return true;
+    }
+    return false;
+}
+
+bool fs_changes_files(const FsCall *call) {
+    for (const Trip *trip = call->operation->trips; trip->run; trip++) {
+        if (!only_looks(trip->run, call))
+            return true;
+    }
+    return false;
+}
+
+bool fs_takes_input(const FsCall *call) {
+    FsStep *first = call->operation->trips[0].run;
+    struct stat status;
+    if (first != fs_step_open && first != fs_step_read)
+        return false;
+    if (!call->path)
+        return call->fd == STDIN_FILENO;
+    return stat(call->path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
 }
 
 /* A descriptor of the caller's is neither opened nor closed along the way, and after a failure all

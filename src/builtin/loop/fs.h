@@ -48,6 +48,11 @@ typedef struct FsCall {
  * "rmRecursive". Returns NULL for any other name. */
 const FsOperation *fs_operation(const char *name);
 
+/* Whether it may leave any file or folder other than it was. */
+bool fs_changes_files(const FsCall *call);
+/* Whether it opens or reads what can be read only once: standard input, or a pipe. */
+bool fs_takes_input(const FsCall *call);
+
 /* Makes every trip here and now, blocking. */
 void fs_run(FsCall *call);
 /* Makes them on the thread pool, then runs `callback` in the poll phase. Its `data` must point to

@@ -7,7 +7,7 @@
 
 static const Binding *const bindings[] = {
     &tasks_binding, &timers_binding,  &process_binding, &sources_binding, &fs_binding,
-    &net_binding,   &browser_binding, &library_binding, &markup_binding,
+    &net_binding,   &browser_binding, &library_binding, &markup_binding,  &hosts_binding,
 };
 
 Engine *runtime_engine(const Runtime *runtime) {

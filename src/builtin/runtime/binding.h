@@ -27,6 +27,7 @@ extern const Binding fs_binding;
 extern const Binding net_binding;
 extern const Binding browser_binding, markup_binding;
 extern const Binding library_binding;
+extern const Binding hosts_binding;
 
 Engine *runtime_engine(const Runtime *runtime);
 Loop *runtime_loop(const Runtime *runtime);
@@ -35,6 +36,10 @@ const JobOptions *runtime_options(const Runtime *runtime);
 /* Describes a task that the script is asking for right now: the site is the innermost line of the
  * user's code, and the name is that of `callback`, the user's own function or ENGINE_UNDEFINED. */
 LoopOrigin runtime_origin(Runtime *runtime, TraceKind kind, const char *api, EngineValue callback);
+
+/* Call it before doing what a second run would do again. `what` follows "the script has". Returns
+ * false, with an exception pending, if that must not be done. */
+bool runtime_may_act(Runtime *runtime, const char *what);
 
 /* A callback that holds these three values until it is released, and runs
  * `function.apply(self, args)`. `args` is an array or ENGINE_UNDEFINED. */

@@ -49,6 +49,19 @@ static bool read_call(Engine *engine, EngineValue object, FsCall *call) {
     return true;
 }
 
+/* The same, and false too if the call is not to be made. */
+static bool accept_call(const EngineCall *native, FsCall *call) {
+    if (!read_call(native->engine, native->args[0], call))
+        return false;
+    const char *effect = fs_changes_files(call) ? "changed a file"
+                         : fs_takes_input(call) ? "read input that will not come again"
+                                                : NULL;
+    if (!effect || runtime_may_act(native->data, effect))
+        return true;
+    fs_call_done(call);
+    return false;
+}
+
 static double milliseconds(uv_timespec_t time) {
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
@@ -108,7 +121,7 @@ static EngineValue make_outcome(Engine *engine, const FsCall *call) {
 
 static EngineValue run_now(const EngineCall *native) {
     FsCall call;
-    if (!read_call(native->engine, native->args[0], &call))
+    if (!accept_call(native, &call))
         return ENGINE_THROWN;
     fs_run(&call);
     EngineValue outcome = make_outcome(native->engine, &call);
@@ -149,7 +162,7 @@ static EngineValue start_request(const EngineCall *native) {
     Engine *engine = native->engine;
     Runtime *runtime = native->data;
     FsCall call;
-    if (!read_call(engine, native->args[0], &call))
+    if (!accept_call(native, &call))
         return ENGINE_THROWN;
     Request *request = mem_alloc(1, sizeof *request);
     *request = (Request){.call = call, .engine = engine};

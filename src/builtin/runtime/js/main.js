@@ -55,7 +55,6 @@ function installGlobals() {
   if (drawsRandom) Math.random = random;
   lazy(globalThis, 'queueMicrotask', () => require('./shared/ticks').queueMicrotask, true);
   lazy(globalThis, 'performance', () => require('./shared/performance').performance, true);
-  lazy(globalThis, 'fetch', () => require('./core/unsupported').missingFunction('fetch'), true);
   for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) {
     const missing = () => require('./core/unsupported').missingFunction(`WebAssembly.${name}`);
     lazy(Reflect.get(globalThis, 'WebAssembly') ?? {}, name, missing, true);
@@ -124,6 +123,7 @@ exports.beforeExit = () => require('./node/lifecycle').beforeExit();
 
 /** The loop is over. */
 exports.end = function () {
+  host.endRehearsal?.();
   if (host.untold) require('./shared/uncaught').tellOfCaught(host.untold);
   model().end();
 };

@@ -10,6 +10,31 @@ export interface Site {
 export type Callback = (...args: any[]) => unknown;
 export type ErrorReason = 'throw' | 'rejection' | 'syntax' | 'unsupported';
 
+export type HostName = 'builtin' | 'browser' | 'node';
+
+/** Something that this host lacks. */
+export interface Lack {
+  /** Unset for code that does not parse, which may just have a slip in it. */
+  what?: string;
+  /** The host that has it, if any is known to. */
+  host?: HostName;
+  /** The file that the host has to be able to parse, or the name of a script that is in none. */
+  unparsed?: string;
+}
+
+/** hosts.c */
+export interface Hosts {
+  reportLack(host: HostName | '', lack: Lack, site: Site | undefined, caught: boolean): void;
+  /** Whether loopscope would start the script again there, if it ended now. */
+  movesTo(host: HostName): boolean;
+  /** Whether the script is known not to run there. */
+  hasFailed(host: HostName): boolean;
+  /** The viewer's key for another host, or '' on the command line. */
+  key(): string;
+  /** From now on output is dropped, and what would change a file or use a socket throws. */
+  rehearse(): void;
+}
+
 /** tasks.c. `api` is what the trace says made the task. */
 export interface Tasks {
   queueTick(api: string, callback: Function, args?: unknown[]): void;

@@ -1,15 +1,12 @@
 // The one line that a script gets for an uncaught error that comes of what this model lacks.
 'use strict';
 
-const { binding, browser, classOf } = require('./native');
-const { excerpt } = require('./source');
-const {
-  absentReads,
-  commandWith,
-  isUnsupported,
-  sayLacking,
-  unsupported,
-} = require('./unsupported');
+const host = require('./host');
+const { binding, browser, classOf, lazyGetters } = require('./native');
+const { excerpt, syntaxProblem } = require('./source');
+const { absentReads, lacking, lackOf, sayLacking, sayWayTo } = require('./unsupported');
+
+/** @typedef {{lack: import('./bindings').Lack, line?: string, note?: string}} Hint */
 
 const { errorSite } = /** @type {import('./bindings').Tasks} */ (binding('tasks'));
 
@@ -88,43 +85,62 @@ function readBehind(error) {
   );
 }
 
-/** @param {string} name */
+/** Whether the script has touched what only this model has, and so would fail on the other. */
+function isBoundHere() {
+  if (!browser) return host.nodeModule !== undefined;
+  const getter = Object.getOwnPropertyDescriptor(globalThis, 'document')?.get;
+  return !getter || !lazyGetters.has(getter) || require('./files').main().isPage;
+}
+
+/** @param {string} name a global of the other model @returns {Hint} */
+function hintForOtherModel(name) {
+  const lack = isBoundHere() ? {} : lacking(name, { host: browser ? 'builtin' : 'browser' });
+  const owner = browser ? 'Node, not of a browser' : 'a browser, not of Node';
+  const way = sayWayTo(lack.host) || ', and no host has all that this script uses';
+  return { lack: { ...lack, what: name }, line: `${name} is part of ${owner}${way}` };
+}
+
+/** @param {string} name @returns {Hint | undefined} */
 function hintForGlobal(name) {
-  if (browser && (ONLY_IN_NODE.has(name) || ONLY_IN_COMMONJS.has(name))) {
-    return `${name} is part of Node, not of a browser; try: ${commandWith('')}`;
-  }
-  if (!browser && ONLY_IN_BROWSER.has(name)) {
-    return `${name} is part of a browser, not of Node; try: ${commandWith('--browser')}`;
-  }
+  if (browser ? ONLY_IN_NODE.has(name) || ONLY_IN_COMMONJS.has(name) : ONLY_IN_BROWSER.has(name))
+    return hintForOtherModel(name);
   if (BROWSER_GLOBALS.has(name) || /^HTML\w+Element$/.test(name)) {
-    return `${name} is a part of browsers that loopscope does not have, even with --browser`;
+    const line = `${name} is a part of browsers that even the browser model does not have`;
+    return { lack: { what: name }, line };
   }
-  return NODE_GLOBALS.has(name) ? unsupported(name).message : undefined;
+  // Only a newer Node has a navigator, and that has no geolocation.
+  const isForPage = name === 'navigator' && !isBoundHere();
+  const lack = NODE_GLOBALS.has(name) && lacking(name, isForPage ? { host: 'browser' } : {});
+  return lack ? { lack, line: sayLacking(lack) } : undefined;
 }
 
 /**
- * The line to print in place of `error`, if it comes of something missing.
+ * What `error` comes of, if that is something missing; with a line to print in its place, or if the
+ * link is not certain a note to print after it.
  * @param {unknown} error
+ * @returns {Hint | undefined}
  */
 function hintFor(error) {
-  if (isUnsupported(error)) return error.message;
+  const known = lackOf(error);
+  if (known) return { lack: known, line: /** @type {Error} */ (error).message };
+  const unparsed = syntaxProblem(error)?.unparsed;
+  if (unparsed && !browser) return { lack: { host: 'node', unparsed } };
   const read = readBehind(error);
-  return read?.isCertain ? sayLacking(read.what) : hintForGlobal(undefinedName(error));
+  if (!read) return hintForGlobal(undefinedName(error));
+  const lack = lacking(read.what);
+  if (read.isCertain) return { lack, line: sayLacking(lack) };
+  const prefix = read.place ? `${excerpt(read.place).where}: ` : '';
+  return { lack, note: `${prefix}this may be the cause: ${sayLacking(lack)}\n` };
 }
 
 /**
- * What to print after `error`, if there is more to say of where it may come from.
+ * What to print after any other `error`, if there is more to say of it.
  * @param {unknown} error
  */
 function noteFor(error) {
-  const read = readBehind(error);
-  if (read) {
-    const prefix = read.place ? `${excerpt(read.place).where}: ` : '';
-    return `${prefix}this may be the cause: ${sayLacking(read.what)}\n`;
-  }
   const name = undefinedName(error);
   if (!ONLY_IN_COMMONJS.has(name)) return '';
   return `${name} is only in CommonJS. A file with import, export or a top-level await is an ES module.\n`;
 }
 
-module.exports = { hintFor, noteFor };
+module.exports = { hintFor, noteFor, ONLY_IN_BROWSER };

@@ -23,6 +23,10 @@ interface Host {
 
   // What the lower layers leave here for the end of the run.
 
+  /** The first of Node's modules that the script loaded, which no page could have. */
+  nodeModule?: string;
+  /** Set while the script is rehearsed (node/fetch.js). Ends the run. */
+  endRehearsal?: () => void;
   /** The last error for something missing, until the user has been told of it. */
   untold?: Error;
   /** The name of the main module, while its top-level await has not settled. */

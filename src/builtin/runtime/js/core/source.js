@@ -1,13 +1,13 @@
 // The user's code: compiling it, and quoting its lines.
 'use strict';
 
-const { native, read } = require('./files');
+const { main, native, read } = require('./files');
 const { offClock } = require('./library');
 
 /** @import { File, Form, ModuleRecord, Site } from './bindings' */
 /** @typedef {File & {id: number, alias: string}} Source */
 /** @typedef {{source: Source, form: Form, compiled: Function | ModuleRecord}} Unit */
-/** @typedef {{site: Site, message: string}} SyntaxProblem */
+/** @typedef {{site: Site, message: string, unparsed?: string}} SyntaxProblem */
 
 /** A longer line is quoted only around the place in question. */
 const MAX_QUOTED_COLUMNS = 160;
@@ -70,6 +70,27 @@ function compileAs(source, form) {
 }
 
 /**
+ * Whether the fault may be this engine's: not if it lies in the encoding or the kind of module.
+ * @param {Source} source
+ * @param {Form[]} tried
+ */
+function isBeyondEngine(source, tried) {
+  if (source.badByte !== undefined) return false;
+  if (tried.length > 1) return true;
+  try {
+    return !compileAs(source, tried[0] === 'module' ? 'commonjs' : 'module');
+  } catch {
+    return true;
+  }
+}
+
+/** @param {File} file */
+function nameForNode({ path }) {
+  const script = main();
+  return path === script.path && !script.inFile ? script.given : path;
+}
+
+/**
  * Compiles `source` in the first of `forms` that fits it, or throws an error for syntaxProblem().
  * @param {Source} source
  * @param {Form[]} forms
@@ -87,8 +108,9 @@ function compile(source, forms) {
     }
   }
   const { explain } = require('./syntax');
-  const { error, line, column } = explain(source, linesOf(source), failures, compileAs);
-  problems.set(error, { site: { file: source.id, line, column }, message: `${error}` });
+  const unparsed = isBeyondEngine(source, forms) ? nameForNode(source) : undefined;
+  const { error, line, column } = explain(source, linesOf(source), failures, compileAs, unparsed);
+  problems.set(error, { site: { file: source.id, line, column }, message: `${error}`, unparsed });
   throw error;
 }
 

@@ -94,9 +94,10 @@ function chooseFailure(source, failures, compileAs) {
  * @param {string[]} lines
  * @param {unknown[]} failures
  * @param {(source: Source, form: 'script') => unknown} compileAs
+ * @param {string} [unparsed] as in a Lack
  * @returns {Explanation}
  */
-exports.explain = function (source, lines, failures, compileAs) {
+exports.explain = function (source, lines, failures, compileAs, unparsed) {
   const encoding = explainEncoding(source);
   if (encoding) return encoding;
   const failure = chooseFailure(source, /** @type {EngineError[]} */ (failures), compileAs);
@@ -114,11 +115,12 @@ exports.explain = function (source, lines, failures, compileAs) {
     return { error: failure, ...nextBrace(lines, line, column) };
 
   const newer = NEWER_SYNTAX.find(({ pattern }) => pattern.test(text));
-  if (newer) return { error: require('./unsupported').unsupported(newer.what), line, column };
+  if (newer)
+    return { error: require('./unsupported').unsupported(newer.what, { unparsed }), line, column };
 
   if (looksLikeTypeScript(text, column)) {
     failure.message +=
-      '. If this is TypeScript, save it as FILE.ts and try: loopscope --node FILE.ts';
+      '. If this is TypeScript, it needs Node 22.18 or later, and if it is in a file, a name that ends in .ts';
     return { error: failure, line, column };
   }
 

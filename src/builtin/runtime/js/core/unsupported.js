@@ -1,4 +1,4 @@
-// Errors and stand-ins for what this model lacks. Each names the command that would run the script.
+// Errors and stand-ins for what this model lacks. Each names the way to a host that has it.
 'use strict';
 
 const host = require('./host');
@@ -6,8 +6,18 @@ const { binding, browser } = require('./native');
 
 const ASSIGNED = { writable: true, enumerable: true, configurable: true };
 
-/** If nothing catches one of these, its message alone is reported. @type {WeakSet<object>} */
-const unsupportedErrors = new WeakSet();
+/** @import { HostName, Hosts, Lack } from './bindings' */
+
+const hosts = /** @type {Hosts} */ (binding('hosts'));
+
+const WAYS = {
+  builtin: { flag: '', where: 'on the built-in loop' },
+  browser: { flag: '--browser', where: 'in the browser model' },
+  node: { flag: '--node', where: 'on Node' },
+};
+
+/** If nothing catches one of these, its message alone is reported. @type {WeakMap<object, Lack>} */
+const lacks = new WeakMap();
 
 /** @param {string} word */
 function quoteForShell(word) {
@@ -26,25 +36,45 @@ function commandWith(flag) {
   return ['loopscope', flag, script, ...rest].filter(Boolean).join(' ');
 }
 
-/** @param {string} what such as 'fs.watch' or "the module 'http'" */
-function sayLacking(what) {
-  return browser
-    ? `the browser model does not have ${what}`
-    : `the built-in loop does not have ${what}; try: ${commandWith('--node')}`;
+/**
+ * The end of a hint: a key in the viewer, and a command elsewhere.
+ * @param {HostName} [name]
+ */
+function sayWayTo(name) {
+  if (!name) return '';
+  const { flag, where } = WAYS[name];
+  return hosts.key() ? `; press ${hosts.key()} to run it ${where}` : `; try: ${commandWith(flag)}`;
 }
 
 /**
- * The error to throw for a part of Node that the built-in loop lacks: it names the way out.
- * @param {string} what
+ * @param {string} what such as 'fs.watch' or "the module 'http'"
+ * @param {Lack} [details] by default, Node has it
+ * @returns {Lack}
  */
-function unsupported(what) {
-  unsupportedErrors.add((host.untold = new Error(sayLacking(what))));
+function lacking(what, details) {
+  const other = details?.host ?? (browser ? undefined : 'node');
+  return { ...details, what, host: other && !hosts.hasFailed(other) ? other : undefined };
+}
+
+/** @param {Lack} lack */
+function sayLacking({ what, host: other }) {
+  return `the ${browser ? 'browser model' : 'built-in loop'} does not have ${what}${sayWayTo(other)}`;
+}
+
+/**
+ * The error to throw for what this model lacks: it names the way out.
+ * @param {string} what
+ * @param {Lack} [details]
+ */
+function unsupported(what, details) {
+  const lack = lacking(what, details);
+  lacks.set((host.untold = new Error(sayLacking(lack))), lack);
   return host.untold;
 }
 
-/** @param {unknown} error @returns {error is Error} */
-function isUnsupported(error) {
-  return unsupportedErrors.has(/** @type {object} */ (error));
+/** @param {unknown} error */
+function lackOf(error) {
+  return lacks.get(/** @type {object} */ (error));
 }
 
 /**
@@ -142,13 +172,15 @@ function refuseOptions(options, owner) {
 
 module.exports = {
   absentReads,
-  commandWith,
   defineMissing,
+  hosts,
   importMember,
-  isUnsupported,
+  lacking,
+  lackOf,
   missingFunction,
   readAbsent,
   refuseOptions,
   sayLacking,
+  sayWayTo,
   unsupported,
 };

@@ -29,5 +29,6 @@ host.listenerFailed = (error) => {
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
 lazy(globalThis, 'global', () => globalThis, true);
 lazy(globalThis, 'process', () => require('./process'));
+lazy(globalThis, 'fetch', () => require('./fetch').fetch, true);
 lazy(globalThis, 'Buffer', () => require('./buffer').Buffer);
 for (const name of TIMER_NAMES) lazy(globalThis, name, () => require('./timers')[name], true);

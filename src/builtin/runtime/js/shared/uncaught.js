@@ -5,6 +5,7 @@ const hints = require('../core/hints');
 const host = require('../core/host');
 const { binding, write } = require('../core/native');
 const { excerpt, isLoadFailure, syntaxProblem, withRealNames } = require('../core/source');
+const { hosts, lackOf } = require('../core/unsupported');
 
 /** @import { ErrorReason, Site, Tasks } from '../core/bindings' */
 
@@ -40,11 +41,12 @@ exports.report = function (error, reason, caught, thrownAt) {
   const site = siteToBlame(error, thrownAt);
   const syntax = syntaxProblem(error);
   const hint = hints.hintFor(error);
-  if (hint) {
+  const place = syntax?.site ?? site;
+  if (hint) hosts.reportLack(hint.lack.host ?? '', hint.lack, place, caught);
+  if (hint?.line) {
     if (!caught) host.untold = undefined;
-    const place = syntax?.site ?? site;
     const prefix = place ? `${excerpt(place).where}: ` : '';
-    tasks.reportError(`${prefix}${hint}\n`, 'unsupported', place, caught);
+    tasks.reportError(`${prefix}${hint.line}\n`, 'unsupported', place, caught);
   } else if (syntax) {
     const { where, lines } = excerpt(syntax.site);
     const text = `${where}:${syntax.site.column}: ${syntax.message}\n${lines}`;
@@ -53,7 +55,7 @@ exports.report = function (error, reason, caught, thrownAt) {
     const source = site && excerpt(site);
     const heading = source ? `${source.where}\n${source.lines}\n` : '';
     tasks.reportError(
-      `${heading}${withRealNames(describe(error))}\n${hints.noteFor(error)}`,
+      `${heading}${withRealNames(describe(error))}\n${hint?.note ?? hints.noteFor(error)}`,
       reason,
       site,
       caught,
@@ -68,5 +70,7 @@ exports.report = function (error, reason, caught, thrownAt) {
  */
 exports.tellOfCaught = function (error) {
   const site = tasks.errorSite(error);
+  const lack = lackOf(error);
+  if (lack) hosts.reportLack(lack.host ?? '', lack, site, true);
   write(2, `${site ? `${excerpt(site).where}: ` : ''}the script caught this: ${error.message}\n`);
 };

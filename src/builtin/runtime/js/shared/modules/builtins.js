@@ -25,6 +25,7 @@ function isBuiltin(specifier) {
 /** @param {string} specifier one that is built in */
 function load(specifier) {
   const exports = host.loadBuiltin?.(bare(specifier));
+  host.nodeModule ??= specifier;
   if (exports) return exports;
   throw require('../../core/unsupported').unsupported(`the module '${specifier}'`);
 }

@@ -6,8 +6,8 @@ const { native, read } = require('../../core/files');
 /** @typedef {'commonjs' | 'module' | 'json' | undefined} Format undefined: its syntax decides */
 
 const errors = () => require('../errors');
-/** @param {string} what */
-const unsupported = (what) => require('../../core/unsupported').unsupported(what);
+/** @type {typeof import('../../core/unsupported').unsupported} */
+const unsupported = (...args) => require('../../core/unsupported').unsupported(...args);
 
 /**
  * What each folder's package.json says.
@@ -49,7 +49,7 @@ function formatOf(path) {
   if (path.endsWith('.mjs')) return 'module';
   if (path.endsWith('.cjs')) return 'commonjs';
   if (path.endsWith('.json')) return 'json';
-  if (/\.[cm]?tsx?$/.test(path)) throw unsupported('TypeScript');
+  if (/\.[cm]?tsx?$/.test(path)) throw unsupported('TypeScript', { unparsed: path });
   if (path.endsWith('.node')) throw unsupported('native addons');
   for (let folder = folderOf(path); !folder.endsWith('/node_modules'); folder = folderOf(folder)) {
     const found = packageIn(folder);

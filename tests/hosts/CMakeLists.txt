@@ -1,0 +1,1 @@
+loopscope_node_test(probe_hosts)

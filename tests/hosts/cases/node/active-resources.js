@@ -1,0 +1,3 @@
+const timer = setInterval(() => {}, 1000);
+console.log(process.getActiveResourcesInfo().includes('Timeout'));
+clearInterval(timer);

@@ -1,0 +1,2 @@
+const consonants = /[\p{L}--[aeiou]]/gv;
+queueMicrotask(() => console.log('event loop'.match(consonants).join('')));
