@@ -289,6 +289,12 @@ static void set_caption_rows(Layout *layout, int rows) {
                           layout->caption.y - layout->status.height};
 }
 
+bool layout_is_same_request(const LayoutRequest *a, const LayoutRequest *b) {
+    return a->panels == b->panels && a->guest == b->guest && a->zoomed == b->zoomed &&
+           a->needs == b->needs && a->caption_rows == b->caption_rows &&
+           a->no_hints == b->no_hints && a->is_inset == b->is_inset;
+}
+
 Layout layout_compute(int columns, int rows, const LayoutRequest *request) {
     if (!request->is_inset && (columns < LAYOUT_MIN_COLUMNS || rows < LAYOUT_MIN_ROWS))
         return (Layout){.too_small = true};

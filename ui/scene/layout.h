@@ -80,6 +80,7 @@ typedef struct {
 } Layout;
 
 Extent layout_larger(Extent a, Extent b);
+bool layout_is_same_request(const LayoutRequest *a, const LayoutRequest *b);
 Layout layout_compute(int columns, int rows, const LayoutRequest *request);
 /* The options for steps_new() that leave out the steps which these panels cannot show. */
 unsigned layout_step_options(PanelSet panels);

@@ -57,19 +57,22 @@ static void measure(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) 
     panel_lanes_note_need(scene, &needs->needs);
 }
 
-void needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
+bool needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context) {
     bool has_news = !needs->source_count || are_settled(scene->steps) ||
                     needs->source_count != timeline_source_count(scene->timeline);
-    if (!needs->is_final && has_news)
+    has_news &= !needs->is_final;
+    if (has_news)
         measure(needs, scene, turn, context);
     LayoutNeeds *found = &needs->needs;
     const TraceEvent *begin = timeline_begin(scene->timeline);
     bool may_have_variables = !needs->is_final && begin && begin->detail == DETAIL_FULL;
     bool has_promises = found->panels[PANEL_PROMISES].whole.rows ||
                         (found->goes_on && panel_promises_has_any(scene));
+    PanelSet was_idle = found->idle;
     found->idle = has_promises ? 0 : PANEL_BIT(PANEL_PROMISES);
     if (!timeline_last_paint(scene->timeline, TIMELINE_NEVER).type)
         found->idle |= PANEL_BIT(PANEL_PAGE);
     if (!may_have_variables && !found->panels[PANEL_VARIABLES].whole.rows)
         found->idle |= PANEL_BIT(PANEL_VARIABLES);
+    return has_news || found->idle != was_idle;
 }

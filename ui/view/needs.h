@@ -13,5 +13,6 @@ typedef struct {
 
 typedef void NeedsTurn(void *context, uint32_t step);
 
-/* Brings `needs` up to date with the scene's steps. `turn` puts the scene at one of them. */
-void needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context);
+/* Brings `needs` up to date with the scene's steps, and returns whether they may have changed.
+ * `turn` puts the scene at one of the steps. */
+bool needs_update(Needs *needs, Scene *scene, NeedsTurn *turn, void *context);

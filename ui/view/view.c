@@ -19,6 +19,10 @@ enum {
 struct View {
     Cursor *cursor;
     Needs needs;
+    /* Finding a layout takes longer than drawing in it. */
+    Layout layout;
+    LayoutRequest laid_out; /* its `needs` is NULL if the layout is out of date */
+    int columns, rows;
     Scene scene;
 };
 
@@ -67,6 +71,7 @@ void view_free(View *view) {
 void view_set_steps(View *view, const Steps *steps) {
     view->scene.steps = steps;
     view->needs = (Needs){0};
+    view->laid_out.needs = NULL;
 }
 
 const State *view_state(View *view, uint32_t step) {
@@ -202,21 +207,31 @@ static void turn_to(void *context, uint32_t number) {
         scene->time_us = steps_time_us(scene->steps, scene->step);
 }
 
+static void lay_out(View *view, const Canvas *canvas, LayoutRequest request) {
+    request.needs = &view->needs.needs;
+    if (canvas->columns == view->columns && canvas->rows == view->rows &&
+        layout_is_same_request(&request, &view->laid_out))
+        return;
+    view->columns = canvas->columns;
+    view->rows = canvas->rows;
+    view->laid_out = request;
+    view->layout = layout_compute(canvas->columns, canvas->rows, &request);
+}
+
 static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSettings *settings) {
     Scene *scene = &view->scene;
     scene->canvas = canvas;
     scene->settings = settings;
     /* Playing may begin before the trace has come. */
-    if (!settings->is_playing || number <= 1 || !view->needs.needs.file)
-        needs_update(&view->needs, scene, turn_to, view);
+    bool may_move = !settings->is_playing || number <= 1 || !view->needs.needs.file;
+    if (may_move && needs_update(&view->needs, scene, turn_to, view))
+        view->laid_out.needs = NULL;
     turn_to(view, number);
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
-    LayoutRequest request = settings->layout;
-    request.needs = scene->needs;
     scene->departure = scene->arrival = (ScenePoint){0};
-    scene->map = (ViewMap){.layout = layout_compute(canvas->columns, canvas->rows, &request),
-                           .selected = VIEW_NO_ITEM};
+    lay_out(view, canvas, settings->layout);
+    scene->map = (ViewMap){.layout = view->layout, .selected = VIEW_NO_ITEM};
 }
 
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings) {
