@@ -37,6 +37,8 @@ static void draw_step(Scene *scene, Rect row, uint32_t number, int digits, bool 
         role = ROLE_ERROR;
     else if (target.has_task && event.type != TRACE_END)
         role = scene_task_style(scene, event.task, false).role;
+    else if (trace_type_is_of_page(event.type))
+        role = event.type == TRACE_PAINT ? ROLE_CHECK : ROLE_IO;
     else if (trace_type_is_aside(event.type))
         role = ROLE_PROMISE;
     else if (event.type == TRACE_OUTPUT || event.type == TRACE_NONE || number == scene->number)
