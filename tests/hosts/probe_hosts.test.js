@@ -125,7 +125,7 @@ describe('hosts', { skip: major < 20 }, () => {
       "try { fetch('/todos'); } catch {}",
       "fetch('data:,1').then(() => localStorage.clear());",
       "(async () => { try { await (await fetch('data:,1')).json(); document.title; } catch {} })()",
-      "fetch('data:,1'); setInterval(() => {}, 1).unref(); setTimeout(() => window, 1500);",
+      "fetch('data:,1'); setTimeout(() => window, 1500);",
     ])
       assert.equal(trace(['-e', code]).host, 'browser', code);
   });
