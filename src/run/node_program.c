@@ -1,5 +1,7 @@
 #include "run/node_program.h"
 
+#include "base/mem.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -17,6 +19,23 @@ enum {
     PATIENCE_MS = 10000, /* a version manager's shim on a busy machine still answers in time */
 };
 
+/* Ours, less the user's preloads, which would run once more, and certificates, which are slow to
+ * read. The caller frees the list. */
+static char **plain_environment(void) {
+    static const char PRELOADS[] = "NODE_OPTIONS=";
+    static const char CERTIFICATES[] = "NODE_EXTRA_CA_CERTS=";
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **plain = (char **)mem_alloc(count + 1, sizeof(char *));
+    for (char **from = environ, **to = plain; *from; from++) {
+        if (strncmp(*from, PRELOADS, strlen(PRELOADS)) != 0 &&
+            strncmp(*from, CERTIFICATES, strlen(CERTIFICATES)) != 0)
+            *to++ = *from;
+    }
+    return plain;
+}
+
 /* Returns 0, or an errno value. */
 static int spawn(const char *const *argv, int output_fd, pid_t *pid) {
     posix_spawn_file_actions_t actions;
@@ -24,7 +43,9 @@ static int spawn(const char *const *argv, int output_fd, pid_t *pid) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
-    int failure = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    char **env = plain_environment();
+    int failure = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, env);
+    free((void *)env);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

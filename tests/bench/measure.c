@@ -21,7 +21,10 @@ int main(int argc, char **argv) {
     struct rusage usage;
     if (pid < 0 || wait4(pid, &status, 0, &usage) < 0)
         return 2;
-    printf("{\"ms\": %.3f, \"mb\": %.1f, \"status\": %d}\n", (double)(uv_hrtime() - start_ns) / 1e6,
-           (double)usage.ru_maxrss / 1024, WIFEXITED(status) ? WEXITSTATUS(status) : -1);
+    double cpu_ms = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e3 +
+                    (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e3;
+    printf("{\"ms\": %.3f, \"cpuMs\": %.3f, \"mb\": %.1f, \"status\": %d}\n",
+           (double)(uv_hrtime() - start_ns) / 1e6, cpu_ms, (double)usage.ru_maxrss / 1024,
+           WIFEXITED(status) ? WEXITSTATUS(status) : -1);
     return 0;
 }

@@ -136,12 +136,9 @@ const benchmarks = {
       ['--browser', 'browser/frame.js'],
     ]) {
       const script = path.join(cases, '..', 'hosts', 'cases', file);
-      const [chosen, told] = measure(
-        11,
-        [binary, 'trace', script],
-        [binary, 'trace', flag, script],
-      );
-      report(`choosing for ${file} adds / 60 ms`, chosen.ms - told.ms, 60, 'ms', { atMost: 1 });
+      const cpuMs = (...flags) => helper('measure', binary, 'trace', ...flags, script).cpuMs;
+      const added = Array.from({ length: 11 }, () => cpuMs() - cpuMs(flag)).sort((a, b) => a - b);
+      report(`choosing for ${file} adds / 60 ms`, added[5], 60, 'ms', { atMost: 1 });
     }
   },
 

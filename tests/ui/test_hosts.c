@@ -19,6 +19,7 @@ static void after_a_side_effect_it_takes_a_key(void **state) {
     const char *script = "require('fs').writeFileSync('/dev/null', '');\nrequire('http');";
     Driver *driver = driver_open(script, 120, 30);
     assert_shows(driver, "[eval]:1 has changed a file");
+    assert_shows(driver, "Press H");
     assert_shows(driver, "[eval]  built-in");
     driver_press(driver, "End");
     assert_shows(driver, "H other host");

@@ -142,7 +142,7 @@ static void choose_host(Session *session) {
     Buf remark = {0};
     bool again = hosts_choose(&session->config.run, session->family, &remark);
     if (remark.len)
-        session_say(session, "%s.", remark.data);
+        session_say(session, "%s.%s", remark.data, again ? "" : " Press H if it should.");
     if (again) {
         session->seek.kind = SEEK_NONE;
         buf_truncate(&remark, 0);
