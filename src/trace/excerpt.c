@@ -36,13 +36,14 @@ TraceString trace_intern_excerpt(TraceWriter *writer, const char *text, size_t l
     Buf line = {0};
     if (add_squeezed(&line, text, text + len) < text + len) {
         /* A whole statement reads better than one and a half. */
-        const char *semicolon = strrchr(buf_text(&line), ';');
-        bool is_in_body = semicolon && memchr(line.data, '{', (size_t)(semicolon - line.data));
-        if (is_in_body && (size_t)(semicolon - line.data) >= MAX_CHARS / 3) {
-            buf_truncate(&line, (size_t)(semicolon - line.data));
+        const char *kept = buf_text(&line);
+        const char *semicolon = strrchr(kept, ';');
+        size_t before = semicolon ? (size_t)(semicolon - kept) : 0;
+        if (before >= MAX_CHARS / 3 && memchr(kept, '{', before)) {
+            buf_truncate(&line, before);
             buf_puts(&line, "; … }");
         } else {
-            buf_truncate(&line, line.len - (line.len && line.data[line.len - 1] == ' '));
+            buf_truncate(&line, line.len - (line.len && kept[line.len - 1] == ' '));
             buf_puts(&line, "…");
         }
     } else if (line.len > 3 && strcmp(line.data + line.len - 3, "; }") == 0) {

@@ -134,7 +134,7 @@ static const char *why_empty(const Scene *scene, const StateFrame *frame, const 
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (begin && begin->detail != DETAIL_FULL)
         return "need --detail full";
-    if (scene->host == HOST_NODE && (!begin->exact || (frame && !frame->exact)))
+    if (scene->host == HOST_NODE && (!begin || !begin->exact || (frame && !frame->exact)))
         return "not traced: this is sampled";
     if (json_is_true(json_object_get(root, "spent")))
         return "too many to trace";

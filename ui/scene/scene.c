@@ -189,9 +189,12 @@ void scene_put_remark(Scene *scene, bool top, Style style, const char *format, .
 }
 
 void scene_put_overflow(Scene *scene, int64_t above, int64_t below) {
+    /* On a border that it shares, the count would be read as the next panel's. */
+    Rect frame = scene->frame;
+    bool top = canvas_cell(scene->canvas, frame.x, frame.y + frame.height - 1)->code == U'├';
     if (above > 0 && below > 0)
-        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "↑%" PRId64 " ↓%" PRId64, above, below);
+        scene_put_remark(scene, top, PLAIN(ROLE_MUTED), "↑%" PRId64 " ↓%" PRId64, above, below);
     else if (above > 0 || below > 0)
-        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "%s %" PRId64 " more",
+        scene_put_remark(scene, top, PLAIN(ROLE_MUTED), "%s %" PRId64 " more",
                          above > 0 ? "↑" : "↓", MAX(above, below));
 }
