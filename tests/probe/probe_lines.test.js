@@ -35,6 +35,25 @@ function assertAsPlain(files, nodeOptions = []) {
 }
 
 describe('a rewritten program', needsProbe, () => {
+  it('may wrap the built-ins that the probe uses', () => {
+    const source = `for (const [{ prototype }, name] of [[Map, 'get'], [String, 'slice'], [Array, 'push']]) {
+        const original = prototype[name];
+        prototype[name] = function (...args) { return original.apply(this, args); };
+      }
+      function f(text) { const list = [text]; return list.length; }
+      console.log(f('a text that is long enough to be cut short'));`;
+    assertAsPlain({ 'a.js': source });
+    const cwd = scratch({ 'a.js': source });
+    const { stderr } = loopscope(['record', '--node', 'a.js', '-o', 'a.loop'], { cwd });
+    assert.match(stderr, /exited with code 0/);
+  });
+
+  it('may declare in eval() what it has declared as a function', () => {
+    assertAsPlain({
+      'a.js': `function f() { function a() {} eval('var a = 2'); return a; } console.log(f());`,
+    });
+  });
+
   it('has the same errors, stack traces and function text', () => {
     const said = assertAsPlain({
       'a.js': `const assert = require('assert');

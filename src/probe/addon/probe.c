@@ -94,7 +94,16 @@ napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value 
     napi_get_reference_value(env, function, &callee);
     for (size_t i = 0; i < count; i++)
         args[i] = args[i] ? args[i] : undefined;
-    if (napi_call_function(env, undefined, callee, count, args, &result) == napi_ok)
+    /* It may use a built-in that the program has wrapped, which must not begin an observation in
+     * the middle of this one. */
+    int32_t *following = probe->lines.following;
+    int32_t was_following = following ? *following : 0;
+    if (was_following)
+        *following = 0;
+    napi_status status = napi_call_function(env, undefined, callee, count, args, &result);
+    if (was_following && probe->lines.following)
+        *following = was_following;
+    if (status == napi_ok)
         return result;
     napi_get_and_clear_last_exception(env, &result);
     /* A vm timeout stops whatever JavaScript is running, ours included, and V8 does not always

@@ -2,6 +2,7 @@
 'use strict';
 
 const { addon } = require('../addon.js');
+const { runAside } = require('./aside.js');
 
 class File {
   /** @type {number[]} */
@@ -28,7 +29,7 @@ class File {
    * @param {number} index
    */
   placeOf(index) {
-    return (this.#places[index] ??= this.#addPlace(index));
+    return (this.#places[index] ??= runAside(() => this.#addPlace(index)));
   }
 
   /** @type {(index: number) => number} */

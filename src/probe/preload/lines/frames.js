@@ -4,10 +4,12 @@
 
 const { isGeneratorObject } = require('node:util').types;
 const { addon } = require('../addon.js');
+const { aside, runAside } = require('./aside.js');
 const { MAX_ARGUMENTS } = require('./inserts.js');
 
 const { apply } = Reflect;
 const { isArray } = Array;
+const { replaceAll, slice } = String.prototype;
 const { reasons } = addon;
 
 const MAX_ARGUMENT_LENGTH = 24;
@@ -17,8 +19,8 @@ const following = new Int32Array(new ArrayBuffer(4));
 
 /** @typedef {import('./file.js').File} File */
 
-/** @type {Map<number, File>} */
-const files = new Map();
+/** @type {Record<number, File | undefined>} */
+const files = Object.create(null);
 /** @type {() => File | undefined} the script of the code that is calling */
 let findFile = () => undefined;
 /** @type {import('./variables.js').Painter | undefined} */
@@ -33,8 +35,9 @@ let lastId = 0;
 function showArgument(value) {
   if (Object(value) === value) return '…';
   const text = String(value);
-  const short = text.length > MAX_ARGUMENT_LENGTH ? `${text.slice(0, MAX_ARGUMENT_LENGTH)}…` : text;
-  return typeof value === 'string' ? `'${short.replaceAll('\n', '\\n')}'` : short;
+  const isLong = text.length > MAX_ARGUMENT_LENGTH;
+  const short = isLong ? `${apply(slice, text, [0, MAX_ARGUMENT_LENGTH])}…` : text;
+  return typeof value === 'string' ? `'${apply(replaceAll, short, ['\n', '\\n'])}'` : short;
 }
 
 /** @param {unknown[]} args the values of a function's first parameters */
@@ -240,8 +243,8 @@ const SILENT = new Frame(undefined, 0);
 
 /** @type {(number: number, point: number) => Frame} */
 function newFrame(number, point) {
-  let file = files.get(number);
-  if (!file && (file = findFile())) files.set(number, file);
+  if (aside.depth) return SILENT;
+  const file = (files[number] ??= runAside(findFile));
   if (file?.placeOf(point)) return new Frame(file, point);
   const isWrapper = file?.points[point].wraps && !file.points[point].end && current?.file === file;
   return isWrapper && current ? new Wrapper(current) : SILENT;

@@ -101,6 +101,8 @@ function findWrapper(program) {
   return wrapper && isFunction(wrapper) ? wrapper : undefined;
 }
 
+const ANY_NAME = '*';
+
 class Rewriter {
   /** @type {{at: number, text: string}[]} */
   inserts = [];
@@ -375,7 +377,9 @@ class Rewriter {
       .map((/** @type {Node} */ each) => each.id.name);
     const fitsInBlock =
       new Set(names).size === names.length &&
-      !names.some((/** @type {string} */ name) => routine.hoisted.has(name));
+      !names.some(
+        (/** @type {string} */ name) => routine.hoisted.has(name) || routine.hoisted.has(ANY_NAME),
+      );
     const bare = block.type === 'Program' || !fitsInBlock;
     if (bare) this.points[routine.point].bare = true;
     return (opening) => {
@@ -599,6 +603,8 @@ class Rewriter {
       case 'WithStatement':
         throw new Error('it has a `with` statement');
       case 'CallExpression': {
+        // Which names its text declares is not known.
+        if (withoutParentheses(node.callee).name === 'eval') this.routine?.hoisted.add(ANY_NAME);
         const point = this.points.length;
         forEachChild(node, this.visit);
         const isAtTop = this.routine?.node.type === 'Program';

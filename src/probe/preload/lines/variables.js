@@ -5,6 +5,7 @@
 
 const { types } = require('node:util');
 const { addon } = require('../addon.js');
+const { runAside } = require('./aside.js');
 
 /** @typedef {import('./frames.js').Frame} Frame */
 /** @typedef {{name: string, value: string, object?: number}} Field */
@@ -241,6 +242,11 @@ class Painter {
   /** @param {Frame} frame */
   paint(frame) {
     if (!this.wants(frame)) return;
+    runAside(() => this.#send(frame));
+  }
+
+  /** @param {Frame} frame */
+  #send(frame) {
     const picture = new Picture();
     let json = SPENT;
     try {
