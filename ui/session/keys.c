@@ -185,12 +185,10 @@ void keys_add_names(Buf *out, Action action) {
 }
 
 static bool is_hinted(size_t nth, unsigned contexts) {
-    static const unsigned ruled_out_by[ACTION_COUNT] = {[ACTION_RESTART] = HINTS_RECORDING,
-                                                        [ACTION_HOST] = HINTS_RECORDING,
-                                                        [ACTION_EDIT] = HINTS_RECORDING,
-                                                        [ACTION_USE_PAGE] = HINTS_RECORDING,
-                                                        [ACTION_FORGET_INPUTS] = HINTS_RECORDING,
-                                                        [ACTION_EXPLORE] = HINTS_UNSTEERABLE};
+    static const unsigned ruled_out_by[ACTION_COUNT] = {
+        [ACTION_RESTART] = HINTS_RECORDING,       [ACTION_HOST] = HINTS_RECORDING,
+        [ACTION_EDIT] = HINTS_RECORDING,          [ACTION_USE_PAGE] = HINTS_RECORDING,
+        [ACTION_FORGET_INPUTS] = HINTS_RECORDING, [ACTION_EXPLORE] = HINTS_UNSTEERABLE};
     return (hints[nth].contexts & contexts) && !(ruled_out_by[hints[nth].first] & contexts);
 }
 
