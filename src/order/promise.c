@@ -184,7 +184,10 @@ static bool precedes_settlers(Order *order, uint32_t a, uint32_t job, Settlers s
             return precedes;
         }
     }
-    return others > 0 && !settlers.needs_all && order_precedes_or_is(order, a, settlers.winner) &&
+    /* With one settler the search goes on through the job's maker, unless that only subscribed. */
+    bool was_settled = order->graph.nodes[job].settler != TIMELINE_NEVER;
+    return (was_settled || (others > 0 && !settlers.needs_all)) &&
+           order_precedes_or_is(order, a, settlers.winner) &&
            silent_rival(order, job, &settlers, false) == TIMELINE_NEVER;
 }
 

@@ -114,6 +114,31 @@ static void check_line(Search *search, uint32_t a) {
     }
 }
 
+static bool only_looks(const OrderGraph *graph, uint32_t request) {
+    static const char *const lookers[] = {"stat",     "readFile", "readdir", "readlink",
+                                          "realpath", "access",   "exists",  "opendir"};
+    for (size_t i = 0; i < sizeof lookers / sizeof *lookers; i++) {
+        if (order_graph_api_has(graph, request, lookers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A request takes effect on another thread, at any moment from its making to its callback. The
+ * code that runs meanwhile, if only the rest of what made it, may see that or not. */
+static void check_effects(Search *search, OrderMoment a) {
+    const OrderGraph *graph = search->graph;
+    for (uint32_t i = graph->count; i-- > 0 && !search->unless.has_more;) {
+        if (graph->nodes[i].kind == KIND_FS && graph->nodes[i].made_at < a.event &&
+            is_programs(search, i) && !only_looks(graph, i)) {
+            add(search,
+                (OrderCondition){UNLESS_EFFECT, i, i,
+                                 timeline_task(graph->timeline, graph->nodes[i].task)->site});
+        }
+    }
+}
+
 static void check_reading(Search *search, OrderConditionKind kind, OrderReading reading,
                           OrderMoment a) {
     if (reading.run != TIMELINE_NEVER && reading.event <= a.event) {
@@ -130,5 +155,6 @@ OrderUnless order_unless(Order *order, OrderMoment a) {
     if (search.compares_delays) {
         check_reading(&search, UNLESS_CLOCK, graph->clock, a);
     }
+    check_effects(&search, a);
     return search.unless;
 }

@@ -12,6 +12,7 @@
 #define ORDER_CONDITIONS(X) \
     X(RACE, "race")     /* `first` ran before `second`, and need not */ \
     X(INPUT, "input")   /* `first` passes on whatever has arrived, or has been loaded, by then */ \
+    X(EFFECT, "effect") /* `first` is a file request, which changes things while other code runs */ \
     X(RANDOM, "random") /* `first` drew a random number at `site` */ \
     X(CLOCK, "clock")   /* `first` read the time at `site`, and may have worked out a delay from it */
 

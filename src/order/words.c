@@ -503,6 +503,10 @@ void order_add_condition(Buf *out, const OrderGraph *graph, const OrderCondition
         buf_printf(out, "the race between %s and %s%s", first,
                    order_name(&words, graph, condition->second, condition->first),
                    condition->second >= graph->run_count ? ", which never ran" : "");
+    } else if (condition->kind == UNLESS_EFFECT) {
+        TraceString api = timeline_task(graph->timeline, graph->nodes[condition->first].task)->api;
+        buf_printf(out, "how soon %s%s takes effect", api ? phrase_string(&words, api) : first,
+                   condition->site.line ? phrase_at(&words, condition->site) : "");
     } else if (condition->kind == UNLESS_INPUT) {
         buf_printf(out, "what has arrived by the time that %s runs", first);
     } else {

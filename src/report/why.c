@@ -338,7 +338,8 @@ static WhyVerdict tell_order(Teller *tell, WhySubject first, WhySubject second, 
         answer_add_blank(tell->answer);
         bool inferred = task_of(tell, a.node)->inferred || task_of(tell, b.node)->inferred;
         answer_printf(tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "This holds on any machine, since nothing of yours races with it.%s",
+                      "No callback of yours races with it, so it holds as long as the code takes "
+                      "the same path.%s",
                       inferred ? " Part of this trace was inferred rather than seen." : "");
     }
     return why_verdict(tell->graph, &decision);

@@ -38,23 +38,48 @@ static bool has_condition(const OrderUnless *unless, OrderConditionKind kind) {
     return false;
 }
 
-/* Enough for every race that is named to go the other way. */
-static uint64_t slack_for(const Tester *tester) {
-    const OrderGraph *graph = order_graph(tester->witness.order);
-    int64_t widest_us = 0;
-    for (uint32_t i = 0; i < tester->witness.unless.count; i++) {
-        const OrderCondition *race = &tester->witness.unless.conditions[i];
-        TraceEvent first =
-            timeline_event(graph->timeline, order_graph_event_of(graph, race->first));
-        TraceEvent second =
-            timeline_event(graph->timeline, order_graph_event_of(graph, race->second));
-        /* A test runner's timeout is no race of the user's, and must not be outlasted. */
-        if (!timeline_task(graph->timeline, graph->nodes[race->second].task)->internal)
-            widest_us = MAX(widest_us, MAX(second.time_us, second.due_us) - first.time_us);
+/* A test runner's timeout is no race of the user's, and must not be outlasted. */
+static bool is_users_race(const OrderGraph *graph, const OrderCondition *race) {
+    const TimelineTask *rival = timeline_task(graph->timeline, graph->nodes[race->second].task);
+    return race->kind == UNLESS_RACE &&
+           (!rival->internal || rival->own || !timeline_task(graph->timeline, 0)->internal);
+}
+
+static uint64_t margin_ms(const OrderGraph *graph, const OrderCondition *race) {
+    TraceEvent first = timeline_event(graph->timeline, order_graph_event_of(graph, race->first));
+    TraceEvent second = timeline_event(graph->timeline, order_graph_event_of(graph, race->second));
+    return (uint64_t)MAX(0, MAX(second.time_us, second.due_us) - first.time_us) / US_PER_MS;
+}
+
+/* A delay that is what remains until a deadline is used up by as much lateness. */
+static uint64_t longest_computed_delay_ms(const Witness *witness) {
+    const OrderGraph *graph = order_graph(witness->order);
+    uint64_t longest_ms = 0;
+    for (const OrderNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (order_is_timer(node) && node->made_at >= graph->clock.event &&
+            node->made_at < witness->question->found[0].subject.event &&
+            !timeline_task(graph->timeline, node->task)->internal)
+            longest_ms = MAX(longest_ms, node->delay_ms);
+    return longest_ms;
+}
+
+/* Enough for every condition that is named to go the other way. */
+static uint64_t slack_needed_ms(const Witness *witness) {
+    const OrderGraph *graph = order_graph(witness->order);
+    uint64_t widest_ms = 0;
+    for (uint32_t i = 0; i < witness->unless.count; i++) {
+        const OrderCondition *condition = &witness->unless.conditions[i];
+        if (is_users_race(graph, condition))
+            widest_ms = MAX(widest_ms, margin_ms(graph, condition));
+        else if (condition->kind == UNLESS_CLOCK)
+            widest_ms = MAX(widest_ms, longest_computed_delay_ms(witness));
     }
-    uint64_t slack_ms = (uint64_t)widest_us / US_PER_MS + SPARE_MS;
-    slack_ms = MIN(slack_ms, tester->options.host == HOST_NODE ? MAX_REAL_SLACK_MS : HOLDS_MAX_MS);
-    return MAX(slack_ms, EXPLORE_DEFAULT_SLACK_MS);
+    return widest_ms + SPARE_MS;
+}
+
+static uint64_t slack_for(const Tester *tester) {
+    uint64_t most_ms = tester->options.host == HOST_NODE ? MAX_REAL_SLACK_MS : HOLDS_MAX_MS;
+    return MAX(MIN(slack_needed_ms(&tester->witness), most_ms), EXPLORE_DEFAULT_SLACK_MS);
 }
 
 static bool is_over(const Tester *tester) {
@@ -93,6 +118,17 @@ static void turn_chance(Tester *tester) {
     for (size_t i = 0; i < sizeof pauses_ms / sizeof *pauses_ms; i++)
         if (graph->clock.run != TIMELINE_NEVER)
             try_departure(tester, CHOICE_CLOCK, 1, (uint32_t)pauses_ms[i]);
+}
+
+/* Exploring only holds a request back, and only where a callback could overtake it. This has its
+ * work done at once, and its callback late. */
+static void turn_requests(Tester *tester) {
+    const OrderGraph *graph = order_graph(tester->witness.order);
+    bool has_any = false;
+    for (uint32_t i = 0; i < graph->count; i++)
+        has_any |= graph->nodes[i].kind == KIND_FS;
+    if (has_any)
+        try_departure(tester, CHOICE_LINGER, 1, (uint32_t)tester->search.slack_ms);
 }
 
 static uint32_t count_timers_to(const Timeline *timeline, TraceTask last) {
@@ -222,7 +258,42 @@ static void tell_held(Buf *out, const Tester *tester) {
         buf_printf(out, " The search: %s.", buf_text(&tester->trouble));
 }
 
+/* What one socket or pipe receives may answer what another sent, which a trace does not show. Such
+ * a pair is named as a race though nothing can turn it. */
+static bool may_be_dialogue(const OrderGraph *graph, const OrderCondition *race) {
+    const OrderNode *first = &graph->nodes[race->first];
+    const OrderNode *second = &graph->nodes[race->second];
+    return order_is_io(first) && !order_is_request(first) && order_is_io(second) &&
+           !order_is_request(second);
+}
+
+/* What the slack could not reach has not been tested, which is no pass. */
+static void check_reach(Tester *tester) {
+    const Witness *witness = &tester->witness;
+    const OrderGraph *graph = order_graph(witness->order);
+    uint64_t slack_ms = tester->search.slack_ms;
+    for (uint32_t i = 0; i < witness->unless.count && !is_over(tester); i++) {
+        const OrderCondition *condition = &witness->unless.conditions[i];
+        bool is_untested = condition->kind == UNLESS_CLOCK
+                               ? longest_computed_delay_ms(witness) > slack_ms
+                               : is_users_race(graph, condition) && !witness->turned[i] &&
+                                     !may_be_dialogue(graph, condition);
+        if (!is_untested)
+            continue;
+        tester->retest.status = RETEST_UNFINISHED;
+        buf_truncate(&tester->trouble, 0);
+        buf_printf(&tester->trouble, "with %" PRIu64 " ms of slack, no run turned ", slack_ms);
+        order_add_condition(&tester->trouble, graph, condition);
+        uint64_t needed_ms = slack_needed_ms(witness);
+        if (needed_ms > slack_ms && needed_ms <= HOLDS_MAX_MS)
+            buf_printf(&tester->trouble, ". Try --slack %" PRIu64, needed_ms);
+        else if (needed_ms > slack_ms)
+            buf_puts(&tester->trouble, ". That is beyond the most that --slack allows");
+    }
+}
+
 static void summarise(Tester *tester) {
+    check_reach(tester);
     Retest *retest = &tester->retest;
     if (retest->status == RETEST_HELD && tester->witness.runs_with_both == 0) {
         retest->status = RETEST_UNFINISHED;
@@ -267,9 +338,13 @@ Retest retest_run(const RetestQuestion *question, const RunOptions *options,
     /* B, in another process, has conditions of its own. */
     bool has_races = has_condition(unless, UNLESS_RACE) || has_condition(unless, UNLESS_INPUT) ||
                      question->found[0].scope.member != question->found[1].scope.member;
-    if (has_races)
+    bool has_timing = has_condition(unless, UNLESS_EFFECT) || has_condition(unless, UNLESS_CLOCK) ||
+                      unless->has_more;
+    if (has_timing)
+        turn_requests(&tester);
+    if (has_races || has_timing)
         turn_timers(&tester);
-    if (has_races && !is_over(&tester))
+    if ((has_races || has_timing) && !is_over(&tester))
         turn_races(&tester);
     summarise(&tester);
     witness_done(&tester.witness);

@@ -38,7 +38,7 @@ static bool read_hold(const char *text, size_t len, Hold *hold) {
 static bool is_turn(const char *text, size_t len) {
     const char *number = text + strcspn(text, ":") + 1;
     return (starts_with(text, "random1:") || starts_with(text, "clock1:") ||
-            starts_with(text, "tardy1:")) &&
+            starts_with(text, "tardy1:") || starts_with(text, "linger1:")) &&
            *number != '0' && number < text + len &&
            len - (size_t)(number - text) <= MAX_TURN_DIGITS &&
            number + strspn(number, "0123456789") == text + len;

@@ -176,6 +176,11 @@ void schedule_describe(Buf *out, Choice choice, uint32_t option) {
         buf_printf(out, "all else is quick beside the timers, which each take %u ms longer",
                    option);
         break;
+    case CHOICE_LINGER:
+        buf_printf(out,
+                   "the machine pauses for %u ms after a file request, while the thread pool works",
+                   option);
+        break;
     case CHOICE_PAUSE:
     case CHOICE_DWELL:
         buf_printf(out, "the machine pauses for %u ms just %s a timer is set", option,

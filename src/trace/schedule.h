@@ -25,10 +25,11 @@
     X(STALL, "stall", true)     /* a trip to the thread pool starts N ms late */ \
     X(LAG, "lag", true)         /* a request has done its work, but its result comes N ms late */ \
     X(REPLY, "reply", true)     /* a page's simulated response comes N ms late */ \
-    /* Only `why` tries the rest, of which Node has the first three too. */ \
+    /* Only `why` tries the rest, of which Node has the first four too. */ \
     X(RANDOM, "random", false)  /* the first random numbers lean to an end of their range */ \
     X(CLOCK, "clock", false)    /* N ms pass before the first readings of the clock, and after one */ \
     X(TARDY, "tardy", false)    /* every timer takes N ms longer */ \
+    X(LINGER, "linger", false)  /* the machine pauses for N ms after each of the first file requests */ \
     X(PAUSE, "pause", false)    /* the machine pauses for N ms just before a timer starts */ \
     X(DWELL, "dwell", false)    /* or just after */
 
@@ -65,8 +66,8 @@ int schedule_check_taken(const Schedule *schedule, Buf *error);
 enum {
     /* The options of `random`: all low, all high, and by turns, from either end. */
     SCHEDULE_RANDOM_OPTIONS = 5,
-    /* How many numbers it affects, or readings `clock` does. A loop that waits for a new one then
-     * ends. */
+    /* How many numbers it affects, or readings `clock` does, or requests `linger` does. A loop
+     * that waits for a new one then ends. */
     SCHEDULE_TURNED_READINGS = 16,
 };
 

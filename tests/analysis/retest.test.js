@@ -184,6 +184,52 @@ for (const host of HOSTS) {
   });
 }
 
+const LATE = {
+  effect: `const fs = require('fs'), made = __filename + process.pid;
+    fs.mkdir(made, () => fs.rmdirSync(made));
+    if (fs.existsSync(made) && Date.now() - start > 100) b(), a();
+    else a(), b();`,
+  clock: stat(
+    '() => { const left = start + 140 - Date.now(); setTimeout(a, 5); setTimeout(b, left); }',
+  ),
+};
+for (const host of HOSTS) {
+  const skip = host[0] && skipNode;
+  for (const [condition, code] of Object.entries(LATE)) {
+    test(`a file request turns the condition ${condition} ${host}`, { skip }, () => {
+      const file = script(`const start = Date.now();\n${code}`);
+      const answer = required(file, ...host);
+      assert.equal(answer.status, 1);
+      // A busy machine may swap them by itself on Node.
+      if (host[0]) return;
+      assert.deepEqual(conditions(answer), [condition]);
+      assert.equal(outputOf(traceEvents([file, '--schedule', answer.schedule])), 'B\nA\n');
+    });
+  }
+
+  test(`an await follows what had already settled its promise ${host}`, { skip }, () => {
+    const awaiting = (promise) =>
+      script(`const early = ${promise};
+      (async () => { await new Promise((go) => setImmediate(setTimeout, go, 50)); await early; b(); })();`);
+    const asked = "require('fs').promises.stat('.').then(a)";
+    assert.equal(why(awaiting(asked), ...host).verdict, 'guaranteed');
+    for (const rivalled of [
+      `Promise.race([${asked}, sleep(300)])`,
+      `new Promise((go) => { ${stat('() => go(a())')} setTimeout(go, 300); })`,
+    ])
+      assert.equal(why(awaiting(rivalled), ...host).verdict, 'timing', rivalled);
+  });
+}
+
+test('a race that the slack cannot reach is no pass, and the answer names one that can', () => {
+  const file = script(`const bell = new (require('events'))().once('ring', b);
+    ${stat("() => { a(); bell.emit('ring'); }")}
+    setTimeout(() => bell.emit('ring'), 3000).unref();`);
+  const { status, stderr } = required(file, '--slack', '100');
+  assert.equal(status, 3);
+  assert.equal(required(file, '--slack', /Try --slack (\d+)/.exec(stderr)[1]).status, 1);
+});
+
 test('callbacks and calls that print nothing are found again', () => {
   const file = script(`const jobs = [];
     function save() {}

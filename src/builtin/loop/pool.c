@@ -53,6 +53,8 @@ struct Pool {
     Chain queued;   /* the trace has the task in the poll queue */
     size_t count;
     int64_t trip_us; /* 0 until a choice has settled it */
+    uint64_t ever_asked;
+    int64_t linger_us;
 };
 
 static Request *first_request(const Chain *chain) {
@@ -97,6 +99,22 @@ static void await_trip(Pool *pool, const Request *request) {
            uv_is_active((uv_handle_t *)&pool->patience))
         uv_run(&pool->uv, UV_RUN_ONCE);
     uv_timer_stop(&pool->patience);
+}
+
+static void make_trip(Pool *pool, Request *request) {
+    start_trip(pool, request);
+    await_trip(pool, request);
+}
+
+/* A schedule may let a request take effect before the code that asked for it goes on. */
+static void linger(Loop *loop, Request *request) {
+    Pool *pool = loop->pool;
+    if (pool->ever_asked++ == 0)
+        pool->linger_us = (int64_t)loop_take(loop, CHOICE_LINGER, SCHEDULE_ANY_MS) * US_PER_MS;
+    if (!pool->linger_us || pool->ever_asked > SCHEDULE_TURNED_READINGS)
+        return;
+    make_trip(pool, request);
+    clock_stall(loop, pool->linger_us);
 }
 
 static int64_t trip_cost_us(Loop *loop, const Request *request) {
@@ -224,6 +242,7 @@ TraceTask loop_request(Loop *loop, const LoopOrigin *origin, LoopCallback callba
     loop->pool->count++;
     task_wait(loop, &request->task, origin, (TraceEvent){.threads = pool_size()});
     ask_for_trip(loop, request);
+    linger(loop, request);
     return request->task.entry.key;
 }
 
@@ -257,11 +276,6 @@ static bool stalls(Loop *loop, Request *request) {
     bool is_first_look = !request->stall_chosen;
     request->stall_chosen = true;
     return is_first_look && hold(loop, request, CHOICE_STALL);
-}
-
-static void make_trip(Pool *pool, Request *request) {
-    start_trip(pool, request);
-    await_trip(pool, request);
 }
 
 bool pool_collect(Loop *loop, bool idle) {

@@ -1,5 +1,5 @@
 // What could make another run go differently without a race between callbacks showing it: random
-// numbers, the time, and an abort that came too late.
+// numbers, the time, the work of the thread pool, and an abort that came too late.
 'use strict';
 
 const { addon } = require('./addon.js');
@@ -20,12 +20,16 @@ function optionOf(choice) {
 /** @type {(option: number, nth: number, read: () => any) => any} */
 const leanRandom = (option, nth, read) => addon.lean(option, nth, read());
 
+/** @param {number} ms */
+function pause(ms) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
 /** @type {typeof leanRandom} */
 function pauseAround(ms, nth, read) {
-  const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-  pause();
+  pause(ms);
   const time = read();
-  if (nth === 0) pause();
+  if (nth === 0) pause(ms);
   return time;
 }
 
@@ -74,7 +78,22 @@ function whenPerformanceLoads(setUp) {
   Object.defineProperty(globalThis, 'performance', { ...lazy, get });
 }
 
+/**
+ * Lets the first file requests take effect before the code that asked for them goes on.
+ * @param {number} ms
+ */
+function lingerAfterRequests(ms) {
+  const fs = require('node:fs');
+  let count = 0;
+  const linger = () => void (count++ < TURNED_READINGS && pause(ms));
+  for (const key of Object.keys(fs).filter((name) => `${name}Sync` in fs)) {
+    watch(fs, key, linger);
+    watch(fs.promises, key, linger);
+  }
+}
+
 function watchChance() {
+  if (optionOf('linger')) lingerAfterRequests(optionOf('linger'));
   firstCallsOf('random', leanRandom)(Math, 'random');
   const watchClock = firstCallsOf('clock', pauseAround);
   watchClock(Date, 'now');
