@@ -65,7 +65,9 @@ static Phrase choose_queued(const Story *story, Phrase plain) {
             return SAY_AWAIT_SETTLED_SEEN;
         return rejected ? SAY_READY_REJECTED : SAY_READY_FULFILLED;
     }
-    if (wait->by == AGENT_AWAIT && !story_is_unnamed(story))
+    bool goes_by_call =
+        wait->result && timeline_promise(story->timeline, wait->result)->call.arguments;
+    if (wait->by == AGENT_AWAIT && (goes_by_call || !story_is_unnamed(story)))
         return SAY_WOKEN_AWAIT;
     if (wait->by == AGENT_COMBINATOR)
         return SAY_WOKEN_COMBINATOR;

@@ -44,7 +44,7 @@ static void add_task(Buf *out, const Story *story, TraceTask id, size_t width_co
     bool is_clause =
         timeline_task(story->timeline, id)->kind == KIND_THENABLE && strchr(buf_text(&label), ' ');
     buf_puts(out, is_clause ? "“" : "");
-    label_add_cut(out, buf_text(&label), width_cols);
+    label_add_cut(out, buf_text(&label), story->has_room ? SIZE_MAX : width_cols);
     buf_puts(out, is_clause ? "”" : "");
     buf_done(&label);
 }
@@ -242,7 +242,7 @@ static bool add_promise_field(Buf *out, const Story *story, const char *field) {
         buf_printf(out, "%u", state_find_promise(story->state, joined)->arrived);
     else
         return false;
-    label_add_cut(out, buf_text(&label), PROMISE_COLS);
+    label_add_cut(out, buf_text(&label), story->has_room ? SIZE_MAX : PROMISE_COLS);
     buf_done(&label);
     return true;
 }
@@ -306,8 +306,9 @@ static void add_filled(Buf *out, const Story *story, const char *phrase) {
     buf_puts(out, phrase);
 }
 
-void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
+static void add_fact(Buf *out, const Steps *steps, uint32_t number, bool has_room) {
     Story story = story_of(steps, number, NULL);
+    story.has_room = has_room;
     Phrase plain = SAY_READY;
     Phrase phrase = narrate_choose(&story, &plain);
     while (phrases[phrase].fact == SAME)
@@ -323,6 +324,19 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
         buf_truncate(out, out->len - 1);
         buf_puts(out, " (inferred).");
     }
+}
+
+void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
+    add_fact(out, steps, number, false);
+}
+
+void narrate_add_fact_within(Buf *out, const Steps *steps, uint32_t number, int room_cols) {
+    size_t start = out->len;
+    add_fact(out, steps, number, true);
+    if ((int)text_width(buf_text(out) + start, out->len - start) <= room_cols)
+        return;
+    buf_truncate(out, start);
+    narrate_add_fact(out, steps, number);
 }
 
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state) {

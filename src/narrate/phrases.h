@@ -199,7 +199,7 @@
     X(WOKEN, "{task} moves from its promise to the microtask queue.", "It is ready, but must wait for an empty stack.") \
     X(WOKEN_NO_CATCH, SAME, "It has no callback for a rejection, but passing that on takes a microtask.") \
     X(WOKEN_NO_THEN, SAME, "It has no callback for a value, but passing that on takes a microtask.") \
-    X(WOKEN_COMBINATOR, SAME, "Like any callback, it hears of a result only in a microtask.") \
+    X(WOKEN_COMBINATOR, "A job to tell {waiter} of this result joins the microtask queue.", "Like any callback, {waiter} hears of a result only in a microtask.") \
     X(WOKEN_FOLLOWER, SAME, "A promise that follows another gets its result in a microtask.") \
     X(WOKEN_AWAIT, "The rest of {task} moves from the promise that it awaited to the microtask queue.", "It is ready, but must wait for an empty stack.") \
     X(START_GIVEN, "{task} moves to the stack, and is given {value}.", USUAL) \

@@ -12,6 +12,7 @@ typedef struct {
     TraceEvent event;
     TraceEvent news; /* of a promise: see promise_news_of() */
     bool browser;
+    bool has_room;           /* for whole labels */
     const State *state;      /* NULL when only the fact is wanted */
     const StateEntry *other; /* what {other} stands for */
 } Story;

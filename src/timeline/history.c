@@ -59,6 +59,12 @@ TimelineCall history_current_call(const History *history) {
     return top_frame(history).call;
 }
 
+TimelineCall history_call_of(const History *history, TraceString name) {
+    HistoryFrame top = top_frame(history);
+    TimelineCall call = name ? top.call : top.anonymous;
+    return call.name == name ? call : (TimelineCall){0};
+}
+
 static const char *check_ids(const History *history, const TraceEvent *event) {
     uint32_t count = history_task_count(history);
     if (event->kind && (!trace_type_has_task(event->type) || trace_type_is_aside(event->type) ||
@@ -193,14 +199,18 @@ static uint32_t hash_arguments(const TraceEvent *call) {
 static void push_frame(History *history, const Texts *texts, const TraceEvent *call,
                        uint32_t index) {
     HistoryFrame frame = top_frame(history);
+    frame.anonymous = (TimelineCall){0};
     if (call->site.file && !call->internal) {
         /* What the host passes to a callback is no call of the user's. */
         bool is_users_call = frame.site.file || call->resumed;
         frame.site = call->site;
+        TimelineCall own = {call->name, frame.call.name, index,
+                            is_users_call ? hash_arguments(call) : 0};
         /* The frame of a file's top level is called "(script)" or "(module)". */
-        if (call->name && *texts_string(texts, call->name) != '(')
-            frame.call = (TimelineCall){call->name, frame.call.name, index,
-                                        is_users_call ? hash_arguments(call) : 0};
+        if (!call->name)
+            frame.anonymous = own;
+        else if (*texts_string(texts, call->name) != '(')
+            frame.call = own;
     }
     history->frames = mem_reserve(history->frames, &history->frame_capacity,
                                   history->frame_count + 1, sizeof *history->frames);

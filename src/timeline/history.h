@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     TraceSite site;
     TimelineCall call;
+    TimelineCall anonymous; /* its own call, if it is a function of the user's with no name */
 } HistoryFrame;
 
 typedef struct {
@@ -41,5 +42,7 @@ TimelineTask *history_task(const History *history, TraceTask task);
 uint32_t history_run_count(const History *history);
 TimelineRun *history_run(const History *history, uint32_t index);
 TimelineCall history_current_call(const History *history);
+/* That call, if it has this name; for no name, the top frame's if it has none. Otherwise zeros. */
+TimelineCall history_call_of(const History *history, TraceString name);
 /* The innermost run that has started and not ended, or TIMELINE_NEVER. */
 uint32_t history_current_run(const History *history);

@@ -137,9 +137,9 @@ static bool reserve(Timeline *timeline, const TraceEvent *event) {
 
 /* A sampled stack may be behind the times, or a promise be reported after its function returned. */
 static void note_call(Timeline *timeline, const TraceEvent *made) {
-    TimelineCall call = history_current_call(&timeline->history);
-    if (call.name == made->name)
-        promises_get(&timeline->promises, made->promise)->call = call;
+    if (made->name || (made->by == AGENT_ASYNC && !made->api && !made->internal))
+        promises_get(&timeline->promises, made->promise)->call =
+            history_call_of(&timeline->history, made->name);
 }
 
 static void keep_hold(Timeline *timeline, const TraceEvent *event, uint32_t position) {
@@ -157,8 +157,9 @@ static void note_async_call(Timeline *timeline, const TraceEvent *call, uint32_t
     uint32_t count = promises_count(&timeline->promises);
     TimelinePromise *last = count ? promises_get(&timeline->promises, count) : NULL;
     if (last && last->by == AGENT_ASYNC && last->made.position == index && call->exact &&
-        !call->resumed && call->name && last->name == call->name)
-        last->call = history_current_call(&timeline->history);
+        !call->resumed && last->name == call->name &&
+        (call->name || last->site.line == call->site.line))
+        last->call = history_call_of(&timeline->history, call->name);
 }
 
 static void keep(Timeline *timeline, const TraceEvent *event) {

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+static const char ARROW[] = " => ";
+
 static void add_string(Buf *out, const Timeline *timeline, TraceString id) {
     const char *text = timeline_string(timeline, id);
     text_add_safe(out, text, strlen(text));
@@ -70,10 +72,54 @@ void label_add_part_name(Buf *out, TimelineText name, size_t width_cols) {
     buf_done(&safe);
 }
 
+static size_t width_of(const char *text) {
+    return text_width(text, strlen(text));
+}
+
+/* Where the parameters begin that end at `arrow`. */
+static const char *find_parameters(const char *label, const char *arrow) {
+    const char *at = arrow;
+    for (int depth = 0; at > label && (depth || !strchr(" (", at[-1])); at--)
+        depth += (at[-1] == ')') - (at[-1] == '(');
+    return at;
+}
+
+/* What follows `code` to tell it from a namesake, such as " (2nd)" or " #3"; or its end. */
+static const char *find_tag(const char *code) {
+    const char *end = code + strlen(code);
+    int depth = 0;
+    for (const char *at = end; at-- > code && *at != '}';) {
+        depth += (*at == ')') - (*at == '(');
+        if (!depth && *at == ' ' && (at[1] == '(' || at[1] == '#' || strncmp(at, " in ", 4) == 0))
+            return at;
+    }
+    return end;
+}
+
+/* Code is read from its start, but the head of an arrow function says least, so it goes first. */
+static void add_cut_code(Buf *out, const char *label, const char *arrow, size_t width_cols) {
+    const char *body = arrow + strlen(ARROW);
+    Buf brief = {0};
+    buf_add(&brief, label, (size_t)(find_parameters(label, arrow) - label));
+    buf_printf(&brief, "…%s", body);
+    bool drops_head = width_of(brief.data) <= width_cols ||
+                      2 * text_width(label, (size_t)(body - label)) > width_cols;
+    const char *code = drops_head ? brief.data : label;
+    const char *tag = find_tag(code + strlen(code) - strlen(body));
+    if (2 * width_of(tag) > width_cols)
+        tag += strlen(tag);
+    text_add_clipped(out, code, (size_t)(tag - code), width_cols - width_of(tag));
+    text_add_safe(out, tag, strlen(tag));
+    buf_done(&brief);
+}
+
 void label_add_cut(Buf *out, const char *label, size_t width_cols) {
     size_t len = strlen(label);
     size_t mark_len = strlen("…");
-    if (len >= mark_len && strcmp(label + len - mark_len, "…") == 0)
+    const char *arrow = strstr(label, ARROW);
+    if (arrow && width_of(label) > width_cols)
+        add_cut_code(out, label, arrow, width_cols);
+    else if (len >= mark_len && strcmp(label + len - mark_len, "…") == 0)
         text_add_clipped(out, label, len, width_cols);
     else
         label_add_part_name(out, (TimelineText){label, len}, width_cols);

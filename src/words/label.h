@@ -24,7 +24,8 @@ void label_add_site(Buf *out, const Timeline *timeline, TraceSite site);
 /* The name of a test, a request or a process in at most `width_cols`. It is cut near its start,
  * since those that belong together differ at their ends. */
 void label_add_part_name(Buf *out, TimelineText name, size_t width_cols);
-/* A label in at most `width_cols`, cut likewise unless its end is missing already. */
+/* A label in at most `width_cols`, cut likewise unless its end is missing already. An arrow
+ * function loses its head, "then(…log(1))", or else its end. */
 void label_add_cut(Buf *out, const char *label, size_t width_cols);
 /* How the run ended, as a clause: "exited with code 1", "stopped at the limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);

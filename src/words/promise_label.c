@@ -56,7 +56,7 @@ static bool is_made_in_async_call(const Timeline *timeline, TracePromise id) {
 static bool goes_by_call(const Timeline *timeline, TracePromise id) {
     const TimelinePromise *promise = timeline_promise(timeline, id);
     if (!label_is_function(timeline, promise->name))
-        return false;
+        return promise->by == AGENT_ASYNC && promise->call.arguments;
     if (promise->by != AGENT_CONSTRUCTOR)
         return promise->by == AGENT_ASYNC && !promise->api;
     return promise->caller_site.file && !is_made_in_async_call(timeline, id);
@@ -157,9 +157,9 @@ void label_add_promise(Buf *out, const Timeline *timeline, TracePromise id, uint
         add_string(out, timeline, caller);
     } else if (rivals.count && (rivals.share_line || !line)) {
         buf_printf(out, " #%u", rivals.earlier + 1);
-    } else if (rivals.count ||
-               (line &&
-                (promise->by == AGENT_THEN ? !stem.inside : !stem.head && !is_modules(promise)))) {
+    } else if (rivals.count || (line && (promise->by == AGENT_THEN ? !stem.inside
+                                                                   : !stem.head && !stem.is_call &&
+                                                                         !is_modules(promise)))) {
         buf_printf(out, " (line %u)", line);
     }
 }

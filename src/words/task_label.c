@@ -47,7 +47,10 @@ static Subject subject_of(const Timeline *timeline, TraceTask id, uint32_t horiz
 }
 
 void label_add_call(Buf *out, const Timeline *timeline, TraceString name, uint32_t called_at) {
-    add_string(out, timeline, name);
+    if (name)
+        add_string(out, timeline, name);
+    else
+        buf_puts(out, "anonymous");
     TraceEvent call = timeline_event(timeline, called_at);
     if (!call.text_len)
         return;
@@ -117,12 +120,11 @@ static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
 static void add_stem(Buf *out, const Subject *subject) {
     const Timeline *timeline = subject->timeline;
     const TimelineTask *task = subject->task;
-    if (subject->name) {
-        TimelineCall call = resumed_call(subject);
-        if (call.arguments)
-            label_add_call(out, timeline, call.name, call.at);
-        else
-            add_string(out, timeline, subject->name);
+    TimelineCall call = resumed_call(subject);
+    if (call.arguments) {
+        label_add_call(out, timeline, call.name, call.at);
+    } else if (subject->name) {
+        add_string(out, timeline, subject->name);
     } else if (subject->by == KNOWN_BY_CALL) {
         /* A call that can be suspended is a label already: that of the rest of it. */
         if (timeline_event(timeline, task->call.at).frame) {

@@ -281,6 +281,16 @@ describe('promise jobs', needsProbe, () => {
     assert.deepEqual(pick(named('cleanUp'), 'api', 'parent', 'settler'), ['finally', late, settle]);
   });
 
+  it("that finally() adds are its own, and its callback's are not", () => {
+    const { runs } = trace(`const ready = Promise.resolve();
+      ready.finally(() => {
+        ready.then(() => {});
+      });`);
+    const apisOn = (at) => runs.filter(({ line }) => line === at).map(({ api }) => api);
+    assert.deepEqual(apisOn(2).slice(0, 2), ['finally', 'finally']);
+    assert.deepEqual(apisOn(3), ['then']);
+  });
+
   it('that adopt a promise have its line, whoever runs the queue', () => {
     const { runs } = trace(`process.nextTick(() => {});
       new Promise((resolve) =>

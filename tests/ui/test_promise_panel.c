@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "narrate/narrate.h"
 #include "support/test.h"
+#include "words/label.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,17 @@ static const Case cases[] = {
      "(async function f() { await null; await require('timers/promises').setTimeout(5); })()",
      {"the rest of it joins the microtask queue.\n○ f() pending\nThe main",
       "setTimeout pending ‖ f\n"}},
+    {"calls of an anonymous function go by their arguments",
+     "const wait = (ms) => new Promise((yes) => setTimeout(yes, ms));\n"
+     "[9, 5].forEach(async (n) => { await wait(n); })",
+     {"○ anonymous(9) pending\n○ wait(9) pending ‖ anonymous(9)\n"
+      "○ anonymous(5) pending\n○ wait(5) pending ‖ anonymous(5)\n",
+      "The rest of anonymous(5) moves", "The rest of anonymous(9) moves"}},
+    {"waiters side by side are no chain",
+     "const p = new Promise((yes) => setTimeout(yes, 5));\n"
+     "Promise.race([p]); Promise.any([p]); p.then(function a() {});",
+     {"pending → Promise.race, Promise.any, .then a\n",
+      "A job to tell Promise.race of this result joins the microtask queue."}},
     {"withResolvers is the user's",
      "Promise.withResolvers().resolve(1)",
      {"● Promise.withResolvers fulfilled 1\n"}},
@@ -133,6 +145,37 @@ static void three_functions_wait_at_every_size(void **state) {
         assert_hides(driver, "‖ boil");
         driver_close(driver);
     }
+}
+
+static void a_cut_keeps_what_differs(void **state) {
+    (void)state;
+    static const struct {
+        const char *label;
+        size_t cols;
+        const char *cut;
+    } cuts[] = {
+        {"then(() => log(1))", 18, "then(() => log(1))"},
+        {"then(() => log(1))", 16, "then(…log(1))"},
+        {".then (a, b) => log(a)", 14, ".then …log(a)"},
+        {"() => { log(0); return 4 }", 16, "() => { log(0);…"},
+        {"v => console.error(v) (2nd)", 18, "v => consol… (2nd)"},
+        {"() => log(1)", 0, ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
+        Buf cut = {0};
+        label_add_cut(&cut, cuts[i].label, cuts[i].cols);
+        assert_string_equal(buf_text(&cut), cuts[i].cut);
+        buf_done(&cut);
+    }
+}
+
+static void a_sentence_with_room_has_whole_labels(void **state) {
+    (void)state;
+    Driver *driver = driver_open(
+        "Promise.resolve().then(() => { console.log(0); return Math.abs(-4); })", 120, 36);
+    driver_press(driver, "→*3");
+    assert_shows(driver, "() => { log(0); return Math.abs(-4) } joins the microtask queue");
+    driver_close(driver);
 }
 
 static void a_recording_without_promises_has_no_panel(void **state) {
@@ -189,10 +232,12 @@ static void any_route_to_a_step_shows_the_same_promises(void **state) {
 
 int main(void) {
     enum {
-        FIXED_COUNT = 4
+        FIXED_COUNT = 6
     };
     struct CMUnitTest tests[FIXED_COUNT + COUNT_OF(cases)] = {
         cmocka_unit_test(three_functions_wait_at_every_size),
+        cmocka_unit_test(a_cut_keeps_what_differs),
+        cmocka_unit_test(a_sentence_with_room_has_whole_labels),
         cmocka_unit_test(a_recording_without_promises_has_no_panel),
         cmocka_unit_test(a_crowd_is_followed_but_folded),
         cmocka_unit_test(any_route_to_a_step_shows_the_same_promises),

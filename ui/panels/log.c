@@ -49,7 +49,7 @@ static void draw_step(Scene *scene, Rect row, uint32_t number, int digits, bool 
     x += canvas_printf(scene->canvas, row.x + x, row.y, row.width - x, PLAIN(ROLE_BORDER),
                        "%*u %*s  ", digits, number, TIME_COLS, scene_time(scene, time_us));
     buf_truncate(&scene->text, 0);
-    narrate_add_fact(&scene->text, scene->steps, number);
+    narrate_add_fact_within(&scene->text, scene->steps, number, row.width - x - 1);
     x += canvas_text(scene->canvas, row.x + x, row.y, row.width - x - 1,
                      number == scene->number ? BOLD(role) : PLAIN(role), buf_text(&scene->text)) +
          1;

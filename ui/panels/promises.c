@@ -59,15 +59,19 @@ static const char *label_of(Scene *scene, TracePromise id) {
     return buf_text(&scene->text);
 }
 
-/* With a sign of how it waits. */
-static const char *waiter_of(Scene *scene, TraceSubscription id) {
+static bool has_arrow(const TimelineSubscription *wait) {
+    return wait->by != AGENT_AWAIT && wait->by != AGENT_THEN;
+}
+
+/* With a sign of how it waits. A run of arrows would read as a chain, so one serves for all. */
+static const char *waiter_of(Scene *scene, TraceSubscription id, bool follows_arrow) {
     const TimelineSubscription *wait = timeline_subscription(scene->timeline, id);
     buf_truncate(&scene->text, 0);
     if (wait->by == AGENT_AWAIT)
         buf_puts(&scene->text, "‖ ");
     else if (wait->by == AGENT_THEN)
         buf_printf(&scene->text, ".%s ", timeline_string(scene->timeline, wait->api));
-    else
+    else if (!follows_arrow)
         buf_puts(&scene->text, "→ ");
     label_add_waiter(&scene->text, scene->timeline, id, steps_horizon(scene->step));
     return buf_text(&scene->text);
@@ -84,7 +88,7 @@ static Widths measure(Scene *scene) {
         label_of(scene, id);
         widths.label_cols = MAX(widths.label_cols, text_cols(scene));
         if (promise->first_waiter)
-            waiter_of(scene, promise->first_waiter);
+            waiter_of(scene, promise->first_waiter, false);
         widths.waiter_cols = MAX(widths.waiter_cols, promise->first_waiter ? text_cols(scene) : 0);
     }
     bool has_more = timeline_promise_count(timeline) > MEASURED || !widths.label_cols;
@@ -185,9 +189,10 @@ static void draw_waiters(Scene *scene, Rect area, const StatePromise *entry) {
     const TraceEvent *news = &scene->news;
     TraceSubscription id = entry->first_waiter;
     int x = 0;
+    bool follows_arrow = false;
     for (uint32_t left = entry->waiter_count; id && left; left--) {
         const TimelineSubscription *wait = timeline_subscription(scene->timeline, id);
-        const char *label = waiter_of(scene, id);
+        const char *label = waiter_of(scene, id, follows_arrow);
         int room = area.width - x - (left > 1 ? snprintf(NULL, 0, " +%u", left - 1) : 0);
         bool is_new = news->type == TRACE_SUBSCRIBE && news->promise == entry->id;
         if (x && room < MIN(text_cols(scene), STATE_COLS)) {
@@ -203,7 +208,10 @@ static void draw_waiters(Scene *scene, Rect area, const StatePromise *entry) {
             scene->arrival = (ScenePoint){true, area.x + x, area.y};
             style = scene->settings->motion > 0 ? PLAIN(ROLE_BORDER) : LIT(ROLE_PROMISE);
         }
-        x += canvas_text(scene->canvas, area.x + x, area.y, room, style, label) + GAP_COLS;
+        if (x)
+            canvas_text(scene->canvas, area.x + x - GAP_COLS, area.y, 1, PLAIN(ROLE_MUTED), ",");
+        x += scene_put_name(scene, area.x + x, area.y, room, style, label) + GAP_COLS;
+        follows_arrow = has_arrow(wait);
         id = wait->next_waiter;
     }
 }
@@ -217,8 +225,7 @@ static bool has_changed(const Scene *scene, const StatePromise *entry) {
            news->result == entry->id && !state_is_settled(entry);
 }
 
-/* Returns the columns filled. A callback's text is known by its start, and all else by both ends.
- */
+/* Returns the columns filled. */
 static int draw_label(Scene *scene, Rect area, const StatePromise *entry, bool is_terse) {
     const TraceEvent *news = &scene->news;
     Role role = style_of(scene, entry).role;
@@ -228,14 +235,8 @@ static int draw_label(Scene *scene, Rect area, const StatePromise *entry, bool i
     if (is_new || (is_terse && entry->outcome && has_changed(scene, entry)))
         style = LIT(role);
     canvas_text(scene->canvas, area.x, area.y, 1, PLAIN(role), states[entry->outcome].mark);
-    const char *label = label_of(scene, entry->id);
-    bool is_text =
-        strstr(label, "=>") && !strstr(label, " (line ") && label[strlen(label) - 1] == ')';
-    area.x += MARK_COLS;
-    area.width -= MARK_COLS;
-    return MARK_COLS + (is_text
-                            ? canvas_text(scene->canvas, area.x, area.y, area.width, style, label)
-                            : scene_put_name(scene, area.x, area.y, area.width, style, label));
+    return MARK_COLS + scene_put_name(scene, area.x + MARK_COLS, area.y, area.width - MARK_COLS,
+                                      style, label_of(scene, entry->id));
 }
 
 static void note_departure(Scene *scene, ScenePoint place, const StatePromise *entry) {

@@ -77,7 +77,8 @@ static bool is_fresh(const Scene *scene, const Row *row) {
 static const char *name_of(Scene *scene, const Row *row) {
     if (row->is_callback)
         return scene_label(scene, row->running->task);
-    if (!row->frame || !row->frame->name)
+    if (!row->frame ||
+        (!row->frame->name && !timeline_event(scene->timeline, row->frame->called_at).text_len))
         return "(anonymous)";
     buf_truncate(&scene->text, 0);
     label_add_call(&scene->text, scene->timeline, row->frame->name, row->frame->called_at);

@@ -129,15 +129,24 @@ static void draw_with_gloss(Scene *scene, Rect area, Buf *text) {
     canvas_wrap(scene->canvas, area, PLAIN(ROLE_TEXT), text->data);
 }
 
+/* Returns the length of the fact, which has whole labels if it then fits `room_cols`. */
+static size_t write_sentence(Buf *text, const Scene *scene, int room_cols) {
+    buf_truncate(text, 0);
+    narrate_add_fact_within(text, scene->steps, scene->number, room_cols);
+    size_t fact_len = text->len;
+    if (!scene->settings->no_spoilers) {
+        buf_putc(text, ' ');
+        narrate_add_rule(text, scene->steps, scene->number, scene->state);
+    }
+    return fact_len;
+}
+
 void panel_sentence(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     Buf text = {0};
-    narrate_add_fact(&text, scene->steps, scene->number);
-    size_t fact_len = text.len;
-    if (!scene->settings->no_spoilers) {
-        buf_putc(&text, ' ');
-        narrate_add_rule(&text, scene->steps, scene->number, scene->state);
-    }
+    size_t fact_len = write_sentence(&text, scene, area.width * area.height);
+    if (canvas_wrap(NULL, area, PLAIN(ROLE_TEXT), text.data) > area.height)
+        fact_len = write_sentence(&text, scene, 0);
     draw_with_gloss(scene, area, &text);
     buf_truncate(&text, fact_len);
     canvas_wrap(scene->canvas, area, BOLD(scene->step.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT),

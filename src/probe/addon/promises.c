@@ -210,6 +210,13 @@ static void note_callback(Probe *probe, const PromisesThen *call, const Task *jo
     wait->has_users_callback = places_is_user(callback) || (!job->internal && wait->callback);
 }
 
+/* Once the callback of a finally() has returned, the engine calls then() on its result. */
+static bool is_finallys_own(Probe *probe) {
+    const Run *run = runs_top(probe);
+    return run && !probe->promises.sample.count && run->task->kind == KIND_PROMISE &&
+           run->task->api == trace_intern(probe->writer, "finally");
+}
+
 void promises_then(Probe *probe, const PromisesThen *call) {
     Promises *promises = &probe->promises;
     /* A subclass makes the new promise with its own constructor, which gives V8 no parent. By now
@@ -222,7 +229,7 @@ void promises_then(Probe *probe, const PromisesThen *call) {
     }
     Task *job = promises->reaction;
     promises->asker = NULL;
-    job->api = call->api;
+    job->api = is_finallys_own(probe) ? runs_top(probe)->task->api : call->api;
     if (js_type(probe->env, call->callback) == napi_function) {
         job->on_fulfilled = job->on_rejected = places_of_function(probe, call->callback);
     } else {

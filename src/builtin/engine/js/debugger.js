@@ -190,7 +190,10 @@ exports.start = function (host) {
       start: isTopLevel
         ? { lineNumber: firstLineOf(script), columnNumber: host.firstColumn }
         : { lineNumber: script.startLine, columnNumber: script.startColumn },
-      parameterCount: isTopLevel || !name ? 0 : (frame.callee?.parameterNames?.length ?? 0),
+      parameterCount:
+        isTopLevel || !(name || script.isAsyncFunction)
+          ? 0
+          : (frame.callee?.parameterNames?.length ?? 0),
       usesThis: reader !== undefined && !isTopLevel && mentionsThis(frame.callee),
       isAsync: script.isAsyncFunction,
       isGenerator: script.isGeneratorFunction,

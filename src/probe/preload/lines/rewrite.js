@@ -402,7 +402,8 @@ class Rewriter {
   /** @type {(method: string, point: number, parameters?: Node[]) => string} */
   begin(method, point, parameters = []) {
     const { name, top } = this.points[point];
-    const args = (name === '' || top ? [] : parameters.slice(0, MAX_ARGUMENTS + 1)).map(valueOf);
+    const goesByCall = !top && (name !== '' || this.routine?.node.async);
+    const args = (goesByCall ? parameters.slice(0, MAX_ARGUMENTS + 1) : []).map(valueOf);
     return `${RUNTIME}.${method}(${[this.options.file, point, ...args]})`;
   }
 
