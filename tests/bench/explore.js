@@ -1,6 +1,6 @@
 // `cost`: one run of `explore --node`, the hold aside, beside a plain one.
 // `latent`: how soon each latent race fails, how often its schedule fails again, and that no
-// correct program ever does.
+// correct program ever does. ONLY may hold a pattern for their paths.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
@@ -64,7 +64,7 @@ function cost() {
 }
 
 async function eachSideBySide(scripts, use) {
-  const left = [...scripts];
+  const left = scripts.filter((script) => new RegExp(process.env.ONLY ?? '').test(script));
   const lane = async () => {
     while (left.length) {
       const script = left.shift();
@@ -91,7 +91,6 @@ async function latent() {
     }
     return `${String(median(found.map(({ tries }) => tries))).padStart(3)}  ${failed} of ${REPLAYS}`;
   });
-  if (process.env.RACES_ONLY) return;
   console.log('Correct programs, searched to the end');
   await eachSideBySide(healthy, async (script) => {
     const { found, stderr } = await explore(['--node', script]);
