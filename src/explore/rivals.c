@@ -56,22 +56,13 @@ static Rival worth(const Timeline *timeline, TraceTask id, bool runs) {
     }
 }
 
-/* The position just before the first event at `time_us` or later. */
-static uint32_t position_at(const Timeline *timeline, uint32_t low, int64_t time_us) {
-    for (uint32_t high = timeline_count(timeline); low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (timeline_event(timeline, middle).time_us < time_us)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void begin_wait(Rivals *rivals, const TraceEvent *event, uint32_t at) {
     Standing *standing = &rivals->standings[event->task];
     int64_t near_us = event->due_us - rivals->slack_us;
-    uint32_t from = near_us > event->time_us ? position_at(rivals->timeline, at, near_us) : at + 1;
+    uint32_t from = near_us > event->time_us
+                        ? timeline_event_at_time(rivals->timeline, near_us, at,
+                                                 timeline_count(rivals->timeline))
+                        : at + 1;
     standing->from = standing->is_waiting ? MIN(standing->from, from) : from;
     standing->is_waiting = true;
 }

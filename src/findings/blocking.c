@@ -63,8 +63,9 @@ static TraceSite blocking_site(const Inquiry *inquiry, Block *block, uint32_t *e
     uint32_t start = inquiry->graph->nodes[block->run].left_at;
     if (profile->found) {
         const TraceEvent *sample = &profile->sample;
-        *event = order_graph_event_at_time(inquiry->graph, sample->time_us - sample->delay_us / 2,
-                                           start, block->ended_at);
+        *event =
+            timeline_event_at_time(inquiry->graph->timeline, sample->time_us - sample->delay_us / 2,
+                                   start, block->ended_at);
         /* The built-in loop holds a shorter sample back, so its time says nothing. */
         if (sample->reason == REASON_NATIVE && sample->delay_us >= BLOCKING_US &&
             inquiry->graph->has_lines && find_line(inquiry, block, event)) {
@@ -74,10 +75,10 @@ static TraceSite blocking_site(const Inquiry *inquiry, Block *block, uint32_t *e
         *event = profile->position - 1;
         return trace_frames_get(&profile->sample, profile->depth).site;
     }
-    *event = block->endless
-                 ? block->ended_at
-                 : order_graph_event_at_time(inquiry->graph, (block->start_us + block->end_us) / 2,
-                                             start, block->ended_at);
+    *event = block->endless ? block->ended_at
+                            : timeline_event_at_time(inquiry->graph->timeline,
+                                                     (block->start_us + block->end_us) / 2, start,
+                                                     block->ended_at);
     if (find_line(inquiry, block, event)) {
         return timeline_event(inquiry->timeline, *event).site;
     }

@@ -4,14 +4,11 @@
 
 static uint32_t node_scheduled_at(const OrderGraph *graph, TraceTask task, uint32_t event) {
     uint32_t found = timeline_task(graph->timeline, task)->first_run;
-    while (found < graph->run_count && graph->nodes[found].left_at < event) {
+    while (found < graph->run_count && graph->nodes[found].left_at < event)
         found = timeline_run(graph->timeline, found)->next;
-    }
-    for (uint32_t i = graph->count; found >= graph->run_count && i-- > graph->run_count;) {
-        if (graph->nodes[i].task == task) {
+    for (uint32_t i = graph->count; found >= graph->run_count && i-- > graph->run_count;)
+        if (graph->nodes[i].task == task)
             return i;
-        }
-    }
     return found;
 }
 
@@ -20,9 +17,8 @@ uint32_t order_graph_node_at(const OrderGraph *graph, uint32_t event) {
     uint32_t node = about.type == TRACE_WAIT || about.type == TRACE_ENQUEUE
                         ? node_scheduled_at(graph, about.task, event)
                         : timeline_run_around(graph->timeline, event);
-    if (node < graph->count) {
+    if (node < graph->count)
         return node;
-    }
     node = timeline_first_run_from(graph->timeline, event + 1);
     return node > 0 ? node - 1 : 0;
 }
@@ -33,9 +29,8 @@ uint32_t order_graph_event_of(const OrderGraph *graph, uint32_t node) {
 
 uint32_t order_graph_drain_end(const OrderGraph *graph, uint32_t root) {
     uint32_t last = root;
-    while (last + 1 < graph->run_count && graph->nodes[last + 1].root == root) {
+    while (last + 1 < graph->run_count && graph->nodes[last + 1].root == root)
         last++;
-    }
     return last;
 }
 
@@ -59,11 +54,10 @@ size_t order_graph_first_try(const OrderGraph *graph, TracePromise promise) {
     size_t from = 0;
     for (size_t to = graph->try_count; from < to;) {
         size_t middle = from + (to - from) / 2;
-        if (graph->tries[middle].promise < promise) {
+        if (graph->tries[middle].promise < promise)
             from = middle + 1;
-        } else {
+        else
             to = middle;
-        }
     }
     return from;
 }
@@ -85,17 +79,4 @@ bool order_graph_are_alike(const OrderGraph *graph, uint32_t a, uint32_t b) {
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word) {
     const TimelineTask *task = timeline_task(graph->timeline, graph->nodes[node].task);
     return strstr(timeline_string(graph->timeline, task->api), word) != NULL;
-}
-
-uint32_t order_graph_event_at_time(const OrderGraph *graph, int64_t time_us, uint32_t from,
-                                   uint32_t to) {
-    while (from < to) {
-        uint32_t middle = from + (to - from) / 2;
-        if (timeline_event(graph->timeline, middle).time_us < time_us) {
-            from = middle + 1;
-        } else {
-            to = middle;
-        }
-    }
-    return from;
 }

@@ -95,9 +95,6 @@ bool order_graph_is_stream(const OrderGraph *graph, uint32_t node);
 bool order_graph_are_alike(const OrderGraph *graph, uint32_t a, uint32_t b);
 /* Whether the API that made `node` has `word` in its name. */
 bool order_graph_api_has(const OrderGraph *graph, uint32_t node, const char *word);
-/* The first event in [from, to) that is no earlier than `time_us`, or `to`. */
-uint32_t order_graph_event_at_time(const OrderGraph *graph, int64_t time_us, uint32_t from,
-                                   uint32_t to);
 
 static inline bool order_is_timer(const OrderNode *node) {
     return node->kind == KIND_TIMEOUT || node->kind == KIND_INTERVAL;

@@ -120,7 +120,7 @@ static void find_ready(const OrderGraph *graph, uint32_t index, WhyHistory *hist
     history->ready_us = timeline_event(timeline, queued_at).time_us;
     int64_t due_us = timeline_event(timeline, node->made_at).due_us;
     if (order_is_timer(node) && due_us < history->ready_us) {
-        history->ready_at = order_graph_event_at_time(graph, due_us, node->made_at, queued_at);
+        history->ready_at = timeline_event_at_time(timeline, due_us, node->made_at, queued_at);
         history->ready_us = due_us;
     }
 }

@@ -276,6 +276,18 @@ TraceEvent timeline_event(const Timeline *timeline, uint32_t index) {
     return store_event(&timeline->store, index);
 }
 
+uint32_t timeline_event_at_time(const Timeline *timeline, int64_t time_us, uint32_t from,
+                                uint32_t to) {
+    while (from < to) {
+        uint32_t middle = from + (to - from) / 2;
+        if (timeline_event(timeline, middle).time_us < time_us)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    return from;
+}
+
 uint32_t timeline_aside_count(const Timeline *timeline) {
     return store_aside_count(&timeline->store);
 }

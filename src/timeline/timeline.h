@@ -183,6 +183,9 @@ TimelineStatus timeline_append(Timeline *timeline, const TraceEvent *event, Buf 
 uint32_t timeline_count(const Timeline *timeline);
 /* Walking in either direction costs constant time an event. */
 TraceEvent timeline_event(const Timeline *timeline, uint32_t index);
+/* The first event in [from, to) that is no earlier than `time_us`, or `to`. */
+uint32_t timeline_event_at_time(const Timeline *timeline, int64_t time_us, uint32_t from,
+                                uint32_t to);
 /* Asides (see trace_type_is_aside), in the order they came. The position of one is how many events
  * came before it. */
 uint32_t timeline_aside_count(const Timeline *timeline);
