@@ -1,11 +1,13 @@
 #include "cli/prepare.h"
 
+#include "lang/locale.h"
 #include "trace/holds.h"
 #include "trace/schedule.h"
 #include "ui/lesson/lesson.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
@@ -252,6 +254,23 @@ static int choose_screen(CliArgs *args, const Given *given) {
     return 0;
 }
 
+/* The locale chooses only for what people read: a script may read a report. */
+static void choose_language(CliArgs *args, const Given *given, CommandBit command) {
+    const char *extension = args->output_path ? strrchr(args->output_path, '.') : NULL;
+    bool is_json = args->json || (extension && strcasecmp(extension, ".json") == 0);
+    const Language *language = command & (FOR_VIEW | FOR_EXPORT) ? locale_language() : ENGLISH;
+    if (given->language)
+        language = &LANGUAGES[given->language - 1];
+    if (command == FOR_VIEW && !locale_adopt(language))
+        args->ascii = true;
+    if (args->ascii && !locale_survives_ascii(language)) {
+        cli_remark("'%s' needs %s, so this is in English", language->code,
+                   given->args.ascii ? "more than --ascii" : "a UTF-8 terminal");
+        language = ENGLISH;
+    }
+    lang_use(is_json ? ENGLISH : language);
+}
+
 static int read_notes(Prepared *prepared, const char *path) {
     if (!path)
         return 0;
@@ -274,6 +293,7 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     if (choose_host(args, given) != 0 || choose_screen(args, given) != 0 ||
         check_schedule(&args->run) != 0)
         return CLI_USAGE;
+    choose_language(args, given, line->command->bit);
     choose_limits(&args->run, given, line->command->bit);
     choose_detail(&args->run, given, line->command->bit);
     if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0 ||

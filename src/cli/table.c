@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "explore/explore.h"
+#include "language_codes.h"
 
 // clang-format off
 const Command COMMANDS[] = {
@@ -118,6 +119,8 @@ const Option OPTIONS[] = {
      "play X times as fast", 0},
     {NULL, "color", "auto|always|never", OPTION_CHOICE, FOR_VIEW, AT(color),
      "auto (the default) heeds NO_COLOR", 0},
+    {NULL, "lang", LANGUAGE_CODES, OPTION_CHOICE, FOR_ALL & ~(FOR_RUN | FOR_RECORD), AT(language),
+     "the language; otherwise the locale's for the viewer and exports, and English for reports", 0},
     {NULL, "ascii", NULL, OPTION_FLAG, FOR_VIEW | FOR_EXPORT, AT(args.ascii),
      "draw with ASCII only", 0},
     {NULL, "size", "COLSxROWS", OPTION_TEXT, FOR_EXPORT, AT(size), "the size of the screen", 0},

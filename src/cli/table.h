@@ -41,6 +41,7 @@ typedef struct {
     int detail;
     int against;
     int color;
+    int language;
     int manual;
     const char *size;
     const char *notes_path;

@@ -1,1 +1,1 @@
-loopscope_library(timeline USES trace)
+loopscope_library(timeline USES trace lang)

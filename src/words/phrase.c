@@ -38,6 +38,12 @@ const char *phrase_printf(Phrases *words, const char *format, ...) {
     return phrase_keep(words, &text);
 }
 
+const char *phrase_fill(Phrases *words, const char *text, const Slot *slots) {
+    Buf filled = {0};
+    lang_fill(&filled, text, slots);
+    return phrase_keep(words, &filled);
+}
+
 const char *phrase_text(Phrases *words, const char *text, size_t len) {
     Buf safe = {0};
     text_add_clipped(&safe, text, len, MAX_TEXT_COLS);

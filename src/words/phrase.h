@@ -2,6 +2,7 @@
  * last until phrase_done(). */
 #pragma once
 
+#include "lang/lang.h"
 #include "timeline/timeline.h"
 
 /* `Phrases words = {.timeline = timeline}` is ready for use. */
@@ -18,6 +19,9 @@ void phrase_done(Phrases *words);
 const char *phrase_keep(Phrases *words, Buf *text);
 const char *phrase_printf(Phrases *words, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* lang_add(), as a string. */
+#define phrase_say(words, text, ...) phrase_fill(words, text, SLOTS(__VA_ARGS__))
+const char *phrase_fill(Phrases *words, const char *text, const Slot *slots);
 /* The user's own text, on one line and cut short if it is long. */
 const char *phrase_text(Phrases *words, const char *text, size_t len);
 const char *phrase_string(Phrases *words, TraceString string);

@@ -1,1 +1,1 @@
-loopscope_library(ui_draw USES trace)
+loopscope_library(ui_draw USES trace lang)

@@ -2,10 +2,12 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "base/wrap.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <uninorm.h>
 
 enum {
     ELLIPSIS = 0x2026
@@ -145,15 +147,13 @@ int canvas_printf(Canvas *canvas, int x, int y, int width, Style style, const ch
     return used;
 }
 
-/* How many bytes of a line go on its first row. */
-static size_t first_row_bytes(const char *line, size_t len, int width) {
-    size_t fits = fitting_bytes(line, len, width);
-    if (fits == len)
-        return len;
-    const char *space = memrchr(line, ' ', fits + 1);
-    if (space && space > line)
-        return (size_t)(space - line);
-    return fits ? fits : (size_t)text_next(line, len).len_bytes;
+int canvas_message(Canvas *canvas, int x, int y, int width, Style style, const char *text,
+                   const Slot *slots) {
+    Buf filled = {0};
+    lang_fill(&filled, text, slots);
+    int used = canvas_text(canvas, x, y, width, style, filled.data);
+    buf_done(&filled);
+    return used;
 }
 
 /* What is left of a text that is being broken into rows. */
@@ -166,7 +166,8 @@ typedef struct {
 static size_t take_row(Wrapping *text, int width) {
     if (!text->line_end || text->line_end < text->rest)
         text->line_end = strchrnul(text->rest, '\n');
-    size_t len = first_row_bytes(text->rest, (size_t)(text->line_end - text->rest), width);
+    size_t len =
+        wrap_row_bytes(text->rest, (size_t)(text->line_end - text->rest), (size_t)MAX(width, 0));
     text->rest += len;
     text->rest += *text->rest == ' ' || *text->rest == '\n';
     return len;
@@ -266,9 +267,12 @@ int canvas_hints(Canvas *canvas, int x, int y, int width, const char *hints) {
 static uint32_t ascii_twin(uint32_t code) {
     /* Each row is a twin, then the glyphs that it stands for. */
     static const char *const twins[] = {
-        "-─–—╌", "|│‖▏┃┆", "+├┤┬┴┼", ".╭╮·░", "'╰╯‘’", ">▶▸→›↳", "<◀◂←‹", "^▲↑",
-        "v▼↓▾",  "*●◆•★✓", "o○◇◌",   "#█■▌▮", "=━═",   "x×✗",    "\"“”",  "~≈…",
+        "-─–—╌",  "|│‖▏┃┆", "+├┤┬┴┼", ".╭╮·░", "'╰╯‘’", ">▶▸→›↳", "<◀◂←‹", "^▲↑",       "v▼↓▾",
+        "*●◆•★✓", "o○◇◌",   "#█■▌▮",  "=━═",   "x×✗",   "\"“”«»", "~≈…",   " \u00a0¿¡",
     };
+    ucs4_t parts[UC_DECOMPOSITION_MAX_LENGTH];
+    if (lang_current() != ENGLISH && uc_canonical_decomposition(code, parts) > 0 && parts[0] <= '~')
+        return parts[0];
     Buf glyph = {0};
     text_add_code(&glyph, code);
     uint32_t twin = '?';

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "lang/lang.h"
 #include "ui/draw/theme.h"
 
 typedef struct {
@@ -47,8 +48,13 @@ int canvas_bytes(Canvas *canvas, int x, int y, int width, Style style, const cha
 int canvas_text(Canvas *canvas, int x, int y, int width, Style style, const char *text);
 int canvas_printf(Canvas *canvas, int x, int y, int width, Style style, const char *format, ...)
     __attribute__((format(printf, 6, 7)));
-/* Writes text broken at spaces and newlines, and returns how many rows all of it needs. With a NULL
- * canvas it only measures. */
+/* A message with slots, as lang_add() takes them. */
+#define canvas_say(canvas, x, y, width, style, text, ...) \
+    canvas_message(canvas, x, y, width, style, text, SLOTS(__VA_ARGS__))
+int canvas_message(Canvas *canvas, int x, int y, int width, Style style, const char *text,
+                   const Slot *slots);
+/* Writes text broken at newlines and by base/wrap.h, and returns how many rows all of it needs.
+ * With a NULL canvas it only measures. */
 int canvas_wrap(Canvas *canvas, Rect area, Style style, const char *text);
 /* The rest of `text` after the first `rows` that canvas_wrap() makes of it. */
 const char *canvas_wrap_skip(const char *text, int width, int rows);
@@ -64,7 +70,8 @@ Rect canvas_box(Canvas *canvas, Rect area, Style border, const char *title);
 /* Writes key hints such as "space play\t←→ step": a key, a space and what it does, with tabs
  * between items. Items that do not fit are dropped whole. Returns the columns filled. */
 int canvas_hints(Canvas *canvas, int x, int y, int width, const char *hints);
-/* Leaves only ASCII: our glyphs become their twins, and any other character "?". */
+/* Leaves only ASCII: our glyphs become their twins, and any other character "?". In a translation,
+ * letters lose their accents. */
 void canvas_make_ascii(Canvas *canvas);
 
 Rect rect_inset(Rect rect, int columns, int rows);

@@ -3,6 +3,7 @@
  * Modes stack. Keys go to the newest first; drawing starts with the oldest. */
 #pragma once
 
+#include "lang/lang.h"
 #include "run/options.h"
 #include "ui/session/keys.h"
 #include "ui/view/view.h"
@@ -47,6 +48,9 @@ void session_go(Session *session, uint32_t step);
 void session_play(Session *session, bool playing);
 /* Shows a line in place of the hints until the next key. */
 void session_say(Session *session, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The same for a message with slots, as lang_add() takes them. */
+#define session_tell(session, text, ...) session_show_message(session, text, SLOTS(__VA_ARGS__))
+void session_show_message(Session *session, const char *text, const Slot *slots);
 /* Asks for a line of text in place of the hints. `answer` is not called if the user backs out. */
 typedef void SessionAnswer(void *context, Session *session, const char *text);
 void session_ask(Session *session, const char *label, const char *initial, SessionAnswer *answer,

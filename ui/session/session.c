@@ -348,6 +348,11 @@ void session_say(Session *session, const char *format, ...) {
     va_end(args);
 }
 
+void session_show_message(Session *session, const char *text, const Slot *slots) {
+    buf_truncate(&session->message, 0);
+    lang_fill(&session->message, text, slots);
+}
+
 void session_ask(Session *session, const char *label, const char *initial, SessionAnswer *answer,
                  void *context) {
     Question *question = &session->question;

@@ -7,8 +7,6 @@
 
 #include <curses.h>
 #include <errno.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -163,7 +161,6 @@ Terminal *terminal_open(uv_loop_t *loop, bool color, bool ascii, TerminalHandler
         return NULL;
     }
     FILE *keyboard = mem_check(fdopen(fd, "r"));
-    setlocale(LC_CTYPE, "");
     /* If curses finds the default here, it ignores Ctrl-Z whenever it is drawing, even once the
      * signal is ours. */
     signal(SIGTSTP, SIG_IGN);
@@ -175,10 +172,8 @@ Terminal *terminal_open(uv_loop_t *loop, bool color, bool ascii, TerminalHandler
         return NULL;
     }
     Terminal *terminal = mem_alloc(1, sizeof *terminal);
-    *terminal = (Terminal){.handlers = handlers,
-                           .keyboard = keyboard,
-                           .screen = screen,
-                           .ascii = ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0};
+    *terminal =
+        (Terminal){.handlers = handlers, .keyboard = keyboard, .screen = screen, .ascii = ascii};
     arm_rescue(&modes);
     input_prepare(&terminal->input);
     disable_flow_control();

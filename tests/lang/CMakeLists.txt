@@ -1,0 +1,2 @@
+loopscope_unit_test(lang USES lang)
+loopscope_node_test(catalogues)
