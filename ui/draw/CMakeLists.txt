@@ -1,1 +1,1 @@
-loopscope_library(ui_draw USES trace lang)
+loopscope_library(ui_draw USES trace lang m)

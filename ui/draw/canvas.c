@@ -3,7 +3,9 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "base/wrap.h"
+#include "ui/draw/transcript.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -129,6 +131,12 @@ int canvas_bytes(Canvas *canvas, int x, int y, int width, Style style, const cha
     }
     if (cut)
         put(canvas, x + used++, y, style, ELLIPSIS, 1);
+    if (canvas->transcript) {
+        Piece piece = {.area = {x, y, used - cut, 1}, .style = style};
+        transcript_add(canvas->transcript, piece, text, len);
+        piece.area = (Rect){x + used - 1, y, 1, 1};
+        transcript_add(canvas->transcript, piece, "…", cut ? strlen("…") : 0);
+    }
     return used;
 }
 
@@ -200,6 +208,16 @@ void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph) {
             put(canvas, x, y, style, code, 1);
 }
 
+void canvas_bar(Canvas *canvas, Rect row, Style style, double share) {
+    if (canvas->transcript && row.width > 0)
+        transcript_add(canvas->transcript,
+                       (Piece){.kind = PIECE_BAR, .area = row, .style = style, .share = share}, "",
+                       0);
+    canvas_fill(canvas, row, PLAIN(ROLE_BORDER), "╌");
+    row.width = (int)ceil(row.width * share);
+    canvas_fill(canvas, row, style, "━");
+}
+
 void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source) {
     for (int i = 0; i < source->columns * source->rows; i++) {
         const Cell *from = &source->cells[i];
@@ -211,14 +229,21 @@ void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source) {
     }
 }
 
+static Style changed_style(Style old, Style style, bool keep) {
+    return keep ? (Style){old.role, old.flags | style.flags} : style;
+}
+
 static void change_styles(Canvas *canvas, Rect area, Style style, bool keep) {
+    for (size_t i = 0; canvas->transcript && i < canvas->transcript->count; i++) {
+        Piece *piece = &canvas->transcript->pieces[i];
+        if (rect_contains(area, piece->area.x, piece->area.y))
+            piece->style = changed_style(piece->style, style, keep);
+    }
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
             Cell *cell = cell_at(canvas, x, y);
-            if (cell && keep)
-                cell->style.flags |= style.flags;
-            else if (cell)
-                cell->style = style;
+            if (cell)
+                cell->style = changed_style(cell->style, style, keep);
         }
     }
 }

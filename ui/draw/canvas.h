@@ -1,5 +1,5 @@
-/* A grid of character cells, which is all that drawing code knows of a screen. The terminal and
- * every export show the same cells.
+/* A grid of character cells, which is all that drawing code knows of a screen. The terminal, the
+ * animations and the casts show the same cells.
  *
  * Text may be any bytes: it goes through base/text.h. Glyphs are written as UTF-8 in place, and
  * canvas_make_ascii() swaps each for its twin. Whatever falls outside the grid is dropped. */
@@ -25,12 +25,15 @@ typedef struct {
     uint8_t width_cols; /* 1, or 2 and then 0 for the halves of a wide character */
 } Cell;
 
+typedef struct Transcript Transcript;
+
 /* `Canvas canvas = {0}` is an empty one. */
 typedef struct {
     int columns, rows;
     Cell *cells;    /* row by row */
     bool has_caret; /* text is being typed at… */
     int caret_x, caret_y;
+    Transcript *transcript; /* if set, it notes all text, even that which falls outside the grid */
 } Canvas;
 
 /* Gives the canvas this size, all blank. */
@@ -60,6 +63,8 @@ int canvas_wrap(Canvas *canvas, Rect area, Style style, const char *text);
 const char *canvas_wrap_skip(const char *text, int width, int rows);
 /* Repeats a glyph one column wide; " " clears. */
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *glyph);
+/* A bar along `row`, of which `share`, from 0 to 1, is filled. */
+void canvas_bar(Canvas *canvas, Rect row, Style style, double share);
 /* Copies all of `source` in, with its corner at `x` and `y`. */
 void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source);
 /* Changes the look of what is there already: to `style`, or by adding `flags`. */

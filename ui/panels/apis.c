@@ -5,7 +5,6 @@
 #include "playback/pool.h"
 #include "words/label.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -48,9 +47,7 @@ static Rect draw_time_left(Scene *scene, Rect row, const StateEntry *entry) {
 static void draw_bar(Scene *scene, Rect row, const StateEntry *entry) {
     int64_t whole_us = entry->delay_us ? entry->delay_us : entry->due_us - entry->since_us;
     double share = (double)time_left_us(scene, entry) / (double)MAX(whole_us, 1);
-    canvas_fill(scene->canvas, row, PLAIN(ROLE_BORDER), "╌");
-    row.width = (int)ceil(row.width * MIN(share, 1));
-    canvas_fill(scene->canvas, row, scene_task_style(scene, entry->task, false), "━");
+    canvas_bar(scene->canvas, row, scene_task_style(scene, entry->task, false), MIN(share, 1));
 }
 
 /* What made the task; or, if its label says that already, who is working on it. */

@@ -84,6 +84,40 @@ PanelNeed panel_console_need(Scene *scene) {
         .whole = {MIN(cols, WHOLE_COLS) + MARGIN_COLS + 1, (int)MIN(count, WHOLE_ROWS)}};
 }
 
+/* Draws a line at the top of `rest`, which is what remains of `text`. Returns the rows it takes. */
+static int draw_line(Scene *scene, Rect text, Rect rest, int64_t nth) {
+    uint32_t index = load_line(scene, text, nth);
+    TraceEvent event = timeline_event(scene->timeline, index);
+    bool fresh = scene->step.type == STEP_OTHERS
+                     ? index >= scene->step.event
+                     : timeline_is_console_event(&scene->event) && index == scene->step.event;
+    Style style = {event.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT, fresh ? STYLE_BOLD : 0};
+    if (!fresh && scene_is_other_part(scene, timeline_part_at(scene->timeline, index)))
+        style.role = ROLE_MUTED;
+    int rows = canvas_wrap(scene->canvas, rest, style, buf_text(&scene->text));
+    Rect item = {rest.x - MARGIN_COLS, rest.y, rest.width + MARGIN_COLS,
+                 MIN(MAX(rows, 1), rest.height)};
+    ViewTarget target = {.event = index};
+    uint32_t run = timeline_run_around(scene->timeline, index);
+    Role role = ROLE_TEXT;
+    if (run != TIMELINE_NEVER) {
+        target.has_task = true;
+        target.task = timeline_run(scene->timeline, run)->task;
+        role = scene_task_style(scene, target.task, false).role;
+    }
+    /* The margin has the hue of the callback that printed the line. */
+    if (fresh || event.stream == STREAM_STDERR || role != ROLE_TEXT)
+        canvas_text(scene->canvas, item.x, item.y, 1, PLAIN(role),
+                    fresh ? "▸" : (event.stream == STREAM_STDERR ? "!" : "·"));
+    scene_add_item(scene, item, nth, target);
+    return item.height;
+}
+
+void panel_console_line(Scene *scene, Rect row, int64_t nth) {
+    Rect text = {row.x + MARGIN_COLS, row.y, row.width - MARGIN_COLS, row.height};
+    draw_line(scene, text, text, nth);
+}
+
 void panel_console(Scene *scene, Rect area) {
     int64_t count = (int64_t)console_lines_count(scene->console, scene->state->console_count);
     if (count == 0) {
@@ -99,31 +133,9 @@ void panel_console(Scene *scene, Rect area) {
 
     int64_t nth = first;
     for (Rect rest = text; nth < count && rest.height > 0; nth++) {
-        uint32_t index = load_line(scene, text, nth);
-        TraceEvent event = timeline_event(scene->timeline, index);
-        bool fresh = scene->step.type == STEP_OTHERS
-                         ? index >= scene->step.event
-                         : timeline_is_console_event(&scene->event) && index == scene->step.event;
-        Style style = {event.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT, fresh ? STYLE_BOLD : 0};
-        if (!fresh && scene_is_other_part(scene, timeline_part_at(scene->timeline, index)))
-            style.role = ROLE_MUTED;
-        int rows = canvas_wrap(scene->canvas, rest, style, buf_text(&scene->text));
-        Rect item = {area.x, rest.y, area.width, MIN(MAX(rows, 1), rest.height)};
-        ViewTarget target = {.event = index};
-        uint32_t run = timeline_run_around(scene->timeline, index);
-        Role role = ROLE_TEXT;
-        if (run != TIMELINE_NEVER) {
-            target.has_task = true;
-            target.task = timeline_run(scene->timeline, run)->task;
-            role = scene_task_style(scene, target.task, false).role;
-        }
-        /* The margin has the hue of the callback that printed the line. */
-        if (fresh || event.stream == STREAM_STDERR || role != ROLE_TEXT)
-            canvas_text(scene->canvas, area.x, item.y, 1, PLAIN(role),
-                        fresh ? "▸" : (event.stream == STREAM_STDERR ? "!" : "·"));
-        scene_add_item(scene, item, nth, target);
-        rest.y += item.height;
-        rest.height -= item.height;
+        int rows = draw_line(scene, text, rest, nth);
+        rest.y += rows;
+        rest.height -= rows;
     }
     scene_put_overflow(scene, first, count - nth);
 }

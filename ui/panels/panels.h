@@ -18,6 +18,11 @@ void panel_console(Scene *scene, Rect area);
 void panel_log(Scene *scene, Rect area);
 void panel_timeline(Scene *scene, Rect area);
 
+/* For a page, which holds the whole of the source and the console, and scrolls them by itself. */
+void panel_console_line(Scene *scene, Rect row, int64_t nth);
+/* Draws the marks of line N in row N, and returns the place that the panel is turned to. */
+TraceSite panel_source_marks(Scene *scene);
+
 /* What each needs at the scene's step. These use neither its canvas nor its layout. */
 PanelNeed panel_stack_need(Scene *scene);
 PanelNeed panel_apis_need(Scene *scene);
@@ -37,6 +42,9 @@ void panel_lanes_note_need(const Scene *scene, LayoutNeeds *needs);
 /* These have no border. */
 void panel_status(Scene *scene, Rect area);
 void panel_sentence(Scene *scene, Rect area);
+/* Appends what the status row says of the run: the operation that is held back, for which it
+ * returns true, or else the host. */
+bool panel_status_add_run(Buf *out, const Scene *scene);
 
 /* The queues that a host has, microtasks first, ended by QUEUE_NONE; and what each is called. */
 const TraceQueue *panel_queues(TraceHost host);

@@ -48,14 +48,17 @@ static int inset_at(const Ring *ring, int row) {
     return (int)(radius * (1 - sqrt(1 - from_centre * from_centre)) + 0.25);
 }
 
+static void put_ornament(Canvas *canvas, int x, int y, const char *glyph) {
+    canvas_fill(canvas, (Rect){x, y, 1, 1}, PLAIN(ROLE_MUTED), glyph);
+}
+
 /* Draws one glyph of the upper left quarter, and its three mirror images. */
 static void put_mirrored(Canvas *canvas, const Ring *ring, int column, int row,
                          const char *const glyphs[4]) {
     Rect bounds = ring->bounds;
     for (int i = 0; i < 4; i++)
-        canvas_text(canvas, i % 2 ? bounds.x + bounds.width - 1 - column : bounds.x + column,
-                    i / 2 ? bounds.y + bounds.height - 1 - row : bounds.y + row, 1,
-                    PLAIN(ROLE_MUTED), glyphs[i]);
+        put_ornament(canvas, i % 2 ? bounds.x + bounds.width - 1 - column : bounds.x + column,
+                     i / 2 ? bounds.y + bounds.height - 1 - row : bounds.y + row, glyphs[i]);
 }
 
 static void draw_outline(Canvas *canvas, const Ring *ring) {
@@ -104,8 +107,8 @@ static void draw_seat(Scene *scene, const Ring *ring, Seat seat, const char *lab
     if (seat == TOP || seat == BOTTOM) {
         int y = seat == TOP ? bounds.y : bounds.y + bounds.height - 1;
         int width = put_centred(scene, ring, centre, y, style, label);
-        canvas_text(scene->canvas, centre - width / 2 + (seat == TOP ? -1 : width), y, 1,
-                    PLAIN(ROLE_MUTED), seat == TOP ? "▶" : "◀");
+        put_ornament(scene->canvas, centre - width / 2 + (seat == TOP ? -1 : width), y,
+                     seat == TOP ? "▶" : "◀");
         return;
     }
     bool right = seat == UPPER_RIGHT || seat == LOWER_RIGHT;
@@ -115,8 +118,8 @@ static void draw_seat(Scene *scene, const Ring *ring, Seat seat, const char *lab
     /* One arrow on each side, on the straight stretch between its two labels. */
     if (upper != right) {
         int arrow_row = right ? row - 1 : row + 1;
-        canvas_text(scene->canvas, edge_x(ring, arrow_row, right), bounds.y + arrow_row, 1,
-                    PLAIN(ROLE_MUTED), right ? "▼" : "▲");
+        put_ornament(scene->canvas, edge_x(ring, arrow_row, right), bounds.y + arrow_row,
+                     right ? "▼" : "▲");
     }
 }
 

@@ -11,6 +11,8 @@ enum {
     MARGIN_COLS = 5,
     /* Longer lines are rare enough to wrap. */
     MAX_WANTED_CODE_COLS = 100,
+    /* A deeper stack is recursion, whose lines are marked already. */
+    MAX_MARKED_CALLERS = 64,
 };
 
 /* The line that the panel is turned to, and how it is pointed at. */
@@ -211,12 +213,10 @@ static bool is_paused_line(const State *state, TraceSite site) {
     return false;
 }
 
-static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *marker, int digits) {
+/* They stand on both sides of the line's number, which is left of `code`. */
+static void draw_marks(Scene *scene, Rect row, Rect code, TraceSite site, const Marker *marker) {
     Canvas *canvas = scene->canvas;
-    int gutter = digits + 2;
-    Rect code = {row.x + gutter, row.y, row.width - gutter, row.height};
-    draw_code(scene, code, site, marker);
-    canvas_printf(canvas, row.x + 1, row.y, digits, PLAIN(ROLE_BORDER), "%*u", digits, site.line);
+    int gutter = code.x - row.x;
     if (marker->glyph && site.line == marker->site.line) {
         bool running = marker->role == ROLE_ACCENT || marker->role == ROLE_ERROR;
         canvas_text(canvas, row.x, row.y, 1, PLAIN(ROLE_TEXT), marker->glyph);
@@ -233,7 +233,32 @@ static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *mark
         canvas_text(canvas, code.x - 1, row.y, 1, BOLD(ROLE_ACCENT), "◆");
     else if (is_paused_line(scene->state, site))
         canvas_text(canvas, code.x - 1, row.y, 1, BOLD(ROLE_PROMISE), "‖");
+}
+
+static void draw_line(Scene *scene, Rect row, TraceSite site, const Marker *marker, int digits) {
+    Rect code = {row.x + digits + 2, row.y, row.width - digits - 2, row.height};
+    draw_code(scene, code, site, marker);
+    canvas_printf(scene->canvas, row.x + 1, row.y, digits, PLAIN(ROLE_BORDER), "%*u", digits,
+                  site.line);
+    draw_marks(scene, row, code, site, marker);
     scene_add_item(scene, row, site.line - 1, (ViewTarget){.site = site});
+}
+
+static void draw_marks_alone(Scene *scene, TraceSite site, const Marker *marker) {
+    if (site.file == marker->site.file)
+        draw_marks(scene, (Rect){0, (int)site.line, MARGIN_COLS, 1},
+                   (Rect){MARGIN_COLS, (int)site.line, 0, 1}, site, marker);
+}
+
+TraceSite panel_source_marks(Scene *scene) {
+    const State *state = scene->state;
+    Marker marker = find_marker(scene);
+    draw_marks_alone(scene, marker.site, &marker);
+    for (uint32_t i = 0; i < MIN(state->frame_count, MAX_MARKED_CALLERS); i++)
+        draw_marks_alone(scene, state->frames[state->frame_count - 1 - i].site, &marker);
+    for (int i = 0; i < STATE_MAX_PAUSES; i++)
+        draw_marks_alone(scene, state->pauses[i].site, &marker);
+    return marker.site;
 }
 
 void panel_source(Scene *scene, Rect area) {

@@ -45,6 +45,13 @@ static bool add_hold(Buf *out, const Scene *scene) {
     return true;
 }
 
+bool panel_status_add_run(Buf *out, const Scene *scene) {
+    bool is_holding = add_hold(out, scene);
+    if (!scene->settings->is_terminal && !is_holding)
+        add_host(out, scene);
+    return is_holding;
+}
+
 /* The part has first call on the room, and may leave the process only its id. Returns the columns
  * filled. */
 static int draw_place(Scene *scene, Rect area) {
@@ -82,9 +89,7 @@ void panel_status(Scene *scene, Rect area) {
     canvas_text(canvas, end, area.y, area.width, BOLD(ROLE_ACCENT), status);
 
     buf_truncate(&text, 0);
-    bool is_holding = add_hold(&text, scene);
-    if (!settings->is_terminal && !is_holding)
-        add_host(&text, scene);
+    bool is_holding = panel_status_add_run(&text, scene);
     end -= 2;
     int x = area.x;
     int host_cols = text.len ? width_of(text.data) + 2 : 0;

@@ -50,6 +50,14 @@ static void put(Writer *writer, Style style, const char *text) {
         writer->x += (int)text_width(text, strlen(text));
 }
 
+static void put_rule(Writer *writer, int cols) {
+    Rect rule = {writer->area.x + writer->x, writer->area.y + (int)(writer->line - writer->first),
+                 cols, 1};
+    if (in_view(writer))
+        canvas_fill(writer->scene->canvas, rule, PLAIN(ROLE_BORDER), "╌");
+    writer->x += MAX(cols, 0);
+}
+
 static void put_number(Writer *writer, Style style, const char *prefix, long long number) {
     Buf *text = &writer->scene->text;
     buf_truncate(text, 0);
@@ -112,10 +120,10 @@ static int64_t put_all(Writer *writer, const json_t *root) {
     }
     const json_t *objects = json_object_get(root, "objects");
     if (json_array_size(objects)) {
-        put(writer, PLAIN(ROLE_BORDER), "╌╌ ");
+        put_rule(writer, 2);
+        put(writer, PLAIN(ROLE_BORDER), " ");
         put(writer, PLAIN(ROLE_MUTED), "heap ");
-        for (int x = writer->x; x < writer->area.width; x++)
-            put(writer, PLAIN(ROLE_BORDER), "╌");
+        put_rule(writer, writer->area.width - writer->x);
         end_line(writer);
     }
     for (size_t i = 0; i < json_array_size(objects); i++)

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "ui/draw/transcript.h"
 #include "words/label.h"
 
 #include <inttypes.h>
@@ -158,7 +159,20 @@ void scene_add_item(Scene *scene, Rect area, int64_t index, ViewTarget target) {
         canvas_restyle(scene->canvas, area, (Style){ROLE_ACCENT, STYLE_REVERSE});
 }
 
+/* Returns whether the canvas has a transcript. What has no place of its own in a panel goes there
+ * above all else, in the order of writing. */
+static bool transcribe(Scene *scene, PieceKind kind, Style style, const char *text) {
+    Transcript *transcript = scene->canvas->transcript;
+    if (!transcript)
+        return false;
+    Piece piece = {.kind = kind, .area = {(int)transcript->count, -1, 0, 1}, .style = style};
+    transcript_add(transcript, piece, text, strlen(text));
+    return true;
+}
+
 void scene_put_empty(Scene *scene, Rect area, const char *text) {
+    if (transcribe(scene, PIECE_EMPTY, PLAIN(ROLE_BORDER), text))
+        return;
     int indent = MAX(area.width - (int)text_width(text, strlen(text)), 0) / 2;
     canvas_text(scene->canvas, area.x + indent, area.y + (area.height - 1) / 2, area.width - indent,
                 PLAIN(ROLE_BORDER), text);
@@ -180,7 +194,7 @@ void scene_put_remark(Scene *scene, bool top, Style style, const char *format, .
     va_end(args);
     int wanted = (int)text_width(buf_text(&text), text.len);
     int width = MIN(wanted, end - start - 2);
-    if (width >= MIN(wanted, 6)) {
+    if (!transcribe(scene, PIECE_REMARK, style, buf_text(&text)) && width >= MIN(wanted, 6)) {
         int x = MAX(end - width - 3, start);
         canvas_fill(scene->canvas, (Rect){x, y, width + 2, 1}, style, " ");
         canvas_text(scene->canvas, x + 1, y, width, style, buf_text(&text));

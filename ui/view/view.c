@@ -85,11 +85,22 @@ void view_prepare(View *view) {
     console_lines_count(view->scene.console, timeline_console_count(view->scene.timeline));
 }
 
+const char *view_panel_title(PanelId panel) {
+    return panels[panel].title;
+}
+
+void view_draw_panel(Scene *scene, PanelId panel, Rect frame) {
+    scene->panel = panel;
+    scene->frame = frame;
+    if (frame.width)
+        panels[panel].draw(scene, rect_inset(frame, 1, 1));
+}
+
 static void draw_frame(Scene *scene, PanelId panel) {
     bool focused = scene->settings->focus == panel;
     Rect frame = scene->map.layout.panels[panel];
     Style style = focused ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_BORDER);
-    canvas_box(scene->canvas, frame, style, panels[panel].title);
+    canvas_box(scene->canvas, frame, style, view_panel_title(panel));
     if (focused)
         canvas_text(scene->canvas, frame.x + 1, frame.y, 1, style, "▶");
 }
@@ -153,10 +164,12 @@ static const char *error_title(TraceReason reason) {
     }
 }
 
-static void draw_error_card(Scene *scene, const char *title, TimelineText error) {
+static void draw_error(Scene *scene) {
+    TimelineText error;
+    const char *title = view_find_error(scene, &error);
     Rect body = scene->map.layout.body;
     Rect below = scene->map.layout.panels[PANEL_CONSOLE];
-    if (scene->settings->focus || !below.width || scene->settings->layout.zoomed)
+    if (!title || scene->settings->focus || !below.width || scene->settings->layout.zoomed)
         return;
     int height = MAX(below.height, MIN_ERROR_ROWS);
     Rect card = {body.x, below.y + below.height - height, body.width, height};
@@ -169,17 +182,19 @@ static void draw_error_card(Scene *scene, const char *title, TimelineText error)
 
 /* The console is too narrow for an error's code and caret, so its own step shows it on a card. So
  * does the end of a test whose message has more lines than the sentence quotes. */
-static void draw_error(Scene *scene) {
+const char *view_find_error(const Scene *scene, TimelineText *text) {
     const TraceEvent *error = &scene->event;
+    *text = (TimelineText){error->text, error->text_len};
     if (error->type == TRACE_ERROR && !error->caught)
-        draw_error_card(scene, error_title(error->reason),
-                        (TimelineText){error->text, error->text_len});
+        return error_title(error->reason);
     if (scene->step.type != STEP_PART_END)
-        return;
+        return NULL;
     const TimelinePart *part = timeline_part(scene->timeline, steps_part(scene->steps));
+    *text = part->message;
     if (part->verdict == VERDICT_FAILED && part->message.len &&
         memchr(part->message.text, '\n', part->message.len - 1))
-        draw_error_card(scene, "Failed", part->message);
+        return "Failed";
+    return NULL;
 }
 
 void view_draw_too_small(Canvas *canvas) {
@@ -218,37 +233,34 @@ static void lay_out(View *view, const Canvas *canvas, LayoutRequest request) {
     view->layout = layout_compute(canvas->columns, canvas->rows, &request);
 }
 
-static void set_scene(View *view, Canvas *canvas, uint32_t number, const ViewSettings *settings) {
+Scene *view_scene(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings) {
     Scene *scene = &view->scene;
     scene->canvas = canvas;
     scene->settings = settings;
     /* Playing may begin before the trace has come. */
-    bool may_move = !settings->is_playing || number <= 1 || !view->needs.needs.file;
+    bool may_move = !settings->is_playing || step <= 1 || !view->needs.needs.file;
     if (may_move && needs_update(&view->needs, scene, turn_to, view))
         view->laid_out.needs = NULL;
-    turn_to(view, number);
+    turn_to(view, step);
     if (scene->step.type == TRACE_CLOCK)
         scene->time_us -= (int64_t)((double)scene->event.delay_us * settings->motion);
     scene->departure = scene->arrival = (ScenePoint){0};
     lay_out(view, canvas, settings->layout);
     scene->map = (ViewMap){.layout = view->layout, .selected = VIEW_NO_ITEM};
+    return scene;
 }
 
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings) {
-    Scene *scene = &view->scene;
     canvas_reset(canvas, canvas->columns, canvas->rows);
-    set_scene(view, canvas, step, settings);
+    Scene *scene = view_scene(view, canvas, step, settings);
     const Layout *layout = &scene->map.layout;
     if (layout->too_small) {
         view_draw_too_small(canvas);
         return &scene->map;
     }
     draw_frames(scene);
-    for (scene->panel = PANEL_SOURCE; scene->panel < PANEL_COUNT; scene->panel++) {
-        scene->frame = layout->panels[scene->panel];
-        if (scene->frame.width)
-            panels[scene->panel].draw(scene, rect_inset(scene->frame, 1, 1));
-    }
+    for (PanelId panel = PANEL_SOURCE; panel < PANEL_COUNT; panel++)
+        view_draw_panel(scene, panel, layout->panels[panel]);
     draw_flight(scene);
     draw_error(scene);
     if (layout->status.height)

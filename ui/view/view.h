@@ -2,7 +2,7 @@
  * live viewer, stepping back and the exports cannot disagree. */
 #pragma once
 
-#include "ui/scene/settings.h"
+#include "ui/scene/scene.h"
 
 /* Holds only caches. */
 typedef struct View View;
@@ -14,6 +14,13 @@ void view_free(View *view);
 void view_set_steps(View *view, const Steps *steps);
 /* Clears `canvas`, which has its size already, and draws. The map lasts until the next drawing. */
 const ViewMap *view_draw(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings);
+/* For showing the panels one by one. The scene lasts until the view is next used. */
+Scene *view_scene(View *view, Canvas *canvas, uint32_t step, const ViewSettings *settings);
+const char *view_panel_title(PanelId panel);
+/* Draws what lies inside `frame`. */
+void view_draw_panel(Scene *scene, PanelId panel, Rect frame);
+/* Returns the title of the error that the step shows in full, or NULL if there is none. */
+const char *view_find_error(const Scene *scene, TimelineText *text);
 /* What it draws in a canvas smaller than the layout's least size. */
 void view_draw_too_small(Canvas *canvas);
 /* The state at a step, valid until the view is next used. */
