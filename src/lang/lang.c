@@ -1,6 +1,7 @@
 #include "lang/lang.h"
 
 #include "base/text.h"
+#include "lang/grammar.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -100,13 +101,15 @@ static const Slot *find_slot(const Slot *slots, const char *brace) {
 }
 
 void lang_fill(Buf *out, const char *text, const Slot *slots) {
+    size_t start = out->len;
     for (const char *brace; (brace = strchr(text, '{'));) {
         const Slot *slot = find_slot(slots, brace);
-        buf_add(out, text, (size_t)(brace - text));
-        buf_puts(out, slot ? slot->value : "{");
+        const char *value = slot ? slot->value : "{";
+        grammar_join(out, start, text, (size_t)(brace - text));
+        grammar_join(out, start, value, strlen(value));
         text = brace + (slot ? strlen(slot->name) + 2 : 1);
     }
-    buf_puts(out, text);
+    grammar_join(out, start, text, strlen(text));
 }
 
 const char *lang_number(SlotRoom *room, int64_t number) {

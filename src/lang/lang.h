@@ -53,7 +53,7 @@ typedef struct {
 } Slot;
 
 /* Appends `text` with each {name} replaced by the value of that slot. Values are copied as they
- * are, and so are braces around anything else. */
+ * are, but for what grammar.h does at their ends, and so are braces around anything else. */
 #define lang_add(out, text, ...) lang_fill(out, text, SLOTS(__VA_ARGS__))
 void lang_fill(Buf *out, const char *text, const Slot *slots);
 #define SLOTS(...) ((const Slot[]){__VA_ARGS__ __VA_OPT__(, ){0}})

@@ -1,4 +1,5 @@
 #include "base/wrap.h"
+#include "lang/grammar.h"
 #include "lang/locale.h"
 #include "support/test.h"
 
@@ -33,6 +34,30 @@ static void messages_come_from_the_language_in_use(void **state) {
     assert_string_equal(lang_text(""), "");
     assert_string_equal(lang_text("in no catalogue"), "in no catalogue");
     assert_string_equal(lang_text("context\004in no catalogue"), "in no catalogue");
+}
+
+static void assert_filled(const char *code, const char *text, const char *name,
+                          const char *expected) {
+    Buf out = {0};
+    lang_use(lang_find(code));
+    lang_add(&out, text, {"name", name});
+    grammar_capitalise(&out);
+    assert_string_equal(out.data, expected);
+    buf_done(&out);
+}
+
+static void a_slot_agrees_with_the_words_around_it(void **state) {
+    (void)state;
+    assert_filled("es", "Antes de {name}", "el script", "Antes del script");
+    assert_filled("es", "Desde {name}", "el script", "Desde el script");
+    assert_filled("es", "Antes de {name} va", "el", "Antes de el va");
+    assert_filled("fr", "Lors de {name}", "un tick", "Lors d'un tick");
+    assert_filled("fr", "{name} attend", "l'événement", "L'événement attend");
+    assert_filled("fr", "{name} attend", "lecture", "lecture attend");
+    assert_filled("ja", "次に {name} が動く", "タイマー", "次にタイマーが動く");
+    assert_filled("ja", "次に {name} が動く", "foo", "次に foo が動く");
+    assert_filled("en", "次に {name} が動く", "タイマー", "次に タイマー が動く");
+    assert_filled("en", "{name} ran", "the main script", "The main script ran");
 }
 
 static void set_locale(const char *language, const char *all, const char *lang) {
@@ -101,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slots_are_filled_once_and_other_braces_stay),
         cmocka_unit_test(messages_come_from_the_language_in_use),
+        cmocka_unit_test(a_slot_agrees_with_the_words_around_it),
         cmocka_unit_test(the_locale_chooses_by_its_name),
         cmocka_unit_test(a_locale_that_is_not_installed_still_names_the_encoding),
         cmocka_unit_test(rows_end_where_each_language_allows),
