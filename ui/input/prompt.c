@@ -91,6 +91,11 @@ PromptResult prompt_key(Prompt *prompt, Key key) {
     return PROMPT_EDITING;
 }
 
+bool prompt_is_yes(const char *answer) {
+    /* Translators: the ASCII letters that answer a question such as "(y/n)". */
+    return *answer && strchr(C_("letters for yes", "yY"), *answer);
+}
+
 void prompt_draw(const Prompt *prompt, Canvas *canvas, Rect area, const char *label) {
     canvas_fill(canvas, (Rect){area.x, area.y, area.width, 1}, PLAIN(ROLE_TEXT), " ");
     int indent =

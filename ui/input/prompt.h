@@ -19,5 +19,7 @@ typedef enum {
 void prompt_set(Prompt *prompt, const char *text);
 void prompt_done(Prompt *prompt);
 PromptResult prompt_key(Prompt *prompt, Key key);
+/* Whether an answer starts with y, or with the letter for yes in the language. */
+bool prompt_is_yes(const char *answer);
 /* Draws the label and as much text as fits around the caret, on the first row of `area`. */
 void prompt_draw(const Prompt *prompt, Canvas *canvas, Rect area, const char *label);

@@ -14,7 +14,7 @@ static void toggle_play(Session *session) {
 
 static void step_back(Session *session) {
     if (session->step == 0)
-        session_say(session, "This is the start.");
+        session_tell(session, _("This is the start."));
     session_go(session, MAX(session->step, 1) - 1);
 }
 
@@ -29,7 +29,8 @@ static void change_speed(Session *session, double factor) {
     double speed = session->settings.speed * factor;
     session->settings.speed = MAX(MIN(speed, MAX_SPEED), MIN_SPEED);
     if (session->settings.speed != speed)
-        session_say(session, "That is the %s speed.", factor > 1 ? "fastest" : "slowest");
+        session_tell(session, factor > 1 ? _("That is the fastest speed.")
+                                         : _("That is the slowest speed."));
 }
 
 static void on_step_number(void *context, Session *session, const char *text) {
@@ -37,7 +38,7 @@ static void on_step_number(void *context, Session *session, const char *text) {
     char *end = NULL;
     long long step = strtoll(text, &end, 10);
     if (end == text || end[strspn(end, " ")] || step < 0)
-        session_say(session, "“%s” is not a step's number.", text);
+        session_tell(session, _("“{text}” is not a step's number."), {"text", text});
     else
         session_seek_step(session, (uint32_t)MIN(step, UINT32_MAX));
 }
@@ -46,7 +47,7 @@ static void search(Session *session, bool forward) {
     if (session->search.len)
         session_seek(session, SEEK_TEXT, forward);
     else
-        session_say(session, "Nothing has been searched for yet: press / first.");
+        session_tell(session, _("Nothing has been searched for yet: press / first."));
 }
 
 static void on_search(void *context, Session *session, const char *text) {
@@ -67,21 +68,27 @@ static void on_breakpoint(void *context, Session *session, const char *text) {
         uint32_t last = breakpoints_last_line(added, session->timeline);
         if (last && (added->line == 0 || added->line > last)) {
             breakpoints_toggle(all, text, file);
-            session_say(session, "There is no such line: that file has lines 1 to %u.", last);
+            session_tell(session, _("There is no such line: that file has lines 1 to {last}."),
+                         {"last", NUMBER(last)});
             return;
         }
     }
-    session_say(session,
-                all->count ? "c goes forward and C back to:" : "There are no breakpoints.");
+    Buf list = {0};
     for (size_t i = 0; i < all->count; i++) {
-        buf_puts(&session->message, i ? ", " : " ");
-        breakpoints_describe(&session->message, &all->items[i]);
+        buf_puts(&list, i ? ", " : "");
+        breakpoints_describe(&list, &all->items[i]);
     }
+    session_tell(session,
+                 all->count ? _("c goes forward and C back to: {breakpoints}")
+                            : _("There are no breakpoints."),
+                 {"breakpoints", buf_text(&list)});
+    buf_done(&list);
 }
 
 static void set_breakpoint(Session *session) {
     if (session->settings.focus != PANEL_SOURCE) {
-        session_ask(session, "Break at (line, file:line, name or phase):", "", on_breakpoint, NULL);
+        session_ask(session, _("Break at (line, file:line, name or phase):"), "", on_breakpoint,
+                    NULL);
         return;
     }
     Buf line = {0};
@@ -99,7 +106,7 @@ static void run_to_breakpoint(Session *session, bool forward) {
     if (session->breakpoints.count)
         session_seek(session, SEEK_BREAKPOINT, forward);
     else
-        session_say(session, "There are no breakpoints: press b to set one.");
+        session_tell(session, _("There are no breakpoints: press b to set one."));
 }
 
 static void zoom(Session *session) {
@@ -129,26 +136,27 @@ static void toggle_unfolded(Session *session) {
     session_go(session, session->step);
     session->unfolded = !session->unfolded;
     session_fit_steps(session);
-    session_say(session, session->unfolded ? "Internal work and every repeat are shown."
-                                           : "Internal work and long repeats are folded away.");
+    session_tell(session, session->unfolded ? _("Internal work and every repeat are shown.")
+                                            : _("Internal work and long repeats are folded away."));
 }
 
 static void toggle_others(Session *session) {
     if (!session->scope.part) {
-        session_say(session,
-                    "Other parts are folded only inside a test or a request: O lists those.");
+        session_tell(session,
+                     _("Other parts are folded only inside a test or a request: O lists those."));
         return;
     }
     session_go(session, session->step);
     session->others_unfolded = !session->others_unfolded;
     session_fit_steps(session);
-    session_say(session, session->others_unfolded ? "What other parts did in between is shown."
-                                                  : "What other parts did in between is folded.");
+    session_tell(session, session->others_unfolded
+                              ? _("What other parts did in between is shown.")
+                              : _("What other parts did in between is folded."));
 }
 
 static void toggle_all_panels(Session *session) {
     if (!session->all_panels && !session_settings(session).layout.panels) {
-        session_say(session, "No lesson is leaving panels out. See also v, t and L.");
+        session_tell(session, _("No lesson is leaving panels out. See also v, t and L."));
         return;
     }
     session_go(session, session->step);
@@ -161,16 +169,17 @@ static void restart(Session *session, Action action, bool warned) {
     if (session->is_recording && action == ACTION_RESTART) {
         session_go(session, 0);
     } else if (session->is_recording) {
-        session_say(session, "This is a recording. Only its script can run on another host.");
+        session_tell(session, _("This is a recording. Only its script can run on another host."));
     } else if (action == ACTION_HOST && !session->config.run.path) {
-        session_say(session, "A whole command runs only on Node.");
+        session_tell(session, _("A whole command runs only on Node."));
     } else if (action == ACTION_HOST && run_options_is_page(&session->config.run)) {
-        session_say(session, "A page runs only in the browser model.");
+        session_tell(session, _("A page runs only in the browser model."));
     } else if (session->unsaved_elsewhere && !warned) {
         session->warned = action;
-        session_say(session,
-                    "A new run may lose your notes. Press s to save them, or %c again to run.",
-                    (char)keys_binding(action)->codes[0]);
+        session_tell(
+            session,
+            _("A new run may lose your notes. Press s to save them, or {key} again to run."),
+            {"key", (char[]){(char)keys_binding(action)->codes[0], '\0'}});
     } else {
         (action == ACTION_HOST ? session_use_next_host : session_restart)(session);
     }
@@ -178,18 +187,19 @@ static void restart(Session *session, Action action, bool warned) {
 
 static void stop(Session *session) {
     if (family_finish(session->family)) {
-        session_say(session, "The program has ended already.");
+        session_tell(session, _("The program has ended already."));
         return;
     }
     run_stop(session->run);
-    session_say(session, "The program is being stopped. Its trace stays.");
+    session_tell(session, _("The program is being stopped. Its trace stays."));
 }
 
 static void quit(Session *session, bool warned) {
     session->quitting = !session->unsaved || warned;
     session->warned = session->quitting ? ACTION_NONE : ACTION_QUIT;
     if (session->warned)
-        session_say(session, "Your notes are not saved. Press s to save them, or q again to quit.");
+        session_tell(session,
+                     _("Your notes are not saved. Press s to save them, or q again to quit."));
 }
 
 /* The actions that come in pairs, one for each direction. Returns whether this was one. */
@@ -218,11 +228,11 @@ static void go_to_start(Session *session) {
 }
 
 static void ask_step(Session *session) {
-    session_ask(session, "Go to step:", "", on_step_number, NULL);
+    session_ask(session, _("Go to step:"), "", on_step_number, NULL);
 }
 
 static void ask_search(Session *session) {
-    session_ask(session, "Find in output and names:", "", on_search, NULL);
+    session_ask(session, _("Find in output and names:"), "", on_search, NULL);
 }
 
 static void act(Session *session, Action action) {

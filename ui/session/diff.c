@@ -64,12 +64,12 @@ static void show_when_ready(void *self, Session *session) {
         member == SESSION_NO_MEMBER ? NULL : family_open(comparison->family, member);
     if (!other) {
         sheet_add_text(comparison->sheet, PLAIN(ROLE_TEXT),
-                       "The other run has no process like this one.");
+                       _("The other run has no process like this one."));
         return;
     }
     if (steps_part(session->steps))
-        sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), "This compares the whole process.");
-    Diff diff = diff_compare((DiffSide){.timeline = session->timeline, .title = "this run"},
+        sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), _("This compares the whole process."));
+    Diff diff = diff_compare((DiffSide){.timeline = session->timeline, .title = _("this run")},
                              (DiffSide){.timeline = other, .title = comparison->name});
     add_diff(comparison->sheet, &diff);
     diff_done(&diff);
@@ -105,11 +105,11 @@ static int start_other(Comparison *comparison, Buf *error) {
     while (host && strcmp(comparison->name, trace_host_word(host)) != 0)
         host--;
     if (host && session->is_recording) {
-        buf_puts(error, "A recording cannot be run again: compare it with a file.");
+        buf_puts(error, _("A recording cannot be run again: compare it with a file."));
         return -1;
     }
     if (host && host != HOST_NODE && !options.path) {
-        buf_puts(error, "A whole command runs only under node.");
+        buf_puts(error, _("A whole command runs only under node."));
         return -1;
     }
     if (host) {
@@ -138,8 +138,9 @@ static void on_name(void *context, Session *session, const char *name) {
         return;
     bool wants_previous = strcmp(name, "previous") == 0;
     if (wants_previous && !has_previous(session)) {
-        session_say(session, session->previous ? "The previous run was left before its end."
-                                               : "This is the first run: r and e make another.");
+        session_tell(session, session->previous
+                                  ? _("The previous run was left before its end.")
+                                  : _("This is the first run: r and e make another."));
         return;
     }
     Comparison *comparison = mem_alloc(1, sizeof *comparison);
@@ -152,14 +153,16 @@ static void on_name(void *context, Session *session, const char *name) {
     }
     session->wanted_whole = true;
     comparison->sheet = sheet_open(
-        session, "Diff", (SheetOwner){comparison, .grown = show_when_ready, .free = release});
-    sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), "Waiting for both runs to end…");
+        session, _("Diff"), (SheetOwner){comparison, .grown = show_when_ready, .free = release});
+    sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), _("Waiting for both runs to end…"));
     show_when_ready(comparison, session);
 }
 
 void session_open_diff(Session *session) {
+    /* Translators: previous, node, browser and builtin are typed as they are. */
     session_ask(session,
-                has_previous(session) ? "Compare with (previous, node, browser, builtin or a file):"
-                                      : "Compare with (node, browser, builtin or a file):",
+                has_previous(session)
+                    ? _("Compare with (previous, node, browser, builtin or a file):")
+                    : _("Compare with (node, browser, builtin or a file):"),
                 "", on_name, NULL);
 }

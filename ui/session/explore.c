@@ -6,7 +6,6 @@
 #include "explore/explore.h"
 #include "trace/holds.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +34,13 @@ static void add_lines(Sheet *sheet, const char *text, SheetLine look) {
 static void add_outcome(Sheet *sheet, const ExploreReport *report, uint32_t nth) {
     const ExploreOutcome *outcome = &report->outcomes[nth];
     Buf title = {0};
-    buf_printf(&title, "%s %u", report->by_output ? "Output" : "Outcome", nth + 1);
-    if (strcmp(buf_text(&outcome->schedule), "default") == 0)
-        buf_puts(&title, ", with the default timing");
-    else
-        buf_printf(&title, ", with --schedule %s", buf_text(&outcome->schedule));
+    const char *schedule = buf_text(&outcome->schedule);
+    const char *heading = report->by_output ? _("Output {number}, with --schedule {schedule}")
+                                            : _("Outcome {number}, with --schedule {schedule}");
+    if (strcmp(schedule, "default") == 0)
+        heading = report->by_output ? _("Output {number}, with the default timing")
+                                    : _("Outcome {number}, with the default timing");
+    lang_add(&title, heading, {"number", NUMBER(nth + 1)}, {"schedule", schedule});
     sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
     sheet_add(
         sheet,
@@ -79,7 +80,8 @@ static void replay(void *self, Session *session, uint32_t nth) {
     if (holds_are_meant(schedule))
         hosts_use(&session->config.run, HOST_NODE);
     session->config.run.schedule = session->schedule = schedule;
-    session_say(session, "This is a new run, with --schedule %s.", schedule);
+    session_tell(session, _("This is a new run, with --schedule {schedule}."),
+                 {"schedule", schedule});
     session_restart(session);
 }
 
@@ -91,7 +93,7 @@ static void release(void *self) {
 
 static void on_confirmed(void *context, Session *session, const char *text) {
     (void)context;
-    if (*text && *text != 'y' && *text != 'Y')
+    if (*text && !prompt_is_yes(text))
         return;
     Exploration *exploration = mem_alloc(1, sizeof *exploration);
     *exploration = (Exploration){.session = session, .options = session->config.run};
@@ -104,20 +106,20 @@ static void on_confirmed(void *context, Session *session, const char *text) {
         return;
     }
     exploration->sheet =
-        sheet_open(session, "Explore",
-                   (SheetOwner){exploration, "↑↓ select\tEnter replay that one\tEsc close", replay,
-                                .free = release});
+        sheet_open(session, _("Explore"),
+                   (SheetOwner){exploration, _("↑↓ select\tEnter replay that one\tEsc close"),
+                                replay, .free = release});
     on_progress(exploration);
 }
 
 void session_open_explore(Session *session) {
     const char *obstacle = session->explore_obstacle;
     if (obstacle)
-        session_say(session, "%c%s.", toupper((unsigned char)*obstacle), obstacle + 1);
+        lang_add_as_sentence(&session->message, obstacle);
     else if (session->config.run.host == HOST_NODE && !family_finish(session->family))
-        session_say(session,
-                    "It is still running. Exploring runs it again, so it has to end first.");
+        session_tell(session,
+                     _("It is still running. Exploring runs it again, so it has to end first."));
     else
-        session_ask(session, "Run it many times, side effects and all? (Y/n)", "", on_confirmed,
+        session_ask(session, _("Run it many times, side effects and all? (Y/n)"), "", on_confirmed,
                     NULL);
 }

@@ -24,10 +24,12 @@ static bool holds_other_script(const char *path, const RunOptions *options) {
 
 void session_drop_edited_copy(Session *session) {
     char *path = session->edited_copy;
-    if (path && holds_other_script(path, &session->config.run))
-        buf_printf(&session->message, " What was saved is in %s", path);
-    else if (path)
+    if (path && holds_other_script(path, &session->config.run)) {
+        buf_puts(&session->message, " ");
+        lang_add(&session->message, _("What was saved is in {path}"), {"path", path});
+    } else if (path) {
         unlink(path);
+    }
     free(path);
     session->edited_copy = NULL;
 }
@@ -62,18 +64,19 @@ void session_edit(Session *session) {
     const char *shown = timeline_string(session->timeline, site.file);
     session_go(session, session->step);
     if (session->is_recording) {
-        session_say(session, "This is a recording, so there is no script to edit and run.");
+        session_tell(session, _("This is a recording, so there is no script to edit and run."));
     } else if (!options->source) {
         const char *path = access(shown, F_OK) == 0 ? shown : options->path;
         if (path)
             session->host.edit(session->host.context, path, path == shown ? site.line : 0);
         else
-            session_say(session, "None of the program's files is on show yet.");
+            session_tell(session, _("None of the program's files is on show yet."));
     } else if (make_edited_copy(session) == 0) {
         session->host.edit(session->host.context, session->edited_copy,
                            strcmp(shown, options->path) == 0 ? site.line : 0);
     } else {
-        session_say(session, "Cannot make a file to edit: %s.", strerror(errno));
+        session_tell(session, _("Cannot make a file to edit: {reason}."),
+                     {"reason", strerror(errno)});
     }
 }
 
@@ -93,10 +96,11 @@ static int read_edited_copy(Session *session) {
 /* Under --watch it is the save that runs a file again: a second run would push out the previous. */
 void session_edited(Session *session, int64_t exit_status) {
     if (exit_status != 0) {
-        session_say(session, "The editor failed with status %d. $VISUAL or $EDITOR names it.",
-                    (int)exit_status);
+        session_tell(session,
+                     _("The editor failed with status {status}. $VISUAL or $EDITOR names it."),
+                     {"status", NUMBER(exit_status)});
     } else if (session->edited_copy ? read_edited_copy(session) == 0 : !session->watch) {
-        session_say(session, "This is a new run, of the script as you left it.");
+        session_tell(session, _("This is a new run, of the script as you left it."));
         session_restart_changed(session);
     }
     session_drop_edited_copy(session);
@@ -107,16 +111,19 @@ static void save(Session *session) {
     if (family_save(session->family, path, &session->message) < 0)
         return;
     session->unsaved = session->unsaved_elsewhere = false;
-    session_say(session, "Saved %s%s, with source and output.", path,
-                family_finish(session->family) ? "" : " as far as the program has run");
+    session_tell(session,
+                 family_finish(session->family)
+                     ? _("Saved {path}, with source and output.")
+                     : _("Saved {path} as far as the program has run, with source and output."),
+                 {"path", path});
 }
 
 static void on_overwrite(void *context, Session *session, const char *text) {
     (void)context;
-    if (*text == 'y' || *text == 'Y')
+    if (prompt_is_yes(text))
         save(session);
     else
-        session_say(session, "Nothing was saved.");
+        session_tell(session, _("Nothing was saved."));
 }
 
 static void on_path(void *context, Session *session, const char *text) {
@@ -140,8 +147,8 @@ static void on_path(void *context, Session *session, const char *text) {
         session_ask(session,
                     family_finish(session->family) &&
                             trace_finish_is_cut(family_finish(session->family))
-                        ? "That file exists. Replace it with this trace, which is cut off? (y/n)"
-                        : "That file exists. Replace it, and any notes in it? (y/n)",
+                        ? _("That file exists. Replace it with this trace, which is cut off? (y/n)")
+                        : _("That file exists. Replace it, and any notes in it? (y/n)"),
                     "", on_overwrite, NULL);
     else
         save(session);
@@ -151,7 +158,8 @@ void session_save(Session *session) {
     Buf *path = &session->save_path;
     const char *script = session->config.run.path;
     if (session->is_recording && !family_finish(session->family)) {
-        session_say(session, "The recording is still being read, so a copy would lack its end.");
+        session_tell(session,
+                     _("The recording is still being read, so a copy would lack its end."));
         return;
     }
     if (!path->len && session->is_recording) {
@@ -161,5 +169,5 @@ void session_save(Session *session) {
         buf_add(path, name, (size_t)(strrchr(name, '.') - name));
         buf_puts(path, RECORDING_SUFFIX);
     }
-    session_ask(session, "Save a recording as:", path->data, on_path, NULL);
+    session_ask(session, _("Save a recording as:"), path->data, on_path, NULL);
 }

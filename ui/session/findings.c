@@ -31,13 +31,17 @@ static void add_finding(void *self, MemberId member, const Timeline *timeline,
     if (report->count > 0)
         sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
     Buf title = {0};
-    buf_puts(&title, finding->title);
-    if (finding->site.file) {
-        buf_puts(&title, ", at ");
-        label_add_site(&title, timeline, finding->site);
-    }
+    Buf site = {0};
+    label_add_site(&site, timeline, finding->site);
+    const char *heading = site.len ? _("{finding}, at {place}") : "{finding}";
     if (finding->times > 1)
-        buf_printf(&title, " (%u times)", finding->times);
+        heading = site.len
+                      ? P_("{finding}, at {place} ({count} time)",
+                           "{finding}, at {place} ({count} times)", finding->times)
+                      : P_("{finding} ({count} time)", "{finding} ({count} times)", finding->times);
+    lang_add(&title, heading, {"finding", finding->title}, {"place", buf_text(&site)},
+             {"count", NUMBER(finding->times)});
+    buf_done(&site);
     sheet_add(sheet, (SheetLine){.text = title.data,
                                  .style = BOLD(ROLE_TEXT),
                                  .chosen = true,
@@ -81,15 +85,16 @@ static void show_findings(Session *session) {
     const Outline *outline = session_outline(session);
     const Scope *only = scope_of(session);
     Report *report = mem_alloc(1, sizeof *report);
-    Sheet *sheet = report->sheet =
-        sheet_open(session, "Findings", (SheetOwner){report, .choose = go_there, .free = release});
+    Sheet *sheet = report->sheet = sheet_open(
+        session, _("Findings"), (SheetOwner){report, .choose = go_there, .free = release});
     Survey survey = survey_visit(outline, only, add_finding, report);
     if (survey.count == 0 && survey.gaps.len)
-        sheet_add_text(sheet, PLAIN(ROLE_TEXT), "None as far as the trace goes.");
+        sheet_add_text(sheet, PLAIN(ROLE_TEXT), _("None as far as the trace goes."));
     else if (survey.count == 0)
-        sheet_add_text(sheet, PLAIN(ROLE_TEXT),
-                       "None: no starved queue, blocked loop, order that hung on timing, unhandled "
-                       "rejection or await that never resumed.");
+        sheet_add_text(
+            sheet, PLAIN(ROLE_TEXT),
+            _("None: no starved queue, blocked loop, order that hung on timing, unhandled "
+              "rejection or await that never resumed."));
     sheet_add_text(sheet, PLAIN(ROLE_MUTED), buf_text(&survey.findings));
     Answer coverage = {0};
     survey_tell_coverage(&coverage, &survey, outline, only);

@@ -10,7 +10,7 @@ enum {
 
 static void add_row(Sheet *sheet, const char *key, const char *meaning) {
     sheet_add(sheet, (SheetLine){.text = key,
-                                 .beside = meaning,
+                                 .beside = _(meaning),
                                  .beside_x = KEY_COLS,
                                  .style = BOLD(ROLE_ACCENT),
                                  .indent = 2});
@@ -18,7 +18,7 @@ static void add_row(Sheet *sheet, const char *key, const char *meaning) {
 
 /* These mean something else on the outline. */
 static void add_outline_keys(Sheet *sheet) {
-    sheet_add_text(sheet, BOLD(ROLE_TEXT), "On the outline");
+    sheet_add_text(sheet, BOLD(ROLE_TEXT), _("On the outline"));
     Buf keys = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         if (!keys_outline_description(action))
@@ -32,18 +32,18 @@ static void add_outline_keys(Sheet *sheet) {
 
 void session_open_help(Session *session) {
     static const char *const marks[][2] = {
-        {"▶ ›", "the running line, and its callers"},
-        {"▸", "the line that scheduled the callback"},
-        {"wait(9)", "a nameless callback of that call"},
-        {"drain", "running microtasks until none is left"},
-        {"turn", "one trip round the ring of phases"},
-        {"‖", "a function is paused at this await"},
-        {"◆", "a breakpoint"},
-        {"≈", "inferred rather than seen"},
-        {"!", "written to standard error"},
-        {"click", "select; click again to jump"},
+        {"▶ ›", N_("the running line, and its callers")},
+        {"▸", N_("the line that scheduled the callback")},
+        {"wait(9)", N_("a nameless callback of that call")},
+        {NC_("mark", "drain"), N_("running microtasks until none is left")},
+        {NC_("mark", "turn"), N_("one trip round the ring of phases")},
+        {"‖", N_("a function is paused at this await")},
+        {"◆", N_("a breakpoint")},
+        {"≈", N_("inferred rather than seen")},
+        {"!", N_("written to standard error")},
+        {NC_("mark", "click"), N_("select; click again to jump")},
     };
-    Sheet *sheet = sheet_open(session, "Help", (SheetOwner){.column_cols = COLUMN_COLS});
+    Sheet *sheet = sheet_open(session, _("Help"), (SheetOwner){.column_cols = COLUMN_COLS});
     if (session->outline.shown)
         add_outline_keys(sheet);
     Buf keys = {0};
@@ -53,13 +53,13 @@ void session_open_help(Session *session) {
         if (is_for_parts && !family_is_known(session->family))
             continue;
         if (binding->group)
-            sheet_add_text(sheet, BOLD(ROLE_TEXT), binding->group);
+            sheet_add_text(sheet, BOLD(ROLE_TEXT), _(binding->group));
         buf_truncate(&keys, 0);
         keys_add_names(&keys, action);
         add_row(sheet, keys.data, binding->description);
     }
     buf_done(&keys);
-    sheet_add_text(sheet, BOLD(ROLE_TEXT), "On the screen");
+    sheet_add_text(sheet, BOLD(ROLE_TEXT), _("On the screen"));
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        add_row(sheet, marks[i][0], marks[i][1]);
+        add_row(sheet, _(marks[i][0]), marks[i][1]);
 }

@@ -99,6 +99,7 @@ enum {
     KEYS_PER_ACTION = 2
 };
 
+/* Its words, and those of keys_outline_description(), are in English: pass them to _(). */
 typedef struct {
     const char *group; /* the heading that starts at this row, or NULL */
     uint32_t codes[KEYS_PER_ACTION];

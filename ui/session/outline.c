@@ -61,21 +61,23 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
 
 static void add_awaited(Buf *out, const Awaited *awaited) {
     const char *name = awaited->only ? awaited->only : awaited->likeness.name;
-    buf_puts(out, "● waiting for “");
-    label_add_part_name(out, (TimelineText){name, strlen(name)}, AWAITED_COLS);
-    buf_puts(out, "”");
+    Buf cut = {0};
+    label_add_part_name(&cut, (TimelineText){name, strlen(name)}, AWAITED_COLS);
+    lang_add(out, _("● waiting for “{name}”"), {"name", buf_text(&cut)});
+    buf_done(&cut);
 }
 
 static void add_status(Buf *out, const Session *session) {
     const TraceEvent *finish = family_finish(session->family);
     if (finish)
-        buf_puts(out, trace_finish_is_cut(finish) ? "■ cut off" : "■ finished");
+        buf_puts(out, trace_finish_is_cut(finish) ? _("■ cut off") : _("■ finished"));
     else if (session->is_recording)
-        buf_printf(out, "reading %d%%", (int)(run_progress(session->run) * 100));
+        lang_add(out, _("reading {percent}%"),
+                 {"percent", NUMBER(run_progress(session->run) * 100)});
     else if (session_is_awaiting(session))
         add_awaited(out, &session->awaited);
     else
-        buf_puts(out, "● running");
+        buf_puts(out, _("● running"));
 }
 
 static void draw(void *self, Session *session, Canvas *canvas, const Layout *layout) {
@@ -88,7 +90,7 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
     picture_draw(canvas, layout, &screen->overview,
                  (PictureLabels){status.data, buf_text(&screen->filter.text)});
     if (screen->typing)
-        prompt_draw(&screen->filter, canvas, rect_inset(layout->hints, 1, 0), "Show only:");
+        prompt_draw(&screen->filter, canvas, rect_inset(layout->hints, 1, 0), _("Show only:"));
     buf_done(&status);
 }
 
@@ -188,7 +190,7 @@ static bool take_key(void *self, Session *session, Key key) {
     else if (action == ACTION_LEAVE || action == ACTION_OUTLINE)
         leave(screen, session, action);
     else if (!move(screen, session, key) && action)
-        session_say(session, "That key is for steps: Enter goes in to them.");
+        session_tell(session, _("That key is for steps: Enter goes in to them."));
     return true;
 }
 

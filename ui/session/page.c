@@ -24,9 +24,10 @@ enum {
 static bool can_use(Session *session) {
     const TraceEvent *begin = timeline_begin(session->timeline);
     if (!begin || begin->host != HOST_BROWSER)
-        session_say(session, "There is no page here. Open an .html file, or use --browser.");
+        session_tell(session, _("There is no page here. Open an .html file, or use --browser."));
     else if (session->is_recording)
-        session_say(session, "A recording keeps its clicks, but a new one has to run the page.");
+        session_tell(session,
+                     _("A recording keeps its clicks, but a new one has to run the page."));
     else
         return true;
     return false;
@@ -113,9 +114,9 @@ void session_use_page(Session *session, int64_t row) {
         if (used.role != PAGE_FIELD)
             add_input(session, NULL);
         else
-            session_ask(session, "Type (\\n is Enter, \\b deletes):", "", on_typed, NULL);
+            session_ask(session, _("Type (\\n is Enter, \\b deletes):"), "", on_typed, NULL);
     } else {
-        session_say(session, "Nothing is painted there yet. End goes to the last step.");
+        session_tell(session, _("Nothing is painted there yet. End goes to the last step."));
     }
     json_decref(rows);
 }
@@ -197,11 +198,11 @@ void session_forget_inputs(Session *session) {
     if (!can_use(session))
         return;
     if (!session->config.run.clicks[0]) {
-        session_say(session, "Nothing has been clicked or typed. Press I to do so.");
+        session_tell(session, _("Nothing has been clicked or typed. Press I to do so."));
         return;
     }
     session->config.run.clicks = none;
     session_drop_inputs(session);
-    session_say(session, "This is a new run, in which nobody clicks or types.");
+    session_tell(session, _("This is a new run, in which nobody clicks or types."));
     session_restart(session);
 }

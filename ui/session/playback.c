@@ -47,7 +47,7 @@ void session_step_forward(Session *session) {
         session_go(session, session->step);
         show(session, session->step + 1, MAX(KEY_MOTION_SPEED, session->settings.speed));
     } else if (steps_complete(session->steps)) {
-        session_say(session, "This is the last step. Home goes back to the start.");
+        session_tell(session, _("This is the last step. Home goes back to the start."));
     } else {
         session_seek_step(session, session->step + 1);
     }
@@ -65,8 +65,10 @@ bool session_must_stop(Session *session, uint32_t step) {
 bool session_meets_breakpoint(Session *session, uint32_t step) {
     const Breakpoint *hit = breakpoints_hit(&session->breakpoints, session->steps, step);
     if (hit) {
-        session_say(session, "Breakpoint: ");
-        breakpoints_describe(&session->message, hit);
+        Buf where = {0};
+        breakpoints_describe(&where, hit);
+        session_tell(session, _("Breakpoint: {where}"), {"where", buf_text(&where)});
+        buf_done(&where);
     }
     return hit;
 }

@@ -29,17 +29,17 @@ static void say_why_closed(Session *session, MemberId id) {
     const Member *member = family_member(session->family, id);
     bool may_come = !family_finish(session->family);
     if (may_come && session->is_recording && member->traced)
-        session_say(session, "The recording has not been read that far yet.");
+        session_tell(session, _("The recording has not been read that far yet."));
     else if (id == MEMBER_TERMINAL && !family_is_known(session->family))
-        session_say(session, "This run is of one process, whose output is in the console.");
+        session_tell(session, _("This run is of one process, whose output is in the console."));
     else if (id == MEMBER_TERMINAL)
-        session_say(session, "The command has printed nothing.");
+        session_tell(session, _("The command has printed nothing."));
     else if (member->gap.len)
-        session_say(session, "That was not traced: %s.", member->gap.data);
+        session_tell(session, _("That was not traced: {reason}."), {"reason", member->gap.data});
     else if (may_come && member->fate == FATE_RUNNING)
-        session_say(session, "That has run none of your code so far, so it has no steps.");
+        session_tell(session, _("That has run none of your code so far, so it has no steps."));
     else
-        session_say(session, "That ran none of your code, so it has no steps.");
+        session_tell(session, _("That ran none of your code, so it has no steps."));
 }
 
 static void turn_to(Session *session, Scope scope, Timeline *timeline) {
@@ -99,8 +99,10 @@ void session_jump(Session *session, uint32_t event) {
     TracePart part = steps_part(session->steps);
     session_visit(session, (Scope){shown_member(session), part}, event);
     if (part != steps_part(session->steps))
-        session_say(session, "That is outside the %s, so this is its whole process.",
-                    trace_part_kind_word(timeline_part(session->timeline, part)->kind));
+        session_tell(session,
+                     timeline_part(session->timeline, part)->kind == PART_TEST
+                         ? _("That is outside the test, so this is its whole process.")
+                         : _("That is outside the request, so this is its whole process."));
 }
 
 void session_enter_other(Session *session) {
@@ -191,7 +193,7 @@ static bool choose_awaited(Session *session, Scope *scope, Buf *error) {
         return choose_only(session, scope, error);
     const OutlineRow *row = find_like(session_outline(session), &session->awaited.likeness);
     *scope = row ? row->scope : *scope;
-    buf_printf(error, "This run has no “%s”.", session->awaited.likeness.name);
+    lang_add(error, _("This run has no “{name}”."), {"name", session->awaited.likeness.name});
     return row;
 }
 
@@ -218,7 +220,7 @@ void session_check_awaited(Session *session) {
         enter_awaited(session, scope, timeline);
         family_close(session->family, scope.member);
     } else if (is_over) {
-        session_say(session, "%s", buf_text(&error));
+        session_tell(session, buf_text(&error));
         if (session->awaited.only && session->awaited.only == session->config.only)
             buf_puts(&session->refusal, buf_text(&error));
         session_stop_awaiting(session);

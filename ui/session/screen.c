@@ -19,7 +19,7 @@ static bool is_waiting(const Session *session) {
 
 /* On a long trace, it says where the search has come to. */
 static void add_seeking(Buf *status, const Session *session) {
-    buf_puts(status, session->seek.forward ? "▶ seeking" : "◀ seeking");
+    buf_puts(status, session->seek.forward ? _("▶ seeking") : _("◀ seeking"));
     uint32_t count = timeline_count(session->timeline);
     Step reached = steps_get(session->steps, MIN(session->seek.at, steps_last(session->steps)));
     if (timeline_finish(session->timeline))
@@ -30,18 +30,20 @@ static const char *status_of(Session *session) {
     Buf *status = &session->status;
     buf_truncate(status, 0);
     double progress = run_progress(session->run);
-    if (progress >= 0 && !family_finish(session->family))
-        buf_printf(status, "reading %d%%   ", (int)(progress * 100));
+    if (progress >= 0 && !family_finish(session->family)) {
+        lang_add(status, _("reading {percent}%"), {"percent", NUMBER(progress * 100)});
+        buf_puts(status, "   ");
+    }
     if (session->following)
-        buf_puts(status, "● following");
+        buf_puts(status, _("● following"));
     else if (is_waiting(session))
-        buf_puts(status, "● still running");
+        buf_puts(status, _("● still running"));
     else if (session->seek.kind)
         add_seeking(status, session);
     else if (session_is_at_finish(session))
-        buf_puts(status, timeline_is_cut(session->timeline) ? "■ cut off" : "■ finished");
+        buf_puts(status, timeline_is_cut(session->timeline) ? _("■ cut off") : _("■ finished"));
     else
-        buf_puts(status, session->playing ? "▶ playing" : "‖ paused");
+        buf_puts(status, session->playing ? _("▶ playing") : _("‖ paused"));
     return buf_text(status);
 }
 

@@ -41,19 +41,27 @@ static bool is_sought(Session *session, uint32_t step) {
     }
 }
 
+static const char *words_for_failure(Session *session) {
+    bool forward = session->seek.forward;
+    switch (session->seek.kind) {
+    case SEEK_TEXT:
+        return forward ? _("No “{text}” after this step. Press N to look the other way.")
+                       : _("No “{text}” before this step. Press n to look the other way.");
+    case SEEK_BREAKPOINT:
+        return forward ? _("No breakpoint is met after this step.")
+                       : _("No breakpoint is met before this step.");
+    case SEEK_LINE:
+        return is_sought(session, session->step) ? _("No other step so far is on line {line}.")
+                                                 : _("No step so far is on line {line}.");
+    default:
+        return forward ? _("No callback starts after this step.")
+                       : _("No callback starts before this step.");
+    }
+}
+
 static void give_up(Session *session) {
-    const Seek *seek = &session->seek;
-    const char *side = seek->forward ? "after" : "before";
-    if (seek->kind == SEEK_TEXT)
-        session_say(session, "No “%s” %s this step. Press %c to look the other way.",
-                    buf_text(&session->search), side, seek->forward ? 'N' : 'n');
-    else if (seek->kind == SEEK_BREAKPOINT)
-        session_say(session, "No breakpoint is met %s this step.", side);
-    else if (seek->kind == SEEK_LINE)
-        session_say(session, "No %sstep so far is on line %u.",
-                    is_sought(session, session->step) ? "other " : "", seek->site.line);
-    else
-        session_say(session, "No callback starts %s this step.", side);
+    session_tell(session, words_for_failure(session), {"text", buf_text(&session->search)},
+                 {"line", NUMBER(session->seek.site.line)});
     session->seek.kind = SEEK_NONE;
 }
 

@@ -55,7 +55,7 @@ void session_page(Session *session, bool down) {
 void session_shift_source(Session *session, bool right) {
     const ViewMap *map = fresh_map(session);
     if (!map->max_shift_cols && !map->shift_cols) {
-        session_say(session, "No line of the source is cut off.");
+        session_tell(session, _("No line of the source is cut off."));
         return;
     }
     int wanted = map->shift_cols + (right ? SHIFT_COLS : -SHIFT_COLS);
@@ -137,18 +137,21 @@ void session_jump_to_run(Session *session) {
     else if (session_run_of(session, target) != TIMELINE_NEVER)
         session_jump(session, session_run_of(session, target));
     else if (!target.has_task)
-        session_say(session, "No callback is selected. Tab enters a panel, and ↑↓ select there.");
+        session_tell(session,
+                     _("No callback is selected. Tab enters a panel, and ↑↓ select there."));
     else if (timeline_is_cut(session->timeline))
-        session_say(session, "The trace is cut off before any run of that callback.");
+        session_tell(session, _("The trace is cut off before any run of that callback."));
     else
-        session_say(session, timeline_finish(session->timeline) ? "That callback never runs."
-                                                                : "That callback has not run yet.");
+        session_tell(session, timeline_finish(session->timeline)
+                                  ? _("That callback never runs.")
+                                  : _("That callback has not run yet."));
 }
 
 void session_jump_to_origin(Session *session) {
     ViewTarget target = session_target(session);
     if (!target.has_task) {
-        session_say(session, "No callback is selected. Tab enters a panel, and ↑↓ select there.");
+        session_tell(session,
+                     _("No callback is selected. Tab enters a panel, and ↑↓ select there."));
         return;
     }
     const TimelineTask *task = timeline_task(session->timeline, target.task);
@@ -156,7 +159,7 @@ void session_jump_to_origin(Session *session) {
     if (steps_find(session->steps, task->created_at) == session->step && !session->settings.focus)
         target.task = task->parent;
     if (target.task == 0)
-        session_say(session, "That is the main script, which nothing scheduled.");
+        session_tell(session, _("That is the main script, which nothing scheduled."));
     else
         session_jump(session, timeline_task(session->timeline, target.task)->created_at);
 }

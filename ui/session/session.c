@@ -103,7 +103,7 @@ void session_restart(Session *session) {
     Buf error = {0};
     session_go(session, session->step);
     if (start_run(session, true, &error) < 0)
-        session_say(session, "%s", buf_text(&error));
+        session_tell(session, buf_text(&error));
     buf_done(&error);
     session->host.wake(session->host.context);
 }
@@ -126,7 +126,10 @@ void session_use_next_host(Session *session) {
     session_go(session, session->step);
     if (start_run(session, true, &session->message) == 0) {
         session->first = *options;
-        session_say(session, "This is a new run, %s.", hosts_where(options->host));
+        session_tell(session, options->host == HOST_NODE ? _("This is a new run, on Node.")
+                              : options->host == HOST_BROWSER
+                                  ? _("This is a new run, in the browser model.")
+                                  : _("This is a new run, on the built-in loop."));
     } else {
         before.failed_hosts |= HOST_BIT(options->host);
         *options = before;
@@ -142,12 +145,13 @@ static void choose_host(Session *session) {
     Buf remark = {0};
     bool again = hosts_choose(&session->config.run, session->family, &remark);
     if (remark.len)
-        session_say(session, "%s.%s", remark.data, again ? "" : " Press H if it should.");
+        session_tell(session, again ? _("{sentence}.") : _("{sentence}. Press H if it should."),
+                     {"sentence", remark.data});
     if (again) {
         session->seek.kind = SEEK_NONE;
         buf_truncate(&remark, 0);
         if (start_run(session, false, &remark) < 0)
-            session_say(session, "%s", buf_text(&remark));
+            session_tell(session, buf_text(&remark));
     }
     buf_done(&remark);
 }
@@ -160,7 +164,7 @@ static void on_saved(void *context) {
     if (!session_failed(session, &why))
         session->watches_end =
             session->following || (session->step && session->step == steps_last(session->steps));
-    session_say(session, "The file has changed, so this is a new run.");
+    session_tell(session, _("The file has changed, so this is a new run."));
     session_restart_changed(session);
     session->following = session->watches_end;
     session->playing = !session->watches_end && session->config.play;

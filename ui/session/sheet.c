@@ -141,8 +141,9 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
                            text_cols, inside.height},
                     sheet->top + i * inside.height);
     if (unseen > sheet->top)
-        canvas_printf(canvas, frame.x + 2, frame.y + height - 1, text_cols, BOLD(ROLE_ACCENT),
-                      " ↓ %d more ", unseen - sheet->top);
+        canvas_say(canvas, frame.x + 2, frame.y + height - 1, text_cols, BOLD(ROLE_ACCENT),
+                   P_(" ↓ {count} more ", " ↓ {count} more ", unseen - sheet->top),
+                   {"count", NUMBER(unseen - sheet->top)});
 }
 
 static void configure(void *self, Session *session, const Canvas *canvas, ViewSettings *settings) {
@@ -150,10 +151,10 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
     (void)canvas;
     const Sheet *sheet = self;
     if (sheet->selected == NO_LINE)
-        settings->hints = "↑↓ scroll\tEsc close";
+        settings->hints = _("↑↓ scroll\tEsc close");
     else
         settings->hints =
-            sheet->owner.hints ? sheet->owner.hints : "↑↓ select\tEnter go there\tEsc close";
+            sheet->owner.hints ? sheet->owner.hints : _("↑↓ select\tEnter go there\tEsc close");
 }
 
 /* Selects the next line that can be, if that is in view; until it is, scrolls. */

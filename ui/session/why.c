@@ -17,9 +17,12 @@ void session_work_out(Session *session, uint32_t event_count, void (*answer)(Ses
     }
     session_play(session, false);
     if (event_count == TIMELINE_NEVER)
-        session_say(session, "Looking through every process…");
+        session_tell(session, _("Looking through every process…"));
     else
-        session_say(session, "Looking through %u events…", event_count);
+        session_tell(
+            session,
+            P_("Looking through {count} event…", "Looking through {count} events…", event_count),
+            {"count", NUMBER(event_count)});
     session->chore = (Chore){.work = answer};
 }
 
@@ -32,7 +35,8 @@ static bool find_subject(Session *session, WhySubject *subject) {
     if (type == TRACE_OUTPUT || type == TRACE_ERROR)
         return true;
     if (!target.has_task) {
-        session_say(session, "No callback is at hand. Go to one with ↑↓, or select one after Tab.");
+        session_tell(session,
+                     _("No callback is at hand. Go to one with ↑↓, or select one after Tab."));
         return false;
     }
     subject->event = session_run_of(session, target);
@@ -42,7 +46,7 @@ static bool find_subject(Session *session, WhySubject *subject) {
 }
 
 static void show(Session *session, Answer *answer) {
-    sheet_add_answer(sheet_open(session, "Why", (SheetOwner){0}), answer);
+    sheet_add_answer(sheet_open(session, _("Why"), (SheetOwner){0}), answer);
     answer_done(answer);
 }
 
@@ -78,9 +82,10 @@ static void show_why_before(Session *session) {
     WhySubject other = {.event = callback_before(session, subject.event)};
     Buf error = {0};
     if (*name && why_resolve(session->timeline, name, &other, &error) < 0) {
-        sheet_add_text(sheet_open(session, "Why", (SheetOwner){0}), PLAIN(ROLE_TEXT), error.data);
+        sheet_add_text(sheet_open(session, _("Why"), (SheetOwner){0}), PLAIN(ROLE_TEXT),
+                       error.data);
     } else if (other.event == TIMELINE_NEVER) {
-        session_say(session, "No callback ran before this one.");
+        session_tell(session, _("No callback ran before this one."));
     } else {
         Answer answer = {0};
         why_compare(&answer, session->timeline, other, subject, NULL);
@@ -99,6 +104,6 @@ static void on_rival(void *context, Session *session, const char *name) {
 void session_open_why_before(Session *session) {
     WhySubject subject;
     if (find_subject(session, &subject))
-        session_ask(session, "Against (name or output; Enter for the one before):", "", on_rival,
+        session_ask(session, _("Against (name or output; Enter for the one before):"), "", on_rival,
                     NULL);
 }
