@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unicase.h>
 
 /* How a .mo file begins. Each table has a length and an offset for each message, and is sorted by
  * the English. The forms of a plural follow one another, with a NUL after each. */
@@ -137,6 +138,17 @@ void lang_add_list(Buf *out, const char *const *items, size_t count) {
     }
     buf_puts(out, list.data);
     buf_done(&list);
+}
+
+void lang_add_as_sentence(Buf *out, const char *clause) {
+    Buf capital = {0};
+    if (*clause) {
+        TextChar first = text_next(clause, strlen(clause));
+        text_add_code(&capital, uc_totitle(first.code));
+        buf_puts(&capital, clause + first.len_bytes);
+    }
+    lang_add(out, _("{sentence}."), {"sentence", buf_text(&capital)});
+    buf_done(&capital);
 }
 
 const char *lang_space(void) {

@@ -71,5 +71,7 @@ const char *lang_duration(SlotRoom *room, int64_t duration_us);
 
 /* Appends "a", "a and b" or "a, b and c". */
 void lang_add_list(Buf *out, const char *const *items, size_t count);
+/* Makes a sentence of a message that has neither a capital nor a full stop, as an error has not. */
+void lang_add_as_sentence(Buf *out, const char *clause);
 /* What stands between two sentences: a space, or in Japanese nothing. */
 const char *lang_space(void);
