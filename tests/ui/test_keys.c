@@ -23,7 +23,7 @@ static void the_manual_has_the_key_table(void **state) {
     Buf table = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         const KeyBinding *binding = keys_binding(action);
-        buf_printf(&table, "| %s | `", binding->group ? binding->group : "");
+        buf_printf(&table, "| %s | `", binding->group ? _(binding->group) : "");
         keys_add_names(&table, action);
         buf_printf(&table, "` | %s |\n", binding->description);
     }
