@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unicase.h>
 
@@ -38,10 +39,14 @@ const Language *lang_use(const Language *language) {
     return before;
 }
 
-static const char *string_at(const char *catalogue, uint32_t table_at, size_t nth) {
+static MoString entry_at(const char *catalogue, uint32_t table_at, size_t nth) {
     MoString string;
     memcpy(&string, catalogue + table_at + nth * sizeof string, sizeof string);
-    return catalogue + string.at;
+    return string;
+}
+
+static const char *string_at(const char *catalogue, uint32_t table_at, size_t nth) {
+    return catalogue + entry_at(catalogue, table_at, nth).at;
 }
 
 static const char *look_up(const char *key) {
@@ -124,6 +129,36 @@ const char *lang_duration(SlotRoom *room, int64_t duration_us) {
     snprintf(room->text, sizeof room->text, "%s", text.data);
     buf_done(&text);
     return room->text;
+}
+
+/* The translation of a message, or of either form of a plural; or NULL. */
+static const char *look_up_any_form(const char *key, uint64_t count) {
+    MoHeader header = {0};
+    if (current->catalogue)
+        memcpy(&header, current->catalogue, sizeof header);
+    /* The first is the catalogue's own header. */
+    for (size_t nth = 1; nth < header.count; nth++) {
+        MoString original = entry_at(current->catalogue, header.originals_at, nth);
+        const char *one = current->catalogue + original.at;
+        const char *many = strlen(one) < original.len ? one + strlen(one) + 1 : NULL;
+        if (strcmp(one, key) == 0 || (many && strcmp(many, key) == 0))
+            return many ? lang_plural(one, many, count) : lang_text(one);
+    }
+    return NULL;
+}
+
+void lang_add_stored(Buf *out, const char *text) {
+    size_t number_at = strcspn(text, "0123456789");
+    char *rest = NULL;
+    uint64_t count = strtoull(text + number_at, &rest, 10);
+    Buf key = {0};
+    buf_printf(&key, "%.*s%s%s", (int)number_at, text, text[number_at] ? "{count}" : "", rest);
+    const char *found = look_up_any_form(key.data, count);
+    if (found)
+        lang_add(out, found, {"count", NUMBER(count)});
+    else
+        buf_puts(out, text);
+    buf_done(&key);
 }
 
 void lang_add_list(Buf *out, const char *const *items, size_t count) {

@@ -69,6 +69,10 @@ typedef struct {
 const char *lang_number(SlotRoom *room, int64_t number);
 const char *lang_duration(SlotRoom *room, int64_t duration_us);
 
+/* Appends the translation of a text that a trace has stored in English: a message with no slot, or
+ * with only {count}. Any other text is appended as it is. */
+void lang_add_stored(Buf *out, const char *text);
+
 /* Appends "a", "a and b" or "a, b and c". */
 void lang_add_list(Buf *out, const char *const *items, size_t count);
 /* Makes a sentence of a message that has neither a capital nor a full stop, as an error has not. */

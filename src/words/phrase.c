@@ -129,6 +129,14 @@ const char *phrase_at(Phrases *words, TraceSite site) {
     return site.file != 0 ? phrase_printf(words, " at %s", phrase_site(words, site)) : "";
 }
 
+const char *phrase_place(Phrases *words, TraceSite site) {
+    if (site.line != 0 && timeline_source_count(words->timeline) == 1 &&
+        timeline_source_file(words->timeline, 0) == site.file) {
+        return phrase_say(words, _("line {line}"), {"line", NUMBER(site.line)});
+    }
+    return phrase_site(words, site);
+}
+
 const char *phrase_duration(Phrases *words, int64_t duration_us) {
     Buf text = {0};
     text_add_duration(&text, duration_us);
@@ -137,6 +145,31 @@ const char *phrase_duration(Phrases *words, int64_t duration_us) {
 
 const char *phrase_count(Phrases *words, uint64_t count, const char *noun) {
     return phrase_printf(words, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *phrase_aside(Phrases *words, const char *name, const char *remark) {
+    return phrase_say(words, _("{name} ({remark})"), {"name", name}, {"remark", remark});
+}
+
+const char *phrase_placed(Phrases *words, const char *name, TraceSite site) {
+    return phrase_printf(words, "%s%s", name, phrase_at(words, site));
+}
+
+const char *phrase_kind_beside(Phrases *words, TraceTask task, TraceSite site, const char *name) {
+    const char *kind = phrase_kind(words, task);
+    return strstr(name, phrase_at(words, site)) ? kind : phrase_placed(words, kind, site);
+}
+
+const char *phrase_ended(Phrases *words, const TraceEvent *finish) {
+    Buf text = {0};
+    label_add_finish(&text, finish);
+    return phrase_keep(words, &text);
+}
+
+void phrase_add_ended(Buf *out, const char *text, const TraceEvent *finish) {
+    Phrases words = {0};
+    lang_add(out, text, {"ended", phrase_ended(&words, finish)});
+    phrase_done(&words);
 }
 
 /* Node's report opens with the place, the line of source and a caret under it, where it knows

@@ -39,9 +39,22 @@ const char *phrase_kind(Phrases *words, TraceTask task);
 const char *phrase_site(Phrases *words, TraceSite site);
 /* " at app.js:12"; " on line 12" for a program of one file; or "" for an unknown place. */
 const char *phrase_at(Phrases *words, TraceSite site);
+/* "app.js:12"; "line 12" for a program of one file; or "" for an unknown place. */
+const char *phrase_place(Phrases *words, TraceSite site);
 const char *phrase_duration(Phrases *words, int64_t duration_us);
 /* "1 tick", "3 ticks". */
 const char *phrase_count(Phrases *words, uint64_t count, const char *noun);
+
+/* "save (5 ms)". */
+const char *phrase_aside(Phrases *words, const char *name, const char *remark);
+/* "save on line 3"; or for an unknown place, the name alone. */
+const char *phrase_placed(Phrases *words, const char *name, TraceSite site);
+/* What sort of thing a task is, and where, unless `name` says where already. */
+const char *phrase_kind_beside(Phrases *words, TraceTask task, TraceSite site, const char *name);
+/* label_add_finish(), for the slot {ended}. */
+const char *phrase_ended(Phrases *words, const TraceEvent *finish);
+/* Appends a message whose only slot is that. */
+void phrase_add_ended(Buf *out, const char *text, const TraceEvent *finish);
 
 /* The line of an error event that has its message, rather than its place or its stack. It is the
  * user's text, as it was written. */
