@@ -19,6 +19,7 @@ typedef struct {
     const char *schedule; /* NULL for the default one */
 
     unsigned moves_to, failed_hosts; /* see RunOptions */
+    bool is_rehearsal;
     char host_key;
 
     TraceDetail detail; /* DETAIL_NONE: only begin, errors and a finish for a limit are traced */

@@ -34,6 +34,7 @@ static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
         .clicks = options->clicks,
         .moves_to = options->moves_to,
         .failed_hosts = options->failed_hosts,
+        .is_rehearsal = options->is_rehearsal,
         .host_key = options->host_key,
         .clock = options->clock,
         .schedule = options->schedule,

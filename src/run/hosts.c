@@ -2,9 +2,15 @@
 
 #include "run/launch.h"
 #include "run/node_program.h"
+#include "run/run.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Of processor time. The rehearsal ends itself after some seconds on its virtual clock. */
+enum {
+    REHEARSAL_MS = 2000
+};
 
 bool hosts_may_move(const RunOptions *options, const Family *family) {
     return options->moves_to && options->host == HOST_BUILTIN &&
@@ -58,8 +64,35 @@ static bool stay(RunOptions *options, const Timeline *timeline, const Buf *why, 
     return true;
 }
 
-static void move(RunOptions *options, const Family *family, Buf *remark) {
-    const Timeline *timeline = family_main(family);
+/* What both Node and a page have, such as fetch, does not tell which the script is meant for, and a
+ * run on Node cannot be taken back. One in the browser model changes nothing, so the script is
+ * rehearsed there. Returns that run if the script used the page, and else NULL. */
+static Family *rehearse(const RunOptions *options, const Family *family) {
+    const TraceEvent *lack = timeline_lack(family_main(family));
+    if (!lack || !lack->inferred || run_options_is_recording(options))
+        return NULL;
+    RunOptions trial = run_options_default();
+    trial.path = options->path;
+    trial.typed_path = options->typed_path;
+    trial.source = options->source;
+    trial.source_len = options->source_len;
+    trial.self_path = options->self_path;
+    trial.host = HOST_BROWSER;
+    trial.is_rehearsal = true;
+    trial.detail = DETAIL_TASKS;
+    trial.limits.time_ms = REHEARSAL_MS;
+    trial.limits.time_is_cpu = true;
+
+    Family *rehearsal = family_new();
+    run_aside(&trial, rehearsal);
+    lack = timeline_lack(family_main(rehearsal));
+    if (lack && lack->host == HOST_BROWSER)
+        return rehearsal;
+    family_free(rehearsal);
+    return NULL;
+}
+
+static void move(RunOptions *options, const Timeline *timeline, Buf *remark) {
     const TraceEvent *lack = timeline_lack(timeline);
     add_place(remark, timeline, lack->site);
     if (lack->reason == REASON_SYNTAX)
@@ -67,17 +100,16 @@ static void move(RunOptions *options, const Family *family, Buf *remark) {
     else
         buf_printf(remark, " needs %.*s", (int)lack->text_len, lack->text);
     buf_printf(remark, ", so it starts again %s", hosts_where(lack->host));
-    hosts_use_next(options, family);
+    options->failed_hosts |= HOST_BIT(options->host);
+    hosts_use(options, lack->host);
 }
 
-bool hosts_choose(RunOptions *options, const Family *family, Buf *remark) {
-    const Timeline *timeline = family_main(family);
+/* `timeline` is that of the run whose lack decides. */
+static bool choose(RunOptions *options, const Timeline *timeline, Buf *remark) {
     const TraceEvent *lack = timeline_lack(timeline);
-    const TraceEvent *effect = timeline_effect(timeline);
-    if (options->host != HOST_BUILTIN || !hosts_is_leaving(family) ||
-        !(options->moves_to & HOST_BIT(lack->host)) ||
-        family_finish(family)->reason == REASON_STOPPED || run_options_is_recording(options))
+    if (!(options->moves_to & HOST_BIT(lack->host)))
         return false;
+    const TraceEvent *effect = timeline_effect(timeline);
     if (effect) {
         if (lack->reason == REASON_SYNTAX)
             return false;
@@ -89,19 +121,32 @@ bool hosts_choose(RunOptions *options, const Family *family, Buf *remark) {
     Buf why_not = {0};
     bool again = true;
     if (lack->host != HOST_NODE || node_can_run(options, timeline, &why_not))
-        move(options, family, remark);
+        move(options, timeline, remark);
     else
         again = stay(options, timeline, &why_not, remark);
     buf_done(&why_not);
     return again;
 }
 
+bool hosts_choose(RunOptions *options, const Family *family, Buf *remark) {
+    if (options->host != HOST_BUILTIN || !options->moves_to || !hosts_is_leaving(family) ||
+        family_finish(family)->reason == REASON_STOPPED || run_options_is_recording(options))
+        return false;
+    Family *rehearsal = rehearse(options, family);
+    bool again = choose(options, family_main(rehearsal ? rehearsal : family), remark);
+    family_free(rehearsal);
+    return again;
+}
+
 static TraceHost next_host(const RunOptions *options, const Family *family) {
     static const TraceHost after[HOST_COUNT] = {
         [HOST_BUILTIN] = HOST_NODE, [HOST_NODE] = HOST_BROWSER, [HOST_BROWSER] = HOST_BUILTIN};
-    const TraceEvent *lack = timeline_lack(family_main(family));
-    if (lack && lack->host)
-        return lack->host;
+    Family *rehearsal = rehearse(options, family);
+    const TraceEvent *lack = timeline_lack(family_main(rehearsal ? rehearsal : family));
+    TraceHost wanted = lack ? lack->host : 0;
+    family_free(rehearsal);
+    if (wanted)
+        return wanted;
     TraceHost next = after[options->host];
     /* One that could not be started would end the round. */
     return next == HOST_NODE && options->failed_hosts & HOST_BIT(next) ? after[next] : next;

@@ -29,6 +29,7 @@ typedef struct {
     /* Sets of HOST_BIT(): where the script may start again if it lacks something on the built-in
      * loop (hosts.h), and where it is known not to run, which no hint is then to suggest. */
     unsigned moves_to, failed_hosts;
+    bool is_rehearsal;     /* the browser model ends the run once the script uses the page */
     char host_key;         /* what hints tell the user to press; if 0, they give a command */
     const char *node_path; /* NULL for the node on PATH */
     TraceClock clock;

@@ -185,3 +185,17 @@ int run_to_end(const RunOptions *options, Family *family, RunObserver *observer,
     uv_loop_close(&loop);
     return status;
 }
+
+void run_aside(const RunOptions *options, Family *family) {
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) < 0)
+        return;
+    Buf error = {0};
+    Run *run = run_start(&loop, options, family, NULL, NULL, &error);
+    while (run && !family_finish(family))
+        uv_run(&loop, UV_RUN_ONCE);
+    run_free(run);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+    buf_done(&error);
+}

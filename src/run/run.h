@@ -42,3 +42,6 @@ int run_wait(Run *run, Buf *error);
 /* run_start(), run_wait() and run_free() on a loop of its own. `observer` may be NULL. */
 int run_to_end(const RunOptions *options, Family *family, RunObserver *observer, void *context,
                Buf *error);
+/* The same for a brief run of our own, which leaves signals to whoever has them. If it cannot be
+ * started, `family` stays empty. */
+void run_aside(const RunOptions *options, Family *family);

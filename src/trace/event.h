@@ -62,7 +62,7 @@
     X(INPUT, "input")         /* api: click or type, name: the target, text: the same as --click or --type takes it */ \
     X(DISPATCH, "dispatch")   /* api: the type, text: the target, code: its eventPhase, sequence: listeners there; stage: end if it was stopped */ \
     X(PAINT, "paint")         /* text: what the page shows from now on, as JSON */ \
-    X(LACK, "lack")           /* text: what this host lacks, host: the one that has it, site, reason, caught; name: a file that did not parse */ \
+    X(LACK, "lack")           /* text: what this host lacks, host: the one that has it, inferred: or else the browser model, site, reason, caught; name: a file that did not parse */ \
     X(EFFECT, "effect")       /* text: the first thing that the script did which a second run would do again, site */
 
 #define TRACE_PHASES(X) \

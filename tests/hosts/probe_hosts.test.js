@@ -18,7 +18,7 @@ function trace(args, options) {
   const { status, stdout, stderr } = loopscope(['trace', '--json', ...args], options);
   const events = parseLines(stdout);
   const errors = events.filter(({ event }) => event === 'error').map(({ text }) => text);
-  return { status, stderr, errors, host: events[0]?.host, output: outputOf(events) };
+  return { status, stdout, stderr, errors, host: events[0]?.host, output: outputOf(events) };
 }
 
 describe('hosts', { skip: major < 20 }, () => {
@@ -108,6 +108,48 @@ describe('hosts', { skip: major < 20 }, () => {
     assert.match(stderr, /^loopscope: \[eval]:1:9: SyntaxError/);
   });
 
+  test('one that catches the error for a missing global is told where to find it', () => {
+    for (const [code, flag] of [
+      ['(async () => document.title)().catch(() => {});', '--browser'],
+      ['try { requestAnimationFrame(() => {}); } catch {}', '--browser'],
+      ['try { typo; } catch {} try { crypto.randomUUID(); } catch {}', '--node'],
+    ]) {
+      const { host, stdout } = trace(['-e', code]);
+      assert.equal(host, 'builtin', code);
+      assert.match(stdout, RegExp(`eval]:1: the script caught this: .*try: loopscope ${flag}`));
+    }
+    assert.doesNotMatch(trace(['-e', 'typeof document; try { typo; } catch {}']).stdout, /caught/);
+  });
+
+  test('what no host has is refused by name', () => {
+    for (const [code, name] of [
+      ["prompt('?')", 'prompt'],
+      ['new IntersectionObserver(() => {})', 'IntersectionObserver'],
+      ["document.createElement('select').selectedIndex = 1", 'select.selectedIndex'],
+      ["console.log(document.createElement('table').rows)", 'table.rows'],
+      ["document.createElement('table').insertRow()", 'element.insertRow'],
+      ['console.log(document.cookie)', 'document.cookie'],
+      ["window; new URL('ftp://a.example')", 'ftp://a.example'],
+    ]) {
+      const [error] = trace(['-e', code]).errors;
+      assert.ok(error.includes(name) && /browser model does not have/.test(error), error);
+    }
+    const own = 'document.body.rows ??= 2; console.log(document.body.rows)';
+    assert.equal(trace(['-e', own]).output, '2\n');
+  });
+
+  test('what Node and a page both have means Node, if the script uses no page', () => {
+    for (const code of [
+      "const self = new URLSearchParams('a=1'); console.log(self.get('a'));",
+      'new MessageChannel(); process.nextTick(() => console.log(1));',
+      "fetch('data:,1').then((reply) => reply.text()).then(console.log);",
+    ]) {
+      const { host, output, stderr } = trace(['-e', code]);
+      assert.deepEqual([host, output], ['node', '1\n'], code);
+      assert.equal(stderr.match(/starts again/g).length, 1);
+    }
+  });
+
   test('no hint leads to a host that fails too', () => {
     for (const args of [
       ['-e', 'window; process.nextTick(() => {});'],
@@ -125,6 +167,8 @@ describe('hosts', { skip: major < 20 }, () => {
       "try { fetch('/todos'); } catch {}",
       "fetch('data:,1').then(() => localStorage.clear());",
       "(async () => { try { await (await fetch('data:,1')).json(); document.title; } catch {} })()",
+      "fetch('/todos?' + new URLSearchParams({ a: 1 }));",
+      "await fetch('data:,1'); document.title;",
       "fetch('data:,1'); setTimeout(() => window, 1500);",
     ])
       assert.equal(trace(['-e', code]).host, 'browser', code);

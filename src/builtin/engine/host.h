@@ -150,6 +150,9 @@ typedef struct {
 
 /* Starts watching, or starts again after letting go. Pass the same watcher each time. */
 void engine_watch(Engine *engine, const EngineWatcher *watcher);
+/* An array with the first error for each variable that watched code found not to be defined,
+ * whether or not it was caught. Undefined if nothing was ever watched. */
+EngineValue engine_unbound_errors(Engine *engine);
 /* A function that calls `body`, and that a watcher sees as one frame with this name. `name_id` is
  * what the watcher's `intern` makes of it. */
 EngineValue engine_api(Engine *engine, const char *name, uint32_t name_id, EngineValue body);

@@ -301,6 +301,19 @@ void engine_watch(Engine *engine, const EngineWatcher *watcher) {
     engine->watching = true;
 }
 
+EngineValue engine_unbound_errors(Engine *engine) {
+    if (!engine->debugger)
+        return ENGINE_UNDEFINED;
+    JS::RootedValue errors(engine->cx);
+    {
+        JSAutoRealm realm(engine->cx, engine->debugger);
+        engine->must(JS_CallFunctionName(engine->cx, engine->debugger, "unboundErrors",
+                                         JS::HandleValueArray::empty(), &errors));
+    }
+    engine->must(JS_WrapValue(engine->cx, &errors));
+    return engine->keep(errors.get());
+}
+
 EngineValue engine_api(Engine *engine, const char *name, uint32_t name_id, EngineValue body) {
     const char *dot = strrchr(name, '.');
     auto length =

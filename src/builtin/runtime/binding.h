@@ -37,9 +37,8 @@ const JobOptions *runtime_options(const Runtime *runtime);
  * user's code, and the name is that of `callback`, the user's own function or ENGINE_UNDEFINED. */
 LoopOrigin runtime_origin(Runtime *runtime, TraceKind kind, const char *api, EngineValue callback);
 
-/* Call it before doing what a second run would do again. `what` follows "the script has". Returns
- * false, with an exception pending, if that must not be done. */
-bool runtime_may_act(Runtime *runtime, const char *what);
+/* Call it before doing what a second run would do again. `what` follows "the script has". */
+void runtime_note_effect(Runtime *runtime, const char *what);
 
 /* A callback that holds these three values until it is released, and runs
  * `function.apply(self, args)`. `args` is an array or ENGINE_UNDEFINED. */

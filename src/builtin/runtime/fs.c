@@ -49,17 +49,16 @@ static bool read_call(Engine *engine, EngineValue object, FsCall *call) {
     return true;
 }
 
-/* The same, and false too if the call is not to be made. */
+/* The same, for a call that is about to be made. */
 static bool accept_call(const EngineCall *native, FsCall *call) {
     if (!read_call(native->engine, native->args[0], call))
         return false;
     const char *effect = fs_changes_files(call) ? "changed a file"
                          : fs_takes_input(call) ? "read input that will not come again"
                                                 : NULL;
-    if (!effect || runtime_may_act(native->data, effect))
-        return true;
-    fs_call_done(call);
-    return false;
+    if (effect)
+        runtime_note_effect(native->data, effect);
+    return true;
 }
 
 static double milliseconds(uv_timespec_t time) {

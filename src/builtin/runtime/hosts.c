@@ -4,11 +4,7 @@
 
 #include <string.h>
 
-bool runtime_may_act(Runtime *runtime, const char *what) {
-    if (runtime->rehearsing) {
-        engine_throw(runtime->engine, "the script is about to start again on another host");
-        return false;
-    }
+void runtime_note_effect(Runtime *runtime, const char *what) {
     if (!runtime->has_acted) {
         TraceSite site = runtime_origin(runtime, KIND_OTHER, "", ENGINE_UNDEFINED).site;
         loop_report(runtime->loop, &(TraceEvent){.type = TRACE_EFFECT,
@@ -17,7 +13,6 @@ bool runtime_may_act(Runtime *runtime, const char *what) {
                                                  .text_len = strlen(what)});
     }
     runtime->has_acted = true;
-    return true;
 }
 
 static TraceHost host_from(const EngineCall *call) {
@@ -37,6 +32,7 @@ static EngineValue report_lack(const EngineCall *call) {
         .host = host_from(call),
         .site = runtime_site_from(runtime, call->args[2]),
         .caught = engine_to_bool(engine, call->args[3]),
+        .inferred = engine_to_bool(engine, engine_get(engine, details, "isShared")),
         .reason = REASON_SYNTAX,
     };
     EngineValue unparsed = engine_get(engine, details, "unparsed");
@@ -65,15 +61,22 @@ static EngineValue host_key(const EngineCall *call) {
     return engine_string(call->engine, (char[]){runtime_options(call->data)->host_key, '\0'});
 }
 
-static EngineValue rehearse(const EngineCall *call) {
-    Runtime *runtime = call->data;
-    runtime->rehearsing = true;
-    return ENGINE_UNDEFINED;
+static EngineValue unbound_errors(const EngineCall *call) {
+    return engine_unbound_errors(call->engine);
+}
+
+static EngineValue is_rehearsal(const EngineCall *call) {
+    return engine_bool(runtime_options(call->data)->is_rehearsal);
 }
 
 static const EngineFunction FUNCTIONS[] = {
-    {"reportLack", report_lack}, {"movesTo", moves_to},  {"hasFailed", has_failed},
-    {"key", host_key},           {"rehearse", rehearse}, {0},
+    {"reportLack", report_lack},
+    {"movesTo", moves_to},
+    {"hasFailed", has_failed},
+    {"key", host_key},
+    {"isRehearsal", is_rehearsal},
+    {"unboundErrors", unbound_errors},
+    {0},
 };
 
 const Binding hosts_binding = {.name = "hosts", .functions = FUNCTIONS};

@@ -39,8 +39,7 @@ struct Runtime {
     EngineSite job_site; /* …and where it was asked for */
     const char *job_method;
 
-    bool has_acted;  /* see runtime_may_act() */
-    bool rehearsing; /* it goes on only to show which host it needs: see js/node/fetch.js */
+    bool has_acted; /* see runtime_note_effect() */
 
     bool exited; /* no more JavaScript runs */
     int exit_code;

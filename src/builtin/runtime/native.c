@@ -31,8 +31,6 @@ int native_pass_output(const Runtime *runtime, int fd, const void *bytes, size_t
 
 int native_output(const Runtime *runtime, int fd, const char *text, size_t len) {
     bool is_stderr = fd == STDERR_FILENO;
-    if (runtime->rehearsing)
-        return 0;
     if (runtime_traces(runtime) && len > 0)
         loop_emit(runtime->loop, &(TraceEvent){.type = TRACE_OUTPUT,
                                                .stream = is_stderr ? STREAM_STDERR : STREAM_STDOUT,

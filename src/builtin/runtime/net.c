@@ -125,14 +125,13 @@ static EngineValue close_stream(const EngineCall *call) {
     return ENGINE_UNDEFINED;
 }
 
-static bool may_use_socket(const EngineCall *call) {
+static void note_socket(const EngineCall *call) {
     const Net *net = call->data;
-    return runtime_may_act(net->runtime, "used a socket");
+    runtime_note_effect(net->runtime, "used a socket");
 }
 
 static EngineValue listen_on(const EngineCall *call) {
-    if (!may_use_socket(call))
-        return ENGINE_THROWN;
+    note_socket(call);
     NetWatch watch = make_watch(call, KIND_NET, "server.listen");
     NetAddress address = address_of(call);
     int backlog = (int)engine_to_integer(call->engine, call->args[4]);
@@ -140,8 +139,7 @@ static EngineValue listen_on(const EngineCall *call) {
 }
 
 static EngineValue connect_to(const EngineCall *call) {
-    if (!may_use_socket(call))
-        return ENGINE_THROWN;
+    note_socket(call);
     NetWatch watch = make_watch(call, KIND_NET, "net.connect");
     NetAddress address = address_of(call);
     return started(call, &watch, net_connect(slot_of(call)->stream, &address, &watch));

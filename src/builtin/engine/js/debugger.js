@@ -143,6 +143,9 @@ exports.start = function (host) {
   // One of its own, which is not let go with the frames, and leaves the script at full speed.
   const promises = new host.Debugger();
   promises.allowUnobservedAsmJS = promises.allowUnobservedWasm = true;
+  const errors = new host.Debugger();
+  /** By message, the first error for each variable that was not defined. @type {Map<unknown, object>} */
+  const unbound = new Map();
   /** @type {ReturnType<typeof import('./variables').newReader> | undefined} */
   let reader;
   let attachment = 0;
@@ -168,6 +171,7 @@ exports.start = function (host) {
     offClock(() => {
       // The script stays slow while any debugger is left.
       promises.removeAllDebuggees();
+      errors.removeAllDebuggees();
       engine.removeAllDebuggees();
       engine.onEnterFrame = undefined;
       if (engine.onExceptionUnwind) engine.addDebuggee(host.debuggee);
@@ -361,7 +365,16 @@ exports.start = function (host) {
     else if (reader && frame.call && frame.call.at !== frame.call.facts.start) showVariables(frame);
   }
 
-  engine.uncaughtExceptionHook = () => {
+  errors.onExceptionUnwind = (frame, error) => {
+    const mirror = /** @type {Mirror | undefined} */ (error);
+    if (mirror?.errorMessageName !== 'JSMSG_NOT_DEFINED') return undefined;
+    if (!frame.script || !host.fileId(frame.script.url)) return undefined;
+    const message = mirror.getOwnPropertyDescriptor('message')?.value;
+    if (!unbound.has(message)) unbound.set(message, mirror.unsafeDereference());
+    return undefined;
+  };
+
+  engine.uncaughtExceptionHook = errors.uncaughtExceptionHook = () => {
     host.giveUp();
     letGo();
   };
@@ -376,7 +389,9 @@ exports.start = function (host) {
       attachment++;
       engine.onEnterFrame = onEnterFrame;
       engine.addDebuggee(host.debuggee);
+      errors.addDebuggee(host.debuggee);
     },
+    unboundErrors: () => [...unbound.values()],
     /** @param {import('./types').PromiseHooks} [hooks] none to stop */
     followPromises(hooks) {
       promises.onNewPromise = hooks?.onNewPromise;

@@ -21,6 +21,8 @@ export interface Mirror {
   isProxy: boolean;
   proxyTarget?: Mirror | null;
   isError: boolean;
+  /** The engine's own name for the message of an error that it made. */
+  errorMessageName?: string;
   isPromise: boolean;
   promiseID: number;
   promiseState: 'pending' | 'fulfilled' | 'rejected';

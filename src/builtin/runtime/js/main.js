@@ -14,7 +14,7 @@ const {
   random,
 } = require('./core/native');
 
-/** @import { Site, Tasks } from './core/bindings' */
+/** @import { Hosts, Site, Tasks } from './core/bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
 /** V8's default for the frames that a printed error shows. */
@@ -59,7 +59,7 @@ function installGlobals() {
     const missing = () => require('./core/unsupported').missingFunction(`WebAssembly.${name}`);
     lazy(Reflect.get(globalThis, 'WebAssembly') ?? {}, name, missing, true);
   }
-  lazy(globalThis, 'URL', () => require('./shared/url').URL);
+  lazy(globalThis, 'URL', () => require(browser ? './browser/url' : './shared/url').URL);
   require('./shared/globals');
   if (browser) require('./browser/index');
   else require('./node/index');
@@ -123,7 +123,9 @@ exports.beforeExit = () => require('./node/lifecycle').beforeExit();
 
 /** The loop is over. */
 exports.end = function () {
-  host.endRehearsal?.();
-  if (host.untold) require('./shared/uncaught').tellOfCaught(host.untold);
+  const caught = host.lastLack
+    ? [host.lastLack]
+    : /** @type {Hosts} */ (binding('hosts')).unboundErrors();
+  if (caught?.length) require('./shared/uncaught').tellOfCaught(caught);
   model().end();
 };

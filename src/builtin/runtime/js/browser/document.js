@@ -1,12 +1,14 @@
 // The document, which starts out as an empty page.
 'use strict';
 
+const { defineMissing } = require('../core/unsupported');
 const { defineHandlers, listenerAdded, parentTarget } = require('../shared/event-target');
 const { Element } = require('./element');
 const { HANDLED_TYPES } = require('./handlers');
 const loading = require('./loading');
 const { Container, DocumentFragment, Node, NODE_TYPES } = require('./node');
 const { owner } = require('./owner');
+const { refuseProperties } = require('./refused');
 const { Comment, Text } = require('./text');
 
 /** @param {string} id @returns {Element | null} */
@@ -87,6 +89,8 @@ class Document extends Container {
   }
 }
 defineHandlers(Document.prototype, [...HANDLED_TYPES, 'readystatechange']);
+defineMissing(Document.prototype, 'document');
+refuseProperties(Container.prototype);
 
 const document = new Document();
 owner.document = document;

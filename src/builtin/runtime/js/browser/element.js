@@ -50,6 +50,11 @@ class Element extends Container {
     this.localName = tag.toLowerCase();
     this.tagName = this.nodeName = tag.toUpperCase();
     if (this.localName === 'template') this.content = new DocumentFragment();
+    if (this.localName === 'form')
+      Object.setPrototypeOf(
+        this,
+        require('./forms').withControls(Object.create(Element.prototype), this),
+      );
     everyElement.push(this);
   }
 
@@ -86,12 +91,19 @@ class Element extends Container {
       const options = require('./selectors').all(this, 'option');
       return (options.find((each) => each.hasAttribute('selected')) ?? options[0])?.value ?? '';
     }
+    if (this.matches('input[type=checkbox], input[type=radio]'))
+      return this.getAttribute('value') ?? 'on';
     const isText = this.localName === 'textarea' || this.localName === 'option';
     return this.getAttribute('value') ?? (isText ? this.textContent : '');
   }
   set value(text) {
     native.invalidate();
     this.#entered.value = `${text ?? ''}`;
+  }
+  /** @returns {Element[] | undefined} */
+  get elements() {
+    const { controlsOf, withControls } = require('./forms');
+    return this.localName === 'form' ? withControls(controlsOf(this), this) : undefined;
   }
   get checked() {
     return this.#entered.checked ?? this.hasAttribute('checked');

@@ -3,7 +3,7 @@
 
 const host = require('../core/host');
 const { api, lazy, write } = require('../core/native');
-const { defineMissing } = require('../core/unsupported');
+const { defineMissing, hosts } = require('../core/unsupported');
 const {
   callbacksOf,
   currentEvent,
@@ -33,6 +33,7 @@ const GLOBALS = {
   './messages': ['MessageChannel', 'MessagePort', 'postMessage'],
   './mutations': ['MutationObserver', 'MutationRecord'],
   './navigator': ['navigator'],
+  './pairs': ['FormData', 'URLSearchParams'],
   './storage': ['localStorage', 'sessionStorage'],
   './xhr': ['XMLHttpRequest'],
 };
@@ -76,6 +77,7 @@ Object.defineProperties(globalThis, {
 });
 defineHandlers(globalThis, [...HANDLED_TYPES, 'message', 'rejectionhandled', 'unhandledrejection']);
 defineMissing(globalThis, 'window');
+if (hosts.isRehearsal()) require('./rehearsal').start();
 
 module.exports = {
   afterScript() {

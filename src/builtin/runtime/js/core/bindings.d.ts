@@ -18,6 +18,8 @@ export interface Lack {
   what?: string;
   /** The host that has it, if any is known to. */
   host?: HostName;
+  /** That is Node, but the browser model has it too, and the script may be meant for a page. */
+  isShared?: boolean;
   /** The file that the host has to be able to parse, or the name of a script that is in none. */
   unparsed?: string;
 }
@@ -31,8 +33,10 @@ export interface Hosts {
   hasFailed(host: HostName): boolean;
   /** The viewer's key for another host, or '' on the command line. */
   key(): string;
-  /** From now on output is dropped, and what would change a file or use a socket throws. */
-  rehearse(): void;
+  /** Whether all that this run is for is to show if the script uses a page. */
+  isRehearsal(): boolean;
+  /** For each variable that the user's code found undefined, the first error. Only in full detail. */
+  unboundErrors(): Error[] | undefined;
 }
 
 /** tasks.c. `api` is what the trace says made the task. */

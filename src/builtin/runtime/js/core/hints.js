@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('./host');
+const { STAND_INS } = require('./missing');
 const { binding, browser, classOf, lazyGetters } = require('./native');
 const { excerpt, syntaxProblem } = require('./source');
 const { absentReads, lacking, lackOf, sayLacking, sayWayTo } = require('./unsupported');
@@ -25,14 +26,21 @@ const NODE_GLOBALS = setOf(`Blob BroadcastChannel ByteLengthQueuingStrategy
   URLSearchParams WebSocket WritableStream WritableStreamDefaultController
   WritableStreamDefaultWriter crypto navigator`);
 
+/** Those of them that the browser model has. */
+const SHARED_GLOBALS = setOf(`FormData Headers MessageChannel MessageEvent MessagePort Response
+  URLSearchParams`);
+
 /** A browser's globals that neither model has. */
-const BROWSER_GLOBALS = setOf(`customElements history indexedDB location matchMedia scheduler screen
-  Worker`);
+const BROWSER_GLOBALS =
+  setOf(`Audio AudioContext caches CSS customElements devicePixelRatio DOMParser
+  history indexedDB innerHeight innerWidth location matchMedia NodeList Notification OffscreenCanvas
+  Option scheduler screen scrollBy scrollTo scrollX scrollY SharedWorker speechSynthesis`);
 
 /** Globals of one model that the other lacks. */
-const ONLY_IN_BROWSER = setOf(`MutationObserver addEventListener cancelAnimationFrame document
-  requestAnimationFrame requestIdleCallback self window alert postMessage HTMLElement MouseEvent
-  localStorage sessionStorage XMLHttpRequest`);
+const ONLY_IN_BROWSER = setOf(`addEventListener alert cancelAnimationFrame cancelIdleCallback
+  dispatchEvent document Element getComputedStyle HTMLElement InputEvent KeyboardEvent localStorage
+  MouseEvent MutationObserver PointerEvent postMessage removeEventListener reportError
+  requestAnimationFrame requestIdleCallback self sessionStorage window XMLHttpRequest`);
 const ONLY_IN_NODE = setOf('Buffer clearImmediate global process setImmediate');
 const ONLY_IN_COMMONJS = setOf('__dirname __filename exports module require');
 
@@ -104,13 +112,16 @@ function hintForOtherModel(name) {
 function hintForGlobal(name) {
   if (browser ? ONLY_IN_NODE.has(name) || ONLY_IN_COMMONJS.has(name) : ONLY_IN_BROWSER.has(name))
     return hintForOtherModel(name);
-  if (BROWSER_GLOBALS.has(name) || /^HTML\w+Element$/.test(name)) {
+  const isRefused = !NODE_GLOBALS.has(name) && setOf(STAND_INS.window).has(name);
+  if (isRefused || BROWSER_GLOBALS.has(name) || /^HTML\w+Element$/.test(name)) {
     const line = `${name} is a part of browsers that even the browser model does not have`;
     return { lack: { what: name }, line };
   }
   // Only a newer Node has a navigator, and that has no geolocation.
   const isForPage = name === 'navigator' && !isBoundHere();
-  const lack = NODE_GLOBALS.has(name) && lacking(name, isForPage ? { host: 'browser' } : {});
+  const lack =
+    NODE_GLOBALS.has(name) &&
+    lacking(name, isForPage ? { host: 'browser' } : { isShared: SHARED_GLOBALS.has(name) });
   return lack ? { lack, line: sayLacking(lack) } : undefined;
 }
 

@@ -25,10 +25,8 @@ interface Host {
 
   /** The first of Node's modules that the script loaded, which no page could have. */
   nodeModule?: string;
-  /** Set while the script is rehearsed (node/fetch.js). Ends the run. */
-  endRehearsal?: () => void;
-  /** The last error for something missing, until the user has been told of it. */
-  untold?: Error;
+  /** The last error for something missing. */
+  lastLack?: Error;
   /** The name of the main module, while its top-level await has not settled. */
   unsettledModule?: string;
   /** Whether the next uncaught error stands for that module's rejected promise. */

@@ -25,8 +25,15 @@ const ABSENT = {
   buffer: 'resolveObjectURL SlowBuffer',
   Buffer: 'copyBytesFrom',
   buf: withEndings('readUint writeUint', ['BE', 'LE']),
-  element: `animate attachShadow checkValidity getContext insertAdjacentElement insertAdjacentText
-    pause play reportValidity scrollTo select setCustomValidity showModal submit`,
+  document: `adoptNode close createElementNS createEvent createRange createTreeWalker
+    elementFromPoint execCommand getElementsByName getSelection hasFocus importNode open
+    startViewTransition`,
+  element: `add animate attachShadow checkValidity checkVisibility close compareDocumentPosition
+    decode deleteCell deleteRow getAnimations getClientRects getContext getRootNode hasAttributes
+    hidePopover insertAdjacentElement insertAdjacentText insertCell insertRow isEqualNode isSameNode
+    load normalize pause play reportValidity requestFullscreen scroll scrollBy scrollTo select
+    setAttributeNS setCustomValidity setPointerCapture setSelectionRange show showModal showPopover
+    stepDown stepUp submit toBlob toDataURL`,
   event: 'initEvent',
   events: 'init kMaxEventTargetListeners kMaxEventTargetListenersWarned',
   'events.on()': '@asyncDispose',

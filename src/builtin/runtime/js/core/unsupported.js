@@ -53,7 +53,8 @@ function sayWayTo(name) {
  */
 function lacking(what, details) {
   const other = details?.host ?? (browser ? undefined : 'node');
-  return { ...details, what, host: other && !hosts.hasFailed(other) ? other : undefined };
+  const isShared = details?.isShared && !host.nodeModule;
+  return { ...details, what, isShared, host: other && !hosts.hasFailed(other) ? other : undefined };
 }
 
 /** @param {Lack} lack */
@@ -68,8 +69,8 @@ function sayLacking({ what, host: other }) {
  */
 function unsupported(what, details) {
   const lack = lacking(what, details);
-  lacks.set((host.untold = new Error(sayLacking(lack))), lack);
-  return host.untold;
+  lacks.set((host.lastLack = new Error(sayLacking(lack))), lack);
+  return host.lastLack;
 }
 
 /** @param {unknown} error */

@@ -82,7 +82,6 @@ function beginExit() {
 
 /** For process.exit, whose caller gets what a listener throws and may carry on. */
 function emitExit() {
-  host.endRehearsal?.();
   const failure = beginExit() && tryEmit('exit', state.exitCode ?? 0);
   if (!failure) return;
   throw failure.error;
@@ -90,7 +89,6 @@ function emitExit() {
 
 /** @param {unknown} error @param {Site | undefined} site @param {boolean} fromPromise */
 function uncaught(error, site, fromPromise) {
-  host.endRehearsal?.();
   const { report } = require('../shared/uncaught');
   const origin = fromPromise || host.throwsForPromise ? 'unhandledRejection' : 'uncaughtException';
   host.throwsForPromise = false;
@@ -168,7 +166,6 @@ function asError(reason) {
  * @returns {boolean} false if a listener threw, which drops the rejections that were to follow
  */
 function unhandledRejection(promise, reason, site) {
-  host.endRehearsal?.();
   tasks.reportUnhandled(promise);
   if (!hasListener('unhandledRejection')) {
     tasks.raise([asError(reason), site, true]);

@@ -2,14 +2,16 @@
 'use strict';
 
 const hints = require('../core/hints');
-const host = require('../core/host');
 const { binding, write } = require('../core/native');
 const { excerpt, isLoadFailure, syntaxProblem, withRealNames } = require('../core/source');
-const { hosts, lackOf } = require('../core/unsupported');
+const { hosts } = require('../core/unsupported');
 
 /** @import { ErrorReason, Site, Tasks } from '../core/bindings' */
 
 const tasks = /** @type {Tasks} */ (binding('tasks'));
+
+/** The errors that have had their hint. @type {WeakSet<Error>} */
+const told = new WeakSet();
 
 /** @param {unknown} error */
 function describe(error) {
@@ -44,7 +46,7 @@ exports.report = function (error, reason, caught, thrownAt) {
   const place = syntax?.site ?? site;
   if (hint) hosts.reportLack(hint.lack.host ?? '', hint.lack, place, caught);
   if (hint?.line) {
-    if (!caught) host.untold = undefined;
+    if (!caught) told.add(/** @type {Error} */ (error));
     const prefix = place ? `${excerpt(place).where}: ` : '';
     tasks.reportError(`${prefix}${hint.line}\n`, 'unsupported', place, caught);
   } else if (syntax) {
@@ -66,11 +68,15 @@ exports.report = function (error, reason, caught, thrownAt) {
 
 /**
  * A script that catches the error for something missing has not run as it would in earnest.
- * @param {Error} error
+ * @param {Error[]} errors that may be such
  */
-exports.tellOfCaught = function (error) {
-  const site = tasks.errorSite(error);
-  const lack = lackOf(error);
-  if (lack) hosts.reportLack(lack.host ?? '', lack, site, true);
-  write(2, `${site ? `${excerpt(site).where}: ` : ''}the script caught this: ${error.message}\n`);
+exports.tellOfCaught = function (errors) {
+  for (const error of errors) {
+    const hint = told.has(error) ? undefined : hints.hintFor(error);
+    if (!hint?.line) continue;
+    const site = tasks.errorSite(error);
+    hosts.reportLack(hint.lack.host ?? '', hint.lack, site, true);
+    write(2, `${site ? `${excerpt(site).where}: ` : ''}the script caught this: ${hint.line}\n`);
+    return;
+  }
 };

@@ -9,13 +9,17 @@ const FILE_URL = /^file:\/\/(?:localhost)?(\/[^?#]*)/;
 /** A query, a fragment, a host, or what a real parser would drop or read as a step in the path. */
 const NEEDS_PARSER = /[?#\\\t\n\r]|^\/\/|^ | $|(^|\/)(\.?%2e|%2e\.|%2e%2e)(\/|$)/i;
 
+/** @param {string} text */
+const isAbsoluteUrl = (text) => /^\s*[a-z][a-z\d+.-]*:/i.test(text);
+
 /** A file: URL, which cannot be changed. */
 class URL {
   /** @param {unknown} input @param {unknown} [base] */
   constructor(input, base) {
-    const isRelative = !/^[a-z][a-z\d+.-]*:/i.test(`${input}`);
+    const isRelative = !isAbsoluteUrl(`${input}`);
     const anchor = FILE_URL.exec(`${isRelative ? base : input}`)?.[1];
-    if (!anchor || NEEDS_PARSER.test(`${input}`)) throw unsupported('URL, except for naming files');
+    if (!anchor || NEEDS_PARSER.test(`${input}`))
+      throw unsupported('URL, except for naming files', { isShared: true });
     const path = isRelative ? `${input}` || anchor : anchor;
     const absolute = resolveFrom(anchor.replace(/[^/]*$/, ''), path);
     const isFolder = absolute !== '/' && /(^|\/)\.{0,2}$/.test(path);
@@ -57,4 +61,4 @@ function pathOfUrl({ protocol, hostname, pathname }) {
   return decodeURIComponent(pathname);
 }
 
-module.exports = { pathOfUrl, URL };
+module.exports = { isAbsoluteUrl, pathOfUrl, URL };

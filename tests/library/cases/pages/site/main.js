@@ -1,3 +1,3 @@
-import { add } from './math.js';
+import { add } from '/site/math.js';
 
 console.log('main.js', add(2, 3));

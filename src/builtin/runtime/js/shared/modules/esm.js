@@ -108,7 +108,11 @@ function pathOf(name) {
 /** @param {string} specifier @param {string | undefined} importer */
 function keyOf(specifier, importer) {
   if (builtins.isBuiltin(specifier)) return `node:${builtins.bare(specifier)}`;
-  return sources.loading(() => resolveImport(specifier, pathOf(importer)));
+  const { isPage, path } = files.main();
+  // The root of a page's site is its folder.
+  const [target, from] =
+    isPage && /^\/(?!\/)/.test(specifier) ? [`.${specifier}`, path] : [specifier, pathOf(importer)];
+  return sources.loading(() => resolveImport(target, from));
 }
 
 /** @param {string} key */
