@@ -216,6 +216,45 @@ describe('an uncaught error', needsProbe, () => {
   );
 });
 
+describe('hot code', needsProbe, () => {
+  // V8 compiles this several times over, inlines the helpers, and moves both code and promises.
+  const source = `require('v8').setFlagsFromString('--expose-gc');
+    const gc = require('vm').runInNewContext('gc');
+    const often = (promise) => promise.then(function common() {});
+    const seldom = (promise) => promise.then(function rare() {});
+    const settled = [];
+    const keep = () => settled.push(Promise.resolve());
+    async function main() {
+      for (let i = 0; i < 6000; i++) {
+        (i % 3 ? often : seldom)(settled[i % 2]);
+        if (i % 2000 === 0) gc();
+        if (i % 300 === 0) gc({ type: 'minor' });
+        await i;
+      }
+    }
+    setTimeout(function zero() { keep(); });
+    setTimeout(function one() { keep(); });
+    setTimeout(main);`;
+
+  it('keeps each line and each promise apart, through every collection', () => {
+    const { tasks, named } = traceNode({ 'hot.js': source }, ['--detail', 'tasks', 'hot.js']);
+    const settlers = [named('zero').task, named('one').task];
+    assert.deepEqual(
+      tasks.filter(({ api }) => api === 'then').map(({ line, settler }) => [line, settler]),
+      Array.from({ length: 6000 }, (_, i) => [i % 3 ? 3 : 4, settlers[i % 2]]),
+    );
+  });
+
+  it('tells of a promise that is collected before its callback ends', () => {
+    const lost = `require('v8').setFlagsFromString('--expose-gc');
+      new Promise(() => {});
+      require('vm').runInNewContext('gc')();
+      Promise.resolve().then(() => {});`;
+    const { events } = traceNode({ 'lost.js': lost }, ['--detail', 'tasks', 'lost.js']);
+    assert.equal(events.find(({ api }) => api === 'new Promise').line, 2);
+  });
+});
+
 describe('modules', needsProbe, () => {
   it('an ES module runs under its own name, wherever it is saved', () => {
     const file = 'my app é.mjs';

@@ -124,7 +124,7 @@ static napi_value tell_end(const Call *call) {
 }
 
 static napi_value attach(const Call *call) {
-    const char *missing = v8_load(&call->probe->v8);
+    const char *missing = v8_load(&call->probe->v8, call->env);
     if (missing)
         return fail(call, "its V8 lacks a function", missing);
     Buf file = text_arg(call, 0);
@@ -185,9 +185,7 @@ static napi_value start(const Call *call) {
     probe->places.locate = keep_function(call, options, "locate");
     probe->places.name_call = keep_function(call, options, "nameCall");
     probe->places.text_of = keep_function(call, options, "textOf");
-    probe->promises.identify = keep_function(call, options, "identify");
-    probe->promises.settler_of = keep_function(call, options, "settlerOf");
-    probe->pledges.number = keep_function(call, options, "number");
+    probe->stamps.notice = keep_function(call, options, "noticeContext");
     probe->pledges.name_maker = keep_function(call, options, "nameMaker");
     probe->pledges.preview = keep_function(call, options, "preview");
     if (js_to_bool(env, js_field(env, options, "readQueueLength")))

@@ -173,7 +173,7 @@ uint32_t lines_leave(Probe *probe, uint32_t id, TraceReason reason, const Place 
         event.site = place->site;
         event.frame = id;
     } else if (place->function->pauses) {
-        free(map_take(&probe->stack.arguments, id));
+        stack_forget(probe, id);
     }
     probe->stack.count--;
     probe_emit(probe, &event);

@@ -68,3 +68,9 @@ void map_done(Map *map) {
     free(map->slots);
     *map = (Map){0};
 }
+
+void map_free_all(Map *map) {
+    for (size_t i = 0; i < map->capacity; i++)
+        free(map->slots[i].value);
+    map_done(map);
+}

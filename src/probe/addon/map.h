@@ -22,3 +22,5 @@ void map_put(Map *map, uint64_t key, void *value);
 /* Removes the key, and returns what map_get() would have. */
 void *map_take(Map *map, uint64_t key);
 void map_done(Map *map);
+/* The same, but frees each value first. */
+void map_free_all(Map *map);

@@ -8,7 +8,7 @@ uint32_t outgoing_note(Probe *probe, TraceEvent *event, uint64_t socket_id) {
     event->type = TRACE_OUTGOING;
     event->task = socket && socket->announced ? socket->id : 0;
     if (event->stage == STAGE_BEGIN)
-        event->sequence = ++probe->outgoing_count;
+        event->sequence = probe_next_number(&probe->outgoing_count);
     probe_emit(probe, event);
     return event->sequence;
 }

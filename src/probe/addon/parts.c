@@ -11,10 +11,9 @@ TracePart parts_begin(Probe *probe, TraceEvent *begin) {
     probe_observe(probe);
     begin->type = TRACE_PART;
     begin->stage = STAGE_BEGIN;
-    begin->part = ++probe->part_count;
-    if (begin->part_kind == PART_REQUEST)
-        sharing_begin_request(probe, begin->part);
-    else
+    begin->part = probe_next_number(&probe->part_count);
+    sharing_begin_part(probe, begin->part, begin->part_kind);
+    if (begin->part_kind != PART_REQUEST)
         paths_begin_test(probe, begin->part, begin->text, begin->text_len);
     probe_emit(probe, begin);
     return begin->part;
@@ -26,7 +25,7 @@ void parts_end(Probe *probe, TraceEvent *end) {
     probe_observe(probe);
     end->type = TRACE_PART;
     end->stage = STAGE_END;
-    sharing_end_request(probe, end->part);
+    sharing_end_part(probe, end->part);
     probe_emit(probe, end);
 }
 

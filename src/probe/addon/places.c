@@ -26,8 +26,16 @@ uint64_t places_key(int script_id, V8Location location) {
     return line << COLUMN_BITS ^ (uint32_t)location.column;
 }
 
+/* Code from eval() and `new Function`. A program may make it without end, so nothing is kept by the
+ * id of its script. */
+static const Script NAMELESS = {OWNER_PROBE, true};
+
 static const Script *describe(Probe *probe, V8Script seen, napi_value source) {
     int id = seen.id;
+    size_t name_len = 0;
+    napi_get_value_string_utf16(probe->env, seen.name, NULL, 0, &name_len);
+    if (!name_len)
+        return &NAMELESS;
     napi_value args[] = {js_number(probe->env, id), seen.name, source, seen.map_url};
     napi_value owner = probe_call(probe, probe->places.describe, COUNT_OF(args), args);
     if (!owner)
@@ -169,12 +177,13 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     if (script_id <= 0)
         return NULL;
 
-    /* Each half is a search through the script's lines. In Node's own code one will do. */
     const Script *script = script_of_function(probe, script_id, function);
+    /* Each half is a search through the script's lines. In Node's own code one will do. */
     V8Location location = {.line = v8->function_line(function)};
     if (script && script->owner >= OWNER_PACKAGE)
         location.column = v8->function_column(function);
-    uint64_t key = places_key(script_id, location);
+    uint64_t key = script == &NAMELESS ? 1 + probe_intern(probe, v8->function_name(function))
+                                       : places_key(script_id, location);
     Place *place = map_get(&probe->places.functions, key);
     if (place || !script)
         return place;

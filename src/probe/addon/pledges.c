@@ -20,6 +20,7 @@ struct Pledge {
     TraceString api;
     const Place *maker, *caller;
     bool is_adopting;
+    bool is_lost;       /* it was collected before it was reported */
     bool concerns_user; /* their code made it, asked for it or waits on it */
 };
 
@@ -48,7 +49,7 @@ static void report_oldest(Probe *probe) {
     Pledges *pledges = &probe->pledges;
     Pledge *pledge = pledges->oldest;
     unlist(pledges, pledge);
-    pledge->id = ++pledges->count;
+    pledge->id = probe_next_number(&pledges->count);
     TraceEvent event = {.type = TRACE_PROMISE,
                         .promise = pledge->id,
                         .by = pledge->by,
@@ -65,6 +66,8 @@ static void report_oldest(Probe *probe) {
     probe_emit(probe, &event);
     if (pledge->is_adopting)
         emit_settle(probe, &(TraceEvent){.promise = pledge->id, .outcome = OUTCOME_ADOPTING}, NULL);
+    if (pledge->is_lost)
+        free(pledge);
 }
 
 /* Returns its number; 0 for NULL. */
@@ -137,12 +140,11 @@ static Pledge describe(Probe *probe, const Sample *sample) {
     return facts;
 }
 
-void pledges_make(Probe *probe, napi_value promise) {
+void pledges_make(Probe *probe, uint64_t serial) {
     Pledges *pledges = &probe->pledges;
     bool joins = pledges->joining_api && !pledges->joining;
     bool is_seen = is_within_budget(probe);
-    uint64_t serial = joins || is_seen ? promises_identify(probe, promise) : 0;
-    if (!serial || find(pledges, serial))
+    if (!joins && !is_seen)
         return;
     Sample sample;
     sample.count = 0;
@@ -232,7 +234,7 @@ void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sa
     event.result = report(probe, find(pledges, result));
     if (event.by == AGENT_COMBINATOR && event.result && !pledges->hears_late_tries)
         expect_try(probe, job, result, event.result);
-    event.subscription = job->subscription = ++pledges->subscription_count;
+    event.subscription = job->subscription = probe_next_number(&pledges->subscription_count);
     event.api = job->api;
     event.site = job->site;
     event.name = event.by == AGENT_AWAIT ? job->name : wait->callback;
@@ -242,30 +244,35 @@ void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sa
     probe_emit(probe, &event);
 }
 
-/* Its promise keeps its number, for those who come to it later. */
-static void tell_settled(Probe *probe, const Pledge *pledge, napi_ref promise, TraceEvent *settle) {
+/* Returns its number. */
+static TracePromise tell_settled(Probe *probe, const Pledge *pledge, napi_value promise,
+                                 TraceEvent *settle) {
+    settle->promise = report(probe, pledge);
+    if (probe->detail != DETAIL_FULL || !pledge->concerns_user ||
+        settle->outcome == OUTCOME_ADOPTING) {
+        emit_settle(probe, settle, NULL);
+        return settle->promise;
+    }
     napi_handle_scope scope = NULL;
     napi_open_handle_scope(probe->env, &scope);
-    settle->promise = report(probe, pledge);
-    napi_value args[] = {NULL, js_number(probe->env, settle->promise)};
-    napi_get_reference_value(probe->env, promise, &args[0]);
-    bool has_value = probe->detail == DETAIL_FULL && pledge->concerns_user &&
-                     settle->outcome != OUTCOME_ADOPTING;
-    emit_settle(probe, settle, has_value ? probe->v8.promise_result(args[0]) : NULL);
-    probe_call(probe, probe->pledges.number, COUNT_OF(args), args);
+    emit_settle(probe, settle, probe->v8.promise_result(promise));
     napi_close_handle_scope(probe->env, scope);
+    return settle->promise;
 }
 
-void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcome outcome,
+void pledges_settle(Probe *probe, Stamp *stamp, napi_value promise, TraceOutcome outcome,
                     TraceSite site) {
     Pledges *pledges = &probe->pledges;
+    uint64_t serial = stamp->serial;
     Pledge *pledge = find(pledges, serial);
     if (!pledge)
         return;
     if (pledges->call_count && pledges->calls[pledges->call_count - 1] == serial)
         pledges->call_count--;
+    /* Its promise keeps its number, for those who come to it later. */
     if (pledge->id || outcome == OUTCOME_REJECTED)
-        tell_settled(probe, pledge, promise, &(TraceEvent){.outcome = outcome, .site = site});
+        stamp->number =
+            tell_settled(probe, pledge, promise, &(TraceEvent){.outcome = outcome, .site = site});
     pledge->is_adopting = outcome == OUTCOME_ADOPTING;
     if (pledge->is_adopting)
         return;
@@ -274,16 +281,20 @@ void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcom
     free(map_take(&pledges->pending, serial));
 }
 
-TracePromise pledges_number(Probe *probe, napi_value promise) {
-    napi_value number = probe_call(probe, probe->pledges.number, 1, &promise);
-    return (TracePromise)js_to_id(probe->env, number);
+/* When it is reported must not depend on when V8 collects. */
+void pledges_forget(Probe *probe, uint64_t serial) {
+    Pledge *pledge = map_take(&probe->pledges.pending, serial);
+    if (pledge && !pledge->id)
+        pledge->is_lost = true;
+    else
+        free(pledge);
 }
 
 void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome, napi_value value) {
     TraceEvent event = {
-        .promise = pledges_number(probe, promise), .outcome = outcome, .late = true};
+        .promise = stamps_of(probe, promise)->number, .outcome = outcome, .late = true};
     if (!event.promise) /* it may be adopting */
-        event.promise = report(probe, find(&probe->pledges, promises_identify(probe, promise)));
+        event.promise = report(probe, find(&probe->pledges, stamps_of(probe, promise)->serial));
     if (!event.promise)
         return;
     if (probe->detail == DETAIL_FULL) {
@@ -306,18 +317,19 @@ void pledges_start_job(Probe *probe, const Task *job) {
 
 void pledges_report_unhandled(Probe *probe, napi_value promise) {
     promises_sync(probe, false);
-    TraceEvent event = {.type = TRACE_UNHANDLED, .promise = pledges_number(probe, promise)};
+    TraceEvent event = {.type = TRACE_UNHANDLED, .promise = stamps_of(probe, promise)->number};
     if (event.promise)
         probe_emit(probe, &event);
 }
 
 void pledges_report_made(Probe *probe) {
-    report(probe, probe->pledges.newest);
+    while (probe->pledges.oldest)
+        report_oldest(probe);
 }
 
 void pledges_end_run(Probe *probe, const Task *task) {
     Pledges *pledges = &probe->pledges;
-    report(probe, pledges->newest);
+    pledges_report_made(probe);
     pledges->call_count = 0;
     if (!jobs_is_job(task))
         pledges->streak = 0;

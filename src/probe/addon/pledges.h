@@ -9,13 +9,13 @@
  * or end, or failing that the one that the running job resumed. */
 #pragma once
 
+#include "addon/stamps.h"
 #include "addon/task.h"
 
 typedef struct Pledge Pledge;
 
 typedef struct {
     /* Functions of preload/promises.js. */
-    napi_ref number;
     napi_ref name_maker;
     napi_ref preview;
     Map pending;             /* by serial number */
@@ -24,8 +24,7 @@ typedef struct {
     size_t call_count, call_capacity;
     TraceString joining_api; /* the combinator that was called last… */
     uint64_t joining;        /* …and its promise, once that is made */
-    TracePromise count;
-    TraceSubscription subscription_count;
+    uint64_t count, subscription_count;
     uint32_t streak; /* how many have been made since the loop turned, or the part changed */
     TracePart streak_part;
     bool has_lost;
@@ -43,12 +42,12 @@ typedef struct {
 } PledgeWait;
 
 /* A promise has been made, other than by then() or await. */
-void pledges_make(Probe *probe, napi_value promise);
+void pledges_make(Probe *probe, uint64_t serial);
 /* The next promise to be made is the result of this combinator. */
 void pledges_join(Probe *probe, TraceString api);
 /* `job` is to run once the promise settles. `sample` shows who asked. */
 void pledges_subscribe(Probe *probe, Task *job, const PledgeWait *wait, const Sample *sample);
-void pledges_settle(Probe *probe, uint64_t serial, napi_ref promise, TraceOutcome outcome,
+void pledges_settle(Probe *probe, Stamp *stamp, napi_value promise, TraceOutcome outcome,
                     TraceSite site);
 /* Something has tried to settle a promise that was resolved already. */
 void pledges_try_late(Probe *probe, napi_value promise, TraceOutcome outcome, napi_value value);
@@ -58,6 +57,6 @@ void pledges_start_job(Probe *probe, const Task *job);
 void pledges_report_made(Probe *probe);
 /* Node is about to report its rejection. */
 void pledges_report_unhandled(Probe *probe, napi_value promise);
-/* The number that a settled promise has in the trace, or 0. */
-TracePromise pledges_number(Probe *probe, napi_value promise);
+/* It has been collected, and never settled. */
+void pledges_forget(Probe *probe, uint64_t serial);
 void pledges_end_run(Probe *probe, const Task *task);

@@ -29,6 +29,7 @@ void probe_start(Probe *probe, TraceString main_file, bool is_entry, const char 
                                     .site.file = main_file,
                                     .text = node_version,
                                     .text_len = strlen(node_version)});
+    v8_count_collections(&probe->v8, true);
     stalls_start(probe, main_file);
     phases_start(probe);
     promises_start(probe);
@@ -43,6 +44,7 @@ void probe_close(Probe *probe) {
     probe->closed = true;
     lines_stop(probe);
     promises_stop(probe);
+    v8_count_collections(&probe->v8, false);
     probe->v8.remove_checkpoint_hook(probe->v8.isolate, on_checkpoint, probe);
     phases_stop(probe);
     stalls_stop(probe);
@@ -51,6 +53,7 @@ void probe_close(Probe *probe) {
 void probe_leave(Probe *probe) {
     probe_close(probe);
     disguise_stop(probe);
+    stamps_stop(probe);
     phases_close(probe);
     trace_writer_free(probe->writer);
     probe->writer = NULL;
@@ -87,6 +90,7 @@ napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value 
     /* An exception that is already on its way is the program's, and must be left alone. */
     bool throwing = false;
     napi_is_exception_pending(env, &throwing);
+    probe->failed_calls += throwing;
     if (throwing)
         return NULL;
 
@@ -105,6 +109,7 @@ napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value 
         *following = was_following;
     if (status == napi_ok)
         return result;
+    probe->failed_calls++;
     napi_get_and_clear_last_exception(env, &result);
     /* A vm timeout stops whatever JavaScript is running, ours included, and V8 does not always
      * carry that out through a hook. So it is asked for again. Node withdraws both at once. */

@@ -17,10 +17,12 @@
 #include "addon/places.h"
 #include "addon/pledges.h"
 #include "addon/promises.h"
+#include "addon/recall.h"
 #include "addon/runs.h"
 #include "addon/sharing.h"
 #include "addon/stack.h"
 #include "addon/stalls.h"
+#include "addon/stamps.h"
 #include "addon/timers.h"
 #include "addon/v8.h"
 #include "base/buf.h"
@@ -35,22 +37,25 @@ struct Probe {
     /* The monotonic clock at the run's time 0. It is a whole millisecond, so that timers fall due
      * at whole times, as they do on libuv's clock. */
     uint64_t origin_ms;
-    int64_t now_us; /* the time of the current observation */
-    bool closed;    /* nothing more is traced */
+    int64_t now_us;        /* the time of the current observation */
+    bool closed;           /* nothing more is traced */
+    unsigned failed_calls; /* of probe_call() */
     Buf scratch;
-    uint32_t part_count;
+    uint64_t part_count;
     TracePart taken_over; /* see parts_take_over() */
-    uint32_t outgoing_count;
+    uint64_t outgoing_count;
 
     Map resources; /* Tasks, by async id */
     Map habits;    /* of origins.c, by the Place of a function */
     Kin kin;
     Places places;
     Stack stack;
+    Recall recall;
     Lines lines;
     Disguise disguise;
     Runs runs;
     Jobs jobs;
+    Stamps stamps;
     Promises promises;
     Pledges pledges;
     Timers timers;
@@ -86,3 +91,10 @@ napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value 
 void probe_emit(Probe *probe, TraceEvent *event);
 /* The id of a JavaScript string; 0 for any other value. */
 TraceString probe_intern(Probe *probe, napi_value string);
+
+/* Counts one more, and gives its number. A program that stays under watch can use up 32 bits in
+ * hours. Numbers then start again, but never at 0, and `*count` stays above them all. */
+static inline uint32_t probe_next_number(uint64_t *count) {
+    *count += 1 + ((uint32_t)*count == UINT32_MAX);
+    return (uint32_t)*count;
+}

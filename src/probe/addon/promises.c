@@ -9,16 +9,6 @@
 /* V8 passes its promise hook no data. */
 static _Thread_local Probe *hooked_probe;
 
-/* `resolver` is the task that resolves it now, or NULL. Returns 0 if the stack is used up. */
-static uint64_t identify(Probe *probe, napi_value promise, napi_value resolver) {
-    napi_value args[] = {promise, resolver};
-    return js_to_id(probe->env, probe_call(probe, probe->promises.identify, COUNT_OF(args), args));
-}
-
-uint64_t promises_identify(Probe *probe, napi_value promise) {
-    return identify(probe, promise, NULL);
-}
-
 static void expect_reaction(Probe *probe, Task *job, V8PromiseState state) {
     job->outcome = state == V8_FULFILLED ? REASON_RETURN : REASON_REJECTION;
     task_set_callback(job, state == V8_FULFILLED ? job->on_fulfilled : job->on_rejected);
@@ -68,25 +58,15 @@ static Resolution *last_resolution(const Promises *promises) {
 }
 
 static void pop_resolution(Probe *probe) {
-    napi_delete_reference(probe->env, last_resolution(&probe->promises)->promise);
+    probe->v8.let_go(last_resolution(&probe->promises)->promise);
     probe->promises.resolving_count--;
 }
 
-static V8PromiseState state_of(Probe *probe, const Resolution *resolution) {
-    napi_handle_scope scope = NULL;
-    napi_value promise = NULL;
-    napi_open_handle_scope(probe->env, &scope);
-    napi_get_reference_value(probe->env, resolution->promise, &promise);
-    V8PromiseState state = probe->v8.promise_state(promise);
-    napi_close_handle_scope(probe->env, scope);
-    return state;
-}
-
 static void expect_adoption(Probe *probe, const Resolution *resolution, bool elsewhere) {
-    pledges_settle(probe, resolution->serial, resolution->promise, OUTCOME_ADOPTING,
+    pledges_settle(probe, resolution->stamp, resolution->promise, OUTCOME_ADOPTING,
                    resolution->site);
     Task *job = task_new(probe, KIND_THENABLE);
-    job->promise = resolution->serial;
+    job->promise = resolution->stamp->serial;
     job->returned = resolution->is_result;
     job->site = resolution->site;
     job->internal = !runs_in_user_code(probe);
@@ -96,22 +76,36 @@ static void expect_adoption(Probe *probe, const Resolution *resolution, bool els
 }
 
 static void expect_reactions(Probe *probe, const Resolution *resolution, V8PromiseState state) {
-    pledges_settle(probe, resolution->serial, resolution->promise,
+    pledges_settle(probe, resolution->stamp, resolution->promise,
                    state == V8_FULFILLED ? OUTCOME_FULFILLED : OUTCOME_REJECTED, resolution->site);
-    TaskQueue *reactions = map_take(&probe->promises.reactions, resolution->serial);
+    TaskQueue *reactions = map_take(&probe->promises.reactions, resolution->stamp->serial);
     while (reactions && reactions->count) {
         reactions->first->returned = resolution->is_result;
         expect_reaction(probe, task_queue_shift(reactions), state);
     }
     free(reactions);
+    resolution->stamp->is_settled = true;
+}
+
+/* Its reactions went with it, and will never run. */
+static void forget(Probe *probe, uint64_t serial) {
+    TaskQueue *reactions = map_take(&probe->promises.reactions, serial);
+    while (reactions && reactions->count) {
+        stack_forget(probe, reactions->first->frame);
+        task_release(probe, task_queue_shift(reactions));
+    }
+    free(reactions);
+    pledges_forget(probe, serial);
 }
 
 void promises_sync(Probe *probe, bool job_taken) {
     Promises *promises = &probe->promises;
     if (promises->reaction)
         file_reaction(probe);
+    for (uint64_t serial; (serial = stamps_take_lost(&probe->stamps));)
+        forget(probe, serial);
     for (const Resolution *last; (last = last_resolution(promises)); pop_resolution(probe)) {
-        V8PromiseState state = state_of(probe, last);
+        V8PromiseState state = probe->v8.promise_state(last->promise);
         if (state != V8_PENDING) {
             expect_reactions(probe, last, state);
         } else if (jobs_have_surplus(probe, job_taken)) {
@@ -126,7 +120,7 @@ void promises_sync(Probe *probe, bool job_taken) {
 void promises_conclude(Probe *probe) {
     Promises *promises = &probe->promises;
     for (const Resolution *last; (last = last_resolution(promises)); pop_resolution(probe)) {
-        if (promises->has_entered_vm && state_of(probe, last) == V8_PENDING)
+        if (promises->has_entered_vm && probe->v8.promise_state(last->promise) == V8_PENDING)
             expect_adoption(probe, last, true);
     }
 }
@@ -153,21 +147,21 @@ static bool is_elsewhere(const Probe *probe, napi_value handler) {
 
 static void note_parent(Probe *probe, Task *job, napi_value parent) {
     Promises *promises = &probe->promises;
+    const Stamp *stamp = stamps_of(probe, parent);
     promises->wait = (PledgeWait){0};
     promises->parent_state = probe->v8.promise_state(parent);
     if (promises->parent_state == V8_PENDING) {
-        promises->wait.promise = identify(probe, parent, NULL);
+        promises->wait.promise = stamp->serial;
         return;
     }
-    napi_value settler = probe_call(probe, promises->settler_of, 1, &parent);
-    job->settled = js_type(probe->env, settler) == napi_number;
-    job->settler = (TraceTask)js_to_id(probe->env, settler);
+    job->settled = stamp->is_resolved;
+    job->settler = stamp->settler;
     /* With other timing it might still have been pending. */
     if (probe->detail == DETAIL_FULL || job->settler != runs_current_id(probe))
-        promises->wait.number = pledges_number(probe, parent);
+        promises->wait.number = stamp->number;
 }
 
-static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) {
+static void begin_reaction(Probe *probe, const Stamp *derived, napi_value parent) {
     Promises *promises = &probe->promises;
     const Sample *sample = &promises->sample;
     if (!promises->sample_is_live) {
@@ -180,7 +174,7 @@ static void begin_reaction(Probe *probe, napi_value derived, napi_value parent) 
     promises->asker = sample->count && !sample->api ? sample->frames[0] : NULL;
 
     Task *job = task_new(probe, KIND_PROMISE);
-    job->promise = identify(probe, derived, NULL);
+    job->promise = derived ? derived->serial : 0;
     job->subscriber = runs_current_id(probe);
     job->subscribed = true;
     job->elsewhere = is_elsewhere(probe, NULL);
@@ -225,7 +219,10 @@ void promises_then(Probe *probe, const PromisesThen *call) {
         if (!runs_top(probe) || !runs_top(probe)->shown)
             probe_observe(probe);
         promises_sync(probe, false);
-        begin_reaction(probe, call->derived, call->promise);
+        /* Such a constructor may return what is no promise. */
+        bool is_promise = false;
+        napi_is_promise(probe->env, call->derived, &is_promise);
+        begin_reaction(probe, is_promise ? stamps_of(probe, call->derived) : NULL, call->promise);
     }
     Task *job = promises->reaction;
     promises->asker = NULL;
@@ -262,27 +259,23 @@ static TraceSite find_resolver(Probe *probe, uint64_t serial) {
     return is_result ? running->site : (TraceSite){0};
 }
 
-static bool is_about(Probe *probe, const Resolution *resolution, napi_value promise) {
-    napi_value its = NULL;
-    bool same = false;
-    napi_get_reference_value(probe->env, resolution->promise, &its);
-    napi_strict_equals(probe->env, its, promise, &same);
-    return same;
-}
-
 static void on_resolve(Probe *probe, napi_value promise) {
     Promises *promises = &probe->promises;
     const Task *running = runs_top(probe) ? runs_top(probe)->task : NULL;
     uint64_t own = running ? running->promise : 0;
+    Stamp *stamp = stamps_of(probe, promise);
+    uint64_t serial = stamp->serial;
     Resolution *last = last_resolution(promises);
-    if (own && running->kind == KIND_AWAIT && last && map_get(&promises->reactions, last->serial))
-        last->is_result = identify(probe, promise, NULL) == own;
+    if (own && running->kind == KIND_AWAIT && last &&
+        map_get(&promises->reactions, last->stamp->serial))
+        last->is_result = serial == own;
     /* With no length to go by, a second hook is the only sign that the first queued nothing. */
-    if (last && !probe->v8.queue_length && is_about(probe, last, promise))
+    if (last && !probe->v8.queue_length && last->stamp == stamp)
         pop_resolution(probe);
     if (!promises->reaction)
         probe_observe(probe);
-    uint64_t serial = identify(probe, promise, js_number(probe->env, runs_current_id(probe)));
+    stamp->settler = runs_current_id(probe);
+    stamp->is_resolved = true;
     if (promises->reaction && promises->reaction->promise == serial) {
         task_release(probe, promises->reaction);
         promises->reaction = NULL;
@@ -290,9 +283,10 @@ static void on_resolve(Probe *probe, napi_value promise) {
     } else if (promises->reaction) {
         probe_observe(probe);
     }
-    Resolution resolution = {
-        .serial = serial, .site = find_resolver(probe, serial), .is_result = serial == own};
-    napi_create_reference(probe->env, promise, 1, &resolution.promise);
+    Resolution resolution = {.promise = v8_hold(&probe->v8, promise),
+                             .stamp = stamp,
+                             .site = find_resolver(probe, serial),
+                             .is_result = serial == own};
     if (promises->resolving_count == promises->resolving_capacity)
         promises->resolving = mem_reserve(promises->resolving, &promises->resolving_capacity,
                                           promises->resolving_count + 1, sizeof resolution);
@@ -303,10 +297,10 @@ static void on_before(Probe *probe, napi_value promise) {
     if (is_elsewhere(probe, NULL)) {
         probe_observe(probe);
         jobs_conclude(probe);
-        jobs_start_elsewhere(probe, identify(probe, promise, NULL));
+        jobs_start_elsewhere(probe, stamps_of(probe, promise)->serial);
     } else if (probe->v8.is_running_microtasks(probe->v8.isolate)) {
         probe_boundary(probe, true);
-        jobs_start_promise(probe, identify(probe, promise, NULL));
+        jobs_start_promise(probe, stamps_of(probe, promise)->serial);
     }
 }
 
@@ -319,18 +313,17 @@ static void on_after(Probe *probe) {
     runs_end(probe, false);
 }
 
+/* V8 has opened a scope for the handles of this call. */
 static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
     Probe *probe = hooked_probe;
-    napi_handle_scope scope = NULL;
-    napi_open_handle_scope(probe->env, &scope);
     stalls_enter(probe);
     switch (type) {
     case V8_HOOK_INIT:
         probe_observe(probe);
-        if (js_type(probe->env, parent) == napi_object)
-            begin_reaction(probe, promise, parent);
+        if (v8_address(parent) != probe->v8.undefined)
+            begin_reaction(probe, stamps_add(probe, promise), parent);
         else
-            pledges_make(probe, promise);
+            pledges_make(probe, stamps_add(probe, promise)->serial);
         break;
     case V8_HOOK_RESOLVE:
         on_resolve(probe, promise);
@@ -343,7 +336,6 @@ static void on_promise(V8HookType type, napi_value promise, napi_value parent) {
         break;
     }
     stalls_leave(probe);
-    napi_close_handle_scope(probe->env, scope);
 }
 
 /* V8 tells Node alone of a late try, so this stands in between. */

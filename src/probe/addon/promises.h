@@ -17,17 +17,13 @@
 
 /* A `resolve` hook whose outcome is not yet known. */
 typedef struct {
-    napi_ref promise;
-    uint64_t serial;
+    napi_value promise; /* held */
+    Stamp *stamp;
     TraceSite site;
     bool is_result; /* of the job that is running */
 } Resolution;
 
 typedef struct {
-    /* Functions of preload/promises.js, which keeps a serial number and a settler in each promise.
-     */
-    napi_ref identify;
-    napi_ref settler_of;
     Map reactions; /* TaskQueues, by the serial number of a pending promise */
     TraceString await_word;
     bool has_entered_vm; /* until then, there is only one queue */
@@ -47,8 +43,6 @@ typedef struct {
 
 void promises_start(Probe *probe);
 void promises_stop(Probe *probe);
-/* The serial number of a promise; 0 if the stack is used up. */
-uint64_t promises_identify(Probe *probe, napi_value promise);
 /* `job_taken` is as for jobs_sync(). */
 void promises_sync(Probe *probe, bool job_taken);
 /* No getter is running, so a promise that is still undecided has its job in another queue. */

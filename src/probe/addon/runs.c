@@ -108,7 +108,7 @@ void runs_end(Probe *probe, bool inferred) {
 }
 
 void runs_miss(Probe *probe, TraceTask task, TraceReason reason) {
-    if (!task || task >= probe->runs.task_count)
+    if (!task || task > probe->runs.task_count)
         return;
     probe_observe(probe);
     if (task != runs_current_id(probe))

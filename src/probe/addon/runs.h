@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "addon/map.h"
 #include "addon/task.h"
 
 typedef struct {
@@ -31,7 +32,8 @@ typedef struct {
     Run *items; /* outermost first */
     size_t count;
     size_t capacity;
-    uint32_t task_count;
+    uint64_t task_count;              /* besides the main script */
+    Map held_over;                    /* the ids that were in use when the count last wrapped */
     TraceTask last_id;                /* of the task that ended last */
     RunsEnded ended[RUNS_REMEMBERED]; /* timers and immediates, by async id */
     bool drain_due;

@@ -6,33 +6,27 @@
 
 #include <stdlib.h>
 
-typedef enum {
-    NO_REQUEST,
-    REQUEST_OPEN,
-    REQUEST_OVER,
-} State;
-
-static State state_of(const Probe *probe, TracePart part) {
-    return part < probe->sharing.count ? probe->sharing.states[part] : NO_REQUEST;
+static bool is_open(const Probe *probe, TracePart part) {
+    return part && map_get(&probe->sharing.open, part);
 }
 
-void sharing_begin_request(Probe *probe, TracePart part) {
-    Sharing *sharing = &probe->sharing;
-    sharing->states = mem_reserve(sharing->states, &sharing->capacity, (size_t)part + 1, 1);
-    while (sharing->count < part)
-        sharing->states[sharing->count++] = NO_REQUEST;
-    sharing->states[sharing->count++] = REQUEST_OPEN;
+/* It is told by what it is not, so that a request leaves nothing behind. */
+static bool is_over(const Probe *probe, TracePart part) {
+    return part && !is_open(probe, part) && !map_get(&probe->sharing.tests, part);
 }
 
-void sharing_end_request(Probe *probe, TracePart part) {
-    if (state_of(probe, part) == REQUEST_OPEN)
-        probe->sharing.states[part] = REQUEST_OVER;
+void sharing_begin_part(Probe *probe, TracePart part, TracePartKind kind) {
+    map_put(kind == PART_REQUEST ? &probe->sharing.open : &probe->sharing.tests, part, probe);
+}
+
+void sharing_end_part(Probe *probe, TracePart part) {
+    map_take(&probe->sharing.open, part);
 }
 
 void sharing_release(Probe *probe, Task *task) {
     bool is_nodes_timer = task->kind == KIND_TIMEOUT && task->internal && !task->ref;
     bool lasts = task->life == TASK_REPEATS || (task->life == TASK_SPAWNS && !task->assigned);
-    if ((lasts || is_nodes_timer) && state_of(probe, task->part) == REQUEST_OVER)
+    if ((lasts || is_nodes_timer) && is_over(probe, task->part))
         task->part = 0;
 }
 
@@ -41,8 +35,8 @@ void sharing_note_write(Probe *probe, uint64_t async_id) {
     if (!socket)
         return;
     TracePart writer = parts_current(probe);
-    socket->multiplexed |= socket->awaits_answer && socket->part != writer &&
-                           state_of(probe, socket->part) == REQUEST_OPEN;
+    socket->multiplexed |=
+        socket->awaits_answer && socket->part != writer && is_open(probe, socket->part);
     socket->awaits_answer = true;
     socket->assigned = false;
     socket->part = socket->multiplexed ? 0 : writer;
@@ -50,7 +44,7 @@ void sharing_note_write(Probe *probe, uint64_t async_id) {
 
 void sharing_add_scope(Probe *probe, uint64_t async_id) {
     TracePart part = parts_current(probe);
-    if (state_of(probe, part) == REQUEST_OPEN)
+    if (is_open(probe, part))
         map_put(&probe->sharing.scopes, async_id, mem_dup(&part, sizeof part));
 }
 
@@ -63,7 +57,7 @@ void sharing_enter_scope(Probe *probe, uint64_t async_id, const Task *task) {
     Sharing *sharing = &probe->sharing;
     const TracePart *part = task ? &task->part : map_get(&sharing->scopes, async_id);
     /* One that outlives its request is shared: the emitter of a pool that the request set up. */
-    if (!part || state_of(probe, *part) != REQUEST_OPEN)
+    if (!part || !is_open(probe, *part))
         return;
     sharing->entered = mem_reserve(sharing->entered, &sharing->entered_capacity,
                                    sharing->entered_count + 1, sizeof *sharing->entered);

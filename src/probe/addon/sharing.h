@@ -11,18 +11,15 @@ typedef struct {
 } SharingScope;
 
 typedef struct {
-    uint8_t *states; /* by part, as far as the latest request */
-    size_t count;
-    size_t capacity;
-    Map scopes; /* the parts of the AsyncResources that requests have made, by async id */
+    Map open, tests; /* sets of parts: the requests that have not ended, and all that are none */
+    Map scopes;      /* the parts of the AsyncResources that requests have made, by async id */
     SharingScope *entered; /* outermost first */
     size_t entered_count;
     size_t entered_capacity;
 } Sharing;
 
-void sharing_begin_request(Probe *probe, TracePart part);
-/* Does nothing for a part that is no request. */
-void sharing_end_request(Probe *probe, TracePart part);
+void sharing_begin_part(Probe *probe, TracePart part, TracePartKind kind);
+void sharing_end_part(Probe *probe, TracePart part);
 
 /* Call before a task waits or runs. What stays open or repeats is a request's only for as long as
  * that lasts, and so is a timer that Node keeps for itself. */

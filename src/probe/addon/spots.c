@@ -70,15 +70,21 @@ static char *path_of(const Buf *name) {
     return buf_take(&path);
 }
 
+/* NULL for code with no file. */
 static SpotScript *script_of(Probe *probe, V8Handle *frame) {
     Spots *spots = &probe->stalls.spots;
     int id = probe->v8.frame_script_id(frame);
     SpotScript *script = id > 0 ? map_get(&spots->scripts, (uint64_t)id) : NULL;
     if (script || id <= 0)
         return script;
+    Buf name = {0};
+    js_to_bytes(probe->env, probe->v8.frame_script_name(frame), &name);
+    if (!name.len) {
+        buf_done(&name);
+        return NULL;
+    }
     script = mem_alloc(1, sizeof *script);
-    script->id = id;
-    js_to_bytes(probe->env, probe->v8.frame_script_name(frame), &script->name);
+    *script = (SpotScript){.id = id, .name = name};
     char *path = path_of(&script->name);
     script->sort = sort_of(spots, path);
     free(path);

@@ -2,6 +2,7 @@
 
 #include "addon/probe.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* When the stack is not shown, only the innermost of a package's frames is ever named. Finding
@@ -23,7 +24,8 @@ static bool is_drain(Probe *probe, V8Handle *frame) {
     return place && place->owner == OWNER_DRAIN;
 }
 
-static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
+/* Returns false if a frame could not be placed, for want of stack. */
+static bool look(Probe *probe, StackReach reach, int limit, bool is_nested, Sample *sample) {
     const V8 *v8 = &probe->v8;
     V8Handle *stack = v8->current_stack(v8->isolate, limit, V8_ALL_CONTEXTS);
     int count = v8->stack_frame_count(stack);
@@ -31,9 +33,7 @@ static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
 
     V8Handle *api = NULL;
     Place *callee = NULL;
-    /* Below a job of a vm context's own queue lies the call that entered it, which is not the
-     * job's. */
-    bool is_nested = runs_top(probe) && runs_top(probe)->task->elsewhere;
+    unsigned failures = probe->failed_calls;
     for (int i = 0; i < count; i++) {
         V8Handle *frame = v8->stack_frame(stack, v8->isolate, (uint32_t)i);
         Owner owner = places_owner_of_frame(probe, frame);
@@ -62,6 +62,16 @@ static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
         callee = place;
     }
     sample->is_new_call = sample->api && sample->api->owner == OWNER_SCHEDULER;
+    return failures == probe->failed_calls;
+}
+
+static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
+    /* Below a job of a vm context's own queue lies the call that entered it, which is not the
+     * job's. */
+    bool is_nested = runs_top(probe) && runs_top(probe)->task->elsewhere;
+    uint64_t key = recall_key(probe, limit, 2 * reach + is_nested);
+    if (!recall_find(probe, key, sample) && look(probe, reach, limit, is_nested, sample))
+        recall_keep(probe, key, sample);
 }
 
 void stack_sample(Probe *probe, StackReach reach, Sample *sample) {
@@ -271,6 +281,10 @@ void stack_resume(Probe *probe, const Place *place, uint32_t frame) {
                              .frame = frame,
                              .inferred = !is_told,
                              .internal = !places_is_user(place)});
+}
+
+void stack_forget(Probe *probe, uint32_t frame) {
+    free(map_take(&probe->stack.arguments, frame));
 }
 
 void stack_unwind(Probe *probe, TraceReason reason) {

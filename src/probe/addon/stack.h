@@ -27,7 +27,6 @@ typedef enum {
 } StackReach;
 
 typedef struct {
-    const Place *frames[STACK_MAX_FRAMES]; /* those outside Node, innermost first */
     int count;
     Place *top;         /* frames[0] */
     const Place *api;   /* the function of Node's that frames[0] called, if it called one */
@@ -36,6 +35,7 @@ typedef struct {
     bool is_new_call;   /* `api` was called anew, even if the stack looks as it last did */
     bool empty;         /* no frame at all, not even one of Node's: the engine itself is at work */
     bool complete;      /* it reaches the bottom of the stack */
+    const Place *frames[STACK_MAX_FRAMES]; /* those outside Node, innermost first */
 } Sample;
 
 typedef struct {
@@ -71,6 +71,8 @@ void stack_pop_to(Probe *probe, int count, TraceReason reason);
  * else `frame`. */
 uint32_t stack_suspend(Probe *probe, const Place *place, uint32_t frame);
 void stack_resume(Probe *probe, const Place *place, uint32_t frame);
+/* The frame that paused under this id will never come back. */
+void stack_forget(Probe *probe, uint32_t frame);
 /* Pops every frame that is shown. */
 void stack_unwind(Probe *probe, TraceReason reason);
 /* The `nth` frame from the top that is not the probe's, or NULL. */

@@ -82,11 +82,27 @@ static void describe(const Task *task, TraceEvent *event) {
     event->reason = task->outcome;
 }
 
+/* A server's socket, or an interval, can outlast four billion other tasks. */
+static TraceTask next_id(Probe *probe) {
+    Runs *runs = &probe->runs;
+    if ((uint32_t)runs->task_count == UINT32_MAX) {
+        for (size_t i = 0; i < probe->resources.capacity; i++) {
+            Task *task = probe->resources.slots[i].value;
+            if (task && task->id)
+                map_put(&runs->held_over, task->id, runs);
+        }
+    }
+    TraceTask id = probe_next_number(&runs->task_count);
+    while (map_take(&runs->held_over, id))
+        id = probe_next_number(&runs->task_count);
+    return id;
+}
+
 void task_emit(Probe *probe, Task *task, TraceEvent *event) {
     bool is_first = !task->announced;
     if (is_first) {
         task->announced = true;
-        task->id = probe->runs.task_count++;
+        task->id = task->kind == KIND_SCRIPT ? 0 : next_id(probe);
         describe(task, event);
     }
     event->task = task->id;

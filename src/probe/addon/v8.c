@@ -10,6 +10,8 @@
 enum {
     QUEUE_WORDS = 6, /* the queue's object is at least this long, and keeps its length early on */
     TEST_JOBS = 3,   /* a field that follows this many in a row is no coincidence */
+    YOUNG_COLLECTIONS = 1 << 0 | 1 << 1, /* of v8::GCType */
+    FULL_COLLECTION = 1 << 2,
 };
 
 // clang-format off
@@ -33,6 +35,12 @@ static const struct {
     {offsetof(V8, current_context), "_ZN2v87Isolate17GetCurrentContextEv"},
     {offsetof(V8, creation_context), "_ZN2v86Object18GetCreationContextEv"},
     {offsetof(V8, context_queue), "_ZN2v87Context17GetMicrotaskQueueEv"},
+    {offsetof(V8, add_collection_hook), "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEPvES4_S2_"},
+    {offsetof(V8, remove_collection_hook), "_ZN2v87Isolate24RemoveGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEPvES4_"},
+    {offsetof(V8, weaken), "_ZN2v812api_internal8MakeWeakEPPm"},
+    {offsetof(V8, let_go), "_ZN2v812api_internal13DisposeGlobalEPm"},
+    {offsetof(V8, code_addresses), "_ZN2v87Isolate14GetStackSampleERKNS_13RegisterStateEPPvmPNS_10SampleInfoE"},
+    {offsetof(V8, builtins_range), "_ZN2v87Isolate20GetEmbeddedCodeRangeEPPKvPm"},
     {offsetof(V8, current_stack), "_ZN2v810StackTrace17CurrentStackTraceEPNS_7IsolateEiNS0_17StackTraceOptionsE"},
     {offsetof(V8, stack_frame_count), "_ZNK2v810StackTrace13GetFrameCountEv"},
     {offsetof(V8, stack_frame), "_ZNK2v810StackTrace8GetFrameEPNS_7IsolateEj"},
@@ -65,18 +73,51 @@ static bool look_up(void *destination, const char *name) {
     return address != NULL;
 }
 
-const char *v8_load(V8 *v8) {
+/* V8 can be built so that a handle is the address itself. Two objects would then read alike. */
+static bool handles_hold_addresses(napi_env env) {
+    napi_value objects[2] = {NULL, NULL};
+    napi_create_object(env, &objects[0]);
+    napi_create_object(env, &objects[1]);
+    return v8_address(objects[0]) != v8_address(objects[1]);
+}
+
+const char *v8_load(V8 *v8, napi_env env) {
+    static const char hold[] = "_ZN2v812api_internal18GlobalizeReferenceEPNS_8internal7IsolateEm";
     for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++) {
         if (!look_up((char *)v8 + FUNCTIONS[i].offset, FUNCTIONS[i].name))
             return FUNCTIONS[i].name;
     }
+    if (!handles_hold_addresses(env) ||
+        (!look_up((void *)&v8->hold_address, hold) &&
+         !look_up((void *)&v8->hold_handle,
+                  "_ZN2v812api_internal18GlobalizeReferenceEPNS_8internal7IsolateEPm")))
+        return hold;
     if (look_up((void *)&v8->set_reject_hook,
                 "_ZN2v87Isolate24SetPromiseRejectCallbackEPFvNS_20PromiseRejectMessageEE"))
         look_up((void *)&v8->node_reject_hook,
                 "_ZN4node21PromiseRejectCallbackEN2v820PromiseRejectMessageE");
     v8->isolate = v8->current_isolate();
     v8->queue = v8->context_queue(v8->current_context(v8->isolate));
+    napi_value undefined = NULL;
+    napi_get_undefined(env, &undefined);
+    v8->undefined = v8_address(undefined);
     return NULL;
+}
+
+static void count_collection(V8Isolate *isolate, int type, int flags, void *data) {
+    (void)isolate;
+    (void)flags;
+    V8Collections *collections = data;
+    collections->all++;
+    collections->full += type == FULL_COLLECTION;
+}
+
+void v8_count_collections(V8 *v8, bool counts) {
+    if (counts)
+        v8->add_collection_hook(v8->isolate, count_collection, &v8->collections,
+                                YOUNG_COLLECTIONS | FULL_COLLECTION);
+    else
+        v8->remove_collection_hook(v8->isolate, count_collection, &v8->collections);
 }
 
 V8Script v8_script_of(const V8 *v8, V8ScriptOrigin origin) {

@@ -68,6 +68,23 @@ typedef struct {
     napi_value value;
 } V8RejectMessage;
 
+/* How many there have been. Any may move objects, but only a full one moves or frees code. */
+typedef struct {
+    uint64_t all, full;
+} V8Collections;
+
+/* Room for a v8::RegisterState, and for a v8::SampleInfo. */
+typedef struct {
+    void *pc, *sp;
+    void *rest[6];
+} V8Registers;
+
+typedef struct {
+    size_t frame_count;
+    void *rest[7];
+} V8SampleInfo;
+
+typedef void V8CollectionHook(V8Isolate *isolate, int type, int flags, void *data);
 typedef void V8RejectHook(V8RejectMessage message);
 typedef void V8PromiseHook(V8HookType type, napi_value promise, napi_value parent);
 typedef void V8CheckpointHook(V8Isolate *isolate, void *data);
@@ -95,6 +112,18 @@ typedef struct {
     V8Handle *(*creation_context)(napi_value object); /* may be NULL */
     const volatile intptr_t *(*context_queue)(V8Handle *context);
 
+    void (*add_collection_hook)(V8Isolate *, V8CollectionHook *, void *data, int types);
+    void (*remove_collection_hook)(V8Isolate *, V8CollectionHook *, void *data);
+    /* Releases have one or the other: see v8_hold(). */
+    napi_value (*hold_handle)(V8Isolate *, napi_value value);
+    napi_value (*hold_address)(V8Isolate *, uintptr_t address);
+    void (*weaken)(napi_value *held); /* which must stay where it is, for V8 will set it to NULL */
+    void (*let_go)(napi_value held);
+
+    /* For each frame, where in its machine code or bytecode it is. */
+    void (*code_addresses)(V8Isolate *, const V8Registers *, uintptr_t *frames, size_t limit,
+                           V8SampleInfo *);
+    void (*builtins_range)(V8Isolate *, uintptr_t *start, size_t *len);
     V8Handle *(*current_stack)(V8Isolate *, int frame_limit, int options);
     int (*stack_frame_count)(V8Handle *stack);
     V8Handle *(*stack_frame)(V8Handle *stack, V8Isolate *, uint32_t index);
@@ -122,13 +151,34 @@ typedef struct {
     int (*message_column)(V8Handle *message);                           /* from 0 */
 
     V8Isolate *isolate;
+    uintptr_t undefined; /* its address */
+    V8Collections collections;
     const volatile intptr_t *queue;        /* Node's own microtask queue */
     const volatile intptr_t *queue_length; /* NULL until v8_find_queue_length() succeeds */
     intptr_t test_jobs;                    /* how many of the queued microtasks are that test's */
 } V8;
 
 /* Returns NULL, or the mangled name of a function that this node lacks. */
-const char *v8_load(V8 *v8);
+const char *v8_load(V8 *v8, napi_env env);
+/* `v8` must stay where it is while collections are counted. */
+void v8_count_collections(V8 *v8, bool counts);
+
+/* Where an object is, until the next collection. */
+static inline uintptr_t v8_address(napi_value value) {
+    return *(const uintptr_t *)value;
+}
+
+/* Objects with the same shape have the same prototype. It too holds until the next collection. */
+static inline uintptr_t v8_shape(napi_value object) {
+    return *(const uintptr_t *)(v8_address(object) - 1); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* A handle that outlasts every scope, until let_go(). */
+static inline napi_value v8_hold(const V8 *v8, napi_value value) {
+    return v8->hold_address ? v8->hold_address(v8->isolate, v8_address(value))
+                            : v8->hold_handle(v8->isolate, value);
+}
+
 V8Script v8_script_of(const V8 *v8, V8ScriptOrigin origin);
 
 /* Whether a job for `handler` goes to the queue of a vm context that has its own. If `handler` is

@@ -29,9 +29,7 @@
  * @property {(id: number, line: number, column: number, name: unknown) => Place} locate
  * @property {(id: number, name: unknown, callerId: number, line: number, column: number) => string} nameCall
  * @property {(callback: Function) => string} textOf
- * @property {(promise: object, resolver?: number) => number} identify
- * @property {(promise: object) => number | undefined} settlerOf
- * @property {(promise: object, number?: number) => number} number
+ * @property {(promise: object) => void} noticeContext
  * @property {() => {by: number, api?: string}} nameMaker
  * @property {(value: unknown) => string | undefined} preview
  */

@@ -1,5 +1,5 @@
-// What V8's promise hook leaves out: an identity for each promise, and the functions passed to
-// then(). ../promises.c does the rest.
+// What V8's promise hook leaves out: the functions passed to then(), and which built-in function
+// makes a promise. ../addon/promises.c does the rest.
 'use strict';
 
 const { addon } = require('./addon.js');
@@ -15,48 +15,6 @@ const listSites = (_, sites) => sites;
 const mainPrototype = Promise.prototype;
 /** @type {WeakSet<object>} the prototypes of other promises that have been looked at */
 const noticed = new WeakSet();
-let lastSerial = 0;
-
-/** A constructor that returns its argument lets a subclass add private fields to any object. */
-class Borrowed {
-  /** @param {object} object */
-  constructor(object) {
-    return object;
-  }
-}
-
-/** Private fields are invisible to the program, even to console.log(). */
-class Stamp extends Borrowed {
-  #serial = ++lastSerial;
-  /** @type {number | undefined} */
-  #settler;
-  #number = 0;
-
-  /**
-   * @param {object} promise
-   * @param {number} [resolver] the task that is resolving it
-   */
-  static identify(promise, resolver) {
-    const stamp = #serial in promise ? promise : new Stamp(noticeContext(promise));
-    if (resolver !== undefined) stamp.#settler = resolver;
-    return stamp.#serial;
-  }
-
-  /** @param {object} promise */
-  static settlerOf(promise) {
-    return #settler in promise ? promise.#settler : undefined;
-  }
-
-  /**
-   * Gives its number in the trace, or 0.
-   * @param {object} promise
-   * @param {number} [number] sets that
-   */
-  static number(promise, number) {
-    if (!(#number in promise)) return 0;
-    return number === undefined ? promise.#number : (promise.#number = number);
-  }
-}
 
 /** The top of the stack, built-in functions included; nothing if the program has frozen Error. */
 function callSites() {
@@ -134,7 +92,7 @@ function watchPromises(constructor) {
  */
 function noticeContext(promise) {
   const prototype = getPrototypeOf(promise);
-  if (prototype === mainPrototype || !prototype || noticed.has(prototype)) return promise;
+  if (prototype === mainPrototype || !prototype || noticed.has(prototype)) return;
   noticed.add(prototype);
   // A subclass has a longer chain of prototypes, and inherits a then() that is watched already.
   const base = getPrototypeOf(prototype);
@@ -142,7 +100,6 @@ function noticeContext(promise) {
   if (base && !getPrototypeOf(base) && constructor?.prototype === prototype) {
     watchPromises(constructor);
   }
-  return promise;
 }
 
 /** @type {((value: unknown) => string) | undefined} */
@@ -156,10 +113,9 @@ function prepareValues() {
 
 /** @param {unknown} value */
 const preview = (value) => showValue?.(value);
-const { identify, settlerOf, number } = Stamp;
 
 module.exports = {
-  forAddon: { identify, settlerOf, number, nameMaker, preview },
+  forAddon: { noticeContext, nameMaker, preview },
   prepareValues,
   watchPromises,
 };
