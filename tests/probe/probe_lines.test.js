@@ -8,7 +8,7 @@ const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
 const { describe, it } = require('node:test');
-const { loopscope, outputOf, scratch } = require('../support/loopscope.js');
+const { loopscope, outputOf, parseLines, scratch } = require('../support/loopscope.js');
 const { cleanEnv, needsProbe, traceNode } = require('./support.js');
 
 /** Such as "f a.js:1" for a call, and "a.js:2" for a statement. */
@@ -35,6 +35,21 @@ function assertAsPlain(files, nodeOptions = []) {
 }
 
 describe('a rewritten program', needsProbe, () => {
+  it('may be given with -e, and is still a global script', () => {
+    const code = `var a = 1;
+      function f() { return this.a; }
+      console.log(f(), \`\${f}\`, __filename, Object.keys(globalThis).join());`;
+    for (const source of [code, `${code} console.log(typeof crypto.createHash);`]) {
+      const plain = spawnSync('node', ['-e', source], { env: cleanEnv(), encoding: 'utf8' });
+      const { stdout } = loopscope(['trace', '--json', '--node', '-e', source], {
+        env: cleanEnv(),
+      });
+      const events = parseLines(stdout);
+      assert.equal(outputOf(events), plain.stdout);
+      assert.match(stepsOf(events).join(), /\[eval]:1,\[eval]:3,f \[eval]:2,\[eval]:2/);
+    }
+  });
+
   it('may wrap the built-ins that the probe uses', () => {
     const source = `for (const [{ prototype }, name] of [[Map, 'get'], [String, 'slice'], [Array, 'push']]) {
         const original = prototype[name];

@@ -11,6 +11,7 @@ const vm = require('node:vm');
 const { addon } = require('../addon.js');
 const { home, PACKAGES, toPath } = require('../files.js');
 const { apply, binding, wrap } = require('../wrap.js');
+const { PREFIX } = require('./inserts.js');
 
 /**
  * @typedef {object} Editor
@@ -36,6 +37,30 @@ function editRequired({ wants, edit }) {
       args[0] = edit(source, path, requestFor(format));
     }
     return apply(original, self, args);
+  });
+}
+
+/**
+ * Node compiles the code of `-e` out of reach, but first a wrapper, which it asks to run that code.
+ * Ours runs in its place. It could not `import()`, and has no value for `-p` to print.
+ * @param {Editor} editor
+ */
+function editEvaluated({ edit }) {
+  const { Script } = vm;
+  const text = Reflect.get(process, '_eval');
+  const prints = process.execArgv.some((word) => /^(-pe?|--print)(=|$)/.test(word));
+  if (typeof text !== 'string' || prints || /\bimport\s*\(/.test(text)) return;
+  // What Node does to it, so that the name means the module and not Web Crypto.
+  const source = /\bcrypto\b/.test(text) ? `(crypto=>{{${text}}})(require('node:crypto'))` : text;
+  wrap(Module.prototype, '_compile', (original, self, args) => {
+    const runner = apply(original, self, args);
+    if (args[1] !== '[eval]-wrapper') return runner;
+    const code = edit(source, '[eval]', { goal: 'eval' });
+    if (code === source) return runner;
+    // The variables that the inserts declare at its top become globals, but need not be listed.
+    for (const [, name] of code.matchAll(/\bvar ([\w$]+)/g))
+      if (name.startsWith(PREFIX)) Reflect.defineProperty(globalThis, name, { writable: true });
+    return () => new Script(code, { filename: '[eval]' }).runInThisContext();
   });
 }
 
@@ -155,6 +180,7 @@ function editInVm({ wants, edit }) {
 /** @param {Editor} editor */
 function editLoads(editor) {
   editRequired(editor);
+  editEvaluated(editor);
   editImported(editor);
   editHooked(editor);
   editInVm(editor);

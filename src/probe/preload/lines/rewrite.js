@@ -23,7 +23,8 @@ compileFunction(readFileSync(filename, 'utf8'), ['exports', 'module'], { filenam
 /**
  * @typedef {object} Options
  * @property {number} file a number that no other rewritten script in the thread has
- * @property {'commonjs' | 'module' | 'script'} goal
+ * @property {'commonjs' | 'module' | 'script' | 'eval'} goal the last is a script whose top level has
+ *   steps too
  * @property {boolean} variables
  * @property {number} [lineOffset]
  * @property {number} [columnOffset]

@@ -9,7 +9,7 @@ const MAX_LENGTH = 1024 * 1024;
 
 /**
  * @typedef {object} Request
- * @property {'commonjs' | 'module' | 'script'} [goal] if Node has yet to find out, none
+ * @property {'commonjs' | 'module' | 'script' | 'eval'} [goal] if Node has yet to find out, none
  * @property {boolean} [hasTypes] Node is going to strip them
  * @property {number} [lineOffset]
  * @property {number} [columnOffset]
