@@ -1,4 +1,5 @@
 loopscope_unit_test(layout USES ui_scene)
+loopscope_unit_test(syntax USES ui_scene)
 loopscope_unit_test(canvas USES ui_draw)
 loopscope_unit_test(keys USES ui_session)
 loopscope_unit_test(editor_command USES ui_app)

@@ -5,6 +5,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+enum {
+    IN_MARKUP = '<',
+    IN_TAG = 'T',
+    IN_SCRIPT_TAG = 'S',
+    IN_MARKUP_COMMENT = '!'
+};
 
 typedef struct {
     TraceString file;
@@ -59,7 +67,51 @@ static SyntaxToken rest_of_open(TimelineText line, size_t at, size_t from, Synta
     return (SyntaxToken){(from < line.len ? from + 1 : line.len) - at, ROLE_STRING};
 }
 
+static bool has_at(TimelineText line, size_t at, const char *word) {
+    return line.len - at >= strlen(word) && strncasecmp(line.text + at, word, strlen(word)) == 0;
+}
+
+/* The length of the text from `at` to the end of the first `closing` after `from`, or of the line.
+ */
+static size_t through(TimelineText line, size_t at, size_t from, const char *closing) {
+    const char *end = memmem(line.text + from, line.len - from, closing, strlen(closing));
+    return end ? (size_t)(end - line.text) + strlen(closing) - at : line.len - at;
+}
+
+static SyntaxToken next_in_markup(TimelineText line, size_t at, SyntaxOpen *open) {
+    const char *text = line.text + at;
+    size_t len = 1;
+    if (*open == IN_MARKUP_COMMENT || (*open == IN_MARKUP && has_at(line, at, "<!--"))) {
+        len = through(line, at, at, "-->");
+        *open = len >= 3 && has_at(line, at + len - 3, "-->") ? IN_MARKUP : IN_MARKUP_COMMENT;
+        return (SyntaxToken){len, ROLE_COMMENT};
+    }
+    if (*open == IN_MARKUP && *text == '<') {
+        while (at + len < line.len &&
+               (isalnum((unsigned char)text[len]) || strchr("/!-", text[len])))
+            len++;
+        if (len == 1)
+            return (SyntaxToken){len, ROLE_TEXT};
+        *open = len == strlen("<script") && has_at(line, at, "<script") ? IN_SCRIPT_TAG : IN_TAG;
+        return (SyntaxToken){len, ROLE_KEYWORD};
+    }
+    if (*open != IN_MARKUP && *text == '>') {
+        *open = *open == IN_TAG ? IN_MARKUP : 0;
+        return (SyntaxToken){len, ROLE_KEYWORD};
+    }
+    if (*open != IN_MARKUP && (*text == '"' || *text == '\''))
+        return (SyntaxToken){through(line, at, at + 1, (char[]){*text, '\0'}), ROLE_STRING};
+    while (at + len < line.len && !strchr("<>\"'", text[len]))
+        len++;
+    return (SyntaxToken){len, ROLE_TEXT};
+}
+
 SyntaxToken syntax_next(TimelineText line, size_t at, SyntaxOpen *open) {
+    if (!*open && has_at(line, at, "</script"))
+        *open = IN_MARKUP;
+    if (*open == IN_MARKUP || *open == IN_TAG || *open == IN_SCRIPT_TAG ||
+        *open == IN_MARKUP_COMMENT)
+        return next_in_markup(line, at, open);
     if (*open)
         return rest_of_open(line, at, at, open);
     const char *text = line.text + at;
@@ -99,6 +151,15 @@ void syntax_free(Syntax *syntax) {
     free(syntax);
 }
 
+/* No script opens with a tag. */
+static bool is_markup(const Timeline *timeline, TraceString file) {
+    TimelineText line = timeline_source_line(timeline, file, 1);
+    size_t at = 0;
+    while (at < line.len && isspace((unsigned char)line.text[at]))
+        at++;
+    return has_at(line, at, "<");
+}
+
 static Buf *opens_of(Syntax *syntax, TraceString file) {
     for (size_t i = 0; i < syntax->count; i++)
         if (syntax->files[i].file == file)
@@ -106,7 +167,7 @@ static Buf *opens_of(Syntax *syntax, TraceString file) {
     syntax->files = mem_reserve(syntax->files, &syntax->capacity, syntax->count + 1, sizeof(File));
     File *added = &syntax->files[syntax->count++];
     *added = (File){.file = file};
-    buf_putc(&added->opens, 0);
+    buf_putc(&added->opens, is_markup(syntax->timeline, file) ? IN_MARKUP : 0);
     return &added->opens;
 }
 

@@ -1,10 +1,11 @@
-/* Colours JavaScript a line at a time. It is a guess made from tokens, not a parser. */
+/* Colours JavaScript, and a page's markup, a line at a time. It is a guess made from tokens, not a parser. */
 #pragma once
 
 #include "timeline/timeline.h"
 #include "ui/draw/theme.h"
 
-/* What is open at some point of the text: 0, a quote character, or '*' for a block comment. */
+/* What is open at some point of the text: 0, a quote character, '*' for a block comment, or one of
+ * the states of markup. */
 typedef char SyntaxOpen;
 
 typedef struct {

@@ -112,6 +112,10 @@ static int start_other(Comparison *comparison, Buf *error) {
         buf_puts(error, _("A whole command runs only under node."));
         return -1;
     }
+    if (host && run_options_is_page(&options)) {
+        buf_puts(error, _("A page runs only in the browser model."));
+        return -1;
+    }
     if (host) {
         options.host = host;
         options.clock = host == HOST_NODE ? TRACE_CLOCK_REAL : TRACE_CLOCK_VIRTUAL;
