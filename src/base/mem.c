@@ -1,5 +1,6 @@
 #include "base/mem.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,9 @@ void *mem_alloc(size_t count, size_t size) {
 }
 
 void *mem_resize(void *items, size_t count, size_t size) {
-    return mem_check(reallocarray(items, count ? count : 1, size));
+    size_t len_bytes = 0;
+    bool overflows = __builtin_mul_overflow(count ? count : 1, size, &len_bytes);
+    return mem_check(overflows ? NULL : realloc(items, len_bytes));
 }
 
 void *mem_reserve(void *items, size_t *capacity, size_t needed, size_t size) {

@@ -1,6 +1,8 @@
 /* The finding `rejection`: a rejected promise that nobody handled. */
 #include "findings/rules.h"
 
+#include "base/scan.h"
+
 #include <string.h>
 
 /* For a reason that is no Error, Node's report opens with a paragraph of advice. */
@@ -12,7 +14,7 @@ static TimelineText rejection_reason(const TraceEvent *error) {
         return message;
     }
     const char *start = found + strlen(lead);
-    const char *last = memrchr(start, '"', (size_t)(message.text + message.len - start));
+    const char *last = scan_last(start, '"', (size_t)(message.text + message.len - start));
     return last != NULL ? (TimelineText){start, (size_t)(last + 1 - start)} : message;
 }
 

@@ -1,5 +1,6 @@
 #include "lang/grammar.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "lang/lang.h"
 
@@ -57,7 +58,7 @@ void grammar_join(Buf *out, size_t start, const char *text, size_t len) {
     }
     buf_add(out, text, len);
     if (spaces_before) {
-        const char *space = memrchr(out->data + start, ' ', seam - 1 - start);
+        const char *space = scan_last(out->data + start, ' ', seam - 1 - start);
         contract(out, space ? (size_t)(space + 1 - out->data) : start, seam);
     }
 }

@@ -1,6 +1,7 @@
 /* Fills in the phrase that choose.c picks. */
 #include "narrate/narrate.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "narrate/choose.h"
 #include "playback/promise_news.h"
@@ -76,7 +77,7 @@ static void add_function(Buf *out, const Story *story) {
     /* "(script)" and "(module)" are what a file's own frame is called. */
     if (*name == '(') {
         buf_puts(out, "The top level of ");
-        add_name(out, basename(timeline_string(story->timeline, call.site.file)));
+        add_name(out, scan_file_name(timeline_string(story->timeline, call.site.file)));
     } else if (*name) {
         add_name(out, name);
     } else if (promise_news_is_executor(story->timeline, call_at)) {

@@ -1,6 +1,7 @@
 #include "outline/outline.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "outline/split.h"
 #include "words/label.h"
@@ -400,7 +401,7 @@ void outline_add_short_title(Buf *out, const Outline *outline, MemberId id) {
         return;
     bool has_file = member->file.len && member->file.data[0] != '[';
     bool by_tool = has_file && is_tool(member);
-    const char *name = has_file && !by_tool ? basename(member->file.data) : row->name;
+    const char *name = has_file && !by_tool ? scan_file_name(member->file.data) : row->name;
     buf_putc(out, ' ');
     text_add_clipped(out, name, by_tool ? strcspn(name, " ") : strlen(name), TITLE_COLS);
 }

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Whether this system has a way. */
+extern const bool PLATFORM_INTERCEPTS;
+
 /* One wait for descriptors, as the library asked for it. */
 typedef struct PlatformPoll PlatformPoll;
 

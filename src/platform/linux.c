@@ -20,6 +20,8 @@
 #include <time.h>
 #include <unistd.h>
 
+const bool PLATFORM_SEES_PROCESSES = true;
+
 static int give_up(int fd) {
     int cause = errno;
     close(fd);
@@ -73,6 +75,14 @@ int platform_name_file(int fd, const char *path) {
 
 void platform_enlarge_pipe(int fd) {
     fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+}
+
+int platform_filter_stderr(PlatformFilter *filter) {
+    FILE *filtered = fopencookie(stderr, "w", (cookie_io_functions_t){.write = filter});
+    if (!filtered || setvbuf(filtered, NULL, _IONBF, 0) != 0)
+        return -1;
+    stderr = filtered;
+    return 0;
 }
 
 static struct sockaddr_un name_at(const char *path) {
@@ -167,6 +177,15 @@ PlatformThreadTimes platform_thread_times(int fd) {
     };
 }
 
+clockid_t platform_condition_init(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+    return CLOCK_MONOTONIC;
+}
+
 /* When the write end closes, the kernel raises the pipe's I/O signal, which we make a SIGKILL for
  * the whole group. Unlike PR_SET_PDEATHSIG this reaches the node that npm started. */
 void platform_arm_lifeline(int read_fd, pid_t group) {
@@ -217,9 +236,9 @@ static void on_own_exit(int status, void *unused) {
     exit_listener(status & UINT8_MAX);
 }
 
-void platform_on_exit(void (*tell)(int code)) {
+int platform_on_exit(void (*tell)(int code)) {
     exit_listener = tell;
-    on_exit(on_own_exit, NULL);
+    return on_exit(on_own_exit, NULL) == 0 ? 0 : -1;
 }
 
 uint64_t platform_cpu_ms(pid_t pid) {

@@ -26,6 +26,8 @@ typedef struct {
     size_t header_count;
 } Module;
 
+const bool PLATFORM_INTERCEPTS = true;
+
 static PlatformIntercepts chosen;
 
 static int on_epoll_pwait(int set, struct epoll_event *events, int capacity, int timeout_ms,

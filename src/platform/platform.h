@@ -1,19 +1,25 @@
-/* All that loopscope asks of a system beyond POSIX and libuv. linux.c is the one implementation;
- * with embedded.h, it is what a port replaces.
+/* All that loopscope asks of a system beyond POSIX and libuv. linux.c gives all of it, and posix.c
+ * what it can.
  *
- * Unless it says otherwise, a function returns -1 with errno set when it fails. Every descriptor
- * is closed on exec. */
+ * Unless it says otherwise, a function returns -1 with errno set when it fails: ENOTSUP if this
+ * system never can. Every descriptor is closed on exec. */
 #pragma once
 
 #include "base/buf.h"
 
+#include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
+#include <time.h>
+
+/* POSIX leaves it to the program to declare this. */
+extern char **environ; // NOLINT(readability-redundant-declaration)
 
 /* Memory and files. */
 
-/* A descriptor of zeroed memory with no name, to be mapped and passed to another process. Nobody
- * can change its size, so no mapping of it can fault. */
+/* A descriptor of zeroed memory with no name, to be mapped and passed to another process. No
+ * mapping of it can fault. */
 int platform_shared_memory(size_t len_bytes);
 /* An empty file in memory, with no name. Other processes of this user can open it by the path that
  * is appended to `address`, for as long as the descriptor is open. */
@@ -21,7 +27,7 @@ int platform_shared_file(Buf *address);
 /* Address space that costs nothing, of which the first `usable_bytes` are memory; or NULL. munmap()
  * releases it. */
 void *platform_reserve_addresses(size_t len_bytes, size_t usable_bytes);
-/* Has the disk set room aside for that part of a file. */
+/* Has the disk set room aside for that part of a file, which holds nothing yet. */
 int platform_claim_blocks(int fd, size_t offset, size_t len_bytes);
 /* A file to write, on the disk of `folder`, that vanishes unless it is given a name. EOPNOTSUPP
  * where that file system has no such files. */
@@ -30,8 +36,11 @@ int platform_name_file(int fd, const char *path);
 
 /* Gives a pipe as much room as it may have. */
 void platform_enlarge_pipe(int fd);
+/* From now on, what C code writes to `stderr` goes to `filter`, with the stream that it was for. */
+typedef ssize_t PlatformFilter(void *stream, const char *bytes, size_t len);
+int platform_filter_stderr(PlatformFilter *filter);
 
-/* Stream sockets between processes of this user, which leave nothing behind however they end. */
+/* Stream sockets between processes of this user. */
 
 typedef struct {
     int socket;  /* does not block */
@@ -53,32 +62,37 @@ int platform_connect(const char *address);
 typedef struct {
     int64_t running_us;
     int64_t queued_us; /* ready to run, but waiting for a core; 0 if the system does not say */
-    uint64_t sleeps;   /* how often it has had to wait for anything else */
+    uint64_t sleeps;   /* grows whenever it may have had to wait for anything else */
 } PlatformThreadTimes;
 
 int platform_open_thread_times(void);
 /* Those of the calling thread, which is the one that opened `fd`. That may be -1. */
 PlatformThreadTimes platform_thread_times(int fd);
+/* Returns the clock by which its waits time out: one that is never set, if that can be. */
+clockid_t platform_condition_init(pthread_cond_t *condition);
 
 /* Processes. */
 
 /* Has the whole process `group` killed when the last write end of a pipe closes, as it does even if
- * this process is killed. The group must hold `read_fd`, the other end. */
+ * this process is killed. The group must hold `read_fd`, the other end. Close the write end as
+ * soon as the group is gone, for its number can come round again. */
 void platform_arm_lifeline(int read_fd, pid_t group);
 /* "TERM" for SIGTERM, or NULL. */
 const char *platform_signal_name(int number);
+/* Without this the next four find nothing. */
+extern const bool PLATFORM_SEES_PROCESSES;
 /* Calls `visit` with each process of a session, and the last part of its program's path. */
 typedef void PlatformVisitor(void *context, pid_t pid, const char *program);
 void platform_visit_session(pid_t session, PlatformVisitor *visit, void *context);
 /* Append the words that a process was started with, each ended by a NUL. */
 int platform_read_arguments(pid_t pid, Buf *words);
 int platform_read_environment(pid_t pid, Buf *words);
-/* Has `tell` called with this process's exit code, as it exits. Once in a process. */
-void platform_on_exit(void (*tell)(int code));
 /* The processor time that another process has used, or 0. */
 uint64_t platform_cpu_ms(pid_t pid);
-/* Sleeps until this process's other threads have computed for about that long. A cancellation
- * point. */
+/* Has `tell` called with this process's exit code, as it exits. Once in a process. */
+int platform_on_exit(void (*tell)(int code));
+/* Sleeps until this process's other threads have computed for about that long, or less. A
+ * cancellation point. */
 int platform_await_own_cpu(uint32_t ms);
 uint64_t platform_peak_memory_bytes(void);
 /* Replaces this process with `path`, as if it had been started so in the first place: with every

@@ -293,7 +293,7 @@ size_t fold_snapshot_bytes(const Fold *fold) {
 }
 
 static char *put(char *at, const void *bytes, size_t len) {
-    return len ? mempcpy(at, bytes, len) : at;
+    return len ? (char *)memcpy(at, bytes, len) + len : at;
 }
 
 static const char *take(const char *at, void *bytes, size_t len) {

@@ -19,12 +19,13 @@ if(NOT NODE_API_INCLUDE_DIR)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS addon/*.c steer/*.c)
-foreach(shared base/buf base/mem base/pool_size platform/linux platform/linux_intercept trace/codec
+foreach(shared base/buf base/mem base/pool_size trace/codec
                trace/event trace/excerpt trace/frames trace/holds trace/ring trace/schedule trace/writer
                door/door watchdog/meter watchdog/pulse watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
-add_library(probe MODULE ${sources})
+get_target_property(platform_sources platform SOURCES)
+add_library(probe MODULE ${sources} ${platform_sources})
 set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
                       LIBRARY_OUTPUT_DIRECTORY ${PRODUCERS_FOLDER})
 # Each hook is a handful of small calls across files, and runs for every callback.

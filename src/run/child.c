@@ -108,6 +108,12 @@ static void close_handles(Child *child) {
     }
 }
 
+static void cut_lifeline(Child *child) {
+    if (child->lifeline_fd >= 0)
+        close(child->lifeline_fd);
+    child->lifeline_fd = -1;
+}
+
 static void on_process_exit(uv_process_t *process, int64_t code, int signal) {
     Child *child = process->data;
     child_catch_up(child);
@@ -118,6 +124,7 @@ static void on_process_exit(uv_process_t *process, int64_t code, int signal) {
     else
         close_handles(child);
     kill(-process->pid, SIGKILL); /* whatever it left running */
+    cut_lifeline(child);
 }
 
 static bool sets_same_variable(const char *a, const char *b) {
@@ -236,7 +243,7 @@ void child_free(Child *child) {
     if (!child)
         return;
     child_signal(child, SIGKILL);
-    close(child->lifeline_fd);
+    cut_lifeline(child);
     child->owner = (ChildOwner){0};
     /* A process that still runs keeps its handle until it has been reaped. */
     if (child->exited)

@@ -1,5 +1,7 @@
 #include "run/entry.h"
 
+#include "base/scan.h"
+
 #include <jansson.h>
 #include <stdint.h>
 #include <string.h>
@@ -80,7 +82,7 @@ int entry_choose(RunOptions *options, const char *name, Buf *storage, Buf *error
     buf_truncate(storage, 0);
     buf_puts(storage, name);
     drop_last_slashes(storage);
-    const char *last = basename(buf_text(storage));
+    const char *last = scan_file_name(buf_text(storage));
     bool only_folder = strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
     int found = 0;
     if (*name && strcmp(name, "-") != 0)

@@ -6,6 +6,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "platform/intercept.h"
 #include "platform/platform.h"
 #include "run/node_program.h"
 
@@ -196,6 +197,11 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     const char *node = options->node_path ? options->node_path : "node";
     if (check_script(options, error) < 0 || node_program_check(node, error) < 0)
         return -1;
+    if (options->schedule && !PLATFORM_INTERCEPTS) {
+        buf_puts(error, "holding back Node's operations needs Linux, and this loopscope was built "
+                        "for POSIX; the built-in loop can still vary a script's timing");
+        return -1;
+    }
     char *preload = find_preload(options, error);
     if (!preload)
         return -1;

@@ -1,6 +1,7 @@
 #include "run/node_program.h"
 
 #include "base/mem.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

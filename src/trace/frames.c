@@ -1,6 +1,7 @@
 #include "trace/frames.h"
 
-#include <endian.h>
+#include "platform/endian.h"
+
 #include <string.h>
 
 /* Little-endian. */

@@ -1,8 +1,8 @@
 #include "trace/recording.h"
 
+#include "platform/endian.h"
 #include "storage/overwrite.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <string.h>
 #include <zlib.h>

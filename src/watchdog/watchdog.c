@@ -1,7 +1,6 @@
 #include "watchdog/watchdog.h"
 
 #include <signal.h>
-#include <time.h>
 
 enum {
     /* The shortest stall worth a finding then has eight samples. */
@@ -30,14 +29,13 @@ static void sleep_until_woken(Watchdog *dog, unsigned seen) {
     atomic_store(&dog->asleep, true);
     if (has_work(dog, seen) && atomic_exchange(&dog->asleep, false))
         return;
-    while (sem_wait(&dog->alarm) < 0) {
-    }
+    wakeup_wait(&dog->alarm, WAKEUP_FOREVER);
 }
 
 static void wake(Watchdog *dog) {
     if (atomic_load(&dog->asleep) && atomic_exchange(&dog->asleep, false)) {
         pulse_beat(&dog->pulse, pulse_now_us());
-        sem_post(&dog->alarm);
+        wakeup_post(&dog->alarm);
     }
 }
 
@@ -61,9 +59,7 @@ static void *keep_watch(void *data) {
             dog->ask(dog->context);
             due_us = now_us + watchdog_gap_us(now_us - since_us);
         }
-        int64_t until_us = now_us + TICK_US;
-        sem_clockwait(&dog->alarm, CLOCK_MONOTONIC,
-                      &(struct timespec){until_us / 1000000, until_us % 1000000 * 1000});
+        wakeup_wait(&dog->alarm, TICK_US);
     }
     return NULL;
 }
@@ -74,7 +70,7 @@ void watchdog_start(Watchdog *dog, bool metered, WatchdogAsk *ask, void *context
     dog->metered = metered;
     if (metered)
         meter_start(&dog->meter, &dog->pulse);
-    sem_init(&dog->alarm, 0, 0);
+    wakeup_init(&dog->alarm);
     /* The program's signals are for its own threads. */
     sigset_t all;
     sigset_t before;
@@ -90,11 +86,11 @@ void watchdog_stop(Watchdog *dog) {
         return;
     dog->started = false;
     atomic_store(&dog->stopping, true);
-    sem_post(&dog->alarm);
+    wakeup_post(&dog->alarm);
     pthread_join(dog->thread, NULL);
     atomic_store(&dog->asleep, false);
     atomic_store(&dog->asked_us, 0);
-    sem_destroy(&dog->alarm);
+    wakeup_done(&dog->alarm);
 }
 
 static void mark_sample(Watchdog *dog) {

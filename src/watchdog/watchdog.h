@@ -5,10 +5,10 @@
  * ceased. All calls come from the loop's thread. */
 #pragma once
 
+#include "platform/wakeup.h"
 #include "watchdog/meter.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 
 /* Called on the watchdog's thread. The loop's thread should soon call watchdog_answer(). */
 typedef void WatchdogAsk(void *context);
@@ -21,7 +21,7 @@ typedef struct {
     void *context;
     bool started, metered;
     pthread_t thread;
-    sem_t alarm;
+    Wakeup alarm;
 
     atomic_uint serial;            /* counts starts and ends, so it is odd during a callback */
     atomic_int_least64_t asked_us; /* 0 once answered */

@@ -4,6 +4,7 @@
 #include "words/label.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "words/promise_label.h"
 
@@ -111,7 +112,7 @@ static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
         buf_printf(out, " on line %u", site.line);
         return;
     }
-    const char *file = basename(timeline_string(timeline, site.file));
+    const char *file = scan_file_name(timeline_string(timeline, site.file));
     buf_puts(out, " at ");
     text_add_safe(out, file, strlen(file));
     buf_printf(out, ":%u", site.line);

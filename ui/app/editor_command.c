@@ -1,5 +1,7 @@
 #include "ui/app/editor_command.h"
 
+#include "base/scan.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +14,7 @@ static const char GOTO_PATH_COLON_LINE[] = " code code-insiders codium cursor ";
 
 static bool is_among(const char *editor, const char *names) {
     size_t len = strcspn(editor, " \t");
-    const char *slash = memrchr(editor, '/', len);
+    const char *slash = scan_last(editor, '/', len);
     const char *name = slash ? slash + 1 : editor;
     Buf word = {0};
     buf_printf(&word, " %.*s ", (int)(editor + len - name), name);

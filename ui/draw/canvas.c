@@ -173,7 +173,7 @@ typedef struct {
 /* Moves on by a row, and returns the bytes of it that are shown. */
 static size_t take_row(Wrapping *text, int width) {
     if (!text->line_end || text->line_end < text->rest)
-        text->line_end = strchrnul(text->rest, '\n');
+        text->line_end = text->rest + strcspn(text->rest, "\n");
     size_t len =
         wrap_row_bytes(text->rest, (size_t)(text->line_end - text->rest), (size_t)MAX(width, 0));
     text->rest += len;

@@ -1,5 +1,6 @@
 #include "ui/input/editor.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ void editor_done(Editor *editor) {
 
 static size_t line_start(const Editor *editor, size_t at) {
     const char *text = buf_text(&editor->text);
-    const char *newline = memrchr(text, '\n', at);
+    const char *newline = scan_last(text, '\n', at);
     return newline ? (size_t)(newline - text) + 1 : 0;
 }
 

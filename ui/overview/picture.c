@@ -1,5 +1,6 @@
 #include "ui/overview/picture.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "words/label.h"
 
@@ -125,7 +126,7 @@ static void draw_name(Painter *painter, int y, const OverviewLine *line, Style s
                         (size_t)width);
     used += canvas_text(painter->canvas, columns->name + used, y, width, style,
                         buf_text(&painter->text));
-    const char *place = basename(row->place);
+    const char *place = scan_file_name(row->place);
     if (row->kind && used + GAP_COLS + width_of(place) <= columns->name_cols)
         canvas_text(painter->canvas, columns->name + used + GAP_COLS, y, columns->name_cols,
                     PLAIN(ROLE_MUTED), place);

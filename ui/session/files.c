@@ -2,6 +2,7 @@
 #include "ui/session/internal.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "trace/recording.h"
 
 #include <errno.h>
@@ -165,7 +166,8 @@ void session_save(Session *session) {
     if (!path->len && session->is_recording) {
         buf_puts(path, script);
     } else if (!path->len) {
-        const char *name = script && strchr(basename(script), '.') ? basename(script) : "trace.";
+        const char *name =
+            script && strchr(scan_file_name(script), '.') ? scan_file_name(script) : "trace.";
         buf_add(path, name, (size_t)(strrchr(name, '.') - name));
         buf_puts(path, RECORDING_SUFFIX);
     }

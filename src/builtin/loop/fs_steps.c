@@ -2,6 +2,7 @@
 #include "loop/fs_steps.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -164,7 +165,7 @@ int64_t fs_step_mkdir(FsCall *call, uv_fs_t *request) {
 static size_t parent_len(const char *path, size_t len) {
     while (len > 0 && path[len - 1] == '/')
         len--;
-    const char *slash = memrchr(path, '/', len);
+    const char *slash = scan_last(path, '/', len);
     return slash ? (size_t)(slash - path) : 0;
 }
 

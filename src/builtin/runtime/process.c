@@ -1,6 +1,8 @@
 /* Facts about the process, for js/node/process.js. */
 #include "runtime/binding.h"
 
+#include "platform/platform.h"
+
 #include <limits.h>
 #include <unistd.h>
 #include <uv.h>

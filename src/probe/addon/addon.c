@@ -83,15 +83,15 @@ static napi_value restart(const Call *call) {
 static napi_value announce(const Call *call) {
     Buf address = text_arg(call, 0);
     Buf name = text_arg(call, 1);
-    kin_announce(call->probe, address.data,
-                 (DoorCall){.thread = (uint32_t)id_arg(call, 2),
-                            .parent_pid = (int32_t)id_arg(call, 3),
-                            .parent_thread = (uint32_t)id_arg(call, 4),
-                            .spawn = (uint32_t)id_arg(call, 5)},
-                 name.data);
+    bool tells_exit = kin_announce(call->probe, address.data,
+                                   (DoorCall){.thread = (uint32_t)id_arg(call, 2),
+                                              .parent_pid = (int32_t)id_arg(call, 3),
+                                              .parent_thread = (uint32_t)id_arg(call, 4),
+                                              .spawn = (uint32_t)id_arg(call, 5)},
+                                   name.data);
     buf_done(&address);
     buf_done(&name);
-    return NULL;
+    return boolean(call, tells_exit);
 }
 
 static napi_value tell_failure(const Call *call) {
@@ -357,7 +357,7 @@ static napi_value lean(const Call *call) {
     return js_number(call->env, schedule_lean((uint32_t)id_arg(call, 0), id_arg(call, 1), number));
 }
 
-static napi_value current_task(const Call *call) {
+static napi_value running_task(const Call *call) {
     probe_observe(call->probe);
     return js_number(call->env, runs_current_id(call->probe));
 }
@@ -712,7 +712,7 @@ static const Export EXPORTS[] = {
     {"unhandled", unhandled, false},
     {"chance", chance, false},
     {"lean", lean, true},
-    {"currentTask", current_task, false},
+    {"currentTask", running_task, false},
     {"missAbort", miss_abort, false},
     {"callExit", call_exit, false},
     {"enterVm", enter_vm, false},

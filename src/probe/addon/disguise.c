@@ -3,6 +3,7 @@
 #include "addon/js.h"
 #include "addon/probe.h"
 #include "base/mem.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,9 +68,6 @@ static ssize_t write_tidily(void *real, const char *bytes, size_t len) {
 
 void disguise_last_words(Probe *probe) {
     /* A worker's error is sent to its parent instead. */
-    FILE *tidied = probe->kin.thread == 0
-                       ? fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_tidily})
-                       : NULL;
-    if (tidied && setvbuf(tidied, NULL, _IONBF, 0) == 0)
-        stderr = tidied;
+    if (probe->kin.thread == 0)
+        platform_filter_stderr(write_tidily);
 }

@@ -13,7 +13,7 @@ static void tell_exit(int code) {
     kin_tell(main_probe, (DoorCall){.purpose = DOOR_EXITED, .pid = getpid(), .code = code}, "");
 }
 
-void kin_announce(Probe *probe, const char *address, DoorCall started, const char *name) {
+bool kin_announce(Probe *probe, const char *address, DoorCall started, const char *name) {
     buf_puts(&probe->kin.address, address);
     probe->kin.thread = started.thread;
     started.purpose = DOOR_STARTED;
@@ -21,8 +21,9 @@ void kin_announce(Probe *probe, const char *address, DoorCall started, const cha
     kin_tell(probe, started, name);
     if (started.thread == 0 && !main_probe) {
         main_probe = probe;
-        platform_on_exit(tell_exit);
+        return platform_on_exit(tell_exit) == 0;
     }
+    return true;
 }
 
 void kin_tell(const Probe *probe, DoorCall call, const char *text) {

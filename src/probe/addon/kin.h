@@ -11,9 +11,9 @@ typedef struct {
     uint32_t spawn_count;
 } Kin;
 
-/* `started` has the thread and its parent. A main thread will also tell its exit code. A process
- * that outlives loopscope has nobody to tell, and that is no failure. */
-void kin_announce(Probe *probe, const char *address, DoorCall started, const char *name);
+/* `started` has the thread and its parent. A main thread will also tell its exit code, unless this
+ * returns false. A process that outlives loopscope has nobody to tell, and that is no failure. */
+bool kin_announce(Probe *probe, const char *address, DoorCall started, const char *name);
 void kin_tell(const Probe *probe, DoorCall call, const char *text);
 /* Asks for a ring. Returns false if there is none for us, or with the reason in `error`. */
 bool kin_attach(Probe *probe, const char *file, Buf *error);

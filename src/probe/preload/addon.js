@@ -42,7 +42,7 @@
  * @property {Record<string, number>} verdicts likewise
  * @property {Record<string, number>} agents likewise
  * @property {(path: string, argv: string, change: string) => never} restart NULs part `argv`
- * @property {(door: string, name: string, thread: number, parentPid: number, parentThread: number, spawn: number) => void} announce
+ * @property {(door: string, name: string, thread: number, parentPid: number, parentThread: number, spawn: number) => boolean} announce false if the exit code must be told
  * @property {(problem: string) => void} tellFailure
  * @property {(pid: number, command: string) => void} tellDetached
  * @property {(pid: number, thread: number, killed: boolean, code: number, signal: number) => void} tellEnd

@@ -64,7 +64,8 @@ function begin() {
   const { WORKER: worker } = settings;
   const name = isMainThread ? describeProcess() : `worker ${shorten(displayName(worker))}`.trim();
   const [parentPid, parentThread, spawn] = (settings.PARENT || '').split(' ').map(Number);
-  addon.announce(settings.DOOR, name, threadId, parentPid, parentThread, spawn);
+  const tellsExit = addon.announce(settings.DOOR, name, threadId, parentPid, parentThread, spawn);
+  if (!tellsExit) load('./exit.js').watchExitCode();
   if (!settings.ALONE) load('./children.js').watchChildren();
   if (settings.SCHEDULE && isMainThread) load('./runners/one-file.js').narrowCommand();
 

@@ -1,15 +1,11 @@
 #include "steer/pool.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
-    MAX_SLEEPERS = 64,
-    NS_PER_MS = 1000000,
-    NS_PER_S = 1000000000,
+    MAX_SLEEPERS = 64
 };
 
 /* libuv's own ring of links, whose type goes by different names in its releases. */
@@ -64,7 +60,7 @@ static void on_named(uv_getnameinfo_t *request, int status, const char *host, co
 /* The process cannot end until the pool's threads have. */
 static void wake_all(void) {
     for (size_t i = 0; i < sleeper_count; i++)
-        sem_post(sleepers[i].hold.go);
+        wakeup_post(sleepers[i].hold.go);
 }
 
 /* They run on a loop of their own, and the lookup only spells out a number. */
@@ -98,12 +94,7 @@ bool pool_find(void) {
 }
 
 static void sleep_through(const PoolHold *hold) {
-    struct timespec end;
-    clock_gettime(CLOCK_REALTIME, &end);
-    int64_t ns = end.tv_nsec + (int64_t)hold->max_ms * NS_PER_MS;
-    end = (struct timespec){end.tv_sec + ns / NS_PER_S, ns % NS_PER_S};
-    while (sem_timedwait(hold->go, &end) < 0 && errno == EINTR)
-        continue;
+    wakeup_wait(hold->go, (int64_t)hold->max_ms * 1000);
 }
 
 static void work_slowly(Job *job) {

@@ -5,12 +5,13 @@
  * the queues are exported: two trial jobs show where they are. */
 #pragma once
 
-#include <semaphore.h>
+#include "platform/wakeup.h"
+
 #include <stdbool.h>
 #include <uv.h>
 
 typedef struct {
-    sem_t *go;       /* ends the sleep */
+    Wakeup *go;      /* ends the sleep */
     uint32_t max_ms; /* and so does this, in case the loop never comes round */
     bool after_work;
 } PoolHold;

@@ -45,7 +45,7 @@ static void release(Steer *steer, Held *held) {
     held->stage = HELD_RELEASED;
     steer->client.on_release(steer->client.context, held->hold);
     if (held->thing == HELD_JOB)
-        sem_post(&held->go);
+        wakeup_post(&held->go);
     else if (held->thing == HELD_CHILD)
         kill(getpid(), SIGCHLD);
 }
@@ -152,7 +152,7 @@ static void offer_job(Steer *steer) {
     if (!held)
         return;
     held->is_request = true;
-    sem_init(&held->go, 0, 0);
+    wakeup_init(&held->go);
     PoolHold hold = {&held->go, job.hold->ms * STEER_PATIENCE, job.after_work};
     if (!pool_hold_newest(steer->loop, job.is_lookup, hold))
         release(steer, held);

@@ -6,9 +6,9 @@
  * never idle ends it after STEER_PATIENCE times its length. */
 #pragma once
 
+#include "platform/wakeup.h"
 #include "trace/holds.h"
 
-#include <semaphore.h>
 #include <uv.h>
 
 enum {
@@ -50,7 +50,7 @@ typedef struct {
         HELD_REPORTED
     } stage;
     uint64_t began_ns, idle_ns;
-    sem_t go; /* for a job's thread */
+    Wakeup go; /* for a job's thread */
 } Held;
 
 /* One for each thread that is steered. It must last as long as the process. */
