@@ -8,6 +8,7 @@ endif()
 option(LOOPSCOPE_WERROR "Treat warnings as errors" OFF)
 option(LOOPSCOPE_SANITIZE "Build with ASan and UBSan" OFF)
 option(LOOPSCOPE_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+option(LOOPSCOPE_POSIX "Use the platform code that is meant for macOS" ${APPLE})
 option(BUILD_TESTING "Build the tests" ON)
 
 # Assertions stay on in the usual build: they cost little, and a wrong picture is worse than none.
@@ -54,6 +55,7 @@ foreach(folder base platform lang storage trace door watchdog builtin probe time
 endforeach()
 add_subdirectory(ui)
 add_subdirectory(src/cli)
+add_subdirectory(src/launcher)
 
 include(cmake/Package.cmake)
 

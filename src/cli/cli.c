@@ -5,6 +5,7 @@
 #include "explore/held.h"
 #include "outline/choose.h"
 #include "outline/coverage.h"
+#include "platform/platform.h"
 #include "run/entry.h"
 #include "run/hosts.h"
 #include "run/replay.h"
@@ -15,6 +16,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+
+static const char *program = "loopscope";
+
+const char *cli_program(void) {
+    return program;
+}
+
+void cli_note_program(const char *argv0) {
+    if (argv0 && strcmp(argv0, "npx loopscope") == 0)
+        program = argv0;
+}
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list args) {
     Buf raw = {0};
@@ -206,6 +218,8 @@ int cli_all_clear(const CliRun *run, int status) {
 void cli_remark_on_gaps(const CliRun *run) {
     Buf gaps = {0};
     coverage_add_member_gaps(&gaps, run->outline, cli_only(run));
+    if (!PLATFORM_SEES_PROCESSES && !run->options.path)
+        buf_puts(&gaps, "any node that was started without the probe, which only Linux shows\n");
     cli_remark_lines("not covered: ", buf_text(&gaps));
     buf_done(&gaps);
 }

@@ -45,6 +45,12 @@ typedef struct {
     uint64_t at_step, from_step, to_step; /* CLI_NO_STEP where not given */
 } CliArgs;
 
+/* What the user types to run this program, with which every command that we suggest begins. */
+const char *cli_program(void);
+/* The npm package's launcher gives "npx loopscope" as `argv0` where it is not on the user's PATH.
+ */
+void cli_note_program(const char *argv0);
+
 /* Prints "loopscope: …" and a newline on stderr, safely, and returns CLI_USAGE. */
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same for a remark that is no failure. */

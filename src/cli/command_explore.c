@@ -143,7 +143,7 @@ static void add_command(Buf *out, const char *verb, const RunOptions *run, const
     Buf word = {0};
     buf_printf(&word, "--node%s%s", run->node_path ? "=" : "",
                run->node_path ? run->node_path : "");
-    buf_printf(out, "loopscope %s", verb);
+    buf_printf(out, "%s %s", cli_program(), verb);
     text_add_shell_word(out, word.data);
     buf_puts(out, " --schedule ");
     text_add_shell_word(out, buf_text(schedule));

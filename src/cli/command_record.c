@@ -19,7 +19,7 @@ static void report_contents(const CliRun *run) {
         return;
     Buf counts = {0};
     coverage_add_counts(&counts, run->outline);
-    cli_remark("it holds %s; `loopscope outline` lists them", counts.data);
+    cli_remark("it holds %s; `%s outline` lists them", counts.data, cli_program());
     cli_remark_on_gaps(run);
     buf_done(&counts);
 }

@@ -26,7 +26,7 @@ static void add_command(Buf *out, const CliArgs *args, const CliRun *run) {
     const char *script = timeline_string(family_main(run->family), begin->site.file);
     if (is_recording && access(script, R_OK) != 0)
         return;
-    buf_puts(out, "loopscope why --require-guaranteed");
+    buf_printf(out, "%s why --require-guaranteed", cli_program());
     if (is_recording && begin->host != HOST_BUILTIN)
         buf_printf(out, " --%s", trace_host_word(begin->host));
     bool has_passed_name = false;

@@ -126,7 +126,7 @@ void keep_add_pass_path(Buf *out, const char *path) {
 }
 
 void keep_add_diff_command(Buf *out, const char *pass_path, const char *path) {
-    buf_puts(out, "To see where a passing and a failing run part:\n  loopscope diff ");
+    buf_printf(out, "To see where a passing and a failing run part:\n  %s diff ", cli_program());
     text_add_shell_word(out, pass_path);
     buf_putc(out, ' ');
     text_add_shell_word(out, path);

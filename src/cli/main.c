@@ -68,6 +68,7 @@ int main(int argc, char **argv) {
         return door_tell(argv[2], (DoorCall){.purpose = DOOR_FAILED, .pid = getppid()}, argv[3]) <
                0;
     open_standard_descriptors();
+    cli_note_program(argv[0]);
     /* A file-size limit should be an error that we can report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
 

@@ -57,7 +57,7 @@ static void add_spelling(Buf *out, const Option *option) {
 static void add_examples(Buf *out, const Command *command) {
     for (const char *line = command->examples; *line;) {
         int len = (int)strcspn(line, "\n");
-        buf_printf(out, "  loopscope %.*s\n", len, line);
+        buf_printf(out, "  %s %.*s\n", cli_program(), len, line);
         line += len + (line[len] == '\n');
     }
 }

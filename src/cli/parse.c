@@ -130,8 +130,8 @@ static int check_options_apply(const CommandLine *line, const bool *seen) {
         const Command *fitting = COMMANDS;
         while (!(OPTIONS[row].commands & fitting->bit))
             fitting++;
-        return cli_fail("--%s does not apply to %s (see loopscope %s%s--help)", OPTIONS[row].name,
-                        *command->name ? command->name : "the viewer", fitting->name,
+        return cli_fail("--%s does not apply to %s (see %s %s%s--help)", OPTIONS[row].name,
+                        *command->name ? command->name : "the viewer", cli_program(), fitting->name,
                         *fitting->name ? " " : "");
     }
     return 0;

@@ -1,6 +1,7 @@
 #include "cli/prepare.h"
 
 #include "lang/locale.h"
+#include "platform/platform.h"
 #include "trace/holds.h"
 #include "trace/schedule.h"
 #include "ui/lesson/lesson.h"
@@ -84,7 +85,7 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
     uint64_t real_ms = (uint64_t)RUN_DEFAULT_MAX_REAL_TIME_S * 1000;
     /* Someone is watching and can quit, so only a script that spins is timed out. */
     if (command == FOR_VIEW && given->max_time_s < 0) {
-        limits->time_is_cpu = true;
+        limits->time_is_cpu = PLATFORM_SEES_PROCESSES;
         real_ms = 0;
     }
     bool real = run->clock == TRACE_CLOCK_REAL;

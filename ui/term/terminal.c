@@ -4,6 +4,7 @@
 #include "run/run.h"
 #include "ui/term/input.h"
 #include "ui/term/rescue.h"
+#include "ui/term/screen.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -164,7 +165,7 @@ Terminal *terminal_open(uv_loop_t *loop, bool color, bool ascii, TerminalHandler
     /* If curses finds the default here, it ignores Ctrl-Z whenever it is drawing, even once the
      * signal is ours. */
     signal(SIGTSTP, SIG_IGN);
-    SCREEN *screen = newterm(NULL, stdout, keyboard);
+    SCREEN *screen = screen_open(keyboard);
     if (!screen) {
         const char *name = getenv("TERM");
         buf_printf(error, "unknown terminal type '%s': try TERM=xterm-256color", name ? name : "");
