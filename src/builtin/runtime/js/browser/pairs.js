@@ -16,7 +16,7 @@ class Pairs {
   /** @param {Pair[]} pairs */
   [replace](pairs, tells = true) {
     this.#pairs = pairs;
-    if (tells) Reflect.get(this, onChange)?.();
+    if (tells) /** @type {any} */ (this)[onChange]?.();
   }
 
   /** @param {unknown} name @param {unknown} value */
