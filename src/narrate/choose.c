@@ -453,9 +453,7 @@ static Phrase choose_plainly(Story *story) {
     case STEP_PART_END:
         return choose_part_end(story_part(story));
     case STEP_OTHERS:
-        if (story->step.folded == UINT16_MAX)
-            return SAY_OTHERS_COUNTLESS;
-        return many ? SAY_OTHERS_MANY : SAY_OTHERS_ONE;
+        return story->step.folded == UINT16_MAX ? SAY_OTHERS_COUNTLESS : SAY_OTHERS;
     default:
         return SAY_READY;
     }

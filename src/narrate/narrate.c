@@ -3,6 +3,8 @@
 
 #include "base/scan.h"
 #include "base/text.h"
+#include "lang/grammar.h"
+#include "lang/prose.h"
 #include "narrate/choose.h"
 #include "playback/promise_news.h"
 #include "playback/share.h"
@@ -14,9 +16,10 @@
 #include <sys/param.h>
 
 static const struct {
-    const char *fact, *rule;
+    const char *fact[2]; /* the second for a plural */
+    const char *rule;
 } phrases[] = {
-#define X(id, fact, rule) {fact, rule},
+#define X(id, fact, rule) {{fact}, rule},
     NARRATE_PHRASES(X)
 #undef X
 };
@@ -32,7 +35,13 @@ enum {
     LABEL_COLS = 32,
     OTHER_LABEL_COLS = 22,
     QUOTED_ENTRIES = 2,
+    MAX_SLOTS = 8,
 };
+
+/* Puts quotation marks round what `out` has from byte `start` on. */
+static void quote(Buf *out, size_t start) {
+    label_qualify(out, start, _("“{label}”"));
+}
 
 static void add_name(Buf *out, const char *name) {
     text_add_clipped(out, name, strlen(name), QUOTED_OUTPUT_COLS);
@@ -44,9 +53,10 @@ static void add_task(Buf *out, const Story *story, TraceTask id, size_t width_co
     /* A label that is a clause of its own needs setting off from the sentence. */
     bool is_clause =
         timeline_task(story->timeline, id)->kind == KIND_THENABLE && strchr(buf_text(&label), ' ');
-    buf_puts(out, is_clause ? "“" : "");
+    size_t start = out->len;
     label_add_cut(out, buf_text(&label), story->has_room ? SIZE_MAX : width_cols);
-    buf_puts(out, is_clause ? "”" : "");
+    if (is_clause)
+        quote(out, start);
     buf_done(&label);
 }
 
@@ -55,7 +65,8 @@ static void add_running(Buf *out, const Story *story) {
     if (run && run->task)
         add_task(out, story, run->task, LABEL_COLS);
     else
-        buf_puts(out, run ? "The main script" : "The code");
+        /* Translators: these nouns need no capital: a sentence gets one if it opens with them. */
+        buf_puts(out, run ? _("The main script") : _("The code"));
 }
 
 /* Whether that call is the first of its run, and so the callback itself. */
@@ -69,23 +80,24 @@ static bool is_callbacks_own(const Story *story, uint32_t call_at) {
 static void add_function(Buf *out, const Story *story) {
     uint32_t call_at = story_find_call(story);
     if (call_at == TIMELINE_NEVER) {
-        buf_puts(out, "The function");
+        buf_puts(out, _("The function"));
         return;
     }
     TraceEvent call = timeline_event(story->timeline, call_at);
     const char *name = timeline_string(story->timeline, call.name);
     /* "(script)" and "(module)" are what a file's own frame is called. */
     if (*name == '(') {
-        buf_puts(out, "The top level of ");
+        size_t start = out->len;
         add_name(out, scan_file_name(timeline_string(story->timeline, call.site.file)));
+        label_qualify(out, start, _("The top level of {label}"));
     } else if (*name) {
         add_name(out, name);
     } else if (promise_news_is_executor(story->timeline, call_at)) {
-        buf_puts(out, "The executor");
+        buf_puts(out, _("The executor"));
     } else if (is_callbacks_own(story, call_at)) {
         add_running(out, story);
     } else {
-        buf_printf(out, "The anonymous function on line %u", call.site.line);
+        lang_add(out, _("The anonymous function on line {line}"), {"line", NUMBER(call.site.line)});
     }
 }
 
@@ -113,23 +125,37 @@ static void add_text(Buf *out, const TraceEvent *event) {
         return;
     }
     if (!line.len && event->type == TRACE_OUTPUT) {
-        buf_puts(out, "an empty line");
+        buf_puts(out, _("an empty line"));
         return;
     }
-    buf_puts(out, "“");
+    size_t start = out->len;
     text_add_clipped(out, line.text, line.len,
                      event->type == TRACE_ERROR ? QUOTED_ERROR_COLS : QUOTED_OUTPUT_COLS);
     bool goes_on =
         event->type == TRACE_OUTPUT && line.text + line.len + 1 < event->text + event->text_len;
-    buf_puts(out, goes_on ? "” and more" : "”");
+    quote(out, start);
+    if (goes_on)
+        label_qualify(out, start, _("{label} and more"));
+}
+
+static TraceEvent choice_of(const Story *story) {
+    return story_find_event(story, TRACE_CHOICE, story->step.position);
 }
 
 static void add_choice(Buf *out, const Story *story) {
-    TraceEvent choice = story_find_event(story, TRACE_CHOICE, story->step.position);
-    buf_puts(out, "for ");
-    label_add_task(out, story->timeline, choice.task, steps_horizon(story->step));
-    buf_puts(out, ", ");
+    TraceEvent choice = choice_of(story);
     text_add_safe(out, choice.text, choice.text_len);
+}
+
+static const char *name_queue(TraceQueue queue) {
+    static const char *const names[QUEUE_COUNT] = {
+        [QUEUE_TICK] = N_("the tick queue"),     [QUEUE_MICROTASK] = N_("the microtask queue"),
+        [QUEUE_TIMERS] = N_("the timers queue"), [QUEUE_PENDING] = N_("the pending queue"),
+        [QUEUE_POLL] = N_("the poll queue"),     [QUEUE_CHECK] = N_("the check queue"),
+        [QUEUE_CLOSE] = N_("the close queue"),   [QUEUE_TASK] = N_("the task queue"),
+        [QUEUE_FRAME] = N_("the frame queue"),
+    };
+    return names[queue] ? _(names[queue]) : "";
 }
 
 static int64_t span_us(const Story *story) {
@@ -146,47 +172,55 @@ static int64_t span_us(const Story *story) {
 /* A request's name speaks for itself, but a test's is a sentence that needs setting off. */
 static void add_part(Buf *out, const Timeline *timeline, TracePart id, size_t width_cols) {
     const TimelinePart *part = timeline_part(timeline, id);
-    buf_puts(out, part->kind == PART_TEST ? "“" : "");
+    size_t start = out->len;
     label_add_part_name(out, part->name, width_cols);
-    buf_puts(out, part->kind == PART_TEST ? "”" : "");
+    if (part->kind == PART_TEST)
+        quote(out, start);
 }
 
 static void add_others(Buf *out, const Story *story) {
     ShareOthers others = share_others(story->steps, story->step);
     if (!others.part) {
-        buf_puts(out, "Other code");
+        buf_puts(out, _("Other code"));
         return;
     }
+    size_t start = out->len;
     add_part(out, story->timeline, others.part, QUOTED_OUTPUT_COLS);
     if (others.uncounted)
-        buf_puts(out, " and others");
+        label_qualify(out, start, _("{label} and others"));
     else if (others.more)
-        buf_printf(out, " and %u more", others.more);
+        label_qualify(out, start,
+                      P_("{label} and {count} more", "{label} and {count} more", others.more),
+                      {"count", NUMBER(others.more)});
     else if (others.has_partless)
-        buf_puts(out, " and other code");
+        label_qualify(out, start, _("{label} and other code"));
 }
 
 static void add_printed(Buf *out, const Story *story) {
     uint32_t first = 0;
     uint32_t end = share_console_range(story->timeline, story->step, &first);
+    Buf list = {0};
     for (uint32_t nth = first; nth < MIN(end, first + QUOTED_ENTRIES); nth++) {
-        buf_puts(out, nth == first ? "That printed " : ", ");
         TraceEvent event =
             timeline_event(story->timeline, timeline_console_event(story->timeline, nth));
-        add_text(out, &event);
+        Buf text = {0};
+        add_text(&text, &event);
+        prose_join_name(&list, buf_text(&text));
+        buf_done(&text);
     }
-    if (end - first > QUOTED_ENTRIES)
-        buf_printf(out, " and %u more", end - first - QUOTED_ENTRIES);
-    buf_puts(out, end > first ? "." : "That printed nothing.");
+    prose_count_rest(&list, end - first, QUOTED_ENTRIES);
+    lang_add(out, end > first ? _("That printed {text}.") : _("That printed nothing."),
+             {"text", buf_text(&list)});
+    buf_done(&list);
 }
 
 static void add_message(Buf *out, TimelineText message) {
     TimelineText line = headline(&(TraceEvent){.text = message.text, .text_len = message.len});
     if (!line.len)
         return;
-    buf_puts(out, "“");
+    size_t start = out->len;
     text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
-    buf_puts(out, "”");
+    quote(out, start);
 }
 
 static bool is_field(const char *text, const char *field) {
@@ -280,7 +314,7 @@ static void add_field(Buf *out, const Story *story, const char *field) {
     else if (is_field(field, "{span}"))
         text_add_duration(out, span_us(story));
     else if (is_field(field, "{queue}"))
-        buf_puts(out, trace_queue_word(event->queue ? event->queue : story_run(story)->queue));
+        buf_puts(out, name_queue(event->queue ? event->queue : story_run(story)->queue));
     else if (is_field(field, "{count}"))
         buf_printf(out, "%u", story->step.folded + 1U);
     else if (is_field(field, "{line}"))
@@ -295,16 +329,35 @@ static void add_field(Buf *out, const Story *story, const char *field) {
         add_target(out, story);
     else if (is_field(field, "{choice}"))
         add_choice(out, story);
+    else if (is_field(field, "{chosen}"))
+        label_add_task(out, story->timeline, choice_of(story).task, steps_horizon(story->step));
     else if (steps_part(story->steps))
         add_part_field(out, story, field);
 }
 
+/* Only the slots that `phrase` has are worked out: the others may make no sense at this step. */
 static void add_filled(Buf *out, const Story *story, const char *phrase) {
-    for (const char *field; (field = strchr(phrase, '{')); phrase = strchr(field, '}') + 1) {
-        buf_add(out, phrase, (size_t)(field - phrase));
-        add_field(out, story, field);
+    Phrases words = {0};
+    Slot slots[MAX_SLOTS + 1] = {0};
+    const char *field = strchr(phrase, '{');
+    for (Slot *slot = slots; field && slot < slots + MAX_SLOTS; slot++) {
+        Buf text = {0};
+        buf_add(&text, field + 1, strcspn(field + 1, "}"));
+        slot->name = phrase_keep(&words, &text);
+        add_field(&text, story, field);
+        slot->value = phrase_keep(&words, &text);
+        field = strchr(field + 1, '{');
     }
-    buf_puts(out, phrase);
+    lang_fill(out, phrase, slots);
+    phrase_done(&words);
+}
+
+static void mark_inferred(Buf *fact) {
+    const char *stop = strchr(_("{sentence}."), '}') + 1;
+    if (fact->len < strlen(stop) || strcmp(fact->data + fact->len - strlen(stop), stop) != 0)
+        return;
+    buf_truncate(fact, fact->len - strlen(stop));
+    label_qualify(fact, 0, _("{label} (inferred)."));
 }
 
 static void add_fact(Buf *out, const Steps *steps, uint32_t number, bool has_room) {
@@ -312,19 +365,25 @@ static void add_fact(Buf *out, const Steps *steps, uint32_t number, bool has_roo
     story.has_room = has_room;
     Phrase plain = SAY_READY;
     Phrase phrase = narrate_choose(&story, &plain);
-    while (phrases[phrase].fact == SAME)
+    while (phrases[phrase].fact[0] == SAME)
         phrase--;
+    const char *const *forms = phrases[phrase].fact;
+    Buf fact = {0};
+    add_filled(&fact, &story,
+               forms[1] ? P_(forms[0], forms[1], story.step.folded + 1U) : _(forms[0]));
+    if (lang_current() != ENGLISH)
+        grammar_capitalise(&fact);
+    if (story.event.inferred)
+        mark_inferred(&fact);
     TracePart owner = story.event.type ? share_owner(story.timeline, story.step.event) : 0;
+    Buf part = {0};
     if (owner && owner != steps_part(steps) && !story.step.folded) {
-        buf_puts(out, "In ");
-        add_part(out, story.timeline, owner, OWNER_COLS);
-        buf_puts(out, ": ");
+        add_part(&part, story.timeline, owner, OWNER_COLS);
+        label_qualify(&fact, 0, _("In {part}: {label}"), {"part", buf_text(&part)});
     }
-    add_filled(out, &story, phrases[phrase].fact);
-    if (story.event.inferred && out->data[out->len - 1] == '.') {
-        buf_truncate(out, out->len - 1);
-        buf_puts(out, " (inferred).");
-    }
+    buf_puts(out, buf_text(&fact));
+    buf_done(&part);
+    buf_done(&fact);
 }
 
 void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number) {
@@ -346,14 +405,22 @@ void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State
     Phrase plain = SAY_CHOICE;
     Phrase phrase = varied ? SAY_CHOICE : narrate_choose(&story, &plain);
     add_filled(out, &story,
-               phrases[strcmp(phrases[phrase].rule, USUAL) == 0 ? plain : phrase].rule);
+               _(phrases[strcmp(phrases[phrase].rule, USUAL) == 0 ? plain : phrase].rule));
+}
+
+void narrate_add_keys(Buf *out, const Steps *steps, uint32_t number, const State *state) {
+    Story story = story_of(steps, number, state);
+    Phrase plain = SAY_READY;
+    Phrase phrase = narrate_choose(&story, &plain);
+    if (phrase == SAY_PHASE_EXIT_LISTENING || phrase == SAY_FINISH_LISTENING)
+        buf_puts(out, _("To click or type, press I or use the mouse in the Page panel."));
 }
 
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number) {
     Story story = story_of(steps, number, NULL);
     if (story.step.type == TRACE_RETURN && steps_is_pause(steps, story.step))
-        buf_puts(out, "(‖ marks the place.)");
+        buf_puts(out, _("(‖ marks the place.)"));
     if (story.event.kind && !story.step.folded && story_is_unnamed(&story) &&
         timeline_known_by(story_task(&story)) == KNOWN_BY_CALL)
-        buf_puts(out, "(A callback with no name goes by the call that led to it.)");
+        buf_puts(out, _("(A callback with no name goes by the call that led to it.)"));
 }

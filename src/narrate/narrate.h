@@ -11,5 +11,7 @@ void narrate_add_fact(Buf *out, const Steps *steps, uint32_t number);
 void narrate_add_fact_within(Buf *out, const Steps *steps, uint32_t number, int room_cols);
 /* Appends the rule behind it, or nothing. `state` is the state at that step. */
 void narrate_add_rule(Buf *out, const Steps *steps, uint32_t number, const State *state);
+/* Appends which keys would make more happen, or nothing. Only the viewer has them. */
+void narrate_add_keys(Buf *out, const Steps *steps, uint32_t number, const State *state);
 /* On the step that brings in a mark, or a callback with no name, appends what that means. */
 void narrate_add_gloss(Buf *out, const Steps *steps, uint32_t number);

@@ -66,11 +66,12 @@ void breakpoints_done(Breakpoints *breakpoints) {
 }
 
 void breakpoints_describe(Buf *out, const Breakpoint *breakpoint) {
+    size_t start = out->len;
     text_add_safe(out, breakpoint->text, strlen(breakpoint->text));
     if (breakpoint->kind == BREAK_LINE)
         buf_printf(out, ":%u", breakpoint->line);
     else if (breakpoint->kind == BREAK_PHASE)
-        buf_puts(out, " phase");
+        label_qualify(out, start, _("{label} phase"));
 }
 
 bool breakpoints_on_line(const Breakpoints *breakpoints, const char *file, uint32_t line) {

@@ -313,7 +313,9 @@ static void retire(Live *live, Tap *tap) {
     if (early && tap->member != family_main_id(live->family)) {
         Buf *gap = &family_member(live->family, tap->member)->gap;
         buf_puts(gap, "its trace ");
+        const Language *before = lang_use(ENGLISH); /* a recording keeps this */
         label_add_finish(gap, early);
+        lang_use(before);
     } else {
         TraceEvent finish = roster_finish_of(&live->roster, tap->member);
         intake_finish(&tap->intake, finish, "%s", finish.text);

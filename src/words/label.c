@@ -1,8 +1,10 @@
 #include "words/label.h"
 
+#include "base/mem.h"
 #include "base/text.h"
 #include "platform/platform.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char ARROW[] = " => ";
@@ -16,17 +18,36 @@ bool label_is_function(const Timeline *timeline, TraceString name) {
     return name && *timeline_string(timeline, name) != '(';
 }
 
+void label_refill(Buf *out, size_t start, const char *text, Slot *slots) {
+    char *label = mem_strdup(buf_text(out) + start);
+    slots[0].value = label;
+    buf_truncate(out, start);
+    lang_fill(out, text, slots);
+    free(label);
+}
+
+void label_qualify_in(Buf *out, size_t start, const Timeline *timeline, TraceString function) {
+    Buf name = {0};
+    add_string(&name, timeline, function);
+    label_qualify(out, start, _("{label} in {function}"), {"function", buf_text(&name)});
+    buf_done(&name);
+}
+
 void label_add_async_frame(Buf *out, const Timeline *timeline, const AsyncFrame *frame) {
-    static const char *const acts[] = {
-        [ASYNC_CALL] = "called", [ASYNC_AWAIT] = "await", [ASYNC_SCHEDULE] = "scheduled"};
+    size_t start = out->len;
+    bool is_named = label_is_function(timeline, frame->name);
+    if (frame->act == ASYNC_CALL) {
+        add_string(out, timeline, frame->name);
+        label_qualify(out, start,
+                      is_named ? _("called from {label}") : C_("async stack", "called"));
+        return;
+    }
     if (frame->act == ASYNC_SCHEDULE && frame->api)
         add_string(out, timeline, frame->api);
     else
-        buf_puts(out, acts[frame->act]);
-    if (label_is_function(timeline, frame->name)) {
-        buf_puts(out, frame->act == ASYNC_CALL ? " from " : " in ");
-        add_string(out, timeline, frame->name);
-    }
+        buf_puts(out, frame->act == ASYNC_AWAIT ? "await" : C_("async stack", "scheduled"));
+    if (is_named)
+        label_qualify_in(out, start, timeline, frame->name);
 }
 
 void label_add_site(Buf *out, const Timeline *timeline, TraceSite site) {
@@ -37,23 +58,34 @@ void label_add_site(Buf *out, const Timeline *timeline, TraceSite site) {
         buf_printf(out, ":%u", site.line);
 }
 
+/* A trace keeps its reason in English, which a catalogue may have. */
+static void add_reason(Buf *out, const TraceEvent *finish) {
+    Buf english = {0};
+    text_add_safe(&english, finish->text, finish->text_len);
+    buf_puts(out, _(buf_text(&english)));
+    buf_done(&english);
+}
+
 static void add_limit(Buf *out, const TraceEvent *finish) {
-    static const char *const flags[LIMIT_COUNT] = {
-        [LIMIT_EVENTS] = "--max-events",
-        [LIMIT_TIME] = "--max-time",
-        [LIMIT_OUTPUT] = "--max-output",
-        [LIMIT_MEMORY] = "--max-memory",
+    static const struct {
+        const char *words, *flag;
+    } limits[LIMIT_COUNT] = {
+        [LIMIT_EVENTS] = {N_("stopped at the event limit"), "--max-events"},
+        [LIMIT_TIME] = {N_("stopped at the time limit"), "--max-time"},
+        [LIMIT_OUTPUT] = {N_("stopped at the output limit"), "--max-output"},
+        [LIMIT_MEMORY] = {N_("stopped at the memory limit"), "--max-memory"},
+        [LIMIT_DISK] = {N_("is traced no further: the trace was cut off at the disk limit"), NULL},
     };
-    buf_printf(out, "%s at the %s limit",
-               finish->limit == LIMIT_DISK ? "is traced no further: the trace was cut off"
-                                           : "stopped",
-               finish->limit == LIMIT_EVENTS ? "event" : trace_limit_word(finish->limit));
-    if (finish->text_len) {
-        buf_puts(out, ": ");
-        text_add_safe(out, finish->text, finish->text_len);
-    }
-    if (flags[finish->limit])
-        buf_printf(out, " (raise it with %s)", flags[finish->limit]);
+    size_t start = out->len;
+    buf_puts(out, _(limits[finish->limit].words));
+    Buf reason = {0};
+    add_reason(&reason, finish);
+    if (reason.len)
+        label_qualify(out, start, _("{label}: {reason}"), {"reason", reason.data});
+    buf_done(&reason);
+    if (limits[finish->limit].flag)
+        label_qualify(out, start, _("{label} (raise it with {option})"),
+                      {"option", limits[finish->limit].flag});
 }
 
 void label_add_part_name(Buf *out, TimelineText name, size_t width_cols) {
@@ -87,10 +119,12 @@ static const char *find_parameters(const char *label, const char *arrow) {
 /* What follows `code` to tell it from a namesake, such as " (2nd)" or " #3"; or its end. */
 static const char *find_tag(const char *code) {
     const char *end = code + strlen(code);
+    const char *in = strchr(_("{label} in {function}"), '}') + 1;
     int depth = 0;
     for (const char *at = end; at-- > code && *at != '}';) {
         depth += (*at == ')') - (*at == '(');
-        if (!depth && *at == ' ' && (at[1] == '(' || at[1] == '#' || strncmp(at, " in ", 4) == 0))
+        if (!depth && *at == ' ' &&
+            (at[1] == '(' || at[1] == '#' || strncmp(at, in, strcspn(in, "{")) == 0))
             return at;
     }
     return end;
@@ -126,29 +160,29 @@ void label_add_cut(Buf *out, const char *label, size_t width_cols) {
 }
 
 void label_add_finish(Buf *out, const TraceEvent *finish) {
+    size_t start = out->len;
     if (finish->limit) {
         add_limit(out, finish);
     } else if (finish->reason == REASON_FAULT) {
-        buf_puts(out, "could not be traced: ");
-        text_add_safe(out, finish->text, finish->text_len);
+        add_reason(out, finish);
+        label_qualify(out, start, _("could not be traced: {label}"));
     } else if (finish->reason == REASON_CUT && finish->text_len) {
-        text_add_safe(out, finish->text, finish->text_len);
+        add_reason(out, finish);
     } else if (finish->reason == REASON_CUT) {
-        buf_puts(out, "is traced no further: the recording was cut off");
+        buf_puts(out, _("is traced no further: the recording was cut off"));
     } else if (finish->reason == REASON_STOPPED) {
-        buf_puts(out, "was stopped before its end");
-        if (finish->code)
-            buf_printf(out, ", and exited with code %u", finish->code);
+        lang_add(out,
+                 finish->code ? _("was stopped before its end, and exited with code {code}")
+                              : _("was stopped before its end"),
+                 {"code", NUMBER(finish->code)});
     } else if (finish->reason == REASON_KILLED && !finish->signal) {
-        buf_puts(out, "was killed");
+        buf_puts(out, _("was killed"));
     } else if (finish->signal) {
         const char *name = platform_signal_name((int)finish->signal);
-        if (name)
-            buf_printf(out, "was killed by SIG%s", name);
-        else
-            buf_printf(out, "was killed by signal %u", finish->signal);
+        lang_add(out, name ? _("was killed by SIG{name}") : _("was killed by signal {number}"),
+                 {"name", name}, {"number", NUMBER(finish->signal)});
     } else {
-        buf_printf(out, "exited with code %u", finish->code);
+        lang_add(out, _("exited with code {code}"), {"code", NUMBER(finish->code)});
     }
 }
 
@@ -157,13 +191,14 @@ void label_add_gap(Buf *out, const Timeline *timeline) {
     if (timeline_is_complete(timeline))
         return;
     if (!finish) {
-        buf_puts(out, "This is the trace so far: what comes later is left out.");
+        buf_puts(out, _("This is the trace so far: what comes later is left out."));
         return;
     }
-    buf_puts(out,
-             timeline_is_cut(timeline) ? "The trace was cut off at " : "The run was stopped at ");
-    text_add_duration(out, finish->time_us);
-    buf_puts(out, timeline_is_cut(timeline)
-                      ? ": whatever the program did after that is left out."
-                      : ": whatever it would have done after that is left out.");
+    lang_add(
+        out,
+        timeline_is_cut(timeline)
+            ? _("The trace was cut off at {time}: whatever the program did after that is left out.")
+            : _("The run was stopped at {time}: whatever it would have done after that is left "
+                "out."),
+        {"time", DURATION(finish->time_us)});
 }

@@ -62,10 +62,10 @@ const char *phrase_function(Phrases *words, TraceString name) {
 const char *phrase_task(Phrases *words, TraceTask task) {
     const TimelineTask *info = timeline_task(words->timeline, task);
     if (info->kind == KIND_SCRIPT) {
-        return "the main script";
+        return _("the main script");
     }
     if (info->kind == KIND_THENABLE && info->name == 0) {
-        return "the job that adopts a returned promise";
+        return _("the job that adopts a returned promise");
     }
     Buf label = {0};
     label_add_task(&label, words->timeline, task, TIMELINE_NEVER);
@@ -84,35 +84,36 @@ const char *phrase_run(Phrases *words, TraceTask task, uint32_t run) {
 
 const char *phrase_kind(Phrases *words, TraceTask task) {
     static const char *const kinds[KIND_COUNT] = {
-        [KIND_SCRIPT] = "the program itself",
-        [KIND_HOOK] = "a listener",
-        [KIND_IMMEDIATE] = "an immediate",
-        [KIND_TICK] = "a nextTick callback",
-        [KIND_MICROTASK] = "a microtask",
-        [KIND_PROMISE] = "a promise callback",
-        [KIND_AWAIT] = "the code after an await",
-        [KIND_THENABLE] = "a hidden promise job",
-        [KIND_MODULE] = "a module being loaded",
-        [KIND_FS] = "a file callback",
-        [KIND_NET] = "a socket callback",
-        [KIND_DNS] = "a DNS callback",
-        [KIND_CHILD] = "a callback for a child process or a worker",
-        [KIND_WORK] = "a thread-pool callback",
-        [KIND_CLOSE] = "a close callback",
-        [KIND_FRAME] = "an animation frame callback",
-        [KIND_MESSAGE] = "a message",
-        [KIND_EVENT] = "an event",
-        [KIND_MUTATION] = "a mutation observer",
-        [KIND_REPLY] = "a simulated response",
+        [KIND_SCRIPT] = N_("the program itself"),
+        [KIND_HOOK] = N_("a listener"),
+        [KIND_IMMEDIATE] = N_("an immediate"),
+        [KIND_TICK] = N_("a nextTick callback"),
+        [KIND_MICROTASK] = N_("a microtask"),
+        [KIND_PROMISE] = N_("a promise callback"),
+        [KIND_AWAIT] = N_("the code after an await"),
+        [KIND_THENABLE] = N_("a hidden promise job"),
+        [KIND_MODULE] = N_("a module being loaded"),
+        [KIND_FS] = N_("a file callback"),
+        [KIND_NET] = N_("a socket callback"),
+        [KIND_DNS] = N_("a DNS callback"),
+        [KIND_CHILD] = N_("a callback for a child process or a worker"),
+        [KIND_WORK] = N_("a thread-pool callback"),
+        [KIND_CLOSE] = N_("a close callback"),
+        [KIND_FRAME] = N_("an animation frame callback"),
+        [KIND_MESSAGE] = N_("a message"),
+        [KIND_EVENT] = N_("an event"),
+        [KIND_MUTATION] = N_("a mutation observer"),
+        [KIND_REPLY] = N_("a simulated response"),
     };
     const TimelineTask *info = timeline_task(words->timeline, task);
     if (info->kind == KIND_TIMEOUT || info->kind == KIND_INTERVAL) {
         int64_t delay_us = timeline_event(words->timeline, info->created_at).delay_us;
-        return phrase_printf(words, "%s of %s",
-                             info->kind == KIND_TIMEOUT ? "a timer" : "an interval",
-                             phrase_duration(words, delay_us));
+        return phrase_say(words,
+                          info->kind == KIND_TIMEOUT ? _("a timer of {delay}")
+                                                     : _("an interval of {delay}"),
+                          {"delay", DURATION(delay_us)});
     }
-    return kinds[info->kind] != NULL ? kinds[info->kind] : "a callback";
+    return kinds[info->kind] != NULL ? _(kinds[info->kind]) : _("a callback");
 }
 
 const char *phrase_site(Phrases *words, TraceSite site) {
@@ -124,9 +125,11 @@ const char *phrase_site(Phrases *words, TraceSite site) {
 const char *phrase_at(Phrases *words, TraceSite site) {
     if (site.line != 0 && timeline_source_count(words->timeline) == 1 &&
         timeline_source_file(words->timeline, 0) == site.file) {
-        return phrase_printf(words, " on line %u", site.line);
+        /* Translators: this and the next are asides, which may follow any noun. */
+        return phrase_say(words, _(" on line {line}"), {"line", NUMBER(site.line)});
     }
-    return site.file != 0 ? phrase_printf(words, " at %s", phrase_site(words, site)) : "";
+    return site.file != 0 ? phrase_say(words, _(" at {place}"), {"place", phrase_site(words, site)})
+                          : "";
 }
 
 const char *phrase_place(Phrases *words, TraceSite site) {

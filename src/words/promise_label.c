@@ -90,9 +90,9 @@ static void add_stem(Buf *out, const Timeline *timeline, const TimelinePromise *
     if (stem.head)
         add_string(out, timeline, stem.head);
     else if (is_modules(promise))
-        buf_puts(out, "the module");
+        buf_puts(out, _("the module"));
     else
-        buf_puts(out, stem.by == AGENT_ASYNC ? "async function" : "the host");
+        buf_puts(out, stem.by == AGENT_ASYNC ? _("async function") : _("the host"));
     if (stem.is_call || stem.inside || (stem.head && promise->by == AGENT_ASYNC)) {
         buf_putc(out, '(');
         add_string(out, timeline, stem.inside);
@@ -144,6 +144,7 @@ static Rivals find_rivals(const Timeline *timeline, TracePromise id, Stem stem, 
 void label_add_promise(Buf *out, const Timeline *timeline, TracePromise id, uint32_t horizon) {
     const TimelinePromise *promise = timeline_promise(timeline, id);
     Stem stem = stem_of(timeline, id);
+    size_t start = out->len;
     add_stem(out, timeline, promise, stem);
     if (id > MAX_COMPARED) {
         buf_printf(out, " #%u", id);
@@ -153,14 +154,13 @@ void label_add_promise(Buf *out, const Timeline *timeline, TracePromise id, uint
     TraceString caller = caller_of(timeline, promise, stem);
     uint32_t line = line_of(promise, stem);
     if (rivals.count && caller && !rivals.share_caller) {
-        buf_puts(out, " in ");
-        add_string(out, timeline, caller);
+        label_qualify_in(out, start, timeline, caller);
     } else if (rivals.count && (rivals.share_line || !line)) {
         buf_printf(out, " #%u", rivals.earlier + 1);
     } else if (rivals.count || (line && (promise->by == AGENT_THEN ? !stem.inside
                                                                    : !stem.head && !stem.is_call &&
                                                                          !is_modules(promise)))) {
-        buf_printf(out, " (line %u)", line);
+        label_qualify(out, start, _("{label} (line {line})"), {"line", NUMBER(line)});
     }
 }
 
@@ -171,7 +171,7 @@ void label_add_promise_origin(Buf *out, const Timeline *timeline, TracePromise i
     bool is_literal = promise->by == AGENT_CONSTRUCTOR || promise->by == AGENT_VALUE;
     if (is_literal && !stem.is_call && !promise->internal && id <= MAX_COMPARED &&
         !find_rivals(timeline, id, stem, horizon).share_line)
-        buf_printf(out, "line %u", promise->site.line);
+        lang_add(out, C_("the promise of", "line {line}"), {"line", NUMBER(promise->site.line)});
     else
         label_add_promise(out, timeline, id, horizon);
 }
@@ -192,11 +192,12 @@ bool label_add_job(Buf *out, const Timeline *timeline, TraceSubscription id, uin
     if (!serves_user || wait->by == AGENT_AWAIT ||
         (wait->by == AGENT_THEN && !(has_callback && hides_callback)))
         return false;
-    if (wait->by == AGENT_ADOPTION)
-        buf_puts(out, "resolve of ");
+    size_t start = out->len;
     label_add_waiter(out, timeline, id, horizon);
+    if (wait->by == AGENT_ADOPTION)
+        label_qualify(out, start, _("resolve of {label}"));
     if (label_is_passed_by(timeline, wait))
-        buf_puts(out, " (skipped)");
+        label_qualify(out, start, _("{label} (skipped)"));
     return true;
 }
 
@@ -210,11 +211,13 @@ void label_add_waiter(Buf *out, const Timeline *timeline, TraceSubscription id, 
     } else if (label_is_function(timeline, wait->name) || wait->excerpt) {
         add_string(out, timeline, wait->name ? wait->name : wait->excerpt);
     } else {
+        size_t start = out->len;
         buf_puts(out, wait->by == AGENT_AWAIT  ? "await"
-                      : wait->by == AGENT_THEN ? "callback"
-                                               : "the host");
+                      : wait->by == AGENT_THEN ? C_("label", "callback")
+                                               : _("the host"));
         if (wait->site.line)
-            buf_printf(out, " on line %u", wait->site.line);
+            label_qualify(out, start, _("{label} on line {line}"),
+                          {"line", NUMBER(wait->site.line)});
     }
 }
 

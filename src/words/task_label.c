@@ -51,7 +51,7 @@ void label_add_call(Buf *out, const Timeline *timeline, TraceString name, uint32
     if (name)
         add_string(out, timeline, name);
     else
-        buf_puts(out, "anonymous");
+        buf_puts(out, C_("label", "anonymous"));
     TraceEvent call = timeline_event(timeline, called_at);
     if (!call.text_len)
         return;
@@ -72,19 +72,25 @@ static TimelineCall resumed_call(const Subject *subject) {
 }
 
 static void add_sort(Buf *out, const Subject *subject) {
+    static const char *const sorts[KIND_COUNT] = {[KIND_TIMEOUT] = NC_("label", "timeout"),
+                                                  [KIND_INTERVAL] = NC_("label", "interval"),
+                                                  [KIND_MICROTASK] = NC_("label", "microtask"),
+                                                  [KIND_FRAME] = NC_("label", "frame")};
     const TimelineTask *task = subject->task;
     switch (task->kind) {
     case KIND_TIMEOUT:
     case KIND_INTERVAL:
+    case KIND_MICROTASK:
+    case KIND_FRAME:
+        buf_puts(out, _(sorts[task->kind]));
+        break;
     case KIND_IMMEDIATE:
     case KIND_TICK:
-    case KIND_MICROTASK:
     case KIND_AWAIT:
-    case KIND_FRAME:
         buf_puts(out, trace_kind_word(task->kind));
         break;
     case KIND_THENABLE:
-        buf_puts(out, "adopt returned promise");
+        buf_puts(out, _("adopt returned promise"));
         break;
     default:
         if (task->api)
@@ -105,23 +111,31 @@ static TraceSite site_of(const Subject *subject) {
 }
 
 /* A line alone would be looked for in the main script. */
-static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
+static void qualify_by_place(Buf *out, size_t start, const Timeline *timeline, TraceSite site) {
     if (!site.line)
         return;
-    if (site.file == timeline_begin(timeline)->site.file) {
-        buf_printf(out, " on line %u", site.line);
-        return;
-    }
-    const char *file = scan_file_name(timeline_string(timeline, site.file));
-    buf_puts(out, " at ");
-    text_add_safe(out, file, strlen(file));
-    buf_printf(out, ":%u", site.line);
+    const char *name = scan_file_name(timeline_string(timeline, site.file));
+    Buf file = {0};
+    text_add_safe(&file, name, strlen(name));
+    label_qualify(out, start,
+                  site.file == timeline_begin(timeline)->site.file ? _("{label} on line {line}")
+                                                                   : _("{label} at {file}:{line}"),
+                  {"file", buf_text(&file)}, {"line", NUMBER(site.line)});
+    buf_done(&file);
+}
+
+static void qualify_by_call(Buf *out, size_t start, const Subject *subject) {
+    Buf call = {0};
+    label_add_call(&call, subject->timeline, subject->task->call.name, subject->task->call.at);
+    label_qualify(out, start, _("{label} in {function}"), {"function", buf_text(&call)});
+    buf_done(&call);
 }
 
 static void add_stem(Buf *out, const Subject *subject) {
     const Timeline *timeline = subject->timeline;
     const TimelineTask *task = subject->task;
     TimelineCall call = resumed_call(subject);
+    size_t start = out->len;
     if (call.arguments) {
         label_add_call(out, timeline, call.name, call.at);
     } else if (subject->name) {
@@ -130,19 +144,19 @@ static void add_stem(Buf *out, const Subject *subject) {
         /* A call that can be suspended is a label already: that of the rest of it. */
         if (timeline_event(timeline, task->call.at).frame) {
             add_sort(out, subject);
-            buf_puts(out, " in ");
+            qualify_by_call(out, start, subject);
+        } else {
+            label_add_call(out, timeline, task->call.name, task->call.at);
         }
-        label_add_call(out, timeline, task->call.name, task->call.at);
     } else if (subject->by == KNOWN_BY_EXCERPT) {
         add_string(out, timeline, task->excerpt);
     } else if (subject->by == KNOWN_BY_FUNCTION) {
         add_sort(out, subject);
-        buf_puts(out, " in ");
-        add_string(out, timeline, task->call.name);
+        label_qualify_in(out, start, timeline, task->call.name);
     } else if (!task->subscription ||
                !label_add_job(out, timeline, task->subscription, subject->horizon)) {
         add_sort(out, subject);
-        add_place(out, timeline, site_of(subject));
+        qualify_by_place(out, start, timeline, site_of(subject));
     }
 }
 
@@ -179,12 +193,14 @@ static uint64_t fact_of(const Subject *subject, Difference difference) {
     }
 }
 
-static const char *ordinal_ending(uint32_t nth) {
-    static const char *const endings[] = {"th", "st", "nd", "rd"};
-    return endings[nth % 10 < COUNT_OF(endings) && nth % 100 / 10 != 1 ? nth % 10 : 0];
+static const char *ordinal(uint32_t nth) {
+    /* Translators: each of these four serves for many numbers, so one wording may do for all. */
+    static const char *const forms[] = {N_("{label} ({number}th)"), N_("{label} ({number}st)"),
+                                        N_("{label} ({number}nd)"), N_("{label} ({number}rd)")};
+    return _(forms[nth % 10 < COUNT_OF(forms) && nth % 100 / 10 != 1 ? nth % 10 : 0]);
 }
 
-static void add_difference(Buf *out, const Subject *subject, Difference difference) {
+static void add_difference(Buf *out, size_t start, const Subject *subject, Difference difference) {
     const Timeline *timeline = subject->timeline;
     const TimelineTask *task = subject->task;
     switch (difference) {
@@ -193,12 +209,10 @@ static void add_difference(Buf *out, const Subject *subject, Difference differen
         add_string(out, timeline, task->excerpt);
         break;
     case BY_CALL:
-        buf_puts(out, " in ");
-        label_add_call(out, timeline, task->call.name, task->call.at);
+        qualify_by_call(out, start, subject);
         break;
     case BY_CALLER:
-        buf_puts(out, " in ");
-        add_string(out, timeline, (TraceString)fact_of(subject, difference));
+        label_qualify_in(out, start, timeline, (TraceString)fact_of(subject, difference));
         break;
     case BY_DELAY:
         buf_puts(out, " (");
@@ -206,10 +220,10 @@ static void add_difference(Buf *out, const Subject *subject, Difference differen
         buf_putc(out, ')');
         break;
     case BY_LINE:
-        buf_printf(out, " (line %u)", task->site.line);
+        label_qualify(out, start, _("{label} (line {line})"), {"line", NUMBER(task->site.line)});
         break;
     default:
-        buf_printf(out, " (%u%s)", task->nth, ordinal_ending(task->nth));
+        label_qualify(out, start, ordinal(task->nth), {"number", NUMBER(task->nth)});
     }
 }
 
@@ -267,9 +281,10 @@ static bool sets_apart(const Subject *subject, const Rivals *rivals, Difference 
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {
     Subject subject = subject_of(timeline, id, horizon);
     if (subject.task->kind == KIND_SCRIPT) {
-        buf_puts(out, "main script");
+        buf_puts(out, _("main script"));
         return;
     }
+    size_t start = out->len;
     Rivals rivals;
     find_rivals(&rivals, &subject);
     /* In a crowd, namesakes out of reach may share any fact but their number. */
@@ -284,11 +299,12 @@ void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t h
         add_stem(out, &subject);
     }
     if (rivals.count)
-        add_difference(out, &subject, difference);
+        add_difference(out, start, &subject, difference);
 }
 
 void label_add_task_handle(Buf *out, const Timeline *timeline, TraceTask id) {
     Subject subject = subject_of(timeline, id, TIMELINE_NEVER);
+    const Language *before = lang_use(ENGLISH);
     if (subject.task->kind == KIND_SCRIPT) {
         buf_puts(out, "main script");
     } else if (subject.name) {
@@ -298,4 +314,5 @@ void label_add_task_handle(Buf *out, const Timeline *timeline, TraceTask id) {
         if (site_of(&subject).line)
             buf_printf(out, ":%u", site_of(&subject).line);
     }
+    lang_use(before);
 }

@@ -12,6 +12,7 @@ loopscope_unit_test(promise_panel SOURCES driver.c USES ui_teach)
 loopscope_unit_test(page_panel SOURCES driver.c USES ui_teach)
 loopscope_unit_test(motion SOURCES driver.c USES ui_teach)
 loopscope_unit_test(screens SOURCES driver.c USES ui_teach)
+loopscope_unit_test(languages SOURCES driver.c USES ui_teach)
 loopscope_node_test(terminal)
 
 add_custom_target(golden-screens

@@ -127,6 +127,7 @@ static void send_key(Driver *driver, Key key) {
 
 /* The key that the help lists first under that name, or 0. */
 static uint32_t code_named(const char *name) {
+    const Language *before = lang_use(ENGLISH);
     uint32_t code = 0;
     Buf names = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
@@ -137,6 +138,7 @@ static uint32_t code_named(const char *name) {
             code = keys_binding(action)->codes[0];
     }
     buf_done(&names);
+    lang_use(before);
     return code;
 }
 

@@ -109,6 +109,10 @@ static size_t fitting_bytes(const char *text, size_t len, int width) {
     return at;
 }
 
+int canvas_cols(const char *text) {
+    return (int)text_width(text, strlen(text));
+}
+
 int canvas_bytes(Canvas *canvas, int x, int y, int width, Style style, const char *text,
                  size_t len) {
     if (width <= 0)

@@ -44,6 +44,9 @@ void canvas_add_cell_text(Buf *out, const Cell *cell);
 /* Appends the rows as lines, without their trailing blanks. */
 void canvas_add_text(Buf *out, const Canvas *canvas);
 
+/* The columns that `text` fills. */
+int canvas_cols(const char *text);
+
 /* Each writes one line into at most `width` columns, ending with "…" if it had to be cut, and
  * returns the columns filled. */
 int canvas_bytes(Canvas *canvas, int x, int y, int width, Style style, const char *text,

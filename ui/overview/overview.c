@@ -1,6 +1,7 @@
 #include "ui/overview/overview.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "outline/coverage.h"
 #include "playback/search.h"
 
@@ -15,12 +16,13 @@ enum {
     SCROLL_MARGIN = 2,
 };
 
-static const OutlineRow terminal_row = {.scope = {MEMBER_TERMINAL, 0},
-                                        .id = "",
-                                        .name = "terminal: all that was printed",
-                                        .place = "",
-                                        .remark = "",
-                                        .traced = true};
+/* Its name is set as the list is filled. */
+static OutlineRow terminal_row = {.scope = {MEMBER_TERMINAL, 0},
+                                  .id = "",
+
+                                  .place = "",
+                                  .remark = "",
+                                  .traced = true};
 
 void overview_done(Overview *overview) {
     free(overview->lines);
@@ -54,21 +56,29 @@ bool overview_is_wrong(const Overview *overview, const OutlineRow *row) {
 }
 
 void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *row) {
+    /* Translators: a result has 10 columns. */
+    static const char *const fates[FATE_COUNT] = {
+        [FATE_RUNNING] = NC_("result", "running"),   [FATE_EXITED] = NC_("result", "exited"),
+        [FATE_KILLED] = NC_("result", "killed"),     [FATE_STOPPED] = NC_("result", "stopped"),
+        [FATE_OUTLIVED] = NC_("result", "outlived"), [FATE_DETACHED] = NC_("result", "detached"),
+        [FATE_UNSEEN] = NC_("result", "ended"),
+    };
     const Member *member = member_of(overview, row);
     if (row == &terminal_row)
         return;
     if (!row->traced && member->gap.len)
-        buf_puts(out, "not traced");
+        buf_puts(out, C_("result", "not traced"));
     else if (row->status == OUTLINE_CODE)
-        buf_printf(out, row->kind ? "%u" : "exit %u", row->code);
+        lang_add(out, row->kind ? "{code}" : C_("status", "exit {code}"),
+                 {"code", NUMBER(row->code)});
     else if (row->dismissed)
-        buf_puts(out, "done");
+        buf_puts(out, C_("result", "done"));
     else if (overview_is_running(overview, row))
-        buf_puts(out, "running");
+        buf_puts(out, _(fates[FATE_RUNNING]));
     else if (!row->kind && member->fate != FATE_RUNNING)
-        buf_puts(out, member->fate == FATE_UNSEEN ? "ended" : member_fate_word(member->fate));
+        buf_puts(out, _(fates[member->fate]));
     else
-        buf_puts(out, outline_status_word(row->status));
+        buf_puts(out, lang_text_in("status", outline_status_word(row->status)));
 }
 
 static bool matches(const Overview *overview, const OutlineRow *row, const char *filter,
@@ -208,6 +218,7 @@ static Rows find_matches(Overview *overview, const char *filter) {
 void overview_fill(Overview *overview, const Outline *outline, const char *filter) {
     overview->outline = outline;
     overview->filtered = *filter;
+    terminal_row.name = (char *)_("terminal: all that was printed");
     overview->count = 0;
     overview->end_us = 0;
     for (Section section = 0; section < SECTION_COUNT; section++)

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "base/text.h"
+#include "lang/prose.h"
 #include "words/label.h"
 
 #include <inttypes.h>
@@ -34,10 +35,6 @@ typedef struct {
     Buf text;
 } Painter;
 
-static int width_of(const char *text) {
-    return (int)text_width(text, strlen(text));
-}
-
 static Buf *fresh_text(Painter *painter) {
     buf_truncate(&painter->text, 0);
     return &painter->text;
@@ -64,7 +61,7 @@ static Columns place_columns(const Overview *overview, Rect area) {
 }
 
 static void put_right(Painter *painter, int x, int y, int width, Style style, const char *text) {
-    int indent = MAX(width - width_of(text), 0);
+    int indent = MAX(width - canvas_cols(text), 0);
     canvas_text(painter->canvas, x + indent, y, width - indent, style, text);
 }
 
@@ -80,24 +77,23 @@ static void put_time(Painter *painter, int x, int y, Style style, int64_t time_u
 static void draw_column_names(Painter *painter, int y) {
     const Columns *columns = &painter->columns;
     Style style = PLAIN(ROLE_MUTED);
-    canvas_text(painter->canvas, columns->result - 1, y, RESULT_COLS, style, " result ");
-    put_right(painter, columns->took + 1, y, TIME_COLS, style, " took ");
-    put_right(painter, columns->busy + 1, y, TIME_COLS, style, " busy ");
+    canvas_text(painter->canvas, columns->result - 1, y, RESULT_COLS, style, _(" result "));
+    put_right(painter, columns->took + 1, y, TIME_COLS, style, _(" took "));
+    put_right(painter, columns->busy + 1, y, TIME_COLS, style, _(" busy "));
     canvas_text(painter->canvas, columns->id - 1, y, TIME_COLS, style, " id ");
     if (!columns->bar_cols)
         return;
-    buf_puts(fresh_text(painter), " when, in ");
-    text_add_duration(&painter->text, painter->overview->end_us);
-    buf_putc(&painter->text, ' ');
+    lang_add(fresh_text(painter), _(" when, in {time} "),
+             {"time", DURATION(painter->overview->end_us)});
     canvas_text(painter->canvas, columns->bar - 1, y, columns->bar_cols, style, painter->text.data);
 }
 
 static void draw_heading(Painter *painter, int y, Section section) {
-    static const char *const titles[SECTION_COUNT] = {[SECTION_WRONG] = "Went wrong",
-                                                      [SECTION_SLOWEST] = "Slowest",
-                                                      [SECTION_ALL] = "Everything"};
+    static const char *const titles[SECTION_COUNT] = {[SECTION_WRONG] = N_("Went wrong"),
+                                                      [SECTION_SLOWEST] = N_("Slowest"),
+                                                      [SECTION_ALL] = N_("Everything")};
     const Overview *overview = painter->overview;
-    buf_puts(fresh_text(painter), overview->filtered ? "Matches" : titles[section]);
+    buf_puts(fresh_text(painter), overview->filtered ? _("Matches") : _(titles[section]));
     if (section == SECTION_WRONG || overview->filtered)
         buf_printf(&painter->text, " (%zu)", overview->entry_counts[section]);
     canvas_text(painter->canvas, painter->area.x + 1, y, painter->area.width - 1,
@@ -127,7 +123,7 @@ static void draw_name(Painter *painter, int y, const OverviewLine *line, Style s
     used += canvas_text(painter->canvas, columns->name + used, y, width, style,
                         buf_text(&painter->text));
     const char *place = scan_file_name(row->place);
-    if (row->kind && used + GAP_COLS + width_of(place) <= columns->name_cols)
+    if (row->kind && used + GAP_COLS + canvas_cols(place) <= columns->name_cols)
         canvas_text(painter->canvas, columns->name + used + GAP_COLS, y, columns->name_cols,
                     PLAIN(ROLE_MUTED), place);
 }
@@ -176,18 +172,18 @@ static void draw_line(Painter *painter, int y, int64_t nth) {
 static void draw_list(Painter *painter, Rect frame, const char *filter) {
     const Overview *overview = painter->overview;
     Rect area = painter->area;
-    canvas_box(painter->canvas, frame, PLAIN(ROLE_BORDER), "Outline");
+    canvas_box(painter->canvas, frame, PLAIN(ROLE_BORDER), _("Outline"));
     draw_column_names(painter, frame.y);
     int64_t below = (int64_t)overview->count - overview->top;
     for (int y = 0; y < area.height && below > 0; y++, below--)
         draw_line(painter, area.y + y, overview->top + y);
     if (overview->count == 0)
-        canvas_printf(painter->canvas, area.x + 1, area.y, area.width - 2, PLAIN(ROLE_MUTED),
-                      "No process, test or request has “%s” in it.", filter);
+        canvas_say(painter->canvas, area.x + 1, area.y, area.width - 2, PLAIN(ROLE_MUTED),
+                   _("No process, test or request has “{text}” in it."), {"text", filter});
     int bottom = frame.y + frame.height - 1;
     if (*filter)
-        canvas_printf(painter->canvas, area.x + 1, bottom, area.width / 2, BOLD(ROLE_ACCENT),
-                      " only “%s” ", filter);
+        canvas_say(painter->canvas, area.x + 1, bottom, area.width / 2, BOLD(ROLE_ACCENT),
+                   _(" only “{text}” "), {"text", filter});
     Buf *text = fresh_text(painter);
     if (overview->top > 0)
         buf_printf(text, " ↑%" PRId64, overview->top);
@@ -202,20 +198,22 @@ static void draw_list(Painter *painter, Rect frame, const char *filter) {
 static void add_whereabouts(Buf *out, const Painter *painter, const OutlineRow *row) {
     const Member *member = family_member(painter->family, row->scope.member);
     if (row->scope.member == MEMBER_TERMINAL) {
-        buf_puts(out, "What every process wrote, traced or not, as it came.");
+        buf_puts(out, _("What every process wrote, traced or not, as it came."));
         return;
     }
-    buf_puts(out, row->kind ? "Began at " : "Started at ");
-    text_add_duration(out, row->time_us);
-    if (*row->place)
-        buf_printf(out, row->kind ? ", at %s" : ", from %s", row->place);
+    const char *words =
+        *row->place ? _("Started at {time}, from {place}.") : _("Started at {time}.");
+    Buf process = {0};
     if (row->kind) {
-        buf_puts(out, ", in ");
-        outline_add_short_title(out, painter->overview->outline, row->scope.member);
+        words = *row->place ? _("Began at {time}, at {place}, in {process}.")
+                            : _("Began at {time}, in {process}.");
+        outline_add_short_title(&process, painter->overview->outline, row->scope.member);
     }
-    buf_putc(out, '.');
+    lang_add(out, words, {"time", DURATION(row->time_us)}, {"place", row->place},
+             {"process", buf_text(&process)});
+    buf_done(&process);
     if (!row->traced && !member->gap.len)
-        buf_puts(out, " It ran none of your code.");
+        prose_add(out, _("It ran none of your code."));
 }
 
 /* The name in full, and then what went wrong or else where it is from. */
@@ -241,13 +239,14 @@ static void draw_status(Painter *painter, Rect area, const char *status) {
     const Overview *overview = painter->overview;
     Canvas *canvas = painter->canvas;
     put_right(painter, area.x, area.y, area.width, BOLD(ROLE_ACCENT), status);
-    int end = area.x + area.width - width_of(status) - GAP_COLS;
+    int end = area.x + area.width - canvas_cols(status) - GAP_COLS;
     int x = area.x;
     x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), "loopscope  ");
     Buf failed = {0};
     if (overview->failed_count)
-        buf_printf(&failed, ", %zu failed", overview->failed_count);
-    x += canvas_text(canvas, x, area.y, end - x - (int)failed.len, PLAIN(ROLE_TEXT),
+        lang_add(&failed, P_(", {count} failed", ", {count} failed", overview->failed_count),
+                 {"count", NUMBER(overview->failed_count)});
+    x += canvas_text(canvas, x, area.y, end - x - canvas_cols(buf_text(&failed)), PLAIN(ROLE_TEXT),
                      buf_text(&overview->counts));
     canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ERROR), buf_text(&failed));
     buf_done(&failed);

@@ -14,13 +14,42 @@ enum {
     ENOUGH_ENTRIES = 6,
     WHOLE_ENTRIES = 14,
     WHOLE_URL_COLS = 32,
-    TURN_COLS = sizeof " working" - 1,
     /* More threads than this are counted, and not drawn. */
     MAX_THREAD_MARKS = 8,
-    POOL_COLS = sizeof "≈pool: 4 working, 2 waiting" - sizeof "≈" + 1,
-    SIMULATED_COLS = sizeof " simulated" - 1,
     TIME_COLS = sizeof " 999 ms" - 1,
 };
+
+static const char *turn_word(bool waits) {
+    return waits ? C_("job", "waiting") : C_("job", "working");
+}
+
+static int turn_cols(void) {
+    return MAX(canvas_cols(turn_word(true)), canvas_cols(turn_word(false))) + 1;
+}
+
+static void add_pool(Buf *out, const PoolLoad *pool) {
+    lang_add(out,
+             pool->waiting ? _("≈pool: {working} working, {waiting} waiting")
+                           : _("≈pool: {working} working, {free} free"),
+             {"working", NUMBER(pool->working)}, {"waiting", NUMBER(pool->waiting)},
+             {"free", NUMBER(pool->threads - pool->working)});
+}
+
+/* What that takes for a pool of the usual size. */
+static int pool_cols(void) {
+    Buf text = {0};
+    add_pool(&text, &(PoolLoad){.threads = 4, .working = 4, .waiting = 2});
+    int cols = canvas_cols(text.data);
+    buf_done(&text);
+    return cols;
+}
+
+/* Writes a word at the right of `row`, which gives up that much. */
+static void put_tag(Scene *scene, Rect *row, Style style, const char *word) {
+    int cols = canvas_cols(word) + 1;
+    row->width -= cols;
+    canvas_printf(scene->canvas, row->x + row->width, row->y, cols, style, " %s", word);
+}
 
 static bool is_timer(const Scene *scene, const StateEntry *entry) {
     TraceKind kind = timeline_task(scene->timeline, entry->task)->kind;
@@ -36,8 +65,8 @@ static int64_t time_left_us(const Scene *scene, const StateEntry *entry) {
 /* Writes a timer's time left at the right of `row`, and returns the rest of the row. */
 static Rect draw_time_left(Scene *scene, Rect row, const StateEntry *entry) {
     int64_t left_us = time_left_us(scene, entry);
-    const char *left = left_us ? scene_duration(scene, left_us) : "due";
-    int cols = (int)strlen(left);
+    const char *left = left_us ? scene_duration(scene, left_us) : C_("timer", "due");
+    int cols = canvas_cols(left);
     canvas_text(scene->canvas, row.x + row.width - cols, row.y, cols,
                 left_us ? PLAIN(ROLE_TEXT) : BOLD(ROLE_TEXT), left);
     row.width -= cols + 1;
@@ -53,12 +82,13 @@ static void draw_bar(Scene *scene, Rect row, const StateEntry *entry) {
 /* What made the task; or, if its label says that already, who is working on it. */
 static const char *describe(const Scene *scene, TraceTask id) {
     static const char *const keepers[KIND_COUNT] = {
-        [KIND_FS] = "thread pool", [KIND_DNS] = "thread pool",  [KIND_WORK] = "thread pool",
-        [KIND_NET] = "the system", [KIND_CHILD] = "the system", [KIND_FRAME] = "next frame"};
+        [KIND_FS] = N_("thread pool"),   [KIND_DNS] = N_("thread pool"),
+        [KIND_WORK] = N_("thread pool"), [KIND_NET] = N_("the system"),
+        [KIND_CHILD] = N_("the system"), [KIND_FRAME] = N_("next frame")};
     const TimelineTask *task = timeline_task(scene->timeline, id);
     if (keepers[task->kind] && timeline_known_by(task) >= KNOWN_BY_FUNCTION &&
         !label_task_name(scene->timeline, id, steps_horizon(scene->step)))
-        return keepers[task->kind];
+        return _(keepers[task->kind]);
     return task->api ? timeline_string(scene->timeline, task->api) : trace_kind_word(task->kind);
 }
 
@@ -66,29 +96,20 @@ static const char *describe(const Scene *scene, TraceTask id) {
 static Rect draw_turn(Scene *scene, Rect row, const StateEntry *entry, const PoolLoad *pool) {
     bool waits = entry->since_at >= pool->waits_from;
     Style style = waits ? PLAIN(ROLE_MUTED) : scene_task_style(scene, entry->task, false);
-    const char *word = waits ? " waiting" : " working";
-    int cols = row.width >= 3 * TURN_COLS ? TURN_COLS : 2;
-    row.width -= cols;
-    canvas_text(scene->canvas, row.x + row.width, row.y, cols, style,
-                cols == TURN_COLS ? word
-                : waits           ? " ○"
-                                  : " ●");
+    const char *mark = waits ? "○" : "●";
+    put_tag(scene, &row, style, row.width >= 3 * turn_cols() ? turn_word(waits) : mark);
     return row;
 }
 
 /* Node's own jobs count too, since they take threads. */
 static void draw_pool(Scene *scene, Rect row, const PoolLoad *pool) {
     Buf *text = &scene->text;
-    bool is_wide = row.width >= POOL_COLS;
+    bool is_wide = row.width >= pool_cols();
     buf_truncate(text, 0);
     if (is_wide || pool->threads > MAX_THREAD_MARKS) {
-        buf_printf(text, "≈pool: %u working, ", pool->working);
-        if (pool->waiting)
-            buf_printf(text, "%u waiting", pool->waiting);
-        else
-            buf_printf(text, "%u free", pool->threads - pool->working);
+        add_pool(text, pool);
     } else {
-        buf_puts(text, "≈pool ");
+        buf_printf(text, "%s ", _("≈pool"));
         for (uint32_t i = 0; i < pool->threads; i++)
             buf_puts(text, i < pool->working ? "●" : "·");
         if (pool->waiting)
@@ -103,18 +124,10 @@ static void draw_pool(Scene *scene, Rect row, const PoolLoad *pool) {
 static void draw_entry(Scene *scene, Rect area, const StateEntry *entry, const PoolLoad *pool) {
     Rect name = {area.x, area.y, area.width, 1};
     Rect detail = {area.x, area.y + 1, area.height > 1 ? area.width : 0, 1};
-    if (detail.width && !entry->ref && scene->host != HOST_BROWSER) {
-        int cols = (int)strlen(" unref");
-        detail.width -= cols;
-        canvas_text(scene->canvas, detail.x + detail.width, detail.y, cols, PLAIN(ROLE_MUTED),
-                    " unref");
-    }
-    if (timeline_find_hold(scene->timeline, scene->state->position, entry->task,
-                           &(TraceEvent){0})) {
-        int cols = (int)strlen(" held");
-        name.width -= cols;
-        canvas_text(scene->canvas, name.x + name.width, name.y, cols, BOLD(ROLE_ACCENT), " held");
-    }
+    if (detail.width && !entry->ref && scene->host != HOST_BROWSER)
+        put_tag(scene, &detail, PLAIN(ROLE_MUTED), "unref");
+    if (timeline_find_hold(scene->timeline, scene->state->position, entry->task, &(TraceEvent){0}))
+        put_tag(scene, &name, BOLD(ROLE_ACCENT), C_("job", "held"));
     if (is_timer(scene, entry)) {
         const char *label = scene_label(scene, entry->task);
         if (detail.width > TIME_COLS &&
@@ -124,12 +137,10 @@ static void draw_entry(Scene *scene, Rect area, const StateEntry *entry, const P
         } else {
             name = draw_time_left(scene, name, entry);
         }
+        const char *simulated = C_("response", "simulated");
         if (timeline_task(scene->timeline, entry->task)->kind == KIND_REPLY &&
-            detail.width > SIMULATED_COLS) {
-            detail.width -= SIMULATED_COLS;
-            canvas_text(scene->canvas, detail.x + detail.width, detail.y, SIMULATED_COLS,
-                        PLAIN(ROLE_MUTED), " simulated");
-        }
+            detail.width > canvas_cols(simulated) + 1)
+            put_tag(scene, &detail, PLAIN(ROLE_MUTED), simulated);
         draw_bar(scene, detail, entry);
     } else {
         canvas_printf(scene->canvas, detail.x, detail.y, detail.width, PLAIN(ROLE_MUTED), "↳ %s",
@@ -159,7 +170,7 @@ static void draw_outgoing(Scene *scene, Rect area, TimelineText name) {
         text_add_safe(&text, host, (size_t)(path - host));
     if (area.height > 1)
         canvas_printf(scene->canvas, area.x, area.y + 1, area.width, PLAIN(ROLE_MUTED), "↳ %s",
-                      is_split ? buf_text(&text) : "outgoing request");
+                      is_split ? buf_text(&text) : _("outgoing request"));
     buf_done(&text);
 }
 
@@ -195,8 +206,11 @@ static const char *listener_label(Scene *scene, const TraceEvent *added) {
     const char *type = timeline_string(scene->timeline, added->api);
     buf_truncate(&scene->text, 0);
     text_add_safe(&scene->text, type, strlen(type));
-    buf_puts(&scene->text, " on ");
-    text_add_safe(&scene->text, added->text, added->text_len);
+    Buf target = {0};
+    text_add_safe(&target, added->text, added->text_len);
+    /* Translators: the label is the type of an event, as in "click on #save". */
+    label_qualify(&scene->text, 0, _("{label} on {target}"), {"target", buf_text(&target)});
+    buf_done(&target);
     return buf_text(&scene->text);
 }
 
@@ -207,7 +221,8 @@ static void draw_listener(Scene *scene, Rect area, const TraceEvent *added) {
     TraceString callback = added->name ? added->name : added->excerpt;
     if (area.height > 1)
         canvas_printf(scene->canvas, area.x, area.y + 1, area.width, PLAIN(ROLE_MUTED), "↳ %s",
-                      callback ? timeline_string(scene->timeline, callback) : "listener");
+                      callback ? timeline_string(scene->timeline, callback)
+                               : C_("label", "listener"));
 }
 
 static void note_departure(Scene *scene, Rect area) {
@@ -253,14 +268,14 @@ PanelNeed panel_apis_need(Scene *scene) {
     for (uint32_t at = 0; count < WHOLE_ENTRIES && (at = next_listener(scene, at)); count++) {
         TraceEvent added = addition_of(scene, at);
         cols =
-            MAX(cols, (int)MIN(strlen(listener_label(scene, &added)), WHOLE_URL_COLS) - TIME_COLS);
+            MAX(cols, MIN(canvas_cols(listener_label(scene, &added)), WHOLE_URL_COLS) - TIME_COLS);
     }
     bool has_pool = scene->state->waiting.pooled_count && shows_a_job(scene);
-    int pool_cols = has_pool ? POOL_COLS : 0;
-    int beside = has_pool ? TURN_COLS : TIME_COLS;
-    return (PanelNeed){.enough = {MAX(MIN(cols, SCENE_ENOUGH_LABEL_COLS) + beside, pool_cols) + 2,
+    int load_cols = has_pool ? pool_cols() : 0;
+    int beside = has_pool ? turn_cols() : TIME_COLS;
+    return (PanelNeed){.enough = {MAX(MIN(cols, SCENE_ENOUGH_LABEL_COLS) + beside, load_cols) + 2,
                                   MIN(count, ENOUGH_ENTRIES) + has_pool},
-                       .whole = {MAX(cols + beside, pool_cols) + 2,
+                       .whole = {MAX(cols + beside, load_cols) + 2,
                                  (count <= ENOUGH_ENTRIES ? 2 * count : count) + has_pool}};
 }
 
@@ -275,7 +290,7 @@ void panel_apis(Scene *scene, Rect area) {
     for (uint32_t at = 0; (at = next_listener(scene, at));)
         count++;
     if (count == 0)
-        scene_put_empty(scene, area, "nothing waits");
+        scene_put_empty(scene, area, _("nothing waits"));
     PoolLoad pool = pool_load(scene->state);
     if (pool.threads && area.height > 1 && count && shows_a_job(scene)) {
         area.height--;

@@ -121,7 +121,7 @@ void panel_console_line(Scene *scene, Rect row, int64_t nth) {
 void panel_console(Scene *scene, Rect area) {
     int64_t count = (int64_t)console_lines_count(scene->console, scene->state->console_count);
     if (count == 0) {
-        scene_put_empty(scene, area, "no output yet");
+        scene_put_empty(scene, area, _("no output yet"));
         return;
     }
     Rect text = {area.x + MARGIN_COLS, area.y, area.width - MARGIN_COLS, area.height};

@@ -70,7 +70,7 @@ PanelNeed panel_log_need(Scene *scene) {
 void panel_log(Scene *scene, Rect area) {
     int64_t count = scene->number;
     if (count == 0)
-        scene_put_empty(scene, area, "no steps yet");
+        scene_put_empty(scene, area, _("no steps yet"));
     int64_t first = scene_scroll(scene, count, area.height, count, count - 1);
     int digits = snprintf(NULL, 0, "%2u", scene->number);
     bool has_rules = area.width >= COLS_FOR_RULES && is_light(scene->state);

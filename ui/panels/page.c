@@ -26,10 +26,6 @@ static const char *look_of(Scene *scene, PageRow row) {
     return buf_text(&scene->text);
 }
 
-static int cols_of(const char *text) {
-    return (int)text_width(text, strlen(text));
-}
-
 PanelNeed panel_page_need(Scene *scene) {
     json_t *rows = read_rows(scene);
     int count = (int)MIN(json_array_size(rows), WHOLE_ROWS);
@@ -37,9 +33,9 @@ PanelNeed panel_page_need(Scene *scene) {
     int cols = 0;
     for (int i = 0; i < count; i++) {
         PageRow row = page_row(rows, (size_t)i);
-        int own_cols = row.depth + cols_of(look_of(scene, row));
+        int own_cols = row.depth + canvas_cols(look_of(scene, row));
         look_cols = MAX(look_cols, own_cols);
-        cols = MAX(cols, own_cols + GAP_COLS + cols_of(row.label));
+        cols = MAX(cols, own_cols + GAP_COLS + canvas_cols(row.label));
     }
     json_decref(rows);
     return (PanelNeed){.enough = {MIN(look_cols, ENOUGH_COLS) + 2, MIN(count, ENOUGH_ROWS)},
@@ -63,7 +59,7 @@ static void draw_row(Scene *scene, Rect area, PageRow row) {
     Style style = row.role == PAGE_TEXT ? PLAIN(ROLE_TEXT) : BOLD(ROLE_TEXT);
     int used = canvas_text(scene->canvas, area.x, area.y, area.width,
                            reached ? LIT(ROLE_IO) : style, look_of(scene, row));
-    int x = used ? area.width - cols_of(row.label) : 0;
+    int x = used ? area.width - canvas_cols(row.label) : 0;
     if (!used || x > used)
         canvas_text(scene->canvas, area.x + x, area.y, area.width - x,
                     reached ? BOLD(ROLE_IO) : PLAIN(ROLE_MUTED), row.label);
@@ -87,7 +83,7 @@ void panel_page(Scene *scene, Rect area) {
     json_t *rows = read_rows(scene);
     int64_t count = (int64_t)json_array_size(rows);
     if (count == 0)
-        scene_put_empty(scene, area, rows ? "blank" : "not painted yet");
+        scene_put_empty(scene, area, rows ? C_("page", "blank") : _("not painted yet"));
     int64_t first = scene_scroll(scene, count, area.height, 0, find_likeliest(scene, rows));
     for (int i = 0; i < area.height && first + i < count; i++) {
         Rect row = {area.x, area.y + i, area.width, 1};
@@ -96,6 +92,6 @@ void panel_page(Scene *scene, Rect area) {
     }
     scene_put_overflow(scene, first, count - first - area.height);
     if (scene->event.type == TRACE_PAINT)
-        scene_put_remark(scene, true, LIT(ROLE_CHECK), "painted");
+        scene_put_remark(scene, true, LIT(ROLE_CHECK), "%s", C_("page", "painted"));
     json_decref(rows);
 }

@@ -12,7 +12,6 @@
 enum {
     MARK_COLS = 2,
     GAP_COLS = 2,
-    STATE_COLS = sizeof "fulfilled" - 1,
     /* With less than this for labels and waiters together, the mark alone says "pending". */
     MIN_TEXT_COLS = 26,
     /* Given fewer rows than promises, it chooses well with this many. */
@@ -39,11 +38,18 @@ typedef enum {
 static const struct {
     const char *mark, *word;
 } states[OUTCOME_COUNT] = {
-    [OUTCOME_NONE] = {"○", "pending"},
-    [OUTCOME_FULFILLED] = {"●", "fulfilled"},
-    [OUTCOME_REJECTED] = {"✗", "rejected"},
-    [OUTCOME_ADOPTING] = {"◌", "following"},
+    [OUTCOME_NONE] = {"○", NC_("promise", "pending")},
+    [OUTCOME_FULFILLED] = {"●", NC_("promise", "fulfilled")},
+    [OUTCOME_REJECTED] = {"✗", NC_("promise", "rejected")},
+    [OUTCOME_ADOPTING] = {"◌", NC_("promise", "following")},
 };
+
+static int state_cols(void) {
+    int cols = 0;
+    for (TraceOutcome outcome = OUTCOME_NONE; outcome < OUTCOME_COUNT; outcome++)
+        cols = MAX(cols, canvas_cols(_(states[outcome].word)));
+    return cols;
+}
 
 typedef struct {
     int label_cols, waiter_cols;
@@ -94,7 +100,7 @@ static Widths measure(Scene *scene) {
     bool has_more = timeline_promise_count(timeline) > MEASURED || !widths.label_cols;
     return (Widths){has_more ? MAX_LABEL_COLS : MIN(widths.label_cols, MAX_LABEL_COLS),
                     has_more ? MAX_WAITER_COLS
-                             : MIN(MAX(widths.waiter_cols, STATE_COLS), MAX_WAITER_COLS)};
+                             : MIN(MAX(widths.waiter_cols, state_cols()), MAX_WAITER_COLS)};
 }
 
 bool panel_promises_has_any(const Scene *scene) {
@@ -115,7 +121,7 @@ PanelNeed panel_promises_need(Scene *scene) {
         Widths widths = measure(scene);
         int text_cols = widths.label_cols + widths.waiter_cols;
         need.enough.cols = MARK_COLS + GAP_COLS + MIN(text_cols, MIN_TEXT_COLS) + 2;
-        need.whole.cols = MARK_COLS + 2 * GAP_COLS + STATE_COLS + text_cols + 2;
+        need.whole.cols = MARK_COLS + 2 * GAP_COLS + state_cols() + text_cols + 2;
     }
     return need;
 }
@@ -129,14 +135,14 @@ typedef struct {
 
 static Columns lay_out(Scene *scene, int width) {
     Widths widths = measure(scene);
-    int text_cols = width - MARK_COLS - 2 * GAP_COLS - STATE_COLS;
+    int text_cols = width - MARK_COLS - 2 * GAP_COLS - state_cols();
     Columns columns = {.is_terse =
                            text_cols < MIN(MIN_TEXT_COLS, widths.label_cols + widths.waiter_cols)};
     if (columns.is_terse)
         text_cols = width - MARK_COLS - GAP_COLS;
     columns.label_cols = MIN(widths.label_cols, MAX(text_cols / 2, text_cols - widths.waiter_cols));
     columns.state_x = MARK_COLS + columns.label_cols + GAP_COLS;
-    columns.waiters_x = columns.state_x + (columns.is_terse ? 0 : STATE_COLS + GAP_COLS);
+    columns.waiters_x = columns.state_x + (columns.is_terse ? 0 : state_cols() + GAP_COLS);
     return columns;
 }
 
@@ -158,7 +164,7 @@ static int draw_value(Scene *scene, Rect area, const StatePromise *entry, bool i
     static const char NOTHING[] = "undefined";
     TimelineText value = label_promise_value(scene->timeline, entry->id);
     int used = canvas_text(scene->canvas, area.x, area.y, area.width, style,
-                           is_terse && value.len ? "=" : states[entry->outcome].word);
+                           is_terse && value.len ? "=" : _(states[entry->outcome].word));
     if (!value.len || area.width - used < MIN_VALUE_COLS)
         return used;
     bool is_nothing = value.len == strlen(NOTHING) && memcmp(value.text, NOTHING, value.len) == 0;
@@ -175,13 +181,14 @@ static int draw_state(Scene *scene, Rect area, const StatePromise *entry, bool i
         return draw_value(scene, area, entry, is_terse, style);
     uint32_t inputs = timeline_promise(scene->timeline, entry->id)->source_count;
     if (entry->is_combinator && inputs)
-        return canvas_printf(scene->canvas, area.x, area.y, area.width,
-                             (Style){ROLE_TEXT, style.flags | STYLE_BOLD}, "%u of %u",
-                             entry->arrived, inputs);
+        return canvas_say(scene->canvas, area.x, area.y, area.width,
+                          ((Style){ROLE_TEXT, style.flags | STYLE_BOLD}),
+                          _("{arrived} of {inputs}"), {"arrived", NUMBER(entry->arrived)},
+                          {"inputs", NUMBER(inputs)});
     style.role = style.flags ? style.role : ROLE_MUTED;
     return is_terse ? 0
                     : canvas_text(scene->canvas, area.x, area.y, area.width, style,
-                                  states[entry->outcome].word);
+                                  _(states[entry->outcome].word));
 }
 
 /* Those that do not fit are counted. */
@@ -195,7 +202,7 @@ static void draw_waiters(Scene *scene, Rect area, const StatePromise *entry) {
         const char *label = waiter_of(scene, id, follows_arrow);
         int room = area.width - x - (left > 1 ? snprintf(NULL, 0, " +%u", left - 1) : 0);
         bool is_new = news->type == TRACE_SUBSCRIBE && news->promise == entry->id;
-        if (x && room < MIN(text_cols(scene), STATE_COLS)) {
+        if (x && room < MIN(text_cols(scene), state_cols())) {
             canvas_printf(scene->canvas, area.x + x - 1, area.y, area.width - x + 1,
                           is_new ? LIT(ROLE_PROMISE) : PLAIN(ROLE_MUTED), "+%u", left);
             return;
@@ -250,7 +257,7 @@ static void note_departure(Scene *scene, ScenePoint place, const StatePromise *e
 }
 
 static void draw_row(Scene *scene, Rect row, const Columns *columns, const StatePromise *entry) {
-    static const char UNHEARD[] = "no handler";
+    const char *unheard = _("no handler");
     bool is_terse = columns->is_terse;
     int x = draw_label(scene, (Rect){row.x, row.y, MARK_COLS + columns->label_cols, 1}, entry,
                        is_terse);
@@ -259,7 +266,7 @@ static void draw_row(Scene *scene, Rect row, const Columns *columns, const State
     /* A value has the waiters' column too, or half of it until they have gone. */
     Rect state = {row.x + x, row.y, row.width - x, 1};
     if (entry->waiter_count && state_is_settled(entry))
-        state.width = MAX(state.width / 2, is_terse ? 0 : MIN(state.width, STATE_COLS));
+        state.width = MAX(state.width / 2, is_terse ? 0 : MIN(state.width, state_cols()));
     Style style = style_of(scene, entry);
     bool is_lit = has_changed(scene, entry) && !(is_terse && entry->outcome);
     int used = draw_state(scene, state, entry, is_terse, is_lit ? LIT(style.role) : style);
@@ -267,8 +274,8 @@ static void draw_row(Scene *scene, Rect row, const Columns *columns, const State
 
     Rect waiters = {row.x + x, row.y, row.width - x, 1};
     draw_waiters(scene, waiters, entry);
-    if (entry->is_unheard && waiters.width >= (int)strlen(UNHEARD))
-        canvas_text(scene->canvas, waiters.x, row.y, waiters.width, PLAIN(ROLE_MUTED), UNHEARD);
+    if (entry->is_unheard && waiters.width >= canvas_cols(unheard))
+        canvas_text(scene->canvas, waiters.x, row.y, waiters.width, PLAIN(ROLE_MUTED), unheard);
     note_departure(scene, (ScenePoint){true, row.x + columns->waiters_x, row.y}, entry);
 }
 
@@ -317,16 +324,16 @@ static void draw_key(Scene *scene) {
     const StatePromise *subject = state_find_promise(scene->state, scene->news.promise);
     TraceOutcome outcome = subject ? subject->outcome : OUTCOME_NONE;
     scene_put_remark(scene, true, PLAIN(ROLE_MUTED), "%s %s", states[outcome].mark,
-                     states[outcome].word);
+                     _(states[outcome].word));
 }
 
 static void draw_heading(Scene *scene, Rect area, const Columns *columns) {
-    static const char HEADING[] = " who waits ";
+    const char *heading = _(" who waits ");
     int x = area.x + columns->waiters_x - 1;
-    int cols = (int)strlen(HEADING);
+    int cols = canvas_cols(heading);
     if (x + cols <= area.x + area.width &&
         canvas_cell(scene->canvas, x - 1, scene->frame.y)->code == U'─')
-        canvas_text(scene->canvas, x, scene->frame.y, cols, PLAIN(ROLE_MUTED), HEADING);
+        canvas_text(scene->canvas, x, scene->frame.y, cols, PLAIN(ROLE_MUTED), heading);
 }
 
 void panel_promises(Scene *scene, Rect area) {
@@ -334,7 +341,7 @@ void panel_promises(Scene *scene, Rect area) {
     area = rect_inset(area, 1, 0);
     if (!state->promise_count) {
         scene_put_empty(scene, area,
-                        state->has_lost_promises ? "too many to follow" : "none pending");
+                        state->has_lost_promises ? _("too many to follow") : _("none pending"));
         return;
     }
     Columns columns = lay_out(scene, area.width);
@@ -364,5 +371,5 @@ void panel_promises(Scene *scene, Rect area) {
     if (scrolls)
         scene_put_overflow(scene, first, unseen);
     else if (unseen)
-        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "+%lld more", (long long)unseen);
+        scene_put_count(scene, false, "+", unseen);
 }

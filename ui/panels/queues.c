@@ -27,10 +27,14 @@ const TraceQueue *panel_queues(TraceHost host) {
     return host == HOST_BROWSER ? browser : node;
 }
 
+/* Node's queues go by the names that its docs give them in every language. */
 const char *panel_queue_name(TraceQueue queue) {
-    if (queue == QUEUE_TICK || queue == QUEUE_MICROTASK)
-        return queue == QUEUE_TICK ? "nextTick" : "promise";
-    return trace_queue_word(queue);
+    /* Translators: the name of a lane has 8 columns. */
+    static const char *const names[QUEUE_COUNT] = {[QUEUE_TICK] = "nextTick",
+                                                   [QUEUE_MICROTASK] = NC_("lane", "promise"),
+                                                   [QUEUE_TASK] = NC_("lane", "task"),
+                                                   [QUEUE_FRAME] = NC_("lane", "frame")};
+    return names[queue] ? _(names[queue]) : trace_queue_word(queue);
 }
 
 static int entry_cols(Scene *scene, const StateEntry *entry) {

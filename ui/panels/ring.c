@@ -143,25 +143,34 @@ static void draw_centre(Scene *scene, const Ring *ring) {
     int x = ring->bounds.x + ring->bounds.width / 2;
     int y = ring->bounds.y + (ring->bounds.height - 1) / 2;
     put_centred(scene, ring, x, y, state->draining ? LIT(ROLE_PROMISE) : PLAIN(ROLE_MUTED),
-                state->draining ? "● drain" : "○ drain");
+                state->draining ? _("● drain") : _("○ drain"));
 
     Buf text = {0};
     if (state->finished && timeline_is_cut(scene->timeline))
-        buf_puts(&text, "cut off");
+        buf_puts(&text, C_("loop", "cut off"));
     else if (state->finished || state->phase == PHASE_EXIT)
-        buf_puts(&text, "stopped");
+        buf_puts(&text, C_("loop", "stopped"));
     else if (scene->step.type == TRACE_CLOCK && scene->event.reason == REASON_SLEEP)
-        buf_puts(&text, "asleep");
+        buf_puts(&text, C_("loop", "asleep"));
     else if (state->phase <= PHASE_MAIN)
-        buf_puts(&text, state->running_count && !state->draining ? "main script" : "no turn yet");
+        buf_puts(&text, state->running_count && !state->draining ? _("main script")
+                                                                 : C_("loop", "no turn yet"));
     else
-        buf_printf(&text, "turn %u", state->turn);
+        lang_add(&text, _("turn {number}"), {"number", NUMBER(state->turn)});
     Style style = state->phase > PHASE_MAIN ? BOLD(ROLE_TEXT) : PLAIN(ROLE_MUTED);
     if (y + 1 < ring->bounds.y + ring->bounds.height - 1 - ring->label_row)
         put_centred(scene, ring, x, y + 1, style, text.data);
     else
         scene_put_remark(scene, true, style, "%s", text.data);
     buf_done(&text);
+}
+
+/* Node's phases go by the names that its docs give them in every language. */
+static const char *name_phase(TracePhase phase) {
+    static const char *const names[PHASE_COUNT] = {[PHASE_IDLE] = "idle/prepare",
+                                                   [PHASE_TASK] = NC_("phase", "task"),
+                                                   [PHASE_RENDER] = NC_("phase", "render")};
+    return names[phase] ? _(names[phase]) : trace_phase_word(phase);
 }
 
 PanelNeed panel_ring_need(Scene *scene) {
@@ -196,8 +205,7 @@ void panel_ring(Scene *scene, Rect area) {
                 scene->state->draining ? (Style){role, STYLE_BOLD | STYLE_UNDERLINE} : LIT(role);
         Buf label = {0};
         bool marked = phase == lit && scene->state->draining;
-        buf_printf(&label, marked ? "[%s]" : "%s",
-                   phase == PHASE_IDLE ? "idle/prepare" : trace_phase_word(phase));
+        buf_printf(&label, marked ? "[%s]" : "%s", name_phase(phase));
         draw_seat(scene, &ring, seat, label.data, style);
         buf_done(&label);
     }

@@ -265,7 +265,7 @@ void panel_source(Scene *scene, Rect area) {
     Marker marker = find_marker(scene);
     TraceString file = marker.site.file;
     if (!file) {
-        scene_put_empty(scene, area, "no source yet");
+        scene_put_empty(scene, area, _("no source yet"));
         return;
     }
     Page page = {scene, file, line_count_of(scene, file), 0, 0};

@@ -79,7 +79,7 @@ static const char *name_of(Scene *scene, const Row *row) {
         return scene_label(scene, row->running->task);
     if (!row->frame ||
         (!row->frame->name && !timeline_event(scene->timeline, row->frame->called_at).text_len))
-        return "(anonymous)";
+        return _("(anonymous)");
     buf_truncate(&scene->text, 0);
     label_add_call(&scene->text, scene->timeline, row->frame->name, row->frame->called_at);
     return buf_text(&scene->text);
@@ -138,7 +138,7 @@ static int draw_async_stack(Scene *scene, Rect area, int64_t real_count) {
         return 0;
     Rect text = rect_inset(area, 1, 0);
     text.y += text.height - shown - 1;
-    canvas_text(scene->canvas, text.x, text.y, text.width, PLAIN(ROLE_BORDER), "async stack:");
+    canvas_text(scene->canvas, text.x, text.y, text.width, PLAIN(ROLE_BORDER), _("async stack:"));
     for (int i = 0; i < shown; i++) {
         text.y++;
         draw_async_frame(scene, text, &stack.frames[i]);
@@ -171,7 +171,7 @@ void panel_stack(Scene *scene, Rect area) {
     Row *rows = mem_alloc(state->frame_count + state->running_count + 1, sizeof *rows);
     int64_t count = list_rows(scene, rows);
     if (count == 0)
-        scene_put_empty(scene, area, "empty");
+        scene_put_empty(scene, area, C_("stack", "empty"));
     else
         area.height -= draw_async_stack(scene, area, count);
 
@@ -195,6 +195,6 @@ void panel_stack(Scene *scene, Rect area) {
     if (count > shown)
         scene_put_overflow(scene, first, count - first - shown);
     else if (state->skipping)
-        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "steps skipped");
+        scene_put_remark(scene, false, PLAIN(ROLE_MUTED), "%s", _("steps skipped"));
     free(rows);
 }

@@ -9,10 +9,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-static int width_of(const char *text) {
-    return (int)text_width(text, strlen(text));
-}
-
 static const char *title_of(const Scene *scene, int width) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (scene->settings->title)
@@ -23,15 +19,16 @@ static const char *title_of(const Scene *scene, int width) {
 static void add_host(Buf *out, const Scene *scene) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (scene->host == HOST_BROWSER) {
-        buf_puts(out, "browser");
+        buf_puts(out, C_("host", "browser"));
     } else if (scene->host == HOST_NODE) {
         buf_puts(out, "Node ");
         text_add_safe(out, begin->text, begin->text_len);
     } else if (begin) {
-        buf_puts(out, begin->clock == TRACE_CLOCK_REAL ? "built-in, real clock" : "built-in");
+        buf_puts(out, begin->clock == TRACE_CLOCK_REAL ? C_("host", "built-in, real clock")
+                                                       : C_("host", "built-in"));
     }
     if (steps_options(scene->steps) & STEPS_UNFOLDED)
-        buf_puts(out, out->len ? ", unfolded" : "unfolded");
+        buf_printf(out, "%s%s", out->len ? ", " : "", C_("host", "unfolded"));
 }
 
 /* Web APIs may not show it: it can be a package's, or a message. */
@@ -40,8 +37,9 @@ static bool add_hold(Buf *out, const Scene *scene) {
     if (!timeline_find_hold(scene->timeline, scene->state->position, TIMELINE_NEVER, &hold))
         return false;
     hold.site.file = 0;
-    buf_puts(out, "holding ");
+    size_t start = out->len;
     operation_add_name(out, scene->timeline, &hold);
+    label_qualify(out, start, _("holding {label}"));
     return true;
 }
 
@@ -62,8 +60,8 @@ static int draw_place(Scene *scene, Rect area) {
     if (!part)
         return canvas_text(canvas, area.x, area.y, area.width, BOLD(ROLE_TEXT), process);
     TimelineText name = timeline_part(scene->timeline, part)->name;
-    int spare_cols = area.width - width_of(BETWEEN) - (int)text_width(name.text, name.len);
-    size_t len = width_of(process) <= spare_cols ? strlen(process) : strcspn(process, " ");
+    int spare_cols = area.width - canvas_cols(BETWEEN) - (int)text_width(name.text, name.len);
+    size_t len = canvas_cols(process) <= spare_cols ? strlen(process) : strcspn(process, " ");
     int used = canvas_bytes(canvas, area.x, area.y, area.width, PLAIN(ROLE_TEXT), process, len);
     used +=
         canvas_text(canvas, area.x + used, area.y, area.width - used, PLAIN(ROLE_MUTED), BETWEEN);
@@ -78,29 +76,33 @@ void panel_status(Scene *scene, Rect area) {
     const ViewSettings *settings = scene->settings;
     area = rect_inset(area, 1, 0);
     Buf text = {0};
-    buf_printf(&text, "   step %u/%u%s  %7s", scene->number, steps_last(scene->steps),
-               steps_complete(scene->steps) ? "" : "+", scene_time(scene, scene->time_us));
+    buf_puts(&text, "   ");
+    lang_add(&text,
+             steps_complete(scene->steps) ? _("step {step}/{last}") : _("step {step}/{last}+"),
+             {"step", NUMBER(scene->number)}, {"last", NUMBER(steps_last(scene->steps))});
+    buf_printf(&text, "  %7s", scene_time(scene, scene->time_us));
     if (settings->speed > 0)
         buf_printf(&text, "   %g×", settings->speed);
     const char *status = settings->status ? settings->status : "";
-    int end = area.x + area.width - width_of(text.data);
+    int end = area.x + area.width - canvas_cols(text.data);
     canvas_text(canvas, end, area.y, area.width, PLAIN(ROLE_TEXT), text.data);
-    end -= width_of(status);
+    end -= canvas_cols(status);
     canvas_text(canvas, end, area.y, area.width, BOLD(ROLE_ACCENT), status);
 
     buf_truncate(&text, 0);
     bool is_holding = panel_status_add_run(&text, scene);
     end -= 2;
     int x = area.x;
-    int host_cols = text.len ? width_of(text.data) + 2 : 0;
+    int host_cols = text.len ? canvas_cols(text.data) + 2 : 0;
     /* Where room is short, the host's first word keeps its place. */
-    int kept_cols = text.len && !is_holding ? (int)strcspn(text.data, " ,") + 2 : 0;
+    size_t kept_len = is_holding ? 0 : strcspn(buf_text(&text), " ,");
+    int kept_cols = kept_len ? (int)text_width(text.data, kept_len) + 2 : 0;
     if (settings->process) {
         x += draw_place(scene, (Rect){x, area.y, end - x - kept_cols, 1}) + 2;
     } else {
         static const char NAME[] = "loopscope  ";
-        const char *title = title_of(scene, end - x - width_of(NAME) - host_cols);
-        if (width_of(NAME) + width_of(title) + kept_cols <= end - x)
+        const char *title = title_of(scene, end - x - canvas_cols(NAME) - host_cols);
+        if (canvas_cols(NAME) + canvas_cols(title) + kept_cols <= end - x)
             x += canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), NAME);
         x += canvas_text(canvas, x, area.y, end - x - kept_cols, BOLD(ROLE_TEXT), title) + 2;
     }
@@ -108,7 +110,7 @@ void panel_status(Scene *scene, Rect area) {
         canvas_text(canvas, x, area.y, end - x, BOLD(ROLE_ACCENT), buf_text(&text));
     else if (text.len)
         canvas_bytes(canvas, x, area.y, end - x, PLAIN(ROLE_MUTED), text.data,
-                     host_cols - 2 <= end - x ? text.len : (size_t)kept_cols - 2);
+                     host_cols - 2 <= end - x ? text.len : kept_len);
     buf_done(&text);
 }
 
@@ -117,8 +119,8 @@ static void colour_subject(Scene *scene, Rect area, const char *fact) {
     if (!trace_type_has_task(scene->event.type) || scene->step.folded)
         return;
     const char *label = scene_label(scene, scene->event.task);
-    if (strncmp(fact, label, strlen(label)) == 0 && width_of(label) < area.width / 2)
-        canvas_restyle(scene->canvas, (Rect){area.x, area.y, width_of(label), 1},
+    if (strncmp(fact, label, strlen(label)) == 0 && canvas_cols(label) < area.width / 2)
+        canvas_restyle(scene->canvas, (Rect){area.x, area.y, canvas_cols(label), 1},
                        BOLD(scene_task_style(scene, scene->event.task, false).role));
 }
 
@@ -126,7 +128,7 @@ static void colour_subject(Scene *scene, Rect area, const char *fact) {
 static void draw_with_gloss(Scene *scene, Rect area, Buf *text) {
     size_t len = text->len;
     if (len && text->data[len - 1] != ' ')
-        buf_putc(text, ' ');
+        buf_puts(text, lang_space());
     narrate_add_gloss(text, scene->steps, scene->number);
     if (canvas_wrap(NULL, area, PLAIN(ROLE_MUTED), text->data) <= area.height)
         canvas_wrap(scene->canvas, area, PLAIN(ROLE_MUTED), text->data);
@@ -140,8 +142,9 @@ static size_t write_sentence(Buf *text, const Scene *scene, int room_cols) {
     narrate_add_fact_within(text, scene->steps, scene->number, room_cols);
     size_t fact_len = text->len;
     if (!scene->settings->no_spoilers) {
-        buf_putc(text, ' ');
+        buf_puts(text, lang_space());
         narrate_add_rule(text, scene->steps, scene->number, scene->state);
+        narrate_add_keys(text, scene->steps, scene->number, scene->state);
     }
     return fact_len;
 }

@@ -97,7 +97,7 @@ static void put_object(Writer *writer, const json_t *object) {
     put(writer, BOLD(ROLE_TEXT), text_of(object, "label"));
     if (*text_of(object, "state")) {
         put(writer, PLAIN(ROLE_TEXT), " ");
-        put(writer, PLAIN(ROLE_PROMISE), text_of(object, "state"));
+        put(writer, PLAIN(ROLE_PROMISE), lang_text_in("promise", text_of(object, "state")));
     }
     const json_t *fields = json_object_get(object, "fields");
     for (size_t i = 0; i < json_array_size(fields); i++) {
@@ -122,7 +122,7 @@ static int64_t put_all(Writer *writer, const json_t *root) {
     if (json_array_size(objects)) {
         put_rule(writer, 2);
         put(writer, PLAIN(ROLE_BORDER), " ");
-        put(writer, PLAIN(ROLE_MUTED), "heap ");
+        put(writer, PLAIN(ROLE_MUTED), _("heap "));
         put_rule(writer, writer->area.width - writer->x);
         end_line(writer);
     }
@@ -141,12 +141,12 @@ static const StateFrame *running_frame(const State *state) {
 static const char *why_empty(const Scene *scene, const StateFrame *frame, const json_t *root) {
     const TraceEvent *begin = timeline_begin(scene->timeline);
     if (begin && begin->detail != DETAIL_FULL)
-        return "need --detail full";
+        return _("need --detail full");
     if (scene->host == HOST_NODE && (!begin || !begin->exact || (frame && !frame->exact)))
-        return "not traced: this is sampled";
+        return _("not traced: this is sampled");
     if (json_is_true(json_object_get(root, "spent")))
-        return "too many to trace";
-    return frame ? "none here" : "no function is running";
+        return _("too many to trace");
+    return frame ? _("none here") : _("no function is running");
 }
 
 /* NULL if there are none. */

@@ -17,6 +17,7 @@ enum {
     /* A card may squeeze the panels this far before it lies over them. */
     MIN_BODY_ROWS = 14,
     BORDER = 2,
+    TITLE_MARGIN_COLS = 3,
     /* Source beyond this many rows is welcome, but no reason to squeeze anything. */
     ENOUGH_SOURCE_ROWS = 11,
     /* But a script this short is meant to be seen at a glance. */
@@ -86,6 +87,30 @@ typedef struct {
     TilingBox boxes[PANEL_COUNT]; /* those not shown have no letter */
 } Trial;
 
+const char *layout_panel_title(PanelId panel) {
+    static const char *const titles[PANEL_COUNT] = {
+        [PANEL_SOURCE] = NC_("panel", "Source"),
+        [PANEL_STACK] = NC_("panel", "Call stack"),
+        [PANEL_APIS] = NC_("panel", "Web APIs"),
+        [PANEL_VARIABLES] = NC_("panel", "Variables"),
+        [PANEL_PROMISES] = NC_("panel", "Promises"),
+        [PANEL_RING] = NC_("panel", "Phase ring"),
+        [PANEL_MICROTASKS] = NC_("panel", "Microtasks"),
+        [PANEL_MACROTASKS] = NC_("panel", "Macrotasks"),
+        [PANEL_PAGE] = NC_("panel", "Page"),
+        [PANEL_CONSOLE] = NC_("panel", "Console"),
+        [PANEL_LOG] = NC_("panel", "Steps"),
+        [PANEL_TIMELINE] = NC_("panel", "Timeline"),
+    };
+    return _(titles[panel]);
+}
+
+/* A title is never cut. */
+static Extent least_of(PanelId panel) {
+    return layout_larger(RULES[panel].least,
+                         (Extent){canvas_cols(layout_panel_title(panel)) + TITLE_MARGIN_COLS, 0});
+}
+
 static bool has(PanelSet panels, PanelId panel) {
     return panels & PANEL_BIT(panel);
 }
@@ -98,14 +123,14 @@ static PanelNeed need_of(const LayoutNeeds *needs, PanelId panel) {
     PanelNeed need = needs ? needs->panels[panel] : (PanelNeed){0};
     if (!needs || (needs->goes_on && (panel != PANEL_SOURCE || !needs->is_only_file)))
         need.enough = layout_larger(need.enough, RULES[panel].typical);
-    need.enough = layout_larger(need.enough, RULES[panel].least);
+    need.enough = layout_larger(need.enough, least_of(panel));
     need.whole = layout_larger(need.whole, need.enough);
     return need;
 }
 
 static TilingBox box_of(const LayoutNeeds *needs, PanelId panel) {
     PanelNeed need = need_of(needs, panel);
-    Extent least = RULES[panel].least;
+    Extent least = least_of(panel);
     return (TilingBox){
         .letter = RULES[panel].letter,
         .cols = {{least.cols + BORDER, need.enough.cols + BORDER, need.whole.cols + BORDER},

@@ -79,6 +79,7 @@ typedef struct {
     Rect hints;
 } Layout;
 
+const char *layout_panel_title(PanelId panel);
 Extent layout_larger(Extent a, Extent b);
 bool layout_is_same_request(const LayoutRequest *a, const LayoutRequest *b);
 Layout layout_compute(int columns, int rows, const LayoutRequest *request);

@@ -202,6 +202,14 @@ void scene_put_remark(Scene *scene, bool top, Style style, const char *format, .
     buf_done(&text);
 }
 
+void scene_put_count(Scene *scene, bool top, const char *sign, int64_t count) {
+    Buf text = {0};
+    lang_add(&text, P_("{sign}{count} more", "{sign}{count} more", count), {"sign", sign},
+             {"count", NUMBER(count)});
+    scene_put_remark(scene, top, PLAIN(ROLE_MUTED), "%s", text.data);
+    buf_done(&text);
+}
+
 void scene_put_overflow(Scene *scene, int64_t above, int64_t below) {
     /* On a border that it shares, the count would be read as the next panel's. */
     Rect frame = scene->frame;
@@ -209,6 +217,5 @@ void scene_put_overflow(Scene *scene, int64_t above, int64_t below) {
     if (above > 0 && below > 0)
         scene_put_remark(scene, top, PLAIN(ROLE_MUTED), "↑%" PRId64 " ↓%" PRId64, above, below);
     else if (above > 0 || below > 0)
-        scene_put_remark(scene, top, PLAIN(ROLE_MUTED), "%s %" PRId64 " more",
-                         above > 0 ? "↑" : "↓", MAX(above, below));
+        scene_put_count(scene, top, above > 0 ? "↑ " : "↓ ", MAX(above, below));
 }

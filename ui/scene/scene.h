@@ -83,5 +83,7 @@ void scene_put_empty(Scene *scene, Rect area, const char *text);
 /* Writes at the right of the panel's top or bottom border. */
 void scene_put_remark(Scene *scene, bool top, Style style, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+/* The same for how many more there are, after a sign of where. */
+void scene_put_count(Scene *scene, bool top, const char *sign, int64_t count);
 /* Counts what does not fit above and below on the borders. */
 void scene_put_overflow(Scene *scene, int64_t above, int64_t below);

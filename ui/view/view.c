@@ -26,22 +26,19 @@ struct View {
     Scene scene;
 };
 
-static const struct {
-    const char *title;
-    void (*draw)(Scene *scene, Rect area);
-} panels[PANEL_COUNT] = {
-    [PANEL_SOURCE] = {"Source", panel_source},
-    [PANEL_STACK] = {"Call stack", panel_stack},
-    [PANEL_APIS] = {"Web APIs", panel_apis},
-    [PANEL_VARIABLES] = {"Variables", panel_variables},
-    [PANEL_PROMISES] = {"Promises", panel_promises},
-    [PANEL_RING] = {"Phase ring", panel_ring},
-    [PANEL_MICROTASKS] = {"Microtasks", panel_microtasks},
-    [PANEL_MACROTASKS] = {"Macrotasks", panel_macrotasks},
-    [PANEL_PAGE] = {"Page", panel_page},
-    [PANEL_CONSOLE] = {"Console", panel_console},
-    [PANEL_LOG] = {"Steps", panel_log},
-    [PANEL_TIMELINE] = {"Timeline", panel_timeline},
+static void (*const painters[PANEL_COUNT])(Scene *scene, Rect area) = {
+    [PANEL_SOURCE] = panel_source,
+    [PANEL_STACK] = panel_stack,
+    [PANEL_APIS] = panel_apis,
+    [PANEL_VARIABLES] = panel_variables,
+    [PANEL_PROMISES] = panel_promises,
+    [PANEL_RING] = panel_ring,
+    [PANEL_MICROTASKS] = panel_microtasks,
+    [PANEL_MACROTASKS] = panel_macrotasks,
+    [PANEL_PAGE] = panel_page,
+    [PANEL_CONSOLE] = panel_console,
+    [PANEL_LOG] = panel_log,
+    [PANEL_TIMELINE] = panel_timeline,
 };
 
 View *view_new(const Steps *steps) {
@@ -86,14 +83,14 @@ void view_prepare(View *view) {
 }
 
 const char *view_panel_title(PanelId panel) {
-    return panels[panel].title;
+    return layout_panel_title(panel);
 }
 
 void view_draw_panel(Scene *scene, PanelId panel, Rect frame) {
     scene->panel = panel;
     scene->frame = frame;
     if (frame.width)
-        panels[panel].draw(scene, rect_inset(frame, 1, 1));
+        painters[panel](scene, rect_inset(frame, 1, 1));
 }
 
 static void draw_frame(Scene *scene, PanelId panel) {
@@ -154,13 +151,13 @@ static void draw_flight(Scene *scene) {
 static const char *error_title(TraceReason reason) {
     switch (reason) {
     case REASON_SYNTAX: /* or an import that is not found */
-        return "The script does not load";
+        return _("The script does not load");
     case REASON_UNSUPPORTED:
-        return "Not available here";
+        return _("Not available here");
     case REASON_REJECTION:
-        return "Unhandled rejection";
+        return _("Unhandled rejection");
     default:
-        return "Uncaught error";
+        return _("Uncaught error");
     }
 }
 
@@ -193,16 +190,18 @@ const char *view_find_error(const Scene *scene, TimelineText *text) {
     *text = part->message;
     if (part->verdict == VERDICT_FAILED && part->message.len &&
         memchr(part->message.text, '\n', part->message.len - 1))
-        return "Failed";
+        return C_("test", "Failed");
     return NULL;
 }
 
 void view_draw_too_small(Canvas *canvas) {
     Buf text = {0};
-    buf_printf(
-        &text,
-        "The window is too small.\nIt is %d×%d, and needs %d×%d.\nEnlarge it, or press q to quit.",
-        canvas->columns, canvas->rows, LAYOUT_MIN_COLUMNS, LAYOUT_MIN_ROWS);
+    lang_add(&text,
+             _("The window is too small.\nIt is {columns}×{rows}, and needs "
+               "{least_columns}×{least_rows}.\nEnlarge it, or press q to quit."),
+             {"columns", NUMBER(canvas->columns)}, {"rows", NUMBER(canvas->rows)},
+             {"least_columns", NUMBER(LAYOUT_MIN_COLUMNS)},
+             {"least_rows", NUMBER(LAYOUT_MIN_ROWS)});
     canvas_wrap(canvas, (Rect){0, 0, canvas->columns, canvas->rows}, PLAIN(ROLE_TEXT), text.data);
     buf_done(&text);
 }
