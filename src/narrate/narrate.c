@@ -144,7 +144,7 @@ static TraceEvent choice_of(const Story *story) {
 
 static void add_choice(Buf *out, const Story *story) {
     TraceEvent choice = choice_of(story);
-    text_add_safe(out, choice.text, choice.text_len);
+    label_add_reason(out, &choice);
 }
 
 static const char *name_queue(TraceQueue queue) {

@@ -58,11 +58,10 @@ void label_add_site(Buf *out, const Timeline *timeline, TraceSite site) {
         buf_printf(out, ":%u", site.line);
 }
 
-/* A trace keeps its reason in English, which a catalogue may have. */
-static void add_reason(Buf *out, const TraceEvent *finish) {
+void label_add_reason(Buf *out, const TraceEvent *event) {
     Buf english = {0};
-    text_add_safe(&english, finish->text, finish->text_len);
-    buf_puts(out, _(buf_text(&english)));
+    text_add_safe(&english, event->text, event->text_len);
+    lang_add_stored(out, buf_text(&english));
     buf_done(&english);
 }
 
@@ -79,7 +78,7 @@ static void add_limit(Buf *out, const TraceEvent *finish) {
     size_t start = out->len;
     buf_puts(out, _(limits[finish->limit].words));
     Buf reason = {0};
-    add_reason(&reason, finish);
+    label_add_reason(&reason, finish);
     if (reason.len)
         label_qualify(out, start, _("{label}: {reason}"), {"reason", reason.data});
     buf_done(&reason);
@@ -164,10 +163,10 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
     if (finish->limit) {
         add_limit(out, finish);
     } else if (finish->reason == REASON_FAULT) {
-        add_reason(out, finish);
+        label_add_reason(out, finish);
         label_qualify(out, start, _("could not be traced: {label}"));
     } else if (finish->reason == REASON_CUT && finish->text_len) {
-        add_reason(out, finish);
+        label_add_reason(out, finish);
     } else if (finish->reason == REASON_CUT) {
         buf_puts(out, _("is traced no further: the recording was cut off"));
     } else if (finish->reason == REASON_STOPPED) {

@@ -36,6 +36,8 @@ void label_add_part_name(Buf *out, TimelineText name, size_t width_cols);
 /* A label in at most `width_cols`, cut likewise unless its end is missing already. An arrow
  * function loses its head, "then(…log(1))", or else its end. */
 void label_add_cut(Buf *out, const char *label, size_t width_cols);
+/* The text of a `choice` or a `finish`, which a trace keeps in English. */
+void label_add_reason(Buf *out, const TraceEvent *event);
 /* How the run ended, as what is said of it, of no gender: "exited with code 1", "stopped at the
  * limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);

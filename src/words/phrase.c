@@ -125,7 +125,7 @@ const char *phrase_site(Phrases *words, TraceSite site) {
 const char *phrase_at(Phrases *words, TraceSite site) {
     if (site.line != 0 && timeline_source_count(words->timeline) == 1 &&
         timeline_source_file(words->timeline, 0) == site.file) {
-        /* Translators: this and the next are asides, which may follow any noun. */
+        /* Translators: this and the next may follow any noun, or a verb. */
         return phrase_say(words, _(" on line {line}"), {"line", NUMBER(site.line)});
     }
     return site.file != 0 ? phrase_say(words, _(" at {place}"), {"place", phrase_site(words, site)})

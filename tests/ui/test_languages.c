@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <glob.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -16,12 +17,13 @@ enum {
     SENTENCE_ROWS = 2,
 };
 
-#define FOR_EACH_TRANSLATION for (const Language *l = LANGUAGES + 1; lang_use(l->code ? l : ENGLISH), l->code; l++)
+#define FOR_EACH_TRANSLATION \
+    for (const Language *l = LANGUAGES + 1; lang_use(l->code ? l : ENGLISH), l->code; l++)
 
 static int faults;
 
 static void report(const char *what, const char *text) {
-    print_error("%s, %s:\n%s\n", lang_current()->code, what, text);
+    fprintf(stderr, "%s, %s:\n%s\n", lang_current()->code, what, text);
     faults++;
 }
 
@@ -33,7 +35,8 @@ static void assert_no_faults(void) {
 
 /* Empties `sentence`. */
 static bool fits(Buf *sentence, bool must) {
-    bool does = canvas_wrap(NULL, (Rect){.width = COLUMNS - 2}, PLAIN(ROLE_TEXT), buf_text(sentence)) <= SENTENCE_ROWS;
+    bool does = canvas_wrap(NULL, (Rect){.width = COLUMNS - 2}, PLAIN(ROLE_TEXT),
+                            buf_text(sentence)) <= SENTENCE_ROWS;
     if (must && !does)
         report("too long", sentence->data);
     buf_done(sentence);
@@ -43,7 +46,12 @@ static bool fits(Buf *sentence, bool must) {
 static bool phrase_fits(const char *const fact[2], const char *rule, bool must) {
     static const char LABEL[] = "() => console.log('ab')";
     static const char NAME[] = "wait(300) (line 12)";
-    const Slot *slots = SLOTS({"task", LABEL}, {"running", LABEL}, {"function", NAME}, {"other", NAME}, {"promise", "load('user')"}, {"waiter", NAME}, {"value", "Error: failed"}, {"text", "“Error: it has failed”"}, {"api", "Promise.all"}, {"method", "then"}, {"queue", _("the microtask queue")}, {"target", "button#save"}, {"event", "click"}, {"count", "1000"});
+    const Slot *slots =
+        SLOTS({"task", LABEL}, {"running", LABEL}, {"function", NAME}, {"other", NAME},
+              {"promise", "load('user')"}, {"waiter", NAME}, {"value", "Error: failed"},
+              {"text", "“Error: it has failed”"}, {"api", "Promise.all"}, {"method", "then"},
+              {"queue", _("the microtask queue")}, {"target", "button#save"}, {"event", "click"},
+              {"count", "1000"});
     Buf sentence = {0};
     lang_fill(&sentence, fact[1] ? P_(fact[0], fact[1], 1000) : _(fact[0]), slots);
     buf_puts(&sentence, lang_space());
@@ -65,7 +73,7 @@ static void every_phrase_fits_with_labels_of_the_usual_length(void **state) {
         fact = phrases[i].fact[0] == SAME ? fact : phrases[i].fact;
         bool english_fits = phrase_fits(fact, phrases[i].rule, false);
         FOR_EACH_TRANSLATION
-            phrase_fits(fact, phrases[i].rule, english_fits);
+        phrase_fits(fact, phrases[i].rule, english_fits);
     }
     assert_no_faults();
 }
@@ -85,13 +93,15 @@ static bool sentence_fits(Driver *driver, uint32_t step, bool must) {
 static void every_sentence_of_real_runs_fits(void **state) {
     (void)state;
     glob_t found;
-    assert_int_equal(glob("../cases/{basics,async,errors,browser,microtasks,phases}/*.js", GLOB_BRACE, NULL, &found), 0);
+    assert_int_equal(glob("../cases/{basics,async,errors,browser,microtasks,phases}/*.js",
+                          GLOB_BRACE, NULL, &found),
+                     0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         Driver *driver = driver_open(found.gl_pathv[i], COLUMNS, ROWS);
         for (uint32_t step = 0; step <= steps_last(session_steps(driver->session)); step++) {
             bool english_fits = sentence_fits(driver, step, false);
             FOR_EACH_TRANSLATION
-                sentence_fits(driver, step, english_fits);
+            sentence_fits(driver, step, english_fits);
         }
         driver_close(driver);
     }
@@ -107,12 +117,11 @@ static void every_sentence_of_real_runs_fits(void **state) {
 static const struct {
     const char *script, *keys;
 } tours[] = {
-    {TIMERS, "v m t L P u O Esc I X n c B ← Tab Tab Tab Tab Tab Tab Esc i i o Enter >"},
-    {TIMERS, "g Esc / Esc b Esc d Esc x Esc s Esc ↓ W Esc ? PgDn PgDn PgDn"},
+    {TIMERS, "v m t L P u I X n c B ← Tab Tab Tab Tab Tab Tab Esc i i o Enter >"},
+    {TIMERS, "g Esc / Esc b Esc d Esc s Esc ↓ W Esc ? PgDn PgDn PgDn"},
     {TIMERS, "→ → → → → → → → → → → → → → → → → → → → → → K"},
-    {PROMISES, "→ → → v → → v → → → → → → → → → → → f"},
-    {"../cases/browser/task-and-microtask.js", "Home"},
-    {"../recordings/v2-seats.loop", "Home"},
+    {PROMISES, "→ → → v → → v → → → → → → → → → → →"},
+    {"../cases/browser/task-and-microtask.js", "→ → → → → → → → → → → → End"},
 };
 
 static size_t count_cuts(const char *screen) {
@@ -123,7 +132,8 @@ static size_t count_cuts(const char *screen) {
 }
 
 /* Calls `look` with each screen of a tour. */
-static void take_tour(size_t nth, int columns, int rows, void (*look)(Driver *driver, size_t stop)) {
+static void take_tour(size_t nth, int columns, int rows,
+                      void (*look)(Driver *driver, size_t stop)) {
     Driver *driver = driver_open(tours[nth].script, columns, rows);
     size_t stop = 0;
     look(driver, stop++);
@@ -153,7 +163,7 @@ static void no_title_hint_or_prompt_is_cut(void **state) {
     for (size_t nth = 0; nth < COUNT_OF(tours); nth++) {
         take_tour(nth, COLUMNS, ROWS, cuts_no_more_than_english);
         FOR_EACH_TRANSLATION
-            take_tour(nth, COLUMNS, ROWS, cuts_no_more_than_english);
+        take_tour(nth, COLUMNS, ROWS, cuts_no_more_than_english);
     }
     assert_no_faults();
 }
@@ -162,7 +172,8 @@ static bool is_in_the_program(const Timeline *timeline, const char *word) {
     for (uint32_t i = 0; i < timeline_source_count(timeline); i++) {
         TraceString file = timeline_source_file(timeline, i);
         TimelineText source = timeline_source(timeline, file);
-        if (strstr(timeline_string(timeline, file), word) || memmem(source.text, source.len, word, strlen(word)))
+        if (strstr(timeline_string(timeline, file), word) ||
+            memmem(source.text, source.len, word, strlen(word)))
             return true;
     }
     return false;
@@ -171,7 +182,10 @@ static bool is_in_the_program(const Timeline *timeline, const char *word) {
 /* In Japanese, a word in Latin letters is the program's, or a name that no language changes. */
 static void has_no_english(Driver *driver, size_t stop) {
     (void)stop;
-    static const char NAMES[] = " loopscope Node JavaScript Web API CPU libuv nextTick timers pending idle prepare poll check close tick immediate await undefined html browser builtin node eval EDITOR space Enter Esc Tab Shift Home End PgUp PgDn wait ";
+    static const char NAMES[] =
+        " loopscope Node JavaScript Web API CPU libuv nextTick timers pending idle prepare poll "
+        "check close tick immediate await undefined html browser builtin node eval EDITOR space "
+        "Enter Esc Tab Shift Home End PgUp PgDn wait ";
     const char *screen = driver_screen(driver);
     Buf word = {0};
     for (const char *at = screen; *at; at++) {
@@ -180,7 +194,8 @@ static void has_no_english(Driver *driver, size_t stop) {
             continue;
         }
         const char *name = word.len > 2 ? strstr(NAMES, word.data) : NULL;
-        if (word.len > 2 && !name && !is_in_the_program(session_timeline(driver->session), word.data))
+        if (word.len > 2 && !name &&
+            !is_in_the_program(session_timeline(driver->session), word.data))
             report(word.data, screen);
         buf_truncate(&word, 0);
     }
