@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <glob.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -179,27 +180,28 @@ static bool is_in_the_program(const Timeline *timeline, const char *word) {
     return false;
 }
 
-/* In Japanese, a word in Latin letters is the program's, or a name that no language changes. */
+/* In Japanese, a word in Latin letters is the program's, or a name that no language changes. A
+ * screen ends with a newline. */
 static void has_no_english(Driver *driver, size_t stop) {
     (void)stop;
     static const char NAMES[] =
         " loopscope Node JavaScript Web API CPU libuv nextTick timers pending idle prepare poll "
         "check close tick immediate await undefined html browser builtin node eval EDITOR space "
-        "Enter Esc Tab Shift Home End PgUp PgDn wait ";
+        "Enter Esc Tab Shift Home End PgUp PgDn wait trace loop ";
     const char *screen = driver_screen(driver);
-    Buf word = {0};
     for (const char *at = screen; *at; at++) {
-        if (isalpha((unsigned char)*at)) {
-            buf_putc(&word, *at);
-            continue;
-        }
-        const char *name = word.len > 2 ? strstr(NAMES, word.data) : NULL;
-        if (word.len > 2 && !name &&
-            !is_in_the_program(session_timeline(driver->session), word.data))
-            report(word.data, screen);
-        buf_truncate(&word, 0);
+        Buf spaced = {0};
+        buf_putc(&spaced, ' ');
+        while (isalpha((unsigned char)at[0]))
+            buf_putc(&spaced, *at++);
+        char *word = mem_strdup(spaced.data + 1);
+        buf_putc(&spaced, ' ');
+        if (strlen(word) > 2 && !strstr(NAMES, spaced.data) &&
+            !is_in_the_program(session_timeline(driver->session), word))
+            report(word, screen);
+        free(word);
+        buf_done(&spaced);
     }
-    buf_done(&word);
 }
 
 static void no_english_is_left(void **state) {
