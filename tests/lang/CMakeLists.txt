@@ -1,2 +1,3 @@
 loopscope_unit_test(lang USES lang)
 loopscope_node_test(catalogues)
+loopscope_node_test(locale)

@@ -34,6 +34,10 @@ function hasWrongSlot({ english, forms }) {
   );
 }
 
+// A word or two may well be the same in both languages.
+const isCopied = ({ english, forms }) =>
+  english.some((text) => forms.includes(text) && /\b[a-z]+ [a-z]+ [a-z]+\b/i.test(text));
+
 function faults(template, po) {
   const found = [];
   const check = spawnSync('msgfmt', ['--check', '-o', '/dev/null', '-'], { input: po });
@@ -45,6 +49,7 @@ function faults(template, po) {
     if (!wanted.has(key)) found.push(`obsolete: ${key}`);
     else if (entry.forms.includes('')) found.push(`missing: ${key}`);
     else if (entry.fuzzy) found.push(`fuzzy: ${key}`);
+    else if (isCopied(entry)) found.push(`English: ${key}`);
     else if (hasWrongSlot(entry)) found.push(`wrong slot: ${key}`);
     else if (tabs(entry.forms[0]) !== tabs(entry.english[0])) found.push(`wrong tabs: ${key}`);
   }

@@ -3,7 +3,7 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { parse, faults } = require('./catalogues');
+const { parse, faults, slotsOf } = require('./catalogues');
 
 const root = path.join(__dirname, '../..');
 const folder = path.join(root, 'src/lang/catalogues');
@@ -57,9 +57,25 @@ test('every file that marks a message belongs to an area', () => {
   );
 });
 
+// Otherwise its name would be shown, braces and all.
+test('some code in the folder of a message fills each of its slots', () => {
+  const codeOf = (...folders) =>
+    sources.filter((file) => folders.includes(path.dirname(file))).map((file) => read(root, file));
+  const shared = codeOf('src/lang', 'src/words').join();
+  const unfilled = [];
+  for (const file of sources.filter((name) => /\.[ch]$/.test(name))) {
+    const calls = read(root, file).match(/\b(N|N?C|N?P)?_\((\s*"(\\.|[^"\\])*",?)+/g) ?? [];
+    const code = calls.length ? codeOf(path.dirname(file)).join() + shared : '';
+    for (const slot of slotsOf(calls.join()))
+      if (!code.includes(`"${slot.slice(1, -1)}"`) && !code.includes(`"${slot}"`))
+        unfilled.push(`${file}: ${slot}`);
+  }
+  assert.deepEqual(unfilled, []);
+});
+
 test('each kind of fault is caught', () => {
   const header = read(folder, 'common/fr.po').split('\n\n')[0];
-  const one = (text) => `msgid "{task} runs."\nmsgstr "${text}"`;
+  const one = (text) => `msgid "{task} runs for ever."\nmsgstr "${text}"`;
   const many = (...forms) =>
     `msgid "{count} call"\nmsgid_plural "{count} calls"\n` +
     forms.map((form, nth) => `msgstr[${nth}] "${form}"`).join('\n');
@@ -74,6 +90,7 @@ test('each kind of fault is caught', () => {
   assert.deepEqual(kinds(`#, fuzzy\n${sentence}`, plural), ['fuzzy']);
   assert.deepEqual(kinds(sentence, plural, 'msgid "Gone."\nmsgstr "Parti."'), ['obsolete']);
   assert.deepEqual(kinds(sentence, plural, '#~ msgid "Gone."\n#~ msgstr "Parti."'), ['obsolete']);
+  assert.deepEqual(kinds(one('{task} runs for ever.'), plural), ['English']);
   assert.deepEqual(kinds(one('{tâche} démarre.'), plural), ['wrong slot']);
   assert.deepEqual(kinds(one('{task} démarre {when}.'), plural), ['wrong slot']);
   assert.deepEqual(kinds(sentence, many('un appel', 'des appels')), ['wrong slot']);

@@ -176,6 +176,17 @@ test('NO_COLOR leaves only colour out, and an ASCII locale gets ASCII', async (t
   assert.doesNotMatch(attributes, /[[;](3[0-8]|9\d)[;m]/);
 });
 
+for (const [locale, shown] of [
+  ['LANG=ja_XX.UTF-8 $L', /╭─ コールスタック ─+╮/],
+  ['LANG=C $L --lang ja', /╭─ コールスタック ─+╮/],
+  ['LANG=fr_XX.ISO-8859-1 $L', /\.- Microtaches -/],
+  ['LANG=ja_XX.eucJP $L', /\.- Call stack -/],
+]) {
+  test(`no locale has to be installed for ${locale}`, async (t) => {
+    await terminal(t, `LANGUAGE= LC_ALL= LC_CTYPE= LC_MESSAGES= ${locale} a.js`).sees(shown);
+  });
+}
+
 test('no escape sequence or emoji of the script disturbs the terminal', async (t) => {
   const script = '// \x1b]2;source\x07\nconsole.log("\\x1b]2;output\\x07\\x1b[2J\\n👩‍💻 ⚠️")';
   const term = terminal(t, '$L a.js', { 'a.js': script });
