@@ -13,6 +13,12 @@ static TextChar next_in_row(const char *text, size_t len, size_t column) {
     return text_next(text, len);
 }
 
+static size_t last_space(const char *line, size_t fits) {
+    while (fits > 0 && line[fits] != ' ')
+        fits--;
+    return fits;
+}
+
 /* The last place up to `fits` where a row may end, or 0. */
 static size_t last_break(const char *line, size_t len, size_t fits) {
     size_t seen = fits + (size_t)text_next(line + fits, len - fits).len_bytes;
@@ -35,16 +41,18 @@ static size_t last_break(const char *line, size_t len, size_t fits) {
 
 size_t wrap_row_bytes(const char *line, size_t len, size_t width_cols) {
     size_t fits = 0;
+    bool has_wide = false;
     for (size_t used = 0; fits < len;) {
         TextChar next = next_in_row(line + fits, len - fits, used);
         used += (size_t)next.width_cols;
+        has_wide |= next.width_cols == 2;
         if (used > width_cols)
             break;
         fits += (size_t)next.len_bytes;
     }
     if (fits == len)
         return len;
-    size_t end = last_break(line, len, fits);
+    size_t end = has_wide ? last_break(line, len, fits) : last_space(line, fits);
     if (end)
         return end;
     return fits ? fits : (size_t)text_next(line, len).len_bytes;
