@@ -60,7 +60,7 @@ module.exports = [
     },
   },
   { files: ['**/*.mjs'], languageOptions: { sourceType: 'module' } },
-  { files: ['ui/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['ui/**'], languageOptions: { sourceType: 'module', globals: globals.browser } },
   ...Object.entries(LAYERS).map(layerRules),
   {
     files: [`${RUNTIME}/**`],

@@ -55,6 +55,8 @@ int command_export(const CliArgs *args) {
     int status = check(args, &options);
     if (status != CLI_DONE)
         return status;
+    if (options.format == EXPORT_HTML && (args->columns || args->ascii))
+        cli_remark("--size and --ascii do not apply to a page, which the browser lays out");
     RunOptions run = args->run;
     run.variables = options.format != EXPORT_PERFETTO && run.detail == DETAIL_FULL;
     CliRun loaded;

@@ -331,6 +331,37 @@ const benchmarks = {
     });
   },
 
+  async page() {
+    const [long, short] = [2000, 50].map((steps) => {
+      const out = path.join(cwd, `${steps}.html`);
+      const code = `let n = 0;\nconst beat = setInterval(async () => {
+  console.log('beat', await ++n);\n  if (n === 400) clearInterval(beat);\n}, 5);`;
+      measure(1, [binary, 'export', '-e', code, '--all', '--to', `${steps}`, '-o', out]);
+      return { url: `file://${out}#${steps}`, kb: fs.statSync(out).size / 1024, ms: [] };
+    });
+    const browser = await require('../export/browsers').launch('chromium');
+    try {
+      const tab = await browser.newPage();
+      await tab.setViewport({ width: 390, height: 720 });
+      for (let round = 0; round < 15; round++) {
+        for (const { url, ms } of [long, short]) {
+          await tab.goto('about:blank');
+          await tab.goto(url);
+          const frame = 'requestAnimationFrame(() => setTimeout(() => done(performance.now())))';
+          ms.push(await tab.evaluate(`new Promise((done) => ${frame})`));
+          if (await tab.$('#card .notice + .notice')) throw new Error(`no such step: ${url}`);
+        }
+      }
+    } finally {
+      await browser.close();
+    }
+    const median = ({ ms }) => ms.sort((a, b) => a - b)[ms.length >> 1];
+    report('opening a page of 2,000 / 50 steps', median(long), median(short), 'ms', {
+      atMost: 1.5,
+    });
+    report('  size', long.kb, short.kb, 'KB', { atMost: 10 });
+  },
+
   node() {
     execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
   },

@@ -12,19 +12,19 @@ enum {
 
 static const ThemeColor colors[ROLE_COUNT] = {
     [ROLE_TEXT] = {"text", DEFAULT, DEFAULT, false, 0xd0d4dc, 0x24292f},
-    [ROLE_MUTED] = {"muted", DEFAULT, 244, true, 0x868d99, 0x6e7781},
+    [ROLE_MUTED] = {"muted", DEFAULT, 244, true, 0x868d99, 0x59636e},
     [ROLE_BORDER] = {"border", DEFAULT, 242, true, 0x565d6b, 0xa8b1bb},
-    [ROLE_ACCENT] = {"accent", BLUE, 33, false, 0x61afef, 0x0969da},
-    [ROLE_ERROR] = {"error", RED, 167, false, 0xf07178, 0xcf222e},
-    [ROLE_TIMER] = {"timer", YELLOW, 172, false, 0xe5a84b, 0xa35f00},
+    [ROLE_ACCENT] = {"accent", BLUE, 33, false, 0x61afef, 0x085fc7},
+    [ROLE_ERROR] = {"error", RED, 167, false, 0xf07178, 0xbf1c28},
+    [ROLE_TIMER] = {"timer", YELLOW, 172, false, 0xe5a84b, 0x8f5300},
     [ROLE_TICK] = {"tick", MAGENTA, 170, false, 0xd787e0, 0xa626a4},
-    [ROLE_PROMISE] = {"promise", CYAN, 37, false, 0x4cc6cf, 0x087f8c},
-    [ROLE_IO] = {"io", GREEN, 70, false, 0x98c379, 0x2f7d1e},
+    [ROLE_PROMISE] = {"promise", CYAN, 37, false, 0x4cc6cf, 0x066d79},
+    [ROLE_IO] = {"io", GREEN, 70, false, 0x98c379, 0x296f1a},
     [ROLE_CHECK] = {"check", BLUE, 105, false, 0x9a9aff, 0x5548d9},
-    [ROLE_CLOSE] = {"close", GREEN, 137, false, 0xc3a07a, 0x86603a},
+    [ROLE_CLOSE] = {"close", GREEN, 137, false, 0xc3a07a, 0x7d5833},
     [ROLE_KEYWORD] = {"keyword", BLUE, 68, false, 0x7fa6dd, 0x3560a8},
-    [ROLE_STRING] = {"string", GREEN, 65, false, 0x8fb58f, 0x41704a},
-    [ROLE_NUMBER] = {"number", GREEN, 65, false, 0x8fb58f, 0x41704a},
+    [ROLE_STRING] = {"string", GREEN, 65, false, 0x8fb58f, 0x3b6843},
+    [ROLE_NUMBER] = {"number", GREEN, 65, false, 0x8fb58f, 0x3b6843},
     [ROLE_COMMENT] = {"comment", DEFAULT, 244, true, 0x767d8a, 0x7b848e},
 };
 

@@ -76,8 +76,8 @@ void cast_write(FILE *out, const Film *film) {
             write_event(out, frame->start_ms, "o", data.data);
         buf_truncate(&data, 0);
         /* After the picture, so that a player that pauses on markers shows the chapter's card. */
-        if (film_chapter(frame))
-            write_marker(out, frame->start_ms, film_chapter(frame));
+        if (frame->chapter)
+            write_marker(out, frame->start_ms, frame->chapter);
     }
     buf_printf(&data, CSI "0m" CSI "%d;%dH" CSI "?25h", film->rows, film->columns);
     write_event(out, film->duration_ms, "o", data.data);

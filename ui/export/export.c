@@ -14,8 +14,7 @@
 static const struct {
     const char *extension, *opening, *mark;
 } FORMATS[] = {
-    [EXPORT_HTML] = {".html", "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
-                     "</aside>\n<script id=\"frames\" type=\"application/json\">[["},
+    [EXPORT_HTML] = {".html", "<!doctype html>\n<html lang=\"", HTML_MARK},
     [EXPORT_SVG] = {".svg", "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"",
                     "font-variant-ligatures:none;white-space:pre;stroke-width:0}path.L{fill:none}"},
     [EXPORT_CAST] = {".cast", "{\"version\":2,\"width\":",
@@ -25,6 +24,11 @@ static const struct {
                          "\"name\":\"process_name\",\"args\":{\"name\":\"Event loop\"}}",
                          NULL},
 };
+
+/* The first release's page, which held a picture. */
+static const OverwriteKind PICTURE_PAGE = {
+    "an exported trace", "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
+    "</aside>\n<script id=\"frames\" type=\"application/json\">[["};
 
 ExportFormat export_format_of(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -36,7 +40,10 @@ ExportFormat export_format_of(const char *path) {
 
 int export_check_overwrite(const char *path, ExportFormat format, Buf *error) {
     OverwriteKind kind = {"an exported trace", FORMATS[format].opening, FORMATS[format].mark};
-    return overwrite_check(path, &kind, error);
+    Buf ignored = {0};
+    bool is_old = format == EXPORT_HTML && overwrite_check(path, &PICTURE_PAGE, &ignored) == 0;
+    buf_done(&ignored);
+    return is_old ? 0 : overwrite_check(path, &kind, error);
 }
 
 static ExportStatus settle_range(ExportOptions *options, const Steps *steps, Buf *message) {
@@ -60,11 +67,13 @@ static void write_format(FILE *out, const Steps *steps, const Notes *notes,
         perfetto_write(out, steps, notes, options);
         return;
     }
+    if (options->format == EXPORT_HTML) {
+        html_write(out, steps, notes, options);
+        return;
+    }
     Film film;
     film_shoot(&film, steps, notes, options);
-    if (options->format == EXPORT_HTML)
-        html_write(out, &film);
-    else if (options->format == EXPORT_SVG)
+    if (options->format == EXPORT_SVG)
         svg_write(out, &film);
     else
         cast_write(out, &film);

@@ -1,4 +1,4 @@
-/* Publishing a finished trace, with no terminal. The pictures are the viewer's own cells. */
+/* Publishing a finished trace, with no terminal. What it shows, the viewer's panels drew. */
 #pragma once
 
 #include "notes/notes.h"

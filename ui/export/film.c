@@ -1,7 +1,7 @@
 #include "ui/export/film.h"
 
 #include "base/mem.h"
-#include "base/text.h"
+#include "ui/export/framing.h"
 #include "ui/lesson/card.h"
 #include "ui/lesson/lesson.h"
 #include "ui/view/view.h"
@@ -101,18 +101,11 @@ static void keep_span(Camera *camera, Span span) {
 }
 
 static const Layout *draw(Camera *camera, uint32_t step, double motion, const Card *card) {
-    ViewSettings settings = {.notes = camera->notes,
-                             .process = camera->options->process,
-                             .is_terminal = camera->options->is_terminal,
-                             .motion = motion,
-                             .layout.no_hints = true};
-    lesson_configure(&settings, camera->notes);
+    ViewSettings settings = framing_settings(camera->steps, camera->notes, camera->options, step);
+    settings.motion = motion;
     canvas_reset(&camera->canvas, camera->film->columns, camera->film->rows);
     if (notes_count(camera->notes) > 0)
         settings.layout.caption_rows = card_caption_rows(card, &camera->canvas);
-    NoteRange range = lesson_notes_at(camera->notes, camera->steps, step);
-    for (size_t i = 0; i < range.count; i++)
-        settings.no_spoilers |= notes_get(camera->notes, range.first + i)->question != NULL;
     const ViewMap *map = view_draw(camera->view, &camera->canvas, step, &settings);
     if (card)
         card_draw(card, &camera->canvas, &map->layout);
@@ -122,7 +115,7 @@ static const Layout *draw(Camera *camera, uint32_t step, double motion, const Ca
 }
 
 /* Adds what is on the canvas as a frame. */
-static void expose(Camera *camera, Frame frame, uint32_t duration_ms) {
+static void expose(Camera *camera, const char *chapter, uint32_t duration_ms) {
     Film *film = camera->film;
     for (int y = 0; y < film->rows; y++) {
         for (int x = 0; x < film->columns;) {
@@ -131,7 +124,7 @@ static void expose(Camera *camera, Frame frame, uint32_t duration_ms) {
             x += span.width_cols;
         }
     }
-    frame.start_ms = film->duration_ms;
+    Frame frame = {film->duration_ms, chapter};
     film->duration_ms += MAX(duration_ms, 1);
     film->frames =
         mem_reserve(film->frames, &camera->frame_capacity, film->frame_count + 1, sizeof frame);
@@ -148,7 +141,7 @@ static uint32_t shoot_motion(Camera *camera, uint32_t step) {
     uint32_t count = MIN(motion_ms / MOTION_FRAME_MS, MAX_MOTION_FRAMES);
     for (uint32_t i = 0; i < count; i++) {
         draw(camera, step, 1 - (double)i / count, NULL);
-        expose(camera, (Frame){.step = step, .moving = true}, motion_ms / count);
+        expose(camera, NULL, motion_ms / count);
     }
     return count ? motion_ms : 0;
 }
@@ -157,11 +150,8 @@ static uint32_t shoot_motion(Camera *camera, uint32_t step) {
 static void shoot_pages(Camera *camera, uint32_t step, Card card) {
     for (int count = 1; card.page < count; card.page++) {
         const Layout *layout = draw(camera, step, 0, &card);
-        Frame frame = {.step = step,
-                       .note = card.note,
-                       .opens_note = !card.revealed && card.page == 0,
-                       .revealed = card.revealed};
-        expose(camera, frame, card_reading_ms(&card, layout));
+        bool opens_note = !card.revealed && card.page == 0;
+        expose(camera, opens_note ? card.note->chapter : NULL, card_reading_ms(&card, layout));
         count = camera->options->still ? 1 : card_page_count(&card, layout);
     }
 }
@@ -185,7 +175,7 @@ static void shoot_step(Camera *camera, uint32_t step) {
         return;
     uint32_t duration_ms = at_speed(camera, steps_duration_ms(camera->steps, step));
     draw(camera, step, 0, NULL);
-    expose(camera, (Frame){.step = step}, duration_ms - MIN(spent_ms, duration_ms));
+    expose(camera, NULL, duration_ms - MIN(spent_ms, duration_ms));
 }
 
 static int compare(int64_t a, int64_t b) {
@@ -202,25 +192,9 @@ static int by_lifetime(const void *left, const void *right) {
     return a->y != b->y ? compare(a->y, b->y) : compare(a->x, b->x);
 }
 
-static char *title_of(const Timeline *timeline, const Notes *notes, const ExportOptions *options) {
-    Buf safe = {0};
-    if (options->part) {
-        TimelineText name = timeline_part(timeline, options->part)->name;
-        text_add_safe(&safe, name.text, name.len);
-        return buf_take(&safe);
-    }
-    const char *title = notes_header(notes)->title ? notes_header(notes)->title : options->process;
-    const TraceEvent *begin = timeline_begin(timeline);
-    if (!title)
-        title =
-            begin && begin->site.file ? timeline_string(timeline, begin->site.file) : "loopscope";
-    text_add_safe(&safe, title, strlen(title));
-    return buf_take(&safe);
-}
-
 void film_shoot(Film *film, const Steps *steps, const Notes *notes, const ExportOptions *options) {
     *film = (Film){.columns = options->columns, .rows = options->rows};
-    film->title = title_of(steps_timeline(steps), notes, options);
+    film->title = framing_title(steps_timeline(steps), notes, options);
     Camera camera = {.film = film, .steps = steps, .notes = notes, .options = options};
     camera.view = view_new(steps);
     camera.latest = mem_alloc((size_t)film->columns * (size_t)film->rows, sizeof(size_t));
@@ -240,8 +214,4 @@ void film_done(Film *film) {
     free(film->spans);
     free(film->frames);
     free(film->title);
-}
-
-const char *film_chapter(const Frame *frame) {
-    return frame->opens_note ? frame->note->chapter : NULL;
 }

@@ -8,12 +8,8 @@
 #include "ui/export/export.h"
 
 typedef struct {
-    uint32_t step;
     uint64_t start_ms;
-    bool moving;      /* on the way to its step's picture */
-    const Note *note; /* the one on its card, or NULL */
-    bool opens_note;  /* it is that note's first frame */
-    bool revealed;    /* that card shows a question's answer */
+    const char *chapter; /* the one that starts here, or NULL */
 } Frame;
 
 typedef enum {
@@ -45,5 +41,3 @@ typedef struct {
 /* The film borrows from `notes`. The options' range must lie within the steps. */
 void film_shoot(Film *film, const Steps *steps, const Notes *notes, const ExportOptions *options);
 void film_done(Film *film);
-/* The chapter that starts at a frame, or NULL. */
-const char *film_chapter(const Frame *frame);

@@ -1,83 +1,87 @@
-/* The page's script and style are fixed text. All that comes from the trace is escaped markup, and
- * the frames are numbers, so nothing a script printed can become code. */
+/* The page's markup, style and script are fixed text. What comes from the trace is the escaped
+ * title and one block of JSON, which the script only ever shows as text. */
 #include "ui/export/formats.h"
 
+#include "base/mem.h"
+#include "lang/lang.h"
 #include "platform/embedded.h"
+#include "ui/draw/theme.h"
+#include "ui/export/story.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 extern const Embedded export_files[];
 
-static const char *const CONTROLS =
-    "<nav>\n"
-    "<button id=\"back\" title=\"Left arrow\">&#9664; Back</button>\n"
-    "<button id=\"play\" title=\"Space\">Play</button>\n"
-    "<button id=\"forward\" title=\"Right arrow\">Step &#9654;</button>\n"
-    "<input id=\"position\" type=\"range\" min=\"0\" value=\"0\" aria-label=\"Position\">\n"
-    "<output id=\"status\"></output>\n"
-    "</nav>\n"
-    "<p class=\"keys\"><kbd>space</kbd> play or pause <kbd>&larr;</kbd><kbd>&rarr;</kbd> step "
-    "<kbd>[</kbd><kbd>]</kbd> note <kbd>1</kbd>&ndash;<kbd>9</kbd> answer "
-    "<kbd>Home</kbd><kbd>End</kbd> <kbd>+</kbd><kbd>&minus;</kbd> speed</p>\n";
+/* Each comes after those that it imports. */
+static const char *const MODULES[] = {"story.js", "dom.js",     "source.js", "board.js",
+                                      "card.js",  "address.js", "player.js"};
+
+/* The policy has the browser refuse any request, whatever the page comes to hold. */
+static const char HEAD[] =
+    "<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n";
 
 static void write_element(FILE *out, const char *tag, const char *text) {
-    if (!text)
-        return;
     fprintf(out, "<%s>", tag);
     svg_write_text(out, text);
-    fprintf(out, "</%s>", tag);
+    fprintf(out, "</%s>\n", tag);
 }
 
-/* A note as ordinary text, which doubles as the table of contents. */
-static void write_note(FILE *out, const Frame *frame, uint32_t index) {
-    const Note *note = frame->note;
-    write_element(out, "h2", note->chapter);
-    fprintf(out, "<section data-frame=\"%u\" data-answer=\"%d\"><a href=\"#%u\">Step %u</a>", index,
-            note->answer, frame->step, frame->step);
-    write_element(out, "p", note->question ? note->question : note->text);
-    for (int i = 0; i < note->choice_count; i++)
-        write_element(out, "button", note->choices[i]);
-    if (note->question) {
-        fputs("<details><summary>Answer</summary>", out);
-        write_element(out, "b", note->choices[note->answer]);
-        write_element(out, "p", note->text);
-        fputs("</details>", out);
+/* Each role is a variable, and a class that has its colour. */
+static void write_colors(FILE *out, bool dark) {
+    fprintf(out, ":root{--paper:#%06x}", (unsigned)(dark ? THEME_DARK_PAPER : THEME_LIGHT_PAPER));
+    for (Role role = ROLE_TEXT; role < ROLE_COUNT; role++) {
+        const ThemeColor *color = theme_color(role);
+        fprintf(out, ":root{--%s:#%06x}", color->name, dark ? color->on_dark : color->on_light);
+        if (!dark)
+            fprintf(out, ".%s{--hue:var(--%s);color:var(--hue)}", color->name, color->name);
     }
-    fputs("</section>\n", out);
+    fputc('\n', out);
 }
 
-static const char *kind_of(const Frame *frame) {
-    if (frame->note)
-        return frame->revealed ? "answer" : "note";
-    return frame->moving ? "move" : "step";
-}
-
-/* Each frame is [step, milliseconds, kind]. */
-static void write_frames(FILE *out, const Film *film) {
-    fputs("<script id=\"frames\" type=\"application/json\">[", out);
-    for (uint32_t i = 0; i < film->frame_count; i++) {
-        const Frame *frame = &film->frames[i];
-        uint64_t end_ms = i + 1 < film->frame_count ? frame[1].start_ms : film->duration_ms;
-        fprintf(out, "%s[%u,%" PRIu64 ",\"%s\"]", i ? "," : "", frame->step,
-                end_ms - frame->start_ms, kind_of(frame));
+/* With no "<", nothing in it can end its element or open a comment. */
+static int write_json(const char *bytes, size_t len, void *out) {
+    for (size_t i = 0; i < len; i++) {
+        if (bytes[i] == '<')
+            fputs("\\u003c", out);
+        else
+            fputc(bytes[i], out);
     }
-    fputs("]</script>\n", out);
+    return 0;
 }
 
-void html_write(FILE *out, const Film *film) {
-    fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width\">\n",
-          out);
-    write_element(out, "title", film->title);
-    fprintf(out, "\n<style>\n%s</style>\n<main>\n", embedded_find(export_files, "page.css"));
-    write_element(out, "h1", film->title);
-    svg_write_for_page(out, film);
-    fprintf(out, "%s</main>\n<aside>", CONTROLS);
-    for (uint32_t i = 0; i < film->frame_count; i++)
-        if (film->frames[i].opens_note)
-            write_note(out, &film->frames[i], i);
-    fputs("</aside>\n", out);
-    write_frames(out, film);
-    fprintf(out, "<script type=\"module\">\n%s</script>\n</html>\n",
-            embedded_find(export_files, "player.js"));
+/* The modules become one, so each goes without its imports, which take a line each. */
+static void write_module(FILE *out, const char *text) {
+    while (*text) {
+        size_t len = strcspn(text, "\n");
+        len += text[len] == '\n';
+        if (strncmp(text, "import ", strlen("import ")) != 0)
+            fwrite(text, 1, len, out);
+        text += len;
+    }
+}
+
+void html_write(FILE *out, const Steps *steps, const Notes *notes, const ExportOptions *options) {
+    json_t *story = story_new(steps, notes, options);
+    fprintf(out, "<!doctype html>\n<html lang=\"%s\">\n%s", lang_current()->code, HEAD);
+    write_element(out, "title", json_string_value(json_object_get(story, "title")));
+    fputs("<style>\n", out);
+    write_colors(out, false);
+    fputs("@media (prefers-color-scheme: dark) {\n", out);
+    write_colors(out, true);
+    fprintf(out, "}\n%s</style>\n<body>\n", embedded_find(export_files, "page.css"));
+    write_element(
+        out, "noscript",
+        _("This page needs JavaScript. If you see it in a preview, open it in a browser."));
+    fputs(embedded_find(export_files, "body.html"), out);
+    fputs(HTML_MARK, out);
+    json_dump_callback(story, write_json, out, JSON_COMPACT);
+    fputs("</script>\n<script type=\"module\">\n", out);
+    for (size_t i = 0; i < COUNT_OF(MODULES); i++)
+        write_module(out, embedded_find(export_files, MODULES[i]));
+    fputs("</script>\n</html>\n", out);
+    json_decref(story);
 }

@@ -55,15 +55,15 @@ static char role_class(int role) {
     return (char)('a' + role);
 }
 
-static void write_colors(FILE *out, bool light) {
-    fprintf(out, ".P{fill:#%06x}", (unsigned)(light ? THEME_LIGHT_PAPER : THEME_DARK_PAPER));
+static void write_colors(FILE *out) {
+    fprintf(out, ".P{fill:#%06x}", (unsigned)THEME_DARK_PAPER);
     for (int role = 0; role < ROLE_COUNT; role++) {
-        unsigned ink = light ? theme_color(role)->on_light : theme_color(role)->on_dark;
+        unsigned ink = theme_color(role)->on_dark;
         fprintf(out, ".%c{fill:#%06x;stroke:#%06x}", role_class(role), ink, ink);
     }
 }
 
-static void write_head(FILE *out, const Film *film, bool follows_theme) {
+static void write_head(FILE *out, const Film *film) {
     int width = film->columns * CELL_WIDTH + 2 * MARGIN;
     int height = film->rows * CELL_HEIGHT + 2 * MARGIN;
     fprintf(out,
@@ -77,12 +77,7 @@ static void write_head(FILE *out, const Film *film, bool follows_theme) {
             "path.L{fill:none}.R{stroke-width:0;shape-rendering:crispEdges}.B{font-weight:bold}"
             ".I{font-style:italic}.U{text-decoration:underline}",
             FONT_SIZE);
-    write_colors(out, false);
-    if (follows_theme) {
-        fputs("@media(prefers-color-scheme:light){", out);
-        write_colors(out, true);
-        fputc('}', out);
-    }
+    write_colors(out);
     fprintf(out,
             "</style>\n<rect class=\"P\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"8\"/>\n",
             -MARGIN, -MARGIN, width, height);
@@ -146,8 +141,8 @@ static void open_animated_group(FILE *out, const Film *film, const Span *span) {
             film->duration_ms);
 }
 
-static void write_picture(FILE *out, const Film *film, bool for_page) {
-    write_head(out, film, for_page);
+void svg_write(FILE *out, const Film *film) {
+    write_head(out, film);
     const Span *group = NULL; /* the first of the spans that come and go together */
     for (size_t i = 0; i < film->span_count; i++) {
         const Span *span = &film->spans[i];
@@ -156,21 +151,9 @@ static void write_picture(FILE *out, const Film *film, bool for_page) {
         if (!group || group->from != span->from || group->to != span->to) {
             fputs(group ? "</g>\n" : "", out);
             group = span;
-            if (for_page)
-                fprintf(out, "<g data-from=\"%u\" data-to=\"%u\"%s>", span->from, span->to,
-                        span->from ? " display=\"none\"" : "");
-            else
-                open_animated_group(out, film, span);
+            open_animated_group(out, film, span);
         }
         write_span(out, span);
     }
     fputs(group ? "</g>\n</svg>\n" : "</svg>\n", out);
-}
-
-void svg_write(FILE *out, const Film *film) {
-    write_picture(out, film, false);
-}
-
-void svg_write_for_page(FILE *out, const Film *film) {
-    write_picture(out, film, true);
 }

@@ -250,6 +250,14 @@ static void draw_marks_alone(Scene *scene, TraceSite site, const Marker *marker)
                    (Rect){MARGIN_COLS, (int)site.line, 0, 1}, site, marker);
 }
 
+/* Only if it is not the script. */
+static void put_file_name(Scene *scene, TraceString file, int width) {
+    const TraceEvent *begin = timeline_begin(scene->timeline);
+    if (file && (!begin || begin->site.file != file))
+        scene_put_remark(scene, true, PLAIN(ROLE_TEXT), "%s",
+                         scene_path_end(timeline_string(scene->timeline, file), width));
+}
+
 TraceSite panel_source_marks(Scene *scene) {
     const State *state = scene->state;
     Marker marker = find_marker(scene);
@@ -258,6 +266,7 @@ TraceSite panel_source_marks(Scene *scene) {
         draw_marks_alone(scene, state->frames[state->frame_count - 1 - i].site, &marker);
     for (int i = 0; i < STATE_MAX_PAUSES; i++)
         draw_marks_alone(scene, state->pauses[i].site, &marker);
+    put_file_name(scene, marker.site.file, SCENE_ENOUGH_LABEL_COLS);
     return marker.site;
 }
 
@@ -286,10 +295,6 @@ void panel_source(Scene *scene, Rect area) {
         y += rows;
     }
 
-    const TraceEvent *begin = timeline_begin(scene->timeline);
-    if (!begin || begin->site.file != file)
-        scene_put_remark(
-            scene, true, PLAIN(ROLE_TEXT), "%s",
-            scene_path_end(timeline_string(scene->timeline, file), area.width - TITLE_COLS));
+    put_file_name(scene, file, area.width - TITLE_COLS);
     scene_put_overflow(scene, first, page.count - next);
 }

@@ -112,7 +112,6 @@ test('a note too long for the screen is shown whole, and listed once', () => {
   );
   const markers = parseLines(exported('cast', '-e', code)).filter((event) => event[1] === 'm');
   assert.equal(markers.length, 1);
-  assert.equal(exported('html', '-e', code).match(/<section/g).length, 1);
 });
 
 test('a note past the limit is reported with its line', () => {
@@ -131,7 +130,7 @@ test("a script's text stays text", () => {
     assert.match(tag, /^\/?(svg|title|style|rect|g|animate|text|path)$/);
   const page = tagsOf(exported('html', hostile));
   const count = (tag) => page.filter((other) => other === tag).length;
-  assert.deepEqual(['/script', '/svg', '/title', 'img', 'i'].map(count), [2, 1, 2, 0, 0]);
+  assert.deepEqual(['/script', '/title', '!', 'img', 'i'].map(count), [2, 1, 0, 0, 0]);
 });
 
 function checkPerfetto(events) {
