@@ -66,9 +66,17 @@ test('some code in the folder of a message fills each of its slots', () => {
   for (const file of sources.filter((name) => /\.[ch]$/.test(name))) {
     const calls = read(root, file).match(/\b(N|N?C|N?P)?_\((\s*"(\\.|[^"\\])*",?)+/g) ?? [];
     const code = calls.length ? codeOf(path.dirname(file)).join() + shared : '';
-    for (const slot of slotsOf(calls.join()))
-      if (!code.includes(`"${slot.slice(1, -1)}"`) && !code.includes(`"${slot}"`))
+    // An exported page fills some by itself, from the keys of an object.
+    const script = codeOf(`${path.dirname(file)}/page`).join();
+    for (const slot of slotsOf(calls.join())) {
+      const name = slot.slice(1, -1);
+      if (
+        !code.includes(`"${name}"`) &&
+        !code.includes(`"${slot}"`) &&
+        !script.includes(` ${name}:`)
+      )
         unfilled.push(`${file}: ${slot}`);
+    }
   }
   assert.deepEqual(unfilled, []);
 });
