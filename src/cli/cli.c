@@ -11,9 +11,10 @@
 #include "run/replay.h"
 #include "run/run.h"
 #include "storage/save.h"
-#include "words/label.h"
+#include "words/phrase.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -56,9 +57,18 @@ void cli_remark(const char *format, ...) {
     va_end(args);
 }
 
-void cli_remark_lines(const char *lead_in, const char *lines) {
-    for (; *lines; lines += strcspn(lines, "\n") + 1)
-        cli_remark("%s%.*s", lead_in, (int)strcspn(lines, "\n"), lines);
+void cli_fill(const char *text, const Slot *slots) {
+    Buf remark = {0};
+    lang_fill(&remark, text, slots);
+    cli_remark("%s", buf_text(&remark));
+    buf_done(&remark);
+}
+
+void cli_remark_on_each_gap(const char *gaps) {
+    char *lines = mem_strdup(gaps);
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n")) && *line;)
+        cli_say(_("not covered: {gap}"), {"gap", line});
+    free(lines);
 }
 
 int cli_choose_entry(RunOptions *options, const char *name, Buf *storage) {
@@ -128,8 +138,8 @@ int cli_judge(const Family *family) {
         cli_remark("%.*s", (int)finish->text_len, finish->text);
     if (cli_is_mishap(finish)) {
         Buf ending = {0};
-        label_add_finish(&ending, finish);
-        cli_remark("the run %s", ending.data);
+        phrase_add_ended(&ending, _("the run {ended}"), finish);
+        cli_remark("%s", ending.data);
         buf_done(&ending);
     }
     return finish->limit ? CLI_LIMIT : CLI_DONE;
@@ -219,8 +229,9 @@ void cli_remark_on_gaps(const CliRun *run) {
     Buf gaps = {0};
     coverage_add_member_gaps(&gaps, run->outline, cli_only(run));
     if (!PLATFORM_SEES_PROCESSES && !run->options.path)
-        buf_puts(&gaps, "any node that was started without the probe, which only Linux shows\n");
-    cli_remark_lines("not covered: ", buf_text(&gaps));
+        prose_add_line(&gaps,
+                       _("any node that was started without the probe, which only Linux shows"));
+    cli_remark_on_each_gap(buf_text(&gaps));
     buf_done(&gaps);
 }
 

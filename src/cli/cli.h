@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explore/explore.h"
+#include "lang/prose.h"
 #include "outline/outline.h"
 #include "run/options.h"
 
@@ -55,13 +56,16 @@ void cli_note_program(const char *argv0);
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same for a remark that is no failure. */
 void cli_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same for a message, with its slots filled as by lang_add(). */
+#define cli_say(text, ...) cli_fill(text, SLOTS(__VA_ARGS__))
+void cli_fill(const char *text, const Slot *slots);
 /* entry_choose(). Returns CLI_DONE, or CLI_USAGE with the reason printed. */
 int cli_choose_entry(RunOptions *options, const char *name, Buf *storage);
 /* Finds out before a run, which may be long or hard to repeat, that `path` can be written. Returns
  * CLI_DONE, or CLI_USAGE with the reason printed. */
 int cli_check_writable(const char *path);
-/* The same for each of some lines. */
-void cli_remark_lines(const char *lead_in, const char *lines);
+/* Remarks on each line of `gaps`, as on something that is not covered. */
+void cli_remark_on_each_gap(const char *gaps);
 
 /* A finished run, and the part of it that the command is about. */
 typedef struct {

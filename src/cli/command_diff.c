@@ -31,10 +31,11 @@ static void add_title(Buf *out, const CliArgs *args, const RunOptions runs[2],
     const RunOptions *run = &runs[side];
     const TraceEvent *begin = timeline_begin(timeline);
     if (args->against == HOST_NONE) {
-        text_add_safe(out, run->path, strlen(run->path));
-        if (strcmp(runs[0].path, runs[1].path) == 0) {
-            buf_printf(out, " (run %d)", side + 1);
-        }
+        Buf path = {0};
+        text_add_safe(&path, run->path, strlen(run->path));
+        lang_add(out, strcmp(runs[0].path, runs[1].path) == 0 ? _("{name} (run {nth})") : "{name}",
+                 {"name", buf_text(&path)}, {"nth", NUMBER(side + 1)});
+        buf_done(&path);
     } else if (run->host == HOST_NODE) {
         buf_puts(out, "Node");
         if (begin != NULL && begin->text_len > 0) {
@@ -42,7 +43,7 @@ static void add_title(Buf *out, const CliArgs *args, const RunOptions runs[2],
             text_add_safe(out, begin->text, begin->text_len);
         }
     } else {
-        buf_puts(out, run->host == HOST_BROWSER ? "the browser model" : "the built-in loop");
+        buf_puts(out, run->host == HOST_BROWSER ? _("the browser model") : _("the built-in loop"));
     }
 }
 

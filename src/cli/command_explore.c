@@ -101,6 +101,11 @@ static TimelineText console_of(const ExploreOutcome *outcome) {
     return (TimelineText){buf_text(&outcome->console), outcome->console.len};
 }
 
+static void add_note(Buf *out, const char *text, size_t number) {
+    buf_puts(out, "    ");
+    prose_add_line(out, text, {"number", NUMBER(number)});
+}
+
 /* The line at which it leaves the `first` output is marked. */
 static void add_console(Buf *out, const ExploreOutcome *outcome, const ExploreOutcome *first) {
     TimelineText rest = console_of(outcome);
@@ -108,7 +113,7 @@ static void add_console(Buf *out, const ExploreOutcome *outcome, const ExploreOu
     size_t shared = outcome == first ? 0 : count_shared_lines(rest, console_of(first));
     size_t from = count > MAX_SHOWN_LINES && shared > CONTEXT_LINES ? shared - CONTEXT_LINES : 0;
     if (from)
-        buf_printf(out, "    (as output 1 up to line %zu)\n", from);
+        add_note(out, _("(as output 1 up to line {number})"), from);
     for (size_t i = 0; i < count && i < from + MAX_SHOWN_LINES; i++) {
         TimelineText line = take_line(&rest);
         if (i < from)
@@ -118,11 +123,11 @@ static void add_console(Buf *out, const ExploreOutcome *outcome, const ExploreOu
         buf_putc(out, '\n');
     }
     if (rest.len)
-        buf_printf(out, "    (and on to line %zu; --json gives it all)\n", count);
+        add_note(out, _("(and on to line {number}; --json gives it all)"), count);
     if (count == 0)
-        buf_puts(out, "    (nothing printed)\n");
+        add_note(out, _("(nothing printed)"), 0);
     if (outcome->code != 0 || first->code != 0)
-        buf_printf(out, "    (exit code %u)\n", outcome->code);
+        add_note(out, _("(exit code {number})"), outcome->code);
 }
 
 /* Appends each line of `text` as a wrapped paragraph. */
@@ -170,9 +175,9 @@ static void add_account(Buf *out, const Session *session, const ExploreOutcome *
     answer_add_text(out, &outcome->account);
     if (!outcome->cause || !outcome->because.len)
         return;
-    buf_puts(out, "Replay it:\n  ");
+    buf_printf(out, "%s\n  ", _("Replay it:"));
     add_command(out, "run ", &session->args->run, &outcome->schedule);
-    buf_puts(out, "Watch it:\n  ");
+    buf_printf(out, "%s\n  ", _("Watch it:"));
     add_command(out, "", &session->args->run, &outcome->schedule);
 }
 
@@ -180,8 +185,8 @@ static void print_text(const Session *session, const ExploreReport *report, size
     const ExploreOutcome *outcome = &report->outcomes[index];
     Buf out = {0};
     if (report->by_output) {
-        buf_printf(&out, "Output %zu, with --schedule %s\n", index + 1,
-                   buf_text(&outcome->schedule));
+        prose_add_line(&out, _("Output {number}, with --schedule {schedule}"),
+                       {"number", NUMBER(index + 1)}, {"schedule", buf_text(&outcome->schedule)});
         if (!outcome->cause)
             add_wrapped(&out, ANSWER_ITEM, &outcome->because);
         buf_putc(&out, '\n');
@@ -215,13 +220,15 @@ static void show_progress(const Session *session) {
     struct winsize size = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     Buf status = {0};
+    Buf progress = {0};
     Buf line = {0};
-    buf_puts(&status, "exploring: ");
     explore_add_status(&status, session->explore);
-    buf_puts(&status, " (Ctrl-C stops)");
-    text_add_clipped(&line, status.data, status.len, (size.ws_col ? size.ws_col : USUAL_COLS) - 1);
+    lang_add(&progress, _("exploring: {state} (Ctrl-C stops)"), {"state", status.data});
+    text_add_clipped(&line, progress.data, progress.len,
+                     (size.ws_col ? size.ws_col : USUAL_COLS) - 1);
     fputs(buf_text(&line), stderr);
     buf_done(&status);
+    buf_done(&progress);
     buf_done(&line);
 }
 
@@ -256,8 +263,12 @@ static int conclude(const Session *session) {
         cli_remark("%s. %s", buf_text(&status), buf_text(&slack));
     } else {
         Buf out = {0};
-        buf_printf(&status, ".\n%s", buf_text(&slack));
-        add_wrapped(&out, ANSWER_TEXT, &status);
+        Answer sentence = {0};
+        answer_say(&sentence, ANSWER_TEXT, TIMELINE_NEVER, _("{sentence}."),
+                   {"sentence", buf_text(&status)});
+        answer_add_text(&out, &sentence);
+        answer_done(&sentence);
+        add_wrapped(&out, ANSWER_TEXT, &slack);
         fputs(buf_text(&out), stdout);
         buf_done(&out);
     }
@@ -294,7 +305,7 @@ static int keep_runs(const Session *session, const char *const paths[2]) {
     const RunOptions *options = &session->args->run;
     int status = CLI_DONE;
     if (report->outcome_count < 2 || (report->host == HOST_NODE && !report->failing)) {
-        cli_remark("nothing is saved, since no two runs differed");
+        cli_say(_("nothing is saved, since no two runs differed"));
         return CLI_DONE;
     }
     if (report->host != HOST_NODE)
@@ -324,12 +335,12 @@ static int explore_on(uv_loop_t *loop, const CliArgs *args, const char *const pa
     search.keeps_runs = paths[0] != NULL;
     session.explore = explore_start(loop, &args->run, search, on_progress, &session, &error);
     if (session.explore) {
-        cli_remark("this runs the %s many times, side effects and all",
-                   args->run.path ? "script" : "command");
+        cli_say(args->run.path ? _("this runs the script many times, side effects and all")
+                               : _("this runs the command many times, side effects and all"));
         int unread = 0;
         if (!isatty(STDIN_FILENO) && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread > 0)
-            cli_remark("the runs get no standard input; to give them some, explore a command "
-                       "such as sh -c 'node app.js < input'");
+            cli_say(_("the runs get no standard input; to give them some, explore a command such "
+                      "as sh -c 'node app.js < input'"));
         on_progress(&session);
     }
     while (session.explore && explore_report(session.explore)->status == EXPLORE_RUNNING)

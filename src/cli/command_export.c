@@ -79,7 +79,7 @@ int command_export(const CliArgs *args) {
 
     const TraceEvent *finish = timeline_finish(timeline);
     if (finish->code && !cli_is_mishap(finish))
-        cli_remark("the program exited with code %u", finish->code);
+        cli_say(_("the program exited with code {code}"), {"code", NUMBER(finish->code)});
     Notes *notes = notes_new(timeline);
     notes_print_problems(notes, stderr);
     Buf message = {0};

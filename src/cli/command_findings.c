@@ -15,14 +15,15 @@ int command_findings(const CliArgs *args) {
     }
     Survey survey = survey_make(run.outline, cli_only(&run), args->json);
     if (!args->json) {
-        buf_puts(&survey.findings, survey.count      ? "\n"
-                                   : survey.gaps.len ? "No findings as far as the trace goes.\n"
-                                                     : "No findings in this run.\n");
+        prose_add_line(&survey.findings, survey.count ? ""
+                                         : survey.gaps.len
+                                             ? _("No findings as far as the trace goes.")
+                                             : _("No findings in this run."));
         survey_add_coverage(&survey.findings, &survey, run.outline, cli_only(&run));
     }
     fputs(buf_text(&survey.findings), stdout);
     if (args->json)
-        cli_remark_lines("not covered: ", buf_text(&survey.gaps));
+        cli_remark_on_each_gap(buf_text(&survey.gaps));
     status = survey.count > 0 ? CLI_FINDING : cli_all_clear(&run, status);
     survey_done(&survey);
     cli_unload(&run);

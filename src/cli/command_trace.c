@@ -161,7 +161,7 @@ static void print_each_listing(Printer *printer, const CliRun *run) {
     }
     const Timeline *terminal = family_open(run->family, MEMBER_TERMINAL);
     if (terminal) {
-        buf_puts(&printer->text, "\n== terminal: all that the command printed\n");
+        buf_printf(&printer->text, "\n== %s\n", _("terminal: all that the command printed"));
         aim(printer, terminal, 0);
         print_to_end(printer);
     }

@@ -44,11 +44,11 @@ static void add_command(Buf *out, const CliArgs *args, const CliRun *run) {
 static int test(const CliArgs *args, const CliRun *run, const WhyFound found[2], WhyForm form,
                 Buf *text) {
     if (run_options_is_recording(&args->run)) {
-        cli_remark("this order has conditions, and a recording cannot be run again to test them");
+        cli_say(_("this order has conditions, and a recording cannot be run again to test them"));
         return CLI_FINDING;
     }
-    cli_remark("this order has conditions, so the program runs again, side effects and all, with "
-               "its races and delays turned the other way");
+    cli_say(_("this order has conditions, so the program runs again, side effects and all, with "
+              "its races and delays turned the other way"));
     RetestQuestion question = {run->outline, cli_only(run), args->operands, found};
     Retest retest = retest_run(&question, &run->options, args->search);
     WhyRetest told = {.runs = retest.runs, .summary = buf_text(&retest.summary)};

@@ -85,13 +85,14 @@ static void carry_over_notes(Timeline *timeline, const char *path) {
     char *old = cli_read_notes(path, &error);
     TimelineText brought = timeline_notes(timeline);
     if (!old) {
-        cli_remark("%s; any notes in it are not carried over", buf_text(&error));
+        cli_say(_("{reason}; any notes in it are not carried over"), {"reason", buf_text(&error)});
     } else if (*old && brought.len == 0) {
-        cli_remark("keeping the notes that %s has", path);
+        cli_say(_("keeping the notes that {file} has"), {"file", path});
         TraceEvent notes = {.type = TRACE_NOTES, .text = old, .text_len = strlen(old)};
         timeline_append(timeline, &notes, &error);
     } else if (*old && strcmp(old, brought.text) != 0) {
-        cli_remark("the notes that were brought along replace those that %s has", path);
+        cli_say(_("the notes that were brought along replace those that {file} has"),
+                {"file", path});
     }
     free(old);
     buf_done(&error);
@@ -108,10 +109,10 @@ int keep_save(Family *family, const RunOptions *options, const char *path) {
     if (family_save(family, path, &text) < 0) {
         status = cli_fail("%s", text.data);
     } else if (cli_is_mishap(family_finish(family))) {
-        cli_remark("saved %s, with all that came before", path);
+        cli_say(_("saved {file}, with all that came before"), {"file", path});
     } else {
         label_add_finish(&text, family_finish(family));
-        cli_remark("saved %s (the program %s)", path, text.data);
+        cli_say(_("saved {file} (the program {ended})"), {"file", path}, {"ended", text.data});
     }
     buf_done(&text);
     return status;
@@ -126,7 +127,8 @@ void keep_add_pass_path(Buf *out, const char *path) {
 }
 
 void keep_add_diff_command(Buf *out, const char *pass_path, const char *path) {
-    buf_printf(out, "To see where a passing and a failing run part:\n  %s diff ", cli_program());
+    buf_printf(out, "%s\n  %s diff ", _("To see where a passing and a failing run part:"),
+               cli_program());
     text_add_shell_word(out, pass_path);
     buf_putc(out, ' ');
     text_add_shell_word(out, path);

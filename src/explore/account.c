@@ -8,7 +8,6 @@
 #include "words/operation.h"
 #include "words/phrase.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -41,70 +40,74 @@ static size_t add_failures(Answer *answer, const Trial *trial, const Trial *usua
             continue;
         Buf name = {0};
         text_add_safe(&name, failure->name, strlen(failure->name));
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "\"%s\" %s%s%s%s",
-                      phrase_keep(&words, &name), fails ? "fails" : "passes",
-                      *failure->place ? " (" : "", failure->place, *failure->place ? ")" : "");
+        const char *result =
+            phrase_say(&words, fails ? _("\"{name}\" fails") : _("\"{name}\" passes"),
+                       {"name", phrase_keep(&words, &name)});
+        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s",
+                      *failure->place ? phrase_aside(&words, result, failure->place) : result);
         if (fails)
             add_message(answer, failure->message);
     }
-    if (count > MAX_FAILURES_SHOWN)
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "and %zu more",
-                      count - MAX_FAILURES_SHOWN);
+    answer_add_rest(answer, count, MAX_FAILURES_SHOWN);
     phrase_done(&words);
     return count;
 }
 
-static void add_headline(Answer *answer, ExploreCause cause, const Trial *trial, bool quotes) {
-    const char *slow = trial->holds.count > 1 ? "two operations are" : "one operation is";
+/* NULL if it needs none. */
+static const char *headline(ExploreCause cause, const Trial *trial, bool quotes) {
+    bool two = trial->holds.count > 1;
     switch (cause) {
     case CAUSE_RACE:
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "A race: this happens when %s slow.",
-                      slow);
-        break;
+        return two ? _("A race: this happens when two operations are slow.")
+                   : _("A race: this happens when one operation is slow.");
     case CAUSE_HANG:
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "A hang: the program does not end when %s slow.", slow);
-        break;
+        return two ? _("A hang: the program does not end when two operations are slow.")
+                   : _("A hang: the program does not end when one operation is slow.");
     case CAUSE_TIMEOUT:
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "A timeout: this happens when %s slower than a timer allows.", slow);
-        break;
+        return two ? _("A timeout: this happens when two operations are slower than a timer "
+                       "allows.")
+                   : _("A timeout: this happens when one operation is slower than a timer allows.");
     case CAUSE_UNHELD:
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "Unsteady: this happens in some runs with no hold at all.");
-        break;
+        return _("Unsteady: this happens in some runs with no hold at all.");
     case CAUSE_UNREPEATED:
-        answer_printf(
-            answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-            "Not confirmed: this came up in a run with a hold, but replays have not shown "
-            "that the hold is to blame.");
-        break;
+        return _("Not confirmed: this came up in a run with a hold, but replays have not shown "
+                 "that the hold is to blame.");
     default:
         if (trial->failure_count)
-            answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "With no hold:");
-        else if (quotes)
-            answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                          "With no hold, it %s (exit code %u).",
-                          trial->outcome.code ? "fails" : "passes", trial->outcome.code);
-        break;
+            return _("With no hold:");
+        if (!quotes)
+            return NULL;
+        return trial->outcome.code ? _("With no hold, it fails (exit code {code}).")
+                                   : _("With no hold, it passes (exit code {code}).");
     }
 }
 
-static void add_member(Buf *out, const Family *family, MemberId id) {
+static const char *member_name(Phrases *words, const Family *family, MemberId id) {
     const Buf *name = &family_member(family, id)->name;
+    Buf text = {0};
+    label_add_part_name(&text, (TimelineText){buf_text(name), name->len}, 40);
+    return phrase_keep(words, &text);
+}
+
+/* The main process goes without saying. */
+static const char *in_member(Phrases *words, const char *what, const Family *family, MemberId id) {
     if (id == family_main_id(family))
-        return;
-    buf_puts(out, ", in `");
-    label_add_part_name(out, (TimelineText){buf_text(name), name->len}, 40);
-    buf_putc(out, '`');
+        return what;
+    return phrase_say(words, _("{what}, in `{process}`"), {"what", what},
+                      {"process", member_name(words, family, id)});
 }
 
 static void add_slowness(Buf *out, Family *family, const Held *held) {
-    operation_add_name(out, family_open(family, held->member), &held->event);
+    Phrases words = {0};
+    Buf name = {0};
+    Buf hold = {0};
+    operation_add_name(&name, family_open(family, held->member), &held->event);
     family_close(family, held->member);
-    add_member(out, family, held->member);
-    buf_puts(out, ": ");
-    operation_add_hold(out, &held->event);
+    operation_add_hold(&hold, &held->event);
+    lang_add(out, _("{operation}: {clause}"),
+             {"operation", in_member(&words, phrase_keep(&words, &name), family, held->member)},
+             {"clause", phrase_keep(&words, &hold)});
+    phrase_done(&words);
 }
 
 void account_add_because(Buf *out, const Trial *trial) {
@@ -122,7 +125,7 @@ static void add_hold(Answer *answer, Family *family, const Held *held) {
     Buf text = {0};
     add_slowness(&text, family, held);
     answer_add_blank(answer);
-    answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Slow:");
+    answer_say(answer, ANSWER_HEADING, TIMELINE_NEVER, _("Slow:"));
     answer_add(answer, ANSWER_ITEM, TIMELINE_NEVER, &text);
     answer_add_source(answer, timeline, event->site, TIMELINE_NEVER);
     if (event->code != HOLD_START && timeline_task_count(timeline)) {
@@ -137,14 +140,13 @@ static void add_hold(Answer *answer, Family *family, const Held *held) {
 static void add_timeout(Answer *answer, const Trial *trial) {
     const Timeline *timeline = family_open(trial->family, trial->timeout_member);
     Phrases words = {.timeline = timeline};
-    Buf text = {0};
-    buf_printf(&text, "%s%s", phrase_kind(&words, trial->timeout.task),
-               phrase_at(&words, trial->timeout.site));
-    add_member(&text, trial->family, trial->timeout_member);
-    buf_puts(&text, ", which usually has no effect, falls due meanwhile");
+    const char *timer =
+        phrase_placed(&words, phrase_kind(&words, trial->timeout.task), trial->timeout.site);
     answer_add_blank(answer);
-    answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Timed out:");
-    answer_add(answer, ANSWER_ITEM, TIMELINE_NEVER, &text);
+    answer_say(answer, ANSWER_HEADING, TIMELINE_NEVER, _("Timed out:"));
+    answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER,
+               _("{timer}, which usually has no effect, falls due meanwhile"),
+               {"timer", in_member(&words, timer, trial->family, trial->timeout_member)});
     answer_add_source(answer, timeline, trial->timeout.site, TIMELINE_NEVER);
     phrase_done(&words);
     family_close(trial->family, trial->timeout_member);
@@ -174,8 +176,9 @@ static bool is_unheard(const Timeline *timeline, uint32_t index) {
            !find_listener(timeline, run).site.file;
 }
 
-static void add_callback(Answer *answer, const Timeline *timeline, uint32_t index,
-                         const char *before, const char *after) {
+/* `text` is a message about a {callback}, and may have a {count}. */
+static void add_callback(Answer *answer, const Timeline *timeline, uint32_t index, const char *text,
+                         uint32_t count) {
     Phrases words = {.timeline = timeline};
     const TimelineRun *run = timeline_run(timeline, index);
     const TimelineTask *task = timeline_task(timeline, run->task);
@@ -185,11 +188,11 @@ static void add_callback(Answer *answer, const Timeline *timeline, uint32_t inde
     if (call.site.file) {
         site = call.site;
         label = phrase_function(&words, call.name);
-        label = *label ? label : phrase_printf(&words, "the listener%s", phrase_at(&words, site));
+        label = *label ? label : phrase_placed(&words, _("the listener"), site);
     }
-    const char *place = phrase_at(&words, site);
-    answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "%s%s (%s%s)%s", before, label,
-                  phrase_kind(&words, run->task), strstr(label, place) ? "" : place, after);
+    answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER, text, {"count", NUMBER(count)},
+               {"callback",
+                phrase_aside(&words, label, phrase_kind_beside(&words, run->task, site, label))});
     answer_add_source(answer, timeline, site, TIMELINE_NEVER);
     phrase_done(&words);
 }
@@ -215,15 +218,17 @@ static void add_pair(Answer *answer, const Match *match, const Swap *swap) {
             last = run;
         }
     }
-    add_callback(answer, failing, first, "", " now runs");
-    add_callback(answer, match_timeline(match, SWAP_PASSING), swap->late[SWAP_PASSING], "before ",
+    /* Translators: the sentence goes on in the next item, "before {callback}…". */
+    add_callback(answer, failing, first, _("{callback} now runs"), 0);
+    add_callback(answer, match_timeline(match, SWAP_PASSING), swap->late[SWAP_PASSING],
                  swap->late[SWAP_FAILING] == TIMELINE_NEVER
-                     ? ", which usually comes first and now never runs"
-                     : ", which usually comes first");
-    char lead[64];
-    snprintf(lead, sizeof lead, count > 1 ? "So do %u more, up to " : "So does ", count);
+                     ? _("before {callback}, which usually comes first and now never runs")
+                     : _("before {callback}, which usually comes first"),
+                 0);
     if (count)
-        add_callback(answer, failing, last, lead, "");
+        add_callback(answer, failing, last,
+                     P_("So does {callback}", "So do {count} more, up to {callback}", count),
+                     count);
 }
 
 static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, MemberId id,
@@ -236,12 +241,13 @@ static bool add_swap(Answer *answer, const Trial *trial, const Trial *usual, Mem
     Swap swap;
     bool found = swap_find(match, focus, &swap);
     if (found) {
-        Buf heading = {0};
-        buf_puts(&heading, "Swapped");
-        add_member(&heading, trial->family, id);
-        buf_putc(&heading, ':');
+        Phrases words = {0};
         answer_add_blank(answer);
-        answer_add(answer, ANSWER_HEADING, TIMELINE_NEVER, &heading);
+        answer_say(answer, ANSWER_HEADING, TIMELINE_NEVER,
+                   id == family_main_id(trial->family) ? _("Swapped:")
+                                                       : _("Swapped, in `{process}`:"),
+                   {"process", member_name(&words, trial->family, id)});
+        phrase_done(&words);
         add_pair(answer, match, &swap);
     }
     match_free(match);
@@ -289,13 +295,13 @@ static void add_meanwhile(Answer *answer, const Trial *trial) {
         if (!match_is_callback(timeline, run->task))
             continue;
         if (!shown++)
-            answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Ran while it was held:");
-        add_callback(answer, timeline, index, "", "");
+            answer_say(answer, ANSWER_HEADING, TIMELINE_NEVER, _("Ran while it was held:"));
+        add_callback(answer, timeline, index, "{callback}", 0);
     }
     if (!shown)
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "No callback of yours ran in that thread meanwhile, and none was seen to "
-                      "change places. What differs may be the time that passed.");
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("No callback of yours ran in that thread meanwhile, and none was seen to "
+                     "change places. What differs may be the time that passed."));
     family_close(trial->family, held->member);
 }
 
@@ -326,7 +332,10 @@ static bool holds_a_socket(const Trial *trial) {
 void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usual, bool quotes) {
     Answer *answer = &outcome->account;
     account_add_because(&outcome->because, trial);
-    add_headline(answer, outcome->cause, trial, quotes);
+    const char *text = headline(outcome->cause, trial, quotes);
+    if (text)
+        answer_say(answer, ANSWER_HEADLINE, TIMELINE_NEVER, text,
+                   {"code", NUMBER(trial->outcome.code)});
     size_t named = add_failures(answer, trial, usual, true);
     if (!usual) {
         if (!named && trial->outcome.code && quotes)
@@ -335,8 +344,9 @@ void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usu
     }
     named += trial->hung ? 0 : add_failures(answer, usual, trial, false);
     if (!named && !trial->hung && trial->outcome.code != usual->outcome.code)
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "It exits with code %u rather than %u.",
-                      trial->outcome.code, usual->outcome.code);
+        answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER,
+                   _("It exits with code {code} rather than {usual}."),
+                   {"code", NUMBER(trial->outcome.code)}, {"usual", NUMBER(usual->outcome.code)});
     if (!named && trial->outcome.code && quotes)
         add_complaint(answer, trial);
     for (size_t i = 0; i < trial->held.count; i++) {
@@ -350,8 +360,8 @@ void account_write(ExploreOutcome *outcome, const Trial *trial, const Trial *usu
     }
     if (outcome->cause >= CAUSE_TIMEOUT && holds_a_socket(trial)) {
         answer_add_blank(answer);
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "Node allows this order. Between sockets or pipes of one machine it may be "
-                      "rare or never come; over a network it does.");
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("Node allows this order. Between sockets or pipes of one machine it may be "
+                     "rare or never come; over a network it does."));
     }
 }

@@ -10,8 +10,10 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/prose.h"
 #include "trace/schedule.h"
 #include "words/label.h"
+#include "words/phrase.h"
 
 #include <stdlib.h>
 
@@ -85,16 +87,18 @@ static void add_departure(Buf *out, const Timeline *timeline, const Point *point
 }
 
 static void add_because(Buf *out, const Timeline *timeline, const TraceEvent *choice) {
-    label_add_task(out, timeline, choice->task, TIMELINE_NEVER);
+    Phrases words = {.timeline = timeline};
+    Buf text = {0};
+    label_add_task(&text, timeline, choice->task, TIMELINE_NEVER);
+    const char *name = phrase_keep(&words, &text);
     TraceSite site = timeline_task(timeline, choice->task)->site;
-    if (choice->task != 0 && site.file) {
-        buf_puts(out, " (");
-        label_add_site(out, timeline, site);
-        buf_putc(out, ')');
-    }
-    buf_puts(out, ": ");
-    text_add_safe(out, choice->text, choice->text_len);
-    buf_putc(out, '\n');
+    if (choice->task != 0 && site.file)
+        name = phrase_aside(&words, name, phrase_site(&words, site));
+    text_add_safe(&text, choice->text, choice->text_len);
+    lang_add_stored(&text, phrase_keep(&words, &text));
+    prose_add_line(out, _("{operation}: {clause}"), {"operation", name},
+                   {"clause", phrase_keep(&words, &text)});
+    phrase_done(&words);
 }
 
 uint32_t explore_describe(const Timeline *timeline, Buf *schedule, Buf *because) {

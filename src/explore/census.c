@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "explore/rivals.h"
+#include "lang/lang.h"
 #include "words/operation.h"
 
 #include <stdlib.h>
@@ -147,9 +148,15 @@ static Rival find_rival(Reading *reading, const TraceEvent *operation, uint32_t 
     return MAX(rival, has_company ? RIVAL_POSSIBLE : RIVAL_NONE);
 }
 
-static uint64_t key_of(const char *what, uint64_t key) {
-    for (; *what; what++)
-        key = (key ^ (unsigned char)*what) * UINT64_C(0x100000001B3);
+/* It goes by the English name, so that the search takes the same course in every language. */
+static uint64_t key_of(const Timeline *timeline, const TraceEvent *operation, uint64_t key) {
+    Buf name = {0};
+    const Language *shown = lang_use(ENGLISH);
+    operation_add_name(&name, timeline, operation);
+    lang_use(shown);
+    for (size_t i = 0; i < name.len; i++)
+        key = (key ^ (unsigned char)name.data[i]) * UINT64_C(0x100000001B3);
+    buf_done(&name);
     return key;
 }
 
@@ -175,7 +182,8 @@ static void read_operation(Reading *reading, const TraceEvent *operation, uint32
         Candidate candidate = {
             .name = operation->sequence + end,
             .sort = operation->code + end,
-            .place = key_of(what.data, (operation->code + end) * (RIVAL_CERTAIN + 1) + rival),
+            .place = key_of(reading->timeline, operation,
+                            (operation->code + end) * (RIVAL_CERTAIN + 1) + rival),
             .rank = RIVAL_COSTS[rival] + SORT_COSTS[operation->code + end] +
                     (operation->own ? 0 : COST_OF_PACKAGE),
             .has_rival = rival != RIVAL_NONE,

@@ -4,7 +4,6 @@
 #include "base/mem.h"
 #include "explore/branch.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -145,44 +144,55 @@ static ExploreStatus learn(void *self, Family **family) {
 
 static void add_status(Buf *out, const void *self) {
     const Choices *choices = self;
+    uint64_t left = count_waiting(choices) + 1;
     switch (choices->search->report.status) {
     case EXPLORE_RUNNING:
-        buf_printf(out, "at least %" PRIu64 " to go", count_waiting(choices) + 1);
+        lang_add(out, P_("at least {count} to go", "at least {count} to go", left),
+                 {"count", NUMBER(left)});
         break;
     case EXPLORE_FINISHED:
-        buf_puts(out, "finished: the slack allows no other order");
+        buf_puts(out, _("finished: the slack allows no other order"));
         break;
     case EXPLORE_PARTIAL:
         buf_puts(out, choices->had_sockets
-                          ? "not finished: only --node steers sockets, so the orders that they "
-                            "allow were not searched"
-                          : "not finished: its timing varied by itself, as it does with long "
-                            "computations, so some orders may have been missed");
+                          ? _("not finished: only --node steers sockets, so the orders that they "
+                              "allow were not searched")
+                          : _("not finished: its timing varied by itself, as it does with long "
+                              "computations, so some orders may have been missed"));
         break;
     case EXPLORE_OUT_OF_RUNS:
-        buf_printf(
-            out,
-            "not finished: --max-runs was reached among the schedules with %u of %d departures",
-            choices->plans[choices->next_plan - 1].departures, MAX_DEPARTURES);
+        lang_add(out,
+                 P_("not finished: --max-runs was reached among the schedules with {used} of "
+                    "{count} departure",
+                    "not finished: --max-runs was reached among the schedules with {used} of "
+                    "{count} departures",
+                    MAX_DEPARTURES),
+                 {"used", NUMBER(choices->plans[choices->next_plan - 1].departures)},
+                 {"count", NUMBER(MAX_DEPARTURES)});
         break;
     default:
-        buf_puts(out, "not finished: the default schedule gave both, so the script depends on "
-                      "something else, such as a file that it changes, a socket or its process id");
+        buf_puts(out,
+                 _("not finished: the default schedule gave both, so the script depends on "
+                   "something else, such as a file that it changes, a socket or its process id"));
         break;
     }
 }
 
 static void add_slack(Buf *out, const void *self) {
     const Choices *choices = self;
-    buf_printf(out, "Slack: up to %d departures a run from the usual timing. ", MAX_DEPARTURES);
-    buf_puts(out, choices->search->options.host == HOST_BROWSER
-                      ? "Each holds a timer's start up by 1 ms at most, or renders the first frame "
-                        "at once."
-                      : "Each ends a millisecond early or late, gives the first output 0 to 20 ms, "
-                        "or makes a file request quick, up to 4 polls late, or overtake others.");
-    buf_printf(out, " Or, with no other departure, one %s is %" PRIu64 " ms late (--slack).",
-               choices->search->options.host == HOST_BROWSER ? "response" : "file request",
-               choices->search->settings.slack_ms);
+    prose_add(out,
+              P_("Slack: up to {count} departure a run from the usual timing.",
+                 "Slack: up to {count} departures a run from the usual timing.", MAX_DEPARTURES),
+              {"count", NUMBER(MAX_DEPARTURES)});
+    prose_add(
+        out,
+        choices->search->options.host == HOST_BROWSER
+            ? _("Each holds a timer's start up by 1 ms at most, or renders the first frame at "
+                "once. Or, with no other departure, one response is {slack} ms late (--slack).")
+            : _("Each ends a millisecond early or late, gives the first output 0 to 20 ms, or "
+                "makes a file request quick, up to 4 polls late, or overtake others. Or, with no "
+                "other departure, one file request is {slack} ms late (--slack)."),
+        {"slack", NUMBER(choices->search->settings.slack_ms)});
 }
 
 static void release(void *self) {

@@ -5,7 +5,6 @@
 #include "run/hosts.h"
 #include "trace/holds.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 struct Explore {
@@ -81,7 +80,7 @@ static bool starts_again(Explore *explore) {
     if (!again && options->host == HOST_BUILTIN && options->moves_to & HOST_BIT(HOST_NODE) &&
         search_has_sockets(family_main(explore->family))) {
         buf_truncate(&explore->remark, 0);
-        buf_puts(&explore->remark, "the script uses sockets, so it is explored on Node");
+        buf_puts(&explore->remark, _("the script uses sockets, so it is explored on Node"));
         hosts_use(options, HOST_NODE);
         again = true;
     }
@@ -112,10 +111,10 @@ static void on_step(uv_idle_t *step) {
 
 const char *explore_obstacle(const RunOptions *options) {
     if (run_options_is_recording(options))
-        return "a recording cannot be explored, as that runs the script anew: name the script";
+        return _("a recording cannot be explored, as that runs the script anew: name the script");
     if (options->host != HOST_NODE && options->clock == TRACE_CLOCK_REAL)
-        return "exploring needs the virtual clock or --node, since the built-in loop cannot be "
-               "steered on the real one";
+        return _("exploring needs the virtual clock or --node, since the built-in loop cannot be "
+                 "steered on the real one");
     return NULL;
 }
 
@@ -138,7 +137,7 @@ Explore *explore_start(uv_loop_t *loop, const RunOptions *options, ExploreOption
         return NULL;
     }
     if (search.slack_ms > HOLDS_MAX_MS) {
-        buf_printf(error, "--slack can be %d ms at most", HOLDS_MAX_MS);
+        lang_add(error, _("--slack can be {limit} ms at most"), {"limit", NUMBER(HOLDS_MAX_MS)});
         return NULL;
     }
     search.slack_ms = search.slack_ms ? search.slack_ms : EXPLORE_DEFAULT_SLACK_MS;
@@ -173,18 +172,28 @@ void explore_add_status(Buf *out, const Explore *explore) {
         buf_puts(out, detail);
         return;
     }
-    if (report->runs)
-        buf_printf(out, "%zu %s%s in %" PRIu64 " run%s; ", report->outcome_count,
-                   report->by_output ? "output" : "outcome", report->outcome_count == 1 ? "" : "s",
-                   report->runs, report->runs == 1 ? "" : "s");
+    Buf state = {0};
     if (report->status == EXPLORE_FOUND)
-        buf_puts(out, "found");
+        buf_puts(&state, C_("search", "found"));
     else if (report->status == EXPLORE_AT_LIMIT)
-        buf_printf(out, "not finished: %s", detail);
+        lang_add(&state, _("not finished: {reason}"), {"reason", detail});
     else if (report->status == EXPLORE_STOPPED)
-        buf_puts(out, "not finished: stopped");
+        buf_puts(&state, _("not finished: stopped"));
     else
-        explore->method->add_status(out, explore->state);
+        explore->method->add_status(&state, explore->state);
+    size_t count = report->outcome_count;
+    Buf found = {0};
+    lang_add(&found,
+             report->by_output ? P_("{count} output", "{count} outputs", count)
+                               : P_("{count} outcome", "{count} outcomes", count),
+             {"count", NUMBER(count)});
+    lang_add(out,
+             report->runs ? P_("{found} in {count} run; {state}",
+                               "{found} in {count} runs; {state}", report->runs)
+                          : "{state}",
+             {"found", found.data}, {"count", NUMBER(report->runs)}, {"state", state.data});
+    buf_done(&found);
+    buf_done(&state);
 }
 
 void explore_add_slack(Buf *out, const Explore *explore) {

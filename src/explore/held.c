@@ -1,14 +1,19 @@
 #include "explore/held.h"
 
 #include "base/text.h"
+#include "lang/lang.h"
 
 static void read_hold(HeldList *list, const Holds *holds, MemberId id, TraceEvent event,
                       uint32_t position) {
     const Hold *hold = holds_find(holds, event.sequence);
     if (event.reason == REASON_UNSUPPORTED && !list->obstacle.len) {
-        buf_puts(&list->obstacle, "this Node cannot be steered, since libuv's use of ");
-        text_add_safe(&list->obstacle, event.text, event.text_len);
-        buf_puts(&list->obstacle, " is out of reach; name another with --node=PATH");
+        Buf call = {0};
+        text_add_safe(&call, event.text, event.text_len);
+        lang_add(&list->obstacle,
+                 _("this Node cannot be steered, since libuv's use of {call} is out of reach; name "
+                   "another with --node=PATH"),
+                 {"call", buf_text(&call)});
+        buf_done(&call);
     }
     if (!hold || event.reason)
         return;
@@ -60,9 +65,13 @@ void held_add_misfit(Buf *out, Family *family, const char *schedule) {
     if (list.obstacle.len) {
         buf_puts(out, list.obstacle.data);
     } else if (missed.count) {
-        buf_puts(out, "the schedule does not fit this run: it never came to '");
-        holds_add_text(out, &missed);
-        buf_puts(out, "'. Names change with the code and with Node's release; explore it again");
+        Buf names = {0};
+        holds_add_text(&names, &missed);
+        lang_add(out,
+                 _("the schedule does not fit this run: it never came to '{holds}'. Names change "
+                   "with the code and with Node's release; explore it again"),
+                 {"holds", names.data});
+        buf_done(&names);
     }
     held_done(&list);
 }

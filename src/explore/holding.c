@@ -8,7 +8,6 @@
 #include "explore/plans.h"
 #include "outline/coverage.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -165,24 +164,28 @@ static void take_check(Holding *holding, Trial *trial) {
 static void add_shortfall(Buf *out, const Holding *holding) {
     bool by_output = holding->search->report.by_output;
     if (holding->gaps.len)
-        buf_puts(out, "some processes could not be traced");
+        buf_puts(out, _("some processes could not be traced"));
     else if (!by_output && trial_went_wrong(ledger_baseline(&holding->ledger)))
-        buf_puts(out, "what fails with no hold can show no race. If it passes without loopscope, "
-                      "tracing alone is slow enough to lose one");
+        buf_puts(out, _("what fails with no hold can show no race. If it passes without loopscope, "
+                        "tracing alone is slow enough to lose one"));
     else if (by_output && !ledger_compares_output(&holding->ledger))
-        buf_puts(out, "the output changes by itself, so only exit codes were compared");
+        buf_puts(out, _("the output changes by itself, so only exit codes were compared"));
     else if (holding->overlong)
-        buf_puts(out, "a run had to be stopped, though its replays ended in time");
+        buf_puts(out, _("a run had to be stopped, though its replays ended in time"));
     else if (holding->census.first_out_of_reach.len)
-        buf_printf(out, "%s cannot be held", holding->census.first_out_of_reach.data);
+        lang_add(out, _("{operation} cannot be held"),
+                 {"operation", holding->census.first_out_of_reach.data});
     else if (holding->unmet)
-        buf_printf(out, "%" PRIu64 " of the first run's operations never came up again",
-                   holding->unmet);
+        lang_add(out,
+                 P_("{count} of the first run's operations never came up again",
+                    "{count} of the first run's operations never came up again", holding->unmet),
+                 {"count", NUMBER(holding->unmet)});
     else if (holding->census.first_too_early.len)
-        buf_printf(out,
-                   "%s beats an immediate or a request only by being due at once, which takes a "
-                   "quicker machine to change, not a hold. Without --node, explore tries that too",
-                   holding->census.first_too_early.data);
+        lang_add(
+            out,
+            _("{operation} beats an immediate or a request only by being due at once, which takes "
+              "a quicker machine to change, not a hold. Without --node, explore tries that too"),
+            {"operation", holding->census.first_too_early.data});
 }
 
 /* One race for each test is enough, and one that fails anyway can show none. */
@@ -272,15 +275,20 @@ static void end(void *self) {
 
 static void add_progress(Buf *out, const Holding *holding) {
     const Plan *plan = &holding->plan;
-    size_t left = plans_count_singles(&holding->plans);
+    size_t left = plans_count_singles(&holding->plans) + 1;
     if (!has_baseline(holding))
-        buf_puts(out, "the first run, with no hold");
+        buf_puts(out, _("the first run, with no hold"));
     else if (holding->inquest.suspect)
-        buf_printf(out, "checking what came of holding %s", plan->first->what);
+        lang_add(out, _("checking what came of holding {operation}"),
+                 {"operation", plan->first->what});
     else if (plan->second)
-        buf_printf(out, "holding %s and %s", plan->first->what, plan->second->what);
+        lang_add(out, _("holding {operation} and {other}"), {"operation", plan->first->what},
+                 {"other", plan->second->what});
     else
-        buf_printf(out, "%zu to go; holding %s", left + 1, plan->first->what);
+        lang_add(
+            out,
+            P_("{count} to go; holding {operation}", "{count} to go; holding {operation}", left),
+            {"count", NUMBER(left)}, {"operation", plan->first->what});
 }
 
 static void add_status(Buf *out, const void *self) {
@@ -291,37 +299,53 @@ static void add_status(Buf *out, const void *self) {
         add_progress(out, holding);
         break;
     case EXPLORE_OUT_OF_RUNS:
-        buf_puts(out, "not finished: --max-runs was reached ");
-        if (left)
-            buf_printf(out, "with %zu of %zu holds still to try", left, holding->census.count);
-        else
-            buf_puts(out, "among the pairs, after every single hold");
+        lang_add(out,
+                 left ? P_("not finished: --max-runs was reached with {left} of {count} hold still "
+                           "to try",
+                           "not finished: --max-runs was reached with {left} of {count} holds "
+                           "still to try",
+                           holding->census.count)
+                      : _("not finished: --max-runs was reached among the pairs, after every "
+                          "single hold"),
+                 {"left", NUMBER(left)}, {"count", NUMBER(holding->census.count)});
         break;
     case EXPLORE_PARTIAL:
-        buf_printf(out, "not finished: %s", holding->search->detail.data);
+        lang_add(out, _("not finished: {reason}"), {"reason", holding->search->detail.data});
         break;
     default:
-        buf_puts(out, holding->census.count ? "finished" : "finished: it has nothing to hold");
+        buf_puts(out, holding->census.count ? C_("search", "finished")
+                                            : _("finished: it has nothing to hold"));
         break;
     }
 }
 
 static void add_slack(Buf *out, const void *self) {
     const Holding *holding = self;
-    const Census *census = &holding->census;
-    buf_printf(out, "Slack: an operation is held for %" PRIu64 " ms. Tried: %" PRIu64 " alone",
-               holding->search->settings.slack_ms, holding->singles);
-    if (holding->pairs)
-        buf_printf(out, ", and %" PRIu64 " pair%s", holding->pairs, holding->pairs == 1 ? "" : "s");
-    buf_putc(out, '.');
-    if (census->foreign)
-        buf_printf(out, " Left out: %" PRIu64 " that a runner or a package made outside any test.",
-                   census->foreign);
-    if (holding->ledger.varying.len)
-        buf_printf(out, "\nNumbers that change by themselves were not compared, as in: %s",
-                   holding->ledger.varying.data);
-    for (const char *line = buf_text(&holding->gaps); *line; line += strcspn(line, "\n") + 1)
-        buf_printf(out, "\nNot covered: %.*s.", (int)strcspn(line, "\n"), line);
+    uint64_t foreign = holding->census.foreign;
+    prose_add(out, _("Slack: an operation is held for {slack} ms."),
+              {"slack", NUMBER(holding->search->settings.slack_ms)});
+    prose_add(out,
+              holding->pairs ? P_("Tried: {singles} alone, and {count} pair.",
+                                  "Tried: {singles} alone, and {count} pairs.", holding->pairs)
+                             : _("Tried: {singles} alone."),
+              {"singles", NUMBER(holding->singles)}, {"count", NUMBER(holding->pairs)});
+    if (foreign)
+        prose_add(out,
+                  P_("Left out: {count} that a runner or a package made outside any test.",
+                     "Left out: {count} that a runner or a package made outside any test.",
+                     foreign),
+                  {"count", NUMBER(foreign)});
+    if (holding->ledger.varying.len) {
+        buf_putc(out, '\n');
+        lang_add(out, _("Numbers that change by themselves were not compared, as in: {text}"),
+                 {"text", holding->ledger.varying.data});
+    }
+    char *gaps = mem_strdup(buf_text(&holding->gaps));
+    for (char *rest = gaps, *line; (line = strsep(&rest, "\n")) && *line;) {
+        buf_putc(out, '\n');
+        lang_add(out, _("Not covered: {gap}."), {"gap", line});
+    }
+    free(gaps);
 }
 
 static void *start(Search *search) {

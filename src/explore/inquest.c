@@ -95,12 +95,20 @@ static InquestResult blame(Inquest *inquest, Trial *trial) {
         inquest->timeout_us = trial->timeout_us;
     }
     Buf ending = {0};
-    buf_printf(&ending, "It came again in %u of %u replays, and in none of %u runs with no hold.",
-               inquest->replays, inquest->replays + inquest->misses, inquest->controls);
+    uint32_t replays = inquest->replays + inquest->misses;
+    prose_add(&ending,
+              P_("It came again in {repeats} of {count} replay, and in none of {controls} runs "
+                 "with no hold.",
+                 "It came again in {repeats} of {count} replays, and in none of {controls} runs "
+                 "with no hold.",
+                 replays),
+              {"repeats", NUMBER(inquest->replays)}, {"count", NUMBER(replays)},
+              {"controls", NUMBER(inquest->controls)});
     if (is_unsteady(inquest))
-        buf_puts(&ending, " It did also come by itself, earlier.");
+        prose_add(&ending, _("It did also come by itself, earlier."));
     if (inquest->is_spoilt)
-        buf_puts(&ending, " Tracing every line upset that once, so --detail tasks may be needed.");
+        prose_add(&ending,
+                  _("Tracing every line upset that once, so --detail tasks may be needed."));
     trial->outcome.run = inquest->suspect->outcome.run;
     trial_learn_output(trial, inquest->suspect, NULL);
     ledger_add(inquest->ledger, trial, cause, inquest->control, ending.data);

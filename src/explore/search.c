@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "words/label.h"
 #include "words/page.h"
+#include "words/phrase.h"
 
 #include <string.h>
 
@@ -36,10 +36,13 @@ ExploreStatus search_check_run(Search *search, const Family *family, const char 
         return EXPLORE_FAILED;
     }
     if (finish->limit || finish->reason) {
-        if (finish->limit)
-            buf_printf(&search->detail, "under schedule %s the %s ", schedule,
-                       search->options.path ? "script" : "command");
-        label_add_finish(&search->detail, finish);
+        Phrases words = {0};
+        const char *text = search->options.path
+                               ? _("under schedule {schedule} the script {ended}")
+                               : _("under schedule {schedule} the command {ended}");
+        lang_add(&search->detail, finish->limit ? text : "{ended}", {"schedule", schedule},
+                 {"ended", phrase_ended(&words, finish)});
+        phrase_done(&words);
         return finish->limit ? EXPLORE_AT_LIMIT : EXPLORE_FAILED;
     }
     for (uint32_t i = 0; search->options.path && i < timeline_console_count(timeline); i++) {
@@ -79,9 +82,11 @@ static void add_last_paint(Buf *out, const Timeline *timeline) {
         PageRow row = page_row(rows, i);
         if (!*row.text)
             continue;
-        buf_printf(out, "(on the page) %s: ", row.label);
-        page_add_look(out, row);
-        buf_putc(out, '\n');
+        Buf look = {0};
+        page_add_look(&look, row);
+        prose_add_line(out, _("(on the page) {element}: {text}"), {"element", row.label},
+                       {"text", buf_text(&look)});
+        buf_done(&look);
     }
     json_decref(rows);
 }

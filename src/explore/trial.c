@@ -29,7 +29,7 @@ static Failure read_failure(const Trial *trial, MemberId id, const Timeline *tim
     if (part->verdict)
         text_add_safe_lines(&message, part->message.text, part->message.len);
     else
-        buf_puts(&message, "It never ends.");
+        buf_puts(&message, _("It never ends."));
     return (Failure){
         .name = mem_dup(part->name.text, part->name.len),
         .file = mem_strdup(runs_script ? script : timeline_string(timeline, part->site.file)),

@@ -74,12 +74,13 @@ static TraceTask owner_of(const Timeline *timeline, TraceTask id) {
     return id;
 }
 
+/* The {when} that a sentence opens with. */
 static const char *stop_phrase(const Search *search) {
     if (!findings_was_cut_short(search->inquiry)) {
-        return "When the program exited";
+        return _("When the program exited");
     }
-    return timeline_finish(search->timeline) ? "When the run was stopped"
-                                             : "At the end of the trace so far";
+    return timeline_finish(search->timeline) ? _("When the run was stopped")
+                                             : _("At the end of the trace so far");
 }
 
 static const char *time_since(Search *search, int64_t time_us) {
@@ -164,43 +165,53 @@ static void find_own_work(Search *search) {
     }
 }
 
+static const char *open_for(const Unanswered *request) {
+    if (request->outgoing || request->waits_on)
+        return request->is_at_await ? _("{when}, it had been open for {time}, held at this await.")
+                                    : _("{when}, it had been open for {time}.");
+    return request->is_at_await
+               ? _("{when}, it had been open for {time}, held at this await, with no timer or I/O "
+                   "of its own pending.")
+               : _("{when}, it had been open for {time}, with no timer or I/O of its own pending.");
+}
+
 static void report_unanswered(Search *search, TracePart id) {
     Inquiry *inquiry = search->inquiry;
     Phrases *words = &inquiry->words;
     const TimelinePart *part = timeline_part(search->timeline, id);
     const Unanswered *request = &search->requests[id];
     bool aborted = part->ended_at != TIMELINE_NEVER;
-    const char *title = phrase_printf(words, "%s %s", name_phrase(search, part->name),
-                                      aborted ? "was never answered" : "is unanswered");
+    const char *title = phrase_say(
+        words, aborted ? _("{request} was never answered") : _("{request} is unanswered"),
+        {"request", name_phrase(search, part->name)});
     inquiry->part = id;
     if (!findings_is_new_title(inquiry, FINDING_ALIVE, title)) {
         return;
     }
     Buf text = {0};
-    buf_printf(&text, "%s, it had been open for %s%s",
-               aborted ? "When its connection closed" : stop_phrase(search),
-               aborted ? phrase_duration(words, part->ended_us - part->began_us)
-                       : time_since(search, part->began_us),
-               request->is_at_await ? ", held at this await" : "");
+    prose_add(&text, open_for(request),
+              {"when", aborted ? _("When its connection closed") : stop_phrase(search)},
+              {"time", aborted ? DURATION(part->ended_us - part->began_us)
+                               : time_since(search, part->began_us)});
     if (request->outgoing != 0) {
         TimelineText name = timeline_outgoing(search->timeline, request->outgoing)->name;
-        buf_printf(&text, ". It was waiting for the answer to %s.", name_phrase(search, name));
+        prose_add(&text, _("It was waiting for the answer to {request}."),
+                  {"request", name_phrase(search, name)});
     } else if (request->waits_on != 0) {
         TraceTask task = request->waits_on;
-        buf_printf(&text, ". It was waiting on %s%s.", phrase_kind(words, task),
-                   phrase_at(words, timeline_task(search->timeline, task)->site));
+        prose_add(&text, _("It was waiting on {kind}{at}."), {"kind", phrase_kind(words, task)},
+                  {"at", phrase_at(words, timeline_task(search->timeline, task)->site)});
     } else {
-        buf_puts(&text,
-                 ", with no timer or I/O of its own pending. Look for a path that never ends "
-                 "the response, or a wait that only other work could end.");
+        prose_add(&text, _("Look for a path that never ends the response, or a wait that only "
+                           "other work could end."));
     }
     findings_add(inquiry, FINDING_ALIVE, request->site, part->began_at, title, &text);
 }
 
 static void report_outgoing(Search *search, const TimelineOutgoing *request) {
     Inquiry *inquiry = search->inquiry;
-    const char *title = phrase_printf(&inquiry->words, "the answer to %s has not come",
-                                      name_phrase(search, request->name));
+    const char *title = phrase_say(&inquiry->words, _("the answer to {request} has not come"),
+                                   {"request", name_phrase(search, request->name)});
     inquiry->part = request->began.part;
     if (!findings_is_new_title(inquiry, FINDING_ALIVE, title)) {
         return;
@@ -210,10 +221,10 @@ static void report_outgoing(Search *search, const TimelineOutgoing *request) {
         site = findings_users_site(inquiry, request->began.run);
     }
     Buf text = {0};
-    buf_printf(&text,
-               "%s, the program had waited %s for all of it. Give the request a time limit, as "
-               "with AbortSignal.timeout().",
-               stop_phrase(search), time_since(search, request->began.time_us));
+    prose_add(&text,
+              _("{when}, the program had waited {time} for all of it. Give the request a time "
+                "limit, as with AbortSignal.timeout()."),
+              {"when", stop_phrase(search)}, {"time", time_since(search, request->began.time_us)});
     findings_add(inquiry, FINDING_ALIVE, site, request->began.position, title, &text);
 }
 
@@ -250,18 +261,19 @@ static void seek_outgoing(Search *search) {
 static const char *remedy(const OrderNode *node) {
     switch (node->kind) {
     case KIND_INTERVAL:
-        return "An interval repeats until clearInterval() is called, or unref() lets the program "
-               "end without it.";
+        return _("An interval repeats until clearInterval() is called, or unref() lets the program "
+                 "end without it.");
     case KIND_TIMEOUT:
-        return "Clear it when it is no longer needed, or unref() it to let the program end sooner.";
+        return _(
+            "Clear it when it is no longer needed, or unref() it to let the program end sooner.");
     case KIND_IMMEDIATE:
     case KIND_FRAME:
     case KIND_MESSAGE:
-        return "If each one schedules the next, the chain needs a way to end.";
+        return _("If each one schedules the next, the chain needs a way to end.");
     case KIND_NET:
-        return "A server or socket holds the loop open until it is closed or unref()'d.";
+        return _("A server or socket holds the loop open until it is closed or unref()'d.");
     default:
-        return "The loop waits for whatever it has been asked to do.";
+        return _("The loop waits for whatever it has been asked to do.");
     }
 }
 
@@ -272,12 +284,12 @@ static void report_connection(Search *search, uint32_t index) {
         return;
     }
     Buf text = {0};
-    buf_printf(&text,
-               "%s, this server had been closed, but a connection that it had accepted was still "
-               "open. close() waits for those: end them, as closeAllConnections() does.",
-               stop_phrase(search));
+    prose_add(&text,
+              _("{when}, this server had been closed, but a connection that it had accepted was "
+                "still open. close() waits for those: end them, as closeAllConnections() does."),
+              {"when", stop_phrase(search)});
     findings_add(inquiry, FINDING_ALIVE, site, inquiry->graph->nodes[index].made_at,
-                 "a connection is keeping the loop alive", &text);
+                 _("a connection is keeping the loop alive"), &text);
 }
 
 static void report_task(Search *search, uint32_t index) {
@@ -289,22 +301,25 @@ static void report_task(Search *search, uint32_t index) {
         return;
     }
     Phrases *words = &inquiry->words;
+    const char *kind =
+        node->kind == KIND_NET ? _("a server or socket") : phrase_kind(words, node->task);
+    uint32_t runs =
+        task->last_run == TIMELINE_NEVER ? 0 : timeline_run(inquiry->timeline, task->last_run)->run;
+    const char *source = phrase_say(words, _("{kind}, from {api}"), {"kind", kind},
+                                    {"api", phrase_string(words, task->api)});
     Buf text = {0};
-    buf_printf(&text, "%s, the loop was still waiting on %s", stop_phrase(search),
-               node->kind == KIND_NET ? "a server or socket" : phrase_kind(words, node->task));
-    if (task->api != 0) {
-        buf_printf(&text, ", from %s", phrase_string(words, task->api));
-    }
-    if (task->last_run != TIMELINE_NEVER) {
-        buf_printf(
-            &text, ", which had run %s",
-            phrase_count(words, timeline_run(inquiry->timeline, task->last_run)->run, "time"));
-    }
-    buf_printf(&text, ". %s", remedy(node));
+    prose_add(&text,
+              runs
+                  ? P_("{when}, the loop was still waiting on {task}, which had run {count} time.",
+                       "{when}, the loop was still waiting on {task}, which had run {count} times.",
+                       runs)
+                  : _("{when}, the loop was still waiting on {task}."),
+              {"when", stop_phrase(search)}, {"task", task->api ? source : kind},
+              {"count", NUMBER(runs)});
+    prose_add(&text, remedy(node));
     bool nameless = node->kind == KIND_NET && task->name == 0 && task->api == 0;
-    const char *title =
-        phrase_printf(words, "%s is keeping the loop alive",
-                      nameless ? "a server or socket" : phrase_task(words, node->task));
+    const char *title = phrase_say(words, _("{task} is keeping the loop alive"),
+                                   {"task", nameless ? kind : phrase_task(words, node->task)});
     findings_add(inquiry, FINDING_ALIVE, site, node->made_at, title, &text);
 }
 
@@ -328,9 +343,10 @@ static void consider(Search *search, uint32_t index) {
             report_connection(search, index);
         }
     } else if (search->is_server && is_worker(timeline, task)) {
-        findings_note_gap(inquiry, "what a worker of a server would have been asked to do next");
+        findings_note_gap(inquiry, _("what a worker of a server would have been asked to do next"));
     } else if (search->is_server && is_listener(timeline, task)) {
-        findings_note_gap(inquiry, "what a server that was still listening would have done next");
+        findings_note_gap(inquiry,
+                          _("what a server that was still listening would have done next"));
     } else {
         report_task(search, index);
     }
@@ -397,18 +413,17 @@ static void seek_requests(Search *search) {
         if (is_at_fault(search, id)) {
             report_unanswered(search, id);
         } else if (unjudged++ < MAX_NAMED_REQUESTS) {
-            buf_printf(&names, "%s%s", names.len ? ", " : "",
-                       name_phrase(search, timeline_part(timeline, id)->name));
+            prose_join_name(&names, name_phrase(search, timeline_part(timeline, id)->name));
         }
     }
-    if (unjudged > MAX_NAMED_REQUESTS) {
-        buf_printf(&names, " and %u more", unjudged - MAX_NAMED_REQUESTS);
-    }
     if (unjudged > 0) {
-        findings_note_gap(inquiry,
-                          phrase_printf(&inquiry->words,
-                                        "whether %s would have been answered, given more time",
-                                        buf_text(&names)));
+        prose_count_rest(&names, unjudged, MAX_NAMED_REQUESTS);
+        findings_note_gap(
+            inquiry,
+            phrase_say(&inquiry->words,
+                       P_("whether {requests} would have been answered, given more time",
+                          "whether {requests} would have been answered, given more time", unjudged),
+                       {"requests", names.data}));
     }
     buf_done(&names);
 }

@@ -17,7 +17,7 @@ enum {
     MAX_NAMED_WAITERS = 4,
 };
 
-static const char top_level[] = "the module's top level";
+static const char top_level[] = N_("the module's top level");
 
 typedef struct {
     bool called_exit;
@@ -64,12 +64,13 @@ static Ending find_ending(const Inquiry *inquiry) {
 }
 
 static const char *function_phrase(Inquiry *inquiry, TraceString name) {
-    const char *phrase = name != 0 ? phrase_string(&inquiry->words, name) : "an anonymous function";
-    return strcmp(phrase, "(module)") == 0 ? top_level : phrase;
+    const char *phrase =
+        name != 0 ? phrase_string(&inquiry->words, name) : _("an anonymous function");
+    return strcmp(phrase, "(module)") == 0 ? _(top_level) : phrase;
 }
 
-static const char advice[] =
-    "Look for a path that calls neither resolve nor reject, or an event that had already fired.";
+static const char advice[] = N_(
+    "Look for a path that calls neither resolve nor reject, or an event that had already fired.");
 
 /* Where no subscriptions say what waits, a frame that was never resumed still shows that it does.
  */
@@ -78,11 +79,11 @@ static void report_frame(Inquiry *inquiry, TraceSite site, uint32_t at, const ch
     if (!findings_is_new(inquiry, FINDING_AWAIT, site))
         return;
     Buf text = {0};
-    buf_printf(&text,
-               "Its promise was still pending when the loop ran out of work, so the code after "
-               "it never ran. A pending promise does not keep a program alive. %s",
-               advice);
-    const char *title = phrase_printf(&inquiry->words, "an await in %s never resumed", function);
+    prose_add(&text, _("Its promise was still pending when the loop ran out of work, so the code "
+                       "after it never ran. A pending promise does not keep a program alive."));
+    prose_add(&text, _(advice));
+    const char *title = phrase_say(&inquiry->words, _("an await in {function} never resumed"),
+                                   {"function", function});
     findings_add(inquiry, FINDING_AWAIT, site, at, title, &text);
 }
 
@@ -179,8 +180,8 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
     const Timeline *timeline = inquiry->timeline;
     const TimelinePart *part = part_held_up(timeline, wait);
     if (!part && wait->made.part && timeline_part(timeline, wait->made.part)->kind == PART_TEST) {
-        findings_note_gap(inquiry,
-                          "waits that a test which passed left open, since that may be its point");
+        findings_note_gap(
+            inquiry, _("waits that a test which passed left open, since that may be its point"));
         return false;
     }
     if (search->ending.ran_dry)
@@ -192,7 +193,8 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
     if (!has_failed && !lived_on) {
         if (search->ending.called_exit &&
             timeline_part_within(timeline, wait->made.part, inquiry->only))
-            findings_note_gap(inquiry, "waits that were still open when process.exit() was called");
+            findings_note_gap(inquiry,
+                              _("waits that were still open when process.exit() was called"));
         return false;
     }
     bool is_stuck = part && (has_failed || waited_us(search, wait) >= FINDINGS_LONG_WAIT_US) &&
@@ -200,7 +202,7 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
     if (!is_stuck)
         findings_note_gap(
             inquiry,
-            "waits that were still open at the end, and that a later event could have ended");
+            _("waits that were still open at the end, and that a later event could have ended"));
     return is_stuck;
 }
 
@@ -244,8 +246,8 @@ static bool is_module(const Timeline *timeline, const TimelineSubscription *wait
 
 static const char *waiter_phrase(Inquiry *inquiry, const TimelineSubscription *wait) {
     if (wait->by != AGENT_AWAIT)
-        return wait->name ? phrase_string(&inquiry->words, wait->name) : "a then() callback";
-    return is_module(inquiry->timeline, wait) ? top_level : function_phrase(inquiry, wait->name);
+        return wait->name ? phrase_string(&inquiry->words, wait->name) : _("a then() callback");
+    return is_module(inquiry->timeline, wait) ? _(top_level) : function_phrase(inquiry, wait->name);
 }
 
 static TraceSite users_site_of(const TimelinePromise *promise) {
@@ -254,25 +256,29 @@ static TraceSite users_site_of(const TimelinePromise *promise) {
 
 /* "the promise of line 2". */
 static const char *promise_phrase(Inquiry *inquiry, const TimelinePromise *promise) {
-    const char *at = phrase_at(&inquiry->words, users_site_of(promise));
-    return *at ? phrase_printf(&inquiry->words, "the promise of%s", at + strlen(" on"))
-               : "its promise";
+    const char *place = phrase_place(&inquiry->words, users_site_of(promise));
+    return phrase_say(&inquiry->words, *place ? _("the promise of {place}") : _("its promise"),
+                      {"place", place});
 }
 
 static void add_origin(Search *search, Buf *text, TracePromise root) {
     Phrases *words = &search->inquiry->words;
     const TimelinePromise *promise = timeline_promise(search->inquiry->timeline, root);
     if (waits_source(&search->waits, root)) {
-        buf_puts(text, "That promise is itself waiting for the code that waits on it. ");
+        prose_add(text, _("That promise is itself waiting for the code that waits on it."));
         return;
     }
     if (!users_site_of(promise).file)
         return;
     const char *maker = phrase_function(words, promise->name);
-    buf_printf(text, "That promise was made%s%s%s%s%s, at %s. ", promise->api ? " by " : "",
-               phrase_string(words, promise->api), *maker ? " in " : "", maker,
-               phrase_at(words, promise->site.file ? promise->site : promise->caller_site),
-               phrase_duration(words, promise->made.time_us));
+    const char *by_api = *maker ? _("That promise was made by {api} in {function}{at}, at {time}.")
+                                : _("That promise was made by {api}{at}, at {time}.");
+    const char *plain = *maker ? _("That promise was made in {function}{at}, at {time}.")
+                               : _("That promise was made{at}, at {time}.");
+    prose_add(text, promise->api ? by_api : plain, {"api", phrase_string(words, promise->api)},
+              {"function", maker},
+              {"at", phrase_at(words, promise->site.file ? promise->site : promise->caller_site)},
+              {"time", DURATION(promise->made.time_us)});
 }
 
 static bool is_same_place(const TimelineSubscription *a, const TimelineSubscription *b) {
@@ -295,28 +301,26 @@ static void add_waiters(Search *search, Buf *text, const Fault *faults, size_t c
     }
     if (named_count + others == 1)
         return;
+    Buf list = {0};
     for (uint32_t i = 0; i < named_count; i++)
-        buf_printf(text, "%s%s%s", i ? ", " : "Held up by it: ", waiter_phrase(inquiry, named[i]),
-                   phrase_at(&inquiry->words, named[i]->site));
-    buf_puts(text, others ? phrase_printf(&inquiry->words, ", and %u more. ", others) : ". ");
+        prose_join_name(&list, phrase_placed(&inquiry->words, waiter_phrase(inquiry, named[i]),
+                                             named[i]->site));
+    prose_add(text,
+              others ? P_("Held up by it: {list}, and {count} more.",
+                          "Held up by it: {list}, and {count} more.", others)
+                     : _("Held up by it: {list}."),
+              {"list", phrase_keep(&inquiry->words, &list)}, {"count", NUMBER(others)});
 }
 
-static const char *title_of(Search *search, const TimelineSubscription *wait, TracePromise root,
-                            const TimelinePart *part) {
-    Inquiry *inquiry = search->inquiry;
-    Phrases *words = &inquiry->words;
-    const char *waiter = waiter_phrase(inquiry, wait);
-    const char *promise = promise_phrase(inquiry, timeline_promise(inquiry->timeline, root));
+static const char *title_for(const TimelineSubscription *wait, const TimelinePart *part) {
     if (!part)
-        return phrase_printf(words, "%s%s never %s, since %s never settled",
-                             wait->by == AGENT_AWAIT ? "an await in " : "", waiter,
-                             wait->by == AGENT_AWAIT ? "resumed" : "ran", promise);
-    const char *name = phrase_text(words, part->name.text, part->name.len);
+        return wait->by == AGENT_AWAIT
+                   ? _("an await in {waiter} never resumed, since {promise} never settled")
+                   : _("{waiter} never ran, since {promise} never settled");
     if (part->kind == PART_REQUEST)
-        return phrase_printf(words, "%s is stuck on %s, and %s is unanswered", waiter, promise,
-                             name);
-    return phrase_printf(words, "%s is stuck on %s, and the test \"%s\" %s", waiter, promise, name,
-                         part->verdict ? "failed" : "never ended");
+        return _("{waiter} is stuck on {promise}, and {name} is unanswered");
+    return part->verdict ? _("{waiter} is stuck on {promise}, and the test \"{name}\" failed")
+                         : _("{waiter} is stuck on {promise}, and the test \"{name}\" never ended");
 }
 
 static void report(Search *search, const Fault *faults, size_t count) {
@@ -342,20 +346,22 @@ static void report(Search *search, const Fault *faults, size_t count) {
     add_origin(search, &text, root);
     add_waiters(search, &text, faults, count);
     if (search->ending.ran_dry)
-        buf_puts(&text,
-                 "It was still pending when the loop ran out of work: a pending promise does "
-                 "not keep a program alive. ");
+        prose_add(&text, _("It was still pending when the loop ran out of work: a pending promise "
+                           "does not keep a program alive."));
     else
-        buf_printf(&text,
-                   "After %s, no timer, I/O or child was pending for it. Only some new event could "
-                   "still settle it, as in a long poll: if one is meant to, all is well. ",
-                   phrase_duration(&inquiry->words, waited_us(search, wait)));
-    buf_puts(&text, advice);
+        prose_add(&text,
+                  _("After {time}, no timer, I/O or child was pending for it. Only some new event "
+                    "could still settle it, as in a long poll: if one is meant to, all is well."),
+                  {"time", DURATION(waited_us(search, wait))});
+    prose_add(&text, _(advice));
     const TimelinePromise *promise = timeline_promise(timeline, root);
+    const char *title = phrase_say(
+        &inquiry->words, title_for(wait, part), {"waiter", waiter_phrase(inquiry, wait)},
+        {"promise", promise_phrase(inquiry, promise)},
+        {"name", part ? phrase_text(&inquiry->words, part->name.text, part->name.len) : ""});
     uint32_t position = wait->inferred ? promise->made.position : wait->made.position;
     Finding *finding = findings_add(inquiry, FINDING_AWAIT, wait->site,
-                                    MIN(position, timeline_count(timeline) - 1),
-                                    title_of(search, wait, root, part), &text);
+                                    MIN(position, timeline_count(timeline) - 1), title, &text);
     finding->origin = users_site_of(promise);
     finding->stack = async_stack_of_subscription(timeline, faults->id);
 }
@@ -382,10 +388,10 @@ void findings_seek_awaits(Inquiry *inquiry) {
                        (ending.unwatched_at == TIMELINE_NEVER || inquiry->graph->host == HOST_NODE);
     if (ending.unwatched_at != TIMELINE_NEVER && inquiry->graph->host == HOST_NODE)
         findings_note_gap(inquiry,
-                          "who made and awaited the promises of a hot loop (try --detail full)");
+                          _("who made and awaited the promises of a hot loop (try --detail full)"));
     else if (ending.unwatched_at != TIMELINE_NEVER)
-        findings_note_gap(inquiry,
-                          "who waits on a promise or drops it, as there were too many to follow");
+        findings_note_gap(
+            inquiry, _("who waits on a promise or drops it, as there were too many to follow"));
     if (is_followed)
         seek_subscriptions(inquiry, ending);
     else if (ending.ran_dry)
@@ -393,6 +399,6 @@ void findings_seek_awaits(Inquiry *inquiry) {
     if (ending.ran_dry && inquiry->kept[FINDING_AWAIT] == 0 &&
         timeline_finish(timeline)->code == EXIT_UNSETTLED_AWAIT) {
         TraceSite module = {.file = timeline_begin(timeline)->site.file};
-        report_frame(inquiry, module, timeline_count(timeline) - 1, top_level);
+        report_frame(inquiry, module, timeline_count(timeline) - 1, _(top_level));
     }
 }

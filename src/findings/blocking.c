@@ -94,9 +94,9 @@ static TraceSite blocking_site(const Inquiry *inquiry, Block *block, uint32_t *e
 
 static const char *frame_name(Inquiry *inquiry, TraceFrame frame) {
     if (profile_is_top_level(inquiry->timeline, frame)) {
-        return "top-level code";
+        return _("top-level code");
     }
-    return frame.name ? phrase_string(&inquiry->words, frame.name) : "an anonymous function";
+    return frame.name ? phrase_string(&inquiry->words, frame.name) : _("an anonymous function");
 }
 
 /* A nameless function that nothing of the user's called goes by its callback's label. */
@@ -110,28 +110,32 @@ static const char *culprit_name(Inquiry *inquiry, const Block *block) {
         }
     }
     bool unknown = block->part && findings_task(inquiry, block->run)->internal;
-    return unknown ? "a callback" : findings_name(inquiry, block->run, block->run);
+    return unknown ? _("a callback") : findings_name(inquiry, block->run, block->run);
 }
 
 static void add_callers(Inquiry *inquiry, const Profile *profile, Buf *text) {
     TraceFrame callee = trace_frames_get(&profile->sample, profile->depth);
-    unsigned named = 0;
+    const char *callers = NULL;
+    unsigned count = 0;
     for (size_t i = profile->depth + 1; i < trace_frames_count(&profile->sample); i++) {
         TraceFrame frame = trace_frames_get(&profile->sample, i);
         bool recurs =
             frame.name && frame.name == callee.name && frame.site.file == callee.site.file;
         callee = frame;
-        if (frame.internal || recurs) {
+        if (frame.internal || recurs || ++count > MAX_NAMED_CALLERS) {
             continue;
         }
-        if (named++ == MAX_NAMED_CALLERS) {
-            buf_puts(text, ", and so on");
-            break;
-        }
-        buf_printf(text, "%s %s%s", named == 1 ? "It was called by" : ", and that by",
-                   frame_name(inquiry, frame), phrase_at(&inquiry->words, frame.site));
+        const char *caller = phrase_placed(&inquiry->words, frame_name(inquiry, frame), frame.site);
+        callers = callers ? phrase_say(&inquiry->words, _("{callers}, and that by {caller}"),
+                                       {"callers", callers}, {"caller", caller})
+                          : caller;
     }
-    buf_puts(text, named > 0 ? ". " : "");
+    if (callers) {
+        prose_add(text,
+                  count > MAX_NAMED_CALLERS ? _("It was called by {callers}, and so on.")
+                                            : _("It was called by {callers}."),
+                  {"callers", callers});
+    }
 }
 
 /* What the line was doing, where that is more than running its own code. */
@@ -141,17 +145,20 @@ static void add_callee(Inquiry *inquiry, const Profile *profile, Buf *text) {
     size_t above = profile->found ? profile->depth : trace_frames_count(sample);
     if (above > 0) {
         TraceFrame callee = trace_frames_get(sample, above - 1);
-        buf_printf(text, "The time went to %s%s. ", frame_name(inquiry, callee),
-                   phrase_at(words, callee.site));
+        prose_add(text, _("The time went to {function}."),
+                  {"function", phrase_placed(words, frame_name(inquiry, callee), callee.site)});
     } else if (sample->api) {
-        buf_printf(text, "The time went to %s(). ", phrase_string(words, sample->api));
+        prose_add(text, _("The time went to {api}()."), {"api", phrase_string(words, sample->api)});
     } else if (sample->reason == REASON_NATIVE) {
-        buf_printf(text,
-                   "The time went to a native call just before %s, such as JSON.parse(), "
-                   "readFileSync() or a sort, or else to collecting garbage. ",
-                   profile->found ? "this point" : "it returned");
+        prose_add(
+            text,
+            profile->found
+                ? _("The time went to a native call just before this point, such as JSON.parse(), "
+                    "readFileSync() or a sort, or else to collecting garbage.")
+                : _("The time went to a native call just before it returned, such as JSON.parse(), "
+                    "readFileSync() or a sort, or else to collecting garbage."));
     } else if (sample->reason == REASON_SLEEP) {
-        buf_puts(text, "It was asleep, as in Atomics.wait(). ");
+        prose_add(text, _("It was asleep, as in Atomics.wait()."));
     }
 }
 
@@ -174,36 +181,53 @@ static void add_held_requests(Inquiry *inquiry, const Block *block, Buf *text) {
             first = count++ ? first : request;
         }
     }
-    if (count == 1) {
-        buf_printf(text, " The request %s had to wait.", delays_request_name(inquiry, first));
-    } else if (count > 1) {
-        buf_printf(text, " %u requests had to wait, among them %s.", count,
-                   delays_request_name(inquiry, first));
+    if (first) {
+        prose_add(text,
+                  P_("The request {request} had to wait.",
+                     "{count} requests had to wait, among them {request}.", count),
+                  {"count", NUMBER(count)}, {"request", delays_request_name(inquiry, first)});
     }
 }
 
+static const char *lateness(Inquiry *inquiry, uint32_t node, const char *name) {
+    const OrderNode *timer = &inquiry->graph->nodes[node];
+    if (node < inquiry->graph->run_count) {
+        int64_t late_us = findings_time_us(inquiry, timer->left_at) - delays_due_us(inquiry, node);
+        return phrase_say(&inquiry->words, _("{timer} ran {time} late"), {"timer", name},
+                          {"time", DURATION(late_us)});
+    }
+    bool known = timeline_finish(inquiry->timeline) && !timeline_is_cut(inquiry->timeline);
+    return phrase_say(&inquiry->words,
+                      known || timer->flags & NODE_CANCELLED
+                          ? _("{timer} never ran")
+                          : _("{timer} had not run where the trace ends"),
+                      {"timer", name});
+}
+
 static void add_late_timers(Inquiry *inquiry, const Block *block, Buf *text) {
+    if (block->late_count == 0) {
+        return;
+    }
+    Phrases *words = &inquiry->words;
+    bool says_timer = order_name_woken(inquiry->graph, block->late[0]) != TIMELINE_NEVER;
+    Buf fates = {0};
     for (uint32_t i = 0; i < block->late_count && i < MAX_NAMED_TIMERS; i++) {
-        uint32_t node = block->late[i];
-        const OrderNode *timer = &inquiry->graph->nodes[node];
-        bool named_timer = order_name_woken(inquiry->graph, node) != TIMELINE_NEVER;
-        const char *opening = named_timer ? " So" : " The timer";
-        buf_printf(text, "%s %s ", i == 0 ? opening : ";", findings_name(inquiry, node, node));
-        if (node < inquiry->graph->run_count) {
-            int64_t late_us =
-                findings_time_us(inquiry, timer->left_at) - delays_due_us(inquiry, node);
-            buf_printf(text, "ran %s late", phrase_duration(&inquiry->words, late_us));
-        } else {
-            bool known = timeline_finish(inquiry->timeline) && !timeline_is_cut(inquiry->timeline);
-            buf_puts(text, known || timer->flags & NODE_CANCELLED
-                               ? "never ran"
-                               : "had not run where the trace ends");
+        const char *name = findings_name(inquiry, block->late[i], block->late[i]);
+        if (i == 0 && !says_timer) {
+            /* Translators: it is the {timer} that a sentence opens with. */
+            name = phrase_say(words, _("The timer {name}"), {"name", name});
         }
+        prose_join_clause(&fates, lateness(inquiry, block->late[i], name));
     }
     if (block->late_count > MAX_NAMED_TIMERS) {
-        buf_printf(text, "; and so did %u more", block->late_count - MAX_NAMED_TIMERS);
+        uint32_t more = block->late_count - MAX_NAMED_TIMERS;
+        prose_join_clause(&fates,
+                          phrase_say(words,
+                                     P_("and so did {count} more", "and so did {count} more", more),
+                                     {"count", NUMBER(more)}));
     }
-    buf_puts(text, block->late_count > 0 ? "." : "");
+    prose_add(text, says_timer ? _("So {sentence}.") : _("{sentence}."),
+              {"sentence", phrase_keep(words, &fates)});
 }
 
 static void report_blocking(Inquiry *inquiry, Block *block) {
@@ -221,27 +245,32 @@ static void report_blocking(Inquiry *inquiry, Block *block) {
         add_callers(inquiry, &block->profile, &text);
     }
     add_callee(inquiry, &block->profile, &text);
-    buf_printf(&text, "Nothing else can run until a callback returns%s.",
-               block->endless ? ", and this one had not when the run was stopped" : "");
+    prose_add(&text, block->endless ? _("Nothing else can run until a callback returns, and this "
+                                        "one had not when the run was stopped.")
+                                    : _("Nothing else can run until a callback returns."));
     add_late_timers(inquiry, block, &text);
     add_held_requests(inquiry, block, &text);
     if (!block->endless && delay->lost_us + delay->loading_us >= LATE_US) {
-        buf_printf(&text, " It took %s in all, with what went to %s.",
-                   phrase_duration(words, block->end_us - block->start_us),
-                   delay->lost_us > delay->loading_us ? "a busy machine or to tracing"
-                                                      : "loading modules");
+        prose_add(&text,
+                  delay->lost_us > delay->loading_us
+                      ? _("It took {time} in all, with what went to a busy machine or to tracing.")
+                      : _("It took {time} in all, with what went to loading modules."),
+                  {"time", DURATION(block->end_us - block->start_us)});
     }
-    buf_puts(&text, block->endless ? " Look for a loop that cannot end: it may be waiting for a "
-                                     "callback that it is itself keeping out."
-                                   : " Cut the work into pieces that give the loop a turn, or move "
-                                     "it to a worker.");
+    prose_add(
+        &text,
+        block->endless
+            ? _("Look for a loop that cannot end: it may be waiting for a callback that it is "
+                "itself keeping out.")
+            : _("Cut the work into pieces that give the loop a turn, or move it to a worker."));
     bool returned = timeline_run(inquiry->timeline, block->run)->ended_at != TIMELINE_NEVER ||
                     !findings_was_cut_short(inquiry);
     const char *title =
-        block->endless
-            ? phrase_printf(words, "%s blocked the loop and never returned", name)
-            : phrase_printf(words, "%s blocked the loop for %s%s", name,
-                            returned ? "" : "at least ", phrase_duration(words, delay->own_us));
+        phrase_say(words,
+                   block->endless ? _("{function} blocked the loop and never returned")
+                   : returned     ? _("{function} blocked the loop for {time}")
+                                  : _("{function} blocked the loop for at least {time}"),
+                   {"function", name}, {"time", DURATION(delay->own_us)});
     findings_add(inquiry, FINDING_BLOCKING, site, event, title, &text);
 }
 

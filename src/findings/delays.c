@@ -141,7 +141,7 @@ void delays_init(Inquiry *inquiry, Spool *storage) {
     if (loading_in_parts_us >= BLOCKING_US) {
         findings_note_gap(
             inquiry,
-            "the time that tests or requests spent loading modules is not counted as blocking");
+            _("the time that tests or requests spent loading modules is not counted as blocking"));
     }
     inquiry->listening_at = find_listening(timeline);
     split_times(inquiry);

@@ -95,11 +95,6 @@ bool findings_was_stopped(const Inquiry *inquiry) {
            !timeline_was_dismissed(inquiry->timeline);
 }
 
-const char *findings_end_phrase(const Inquiry *inquiry) {
-    return timeline_finish(inquiry->timeline) ? "when the run was stopped"
-                                              : "at the end of the trace so far";
-}
-
 TraceSite findings_users_site(const Inquiry *inquiry, uint32_t index) {
     while (index != 0 && findings_task(inquiry, index)->site.file == 0) {
         index = inquiry->graph->nodes[index].maker;

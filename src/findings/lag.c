@@ -203,27 +203,34 @@ static const char *crowd_name(Inquiry *inquiry, const Crowd *crowd) {
     const OrderNode *node = &inquiry->graph->nodes[crowd->run];
     const TimelinePart *request = delays_request(inquiry, request_of(inquiry, crowd->run));
     if (request && node->kind == KIND_NET) {
-        return phrase_printf(words, "%s for %s", phrase_count(words, crowd->count, "callback"),
-                             delays_request_name(inquiry, request));
+        return phrase_say(
+            words,
+            P_("{count} callback for {request}", "{count} callbacks for {request}", crowd->count),
+            {"count", NUMBER(crowd->count)}, {"request", delays_request_name(inquiry, request)});
     }
-    return phrase_printf(words, "%s of %s", phrase_count(words, crowd->count, "run"),
-                         phrase_task(words, node->task));
+    return phrase_say(words, P_("{count} run of {task}", "{count} runs of {task}", crowd->count),
+                      {"count", NUMBER(crowd->count)}, {"task", phrase_task(words, node->task)});
 }
 
-static const char *describe_wait(Inquiry *inquiry, const Victim *victim) {
+static const char *title_of(Inquiry *inquiry, const Victim *victim, const char *crowd) {
     Phrases *words = &inquiry->words;
     const TimelinePart *request = delays_request(inquiry, victim->request);
-    const char *whose = request ? delays_request_name(inquiry, request) : NULL;
+    const char *whose = request ? delays_request_name(inquiry, request) : "";
     int64_t start_us = inquiry->delays[victim->run].start_us;
     if (!order_is_timer(&inquiry->graph->nodes[victim->run])) {
-        return phrase_printf(
-            words, "%s waited %s%s", whose, victim->at_most ? "up to " : "",
-            phrase_duration(words, start_us - inquiry->delays[victim->from].start_us));
+        return phrase_say(words,
+                          victim->at_most ? _("{request} waited up to {time}, behind {crowd}")
+                                          : _("{request} waited {time}, behind {crowd}"),
+                          {"request", whose},
+                          {"time", DURATION(start_us - inquiry->delays[victim->from].start_us)},
+                          {"crowd", crowd});
     }
-    return phrase_printf(words, "%s%s%s ran %s late",
-                         findings_name(inquiry, victim->run, victim->run), whose ? " in " : "",
-                         whose ? whose : "",
-                         phrase_duration(words, start_us - delays_due_us(inquiry, victim->run)));
+    return phrase_say(
+        words,
+        request ? _("{timer} in {request} ran {time} late, behind {crowd}")
+                : _("{timer} ran {time} late, behind {crowd}"),
+        {"timer", findings_name(inquiry, victim->run, victim->run)}, {"request", whose},
+        {"time", DURATION(start_us - delays_due_us(inquiry, victim->run))}, {"crowd", crowd});
 }
 
 static void report_lag(const Search *search, const Victim *victim) {
@@ -238,26 +245,33 @@ static void report_lag(const Search *search, const Victim *victim) {
     inquiry->part = timeline_part_at(inquiry->timeline, inquiry->graph->nodes[victim->run].left_at);
     inquiry->part = victim->request ? victim->request : inquiry->part;
     if (findings_is_new(inquiry, FINDING_LAG, site)) {
-        Buf text = {0};
-        buf_puts(&text, "No callback was long, but the loop ran all that was ahead first: ");
+        Buf list = {0};
         uint32_t others = 0;
         for (size_t i = 0; i < count; i++) {
             if (i < MAX_NAMED_CROWDS) {
-                buf_printf(&text, "%s%s (%s)", i > 0 ? ", " : "", crowd_name(inquiry, &crowds[i]),
-                           phrase_duration(words, crowds[i].spent_us));
+                prose_join_name(&list, phrase_aside(words, crowd_name(inquiry, &crowds[i]),
+                                                    DURATION(crowds[i].spent_us)));
             } else {
                 others += crowds[i].count;
             }
         }
-        if (others > 0) {
-            buf_printf(&text, ", and %u more", others);
+        Buf text = {0};
+        prose_add(
+            &text,
+            others ? P_("No callback was long, but the loop ran all that was ahead first: {list}, "
+                        "and {count} more.",
+                        "No callback was long, but the loop ran all that was ahead first: {list}, "
+                        "and {count} more.",
+                        others)
+                   : _("No callback was long, but the loop ran all that was ahead first: {list}."),
+            {"list", phrase_keep(words, &list)}, {"count", NUMBER(others)});
+        prose_add(&text, _("Start fewer at a time, each from the one before, so that the loop "
+                           "turns in between; or move the work to a worker."));
+        const char *crowd = crowd_name(inquiry, &crowds[0]);
+        if (crowds[0].spent_us < victim->behind_us / 2) {
+            crowd = phrase_say(words, _("{crowd} and others"), {"crowd", crowd});
         }
-        buf_puts(&text, ". Start fewer at a time, each from the one before, so that the loop turns "
-                        "in between; or move the work to a worker.");
-        const char *title =
-            phrase_printf(words, "%s, behind %s%s", describe_wait(inquiry, victim),
-                          crowd_name(inquiry, &crowds[0]),
-                          crowds[0].spent_us < victim->behind_us / 2 ? " and others" : "");
+        const char *title = title_of(inquiry, victim, crowd);
         findings_add(inquiry, FINDING_LAG, site, inquiry->graph->nodes[victim->run].left_at, title,
                      &text);
     }
@@ -305,8 +319,8 @@ static void find_victims(Search *search, Spool *storage, Spool *victims) {
 
 void findings_seek_lag(Inquiry *inquiry) {
     if (!inquiry->metered) {
-        findings_note_gap(inquiry, "this recording cannot tell a busy machine from a slow "
-                                   "callback, so lag was not looked for");
+        findings_note_gap(inquiry, _("this recording cannot tell a busy machine from a slow "
+                                     "callback, so lag was not looked for"));
         return;
     }
     Spool entries;

@@ -123,11 +123,11 @@ static const char *remedy(TraceKind kind) {
     switch (kind) {
     case KIND_TIMEOUT:
     case KIND_IMMEDIATE:
-        return "Wait for it in the test, or clear it before the test ends.";
+        return _("Wait for it in the test, or clear it before the test ends.");
     case KIND_INTERVAL:
-        return "Call clearInterval() before the test ends.";
+        return _("Call clearInterval() before the test ends.");
     default:
-        return "Await the call that led here, or return its promise from the test.";
+        return _("Await the call that led here, or return its promise from the test.");
     }
 }
 
@@ -141,21 +141,22 @@ static void report(Inquiry *inquiry, const TimelineRun *run, TracePart part) {
     Phrases *words = &inquiry->words;
     const TimelinePart *test = timeline_part(timeline, part);
     const TimelinePart *other = test_under_way(timeline, run->started_at);
-    const char *callback = phrase_task(words, run->task);
-    const char *name = name_of(words, test);
     int64_t late_us = findings_time_us(inquiry, run->started_at) - test->ended_us;
 
     Buf text = {0};
-    buf_printf(&text, "It is %s, and ran %s after that test had ended. ",
-               phrase_kind(words, run->task), phrase_duration(words, late_us));
+    prose_add(&text, _("It is {kind}, and ran {time} after that test had ended."),
+              {"kind", phrase_kind(words, run->task)}, {"time", DURATION(late_us)});
     if (other)
-        buf_printf(&text,
-                   "The test \"%s\"%s was running then, and may be blamed for what it does. ",
-                   name_of(words, other), phrase_at(words, other->site));
+        prose_add(
+            &text,
+            _("The test \"{name}\"{at} was running then, and may be blamed for what it does."),
+            {"name", name_of(words, other)}, {"at", phrase_at(words, other->site)});
     else
-        buf_puts(&text, "No test was running then, so none can check what it does. ");
-    buf_puts(&text, remedy(task->kind));
-    const char *title = phrase_printf(words, "%s outlived the test \"%s\"", callback, name);
+        prose_add(&text, _("No test was running then, so none can check what it does."));
+    prose_add(&text, remedy(task->kind));
+    const char *title =
+        phrase_say(words, _("{task} outlived the test \"{name}\""),
+                   {"task", phrase_task(words, run->task)}, {"name", name_of(words, test)});
     findings_add(inquiry, FINDING_OUTLIVED, site, run->started_at, title, &text);
 }
 

@@ -85,13 +85,17 @@ static void compare(Inquiry *inquiry, uint32_t first, uint32_t second) {
         return;
     }
     const char *other = findings_name(inquiry, second, first);
+    Buf reason = {0};
+    order_add_reason(&reason, order, &decision);
     Buf text = {0};
-    buf_printf(&text, "Nothing holds it ahead of %s, which was scheduled%s: ", other,
-               phrase_at(&inquiry->words, findings_task(inquiry, second)->site));
-    order_add_reason(&text, order, &decision);
-    buf_puts(&text, " If the order matters, start one from the other, or await them in turn.");
-    const char *title = phrase_printf(&inquiry->words, "%s ran before %s only by timing",
-                                      findings_name(inquiry, first, second), other);
+    prose_add(&text, _("Nothing holds it ahead of {other}, which was scheduled{at}: {reason}"),
+              {"other", other},
+              {"at", phrase_at(&inquiry->words, findings_task(inquiry, second)->site)},
+              {"reason", phrase_keep(&inquiry->words, &reason)});
+    prose_add(&text, _("If the order matters, start one from the other, or await them in turn."));
+    const char *title =
+        phrase_say(&inquiry->words, _("{first} ran before {second} only by timing"),
+                   {"first", findings_name(inquiry, first, second)}, {"second", other});
     findings_add(inquiry, FINDING_RACE, site, inquiry->graph->nodes[first].left_at, title, &text);
 }
 
@@ -115,8 +119,10 @@ void findings_seek_races(Inquiry *inquiry) {
     }
     inquiry->part = 0;
     if (pairs >= MAX_PAIRS) {
-        findings_note_gap(inquiry,
-                          phrase_printf(&inquiry->words,
-                                        "races past the first %d pairs of callbacks", MAX_PAIRS));
+        findings_note_gap(
+            inquiry, phrase_say(&inquiry->words,
+                                P_("races past the first {count} pair of callbacks",
+                                   "races past the first {count} pairs of callbacks", MAX_PAIRS),
+                                {"count", NUMBER(MAX_PAIRS)}));
     }
 }

@@ -31,7 +31,7 @@ static TracePromise find_unhandled(const Timeline *timeline, uint32_t at, uint32
 
 static const char *function_phrase(Inquiry *inquiry, TraceString name) {
     const char *phrase = phrase_function(&inquiry->words, name);
-    return *phrase ? phrase : "the code";
+    return *phrase ? phrase : _("the code");
 }
 
 /* The call of an async function, of a package or of Node hands its promise to the caller. Any
@@ -44,34 +44,41 @@ static TraceSite drop_site(const TimelinePromise *promise) {
     return goes_to_caller(promise) ? promise->caller_site : promise->site;
 }
 
-/* Returns the start of the title. */
+/* Returns the end of the title. */
 static const char *add_dropper(Inquiry *inquiry, Buf *text, const TimelinePromise *promise) {
     Phrases *words = &inquiry->words;
     const char *maker = function_phrase(inquiry, promise->name);
     const char *caller = function_phrase(inquiry, promise->caller);
     const char *at = phrase_at(words, drop_site(promise));
+    const char *title = _("{function} dropped the promise{at}");
     if (goes_to_caller(promise)) {
-        buf_printf(text, "The call%s%s%s gave a promise that nothing awaited or caught. ",
-                   promise->name ? " of " : "", promise->name ? maker : "", at);
-        return phrase_printf(words, "%s dropped the promise%s", caller, at);
+        prose_add(
+            text,
+            promise->name
+                ? _("The call of {function}{at} gave a promise that nothing awaited or caught.")
+                : _("The call{at} gave a promise that nothing awaited or caught."),
+            {"function", maker}, {"at", at});
+        return phrase_say(words, title, {"function", caller}, {"at", at});
     }
-    buf_printf(text, "Nothing awaited or caught the promise%s%s%s", promise->api ? " from " : "",
-               phrase_string(words, promise->api), at);
-    if (promise->caller_site.file)
-        buf_printf(text, "; if that is returned, it is %s%s that drops it", caller,
-                   phrase_at(words, promise->caller_site));
-    buf_puts(text, ". ");
+    const char *dropped =
+        phrase_say(words, promise->api ? _("the promise from {api}{at}") : _("the promise{at}"),
+                   {"api", phrase_string(words, promise->api)}, {"at", at});
+    prose_add(text,
+              promise->caller_site.file ? _("Nothing awaited or caught {promise}; if that is "
+                                            "returned, it is {caller}{at} that drops it.")
+                                        : _("Nothing awaited or caught {promise}."),
+              {"promise", dropped}, {"caller", caller},
+              {"at", phrase_at(words, promise->caller_site)});
     if (promise->caller_site.file && promise->caller)
-        return phrase_printf(words, "%s, or its caller %s, dropped the promise%s", maker, caller,
-                             at);
-    return phrase_printf(words, "%s dropped the promise%s", maker, at);
+        title = _("{function}, or its caller {caller}, dropped the promise{at}");
+    return phrase_say(words, title, {"function", maker}, {"caller", caller}, {"at", at});
 }
 
 static const char *consequence(const Inquiry *inquiry, const TraceEvent *error) {
     if (error->caught)
-        return "Only a global listener saw it";
-    return inquiry->graph->host == HOST_BROWSER ? "A browser logs that and carries on"
-                                                : "Node ends the process for that";
+        return _("Only a global listener saw it.");
+    return inquiry->graph->host == HOST_BROWSER ? _("A browser logs that and carries on.")
+                                                : _("Node ends the process for that.");
 }
 
 static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t at,
@@ -90,18 +97,18 @@ static void report_rejection(Inquiry *inquiry, const TraceEvent *error, uint32_t
 
     Buf text = {0};
     TimelineText message = rejection_reason(error);
-    const char *title = phrase_printf(words, "nobody handled a rejection (%s)",
-                                      phrase_text(words, message.text, message.len));
-    if (has_dropper) {
-        title = phrase_printf(words, "%s: %s", title, add_dropper(inquiry, &text, promise));
-        if (error->site.file)
-            buf_printf(&text, "The error arose%s. ", phrase_at(words, error->site));
-    }
-    buf_printf(&text,
-               "The promise still had no handler when the microtask queue ran empty. %s. Await it "
-               "inside try, or give it a catch() straight away: one added from a later callback is "
-               "too late.",
-               consequence(inquiry, error));
+    const char *title =
+        phrase_say(words,
+                   has_dropper ? _("nobody handled a rejection ({reason}): {dropped}")
+                               : _("nobody handled a rejection ({reason})"),
+                   {"reason", phrase_text(words, message.text, message.len)},
+                   {"dropped", has_dropper ? add_dropper(inquiry, &text, promise) : ""});
+    if (has_dropper && error->site.file)
+        prose_add(&text, _("The error arose{at}."), {"at", phrase_at(words, error->site)});
+    prose_add(&text, _("The promise still had no handler when the microtask queue ran empty."));
+    prose_add(&text, consequence(inquiry, error));
+    prose_add(&text, _("Await it inside try, or give it a catch() straight away: one added from a "
+                       "later callback is too late."));
     Finding *finding = findings_add(inquiry, FINDING_REJECTION, site, at, title, &text);
     if (has_dropper) {
         finding->origin = error->site;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/findings.h"
+#include "lang/prose.h"
 #include "order/order.h"
 #include "words/phrase.h"
 
@@ -50,8 +51,6 @@ bool findings_was_cut_short(const Inquiry *inquiry);
 /* Whether, besides, it was the program that was stopped there, or has come no further yet. Only
  * then is what was under way at the end a sign of trouble: a trace can be cut off anywhere. */
 bool findings_was_stopped(const Inquiry *inquiry);
-/* "when the run was stopped", or its like for a run that goes on. */
-const char *findings_end_phrase(const Inquiry *inquiry);
 /* The user's line that a node goes back to: Node opens a server's socket from a tick of its own. */
 TraceSite findings_users_site(const Inquiry *inquiry, uint32_t index);
 bool findings_keeps_alive(const OrderNode *node);

@@ -73,42 +73,50 @@ static int64_t drain_time_us(const Inquiry *inquiry, const Drain *drain) {
     return sum_us;
 }
 
+static const char *chain_sentence(const Inquiry *inquiry, bool endless, int64_t took_us) {
+    if (endless && timeline_finish(inquiry->timeline))
+        return _("A chain of {jobs}, each queued by the one before, was still going when the run "
+                 "was stopped, so {starved} never had its turn.");
+    if (endless)
+        return _("A chain of {jobs}, each queued by the one before, was still going at the end of "
+                 "the trace so far, so {starved} has not had its turn.");
+    return took_us >= LATE_US ? _("A chain of {jobs}, each queued by the one before, ran for "
+                                  "{time} while {starved} ({kind}) was waiting.")
+                              : _("A chain of {jobs}, each queued by the one before, ran while "
+                                  "{starved} ({kind}) was waiting.");
+}
+
 static void report_starvation(Inquiry *inquiry, const Drain *drain, uint32_t victim, bool endless) {
     Phrases *words = &inquiry->words;
+    const OrderNode *typical = &inquiry->graph->nodes[drain->typical];
     TraceSite site = findings_task(inquiry, drain->typical)->site;
-    inquiry->part =
-        timeline_part_at(inquiry->timeline, inquiry->graph->nodes[drain->typical].left_at);
+    inquiry->part = timeline_part_at(inquiry->timeline, typical->left_at);
     if (!findings_is_new(inquiry, FINDING_STARVATION, site)) {
         return;
     }
-    bool ticks = inquiry->graph->nodes[drain->typical].kind == KIND_TICK;
+    bool ticks = typical->kind == KIND_TICK;
     const char *starved =
-        victim != TIMELINE_NEVER ? findings_name(inquiry, victim, victim) : "the loop";
+        victim != TIMELINE_NEVER ? findings_name(inquiry, victim, victim) : _("the loop");
+    const char *jobs = ticks ? P_("{count} tick", "{count} ticks", drain->generations)
+                             : P_("{count} microtask", "{count} microtasks", drain->generations);
+    int64_t took_us = endless ? 0 : drain_time_us(inquiry, drain);
     Buf text = {0};
-    buf_printf(&text, "A chain of %s, each queued by the one before, ",
-               phrase_count(words, drain->generations, ticks ? "tick" : "microtask"));
-    if (endless) {
-        buf_printf(&text, "was still going %s, so %s %s its turn. ", findings_end_phrase(inquiry),
-                   starved, timeline_finish(inquiry->timeline) ? "never had" : "has not had");
-    } else {
-        int64_t took_us = drain_time_us(inquiry, drain);
-        buf_printf(&text, "ran%s while %s (%s) was waiting. ",
-                   took_us >= LATE_US
-                       ? phrase_printf(words, " for %s", phrase_duration(words, took_us))
-                       : "",
-                   starved, phrase_kind(words, inquiry->graph->nodes[victim].task));
-    }
-    buf_printf(
-        &text,
-        "The %s queue is emptied, new entries included, before anything else may run. To let "
-        "the loop turn, go on from %s now and then.",
-        ticks ? "nextTick" : "microtask",
-        inquiry->graph->host == HOST_BROWSER ? "setTimeout" : "setImmediate");
+    lang_add(&text, chain_sentence(inquiry, endless, took_us),
+             {"jobs", phrase_say(words, jobs, {"count", NUMBER(drain->generations)})},
+             {"time", DURATION(took_us)}, {"starved", starved},
+             {"kind", endless ? "" : phrase_kind(words, inquiry->graph->nodes[victim].task)});
+    prose_add(&text, ticks ? _("The nextTick queue is emptied, new entries included, before "
+                               "anything else may run.")
+                           : _("The microtask queue is emptied, new entries included, before "
+                               "anything else may run."));
+    prose_add(&text, _("To let the loop turn, go on from {api} now and then."),
+              {"api", inquiry->graph->host == HOST_BROWSER ? "setTimeout" : "setImmediate"});
     const char *title =
-        phrase_printf(words, "%s from %s starved %s", ticks ? "ticks" : "microtasks",
-                      phrase_task(words, inquiry->graph->nodes[drain->typical].task), starved);
-    findings_add(inquiry, FINDING_STARVATION, site, inquiry->graph->nodes[drain->typical].left_at,
-                 title, &text);
+        phrase_say(words,
+                   ticks ? _("ticks from {task} starved {starved}")
+                         : _("microtasks from {task} starved {starved}"),
+                   {"task", phrase_task(words, typical->task)}, {"starved", starved});
+    findings_add(inquiry, FINDING_STARVATION, site, typical->left_at, title, &text);
 }
 
 static bool is_starving(const Inquiry *inquiry, const Drain *drain) {

@@ -8,13 +8,13 @@ void findings_note_unseen(Inquiry *inquiry) {
         if (event.type != TRACE_UNSEEN || event.reason == REASON_SAMPLED ||
             !timeline_part_within(timeline, event.part, inquiry->only))
             continue;
-        const char *clause = "timers that were set under fake timers, which never reach the loop; "
-                             "`loopscope trace` marks where";
-        if (event.reason == REASON_RUNNER)
-            clause = phrase_printf(&inquiry->words,
-                                   "single tests, and what outlives them: the probe cannot follow "
-                                   "this %s, so each test file is one part, with no result",
-                                   phrase_string(&inquiry->words, event.api));
-        findings_note_gap(inquiry, clause);
+        const char *gap = event.reason == REASON_RUNNER
+                              ? _("single tests, and what outlives them: the probe cannot follow "
+                                  "this {runner}, so each test file is one part, with no result")
+                              : _("timers that were set under fake timers, which never reach the "
+                                  "loop; `loopscope trace` marks where");
+        findings_note_gap(inquiry,
+                          phrase_say(&inquiry->words, gap,
+                                     {"runner", phrase_string(&inquiry->words, event.api)}));
     }
 }

@@ -2,6 +2,7 @@
  * the other way round, so that an answer can be searched for either. */
 #include "order/rule.h"
 
+#include "lang/prose.h"
 #include "order/name.h"
 
 #include <string.h>
@@ -10,13 +11,18 @@
 static const int64_t WIDE_MARGIN_US = 50000;
 
 typedef struct {
-    Buf *out;
+    Buf text;
     Phrases words;
     const OrderGraph *graph;
     const OrderDecision *decision;
     const OrderNode *first, *second; /* of the reason */
     const char *a, *b;               /* their names */
 } Telling;
+
+/* Adds a sentence, in which {first} and {second} are the names of the two. */
+#define say(tell, message, ...)                             \
+    prose_add(&(tell)->text, message, {"first", (tell)->a}, \
+              {"second", (tell)->b} __VA_OPT__(, ) __VA_ARGS__)
 
 static const char *name(Telling *tell, uint32_t node) {
     return order_name(&tell->words, tell->graph, node, node);
@@ -29,8 +35,10 @@ static const char *delay(Telling *tell, const OrderNode *timer) {
 
 /* "save (5 ms)". A timer with a namesake may have that in its name already. */
 static const char *with_delay(Telling *tell, const char *label, const OrderNode *timer) {
-    const char *suffix = phrase_printf(&tell->words, " (%s)", delay(tell, timer));
-    return strstr(label, suffix) ? label : phrase_printf(&tell->words, "%s%s", label, suffix);
+    const char *time = delay(tell, timer);
+    return strstr(label, phrase_aside(&tell->words, "", time))
+               ? label
+               : phrase_aside(&tell->words, label, time);
 }
 
 /* "save (a timer of 5 ms)", unless the name has said as much. */
@@ -42,7 +50,7 @@ static const char *with_kind(Telling *tell, const char *label, const OrderNode *
     if (!named || (order_is_timer(node) && with_delay(tell, label, node) == label)) {
         return with_delay(tell, label, node);
     }
-    return phrase_printf(&tell->words, "%s (%s)", label, phrase_kind(&tell->words, node->task));
+    return phrase_aside(&tell->words, label, phrase_kind(&tell->words, node->task));
 }
 
 static const char *margin(Telling *tell) {
@@ -61,386 +69,348 @@ static const char *phase(Telling *tell, uint32_t node) {
 }
 
 static void tell_same_callback(Telling *tell) {
-    buf_printf(tell->out, "both happen in one run of %s, in the order of its code.", tell->a);
+    say(tell, _("both happen in one run of {first}, in the order of its code."));
 }
 
 static void tell_run_to_completion(Telling *tell) {
-    buf_printf(tell->out,
-               "running code is never interrupted, so %s had to finish before %s could start%s.",
-               tell->a, with_kind(tell, tell->b, tell->second),
-               order_is_timer(tell->second) ? ", however short the delay" : "");
+    say(tell,
+        order_is_timer(tell->second)
+            ? _("running code is never interrupted, so {first} had to finish before {next} could "
+                "start, however short the delay.")
+            : _("running code is never interrupted, so {first} had to finish before {next} could "
+                "start."),
+        {"next", with_kind(tell, tell->b, tell->second)});
 }
 
 static void tell_nested(Telling *tell) {
-    if (tell->first->kind == KIND_HOOK) {
-        buf_printf(tell->out, "%s is a listener, called there and then, ahead of anything queued.",
-                   tell->a);
-    } else {
-        buf_printf(
-            tell->out,
-            "microtasks drain whenever the stack is empty, even between the listeners of one "
-            "event. So %s ran in the middle of %s.",
-            tell->a, tell->b);
-    }
+    say(tell, tell->first->kind == KIND_HOOK
+                  ? _("{first} is a listener, called there and then, ahead of anything queued.")
+                  : _("microtasks drain whenever the stack is empty, even between the listeners of "
+                      "one event. So {first} ran in the middle of {second}."));
 }
 
 static void tell_cause(Telling *tell) {
     const OrderNode *second = tell->second;
     uint32_t first = tell->decision->reason.first;
-    const char *link = "waits, through a chain of promises, for";
+    say(tell, _("a cause comes before its effect."));
     if (second->subscriber == first) {
-        link = second->kind == KIND_AWAIT ? "follows an await that was reached in"
-                                          : "was attached to its promise by";
+        say(tell, second->kind == KIND_AWAIT
+                      ? _("Here {second} follows an await that was reached in {first}.")
+                      : _("Here {second} was attached to its promise by {first}."));
     } else if (second->maker == first) {
-        link =
-            order_is_reaction(second) ? "was waiting on a promise settled by" : "was scheduled by";
+        say(tell, order_is_reaction(second)
+                      ? _("Here {second} was waiting on a promise settled by {first}.")
+                      : _("Here {second} was scheduled by {first}."));
     } else if (second->root == tell->decision->reason.second && tell->first->root == first &&
                tell->graph->nodes[second->maker].root == first) {
-        link = "was scheduled by a microtask or tick that followed";
+        say(tell, _("Here {second} was scheduled by a microtask or tick that followed {first}."));
+    } else {
+        say(tell, _("Here {second} waits, through a chain of promises, for {first}."));
     }
-    buf_printf(tell->out, "a cause comes before its effect. Here %s %s %s.", tell->b, link,
-               tell->a);
 }
 
 static void tell_repeat(Telling *tell) {
-    buf_printf(tell->out, "a timer is set again only as it runs, so its repeats keep their order.");
+    say(tell, _("a timer is set again only as it runs, so its repeats keep their order."));
 }
 
 static void tell_stream(Telling *tell) {
-    buf_printf(tell->out,
-               "a socket, a pipe or a port keeps what it carries in order, with its end last. Here "
-               "one of them delivered %s, and then %s.",
-               tell->a, tell->b);
+    say(tell, _("a socket, a pipe or a port keeps what it carries in order, with its end last. "
+                "Here one of them delivered {first}, and then {second}."));
 }
 
 static void tell_drain(Telling *tell) {
-    buf_printf(
-        tell->out,
-        "%s drain before the next macrotask. Here %s ran in the drain after %s, while %s had "
-        "to wait for the loop.",
-        tell->first->kind == KIND_TICK ? "ticks and microtasks" : "microtasks",
-        with_kind(tell, tell->a, tell->first), name(tell, tell->first->root),
-        with_kind(tell, tell->b, tell->second));
+    say(tell, tell->first->kind == KIND_TICK
+                  ? _("ticks and microtasks drain before the next macrotask.")
+                  : _("microtasks drain before the next macrotask."));
+    say(tell,
+        _("Here {job} ran in the drain after {callback}, while {next} had to wait for the loop."),
+        {"job", with_kind(tell, tell->a, tell->first)}, {"callback", name(tell, tell->first->root)},
+        {"next", with_kind(tell, tell->b, tell->second)});
 }
 
 static void tell_ticks_first(Telling *tell) {
-    buf_printf(tell->out,
-               "the nextTick queue is emptied before the microtask queue. Here %s was in the first "
-               "and %s in the second.",
-               tell->a, with_kind(tell, tell->b, tell->second));
+    say(tell,
+        _("the nextTick queue is emptied before the microtask queue. Here {first} was in the first "
+          "and {next} in the second."),
+        {"next", with_kind(tell, tell->b, tell->second)});
 }
 
 static void tell_microtasks_finish(Telling *tell) {
-    bool module_body = tell->second->maker == 0;
-    buf_printf(tell->out,
-               "once microtasks are running, all of them run before the next tick. Here %s is a "
-               "tick, queued %s, so it waited for %s.",
-               tell->b,
-               module_body ? "by an ES module, whose body itself runs as a microtask"
-                           : phrase_printf(&tell->words, "from inside a microtask (%s)",
-                                           name(tell, tell->second->maker)),
-               tell->a);
+    uint32_t maker = tell->second->maker;
+    say(tell, _("once microtasks are running, all of them run before the next tick."));
+    say(tell,
+        maker == 0 ? _("Here {second} is a tick, queued by an ES module, whose body itself runs as "
+                       "a microtask, so it waited for {first}.")
+                   : _("Here {second} is a tick, queued from inside a microtask ({microtask}), so "
+                       "it waited for {first}."),
+        {"microtask", name(tell, maker)});
 }
 
 static void tell_queue(Telling *tell) {
-    static const char *const members[KIND_COUNT] = {
-        [KIND_TICK] = "ticks", [KIND_IMMEDIATE] = "immediates", [KIND_FRAME] = "frame callbacks"};
-    const char *what = members[tell->first->kind] ? members[tell->first->kind] : "microtasks";
-    buf_printf(tell->out, "%s run in the order they were queued. ", what);
+    static const char *const rules[KIND_COUNT] = {
+        [KIND_TICK] = N_("ticks run in the order they were queued."),
+        [KIND_IMMEDIATE] = N_("immediates run in the order they were queued."),
+        [KIND_FRAME] = N_("frame callbacks run in the order they were queued."),
+    };
+    const char *rule = rules[tell->first->kind];
+    say(tell, rule ? _(rule) : _("microtasks run in the order they were queued."));
     uint32_t first = tell->first->maker;
     uint32_t second = tell->second->maker;
-    if (first == second) {
-        buf_printf(tell->out, "Here %s queued %s before %s.", name(tell, first), tell->a, tell->b);
-    } else {
-        buf_printf(tell->out, "Here %s was queued by %s, and %s only later, by %s.", tell->a,
-                   order_name(&tell->words, tell->graph, first, second), tell->b,
-                   order_name(&tell->words, tell->graph, second, first));
-    }
+    say(tell,
+        first == second
+            ? _("Here {callback} queued {first} before {second}.")
+            : _("Here {first} was queued by {callback}, and {second} only later, by {other}."),
+        {"callback", order_name(&tell->words, tell->graph, first, second)},
+        {"other", order_name(&tell->words, tell->graph, second, first)});
 }
 
 static void tell_same_delay(Telling *tell) {
-    buf_printf(tell->out,
-               "timers with the same delay fire in the order they were set. Both %s and %s wait "
-               "%s, and %s was set first.",
-               tell->a, tell->b, delay(tell, tell->first), tell->a);
+    say(tell,
+        _("timers with the same delay fire in the order they were set. Both {first} and {second} "
+          "wait {delay}, and {first} was set first."),
+        {"delay", delay(tell, tell->first)});
     const Timeline *timeline = tell->graph->timeline;
     int64_t first_us = timeline_event(timeline, tell->first->made_at).asked_us;
     int64_t second_us = timeline_event(timeline, tell->second->made_at).asked_us;
     if (first_us != second_us && tell->graph->host != HOST_BROWSER) {
-        buf_puts(tell->out, " (Node counts whole milliseconds, and never fewer than 1.)");
+        say(tell, _("(Node counts whole milliseconds, and never fewer than 1.)"));
     }
 }
 
 static void tell_shorter_delay(Telling *tell) {
-    buf_printf(tell->out,
-               "a shorter timer that is set first is always due first. Here %s waits %s, and %s, "
-               "set after it, waits %s.",
-               tell->a, delay(tell, tell->first), tell->b, delay(tell, tell->second));
+    say(tell,
+        _("a shorter timer that is set first is always due first. Here {first} waits {shorter}, "
+          "and {second}, set after it, waits {longer}."),
+        {"shorter", delay(tell, tell->first)}, {"longer", delay(tell, tell->second)});
 }
 
 static void tell_delays_add_up(Telling *tell) {
-    buf_printf(
-        tell->out,
-        "a timer never fires early. The timers that lead up to %s were all set after %s, and "
-        "their delays add up to more than its %s.",
-        tell->b, tell->a, delay(tell, tell->first));
+    say(tell,
+        _("a timer never fires early. The timers that lead up to {second} were all set after "
+          "{first}, and their delays add up to more than its {delay}."),
+        {"delay", delay(tell, tell->first)});
 }
 
 static void tell_phases(Telling *tell) {
     const OrderReason *reason = &tell->decision->reason;
     if (tell->first->kind == KIND_FRAME) {
-        buf_printf(tell->out,
-                   "the callbacks of one frame run as a batch. %s goes back to one of them, so it "
-                   "had to wait for %s too.",
-                   tell->b, tell->a);
+        say(tell, _("the callbacks of one frame run as a batch. {second} goes back to one of them, "
+                    "so it had to wait for {first} too."));
         return;
     }
     if (tell->first->kind == KIND_CLOSE && tell->second->kind == KIND_CLOSE) {
-        buf_printf(
-            tell->out,
-            "a close phase calls back only for what was closed before it began. The one that "
-            "ran %s had begun by the time that the handle of %s was closed.",
-            tell->a, tell->b);
+        say(tell,
+            _("a close phase calls back only for what was closed before it began. The one that ran "
+              "{first} had begun by the time that the handle of {second} was closed."));
         return;
     }
     uint32_t origin = tell->graph->nodes[tell->first->maker].root;
-    buf_printf(tell->out,
-               "the loop's phases come in a fixed order. From %s, where %s was scheduled, the loop "
-               "reaches its %s phase before any %s phase that %s could run in.",
-               origin == 0 ? "the main script"
-                           : phrase_printf(&tell->words, "the %s phase", phase(tell, origin)),
-               tell->a, phase(tell, reason->first), phase(tell, reason->second), tell->b);
+    say(tell, _("the loop's phases come in a fixed order."));
+    say(tell,
+        origin == 0 ? _("From the main script, where {first} was scheduled, the loop reaches its "
+                        "{phase} phase before any {later} phase that {second} could run in.")
+                    : _("From the {origin} phase, where {first} was scheduled, the loop reaches "
+                        "its {phase} phase before any {later} phase that {second} could run in."),
+        {"origin", phase(tell, origin)}, {"phase", phase(tell, reason->first)},
+        {"later", phase(tell, reason->second)});
 }
 
 static void tell_newest_first(Telling *tell) {
-    buf_printf(tell->out,
-               "close callbacks run newest first. Both %s and %s were waiting when the close phase "
-               "began, and the handle of %s was closed later.",
-               tell->a, tell->b, tell->a);
+    say(tell, _("close callbacks run newest first. Both {first} and {second} were waiting when the "
+                "close phase began, and the handle of {first} was closed later."));
 }
 
 static void tell_last(Telling *tell) {
     const TimelineTask *hook = timeline_task(tell->graph->timeline, tell->second->task);
-    bool ending = tell->second->root == tell->decision->reason.second;
-    buf_printf(tell->out, "%s listens for %s, which comes only %s.", tell->b,
-               phrase_string(&tell->words, hook->api),
-               ending ? "when the loop has nothing left to do"
-                      : "after the code that it reports on");
+    say(tell,
+        tell->second->root == tell->decision->reason.second
+            ? _("{second} listens for {event}, which comes only when the loop has nothing left to "
+                "do.")
+            : _("{second} listens for {event}, which comes only after the code that it reports "
+                "on."),
+        {"event", phrase_string(&tell->words, hook->api)});
 }
 
 static void tell_join(Telling *tell) {
-    buf_printf(tell->out,
-               "Promise.all waits for every input. Here %s waits on it, and one of its inputs "
-               "cannot settle before %s.",
-               tell->b, tell->a);
+    say(tell, _("Promise.all waits for every input. Here {second} waits on it, and one of its "
+                "inputs cannot settle before {first}."));
 }
 
 static void tell_indirect(Telling *tell) {
-    buf_printf(tell->out, "%s waits for something that cannot itself happen before %s.", tell->b,
-               tell->a);
+    say(tell, _("{second} waits for something that cannot itself happen before {first}."));
 }
 
 static void tell_deadlines(Telling *tell) {
-    const char *a = with_delay(tell, tell->a, tell->first);
-    const char *b = with_delay(tell, tell->b, tell->second);
+    const char *text = _("{timer} fell due {margin} before {other}, but only because {second} was "
+                         "set late enough: its own delay is the shorter.");
     if (tell->decision->margin_us == 0) {
-        buf_printf(tell->out,
-                   "%s and %s fell due in the same millisecond. Each delay counts from "
-                   "its own start, so the least drift can swap them.",
-                   a, b);
-        return;
+        text = _("{timer} and {other} fell due in the same millisecond. Each delay counts from its "
+                 "own start, so the least drift can swap them.");
+    } else if (tell->second->made_at < tell->first->made_at) {
+        text = _("{timer} fell due {margin} before {other}, but {second} was set first, and each "
+                 "delay counts from its own start. Had {first} been set {margin} later, they could "
+                 "have swapped.");
     }
-    buf_printf(tell->out, "%s fell due %s before %s, but ", a, margin(tell), b);
-    if (tell->second->made_at < tell->first->made_at) {
-        buf_printf(tell->out,
-                   "%s was set first, and each delay counts from its own start. Had %s been set %s "
-                   "later, they could have swapped.",
-                   tell->b, tell->a, margin(tell));
-    } else {
-        buf_printf(tell->out, "only because %s was set late enough: its own delay is the shorter.",
-                   tell->b);
-    }
+    say(tell, text, {"timer", with_delay(tell, tell->a, tell->first)},
+        {"other", with_delay(tell, tell->b, tell->second)}, {"margin", margin(tell)});
 }
 
 static void tell_timer_lists(Telling *tell) {
-    buf_puts(tell->out, "Node keeps one list of timers for each delay, and a late loop runs all "
-                        "that are due in one list before it looks at the next. ");
+    say(tell, _("Node keeps one list of timers for each delay, and a late loop runs all that are "
+                "due in one list before it looks at the next."));
     if (tell->first->delay_ms < tell->second->delay_ms && tell->decision->margin_us > 0) {
-        buf_printf(tell->out,
-                   "So although %s is due first, a stall can let %s ride ahead of it behind an "
-                   "older %s timer.",
-                   with_delay(tell, tell->a, tell->first), tell->b, delay(tell, tell->second));
+        say(tell,
+            _("So although {timer} is due first, a stall can let {second} ride ahead of it behind "
+              "an older {delay} timer."),
+            {"timer", with_delay(tell, tell->a, tell->first)},
+            {"delay", delay(tell, tell->second)});
     } else {
-        buf_printf(tell->out,
-                   "So %s went with the other %s timers, though it was due no sooner than %s.",
-                   tell->a, delay(tell, tell->first), tell->b);
+        say(tell,
+            _("So {first} went with the other {delay} timers, though it was due no sooner than "
+              "{second}."),
+            {"delay", delay(tell, tell->first)});
     }
 }
 
 static void tell_refresh(Telling *tell) {
-    buf_printf(tell->out,
-               "refresh() starts the delay of %s over, so when it fires depends on whether each "
-               "refresh comes in time.",
-               tell->first->flags & NODE_MOVABLE ? tell->a : tell->b);
+    say(tell,
+        _("refresh() starts the delay of {timer} over, so when it fires depends on whether each "
+          "refresh comes in time."),
+        {"timer", tell->first->flags & NODE_MOVABLE ? tell->a : tell->b});
 }
 
 static void tell_old_node(Telling *tell) {
-    buf_printf(tell->out,
-               "from Node 22 on this order is safe, since the check phase, where %s runs, comes "
-               "before the next timers phase. In older Nodes, a tick or a microtask that sets a "
-               "timer after a stall makes the timers phase run on, and %s can then come first.",
-               tell->a, tell->b);
+    say(tell,
+        _("from Node 22 on this order is safe, since the check phase, where {first} runs, comes "
+          "before the next timers phase. In older Nodes, a tick or a microtask that sets a timer "
+          "after a stall makes the timers phase run on, and {second} can then come first."));
 }
 
 static void tell_beat(Telling *tell) {
-    buf_printf(tell->out,
-               "a browser's interval keeps its beat when it is late, so after a stall %s can fall "
-               "due before %s.",
-               tell->b, tell->a);
+    say(tell, _("a browser's interval keeps its beat when it is late, so after a stall {second} "
+                "can fall due before {first}."));
 }
 
 static void tell_timer_due(Telling *tell) {
-    buf_printf(tell->out,
-               "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "%s was due, so it ran ahead of %s in the %s phase. Had the loop got there "
-               "sooner, %s would have come first.",
-               with_delay(tell, tell->a, tell->first), tell->b,
-               phase(tell, tell->decision->reason.second), tell->b);
+    say(tell, _("a timer runs only if it is due when the loop reaches the timers phase."));
+    say(tell,
+        _("This time {timer} was due, so it ran ahead of {second} in the {phase} phase. Had the "
+          "loop got there sooner, {second} would have come first."),
+        {"timer", with_delay(tell, tell->a, tell->first)},
+        {"phase", phase(tell, tell->decision->reason.second)});
 }
 
 static void tell_timer_not_due(Telling *tell) {
-    buf_printf(tell->out,
-               "a timer runs only if it is due when the loop reaches the timers phase. This time "
-               "%s was not yet due, so the loop went on to %s in the %s phase. Had the loop "
-               "got there %s, %s would have come first.",
-               with_delay(tell, tell->b, tell->second), tell->a,
-               phase(tell, tell->decision->reason.first),
-               tell->decision->margin_us > 0 ? phrase_printf(&tell->words, "%s later", margin(tell))
-                                             : "later",
-               tell->b);
+    say(tell, _("a timer runs only if it is due when the loop reaches the timers phase."));
+    say(tell,
+        _("This time {timer} was not yet due, so the loop went on to {first} in the {phase} "
+          "phase."),
+        {"timer", with_delay(tell, tell->b, tell->second)},
+        {"phase", phase(tell, tell->decision->reason.first)});
+    say(tell,
+        tell->decision->margin_us > 0
+            ? _("Had the loop got there {margin} later, {second} would have come first.")
+            : _("Had the loop got there later, {second} would have come first."),
+        {"margin", margin(tell)});
 }
 
 static void tell_io(Telling *tell) {
-    buf_puts(tell->out, "I/O takes as long as it takes. ");
+    say(tell, _("I/O takes as long as it takes."));
     if (order_is_io(tell->first) && order_is_io(tell->second)) {
-        buf_printf(
-            tell->out,
-            "Results are delivered as they arrive, not in the order they were asked for, and "
-            "this time the one for %s arrived before the one for %s.",
-            tell->a, tell->b);
+        say(tell, _("Results are delivered as they arrive, not in the order they were asked for, "
+                    "and this time the one for {first} arrived before the one for {second}."));
     } else if (order_is_io(tell->first)) {
-        buf_printf(tell->out,
-                   "This time the result for %s arrived before %s had its turn; a slower one "
-                   "would come after.",
-                   tell->a, with_kind(tell, tell->b, tell->second));
+        say(tell,
+            _("This time the result for {first} arrived before {other} had its turn; a slower one "
+              "would come after."),
+            {"other", with_kind(tell, tell->b, tell->second)});
     } else {
-        buf_printf(tell->out,
-                   "This time the result for %s had not been delivered when %s had its turn; "
-                   "a quicker one could come first.",
-                   tell->b, with_kind(tell, tell->a, tell->first));
+        say(tell,
+            _("This time the result for {second} had not been delivered when {other} had its turn; "
+              "a quicker one could come first."),
+            {"other", with_kind(tell, tell->a, tell->first)});
     }
 }
 
 static void tell_reply(Telling *tell) {
-    buf_printf(tell->out,
-               "%s runs when something arrives from the other end, and I/O takes as long as it "
-               "takes. It could come before %s, unless it is a reply to what that did: a trace "
-               "does not link the two.",
-               tell->b, with_kind(tell, tell->a, tell->first));
+    say(tell,
+        _("{second} runs when something arrives from the other end, and I/O takes as long as it "
+          "takes. It could come before {other}, unless it is a reply to what that did: a trace "
+          "does not link the two."),
+        {"other", with_kind(tell, tell->a, tell->first)});
 }
 
 static void tell_task_sources(Telling *tell) {
-    buf_printf(tell->out,
-               "a browser keeps order only among tasks from one source, and renders when it sees "
-               "fit. Nothing makes it take %s before %s.",
-               with_kind(tell, tell->a, tell->first), with_kind(tell, tell->b, tell->second));
+    say(tell,
+        _("a browser keeps order only among tasks from one source, and renders when it sees fit. "
+          "Nothing makes it take {task} before {other}."),
+        {"task", with_kind(tell, tell->a, tell->first)},
+        {"other", with_kind(tell, tell->b, tell->second)});
 }
 
 static void tell_promise(Telling *tell) {
+    static const char *const doubts[] = {
+        [DOUBT_THROW] = N_("after a throw that a listener absorbs, Node may start another "
+                           "callback, if one is ready, before it gets to {job}."),
+        [DOUBT_IMPORT] = N_("{first} waited for an import(), and loading a module may take any "
+                            "number of turns of the loop."),
+        [DOUBT_SUBSCRIBER] =
+            N_("{job} needs two things: its promise settled, which came with {callback}, and its "
+               "then() or await reached, in {other}. Those two can come in either order."),
+        [DOUBT_RIVAL] =
+            N_("{job} runs when its promise settles, which this time came with {callback}. But "
+               "{other} can settle the same promise, and nothing keeps it from coming sooner."),
+        [DOUBT_INPUT] = N_("{job} ran straight after {callback}, but its promise may also depend "
+                           "on {other}, as in Promise.all, and that could come later."),
+    };
+    Phrases *words = &tell->words;
     const OrderDoubt *doubt = &tell->decision->doubt;
-    const char *job = order_name(&tell->words, tell->graph, doubt->job, doubt->other);
     uint32_t root = tell->graph->nodes[doubt->job].root;
-    const char *maker = order_name(&tell->words, tell->graph, root, doubt->other);
-    bool like_maker = strcmp(name(tell, root), name(tell, doubt->other)) == 0;
-    const char *other =
-        order_name(&tell->words, tell->graph, doubt->other, like_maker ? root : doubt->job);
-    if (doubt->kind == DOUBT_THROW) {
-        buf_printf(tell->out,
-                   "after a throw that a listener absorbs, Node may start another callback, if one "
-                   "is ready, before it gets to %s.",
-                   job);
-    } else if (doubt->kind == DOUBT_IMPORT) {
-        buf_printf(tell->out,
-                   "%s waited for an import(), and loading a module may take any number of turns "
-                   "of the loop.",
-                   tell->a);
-    } else if (doubt->kind == DOUBT_SUBSCRIBER) {
-        buf_printf(tell->out,
-                   "%s needs two things: its promise settled, which came with %s, and its then() "
-                   "or await reached, in %s. Those two can come in either order.",
-                   job, maker, other);
-    } else if (doubt->kind == DOUBT_RIVAL) {
-        buf_printf(tell->out,
-                   "%s runs when its promise settles, which this time came with %s. But %s "
-                   "can settle the same promise, and nothing keeps it from coming sooner.",
-                   job, maker, other);
-    } else {
-        buf_printf(tell->out,
-                   "%s ran straight after %s, but its promise may also depend on %s, as in "
-                   "Promise.all, and that could come later.",
-                   job, maker, other);
-    }
+    bool like_root = strcmp(name(tell, root), name(tell, doubt->other)) == 0;
+    say(tell, _(doubts[doubt->kind ? doubt->kind : DOUBT_INPUT]),
+        {"job", order_name(words, tell->graph, doubt->job, doubt->other)},
+        {"callback", order_name(words, tell->graph, root, doubt->other)},
+        {"other", order_name(words, tell->graph, doubt->other, like_root ? root : doubt->job)});
 }
 
 static void tell_channel(Telling *tell) {
-    if (tell->first->kind == KIND_MESSAGE) {
-        buf_printf(tell->out,
-                   "messages to one port arrive in the order they were posted, but the trace does "
-                   "not show that %s and %s go to one port, posted in that order every time.",
-                   tell->a, tell->b);
-    } else {
-        buf_printf(
-            tell->out,
-            "%s and %s were delivered by one server or socket, which takes connections or packets "
-            "as they come. A trace does not show what decided their order at the other end.",
-            tell->a, tell->b);
-    }
+    say(tell,
+        tell->first->kind == KIND_MESSAGE
+            ? _("messages to one port arrive in the order they were posted, but the trace does not "
+                "show that {first} and {second} go to one port, posted in that order every time.")
+            : _("{first} and {second} were delivered by one server or socket, which takes "
+                "connections or packets as they come. A trace does not show what decided their "
+                "order at the other end."));
 }
 
 static void tell_arrival(Telling *tell) {
-    buf_printf(tell->out,
-               "a socket, a pipe or a stream passes on whatever has reached it by then. Part of "
-               "what %s passed on might have arrived later, and the trace cannot rule out that %s "
-               "would then have come first.",
-               tell->a, tell->b);
+    say(tell, _("a socket, a pipe or a stream passes on whatever has reached it by then. Part of "
+                "what {first} passed on might have arrived later, and the trace cannot rule out "
+                "that {second} would then have come first."));
 }
 
 static void tell_late_write(Telling *tell) {
-    buf_printf(tell->out,
-               "%s printed that line with fs.write(), which leaves it to the thread pool. A trace "
-               "shows when that was asked for, not when it was written.",
-               tell->a);
+    say(tell, _("{first} printed that line with fs.write(), which leaves it to the thread pool. A "
+                "trace shows when that was asked for, not when it was written."));
 }
 
 static void tell_closing(Telling *tell) {
-    buf_printf(tell->out,
-               "close callbacks run newest first, but only among handles that were closed in one "
-               "turn of the loop. This time those of %s and %s were closed in %s, and nothing in "
-               "the trace makes them close so every time.",
-               tell->a, tell->b,
-               tell->first->made_at > tell->second->made_at ? "one turn" : "different turns");
+    say(tell, _("close callbacks run newest first, but only among handles that were closed in one "
+                "turn of the loop."));
+    say(tell, tell->first->made_at > tell->second->made_at
+                  ? _("This time those of {first} and {second} were closed in one turn, and "
+                      "nothing in the trace makes them close so every time.")
+                  : _("This time those of {first} and {second} were closed in different turns, and "
+                      "nothing in the trace makes them close so every time."));
 }
 
 static void tell_unproved(Telling *tell) {
-    buf_printf(tell->out, "no rule was found that holds %s ahead of %s, so do not rely on it.",
-               tell->a, tell->b);
+    say(tell, _("no rule was found that holds {first} ahead of {second}, so do not rely on it."));
 }
 
 static void tell_too_tangled(Telling *tell) {
-    buf_printf(
-        tell->out,
-        "too much lies between %s and %s to search it all for a proof. A shorter run may give one.",
-        tell->a, tell->b);
+    say(tell, _("too much lies between {first} and {second} to search it all for a proof. A "
+                "shorter run may give one."));
 }
 
 static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_t effect) {
@@ -462,14 +432,14 @@ static void tell_consequences(Telling *tell) {
         return;
     }
     if (first_moved && second_moved) {
-        buf_printf(tell->out, " In turn, %s led to %s, and %s to %s.", tell->a, first, tell->b,
-                   second);
+        say(tell, _("In turn, {first} led to {effect}, and {second} to {other}."),
+            {"effect", first}, {"other", second});
     } else if (first_moved) {
-        buf_printf(tell->out, " In turn, %s led to %s.", tell->a, first);
+        say(tell, _("In turn, {cause} led to {effect}."), {"cause", tell->a}, {"effect", first});
     } else if (second_moved) {
-        buf_printf(
-            tell->out, " In turn, %s led to %s.", tell->b,
-            order_name(&tell->words, tell->graph, decision->second.node, decision->reason.second));
+        say(tell, _("In turn, {cause} led to {effect}."), {"cause", tell->b},
+            {"effect", order_name(&tell->words, tell->graph, decision->second.node,
+                                  decision->reason.second)});
     }
 }
 
@@ -479,8 +449,7 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
 #undef X
     const OrderGraph *graph = order_graph(order);
     OrderReason reason = decision->reason;
-    Telling tell = {.out = out,
-                    .words = {.timeline = graph->timeline},
+    Telling tell = {.words = {.timeline = graph->timeline},
                     .graph = graph,
                     .decision = decision,
                     .first = &graph->nodes[reason.first],
@@ -490,31 +459,39 @@ void order_add_reason(Buf *out, const Order *order, const OrderDecision *decisio
     tellers[reason.rule](&tell);
     tell_consequences(&tell);
     if (decision->margin_us >= WIDE_MARGIN_US && reason.rule != RULE_TIMER_DUE) {
-        buf_printf(out, " With %s to spare, a swap is unlikely, but no rule forbids it.",
-                   margin(&tell));
+        say(&tell, _("With {margin} to spare, a swap is unlikely, but no rule forbids it."),
+            {"margin", margin(&tell)});
     }
+    buf_puts(out, phrase_keep(&tell.words, &tell.text));
     phrase_done(&tell.words);
+}
+
+static const char *condition_text(const OrderGraph *graph, const OrderCondition *condition) {
+    bool has_line = condition->site.line != 0;
+    switch (condition->kind) {
+    case UNLESS_RACE:
+        return condition->second < graph->run_count
+                   ? _("the race between {first} and {second}")
+                   : _("the race between {first} and {second}, which never ran");
+    case UNLESS_EFFECT:
+        return _("how soon {api}{at} takes effect");
+    case UNLESS_INPUT:
+        return _("what has arrived by the time that {first} runs");
+    case UNLESS_RANDOM:
+        return has_line ? _("the random number that is drawn{at}")
+                        : _("the random number that is drawn in {first}");
+    default:
+        return has_line ? _("the time that is read{at}") : _("the time that is read in {first}");
+    }
 }
 
 void order_add_condition(Buf *out, const OrderGraph *graph, const OrderCondition *condition) {
     Phrases words = {.timeline = graph->timeline};
     const char *first = order_name(&words, graph, condition->first, condition->second);
-    if (condition->kind == UNLESS_RACE) {
-        buf_printf(out, "the race between %s and %s%s", first,
-                   order_name(&words, graph, condition->second, condition->first),
-                   condition->second >= graph->run_count ? ", which never ran" : "");
-    } else if (condition->kind == UNLESS_EFFECT) {
-        TraceString api = timeline_task(graph->timeline, graph->nodes[condition->first].task)->api;
-        buf_printf(out, "how soon %s%s takes effect", api ? phrase_string(&words, api) : first,
-                   condition->site.line ? phrase_at(&words, condition->site) : "");
-    } else if (condition->kind == UNLESS_INPUT) {
-        buf_printf(out, "what has arrived by the time that %s runs", first);
-    } else {
-        buf_printf(out, "the %s%s",
-                   condition->kind == UNLESS_RANDOM ? "random number that is drawn"
-                                                    : "time that is read",
-                   condition->site.line ? phrase_at(&words, condition->site)
-                                        : phrase_printf(&words, " in %s", first));
-    }
+    TraceString api = timeline_task(graph->timeline, graph->nodes[condition->first].task)->api;
+    lang_add(out, condition_text(graph, condition), {"first", first},
+             {"second", order_name(&words, graph, condition->second, condition->first)},
+             {"api", api ? phrase_string(&words, api) : first},
+             {"at", condition->site.line ? phrase_at(&words, condition->site) : ""});
     phrase_done(&words);
 }

@@ -1,6 +1,7 @@
 #include "outline/choose.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,14 +71,19 @@ static const OutlineRow *pick(const Outline *outline, const char *name, size_t n
         if (++*count == (nth ? nth : 1))
             picked = row;
         if (*count <= MAX_LISTED) {
+            Buf title = {0};
+            outline_add_title(&title, row);
             buf_puts(listed, "\n  ");
-            outline_add_title(listed, row);
-            if (best == MATCH_PLACE)
-                buf_printf(listed, " at %s", row->place);
+            lang_add(listed, best == MATCH_PLACE ? _("{name} at {place}") : "{name}",
+                     {"name", title.data}, {"place", row->place});
+            buf_done(&title);
         }
     }
-    if (*count > MAX_LISTED)
-        buf_printf(listed, "\n  and %zu more", *count - MAX_LISTED);
+    if (*count > MAX_LISTED) {
+        size_t rest = *count - MAX_LISTED;
+        buf_puts(listed, "\n  ");
+        lang_add(listed, P_("and {count} more", "and {count} more", rest), {"count", NUMBER(rest)});
+    }
     return nth || *count == 1 ? picked : NULL;
 }
 
@@ -105,8 +111,8 @@ static int choose_terminal(const Outline *outline, Scope *scope, Buf *error) {
         return 0;
     buf_puts(error,
              family_is_known(outline_family(outline))
-                 ? "--only terminal: the command printed nothing"
-                 : "--only terminal: this run is of one process, whose trace has its output");
+                 ? _("--only terminal: the command printed nothing")
+                 : _("--only terminal: this run is of one process, whose trace has its output"));
     return -1;
 }
 
@@ -124,16 +130,22 @@ int outline_choose(const Outline *outline, const char *wanted, Scope *scope, Buf
         *scope = row->scope;
     } else if (row) {
         const Member *member = family_member(outline_family(outline), row->scope.member);
-        outline_add_title(error, row);
-        buf_printf(error, " was not traced: %s",
-                   member->gap.len ? row->remark : "it ran none of your code");
+        Buf title = {0};
+        outline_add_title(&title, row);
+        lang_add(error, _("{process} was not traced: {reason}"), {"process", title.data},
+                 {"reason", member->gap.len ? row->remark : _("it ran none of your code")});
+        buf_done(&title);
     } else if (count == 0) {
-        buf_printf(error,
-                   "no process, test or request is called '%s'; `loopscope outline` lists them",
-                   wanted);
+        lang_add(
+            error,
+            _("no process, test or request is called '{name}'; `loopscope outline` lists them"),
+            {"name", wanted});
     } else {
-        buf_printf(error, "'%s' matches %zu part%s; give an id, or add #N for the Nth:%s", name,
-                   count, count == 1 ? "" : "s", listed.data);
+        lang_add(error,
+                 P_("'{name}' matches {count} part; give an id, or add #N for the Nth:",
+                    "'{name}' matches {count} parts; give an id, or add #N for the Nth:", count),
+                 {"name", name}, {"count", NUMBER(count)});
+        buf_puts(error, listed.data);
     }
     buf_done(&listed);
     free(name);

@@ -1,7 +1,7 @@
 #include "outline/coverage.h"
 
 #include "base/mem.h"
-#include "base/text.h"
+#include "lang/prose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +15,12 @@ static const OutlineRow *row_of(const Outline *outline, MemberId id) {
     return outline_find(outline, (Scope){id, 0});
 }
 
-static void add_count(Buf *out, const char *lead_in, size_t count, const char *one,
-                      const char *many) {
+static void join_count(Buf *list, const char *text, size_t count) {
+    Buf item = {0};
+    lang_add(&item, text, {"count", NUMBER(count)});
     if (count)
-        buf_printf(out, "%s%zu %s", lead_in, count, count == 1 ? one : many);
+        prose_join(list, _("{list} and {item}"), item.data);
+    buf_done(&item);
 }
 
 void coverage_add_counts(Buf *out, const Outline *outline) {
@@ -32,23 +34,34 @@ void coverage_add_counts(Buf *out, const Outline *outline) {
         parts[row->kind] += row->traced && !is_thread;
     }
     size_t processes = parts[PART_KIND_NONE];
-    add_count(out, "", processes, "process", "processes");
-    add_count(out, processes ? " and " : "", threads, "worker thread", "worker threads");
-    add_count(out, ", with ", parts[PART_TEST], "test", "tests");
-    add_count(out, parts[PART_TEST] ? " and " : ", with ", parts[PART_REQUEST], "request",
-              "requests");
+    size_t tests = parts[PART_TEST];
+    size_t requests = parts[PART_REQUEST];
+    Buf members = {0};
+    Buf within = {0};
+    join_count(&members, P_("{count} process", "{count} processes", processes), processes);
+    join_count(&members, P_("{count} worker thread", "{count} worker threads", threads), threads);
+    join_count(&within, P_("{count} test", "{count} tests", tests), tests);
+    join_count(&within, P_("{count} request", "{count} requests", requests), requests);
+    lang_add(out, within.len ? _("{processes}, with {parts}") : "{processes}",
+             {"processes", buf_text(&members)}, {"parts", within.data});
+    buf_done(&members);
+    buf_done(&within);
 }
 
-static void add_members(Buf *out, const Outline *outline, const bool *picked) {
+/* The caller frees it. */
+static char *list_members(const Outline *outline, const bool *picked) {
+    Buf list = {0};
     size_t count = 0;
     for (MemberId id = MEMBER_ROOT; id < family_count(outline_family(outline)); id++) {
         if (!picked[id] || ++count > MAX_NAMED)
             continue;
-        buf_puts(out, count > 1 ? ", " : "");
-        outline_add_title(out, row_of(outline, id));
+        Buf title = {0};
+        outline_add_title(&title, row_of(outline, id));
+        prose_join_name(&list, title.data);
+        buf_done(&title);
     }
-    if (count > MAX_NAMED)
-        buf_printf(out, " and %zu more", count - MAX_NAMED);
+    prose_count_rest(&list, count, MAX_NAMED);
+    return buf_take(&list);
 }
 
 /* That a process which ran none of the user's code was killed hides nothing; nor does the stop of
@@ -65,7 +78,8 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
     const Family *family = outline_family(outline);
     const TraceEvent *begin = timeline_begin(family_main(family));
     if (!family_is_known(family) && begin && begin->host == HOST_NODE)
-        buf_puts(out, "any other process or thread: a recording of version 1 holds only one\n");
+        prose_add_line(out,
+                       _("any other process or thread: a recording of version 1 holds only one"));
     uint32_t count = family_count(family);
     bool *told = mem_alloc(count, sizeof *told);
     bool *alike = mem_alloc(count, sizeof *alike);
@@ -85,14 +99,25 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
                            strcmp(row_of(outline, other)->remark, row->remark) == 0;
             told[other] |= alike[other];
         }
-        add_members(out, outline, alike);
-        buf_printf(out, ": %s%s\n", row->traced ? "traced, but " : "not traced: ", row->remark);
+        char *members = list_members(outline, alike);
+        prose_add_line(out,
+                       row->traced ? _("{processes}: traced, but {reason}")
+                                   : _("{processes}: not traced: {reason}"),
+                       {"processes", members}, {"reason", row->remark});
+        free(members);
     }
     if (untold)
-        buf_printf(out, "%zu more, which `loopscope outline` lists\n", untold);
-    if (family_unlisted_count(family))
-        buf_printf(out, "%u processes past the first %d, which are not even listed\n",
-                   family_unlisted_count(family), FAMILY_MAX_MEMBERS);
+        prose_add_line(out,
+                       P_("{count} more, which `loopscope outline` lists",
+                          "{count} more, which `loopscope outline` lists", untold),
+                       {"count", NUMBER(untold)});
+    uint32_t unlisted = family_unlisted_count(family);
+    if (unlisted)
+        prose_add_line(out,
+                       P_("{count} process past the first {limit}, which is not even listed",
+                          "{count} processes past the first {limit}, which are not even listed",
+                          unlisted),
+                       {"count", NUMBER(unlisted)}, {"limit", NUMBER(FAMILY_MAX_MEMBERS)});
     free(told);
     free(alike);
 }
@@ -100,15 +125,14 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
 void coverage_add_gaps(Buf *out, const Outline *outline, const Scope *only) {
     const TraceEvent *finish = family_finish(outline_family(outline));
     if (!finish) {
-        buf_puts(out, "what is still to come: the run has not ended\n");
+        prose_add_line(out, _("what is still to come: the run has not ended"));
     } else if (trace_finish_is_cut(finish)) {
-        buf_puts(out, "all that came after the trace was cut off, and what only the end of a run "
-                      "shows: a callback that never returns, an await that never resumes, and what "
-                      "keeps the loop alive\n");
+        prose_add_line(out, _("all that came after the trace was cut off, and what only the end of "
+                              "a run shows: a callback that never returns, an await that never "
+                              "resumes, and what keeps the loop alive"));
     } else if (finish->limit || finish->reason) {
-        buf_puts(out, "what would have come after the run was stopped, at ");
-        text_add_duration(out, finish->time_us);
-        buf_putc(out, '\n');
+        prose_add_line(out, _("what would have come after the run was stopped, at {time}"),
+                       {"time", DURATION(finish->time_us)});
     }
     coverage_add_member_gaps(out, outline, only);
 }
@@ -133,14 +157,18 @@ void coverage_add_others(Buf *out, const Outline *outline, MemberId shown) {
         any |= others[id];
     }
     if (any) {
-        buf_puts(out, "this is ");
-        outline_add_title(out, row_of(outline, shown));
-        buf_puts(out, "; your code also ran in ");
-        add_members(out, outline, others);
-        buf_puts(out, ". Choose with --only; `loopscope outline` lists them all");
+        Buf title = {0};
+        outline_add_title(&title, row_of(outline, shown));
+        char *members = list_members(outline, others);
+        lang_add(out,
+                 _("this is {process}; your code also ran in {others}. Choose with --only; "
+                   "`loopscope outline` lists them all"),
+                 {"process", title.data}, {"others", members});
+        free(members);
+        buf_done(&title);
     } else if (family_member(family, MEMBER_TERMINAL)->traced &&
                count_stdout_bytes(family, MEMBER_TERMINAL) > count_stdout_bytes(family, shown)) {
-        buf_puts(out, "other processes printed too; --only terminal has all the output");
+        buf_puts(out, _("other processes printed too; --only terminal has all the output"));
     }
     free(others);
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "outline/split.h"
 #include "words/label.h"
+#include "words/phrase.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -176,19 +177,20 @@ static void read_timeline(Outline *outline, MemberId id) {
     family_close(outline->family, id);
 }
 
+/* Says how a process or a thread ended, unless it simply exited. */
 static void add_fate(Buf *out, const Member *member) {
     if (member->fate == FATE_KILLED && member->thread)
-        buf_puts(out, "it was terminated");
-    else if (member->fate == FATE_KILLED) {
-        buf_puts(out, "it ");
-        label_add_finish(out, &(TraceEvent){.reason = REASON_KILLED, .signal = member->signal});
-    } else if (member->fate == FATE_STOPPED)
-        buf_puts(out, "it was stopped with the run");
+        buf_puts(out, _("it was terminated"));
+    else if (member->fate == FATE_KILLED)
+        phrase_add_ended(out, _("it {ended}"),
+                         &(TraceEvent){.reason = REASON_KILLED, .signal = member->signal});
+    else if (member->fate == FATE_STOPPED)
+        buf_puts(out, _("it was stopped with the run"));
     else if (member->fate == FATE_OUTLIVED)
-        buf_printf(out, "it was still there when %s ended",
-                   member->thread ? "its process" : "the command");
+        buf_puts(out, member->thread ? _("it was still there when its process ended")
+                                     : _("it was still there when the command ended"));
     else if (member->fate == FATE_DETACHED)
-        buf_puts(out, "it detached, and went on after the command had ended");
+        buf_puts(out, _("it detached, and went on after the command had ended"));
 }
 
 static void describe_member(OutlineRow *row, const Member *member) {
@@ -200,7 +202,7 @@ static void describe_member(OutlineRow *row, const Member *member) {
     row->name = safe_line(text.data, text.len, NAME_COLS);
     buf_truncate(&text, 0);
     if (member->gap.len)
-        buf_puts(&text, member->gap.data);
+        lang_add_stored(&text, member->gap.data);
     else
         add_fate(&text, member);
     row->remark = safe_line(text.data, text.len, REMARK_COLS);
@@ -218,10 +220,8 @@ static void describe_loner(OutlineRow *row, const Timeline *timeline) {
     const char *file = begin ? timeline_string(timeline, begin->site.file) : "";
     Buf remark = {0};
     bool exited = finish && !finish->reason && !finish->limit && !finish->signal;
-    if (finish && !exited) {
-        buf_puts(&remark, "the run ");
-        label_add_finish(&remark, finish);
-    }
+    if (finish && !exited)
+        phrase_add_ended(&remark, _("the run {ended}"), finish);
     row->name = safe_line(file, strlen(file), NAME_COLS);
     row->remark = buf_take(&remark);
     row->traced = true;
@@ -250,7 +250,7 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
     if (branch->dismissed && !member->gap.len) {
         row->dismissed = true;
         free(row->remark);
-        row->remark = mem_strdup("its runner ended it, with its files done");
+        row->remark = mem_strdup(_("its runner ended it, with its files done"));
     }
     row->duration_us =
         MAX((member->fate == FATE_RUNNING ? now_us : member->ended_us) - row->time_us, 0);
@@ -366,6 +366,18 @@ const char *outline_status_word(OutlineStatus status) {
         [OUTLINE_SKIPPED] = "skipped",
     };
     return words[status];
+}
+
+const char *outline_status_label(OutlineStatus status) {
+    /* Translators: these are said of a test, in at most 10 columns. */
+    static const char *const labels[] = {
+        [OUTLINE_UNFINISHED] = NC_("status", "unfinished"),
+        [OUTLINE_CODE] = "",
+        [OUTLINE_PASSED] = NC_("status", "passed"),
+        [OUTLINE_FAILED] = NC_("status", "failed"),
+        [OUTLINE_SKIPPED] = NC_("status", "skipped"),
+    };
+    return _(labels[status]);
 }
 
 bool outline_went_wrong(const OutlineRow *row) {

@@ -58,8 +58,10 @@ const OutlineRow *outline_row(const Outline *outline, size_t index);
 /* NULL for the terminal, and for what has come since the last update. */
 const OutlineRow *outline_find(const Outline *outline, Scope scope);
 
-/* "passed", "unfinished" and so on; "" for OUTLINE_CODE. */
+/* The word for JSON: "passed", "unfinished" and so on; "" for OUTLINE_CODE. */
 const char *outline_status_word(OutlineStatus status);
+/* The same for a person. */
+const char *outline_status_label(OutlineStatus status);
 /* Whether it failed, or ended with an error of its own. */
 bool outline_went_wrong(const OutlineRow *row);
 /* Appends "p2 `node a.js`", or the like for a test or a request. */

@@ -2,6 +2,8 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "base/wrap.h"
+#include "lang/grammar.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -16,8 +18,8 @@ enum {
 
 void answer_add(Answer *answer, AnswerRole role, uint32_t event, Buf *text) {
     /* A paragraph may open with a name such as "the main script", but never with a user's words. */
-    if (role <= ANSWER_TEXT && strncmp(buf_text(text), "the ", 4) == 0) {
-        text->data[0] = 'T';
+    if (role <= ANSWER_TEXT) {
+        grammar_capitalise(text);
     }
     answer->lines =
         mem_reserve(answer->lines, &answer->capacity, answer->count + 1, sizeof *answer->lines);
@@ -28,6 +30,13 @@ void answer_add_blank(Answer *answer) {
     answer_add(answer, ANSWER_BLANK, TIMELINE_NEVER, &(Buf){0});
 }
 
+void answer_fill(Answer *answer, AnswerRole role, uint32_t event, const char *text,
+                 const Slot *slots) {
+    Buf filled = {0};
+    lang_fill(&filled, text, slots);
+    answer_add(answer, role, event, &filled);
+}
+
 void answer_printf(Answer *answer, AnswerRole role, uint32_t event, const char *format, ...) {
     Buf text = {0};
     va_list args;
@@ -35,6 +44,14 @@ void answer_printf(Answer *answer, AnswerRole role, uint32_t event, const char *
     buf_vprintf(&text, format, args);
     va_end(args);
     answer_add(answer, role, event, &text);
+}
+
+void answer_add_rest(Answer *answer, size_t count, size_t listed) {
+    if (count > listed) {
+        answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER,
+                   P_("and {count} more", "and {count} more", count - listed),
+                   {"count", NUMBER(count - listed)});
+    }
 }
 
 void answer_add_source(Answer *answer, const Timeline *timeline, TraceSite site, uint32_t event) {
@@ -54,28 +71,44 @@ void answer_add_source(Answer *answer, const Timeline *timeline, TraceSite site,
     }
 }
 
-/* Breaks between words. A number stays with its unit, and with "line". */
-static void add_wrapped(Buf *out, const char *text, int indent_cols, int hang_cols) {
-    size_t used_cols = (size_t)indent_cols;
-    buf_printf(out, "%*s", indent_cols, "");
-    for (const char *word = text; *word != '\0';) {
-        size_t gap = strspn(word, " ");
-        size_t len = gap + strcspn(word + gap, " ");
-        if (strncmp(word + len, " ms", 3) == 0 ||
-            (strncmp(word + gap, "line ", 5) == 0 && isdigit((unsigned char)word[len + 1]))) {
-            len += 1 + strcspn(word + len + 1, " ");
+/* A copy in which a number is tied to its unit, and to "line". A translation has no-break spaces.
+ */
+static char *tie_numbers(const char *text) {
+    char *tied = mem_strdup(text);
+    for (char *space = tied; (space = strchr(space, ' ')); space++) {
+        bool follows_line = space - tied >= 5 && strncmp(space - 5, " line", 5) == 0;
+        if (strncmp(space, " ms", 3) == 0 || (follows_line && isdigit((unsigned char)space[1]))) {
+            *space = '~';
         }
-        size_t cols = text_width(word, len);
-        size_t skipped = 0;
-        if (word != text && used_cols + cols > WIDTH_COLS) {
-            buf_printf(out, "\n%*s", hang_cols, "");
-            used_cols = (size_t)hang_cols;
-            skipped = gap;
-        }
-        buf_add(out, word + skipped, len - skipped);
-        used_cols += cols - skipped;
-        word += len;
     }
+    return tied;
+}
+
+/* A path or a schedule that is longer than a row stays whole, to be copied. */
+static size_t row_bytes(const char *text, size_t width_cols) {
+    size_t len = wrap_row_bytes(text, strlen(text), width_cols);
+    while (isgraph((unsigned char)text[len - 1]) && isgraph((unsigned char)text[len])) {
+        len++;
+    }
+    return len;
+}
+
+static void add_wrapped(Buf *out, const char *text, int indent_cols, int hang_cols) {
+    char *tied = tie_numbers(text);
+    for (size_t at = 0; text[at]; indent_cols = hang_cols) {
+        size_t len = row_bytes(tied + at, (size_t)(WIDTH_COLS - indent_cols));
+        while (len > 1 && text[at + len] && text[at + len - 1] == ' ') {
+            len--;
+        }
+        buf_printf(out, "%s%*s%.*s", at ? "\n" : "", indent_cols, "", (int)len, text + at);
+        at += len + strspn(text + at + len, " ");
+    }
+    free(tied);
+}
+
+int answer_field_bytes(const char *text, int width_cols) {
+    size_t len = strlen(text);
+    return width_cols + (int)len - (int)text_width(text, len);
 }
 
 void answer_add_text(Buf *out, const Answer *answer) {

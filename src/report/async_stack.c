@@ -12,21 +12,26 @@ void async_stack_add_answer(Answer *answer, const Timeline *timeline, const Asyn
         return;
     Phrases words = {.timeline = timeline};
     uint32_t shown = stack->count < max_frames ? stack->count : max_frames;
-    answer_printf(answer, ANSWER_HEADING, TIMELINE_NEVER, "Async stack:");
+    answer_say(answer, ANSWER_HEADING, TIMELINE_NEVER, _("Async stack:"));
     for (uint32_t i = 0; i < shown; i++) {
         const AsyncFrame *frame = &stack->frames[i];
         Buf text = {0};
         label_add_async_frame(&text, timeline, frame);
-        buf_printf(&text, "%s, at %s", phrase_at(&words, frame->site),
-                   phrase_duration(&words, frame->time_us));
-        if (frame->times > 1)
-            buf_printf(&text, " (%s%u times)", stack->goes_on ? "at least " : "", frame->times);
-        answer_add(answer, ANSWER_ITEM, frame->event, &text);
+        const char *often =
+            stack->goes_on ? P_("{frame}{at}, at {time} (at least {count} time)",
+                                "{frame}{at}, at {time} (at least {count} times)", frame->times)
+                           : P_("{frame}{at}, at {time} ({count} time)",
+                                "{frame}{at}, at {time} ({count} times)", frame->times);
+        answer_say(answer, ANSWER_ITEM, frame->event,
+                   frame->times > 1 ? often : _("{frame}{at}, at {time}"),
+                   {"frame", phrase_keep(&words, &text)}, {"at", phrase_at(&words, frame->site)},
+                   {"time", DURATION(frame->time_us)}, {"count", NUMBER(frame->times)});
     }
-    if (stack->goes_on)
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "(and more)");
-    else if (shown < stack->count)
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "(%u more)", stack->count - shown);
+    uint32_t rest = stack->count - shown;
+    if (stack->goes_on || rest)
+        answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER,
+                   stack->goes_on ? _("(and more)") : P_("({count} more)", "({count} more)", rest),
+                   {"count", NUMBER(rest)});
     phrase_done(&words);
 }
 

@@ -64,7 +64,10 @@ static char *cell_text(const DiffStep *step, bool by_handle) {
             label_add_task(&text, step->timeline, event.task, TIMELINE_NEVER);
         }
         if (task->name != 0 && task->site.line != 0) {
-            buf_printf(&text, " (%s, line %u)", trace_kind_word(task->kind), task->site.line);
+            char *name = buf_take(&text);
+            lang_add(&text, _("{name} ({kind}, line {line})"), {"name", name},
+                     {"kind", trace_kind_word(task->kind)}, {"line", NUMBER(task->site.line)});
+            free(name);
         }
     } else if (step->kind < DIFF_STEP_END) {
         Buf line = {0};
@@ -124,50 +127,61 @@ static bool find_later(DiffStep *step, uint64_t key) {
     return false;
 }
 
-/* What a step did: "runs foo", "prints "a"", "exits with code 1". */
-static const char *deed(Phrases *words, const DiffStep *step) {
+static const char *ending_of(Phrases *words, const DiffStep *step) {
     Buf text = {0};
+    diff_step_add_ending(&text, step);
+    return phrase_keep(words, &text);
+}
+
+/* What a step of the run with that title did, as a clause: "a.js ran foo". */
+static const char *deed(Phrases *words, const char *title, const DiffStep *step) {
     if (step->kind == DIFF_STEP_CALLBACK) {
-        return phrase_printf(words, "ran %s", phrase_task(words, task_of(step)));
+        return phrase_say(words, _("{run} ran {callback}"), {"run", title},
+                          {"callback", phrase_task(words, task_of(step))});
     }
     if (step->kind >= DIFF_STEP_END) {
-        diff_step_add_ending(&text, step);
-        return phrase_keep(words, &text);
+        return phrase_say(words, _("{run} {ended}"), {"run", title},
+                          {"ended", ending_of(words, step)});
     }
-    diff_step_add_line(&text, step);
+    Buf line = {0};
     Buf clipped = {0};
-    text_add_clipped(&clipped, buf_text(&text), text.len, MAX_CELL_COLS);
-    const char *line = phrase_keep(words, &clipped);
-    buf_done(&text);
-    if (step->kind == DIFF_STEP_ERROR) {
-        return phrase_printf(words, "failed with %s", line);
-    }
+    diff_step_add_line(&line, step);
+    text_add_clipped(&clipped, buf_text(&line), line.len, MAX_CELL_COLS);
+    buf_done(&line);
     bool to_stderr = timeline_event(step->timeline, step->at.event).stream == STREAM_STDERR;
-    return phrase_printf(words, "printed \"%s\"%s", line, to_stderr ? " to stderr" : "");
+    return phrase_say(words,
+                      step->kind == DIFF_STEP_ERROR ? _("{run} failed with {text}")
+                      : to_stderr                   ? _("{run} printed \"{text}\" to stderr")
+                                                    : _("{run} printed \"{text}\""),
+                      {"run", title}, {"text", phrase_keep(words, &clipped)});
 }
 
 static const char *doer(Phrases *words, const DiffStep *step) {
     uint32_t run = timeline_run_around(step->timeline, step->at.event);
     return run != TIMELINE_NEVER ? phrase_task(words, timeline_run(step->timeline, run)->task)
-                                 : "the host";
+                                 : _("the host");
 }
 
-/* Hedges a claim that something does not happen on that side. */
-static const char *as_far_as(const DiffSide *side) {
-    return timeline_is_complete(side->timeline) ? "" : ", as far as its trace goes";
+/* The title of a side, for a claim that something does not happen there. */
+static const char *hedged_title(Parting *parting, int side) {
+    const DiffSide *run = &parting->diff->sides[side];
+    return timeline_is_complete(run->timeline)
+               ? run->title
+               : phrase_say(parting->words, _("{run}, as far as its trace goes"),
+                            {"run", run->title});
 }
 
 static void explain_swap(Parting *parting, const DiffStep moved[2]) {
     Answer *reason = &parting->diff->reason;
-    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "Both runs do both, in opposite orders.");
+    answer_say(reason, ANSWER_TEXT, TIMELINE_NEVER, _("Both runs do both, in opposite orders."));
     for (int side = 0; side < 2; side++) {
         const DiffStep *step = &parting->steps[side];
         Buf rule = {0};
         why_add_rule(&rule, step->timeline, step->at.event, moved[side].at.event);
         if (rule.len > 0) {
             answer_add_blank(reason);
-            answer_printf(reason, ANSWER_HEADING, TIMELINE_NEVER,
-                          "In %s:", parting->diff->sides[side].title);
+            answer_say(reason, ANSWER_HEADING, TIMELINE_NEVER, _("In {part}:"),
+                       {"part", parting->diff->sides[side].title});
             answer_add(reason, ANSWER_VERDICT, TIMELINE_NEVER, &rule);
         }
     }
@@ -177,35 +191,33 @@ static void explain_error(Parting *parting, int side, bool comes_later) {
     const DiffStep *step = &parting->steps[side];
     Answer *reason = &parting->diff->reason;
     TraceSite site = timeline_event(step->timeline, step->at.event).site;
-    answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "The error%s %s in %s%s.",
-                  phrase_at(&parting->words[side], site),
-                  comes_later ? "comes up only later" : "does not come up",
-                  parting->diff->sides[!side].title,
-                  comes_later ? "" : as_far_as(&parting->diff->sides[!side]));
+    answer_say(
+        reason, ANSWER_TEXT, TIMELINE_NEVER,
+        comes_later ? _("The error{at} comes up only later in {run}.")
+                    : _("The error{at} does not come up in {run}."),
+        {"at", phrase_at(&parting->words[side], site)},
+        {"run", comes_later ? parting->diff->sides[!side].title : hedged_title(parting, !side)});
     answer_add_source(reason, step->timeline, site, TIMELINE_NEVER);
 }
 
 static void explain_absence(Parting *parting, int side) {
+    static const char *const fates[] = {
+        [MATCH_RAN] = N_("In {run}, {callback} does not run from here on."),
+        [MATCH_CLEARED] = N_("In {run}, {callback} was cleared before it could run."),
+        [MATCH_WAITING] = N_("In {run}, {callback} was still waiting at the end."),
+        [MATCH_NOT_ASKED] = N_("In {run}, {callback} is not scheduled from here on."),
+    };
     const DiffStep *step = &parting->steps[side];
-    const DiffSide *other = &parting->diff->sides[!side];
-    Answer *reason = &parting->diff->reason;
-    const char *who = doer(&parting->words[side], step);
-    if (step->kind == DIFF_STEP_LINE) {
-        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "That line, from %s, does not follow in %s%s.", who, other->title,
-                      as_far_as(other));
-    } else if (step->kind == DIFF_STEP_CALLBACK) {
-        static const char *const fates[] = {
-            [MATCH_RAN] = "does not run from here on",
-            [MATCH_CLEARED] = "was cleared before it could run",
-            [MATCH_WAITING] = "was still waiting at the end",
-            [MATCH_NOT_ASKED] = "is not scheduled from here on",
-        };
-        uint32_t cleared_at;
-        const char *fate = fates[match_fate(step->lens.match, side, task_of(step), &cleared_at)];
-        answer_printf(reason, ANSWER_TEXT, TIMELINE_NEVER, "In %s%s, %s %s.", other->title,
-                      as_far_as(other), who, fate);
+    if (step->kind != DIFF_STEP_LINE && step->kind != DIFF_STEP_CALLBACK) {
+        return;
     }
+    uint32_t cleared_at;
+    answer_say(&parting->diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+               step->kind == DIFF_STEP_LINE
+                   ? _("That line, from {callback}, does not follow in {run}.")
+                   : _(fates[match_fate(step->lens.match, side, task_of(step), &cleared_at)]),
+               {"callback", doer(&parting->words[side], step)},
+               {"run", hedged_title(parting, !side)});
 }
 
 static void explain_parting(Parting *parting) {
@@ -221,9 +233,10 @@ static void explain_parting(Parting *parting) {
     } else if (!found[0] && !found[1] && steps[0].kind == DIFF_STEP_LINE &&
                steps[1].kind == DIFF_STEP_LINE &&
                strcmp(who, doer(&parting->words[1], &steps[1])) == 0) {
-        answer_printf(&parting->diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "The order is the same up to here: it is the output of %s that differs.",
-                      who);
+        answer_say(
+            &parting->diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+            _("The order is the same up to here: it is the output of {callback} that differs."),
+            {"callback", who});
     } else {
         for (int side = 0; side < 2; side++) {
             if (!found[!side]) {
@@ -248,41 +261,47 @@ static void explain_effect(Parting *parting) {
     }
     answer_add_blank(&diff->reason);
     if (differs) {
-        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "It shows only later: after %s in common, %s %s where %s %s.",
-                      phrase_count(&parting->words[0], same, "line"), diff->sides[0].title,
-                      deed(&parting->words[0], &lines[0]), diff->sides[1].title,
-                      deed(&parting->words[1], &lines[1]));
+        answer_say(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                   P_("It shows only later: after {count} line in common, {left} where {right}.",
+                      "It shows only later: after {count} lines in common, {left} where {right}.",
+                      same),
+                   {"count", NUMBER(same)},
+                   {"left", deed(&parting->words[0], diff->sides[0].title, &lines[0])},
+                   {"right", deed(&parting->words[1], diff->sides[1].title, &lines[1])});
     } else {
-        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "The output is the same in both%s.",
-                      lines[0].kind == DIFF_STEP_CUT || lines[1].kind == DIFF_STEP_CUT
-                          ? " as far as both traces go"
-                          : "");
+        answer_say(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                   lines[0].kind == DIFF_STEP_CUT || lines[1].kind == DIFF_STEP_CUT
+                       ? _("The output is the same in both as far as both traces go.")
+                       : _("The output is the same in both."));
     }
 }
 
 static void explain_sameness(Parting *parting) {
     Diff *diff = parting->diff;
     int cut = parting->steps[1].kind == DIFF_STEP_CUT;
+    const DiffStep *last = &parting->steps[cut];
     Phrases *words = &parting->words[cut];
-    const char *ending = deed(words, &parting->steps[cut]);
-    if (parting->steps[cut].kind == DIFF_STEP_CUT) {
-        answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "No difference in the first %u callbacks and lines, after which %s %s.",
-                      diff->common, diff->sides[cut].title, ending);
-        answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                      "What follows, and how the runs end, is not compared.");
+    if (last->kind == DIFF_STEP_CUT) {
+        answer_say(
+            &diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+            P_("No difference in the first {count} callbacks and lines, after which {clause}.",
+               "No difference in the first {count} callbacks and lines, after which {clause}.",
+               diff->common),
+            {"count", NUMBER(diff->common)}, {"clause", deed(words, diff->sides[cut].title, last)});
+        answer_say(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("What follows, and how the runs end, is not compared."));
         return;
     }
-    answer_printf(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
-                  "No difference between %s and %s.", diff->sides[0].title, diff->sides[1].title);
-    answer_printf(&diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
-                  "Both printed the same lines, ran their %s in the same order, and %s.",
-                  parting->steps[0].lens.grain == DIFF_PORTABLE
-                      ? "timers, immediates, ticks and file callbacks"
-                      : "callbacks",
-                  ending);
+    answer_say(&diff->reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+               _("No difference between {left} and {right}."), {"left", diff->sides[0].title},
+               {"right", diff->sides[1].title});
+    answer_say(
+        &diff->reason, ANSWER_TEXT, TIMELINE_NEVER,
+        last->lens.grain == DIFF_PORTABLE
+            ? _("Both printed the same lines, ran their timers, immediates, ticks and file "
+                "callbacks in the same order, and {ended}.")
+            : _("Both printed the same lines, ran their callbacks in the same order, and {ended}."),
+        {"ended", ending_of(words, last)});
 }
 
 static bool has_failed(const DiffSide *side) {
@@ -313,10 +332,11 @@ Diff diff_compare(DiffSide left, DiffSide right) {
             diff_swap_explain(&diff, match, has_failed(&left));
         }
         DiffStep named = right_for_label(parting.steps);
-        answer_printf(&diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "They part where %s %s, and %s %s.", left.title,
-                      deed(&parting.words[0], &parting.steps[0]), right.title,
-                      deed(&parting.words[named.timeline == right.timeline], &named));
+        answer_say(
+            &diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER,
+            _("They part where {left}, and {right}."),
+            {"left", deed(&parting.words[0], left.title, &parting.steps[0])},
+            {"right", deed(&parting.words[named.timeline == right.timeline], right.title, &named)});
         explain_parting(&parting);
         explain_effect(&parting);
     } else {

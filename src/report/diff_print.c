@@ -28,8 +28,11 @@ void diff_add_text(Buf *out, const Diff *diff) {
         memset(rule, '-', CELL_COLS);
         add_row(out, ' ', diff->sides[0].title, diff->sides[1].title);
         add_row(out, ' ', rule, rule);
-        if (diff->common > diff->parting_row) {
-            buf_printf(out, "  (%zu more in common)\n", diff->common - diff->parting_row);
+        size_t unshown = diff->common - diff->parting_row;
+        if (unshown > 0) {
+            buf_puts(out, "  ");
+            prose_add_line(out, P_("({count} more in common)", "({count} more in common)", unshown),
+                           {"count", NUMBER(unshown)});
         }
         for (size_t i = 0; i < diff->row_count; i++) {
             const DiffRow *row = &diff->rows[i];

@@ -41,8 +41,10 @@ static void list_add(List *list, const char *text) {
 
 static void list_end(const List *list) {
     if (list->count > MAX_LISTED)
-        answer_printf(list->answer, ANSWER_ITEM, TIMELINE_NEVER, "and %zu more, which --json lists",
-                      list->count - MAX_LISTED);
+        answer_say(list->answer, ANSWER_ITEM, TIMELINE_NEVER,
+                   P_("and {count} more, which --json lists",
+                      "and {count} more, which --json lists", list->count - MAX_LISTED),
+                   {"count", NUMBER(list->count - MAX_LISTED)});
 }
 
 static void append_answer(Answer *to, Answer *from) {
@@ -73,9 +75,10 @@ static Diff compare(const DiffRoll rolls[2], const DiffEntry *left, const DiffEn
 static void name_pair(Answer *lead, json_t *details, const DiffEntry *left, const DiffEntry *right,
                       const char *const titles[2]) {
     Phrases words = {0};
-    answer_printf(lead, ANSWER_HEADING, TIMELINE_NEVER,
-                  "%s in %s, against %s in %s:", title_of(&words, left), titles[0],
-                  title_of(&words, right), titles[1]);
+    answer_say(lead, ANSWER_HEADING, TIMELINE_NEVER,
+               _("{part} in {left}, against {partner} in {right}:"),
+               {"part", title_of(&words, left)}, {"left", titles[0]},
+               {"partner", title_of(&words, right)}, {"right", titles[1]});
     json_object_set_new(details, "shown",
                         json_pack("{ss ss}", "left", left->row->id, "right", right->row->id));
     phrase_done(&words);
@@ -98,21 +101,25 @@ static bool has_other_result(const DiffEntry *entry) {
 
 static void compare_results(Comparer *comparer) {
     const DiffRoll *roll = &comparer->rolls[0];
-    List list = {&comparer->lead, "Tests whose result differs:", 0};
+    List list = {&comparer->lead, _("Tests whose result differs:"), 0};
     for (const DiffEntry *entry = roll->entries; entry < roll->entries + roll->count; entry++) {
         if (!has_other_result(entry))
             continue;
         const OutlineRow *left = entry->row;
         const OutlineRow *right = entry->partner->row;
         const char *why = *left->remark ? left->remark : right->remark;
-        const char *results[] = {outline_status_word(left->status),
-                                 outline_status_word(right->status)};
-        list_add(&list, phrase_printf(&comparer->words, "`%s`: %s in %s, %s in %s%s%s", left->name,
-                                      results[0], comparer->titles[0], results[1],
-                                      comparer->titles[1], *why ? ": " : "", why));
-        add_detail(
-            comparer, "tests",
-            json_pack("{ss ss ss}", "name", left->name, "left", results[0], "right", results[1]));
+        list_add(&list,
+                 phrase_say(&comparer->words,
+                            *why ? _("`{name}`: {result} in {left}, {other} in {right}: {message}")
+                                 : _("`{name}`: {result} in {left}, {other} in {right}"),
+                            {"name", left->name}, {"result", outline_status_label(left->status)},
+                            {"left", comparer->titles[0]},
+                            {"other", outline_status_label(right->status)},
+                            {"right", comparer->titles[1]}, {"message", why}));
+        add_detail(comparer, "tests",
+                   json_pack("{ss ss ss}", "name", left->name, "left",
+                             outline_status_word(left->status), "right",
+                             outline_status_word(right->status)));
         if (!comparer->shown_entry) {
             comparer->shown = compare(comparer->rolls, entry, entry->partner, comparer->titles);
             comparer->shown_entry = entry;
@@ -131,7 +138,7 @@ static bool is_compared(const DiffEntry *entry) {
 
 static void compare_pairs(Comparer *comparer) {
     const DiffRoll *roll = &comparer->rolls[0];
-    List list = {&comparer->rest, "These differ too; --only ID shows how:", 0};
+    List list = {&comparer->rest, _("These differ too; --only ID shows how:"), 0};
     for (const DiffEntry *entry = roll->entries; entry < roll->entries + roll->count; entry++) {
         if (!is_compared(entry) || entry->digest == entry->partner->digest)
             continue;
@@ -167,16 +174,16 @@ static bool is_cut(const DiffRoll *roll) {
 }
 
 static void list_unpaired(Comparer *comparer) {
-    List list = {&comparer->rest, "With no partner in the other run:", 0};
+    List list = {&comparer->rest, _("With no partner in the other run:"), 0};
     for (int side = 0; side < 2; side++) {
         const DiffRoll *roll = &comparer->rolls[side];
         for (const DiffEntry *entry = roll->entries; entry < roll->entries + roll->count; entry++) {
             const OutlineRow *row = entry->row;
             if (entry->partner || !row->traced || entry->has_tests || row->kind == PART_REQUEST)
                 continue;
-            list_add(&list,
-                     phrase_printf(&comparer->words, "%s in %s", title_of(&comparer->words, entry),
-                                   comparer->titles[side]));
+            list_add(&list, phrase_say(&comparer->words, _("{part} in {run}"),
+                                       {"part", title_of(&comparer->words, entry)},
+                                       {"run", comparer->titles[side]}));
             add_detail(comparer, "unpaired",
                        json_pack("{ss ss}", "name", row->name, side ? "right" : "left", row->id));
             comparer->differs |= !is_cut(&comparer->rolls[!side]);
@@ -197,17 +204,18 @@ static void compare_commands(Comparer *comparer) {
         return;
     Answer lines = {0};
     if (!comparer->differs && diff_terminal(&lines, comparer->rolls, comparer->titles)) {
-        answer_printf(&comparer->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "The two commands printed different lines:");
+        answer_say(&comparer->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
+                   _("The two commands printed different lines:"));
         append_answer(&comparer->lead, &lines);
         comparer->differs = true;
     }
     const char *endings[] = {ending_of(comparer, 0), ending_of(comparer, 1)};
     if (strcmp(endings[0], endings[1]) == 0)
         return;
-    answer_printf(&comparer->lead, ANSWER_TEXT, TIMELINE_NEVER,
-                  "The command %s in %s, and %s in %s.", endings[0], comparer->titles[0],
-                  endings[1], comparer->titles[1]);
+    answer_say(&comparer->lead, ANSWER_TEXT, TIMELINE_NEVER,
+               _("The command {ended} in {left}, and {other} in {right}."), {"ended", endings[0]},
+               {"left", comparer->titles[0]}, {"other", endings[1]},
+               {"right", comparer->titles[1]});
     comparer->differs = true;
 }
 
@@ -217,7 +225,7 @@ static void add_gap(Comparer *comparer, List *list, const char *gap) {
 }
 
 static void list_gaps(Comparer *comparer) {
-    List list = {&comparer->rest, "Not compared:", 0};
+    List list = {&comparer->rest, _("Not compared:"), 0};
     bool shared_out = false;
     for (int side = 0; side < 2; side++) {
         const DiffRoll *roll = &comparer->rolls[side];
@@ -225,16 +233,16 @@ static void list_gaps(Comparer *comparer) {
             shared_out |= roll->entries[i].has_tests && !roll->entries[i].partner;
         Buf gaps = {0};
         coverage_add_gaps(&gaps, roll->outline, NULL);
-        for (const char *line = buf_text(&gaps); *line; line += strcspn(line, "\n") + 1)
+        for (char *rest = gaps.data, *line; (line = strsep(&rest, "\n")) && *line;)
             add_gap(comparer, &list,
-                    phrase_printf(&comparer->words, "in %s, %.*s", comparer->titles[side],
-                                  (int)strcspn(line, "\n"), line));
+                    phrase_say(&comparer->words, _("in {part}, {clause}"),
+                               {"part", comparer->titles[side]}, {"clause", line}));
         buf_done(&gaps);
     }
     if (shared_out)
         add_gap(comparer, &list,
-                "callbacks outside any test, in the processes whose tests were not the same, or "
-                "not in the same order");
+                _("callbacks outside any test, in the processes whose tests were not the same, or "
+                  "not in the same order"));
     list_end(&list);
 }
 
@@ -242,12 +250,14 @@ static void tell_sameness(Comparer *comparer) {
     Buf counts = {0};
     coverage_add_counts(&counts, comparer->rolls[0].outline);
     bool cut = is_cut(&comparer->rolls[0]) || is_cut(&comparer->rolls[1]);
-    answer_printf(&comparer->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
-                  "No difference between %s and %s%s.", comparer->titles[0], comparer->titles[1],
-                  cut ? ", as far as both traces go" : "");
-    answer_printf(&comparer->lead, ANSWER_TEXT, TIMELINE_NEVER, "Compared: %s%s.",
-                  buf_text(&counts),
-                  cut ? "" : "; the lines that the command printed, and its exit code");
+    answer_say(&comparer->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
+               cut ? _("No difference between {left} and {right}, as far as both traces go.")
+                   : _("No difference between {left} and {right}."),
+               {"left", comparer->titles[0]}, {"right", comparer->titles[1]});
+    answer_say(&comparer->lead, ANSWER_TEXT, TIMELINE_NEVER,
+               cut ? _("Compared: {parts}.")
+                   : _("Compared: {parts}; the lines that the command printed, and its exit code."),
+               {"parts", buf_text(&counts)});
     buf_done(&counts);
 }
 

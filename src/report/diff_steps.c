@@ -1,6 +1,7 @@
 #include "report/diff_steps.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "match/keys.h"
 #include "report/why_subject.h"
 #include "words/label.h"
@@ -301,22 +302,26 @@ static bool take_ending(DiffStep *step, const TraceEvent *finish) {
 }
 
 void diff_step_add_ending(Buf *out, const DiffStep *step) {
+    static const char *const verdicts[VERDICT_COUNT] = {
+        NC_("ended", "did not finish"),
+        [VERDICT_PASSED] = NC_("ended", "passed"),
+        [VERDICT_FAILED] = NC_("ended", "failed"),
+        [VERDICT_SKIPPED] = NC_("ended", "skipped the test"),
+    };
     const DiffSide *side = &step->side;
     const TraceEvent *finish =
         side->ending != NULL ? side->ending : timeline_finish(step->timeline);
     if (side->part != 0 && step->kind == DIFF_STEP_END) {
         const TimelinePart *part = timeline_part(step->timeline, side->part);
         if (part->code != 0) {
-            buf_printf(out, "answered with %u", part->code);
-        } else if (part->verdict == VERDICT_SKIPPED) {
-            buf_puts(out, "skipped the test");
+            lang_add(out, C_("ended", "answered with {status}"), {"status", NUMBER(part->code)});
         } else {
-            buf_puts(out, part->verdict ? trace_verdict_word(part->verdict) : "did not finish");
+            buf_puts(out, _(verdicts[part->verdict]));
         }
     } else if (finish != NULL) {
         label_add_finish(out, finish);
     } else {
-        buf_puts(out, "is still running");
+        buf_puts(out, C_("ended", "is still running"));
     }
 }
 

@@ -50,17 +50,26 @@ static TraceEvent start_of(const Teller *teller, const Party *party, int side) {
     return timeline_event(timeline, timeline_run(timeline, party->runs[side])->started_at);
 }
 
-static const char *history_in(Teller *teller, const Party *party, int side) {
-    const char *title = teller->diff->sides[side].title;
-    bool is_second = side != teller->passing && party->runs[!side] != TIMELINE_NEVER;
-    if (party->runs[side] != TIMELINE_NEVER)
-        return phrase_printf(teller->words, "%sat %s in %s", is_second ? "" : "ran ",
-                             phrase_duration(teller->words, start_of(teller, party, side).time_us),
-                             title);
+/* When it ran on each side, the passing one first; or what became of it instead. */
+static void add_history(Buf *out, const Teller *teller, const Party *party) {
+    bool ran_in_both = party->runs[!party->side] != TIMELINE_NEVER;
+    int side = ran_in_both ? teller->passing : party->side;
     uint32_t cleared_at;
-    bool cleared = match_fate(teller->match, !side, party->task, &cleared_at) == MATCH_CLEARED;
-    return phrase_printf(teller->words, "%s %s",
-                         cleared ? "was cleared in" : "was still waiting at the end of", title);
+    const char *text = NULL;
+    if (ran_in_both)
+        text = _("It ran at {time} in {run}, and at {then} in {other}.");
+    else if (match_fate(teller->match, side, party->task, &cleared_at) == MATCH_CLEARED)
+        text = side == teller->passing
+                   ? _("It ran at {time} in {run}, and was cleared in {other}.")
+                   : _("It was cleared in {other}, and ran at {time} in {run}.");
+    else
+        text = side == teller->passing
+                   ? _("It ran at {time} in {run}, and was still waiting at the end of {other}.")
+                   : _("It was still waiting at the end of {other}, and ran at {time} in {run}.");
+    prose_add(out, text, {"run", teller->diff->sides[side].title},
+              {"other", teller->diff->sides[!side].title},
+              {"time", DURATION(start_of(teller, party, side).time_us)},
+              {"then", ran_in_both ? DURATION(start_of(teller, party, !side).time_us) : ""});
 }
 
 /* Where the user wrote it: its function if a task of Node's called that, or else the call. */
@@ -78,12 +87,12 @@ static json_t *describe(Teller *teller, const Party *party) {
     TraceSite site = site_of(timeline, party->task);
     uint32_t start = timeline_run(timeline, party->runs[party->side])->started_at;
     AsyncStack stack = async_stack_at(timeline, start, ASYNC_STACK_FAR);
-    const char *place = phrase_at(words, site);
+    Buf text = {0};
+    prose_add(&text, _("{name} is {origin}."), {"name", party->name},
+              {"origin", phrase_kind_beside(words, party->task, site, party->name)});
+    add_history(&text, teller, party);
     answer_add_blank(lead);
-    answer_printf(lead, ANSWER_TEXT, TIMELINE_NEVER, "%s is %s%s. It %s, and %s.", party->name,
-                  phrase_kind(words, party->task), strstr(party->name, place) ? "" : place,
-                  history_in(teller, party, teller->passing),
-                  history_in(teller, party, !teller->passing));
+    answer_add(lead, ANSWER_TEXT, TIMELINE_NEVER, &text);
     answer_add_source(lead, timeline, site, TIMELINE_NEVER);
     if (stack.count > 1)
         async_stack_add_answer(lead, timeline, &stack, MAX_FRAMES);
@@ -108,8 +117,10 @@ static json_t *describe(Teller *teller, const Party *party) {
 
 static const char *in_words(Teller *teller, const Party parties[2]) {
     bool ran = parties[0].runs[!teller->passing] != TIMELINE_NEVER;
-    return phrase_printf(teller->words, "%s ran before %s%s", parties[1].name, parties[0].name,
-                         ran ? "" : ", which never ran");
+    return phrase_say(teller->words,
+                      ran ? _("{first} ran before {second}")
+                          : _("{first} ran before {second}, which never ran"),
+                      {"first", parties[1].name}, {"second", parties[0].name});
 }
 
 /* The first swap may be a harmless one. Each search goes on from where the last late callback ran,
@@ -122,13 +133,13 @@ static void list_later(Teller *teller, SwapFocus focus, Swap swap) {
             return;
         if (count == 0) {
             answer_add_blank(lead);
-            answer_printf(lead, ANSWER_HEADING, TIMELINE_NEVER,
-                          "Later swaps in %s:", teller->diff->sides[!teller->passing].title);
+            answer_say(lead, ANSWER_HEADING, TIMELINE_NEVER, _("Later swaps in {run}:"),
+                       {"run", teller->diff->sides[!teller->passing].title});
         }
         Party parties[2];
         find_parties(teller, &swap, parties);
         answer_printf(lead, ANSWER_ITEM, TIMELINE_NEVER, "%s",
-                      count < MAX_LATER_SWAPS ? in_words(teller, parties) : "and more");
+                      count < MAX_LATER_SWAPS ? in_words(teller, parties) : _("and more"));
     }
 }
 
@@ -163,9 +174,9 @@ void diff_swap_explain(Diff *diff, const Match *match, int passing) {
         diff, match, passing, {{.timeline = sides[0].timeline}, {.timeline = sides[1].timeline}}};
     Party parties[2];
     find_parties(&teller, &swap, parties);
-    answer_printf(&diff->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
-                  "Two callbacks swapped: in %s, which failed, %s.", sides[!passing].title,
-                  in_words(&teller, parties));
+    answer_say(&diff->lead, ANSWER_HEADLINE, TIMELINE_NEVER,
+               _("Two callbacks swapped: in {run}, which failed, {clause}."),
+               {"run", sides[!passing].title}, {"clause", in_words(&teller, parties)});
     json_t *late = describe(&teller, &parties[0]);
     json_t *early = describe(&teller, &parties[1]);
     list_later(&teller, focus, swap);

@@ -76,13 +76,14 @@ size_t diff_terminal(Answer *answer, const DiffRoll rolls[2], const char *const 
         if (times[0] == times[1] || line->is_timed || ++count > MAX_LISTED)
             continue;
         Buf text = {0};
-        buf_printf(&text, "%s in %s: ", times[!line->side] ? "more often" : "only",
-                   titles[line->side]);
         text_add_clipped(&text, line->text.text, line->text.len, MAX_LINE_COLS);
-        answer_add(answer, ANSWER_ITEM, TIMELINE_NEVER, &text);
+        answer_say(answer, ANSWER_ITEM, TIMELINE_NEVER,
+                   times[!line->side] ? _("more often in {run}: {text}")
+                                      : _("only in {run}: {text}"),
+                   {"run", titles[line->side]}, {"text", buf_text(&text)});
+        buf_done(&text);
     }
-    if (count > MAX_LISTED)
-        answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "and %zu more", count - MAX_LISTED);
+    answer_add_rest(answer, count, MAX_LISTED);
     for (int side = 0; side < 2; side++)
         for (int stream = 0; stream < STREAM_COUNT; stream++)
             buf_done(&lines.streams[side][stream]);

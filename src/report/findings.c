@@ -11,30 +11,38 @@ enum {
 };
 
 void findings_tell_place(Answer *answer, FindingPlace place, uint32_t event) {
-    Buf text = {0};
+    Buf part = {0};
+    Buf process = {0};
+    const char *text = _("In {process}.");
+    if (place.process)
+        outline_add_title(&process, place.process);
     if (place.part) {
-        buf_printf(&text, "In the %s ", trace_part_kind_word(place.part->kind));
-        outline_add_title(&text, place.part);
+        outline_add_title(&part, place.part);
+        if (place.part->kind == PART_TEST)
+            text =
+                place.process ? _("In the test {part}, of {process}.") : _("In the test {part}.");
+        else
+            text = place.process ? _("In the request {part}, of {process}.")
+                                 : _("In the request {part}.");
     }
-    if (place.process) {
-        buf_puts(&text, place.part ? ", of " : "In ");
-        outline_add_title(&text, place.process);
-    }
-    if (text.len) {
-        buf_putc(&text, '.');
-        answer_add(answer, ANSWER_TEXT, event, &text);
-    }
+    if (place.part || place.process)
+        answer_say(answer, ANSWER_TEXT, event, text, {"part", part.data},
+                   {"process", process.data});
+    buf_done(&part);
+    buf_done(&process);
 }
 
 /* The first line is left unwrapped, in the form that editors know from compilers. */
 void findings_add_text(Buf *out, const Timeline *timeline, const Finding *finding,
                        FindingPlace place) {
     label_add_site(out, timeline, finding->site);
-    buf_printf(out, "%s%s: %s", finding->site.file != 0 ? ": " : "",
-               findings_kind_word(finding->kind), finding->title);
-    if (finding->times > 1) {
-        buf_printf(out, " (%u times)", finding->times);
-    }
+    buf_printf(out, "%s%s: ", finding->site.file != 0 ? ": " : "",
+               findings_kind_word(finding->kind));
+    lang_add(out,
+             finding->times > 1
+                 ? P_("{title} ({count} time)", "{title} ({count} times)", finding->times)
+                 : "{title}",
+             {"title", finding->title}, {"count", NUMBER(finding->times)});
     buf_putc(out, '\n');
     Answer answer = {0};
     answer_add_source(&answer, timeline, finding->site, finding->event);

@@ -1,18 +1,30 @@
 #include "report/listing.h"
 
 #include "base/text.h"
+#include "report/answer.h"
 #include "words/label.h"
 #include "words/operation.h"
+#include "words/phrase.h"
 
 #include <string.h>
 
 enum {
     CALLBACK_COLS = 32,
     OUTPUT_INDENT_COLS = 26,
-    PART_NAME_COLS = 48,
     /* How long a row waits for its callback's name. */
     NAME_WAIT_EVENTS = 4096,
 };
+
+static const char *safe_text(Phrases *words, const char *text, size_t len) {
+    Buf safe = {0};
+    text_add_safe(&safe, text, len);
+    return phrase_keep(words, &safe);
+}
+
+static const char *safe_string(Phrases *words, TraceString id) {
+    const char *text = timeline_string(words->timeline, id);
+    return safe_text(words, text, strlen(text));
+}
 
 static void end_line(Listing *listing, Buf *out) {
     if (listing->mid_line)
@@ -24,11 +36,15 @@ static void add_callback(Buf *out, const Timeline *timeline, const TimelineRun *
     size_t start = out->len;
     if (run->queue == QUEUE_TICK || run->queue == QUEUE_MICROTASK)
         buf_puts(out, "+ ");
-    label_add_task(out, timeline, run->task, TIMELINE_NEVER);
-    if (again)
-        buf_puts(out, " (goes on)");
-    else if (run->run > 1)
-        buf_printf(out, " (run %u)", run->run);
+    if (again || run->run > 1) {
+        Buf label = {0};
+        label_add_task(&label, timeline, run->task, TIMELINE_NEVER);
+        lang_add(out, again ? _("{name} (goes on)") : _("{name} (run {nth})"),
+                 {"name", buf_text(&label)}, {"nth", NUMBER(run->run)});
+        buf_done(&label);
+    } else {
+        label_add_task(out, timeline, run->task, TIMELINE_NEVER);
+    }
     size_t cols = text_width(out->data + start, out->len - start);
     if (run->task != 0)
         buf_printf(out, "%*s", cols < CALLBACK_COLS ? (int)(CALLBACK_COLS - cols) : 1, "");
@@ -47,18 +63,41 @@ static void note_other(Listing *listing, TracePart part) {
 /* What ran before the part's first row, or after its last, did not cut in. */
 static void add_others(Listing *listing, Buf *out) {
     if (listing->others_count && listing->last_row) {
-        buf_printf(out, "%*s... %u other callback%s", OUTPUT_INDENT_COLS, "", listing->others_count,
-                   listing->others_count == 1 ? "" : "s");
+        Buf parts = {0};
         for (size_t i = 0; i < LISTING_OTHERS_NAMED && listing->others[i]; i++) {
             const TimelinePart *part = timeline_part(listing->timeline, listing->others[i]);
-            buf_printf(out, "%s %c%u ", i ? "," : ", from", trace_part_kind_word(part->kind)[0],
-                       listing->others[i]);
-            text_add_clipped(out, part->name.text, part->name.len, CALLBACK_COLS);
+            Buf name = {0};
+            buf_printf(&name, "%c%u ", trace_part_kind_word(part->kind)[0], listing->others[i]);
+            text_add_clipped(&name, part->name.text, part->name.len, CALLBACK_COLS);
+            prose_join_name(&parts, name.data);
+            buf_done(&name);
         }
-        buf_puts(out, listing->others[LISTING_OTHERS_NAMED] ? " and more\n" : "\n");
+        uint32_t count = listing->others_count;
+        const char *text = P_("{count} other callback", "{count} other callbacks", count);
+        if (listing->others[LISTING_OTHERS_NAMED])
+            text = P_("{count} other callback, from {parts} and more",
+                      "{count} other callbacks, from {parts} and more", count);
+        else if (parts.len)
+            text = P_("{count} other callback, from {parts}",
+                      "{count} other callbacks, from {parts}", count);
+        buf_printf(out, "%*s... ", OUTPUT_INDENT_COLS, "");
+        prose_add_line(out, text, {"count", NUMBER(count)}, {"parts", parts.data});
+        buf_done(&parts);
     }
     listing->others_count = 0;
     memset(listing->others, 0, sizeof listing->others);
+}
+
+static void add_headings(Buf *out) {
+    /* Translators: a heading of at most 5 columns. */
+    const char *turn = C_("column", "turn");
+    /* Translators: a heading of at most 7 columns. */
+    const char *phase = C_("column", "phase");
+    /* Translators: a heading of at most 31 columns. */
+    const char *callback = C_("column", "callback (+ in a drain)");
+    buf_printf(out, "%9s %*s  %-*s  %-*s%s\n", "ms", answer_field_bytes(turn, 5), turn,
+               answer_field_bytes(phase, 7), phase, answer_field_bytes(callback, CALLBACK_COLS),
+               callback, C_("column", "id, scheduled by"));
 }
 
 static void add_row(Listing *listing, Buf *out, uint32_t index) {
@@ -68,8 +107,7 @@ static void add_row(Listing *listing, Buf *out, uint32_t index) {
     end_line(listing, out);
     add_others(listing, out);
     if (!listing->last_row)
-        buf_printf(out, "%9s %5s  %-7s  %-*s%s\n", "ms", "turn", "phase", CALLBACK_COLS,
-                   "callback (+ in a drain)", "id, scheduled by");
+        add_headings(out);
     bool again = index < listing->last_row; /* back from the runs nested in it */
     listing->last_row = index + 1;
 
@@ -77,13 +115,12 @@ static void add_row(Listing *listing, Buf *out, uint32_t index) {
     buf_printf(out, "%9.2f %5u  %-7s  ", ms, run->turn, trace_phase_word(run->phase));
     add_callback(out, timeline, run, again);
     if (run->task != 0) {
-        const char *api =
-            task->api ? timeline_string(timeline, task->api) : trace_kind_word(task->kind);
+        Phrases words = {.timeline = timeline};
         buf_printf(out, "@%u ", run->task);
-        text_add_safe(out, api, strlen(api));
-        if (task->site.file)
-            buf_puts(out, " at ");
-        label_add_site(out, timeline, task->site);
+        lang_add(out, task->site.file ? _("{name} at {place}") : "{name}",
+                 {"name", task->api ? safe_string(&words, task->api) : trace_kind_word(task->kind)},
+                 {"place", phrase_site(&words, task->site)});
+        phrase_done(&words);
     }
     buf_putc(out, '\n');
 }
@@ -112,34 +149,30 @@ static void add_console(Listing *listing, Buf *out, const TraceEvent *event) {
         end_line(listing, out);
 }
 
-static void add_sampled(Listing *listing, Buf *out, const TraceEvent *event) {
-    const char *file = timeline_string(listing->timeline, event->site.file);
-    end_line(listing, out);
-    buf_printf(out, "%*s~ %s", OUTPUT_INDENT_COLS, "", *file ? "no lines for " : "lines");
-    text_add_safe(out, file, strlen(file));
-    buf_puts(out, ": ");
-    text_add_safe(out, event->text, event->text_len);
-    buf_putc(out, '\n');
+static const char *unseen_text(const TraceEvent *event) {
+    if (event->reason == REASON_SAMPLED)
+        return event->site.file ? _("no lines for {file}: {reason}") : _("lines: {reason}");
+    if (event->reason != REASON_FAKE)
+        return event->part ? _("{api} hides the single tests in {part}")
+                           : _("{api} hides the single tests");
+    if (event->site.file)
+        return event->part ? _("fake timers hide {api} in {part}, from {place}")
+                           : _("fake timers hide {api}, from {place}");
+    return event->part ? _("fake timers hide {api} in {part}") : _("fake timers hide {api}");
 }
 
 static void add_unseen(Listing *listing, Buf *out, const TraceEvent *event) {
-    const Timeline *timeline = listing->timeline;
-    const char *api = timeline_string(timeline, event->api);
-    bool is_fake = event->reason == REASON_FAKE;
+    Phrases words = {.timeline = listing->timeline};
+    TimelineText name =
+        event->part ? timeline_part(listing->timeline, event->part)->name : (TimelineText){"", 0};
     end_line(listing, out);
-    buf_printf(out, "%*s~ %s", OUTPUT_INDENT_COLS, "", is_fake ? "fake timers hide " : "");
-    text_add_safe(out, api, strlen(api));
-    buf_puts(out, is_fake ? "" : " hides the single tests");
-    if (event->part) {
-        TimelineText name = timeline_part(timeline, event->part)->name;
-        buf_puts(out, " in ");
-        text_add_clipped(out, name.text, name.len, PART_NAME_COLS);
-    }
-    if (is_fake && event->site.file) {
-        buf_puts(out, ", from ");
-        label_add_site(out, timeline, event->site);
-    }
-    buf_putc(out, '\n');
+    buf_printf(out, "%*s~ ", OUTPUT_INDENT_COLS, "");
+    prose_add_line(out, unseen_text(event), {"api", safe_string(&words, event->api)},
+                   {"part", phrase_text(&words, name.text, name.len)},
+                   {"place", phrase_site(&words, event->site)},
+                   {"file", safe_string(&words, event->site.file)},
+                   {"reason", safe_text(&words, event->text, event->text_len)});
+    phrase_done(&words);
 }
 
 /* "> GET http://host/path" as a request is made, and "< 200 GET http://host/path" as it ends. */
@@ -156,22 +189,27 @@ static void add_outgoing(Listing *listing, Buf *out, const TraceEvent *event) {
                event->stage == STAGE_BEGIN ? '>' : '<');
     if (event->code)
         buf_printf(out, "%u ", event->code);
-    text_add_safe(out, request->name.text, request->name.len);
-    if (event->stage == STAGE_END && event->text_len) {
-        buf_puts(out, " failed: ");
-        text_add_safe(out, event->text, event->text_len);
-    }
-    buf_putc(out, '\n');
+    Phrases words = {0};
+    prose_add_line(out,
+                   event->stage == STAGE_END && event->text_len ? _("{request} failed: {reason}")
+                                                                : "{request}",
+                   {"request", safe_text(&words, request->name.text, request->name.len)},
+                   {"reason", safe_text(&words, event->text, event->text_len)});
+    phrase_done(&words);
 }
 
 static void add_hold(Listing *listing, Buf *out, const TraceEvent *event) {
     end_line(listing, out);
     add_others(listing, out);
-    buf_printf(out, "%9.2f  held: ", (double)event->time_us / 1000);
-    operation_add_name(out, listing->timeline, event);
-    buf_puts(out, ": ");
-    operation_add_hold(out, event);
-    buf_putc(out, '\n');
+    Buf name = {0};
+    Buf hold = {0};
+    operation_add_name(&name, listing->timeline, event);
+    operation_add_hold(&hold, event);
+    buf_printf(out, "%9.2f  ", (double)event->time_us / 1000);
+    prose_add_line(out, _("held: {operation}: {clause}"), {"operation", name.data},
+                   {"clause", hold.data});
+    buf_done(&name);
+    buf_done(&hold);
 }
 
 /* Goes through the asides that came before the next event. */
@@ -186,10 +224,8 @@ static void add_asides(Listing *listing, Buf *out) {
                            listing->position <= timeline_run(timeline, 0)->started_at))
             return;
         listing->aside++;
-        if (is_sampled)
-            add_sampled(listing, out, &event);
-        else if (event.type == TRACE_UNSEEN &&
-                 timeline_part_within(timeline, event.part, listing->only))
+        if (is_sampled || (event.type == TRACE_UNSEEN &&
+                           timeline_part_within(timeline, event.part, listing->only)))
             add_unseen(listing, out, &event);
         else if (event.type == TRACE_OUTGOING && event.stage != STAGE_ENTER)
             add_outgoing(listing, out, &event);
@@ -202,29 +238,36 @@ static void add_summary(Listing *listing, Buf *out, const TraceEvent *finish) {
     end_line(listing, out);
     if (timeline_run_count(listing->timeline) == 0 && listing->position > 1 && !finish->limit)
         return; /* the terminal's timeline has output alone */
-    buf_printf(out, "\n%u callback%s in ", listing->listed_count,
-               listing->listed_count == 1 ? "" : "s");
     const TimelinePart *part =
         listing->only ? timeline_part(listing->timeline, listing->only) : NULL;
     const TraceEvent *begin = timeline_begin(listing->timeline);
     bool ended = part && part->ended_at != TIMELINE_NEVER;
     int64_t start_us = part ? part->began_us : begin ? begin->time_us : 0;
-    text_add_duration(out, (ended ? part->ended_us : finish->time_us) - start_us);
-    if (listing->folded_count)
-        buf_printf(out, ", and %u of Node's or node_modules' (--all lists them)",
-                   listing->folded_count);
-    buf_puts(out, ". The program ");
-    label_add_finish(out, listing->finish ? listing->finish : finish);
-    buf_puts(out, ".\n");
+    Phrases words = {.timeline = listing->timeline};
+    uint32_t count = listing->listed_count;
+    buf_putc(out, '\n');
+    prose_add(out,
+              listing->folded_count
+                  ? P_("{count} callback in {time}, and {folded} of Node's or node_modules' (--all "
+                       "lists them).",
+                       "{count} callbacks in {time}, and {folded} of Node's or node_modules' "
+                       "(--all lists them).",
+                       count)
+                  : P_("{count} callback in {time}.", "{count} callbacks in {time}.", count),
+              {"count", NUMBER(count)},
+              {"time", DURATION((ended ? part->ended_us : finish->time_us) - start_us)},
+              {"folded", NUMBER(listing->folded_count)});
+    prose_add(out, _("The program {ended}."),
+              {"ended", phrase_ended(&words, listing->finish ? listing->finish : finish)});
+    buf_putc(out, '\n');
     TraceEvent listener = timeline_find_usable_listener(listing->timeline, listing->position);
-    if (!listener.type)
-        return;
-    const char *type = timeline_string(listing->timeline, listener.api);
-    buf_puts(out, "The page still listens for ");
-    text_add_safe(out, type, strlen(type));
-    buf_puts(out, " on ");
-    text_add_safe(out, listener.text, listener.text_len);
-    buf_puts(out, ": --click ID clicks, and --type ID=TEXT types.\n");
+    if (listener.type)
+        prose_add_line(out,
+                       _("The page still listens for {event} on {element}: --click ID clicks, and "
+                         "--type ID=TEXT types."),
+                       {"event", safe_string(&words, listener.api)},
+                       {"element", safe_text(&words, listener.text, listener.text_len)});
+    phrase_done(&words);
 }
 
 static bool is_settled(const Timeline *timeline, const TimelineRun *run) {

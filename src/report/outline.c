@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "report/answer.h"
 #include "report/answer_json.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ enum {
     /* What stands between the id and the name. */
     FIGURES_COLS = 42,
     SPLIT_COLS = 18,
+    STATUS_COLS = 10,
     /* A request's io is marked if this much of it may have been a wait for the loop. */
     NOTABLY_UNSURE_US = 10000,
 };
@@ -71,53 +73,93 @@ static void add_row(void *context, const OutlineRow *row) {
     else
         buf_printf(out, "%8s  ", "-");
     add_split(table, row);
-    if (row->status != OUTLINE_CODE)
-        buf_printf(out, "%-10s ", outline_status_word(row->status));
-    else
-        buf_printf(out, "%s%-*u ", row->kind ? "" : "exit ", row->kind ? 10 : 5, row->code);
+    Buf status = {0};
+    /* Translators: a status of at most 10 columns. */
+    const char *code = row->kind ? "{code}" : C_("status", "exit {code}");
+    lang_add(&status, row->status == OUTLINE_CODE ? code : outline_status_label(row->status),
+             {"code", NUMBER(row->code)});
     int indent = 2 * (int)MIN(row->depth, MAX_INDENT);
-    buf_printf(out, "%*s%s", indent, "", row->name);
-    if (*row->place)
-        buf_printf(out, row->kind ? " (%s)" : " (from %s)", row->place);
-    buf_putc(out, '\n');
+    buf_printf(out, "%-*s %*s", answer_field_bytes(status.data, STATUS_COLS), status.data, indent,
+               "");
+    buf_done(&status);
+    const char *placed = row->kind ? "{name} ({place})" : _("{name} (from {place})");
+    prose_add_line(out, *row->place ? placed : "{name}", {"name", row->name},
+                   {"place", row->place});
+    if (!*row->remark)
+        return;
     bool untraced = !row->traced && family_member(table->family, row->scope.member)->gap.len;
-    if (*row->remark)
-        buf_printf(out, "%*s! %s%s\n",
-                   table->id_cols + FIGURES_COLS + (table->requests ? SPLIT_COLS : 0) + indent, "",
-                   untraced ? "not traced: " : "", row->remark);
+    buf_printf(out, "%*s! ",
+               table->id_cols + FIGURES_COLS + (table->requests ? SPLIT_COLS : 0) + indent, "");
+    prose_add_line(out, untraced ? _("not traced: {reason}") : "{reason}", {"reason", row->remark});
+}
+
+static void join_count(Buf *list, const char *text, size_t count) {
+    Buf item = {0};
+    lang_add(&item, text, {"count", NUMBER(count)});
+    if (count)
+        prose_join_name(list, item.data);
+    buf_done(&item);
 }
 
 static void add_totals(const Table *table) {
-    static const OutlineStatus order[] = {OUTLINE_PASSED, OUTLINE_FAILED, OUTLINE_SKIPPED,
-                                          OUTLINE_UNFINISHED};
-    const char *lead_in = "Tests: ";
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        if (!table->tests[order[i]])
-            continue;
-        buf_printf(table->out, "%s%zu %s", lead_in, table->tests[order[i]],
-                   outline_status_word(order[i]));
-        lead_in = ", ";
-    }
-    buf_puts(table->out, *lead_in == ',' ? ".\n" : "");
+    size_t passed = table->tests[OUTLINE_PASSED];
+    size_t failed = table->tests[OUTLINE_FAILED];
+    size_t skipped = table->tests[OUTLINE_SKIPPED];
+    size_t unfinished = table->tests[OUTLINE_UNFINISHED];
+    size_t answered = table->requests - table->unanswered;
+    Buf tests = {0};
+    join_count(&tests, P_("{count} passed", "{count} passed", passed), passed);
+    join_count(&tests, P_("{count} failed", "{count} failed", failed), failed);
+    join_count(&tests, P_("{count} skipped", "{count} skipped", skipped), skipped);
+    join_count(&tests, P_("{count} unfinished", "{count} unfinished", unfinished), unfinished);
+    if (tests.len)
+        prose_add_line(table->out, _("Tests: {list}."), {"list", tests.data});
+    buf_done(&tests);
     if (table->requests)
-        buf_printf(table->out, "Requests: %zu answered, %zu not.\n",
-                   table->requests - table->unanswered, table->unanswered);
+        prose_add_line(table->out,
+                       P_("Requests: {count} answered, {unanswered} not.",
+                          "Requests: {count} answered, {unanswered} not.", answered),
+                       {"count", NUMBER(answered)}, {"unanswered", NUMBER(table->unanswered)});
     if (table->any_unsure)
-        buf_puts(table->out, "? Most of that io may be a wait for the loop, which was too busy to "
-                             "see the result come.\n");
+        prose_add_line(table->out, _("? Most of that io may be a wait for the loop, which was too "
+                                     "busy to see the result come."));
+}
+
+static void add_heading(Buf *out, const char *text, int width_cols, const char *gap) {
+    buf_printf(out, "%*s%s", answer_field_bytes(text, width_cols), text, gap);
+}
+
+static void add_headings(const Table *table) {
+    Buf *out = table->out;
+    buf_printf(out, "%-*s ", table->id_cols, "id");
+    /* Translators: a heading of at most 9 columns. */
+    add_heading(out, C_("column", "at ms"), 9, " ");
+    /* Translators: a heading of at most 9 columns. */
+    add_heading(out, C_("column", "took"), 9, " ");
+    /* Translators: a heading of at most 8 columns. */
+    add_heading(out, C_("column", "busy"), 8, "  ");
+    if (table->requests) {
+        /* Translators: a heading of at most 7 columns. */
+        add_heading(out, C_("column", "io"), 7, "  ");
+        /* Translators: a heading of at most 7 columns. */
+        add_heading(out, C_("column", "loop"), 7, "  ");
+    }
+    /* Translators: a heading of at most 10 columns. */
+    const char *status = C_("column", "status");
+    buf_printf(out, "%-*s %s\n", answer_field_bytes(status, STATUS_COLS), status,
+               C_("column", "name"));
 }
 
 void outline_add_text(Buf *out, const Outline *outline, const Scope *only) {
     Table table = {.out = out, .family = outline_family(outline), .id_cols = 2};
     visit_rows(outline, only, measure_row, &table);
-    buf_printf(out, "%-*s %9s %9s %8s  %s%-10s %s\n", table.id_cols, "id", "at ms", "took", "busy",
-               table.requests ? "     io     loop  " : "", "status", "name");
+    add_headings(&table);
     visit_rows(outline, only, add_row, &table);
     buf_putc(out, '\n');
     add_totals(&table);
-    buf_puts(out, "--only ID opens one part.");
+    prose_add(out, _("--only ID opens one part."));
     if (family_member(table.family, MEMBER_TERMINAL)->traced)
-        buf_puts(out, " --only terminal has all that the command printed.");
+        prose_add(out, _("--only terminal has all that the command printed."));
     buf_putc(out, '\n');
 }
 

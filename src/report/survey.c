@@ -100,15 +100,25 @@ static void add_the_unshown(Surveyor *surveyor) {
     Buf *out = &surveyor->survey.findings;
     for (size_t i = 0; i < surveyor->known_count; i++) {
         const Known *known = &surveyor->known[i];
-        if (known->repeats)
-            buf_printf(out, "\n%s, also in %zu more process%s (--json lists each).\n", known->key,
-                       known->repeats, known->repeats == 1 ? "" : "es");
+        if (known->repeats) {
+            buf_putc(out, '\n');
+            prose_add_line(out,
+                           P_("{finding}, also in {count} more process (--json lists each).",
+                              "{finding}, also in {count} more processes (--json lists each).",
+                              known->repeats),
+                           {"finding", known->key}, {"count", NUMBER(known->repeats)});
+        }
         free(known->key);
         free(known->code);
     }
     free(surveyor->known);
-    if (surveyor->left_out && !surveyor->json)
-        buf_printf(out, "\nNot shown: %zu more of these kinds.\n", surveyor->left_out);
+    if (surveyor->left_out && !surveyor->json) {
+        buf_putc(out, '\n');
+        prose_add_line(out,
+                       P_("Not shown: {count} more of these kinds.",
+                          "Not shown: {count} more of these kinds.", surveyor->left_out),
+                       {"count", NUMBER(surveyor->left_out)});
+    }
 }
 
 static Survey survey_with(Surveyor surveyor, const Scope *only) {
@@ -141,21 +151,20 @@ void survey_done(Survey *survey) {
 void survey_tell_coverage(Answer *answer, const Survey *survey, const Outline *outline,
                           const Scope *only) {
     const OutlineRow *row = only ? outline_find(outline, *only) : NULL;
-    Buf text = {0};
-    buf_puts(&text, "Covered: ");
+    Buf covered = {0};
+    const char *text = _("Covered: nothing, for the terminal runs no code.");
     if (row) {
-        buf_puts(&text, "only ");
-        outline_add_title(&text, row);
-    } else if (only) {
-        buf_puts(&text, "nothing, for the terminal runs no code");
-    } else {
-        coverage_add_counts(&text, outline);
-        buf_puts(&text, survey->gaps.len ? "" : ": all of your code that ran");
+        outline_add_title(&covered, row);
+        text = _("Covered: only {parts}.");
+    } else if (!only) {
+        coverage_add_counts(&covered, outline);
+        text = survey->gaps.len ? _("Covered: {parts}.")
+                                : _("Covered: {parts}: all of your code that ran.");
     }
-    buf_putc(&text, '.');
-    answer_add(answer, ANSWER_TEXT, TIMELINE_NEVER, &text);
+    answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER, text, {"parts", buf_text(&covered)});
+    buf_done(&covered);
     if (survey->gaps.len)
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER, "Not covered:");
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER, _("Not covered:"));
     for (const char *line = buf_text(&survey->gaps); *line; line += strcspn(line, "\n") + 1)
         answer_printf(answer, ANSWER_ITEM, TIMELINE_NEVER, "- %.*s", (int)strcspn(line, "\n"),
                       line);

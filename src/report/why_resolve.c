@@ -140,11 +140,18 @@ static bool is_scratch_label(const Search *search, TraceTask task) {
     }
     /* Answers call these by a phrase, which may be given back. */
     TraceKind kind = timeline_task(search->timeline, task)->kind;
-    const char *lead = kind == KIND_AWAIT ? "the rest of " : kind == KIND_SCRIPT ? "the " : "";
-    size_t len = strlen(lead);
-    return search->name.len == len + search->label.len &&
-           strncasecmp(search->name.text, lead, len) == 0 &&
-           memcmp(search->name.text + len, buf_text(&search->label), search->label.len) == 0;
+    if (kind != KIND_AWAIT && kind != KIND_SCRIPT) {
+        return false;
+    }
+    Buf phrase = {0};
+    lang_add(&phrase, kind == KIND_AWAIT ? _("the rest of {function}") : _("the main script"),
+             {"function", buf_text(&search->label)});
+    /* It has a capital where it opens a sentence. */
+    bool same = phrase.len == search->name.len &&
+                strncasecmp(phrase.data, search->name.text, 1) == 0 &&
+                memcmp(phrase.data + 1, search->name.text + 1, phrase.len - 1) == 0;
+    buf_done(&phrase);
+    return same;
 }
 
 static bool is_labelled(Search *search, TraceTask task) {
@@ -197,8 +204,14 @@ static void seek_tasks(Search *search, TaskTest *fits) {
     }
 }
 
+/* English labels work in every language. Failing those, it is one that was read off the screen. */
 static void seek_callbacks(Search *search) {
+    const Language *shown = lang_use(ENGLISH);
     seek_tasks(search, is_labelled);
+    lang_use(shown);
+    if (shown != ENGLISH) {
+        seek_tasks(search, is_labelled);
+    }
 }
 
 /* Whether the name is "app.js:12" for this site, with as much of the path as the user liked. */
@@ -275,21 +288,21 @@ WhySubject why_find_alike(const Timeline *timeline, WhySubject subject, const Ti
                                                           : (WhySubject){TIMELINE_NEVER, 0};
 }
 
-/* What tells one run of a function from another better than its time: what it printed. */
+/* What tells one run of a function from another better than its time: what it printed. NULL if
+ * it printed nothing. */
 static const char *first_output(Phrases *words, uint32_t start) {
     const Timeline *timeline = words->timeline;
     for (uint32_t at = start + 1; at < timeline_count(timeline); at++) {
         TraceType type = timeline_event(timeline, at).type;
         if (type == TRACE_OUTPUT) {
             TimelineText line = why_subject_line(timeline, (WhySubject){at, 0});
-            return phrase_printf(words, ", printed \"%s\"",
-                                 phrase_text(words, line.text, line.len));
+            return phrase_text(words, line.text, line.len);
         }
         if (type == TRACE_END) {
             break;
         }
     }
-    return "";
+    return NULL;
 }
 
 static const char *describe(Phrases *words, WhySubject subject) {
@@ -298,21 +311,24 @@ static const char *describe(Phrases *words, WhySubject subject) {
     uint32_t around = timeline_run_around(timeline, subject.event);
     const char *when = phrase_duration(words, event.time_us);
     if (why_subject_kind(timeline, subject) == SUBJECT_CALLBACK) {
-        const char *fate =
-            event.type == TRACE_START
-                ? phrase_printf(words, "ran at %s%s", when, first_output(words, subject.event))
-                : "never ran";
-        return phrase_printf(words, "@%u, scheduled%s, %s", event.task,
-                             phrase_at(words, timeline_task(timeline, event.task)->site), fate);
+        const char *output = event.type == TRACE_START ? first_output(words, subject.event) : NULL;
+        const char *text = output ? _("@{id}, scheduled{at}, ran at {time}, printed \"{text}\"")
+                           : event.type == TRACE_START ? _("@{id}, scheduled{at}, ran at {time}")
+                                                       : _("@{id}, scheduled{at}, never ran");
+        return phrase_say(words, text, {"id", NUMBER(event.task)},
+                          {"at", phrase_at(words, timeline_task(timeline, event.task)->site)},
+                          {"time", when}, {"text", output});
     }
     const TimelineRun *run = around != TIMELINE_NEVER ? timeline_run(timeline, around) : NULL;
-    const char *by = run != NULL ? phrase_run(words, run->task, run->run) : "the host";
+    const char *by = run != NULL ? phrase_run(words, run->task, run->run) : _("the host");
     if (event.type == TRACE_CALL) {
-        return phrase_printf(words, "called during %s, at %s", by, when);
+        return phrase_say(words, _("called during {callback}, at {time}"), {"callback", by},
+                          {"time", when});
     }
     TimelineText line = why_subject_line(timeline, subject);
-    return phrase_printf(words, "\"%s\", printed by %s at %s",
-                         phrase_text(words, line.text, line.len), by, when);
+    return phrase_say(words, _("\"{text}\", printed by {callback} at {time}"),
+                      {"text", phrase_text(words, line.text, line.len)}, {"callback", by},
+                      {"time", when});
 }
 
 static void add_candidate(Buf *error, const char *name, const char *description) {
@@ -323,15 +339,18 @@ static void add_candidate(Buf *error, const char *name, const char *description)
 
 static void list_matches(Buf *error, const Search *search) {
     Phrases words = {.timeline = search->timeline};
-    int len = (int)search->name.len;
-    buf_printf(error, "'%.*s' matches %s; say which:", len, search->name.text,
-               phrase_count(&words, search->count, "moment"));
+    const char *name = phrase_printf(&words, "%.*s", (int)search->name.len, search->name.text);
+    lang_add(error,
+             P_("'{name}' matches {count} moment; say which:",
+                "'{name}' matches {count} moments; say which:", search->count),
+             {"name", name}, {"count", NUMBER(search->count)});
     for (uint32_t i = 0; i < search->count && i < MAX_LISTED; i++) {
-        add_candidate(error, phrase_printf(&words, "%.*s#%u", len, search->name.text, i + 1),
+        add_candidate(error, phrase_printf(&words, "%s#%u", name, i + 1),
                       describe(&words, search->listed[i]));
     }
     if (search->count > MAX_LISTED) {
-        buf_printf(error, "\n  and so on, up to #%u", search->count);
+        buf_puts(error, "\n  ");
+        lang_add(error, _("and so on, up to #{last}"), {"last", NUMBER(search->count)});
     }
     phrase_done(&words);
 }
@@ -367,10 +386,12 @@ static void offer_name(Offer *offer, const char *heading, TimelineText name) {
         }
     }
     if (offer->count == MAX_LISTED) {
-        buf_puts(offer->error, "\n  and more: loopscope trace lists them all");
+        buf_printf(offer->error, "\n  %s", _("and more: loopscope trace lists them all"));
         offer->overflowed = true;
     } else if (name.len > 0) {
-        buf_puts(offer->error, offer->count == 0 ? heading : "");
+        if (offer->count == 0) {
+            buf_printf(offer->error, "\n%s", heading);
+        }
         offer->names[offer->count] = phrase_printf(&offer->words, "%.*s", (int)name.len, name.text);
         add_candidate(offer->error, offer->names[offer->count++], "");
     }
@@ -390,8 +411,8 @@ static void list_names(Buf *error, const Timeline *timeline, TracePart part, con
     WhySubject line = {0};
     for (uint32_t nth = 0; !offer.overflowed && next_line(timeline, &nth, &line);) {
         if (is_within(timeline, line, part)) {
-            offer_name(&offer,
-                       "\nPrinted lines:", typable(trimmed(why_subject_line(timeline, line))));
+            offer_name(&offer, _("Printed lines:"),
+                       typable(trimmed(why_subject_line(timeline, line))));
         }
     }
     offer.count = 0;
@@ -402,7 +423,7 @@ static void list_names(Buf *error, const Timeline *timeline, TracePart part, con
         if (!known->internal && timeline_part_within(timeline, known->part, part)) {
             buf_truncate(&label, 0);
             label_add_task(&label, timeline, task, TIMELINE_NEVER);
-            offer_name(&offer, "\nCallbacks:", (TimelineText){buf_text(&label), label.len});
+            offer_name(&offer, _("Callbacks:"), (TimelineText){buf_text(&label), label.len});
         }
     }
     buf_done(&label);
@@ -411,9 +432,15 @@ static void list_names(Buf *error, const Timeline *timeline, TracePart part, con
 
 /* Offers what is nearly the name, or failing that everything. */
 static void list_unknown(Buf *error, const Timeline *timeline, TracePart part, const char *name) {
-    buf_printf(error, "nothing in this %s%s printed '%s' or has that name.",
-               part ? trace_part_kind_word(timeline_part(timeline, part)->kind) : "run",
-               timeline_is_complete(timeline) ? "" : ", as far as the trace goes,", name);
+    const char *scope = !part                                              ? _("this run")
+                        : timeline_part(timeline, part)->kind == PART_TEST ? _("this test")
+                                                                           : _("this request");
+    lang_add(
+        error,
+        timeline_is_complete(timeline)
+            ? _("nothing in {part} printed '{name}' or has that name.")
+            : _("nothing in {part}, as far as the trace goes, printed '{name}' or has that name."),
+        {"part", scope}, {"name", name});
     size_t len = error->len;
     list_names(error, timeline, part, name);
     if (error->len == len) {
@@ -444,7 +471,7 @@ static WhySubject as_callback(const Search *search) {
 WhyMatch why_find(const Timeline *timeline, TracePart part, const char *name, WhySubject *subject,
                   Buf *error) {
     if (timeline_run_count(timeline) == 0) {
-        buf_puts(error, "nothing ran, so there is nothing to explain");
+        buf_puts(error, _("nothing ran, so there is nothing to explain"));
         return WHY_UNKNOWN;
     }
     TimelineText text = trimmed((TimelineText){name, strlen(name)});

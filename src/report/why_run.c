@@ -53,8 +53,11 @@ static const char *where(Teller *tell, Scope scope) {
     const char *member = title_of(tell, (Scope){scope.member, 0});
     if (!scope.part)
         return member;
-    const char *kind = trace_part_kind_word(outline_find(tell->outline, scope)->kind);
-    return phrase_printf(&tell->words, "the %s %s of %s", kind, title_of(tell, scope), member);
+    bool is_test = outline_find(tell->outline, scope)->kind == PART_TEST;
+    return phrase_say(&tell->words,
+                      is_test ? _("the test {part} of {process}")
+                              : _("the request {part} of {process}"),
+                      {"part", title_of(tell, scope)}, {"process", member});
 }
 
 static bool goes_without_saying(const Teller *tell, Scope scope) {
@@ -86,18 +89,23 @@ static const char *sender_name(Phrases *words, const OrderGraph *graph, const Wh
 static void add_link(Teller *tell, const WhyLink *link) {
     const char *to = id_of(tell, (Scope){link->to, 0});
     if (link->event.type == TRACE_DELIVER) {
-        answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "%s got a message at %s, whose sending is not in the trace.", to,
-                      phrase_duration(&tell->words, link->event.time_us));
+        answer_say(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("{process} got a message at {time}, whose sending is not in the trace."),
+                   {"process", to}, {"time", DURATION(link->event.time_us)});
         return;
     }
     const OrderGraph *graph = graph_of(tell, link->from.member);
     Phrases words = {.timeline = graph->timeline};
-    const char *site = phrase_site(&words, link->event.site);
-    answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER, "%s %s at %s by %s%s%s, in %s.", to,
-                  link->event.type == TRACE_SPAWN ? "was started" : "got a message that was sent",
-                  phrase_duration(&words, link->event.time_us), sender_name(&words, graph, link),
-                  *site ? " at " : "", site, where(tell, sender_of(link)));
+    const char *sender = sender_name(&words, graph, link);
+    if (link->event.site.file)
+        sender = phrase_say(&words, _("{name} at {place}"), {"name", sender},
+                            {"place", phrase_site(&words, link->event.site)});
+    answer_say(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER,
+               link->event.type == TRACE_SPAWN
+                   ? _("{process} was started at {time} by {callback}, in {part}.")
+                   : _("{process} got a message that was sent at {time} by {callback}, in {part}."),
+               {"process", to}, {"time", DURATION(link->event.time_us)}, {"callback", sender},
+               {"part", where(tell, sender_of(link))});
     answer_add_source(&tell->answer, graph->timeline, link->event.site, TIMELINE_NEVER);
     phrase_done(&words);
 }
@@ -106,11 +114,11 @@ static void add_chain(Teller *tell, const char *heading, const WhyChain *chain) 
     if (!chain->count)
         return;
     answer_add_blank(&tell->answer);
-    answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, "%s", heading);
+    answer_say(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, heading);
     for (size_t i = 0; i < chain->count && i < MAX_LINKS_SHOWN; i++)
         add_link(tell, &chain->links[i]);
     if (chain->count > MAX_LINKS_SHOWN)
-        answer_printf(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER, "(and earlier ones)");
+        answer_say(&tell->answer, ANSWER_TEXT, TIMELINE_NEVER, _("(and earlier ones)"));
 }
 
 static json_t *link_json(Teller *tell, const WhyLink *link) {
@@ -154,11 +162,11 @@ void why_run_explain(Buf *out, const Outline *outline, WhyFound found, WhyForm f
         jsontext_add_line(out, object);
     } else {
         if (!goes_without_saying(&tell, found.scope))
-            answer_printf(&tell.answer, ANSWER_HEADING, TIMELINE_NEVER,
-                          "In %s:", where(&tell, found.scope));
+            answer_say(&tell.answer, ANSWER_HEADING, TIMELINE_NEVER, _("In {part}:"),
+                       {"part", where(&tell, found.scope)});
         (form == WHY_AS_TEXT ? why_explain : why_explain_all)(&tell.answer, timeline,
                                                               found.subject);
-        add_chain(&tell, "What led to that, latest first:", &chain);
+        add_chain(&tell, _("What led to that, latest first:"), &chain);
     }
     free(chain.links);
     teller_done(&tell, out);
@@ -178,13 +186,19 @@ static WhyVerdict compare_within(Buf *out, Teller *tell, const WhyFound pair[2],
         jsontext_add_line(out, object);
     } else {
         if (a.part != b.part)
-            answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER,
-                          "In %s, with the first name in %s and the second in %s:",
-                          where(tell, (Scope){a.member, 0}),
-                          a.part ? title_of(tell, a) : "no test or request",
-                          b.part ? title_of(tell, b) : "no test or request");
+            answer_say(
+                &tell->answer, ANSWER_HEADING, TIMELINE_NEVER,
+                !a.part ? _("In {process}, with the first name in no test or request and the "
+                            "second in {second}:")
+                : !b.part
+                    ? _("In {process}, with the first name in {first} and the second in no test or "
+                        "request:")
+                    : _("In {process}, with the first name in {first} and the second in {second}:"),
+                {"process", where(tell, (Scope){a.member, 0})}, {"first", title_of(tell, a)},
+                {"second", title_of(tell, b)});
         else if (!goes_without_saying(tell, a))
-            answer_printf(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, "In %s:", where(tell, a));
+            answer_say(&tell->answer, ANSWER_HEADING, TIMELINE_NEVER, _("In {part}:"),
+                       {"part", where(tell, a)});
         verdict =
             why_compare(&tell->answer, timeline, pair[0].subject, pair[1].subject, tell->retest);
     }
@@ -208,9 +222,10 @@ static Crossing cross(Teller *tell, const WhyFound pair[2]) {
         const OrderGraph *graph = graph_of(tell, pair[i].scope.member);
         Phrases words = {.timeline = graph->timeline};
         uint32_t node = point_of(tell, pair[i]).moment.node;
-        crossing.names[i] = phrase_printf(&tell->words, "%s in %s",
-                                          why_subject_name(&words, graph, pair[i].subject, node),
-                                          id_of(tell, (Scope){pair[i].scope.member, 0}));
+        crossing.names[i] =
+            phrase_say(&tell->words, _("{name} in {process}"),
+                       {"name", why_subject_name(&words, graph, pair[i].subject, node)},
+                       {"process", id_of(tell, (Scope){pair[i].scope.member, 0})});
         crossing.times_us[i] = pair[i].ran
                                    ? timeline_event(graph->timeline, pair[i].subject.event).time_us
                                    : INT64_MAX;
@@ -232,20 +247,21 @@ static int64_t margin_us(const Crossing *crossing) {
 
 static const char *reason_of(Teller *tell, const Crossing *crossing) {
     const char *first = crossing->names[crossing->first];
-    const char *second = crossing->names[!crossing->first];
     if (crossing->proof.count)
-        return phrase_printf(&tell->words,
-                             "nothing runs before it is started, and no message arrives before it "
-                             "is sent. Here %s comes before such a link, which leads to %s.",
-                             first, second);
-    const char *rule = "each process and thread has a loop of its own, and no chain of spawns or "
-                       "messages leads from the one to the other.";
-    if (!crossing->pair[!crossing->first].ran)
-        return rule;
-    return phrase_printf(&tell->words,
-                         "%s This time %s was ahead by %s. An order that a file, a socket, shared "
-                         "memory or an exit imposes is not seen.",
-                         rule, first, phrase_duration(&tell->words, margin_us(crossing)));
+        return phrase_say(
+            &tell->words,
+            _("nothing runs before it is started, and no message arrives before it is sent. Here "
+              "{first} comes before such a link, which leads to {second}."),
+            {"first", first}, {"second", crossing->names[!crossing->first]});
+    Buf text = {0};
+    prose_add(&text, _("each process and thread has a loop of its own, and no chain of spawns or "
+                       "messages leads from the one to the other."));
+    if (crossing->pair[!crossing->first].ran)
+        prose_add(&text,
+                  _("This time {first} was ahead by {margin}. An order that a file, a socket, "
+                    "shared memory or an exit imposes is not seen."),
+                  {"first", first}, {"margin", DURATION(margin_us(crossing))});
+    return phrase_keep(&tell->words, &text);
 }
 
 static json_t *crossing_json(Teller *tell, const Crossing *crossing) {
@@ -276,28 +292,30 @@ static void tell_crossing(Teller *tell, const Crossing *crossing) {
     Answer *answer = &tell->answer;
     int first = crossing->first;
     if (!crossing->pair[first].ran) {
-        answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
-                      "Neither of the two runs in this trace, so there is no order to explain.");
+        answer_say(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+                   _("Neither of the two runs in this trace, so there is no order to explain."));
         return;
     }
     bool both = crossing->pair[!first].ran;
-    answer_printf(answer, ANSWER_HEADLINE, TIMELINE_NEVER, "%s%s %s %s%s.",
-                  first && both ? "It was the other way round: " : "", crossing->names[first],
-                  both ? "came before" : "came, but", crossing->names[!first],
-                  both ? "" : " does not run in this trace");
+    answer_say(answer, ANSWER_HEADLINE, TIMELINE_NEVER,
+               !both   ? _("{first} came, but {second} does not run in this trace.")
+               : first ? _("It was the other way round: {first} came before {second}.")
+                       : _("{first} came before {second}."),
+               {"first", crossing->names[first]}, {"second", crossing->names[!first]});
     answer_add_blank(answer);
-    answer_printf(answer, ANSWER_VERDICT, TIMELINE_NEVER, "%s%s",
-                  crossing->proof.count
-                      ? why_unless_lead(&crossing->unless[!crossing->unless[0].count], tell->retest)
-                      : "Timing, as far as the trace shows: ",
-                  reason_of(tell, crossing));
+    answer_say(answer, ANSWER_VERDICT, TIMELINE_NEVER,
+               crossing->proof.count
+                   ? why_unless_verdict(&crossing->unless[!crossing->unless[0].count], tell->retest)
+                   : _("Timing, as far as the trace shows: {reason}"),
+               {"reason", reason_of(tell, crossing)});
     answer_add_blank(answer);
     for (int i = first, told = 0; told < 1 + both; i = !i, told++)
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER, "The %s was at %s, in %s.",
-                      told ? "second" : "first",
-                      phrase_duration(&tell->words, crossing->times_us[i]),
-                      where(tell, crossing->pair[i].scope));
-    add_chain(tell, "What links them, latest first:", &crossing->proof);
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   told ? _("The second was at {time}, in {part}.")
+                        : _("The first was at {time}, in {part}."),
+                   {"time", DURATION(crossing->times_us[i])},
+                   {"part", where(tell, crossing->pair[i].scope)});
+    add_chain(tell, _("What links them, latest first:"), &crossing->proof);
     Buf list = {0};
     for (int i = 0; i < 2; i++)
         why_unless_add_list(&list, graph_of(tell, crossing->pair[i].scope.member),

@@ -38,6 +38,14 @@ static const OutlineRow *find_prefix(const Outline *outline, const char *name) {
     return NULL;
 }
 
+/* Says in which part the complaint arose. */
+static void add_complaint(Buf *error, const OutlineRow *row, const char *complaint) {
+    Buf title = {0};
+    outline_add_title(&title, row);
+    lang_add(error, _("in {part}, {clause}"), {"part", title.data}, {"clause", complaint});
+    buf_done(&title);
+}
+
 /* Leaves `error` as it is if no other member has the name either. */
 static WhyMatch find_in_others(const Outline *outline, const char *name, WhyFound *found,
                                Buf *error) {
@@ -68,20 +76,26 @@ static WhyMatch find_in_others(const Outline *outline, const char *name, WhyFoun
         buf_truncate(error, 0);
     if (count > 1) {
         result = WHY_AMBIGUOUS;
-        buf_printf(error, "'%s' is in %zu processes or threads; say which:%s", name, count,
-                   listed.data);
-        if (count > MAX_LISTED)
-            buf_printf(error, "\n  and %zu more", count - MAX_LISTED);
-        buf_printf(error, "\nTo choose for this name alone, put the id before it: '%s:%s'.",
-                   last->id, name);
+        lang_add(error,
+                 P_("'{name}' is in {count} process or thread; say which:",
+                    "'{name}' is in {count} processes or threads; say which:", count),
+                 {"name", name}, {"count", NUMBER(count)});
+        buf_puts(error, listed.data);
+        if (count > MAX_LISTED) {
+            buf_puts(error, "\n  ");
+            lang_add(error, P_("and {count} more", "and {count} more", count - MAX_LISTED),
+                     {"count", NUMBER(count - MAX_LISTED)});
+        }
+        buf_putc(error, '\n');
+        lang_add(error, _("To choose for this name alone, put the id before it: '{id}:{name}'."),
+                 {"id", last->id}, {"name", name});
     } else if (result == WHY_AMBIGUOUS) {
-        buf_puts(error, "in ");
-        outline_add_title(error, last);
-        buf_printf(error, ", %s", last_error.data);
+        add_complaint(error, last, last_error.data);
     } else if (count == 0 && searched > 0) {
-        buf_printf(error,
-                   "\nEvery process was searched. For what another than p%u has, add --only.",
-                   family_main_id(family));
+        buf_putc(error, '\n');
+        lang_add(error,
+                 _("Every process was searched. For what another than p{id} has, add --only."),
+                 {"id", NUMBER(family_main_id(family))});
     }
     buf_done(&listed);
     buf_done(&last_error);
@@ -96,14 +110,13 @@ int why_run_find(const Outline *outline, const Scope *only, const char *name, Wh
     const OutlineRow *chosen = match == WHY_UNKNOWN ? find_prefix(outline, name) : NULL;
     if (chosen) {
         buf_truncate(&complaint, 0);
-        buf_puts(&complaint, "in ");
-        outline_add_title(&complaint, chosen);
-        buf_puts(&complaint, ", ");
         match = find_in(outline, chosen->scope, strchr(name, ':') + 1, found, &complaint);
     } else if (match == WHY_UNKNOWN && !only) {
         match = find_in_others(outline, name, found, &complaint);
     }
-    if (match != WHY_FOUND)
+    if (match != WHY_FOUND && chosen)
+        add_complaint(error, chosen, buf_text(&complaint));
+    else if (match != WHY_FOUND)
         buf_puts(error, buf_text(&complaint));
     buf_done(&complaint);
     return match == WHY_FOUND ? 0 : -1;

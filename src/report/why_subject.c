@@ -153,7 +153,8 @@ const char *why_subject_name(Phrases *words, const OrderGraph *graph, WhySubject
     WhySubjectKind kind = why_subject_kind(graph->timeline, subject);
     if (kind == SUBJECT_LINE) {
         TimelineText line = why_subject_line(graph->timeline, subject);
-        return phrase_printf(words, "\"%s\"", phrase_text(words, line.text, line.len));
+        return phrase_say(words, _("\"{text}\""),
+                          {"text", phrase_text(words, line.text, line.len)});
     }
     if (kind == SUBJECT_CALL) {
         TraceString name = timeline_event(graph->timeline, subject.event).name;
@@ -171,24 +172,23 @@ const char *why_node_origin(Phrases *words, const OrderGraph *graph, uint32_t no
     const OrderNode *info = &graph->nodes[node];
     const TimelineTask *task = timeline_task(graph->timeline, info->task);
     const char *kind = phrase_kind(words, info->task);
-    const char *at = phrase_at(words, task->site);
+    const char *api = phrase_string(words, task->api);
     if (info->kind == KIND_HOOK) {
-        return phrase_printf(words, "%s for %s", kind, phrase_string(words, task->api));
+        return phrase_say(words, _("a listener for {event}"), {"event", api});
     }
     if (info->kind == KIND_EVENT && graph->host == HOST_BROWSER && task->site.file == 0) {
-        return phrase_printf(words, "%s that the browser fires, not the script", kind);
+        return _("an event that the browser fires, not the script");
     }
     uint32_t by = order_is_reaction(info) ? info->subscriber : task->parent_run;
     if (by >= graph->run_count) {
-        return phrase_printf(words, "%s%s", kind, phrase_at(words, why_node_site(graph, node)));
+        return phrase_placed(words, kind, why_node_site(graph, node));
     }
-    const char *who = order_name(words, graph, by, node);
-    if (info->kind == KIND_AWAIT) {
-        return phrase_printf(words, "%s%s, reached in %s", kind, at, who);
-    }
-    const char *with =
-        task->api != 0 ? phrase_printf(words, " with %s()", phrase_string(words, task->api)) : "";
-    return phrase_printf(words, "%s, scheduled by %s%s%s", kind, who, with, at);
+    const char *text = info->kind == KIND_AWAIT
+                           ? _("the code after an await{at}, reached in {callback}")
+                       : task->api ? _("{kind}, scheduled by {callback} with {api}(){at}")
+                                   : _("{kind}, scheduled by {callback}{at}");
+    return phrase_say(words, text, {"kind", kind}, {"callback", order_name(words, graph, by, node)},
+                      {"api", api}, {"at", phrase_at(words, task->site)});
 }
 
 bool why_is_before(const Order *order, WhySubject a, WhySubject b) {

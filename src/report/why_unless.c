@@ -7,39 +7,41 @@
 
 #include <string.h>
 
-const char *why_unless_lead(const OrderUnless *unless, const WhyRetest *retest) {
+const char *why_unless_verdict(const OrderUnless *unless, const WhyRetest *retest) {
     if (unless->count == 0)
-        return "Guaranteed: ";
+        return _("Guaranteed: {reason}");
     return retest && retest->schedule
-               ? "Timing, since the code can take another path. On this one, "
-               : "Guaranteed, unless the code takes another path: ";
+               ? _("Timing, since the code can take another path. On this one, {reason}")
+               : _("Guaranteed, unless the code takes another path: {reason}");
 }
 
 void why_unless_add_list(Buf *out, const OrderGraph *graph, const OrderUnless *unless) {
     for (uint32_t i = 0; i < unless->count; i++) {
-        buf_puts(out, out->len == 0                               ? ""
-                      : i + 1 < unless->count || unless->has_more ? "; "
-                                                                  : "; or ");
-        order_add_condition(out, graph, &unless->conditions[i]);
+        Buf item = {0};
+        order_add_condition(&item, graph, &unless->conditions[i]);
+        bool is_last = i + 1 == unless->count && !unless->has_more;
+        prose_join(out, is_last ? _("{list}; or {item}") : _("{list}; {item}"), item.data);
+        buf_done(&item);
     }
     if (unless->has_more)
-        buf_puts(out, "; or others like these");
+        prose_join(out, _("{list}; or {item}"), _("others like these"));
 }
 
 void why_unless_add(Answer *answer, const char *list, const WhyRetest *retest) {
     answer_add_blank(answer);
     if (!retest || !retest->schedule)
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "It holds unless what the code does depends on %s.", list);
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("It holds unless what the code does depends on {conditions}."),
+                   {"conditions", list});
     if (retest && retest->summary) {
         answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER, "%s", retest->summary);
     } else if (retest && retest->command) {
-        answer_printf(answer, ANSWER_TEXT, TIMELINE_NEVER,
-                      "To test that, by running the program many times:");
+        answer_say(answer, ANSWER_TEXT, TIMELINE_NEVER,
+                   _("To test that, by running the program many times:"));
     } else {
-        answer_printf(
+        answer_say(
             answer, ANSWER_TEXT, TIMELINE_NEVER,
-            "`loopscope why --require-guaranteed` tests that, by running the program again.");
+            _("`loopscope why --require-guaranteed` tests that, by running the program again."));
     }
     if (retest && retest->command)
         answer_printf(answer, ANSWER_SOURCE, TIMELINE_NEVER, "%s", retest->command);

@@ -4,8 +4,8 @@
 #include "order/unless.h"
 #include "report/why.h"
 
-/* "Guaranteed: ", and its kin for an order that has conditions or was swapped. */
-const char *why_unless_lead(const OrderUnless *unless, const WhyRetest *retest);
+/* "Guaranteed: {reason}", and its kin for an order that has conditions or was swapped. */
+const char *why_unless_verdict(const OrderUnless *unless, const WhyRetest *retest);
 /* Appends "the race between a and b, or the time that is read on line 3". */
 void why_unless_add_list(Buf *out, const OrderGraph *graph, const OrderUnless *unless);
 /* Appends the paragraphs that follow a guarantee, given that list. */

@@ -1,5 +1,6 @@
 #include "retest/retest.h"
 
+#include "base/mem.h"
 #include "base/text.h"
 #include "order/rule.h"
 #include "report/why_subject.h"
@@ -7,8 +8,8 @@
 #include "trace/holds.h"
 #include "trace/schedule.h"
 
-#include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -99,10 +100,13 @@ static void try_departure(Tester *tester, Choice choice, uint32_t nth, uint32_t 
     } else if (witness_sees_swap(&tester->witness, family)) {
         tester->retest.status = RETEST_SWAPPED;
         buf_puts(&tester->retest.schedule, options.schedule);
-        schedule_describe(&tester->because, choice, option);
+        Buf reason = {0};
+        schedule_describe(&reason, choice, option);
+        lang_add_stored(&tester->because, reason.data);
+        buf_done(&reason);
     } else if (family_finish(family)->reason == REASON_STOPPED) {
         tester->retest.status = RETEST_UNFINISHED;
-        buf_puts(&tester->trouble, "stopped");
+        buf_puts(&tester->trouble, C_("search", "stopped"));
     }
     family_free(family);
     buf_done(&schedule);
@@ -198,7 +202,7 @@ static void turn_races(Tester *tester) {
     uv_loop_t loop;
     if (uv_loop_init(&loop) < 0) {
         tester->retest.status = RETEST_UNFINISHED;
-        buf_puts(&tester->trouble, "cannot start an event loop");
+        buf_puts(&tester->trouble, _("cannot start an event loop"));
         return;
     }
     Explore *explore = explore_start(&loop, &tester->options, tester->search, on_progress, &loop,
@@ -223,39 +227,51 @@ static void turn_races(Tester *tester) {
 
 static void tell_swap(Buf *out, const Tester *tester) {
     const char *const *names = tester->witness.question->names;
-    buf_printf(out, "With --schedule %s, ", buf_text(&tester->retest.schedule));
-    text_add_safe(out, names[1], strlen(names[1]));
-    buf_puts(out,
-             tester->witness.lost_a ? " came, and the program ended without " : " came before ");
-    text_add_safe(out, names[0], strlen(names[0]));
-    buf_putc(out, '.');
-    const char *lead = " In that run, ";
-    for (const char *line = buf_text(&tester->because); *line; lead = "; ") {
-        size_t len = strcspn(line, "\n");
-        buf_printf(out, "%s%.*s", lead, (int)len, line);
-        line += len + (line[len] != '\0');
-    }
-    if (tester->because.len)
-        buf_putc(out, '.');
+    Buf first = {0};
+    Buf second = {0};
+    text_add_safe(&first, names[1], strlen(names[1]));
+    text_add_safe(&second, names[0], strlen(names[0]));
+    prose_add(
+        out,
+        tester->witness.lost_a
+            ? _("With --schedule {schedule}, {first} came, and the program ended without {second}.")
+            : _("With --schedule {schedule}, {first} came before {second}."),
+        {"schedule", buf_text(&tester->retest.schedule)}, {"first", buf_text(&first)},
+        {"second", buf_text(&second)});
+    Buf departures = {0};
+    char *lines = mem_strdup(buf_text(&tester->because));
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n")) && *line;)
+        prose_join_clause(&departures, line);
+    if (departures.len)
+        prose_add(out, _("In that run, {clause}."), {"clause", departures.data});
+    free(lines);
+    buf_done(&departures);
+    buf_done(&first);
+    buf_done(&second);
 }
 
 static void tell_held(Buf *out, const Tester *tester) {
     const Witness *witness = &tester->witness;
-    buf_printf(out, "It held in %" PRIu64 " more run%s, with up to %" PRIu64 " ms of slack.",
-               witness->runs_with_both, witness->runs_with_both == 1 ? "" : "s",
-               tester->search.slack_ms);
-    const char *lead = " None of them turned ";
+    prose_add(out,
+              P_("It held in {count} more run, with up to {slack} ms of slack.",
+                 "It held in {count} more runs, with up to {slack} ms of slack.",
+                 witness->runs_with_both),
+              {"count", NUMBER(witness->runs_with_both)},
+              {"slack", NUMBER(tester->search.slack_ms)});
+    Buf unturned = {0};
     for (uint32_t i = 0; i < witness->unless.count; i++) {
-        if (witness->unless.conditions[i].kind == UNLESS_RACE && !witness->turned[i]) {
-            buf_puts(out, lead);
-            order_add_condition(out, order_graph(witness->order), &witness->unless.conditions[i]);
-            lead = "; or ";
-        }
+        if (witness->unless.conditions[i].kind != UNLESS_RACE || witness->turned[i])
+            continue;
+        Buf race = {0};
+        order_add_condition(&race, order_graph(witness->order), &witness->unless.conditions[i]);
+        prose_join(&unturned, _("{list}; or {item}"), race.data);
+        buf_done(&race);
     }
-    if (*lead == ';')
-        buf_putc(out, '.');
+    if (unturned.len)
+        prose_add(out, _("None of them turned {conditions}."), {"conditions", unturned.data});
     if (tester->trouble.len)
-        buf_printf(out, " The search: %s.", buf_text(&tester->trouble));
+        prose_add(out, _("The search: {state}."), {"state", tester->trouble.data});
+    buf_done(&unturned);
 }
 
 /* What one socket or pipe receives may answer what another sent, which a trace does not show. Such
@@ -282,13 +298,19 @@ static void check_reach(Tester *tester) {
             continue;
         tester->retest.status = RETEST_UNFINISHED;
         buf_truncate(&tester->trouble, 0);
-        buf_printf(&tester->trouble, "with %" PRIu64 " ms of slack, no run turned ", slack_ms);
-        order_add_condition(&tester->trouble, graph, condition);
         uint64_t needed_ms = slack_needed_ms(witness);
-        if (needed_ms > slack_ms && needed_ms <= HOLDS_MAX_MS)
-            buf_printf(&tester->trouble, ". Try --slack %" PRIu64, needed_ms);
-        else if (needed_ms > slack_ms)
-            buf_puts(&tester->trouble, ". That is beyond the most that --slack allows");
+        const char *text = _("with {slack} ms of slack, no run turned {condition}");
+        if (needed_ms > slack_ms)
+            text =
+                needed_ms <= HOLDS_MAX_MS
+                    ? _("with {slack} ms of slack, no run turned {condition}. Try --slack {needed}")
+                    : _("with {slack} ms of slack, no run turned {condition}. That is beyond the "
+                        "most that --slack allows");
+        Buf untested = {0};
+        order_add_condition(&untested, graph, condition);
+        lang_add(&tester->trouble, text, {"slack", NUMBER(slack_ms)}, {"condition", untested.data},
+                 {"needed", NUMBER(needed_ms)});
+        buf_done(&untested);
     }
 }
 
@@ -297,14 +319,15 @@ static void summarise(Tester *tester) {
     Retest *retest = &tester->retest;
     if (retest->status == RETEST_HELD && tester->witness.runs_with_both == 0) {
         retest->status = RETEST_UNFINISHED;
-        buf_puts(&tester->trouble, "no other run had both of the two");
+        buf_puts(&tester->trouble, _("no other run had both of the two"));
     }
     if (retest->status == RETEST_SWAPPED)
         tell_swap(&retest->summary, tester);
     else if (retest->status == RETEST_HELD)
         tell_held(&retest->summary, tester);
     else
-        buf_printf(&retest->summary, "The test proves nothing: %s.", buf_text(&tester->trouble));
+        lang_add(&retest->summary, _("The test proves nothing: {reason}."),
+                 {"reason", buf_text(&tester->trouble)});
     retest->runs = tester->witness.runs;
 }
 

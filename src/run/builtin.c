@@ -1,7 +1,9 @@
 /* Starts the built-in loop, a program of its own (src/builtin/main.c), on a script. */
 #include "run/launch.h"
 
+#include "base/mem.h"
 #include "door/job.h"
+#include "lang/lang.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,9 +11,14 @@
 
 static void explain_absence(const Launch *launch, const Family *family, const char *complaint,
                             Buf *out) {
+    (void)launch;
     (void)family;
-    buf_printf(out, "%s did not start%s%.*s", launch->producer, *complaint ? ": " : "",
-               (int)strcspn(complaint, "\n"), complaint);
+    char *reason = mem_dup(complaint, strcspn(complaint, "\n"));
+    lang_add(out,
+             *complaint ? _("the built-in loop did not start: {reason}")
+                        : _("the built-in loop did not start"),
+             {"reason", reason});
+    free(reason);
 }
 
 static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
@@ -46,19 +53,21 @@ static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
         .max_script_bytes = options->limits.script_bytes,
     });
     if (launch->job_fd < 0)
-        buf_printf(error, "cannot start the script: %s", strerror(errno));
+        lang_add(error, _("cannot start the script: {reason}"), {"reason", strerror(errno)});
     buf_done(&script);
     return launch->job_fd < 0 ? -1 : 0;
 }
 
 static void explain_lack(const RunOptions *options, const char *folder, Buf *error) {
     if (HAS_BUILTIN_LOOP)
-        buf_printf(error, "the built-in loop is not in %s; install loopscope again", folder);
+        lang_add(error, _("the built-in loop is not in {folder}; install loopscope again"),
+                 {"folder", folder});
     else
-        buf_printf(error,
-                   "this loopscope has no built-in loop, for it was built without SpiderMonkey "
-                   "(libmozjs-128-dev or -102-dev); %s",
-                   options->host == HOST_BROWSER ? "--browser needs it" : "use --node");
+        buf_puts(error, options->host == HOST_BROWSER
+                            ? _("this loopscope has no built-in loop, for it was built without "
+                                "SpiderMonkey (libmozjs-128-dev or -102-dev); --browser needs it")
+                            : _("this loopscope has no built-in loop, for it was built without "
+                                "SpiderMonkey (libmozjs-128-dev or -102-dev); use --node"));
 }
 
 int launch_builtin(Launch *launch, const RunOptions *options, const char *address, Buf *error) {
@@ -66,7 +75,7 @@ int launch_builtin(Launch *launch, const RunOptions *options, const char *addres
     char *program = launch_find(options, "loopscope-builtin", &folder);
     int status = -1;
     if (program) {
-        launch->producer = "the built-in loop";
+        launch->producer = _("the built-in loop");
         launch->explain_absence = explain_absence;
         launch_add(&launch->argv, "%s", program);
         launch_add(&launch->argv, "%s", address);

@@ -1,6 +1,7 @@
 #include "run/child.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <signal.h>
@@ -198,7 +199,8 @@ Child *child_spawn(uv_loop_t *loop, Launch *launch, const RunOptions *options, C
     int lifeline[2];
     int status = uv_pipe(lifeline, 0, 0);
     if (status < 0) {
-        buf_printf(error, "cannot start %s: %s", launch->argv.items[0], uv_strerror(status));
+        lang_add(error, _("cannot start {program}: {reason}"), {"program", launch->argv.items[0]},
+                 {"reason", uv_strerror(status)});
         return NULL;
     }
     Child *child = mem_alloc(1, sizeof *child);
@@ -216,7 +218,8 @@ Child *child_spawn(uv_loop_t *loop, Launch *launch, const RunOptions *options, C
     close(lifeline[0]);
     if (status == 0)
         return child;
-    buf_printf(error, "cannot start %s: %s", launch->argv.items[0], uv_strerror(status));
+    lang_add(error, _("cannot start {program}: {reason}"), {"program", launch->argv.items[0]},
+             {"reason", uv_strerror(status)});
     child->exited = true;
     child_free(child);
     return NULL;

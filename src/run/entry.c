@@ -1,6 +1,7 @@
 #include "run/entry.h"
 
 #include "base/scan.h"
+#include "lang/lang.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -65,11 +66,13 @@ static int try_folder(Buf *folder, Buf *error) {
     const char *field = json_string_value(json_object_get(package, "main"));
     int found = -1;
     if (has_package && !package)
-        buf_printf(error, "%s:%d: not valid JSON: %s", path.data, problem.line, problem.text);
+        lang_add(error, _("{file}:{line}: not valid JSON: {reason}"), {"file", path.data},
+                 {"line", NUMBER(problem.line)}, {"reason", problem.text});
     else if ((field && *field && try_main(folder, field)) || try_index(folder))
         found = 1;
     else if (field && *field)
-        buf_printf(error, "%s: its main, %s, is not there", path.data, field);
+        lang_add(error, _("{file}: its main, {main}, is not there"), {"file", path.data},
+                 {"main", field});
     else
         found = 0;
     json_decref(package);

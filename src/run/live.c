@@ -128,9 +128,9 @@ static Tap *admit(Live *live, MemberId id, const DoorCall *call) {
         return NULL;
     buf_puts(&member->file, call->text);
     if (live->limits.processes && live->traced_count == live->limits.processes) {
-        buf_printf(&member->gap,
-                   "it came after the limit of %" PRIu64 " traced (raise it with --max-processes)",
-                   live->limits.processes);
+        lang_add(&member->gap,
+                 N_("it came after the limit of {count} traced (raise it with --max-processes)"),
+                 {"count", NUMBER(live->limits.processes)});
         return NULL;
     }
     bool is_main = live->traced_count++ == 0;
@@ -289,8 +289,11 @@ static TraceEvent finish_of_command(Live *live, const ChildExit *exit, Buf *text
     } else if (!live->main->ring && !live->traced_count) {
         finish.reason = REASON_FAULT;
         if (stranger)
-            buf_printf(text, "%s is version %s, and loopscope is %s; install loopscope again",
-                       live->launch.producer, stranger, door_version());
+            lang_add(text,
+                     _("{program} is version {version}, and loopscope is {ours}; install loopscope "
+                       "again"),
+                     {"program", live->launch.producer}, {"version", stranger},
+                     {"ours", door_version()});
         else
             live->launch.explain_absence(&live->launch, live->family, exit->complaint, text);
     }

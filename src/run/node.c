@@ -6,6 +6,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/prose.h"
 #include "platform/intercept.h"
 #include "platform/platform.h"
 #include "run/node_program.h"
@@ -27,10 +28,10 @@ static char *find_preload(const RunOptions *options, Buf *error) {
     Buf folder = {0};
     char *found = launch_find(options, "preload.js", &folder);
     if (!found)
-        buf_printf(error,
-                   "the probe for --node is not in %s; install loopscope again, built where Node's "
-                   "headers (libnode-dev) are present",
-                   folder.data);
+        lang_add(error,
+                 _("the probe for --node is not in {folder}; install loopscope again, built where "
+                   "Node's headers (libnode-dev) are present"),
+                 {"folder", folder.data});
     buf_done(&folder);
     return found;
 }
@@ -124,52 +125,70 @@ static bool add_spoken_failure(Buf *remark, const char *complaint) {
     return true;
 }
 
+/* The caller frees it. */
+static char *quote_command(const Member *member) {
+    Buf name = {0};
+    buf_putc(&name, '`');
+    text_add_clipped(&name, buf_text(&member->name), member->name.len, COMMAND_COLS);
+    buf_putc(&name, '`');
+    return buf_take(&name);
+}
+
 static bool add_failure(Buf *out, const Family *family) {
     for (MemberId id = MEMBER_ROOT; id < family_count(family); id++) {
         const Member *member = family_member(family, id);
         if (!member->gap.len)
             continue;
-        if (id != MEMBER_ROOT) {
-            buf_putc(out, '`');
-            text_add_clipped(out, buf_text(&member->name), member->name.len, COMMAND_COLS);
-            buf_puts(out, "` was not traced: ");
-        }
-        text_add_safe(out, member->gap.data, member->gap.len);
+        Buf gap = {0};
+        Buf reason = {0};
+        char *command = quote_command(member);
+        text_add_safe(&gap, member->gap.data, member->gap.len);
+        lang_add_stored(&reason, gap.data);
+        lang_add(out, id == MEMBER_ROOT ? "{reason}" : _("{process} was not traced: {reason}"),
+                 {"process", command}, {"reason", reason.data});
+        free(command);
+        buf_done(&reason);
+        buf_done(&gap);
         return true;
     }
     return false;
 }
 
 static void add_idle_nodes(Buf *out, const Family *family) {
+    Buf commands = {0};
     uint32_t count = 0;
     for (MemberId id = MEMBER_ROOT; id < family_count(family); id++) {
         const Member *member = family_member(family, id);
         if (!member->has_probe || ++count > MAX_NAMED)
             continue;
-        buf_puts(out, count == 1 ? "no code outside node_modules ran in `" : ", `");
-        text_add_clipped(out, buf_text(&member->name), member->name.len, COMMAND_COLS);
-        buf_putc(out, '`');
+        char *command = quote_command(member);
+        prose_join_name(&commands, command);
+        free(command);
     }
-    if (count > MAX_NAMED)
-        buf_printf(out, " and %u more", count - MAX_NAMED);
-    if (count == 0)
-        buf_puts(out, "the command started no node, or none that took the probe from NODE_OPTIONS");
+    prose_count_rest(&commands, count, MAX_NAMED);
+    lang_add(out,
+             count ? _("nothing was traced: no code outside node_modules ran in {processes}")
+                   : _("nothing was traced: the command started no node, or none that took the "
+                       "probe from NODE_OPTIONS"),
+             {"processes", commands.data});
+    buf_done(&commands);
 }
 
 static void explain_absence(const Launch *launch, const Family *family, const char *complaint,
                             Buf *out) {
     if (add_spoken_failure(out, complaint) || add_failure(out, family))
         return;
-    if (launch->whole_command) {
-        buf_puts(out, "nothing was traced: ");
-        add_idle_nodes(out, family);
-    } else {
-        buf_puts(out, "node ended before it loaded the probe; check NODE_OPTIONS");
-    }
-    if (*complaint) {
-        buf_puts(out, ". It said: ");
-        text_add_clipped(out, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
-    }
+    Buf reason = {0};
+    Buf said = {0};
+    if (launch->whole_command)
+        add_idle_nodes(&reason, family);
+    else
+        buf_puts(&reason, _("node ended before it loaded the probe; check NODE_OPTIONS"));
+    text_add_clipped(&said, complaint, strcspn(complaint, "\n"), COMPLAINT_COLS);
+    lang_add(out, *complaint ? _("{reason}. It said: {text}") : "{reason}", {"reason", reason.data},
+             {"text", buf_text(&said)});
+    buf_done(&reason);
+    buf_done(&said);
 }
 
 /* As with node itself, "app" will do for "app.js". */
@@ -178,7 +197,8 @@ static int check_file(const char *path, Buf *error) {
     buf_printf(&with_extension, "%s.js", path);
     bool found = access(with_extension.data, R_OK) == 0 || access(path, R_OK) == 0;
     if (!found)
-        buf_printf(error, "cannot read %s: %s", path, strerror(errno));
+        lang_add(error, _("cannot read {file}: {reason}"), {"file", path},
+                 {"reason", strerror(errno)});
     buf_done(&with_extension);
     return found ? 0 : -1;
 }
@@ -188,8 +208,8 @@ static int check_script(const RunOptions *options, Buf *error) {
         return options->path ? check_file(options->path, error) : 0;
     if (options->source_len <= MAX_EVAL_BYTES && !memchr(options->source, 0, options->source_len))
         return 0;
-    buf_printf(error, "with --node, a script over %d KB or with a NUL byte must be in a file",
-               MAX_EVAL_BYTES / 1024);
+    lang_add(error, _("with --node, a script over {limit} KB or with a NUL byte must be in a file"),
+             {"limit", NUMBER(MAX_EVAL_BYTES / 1024)});
     return -1;
 }
 
@@ -205,7 +225,7 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     char *preload = find_preload(options, error);
     if (!preload)
         return -1;
-    launch->producer = "the probe";
+    launch->producer = _("the probe");
     launch->outlets_variable = "LOOPSCOPE_PROBE_OUTLETS";
     launch->explain_absence = explain_absence;
     launch->whole_command = !options->path;

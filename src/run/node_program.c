@@ -1,6 +1,7 @@
 #include "run/node_program.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -85,16 +86,20 @@ int node_program_check(const char *program, Buf *error) {
         return 0;
     }
 
+    const char *text = _("{program} is version {version}, which is too old");
     if (failure == ENOENT && !strchr(program, '/'))
-        buf_printf(error, "there is no %s on PATH", program);
+        text = _("there is no {program} on PATH");
     else if (failure)
-        buf_printf(error, "cannot run %s (%s)", program, strerror(failure));
+        text = _("cannot run {program} ({reason})");
     else if (major < 0)
-        buf_printf(error, "`%s --version` does not answer as Node.js does", program);
-    else
-        buf_printf(error, "%s is version %.*s, which is too old", program,
-                   (int)strspn(answer + 1, "0123456789."), answer + 1);
-    buf_printf(error, "; install Node.js %d or later, or name one with --node=PATH", OLDEST_NODE);
+        text = _("`{program} --version` does not answer as Node.js does");
+    answer[1 + strspn(answer + 1, "0123456789.")] = '\0';
+    Buf problem = {0};
+    lang_add(&problem, text, {"program", program}, {"version", answer + 1},
+             {"reason", strerror(failure)});
+    lang_add(error, _("{reason}; install Node.js {version} or later, or name one with --node=PATH"),
+             {"reason", problem.data}, {"version", NUMBER(OLDEST_NODE)});
+    buf_done(&problem);
     return -1;
 }
 

@@ -1,9 +1,11 @@
 #include "run/options.h"
 
+#include "lang/lang.h"
 #include "trace/recording.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -67,13 +69,16 @@ int run_options_read_script(const RunOptions *options, const char *path, Buf *sc
     uint64_t limit = options->limits.script_bytes;
     size_t max_bytes = limit ? limit : SIZE_MAX;
     bool piped = strcmp(path, "-") == 0;
-    const char *name = piped ? "standard input" : path;
+    const char *name = piped ? _("standard input") : path;
     int status = piped ? buf_read_fd(script, STDIN_FILENO, max_bytes)
                        : buf_read_file(script, path, max_bytes);
-    if (status == -EFBIG)
-        buf_printf(error, "%s is over the limit of %g MB for a script (raise it with --max-script)",
-                   name, (double)limit / RUN_MEGABYTE);
-    else if (status < 0)
-        buf_printf(error, "cannot read %s: %s", name, strerror(-status));
+    char megabytes[32];
+    snprintf(megabytes, sizeof megabytes, "%g", (double)limit / RUN_MEGABYTE);
+    if (status < 0)
+        lang_add(error,
+                 status == -EFBIG ? _("{file} is over the limit of {limit} MB for a script (raise "
+                                      "it with --max-script)")
+                                  : _("cannot read {file}: {reason}"),
+                 {"file", name}, {"limit", megabytes}, {"reason", strerror(-status)});
     return status < 0 ? -1 : 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -105,7 +106,8 @@ static void on_listener_readable(uv_poll_t *poll, int status, int events) {
 Porter *porter_open(uv_loop_t *loop, PorterOnCall *on_call, void *context, Buf *error) {
     PlatformListener listener;
     if (platform_listen(&listener) < 0) {
-        buf_printf(error, "cannot open a socket for the program to reach: %s", strerror(errno));
+        lang_add(error, _("cannot open a socket for the program to reach: {reason}"),
+                 {"reason", strerror(errno)});
         return NULL;
     }
     Porter *porter = mem_alloc(1, sizeof *porter);

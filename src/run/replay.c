@@ -1,6 +1,7 @@
 #include "run/replay.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "trace/recording.h"
 
 #include <errno.h>
@@ -32,7 +33,8 @@ int replay_open(Replay *replay, const RunOptions *options, Family *family, Buf *
         (Intake){.timeline = family_main(family), .fault_prefix = replay->fault_prefix};
     open_stream(replay, options);
     if (!replay->stream) {
-        buf_printf(error, "cannot read %s: %s", replay->name, strerror(errno));
+        lang_add(error, _("cannot read {file}: {reason}"), {"file", replay->name},
+                 {"reason", strerror(errno)});
         return -1;
     }
     Buf reason = {0};
@@ -62,7 +64,7 @@ static void give_up(Replay *replay, TraceEvent finish, const char *text) {
         Member *member = family_member(replay->family, replay->next);
         member->traced = false;
         buf_truncate(&member->gap, 0);
-        buf_puts(&member->gap, "the recording could not be read as far as its trace");
+        buf_puts(&member->gap, N_("the recording could not be read as far as its trace"));
     }
 }
 

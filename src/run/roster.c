@@ -1,6 +1,7 @@
 #include "run/roster.h"
 
 #include "base/text.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -10,8 +11,9 @@
 #include <unistd.h>
 #include <uv.h>
 
-static const char UNREACHED[] = "a node was started without the probe in its NODE_OPTIONS";
-static const char TOO_LATE[] = "it was only starting when the command ended";
+/* A recording stores these, in English. */
+static const char UNREACHED[] = N_("a node was started without the probe in its NODE_OPTIONS");
+static const char TOO_LATE[] = N_("it was only starting when the command ended");
 
 static Member *member_of(const Roster *roster, MemberId id) {
     return family_member(roster->family, id);
@@ -239,7 +241,7 @@ TraceEvent roster_finish_of(const Roster *roster, MemberId id) {
         finish.reason = REASON_STOPPED;
     } else if (member->fate == FATE_DETACHED) {
         finish.reason = REASON_CUT;
-        finish.text = "had detached, and was still running when the command ended";
+        finish.text = N_("had detached, and was still running when the command ended");
     } else if (member->fate != FATE_EXITED) {
         finish.reason = REASON_KILLED;
     }

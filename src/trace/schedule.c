@@ -124,69 +124,54 @@ double schedule_lean(uint32_t option, uint64_t nth, double number) {
     return is_high ? 1 - SHARE + number * SHARE / 2 : number * SHARE;
 }
 
-void schedule_describe(Buf *out, Choice choice, uint32_t option) {
+/* A trace stores these in English. The marks put them in the catalogues, where lang_add_stored()
+ * finds them, and spare the producers the catalogues themselves. */
+#define N_(message) message
+#define P_(one, many, count) ((count) == 1 ? (one) : (many))
+
+static const char *reason_for(Choice choice, uint32_t option) {
+    static const char *const reasons[CHOICE_COUNT] = {
+        [CHOICE_TIMER] = N_("a millisecond ends just before its delay starts"),
+        [CHOICE_TURN] = N_("a millisecond ends after it, just before the loop looks at the timers"),
+        [CHOICE_STARTUP] = N_("the loop starts within the millisecond in which it ends"),
+        [CHOICE_QUICK] =
+            N_("its output, the first of the program, takes {count} ms less than usual"),
+        [CHOICE_SLOW] =
+            N_("its output, the first of the program, takes {count} ms more than usual"),
+        [CHOICE_POOL] = N_("the thread pool answers quickly from this request on"),
+        [CHOICE_FRAME] = N_("the first frame is rendered at once"),
+        [CHOICE_STALL] = N_("the disk is slow, and a step of it happens {count} ms late"),
+        [CHOICE_LAG] = N_("it does its work on time, but the result comes {count} ms late"),
+        [CHOICE_REPLY] = N_("its answer takes {count} ms longer"),
+        [CHOICE_CLOCK] = N_("the machine pauses for {count} ms between readings of the clock"),
+        [CHOICE_TARDY] =
+            N_("all else is quick beside the timers, which each take {count} ms longer"),
+        [CHOICE_LINGER] = N_(
+            "the machine pauses for {count} ms after a file request, while the thread pool works"),
+        [CHOICE_PAUSE] = N_("the machine pauses for {count} ms just before a timer is set"),
+        [CHOICE_DWELL] = N_("the machine pauses for {count} ms just after a timer is set"),
+    };
     switch (choice) {
-    case CHOICE_TIMER:
-        buf_puts(out, "a millisecond ends just before its delay starts");
-        break;
-    case CHOICE_TURN:
-        buf_puts(out, "a millisecond ends after it, just before the loop looks at the timers");
-        break;
-    case CHOICE_STARTUP:
-        buf_puts(out, "the loop starts within the millisecond in which it ends");
-        break;
-    case CHOICE_QUICK:
-    case CHOICE_SLOW:
-        buf_printf(out, "its output, the first of the program, takes %u ms %s than usual", option,
-                   choice == CHOICE_QUICK ? "less" : "more");
-        break;
     case CHOICE_LATE:
-        buf_printf(out, "the thread pool is slow, and its result misses %u poll%s", option,
-                   option == 1 ? "" : "s");
-        break;
+        return P_("the thread pool is slow, and its result misses {count} poll",
+                  "the thread pool is slow, and its result misses {count} polls", option);
     case CHOICE_ORDER:
-        buf_printf(out, "the thread pool finishes it ahead of %u earlier request%s", option,
-                   option == 1 ? "" : "s");
-        break;
-    case CHOICE_POOL:
-        buf_puts(out, "the thread pool answers quickly from this request on");
-        break;
-    case CHOICE_FRAME:
-        buf_puts(out, "the first frame is rendered at once");
-        break;
-    case CHOICE_STALL:
-        buf_printf(out, "the disk is slow, and a step of it happens %u ms late", option);
-        break;
-    case CHOICE_LAG:
-        buf_printf(out, "it does its work on time, but the result comes %u ms late", option);
-        break;
-    case CHOICE_REPLY:
-        buf_printf(out, "its answer takes %u ms longer", option);
-        break;
+        return P_("the thread pool finishes it ahead of {count} earlier request",
+                  "the thread pool finishes it ahead of {count} earlier requests", option);
     case CHOICE_RANDOM:
-        buf_printf(out, "Math.random() gives %s",
-                   option == 1   ? "low numbers"
-                   : option == 2 ? "high numbers"
-                                 : "low and high numbers by turns");
-        break;
-    case CHOICE_CLOCK:
-        buf_printf(out, "the machine pauses for %u ms between readings of the clock", option);
-        break;
-    case CHOICE_TARDY:
-        buf_printf(out, "all else is quick beside the timers, which each take %u ms longer",
-                   option);
-        break;
-    case CHOICE_LINGER:
-        buf_printf(out,
-                   "the machine pauses for %u ms after a file request, while the thread pool works",
-                   option);
-        break;
-    case CHOICE_PAUSE:
-    case CHOICE_DWELL:
-        buf_printf(out, "the machine pauses for %u ms just %s a timer is set", option,
-                   choice == CHOICE_PAUSE ? "before" : "after");
-        break;
-    case CHOICE_COUNT:
-        break;
+        return option == 1   ? N_("Math.random() gives low numbers")
+               : option == 2 ? N_("Math.random() gives high numbers")
+                             : N_("Math.random() gives low and high numbers by turns");
+    default:
+        return reasons[choice];
     }
+}
+
+void schedule_describe(Buf *out, Choice choice, uint32_t option) {
+    const char *reason = reason_for(choice, option);
+    const char *slot = strstr(reason, "{count}");
+    if (slot)
+        buf_printf(out, "%.*s%u%s", (int)(slot - reason), reason, option, slot + strlen("{count}"));
+    else
+        buf_puts(out, reason);
 }
