@@ -258,7 +258,11 @@ static void seek_outgoing(Search *search) {
     }
 }
 
-static const char *remedy(const OrderNode *node) {
+static const char *remedy(const Timeline *timeline, const OrderNode *node) {
+    /* A page has no unref(). */
+    if (timeline_begin(timeline)->host == HOST_BROWSER &&
+        (node->kind == KIND_INTERVAL || node->kind == KIND_TIMEOUT))
+        return _("Clear it when it is no longer needed.");
     switch (node->kind) {
     case KIND_INTERVAL:
         return _("An interval repeats until clearInterval() is called, or unref() lets the program "
@@ -316,7 +320,7 @@ static void report_task(Search *search, uint32_t index) {
                   : _("{when}, the loop was still waiting on {task}."),
               {"when", stop_phrase(search)}, {"task", task->api ? source : kind},
               {"count", NUMBER(runs)});
-    prose_add(&text, remedy(node));
+    prose_add(&text, remedy(inquiry->timeline, node));
     bool nameless = node->kind == KIND_NET && task->name == 0 && task->api == 0;
     const char *title = phrase_say(words, _("{task} is keeping the loop alive"),
                                    {"task", nameless ? kind : phrase_task(words, node->task)});

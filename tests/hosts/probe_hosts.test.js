@@ -121,6 +121,17 @@ describe('hosts', { skip: major < 20 }, () => {
     assert.doesNotMatch(trace(['-e', 'typeof document; try { typo; } catch {}']).stdout, /caught/);
   });
 
+  test("a page is not advised to use Node's unref()", () => {
+    const { stdout } = loopscope([
+      'findings',
+      '--max-events=99',
+      '-e',
+      'window.setInterval(Date, 9)',
+    ]);
+    assert.match(stdout, /Clear it/);
+    assert.doesNotMatch(stdout, /unref/);
+  });
+
   test('what no host has is refused by name', () => {
     for (const [code, name] of [
       ["prompt('?')", 'prompt'],

@@ -369,7 +369,8 @@ describe('errors', needsProbe, () => {
 });
 
 describe('the loop', needsProbe, () => {
-  const sleepsIn = (source) => trace(source).events.filter(({ reason }) => reason === 'sleep');
+  const sleepsIn = (source) =>
+    trace(source).events.filter(({ event, reason }) => event === 'clock' && reason === 'sleep');
 
   it('sleeps while it waits, and not while Node unpacks a message that has come', () => {
     const waiting = `(function nap(left) { if (left) setTimeout(nap, 20, left - 1); })(10);`;

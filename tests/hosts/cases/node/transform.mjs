@@ -7,6 +7,8 @@ const upper = new Transform({
   },
 });
 await pipeline(Readable.from(['hello ', 'world']), upper, async function (source) {
-  for await (const chunk of source) console.log(String(chunk));
+  let text = '';
+  for await (const chunk of source) text += chunk;
+  console.log(text);
 });
 console.log('Pipeline succeeded.');
