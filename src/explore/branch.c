@@ -9,7 +9,6 @@
 #include "explore/branch.h"
 
 #include "base/mem.h"
-#include "base/text.h"
 #include "lang/prose.h"
 #include "trace/schedule.h"
 #include "words/label.h"
@@ -94,8 +93,7 @@ static void add_because(Buf *out, const Timeline *timeline, const TraceEvent *ch
     TraceSite site = timeline_task(timeline, choice->task)->site;
     if (choice->task != 0 && site.file)
         name = phrase_aside(&words, name, phrase_site(&words, site));
-    text_add_safe(&text, choice->text, choice->text_len);
-    lang_add_stored(&text, phrase_keep(&words, &text));
+    label_add_reason(&text, choice);
     prose_add_line(out, _("{operation}: {clause}"), {"operation", name},
                    {"clause", phrase_keep(&words, &text)});
     phrase_done(&words);

@@ -53,6 +53,17 @@ static DiffStep right_for_label(const DiffStep steps[2]) {
     return right;
 }
 
+/* Most kinds go by a name of Node's or of JavaScript's, which is not translated. */
+static const char *kind_label(TraceKind kind) {
+    static const char *const labels[KIND_COUNT] = {
+        [KIND_TIMEOUT] = NC_("label", "timeout"),     [KIND_INTERVAL] = NC_("label", "interval"),
+        [KIND_MICROTASK] = NC_("label", "microtask"), [KIND_PROMISE] = NC_("label", "promise"),
+        [KIND_FRAME] = NC_("label", "frame"),         [KIND_MESSAGE] = NC_("label", "message"),
+        [KIND_EVENT] = NC_("label", "event"),         [KIND_REPLY] = NC_("label", "reply"),
+    };
+    return labels[kind] != NULL ? _(labels[kind]) : trace_kind_word(kind);
+}
+
 static char *cell_text(const DiffStep *step, bool by_handle) {
     Buf text = {0};
     TraceEvent event = timeline_event(step->timeline, step->at.event);
@@ -66,7 +77,7 @@ static char *cell_text(const DiffStep *step, bool by_handle) {
         if (task->name != 0 && task->site.line != 0) {
             char *name = buf_take(&text);
             lang_add(&text, _("{name} ({kind}, line {line})"), {"name", name},
-                     {"kind", trace_kind_word(task->kind)}, {"line", NUMBER(task->site.line)});
+                     {"kind", kind_label(task->kind)}, {"line", NUMBER(task->site.line)});
             free(name);
         }
     } else if (step->kind < DIFF_STEP_END) {

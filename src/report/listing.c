@@ -165,13 +165,15 @@ static void add_unseen(Listing *listing, Buf *out, const TraceEvent *event) {
     Phrases words = {.timeline = listing->timeline};
     TimelineText name =
         event->part ? timeline_part(listing->timeline, event->part)->name : (TimelineText){"", 0};
+    Buf reason = {0};
+    label_add_reason(&reason, event);
     end_line(listing, out);
     buf_printf(out, "%*s~ ", OUTPUT_INDENT_COLS, "");
     prose_add_line(out, unseen_text(event), {"api", safe_string(&words, event->api)},
                    {"part", phrase_text(&words, name.text, name.len)},
                    {"place", phrase_site(&words, event->site)},
                    {"file", safe_string(&words, event->site.file)},
-                   {"reason", safe_text(&words, event->text, event->text_len)});
+                   {"reason", phrase_keep(&words, &reason)});
     phrase_done(&words);
 }
 

@@ -146,10 +146,10 @@ static bool is_scratch_label(const Search *search, TraceTask task) {
     Buf phrase = {0};
     lang_add(&phrase, kind == KIND_AWAIT ? _("the rest of {function}") : _("the main script"),
              {"function", buf_text(&search->label)});
-    /* It has a capital where it opens a sentence. */
-    bool same = phrase.len == search->name.len &&
-                strncasecmp(phrase.data, search->name.text, 1) == 0 &&
-                memcmp(phrase.data + 1, search->name.text + 1, phrase.len - 1) == 0;
+    /* It has a capital where it opens a sentence, but the name in it is exact. */
+    TimelineText name = search->name;
+    bool same = phrase.len == name.len && strncasecmp(phrase.data, name.text, name.len) == 0 &&
+                memmem(name.text, name.len, buf_text(&search->label), search->label.len);
     buf_done(&phrase);
     return same;
 }
@@ -204,12 +204,16 @@ static void seek_tasks(Search *search, TaskTest *fits) {
     }
 }
 
-/* English labels work in every language. Failing those, it is one that was read off the screen. */
+/* A name means the same in every language. */
 static void seek_callbacks(Search *search) {
     const Language *shown = lang_use(ENGLISH);
     seek_tasks(search, is_labelled);
     lang_use(shown);
-    if (shown != ENGLISH) {
+}
+
+/* But one that means nothing else may have been read off the screen. */
+static void seek_translated_labels(Search *search) {
+    if (lang_current() != ENGLISH) {
         seek_tasks(search, is_labelled);
     }
 }
@@ -264,8 +268,8 @@ static void seek_calls(Search *search) {
 /* The first way of reading the name that finds anything is the one that counts. */
 static Search seek(const Timeline *timeline, TracePart part, TimelineText name, uint32_t wanted) {
     static void (*const readings[])(Search *) = {
-        seek_id,    seek_whole_lines,    seek_callbacks,  seek_calls,
-        seek_place, seek_parts_of_lines, seek_labelled_id};
+        seek_id,    seek_whole_lines,    seek_callbacks,   seek_calls,
+        seek_place, seek_parts_of_lines, seek_labelled_id, seek_translated_labels};
     Search search = {.timeline = timeline, .part = part, .name = name, .wanted = wanted};
     for (size_t i = 0; i < COUNT_OF(readings) && search.count == 0 && name.len > 0; i++) {
         readings[i](&search);
@@ -422,7 +426,9 @@ static void list_names(Buf *error, const Timeline *timeline, TracePart part, con
         const TimelineTask *known = timeline_task(timeline, task);
         if (!known->internal && timeline_part_within(timeline, known->part, part)) {
             buf_truncate(&label, 0);
+            const Language *shown = lang_use(ENGLISH); /* it is to be copied into a command */
             label_add_task(&label, timeline, task, TIMELINE_NEVER);
+            lang_use(shown);
             offer_name(&offer, _("Callbacks:"), (TimelineText){buf_text(&label), label.len});
         }
     }

@@ -218,8 +218,8 @@ int launch_node(Launch *launch, const RunOptions *options, const char *address, 
     if (check_script(options, error) < 0 || node_program_check(node, error) < 0)
         return -1;
     if (options->schedule && !PLATFORM_INTERCEPTS) {
-        buf_puts(error, "holding back Node's operations needs Linux, and this loopscope was built "
-                        "for POSIX; the built-in loop can still vary a script's timing");
+        buf_puts(error, _("holding back Node's operations needs Linux, and this loopscope was "
+                          "built for POSIX; the built-in loop can still vary a script's timing"));
         return -1;
     }
     char *preload = find_preload(options, error);

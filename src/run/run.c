@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "run/live.h"
 #include "run/replay.h"
 
@@ -175,7 +176,7 @@ int run_to_end(const RunOptions *options, Family *family, RunObserver *observer,
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
     if (status < 0) {
-        buf_printf(error, "cannot start an event loop: %s", uv_strerror(status));
+        lang_add(error, _("cannot start an event loop: {reason}"), {"reason", uv_strerror(status)});
         return -1;
     }
     Run *run = run_start(&loop, options, family, observer, context, error);

@@ -1,1 +1,1 @@
-loopscope_library(storage USES platform)
+loopscope_library(storage USES lang)

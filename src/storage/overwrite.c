@@ -1,5 +1,7 @@
 #include "storage/overwrite.h"
 
+#include "lang/lang.h"
+
 #include <errno.h>
 #include <stdbool.h>
 #include <string.h>
@@ -22,10 +24,10 @@ int overwrite_check(const char *path, const OverwriteKind *kind, Buf *error) {
     buf_done(&old);
     if (ours)
         return 0;
-    if (outcome < 0 && outcome != -EFBIG)
-        buf_printf(error, "%s cannot be read (%s)", path, strerror(-outcome));
-    else
-        buf_printf(error, "%s is not %s", path, kind->name);
-    buf_puts(error, ", so it will not be overwritten");
+    lang_add(error,
+             outcome < 0 && outcome != -EFBIG
+                 ? _("{file} cannot be read ({reason}), so it will not be overwritten")
+                 : _("{file} is not {kind}, so it will not be overwritten"),
+             {"file", path}, {"reason", strerror(-outcome)}, {"kind", _(kind->name)});
     return -1;
 }

@@ -6,7 +6,7 @@
 
 /* What every file of one kind has, whichever release wrote it. */
 typedef struct {
-    const char *name;    /* "a recording" */
+    const char *name;    /* a message: "a recording" */
     const char *opening; /* its first bytes */
     const char *mark;    /* found further on; NULL where the opening is proof enough */
 } OverwriteKind;

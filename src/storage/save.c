@@ -1,6 +1,7 @@
 #include "storage/save.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -12,7 +13,8 @@
 #include <unistd.h>
 
 static int fail(Save *save, Buf *error) {
-    buf_printf(error, "cannot write %s: %s", save->path, strerror(errno));
+    lang_add(error, _("cannot write {file}: {reason}"), {"file", save->path},
+             {"reason", strerror(errno)});
     save_abandon(save);
     return -1;
 }

@@ -1,5 +1,6 @@
 #include "trace/recording.h"
 
+#include "lang/lang.h"
 #include "platform/endian.h"
 #include "storage/overwrite.h"
 
@@ -45,7 +46,8 @@ bool recording_has_magic(const void *bytes, size_t len) {
 }
 
 int recording_check_overwrite(const char *path, Buf *error) {
-    return overwrite_check(path, &(OverwriteKind){.name = "a recording", .opening = MAGIC}, error);
+    return overwrite_check(path, &(OverwriteKind){.name = N_("a recording"), .opening = MAGIC},
+                           error);
 }
 
 void recording_write_header(FILE *stream) {

@@ -1,6 +1,7 @@
 #include "trace/schedule.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -124,11 +125,7 @@ double schedule_lean(uint32_t option, uint64_t nth, double number) {
     return is_high ? 1 - SHARE + number * SHARE / 2 : number * SHARE;
 }
 
-/* A trace stores these in English. The marks put them in the catalogues, where lang_add_stored()
- * finds them, and spare the producers the catalogues themselves. */
-#define N_(message) message
-#define P_(one, many, count) ((count) == 1 ? (one) : (many))
-
+/* In English, as a trace stores it. lang_add_stored() translates it where it is shown. */
 static const char *reason_for(Choice choice, uint32_t option) {
     static const char *const reasons[CHOICE_COUNT] = {
         [CHOICE_TIMER] = N_("a millisecond ends just before its delay starts"),
@@ -151,13 +148,17 @@ static const char *reason_for(Choice choice, uint32_t option) {
         [CHOICE_PAUSE] = N_("the machine pauses for {count} ms just before a timer is set"),
         [CHOICE_DWELL] = N_("the machine pauses for {count} ms just after a timer is set"),
     };
+    static const char *const late[] = {
+        NP_("the thread pool is slow, and its result misses {count} poll",
+            "the thread pool is slow, and its result misses {count} polls")};
+    static const char *const early[] = {
+        NP_("the thread pool finishes it ahead of {count} earlier request",
+            "the thread pool finishes it ahead of {count} earlier requests")};
     switch (choice) {
     case CHOICE_LATE:
-        return P_("the thread pool is slow, and its result misses {count} poll",
-                  "the thread pool is slow, and its result misses {count} polls", option);
+        return late[option != 1];
     case CHOICE_ORDER:
-        return P_("the thread pool finishes it ahead of {count} earlier request",
-                  "the thread pool finishes it ahead of {count} earlier requests", option);
+        return early[option != 1];
     case CHOICE_RANDOM:
         return option == 1   ? N_("Math.random() gives low numbers")
                : option == 2 ? N_("Math.random() gives high numbers")

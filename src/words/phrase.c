@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "words/label.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,10 +143,6 @@ const char *phrase_duration(Phrases *words, int64_t duration_us) {
     Buf text = {0};
     text_add_duration(&text, duration_us);
     return phrase_keep(words, &text);
-}
-
-const char *phrase_count(Phrases *words, uint64_t count, const char *noun) {
-    return phrase_printf(words, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 const char *phrase_aside(Phrases *words, const char *name, const char *remark) {

@@ -42,8 +42,6 @@ const char *phrase_at(Phrases *words, TraceSite site);
 /* "app.js:12"; "line 12" for a program of one file; or "" for an unknown place. */
 const char *phrase_place(Phrases *words, TraceSite site);
 const char *phrase_duration(Phrases *words, int64_t duration_us);
-/* "1 tick", "3 ticks". */
-const char *phrase_count(Phrases *words, uint64_t count, const char *noun);
 
 /* "save (5 ms)". */
 const char *phrase_aside(Phrases *words, const char *name, const char *remark);

@@ -27,7 +27,7 @@ static const struct {
 
 /* The first release's page, which held a picture. */
 static const OverwriteKind PICTURE_PAGE = {
-    "an exported trace", "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
+    N_("an exported trace"), "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
     "</aside>\n<script id=\"frames\" type=\"application/json\">[["};
 
 ExportFormat export_format_of(const char *path) {
@@ -39,7 +39,7 @@ ExportFormat export_format_of(const char *path) {
 }
 
 int export_check_overwrite(const char *path, ExportFormat format, Buf *error) {
-    OverwriteKind kind = {"an exported trace", FORMATS[format].opening, FORMATS[format].mark};
+    OverwriteKind kind = {N_("an exported trace"), FORMATS[format].opening, FORMATS[format].mark};
     Buf ignored = {0};
     bool is_old = format == EXPORT_HTML && overwrite_check(path, &PICTURE_PAGE, &ignored) == 0;
     buf_done(&ignored);
