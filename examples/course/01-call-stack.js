@@ -5,17 +5,19 @@ function report(n) {
   console.log(square(n));
 }
 report(3);
-console.log('done');
+console.log('A');
 
 /* loopscope
 title: The call stack
 about: JavaScript does one thing at a time, and the stack shows which.
+section: The stack and the queues
 panels: stack
 
 @ begin
 # One thing at a time
-You are about to watch this script run, one small step at a time. Press the right arrow for a
-step, the left arrow to go back, or space to play. Playing stops at each note like this one.
+You are about to watch this script run, one small step at a time. Playing stops at each note like
+this one.
+[viewer] Press → for a step, ← to go back, or space to play.
 
 @ script: start
 The call stack lists the code that has started and not yet finished. Each entry is a frame. The
@@ -32,7 +34,7 @@ stack from the top down: each frame was called by the one below it.
 @ script: return
 ? Now square() has returned. What is printed next?
 [x] 9
-[ ] done
+[ ] A
 [ ] 3
 A return takes the top frame off, and the frame below carries on from where it stopped. That is
 report(), which still has to call console.log.
@@ -40,5 +42,6 @@ report(), which still has to call console.log.
 @ finish
 # To remember
 While anything is on the stack, no other JavaScript can run. The rest of the course follows from
-that. Press q for the list of lessons.
+that.
+[viewer] Press q for the list of lessons.
 */

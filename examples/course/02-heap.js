@@ -15,7 +15,7 @@ panels: stack heap
 @ begin
 # Where objects live
 A frame holds a function's variables, and is gone when the function returns. Objects are kept in
-another place, the heap. The new panel shows both: the top frame's variables, and under them the heap.
+another place, the heap. The Variables panel shows both.
 
 @ script: line "return cart"
 The variable cart belongs to this frame, but it only points to the object. The object itself is

@@ -1,8 +1,8 @@
-console.log('order');
-setTimeout(function serveTea() {
-  console.log('tea');
+console.log('A');
+setTimeout(function onTimer() {
+  console.log('B');
 }, 2000);
-console.log('sit down');
+console.log('C');
 
 /* loopscope
 title: Web APIs and callbacks
@@ -14,23 +14,23 @@ panels: stack apis macrotasks
 With only one stack, waiting two seconds would freeze everything. So JavaScript leaves the waiting
 to its host: the browser, or Node. The host's services are usually called Web APIs.
 
-@ serveTea: wait
-? The script has handed serveTea to the host, which starts a timer. What is printed next?
-[ ] tea
-[x] sit down
-setTimeout does not wait, and it does not call serveTea. It returns at once and the script goes on.
+@ onTimer: wait
+? The script has handed onTimer to the host, which starts a timer. What is printed next?
+[ ] B
+[x] C
+setTimeout does not wait, and it does not call onTimer. It returns at once and the script goes on.
 A function that is handed over to be called later is a callback.
 
 @ script: end
 The stack is empty, but the program is not over: the host still holds a timer.
 
-@ serveTea: enqueue
+@ onTimer: enqueue
 # The callback queue
-The time is up. The host cannot interrupt JavaScript, so it puts serveTea in the callback queue.
+The time is up. The host cannot interrupt JavaScript, so it puts onTimer in the callback queue.
 A callback in this queue is also called a macrotask, which is the name on the panel.
 
-@ serveTea: start
-The stack is empty, so serveTea leaves the queue and runs. What moved it is the event loop.
+@ onTimer: start
+The stack was empty, so onTimer has left the queue and runs. What moved it is the event loop.
 
 @ finish
 # To remember

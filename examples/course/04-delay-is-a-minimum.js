@@ -1,10 +1,10 @@
 setTimeout(function onAlarm() {
-  console.log('alarm');
+  console.log('A');
 }, 0);
 function work() {
   const end = Date.now() + 200;
   while (Date.now() < end);
-  console.log('work done');
+  console.log('B');
 }
 work();
 
@@ -23,10 +23,10 @@ any delay below 1 becomes 1 ms. The 4 ms rule belongs to browsers, and comes lat
 
 @ script: call work
 ? The timer is due in 1 ms, and work() will take 200. In which order are the lines printed?
-[x] work done, alarm
-[ ] alarm, work done
-A timer that is due cannot push its way onto the stack. It waits in the queue until work() has
-returned and the script has ended. The viewer will skip the many laps of the while loop.
+[x] B, A
+[ ] A, B
+A timer that is due cannot push its way onto the stack. It has to wait until work() has
+returned and the script has ended. The many laps of the while loop are shown as one step.
 
 @ onAlarm: start
 Look at the clock: onAlarm asked for no delay, and got more than 200 ms.

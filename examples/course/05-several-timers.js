@@ -1,14 +1,14 @@
-function onDrum() {
-  console.log('drum');
+function drum() {
+  console.log('A');
 }
 function onStop() {
   clearInterval(id);
-  console.log('stop');
+  console.log('B');
 }
 function onBell() {
-  console.log('bell');
+  console.log('C');
 }
-const id = setInterval(onDrum, 900);
+const id = setInterval(drum, 900);
 setTimeout(onStop, 2500);
 setTimeout(onBell, 500);
 
@@ -24,21 +24,21 @@ script sets two timeouts and an interval, which is a timer that repeats.
 
 @ script: end
 ? Three timers are counting down together. Which callback runs next?
-[ ] onDrum
+[ ] drum
 [ ] onStop
 [x] onBell
 It was set last but is due first. The delays do not add up: each one counts from the moment of its
 own call.
 
-@ onDrum: wait #2
+@ drum: wait #2
 ? An interval goes back to the host after every run. In which order are the lines printed from here?
-[ ] stop
-[x] drum, stop
-[ ] drum, drum, stop
+[ ] B
+[x] A, B
+[ ] A, A, B
 The second beat is due at about 1800 ms, which is before onStop at 2500. The third, at 2700, will
 never come.
 
-@ onDrum: cancel
+@ drum: cancel
 clearInterval takes the timer away from the host. Without this line the program would run for ever.
 
 @ finish

@@ -17,7 +17,7 @@ panels: stack apis macrotasks microtasks promises
 @ begin
 # A second queue
 A promise stands for a result, and .then() gives it a callback for when that result is there. Such
-callbacks are microtasks, and have their own queue: watch the promise lane of the new panel.
+callbacks are microtasks, and have their own queue: the promise queue, under Microtasks.
 
 @ thenA: enqueue
 This promise has its result already, so there is nothing for the host to wait for: thenA goes

@@ -1,13 +1,13 @@
-async function makeTea() {
-  console.log('boil');
+async function load() {
+  console.log('A');
   await null;
-  console.log('pour');
+  console.log('B');
 }
 setTimeout(function onTimer() {
-  console.log('timer');
+  console.log('C');
 }, 0);
-makeTea();
-console.log('read');
+load();
+console.log('D');
 
 /* loopscope
 title: async and await
@@ -19,23 +19,23 @@ panels: stack apis macrotasks microtasks promises
 async and await look like a way to wait on the stack. They are really promises, and use the queue
 you already know.
 
-@ script: line "makeTea();"
-? makeTea is an async function. What is printed next?
-[x] boil
-[ ] read
-[ ] timer
+@ script: line "load();"
+? load is an async function. What is printed next?
+[x] A
+[ ] C
+[ ] D
 An async function starts at once, like any other, and runs as far as its first await.
 
 @ script: line await
 ? There is nothing to wait for here, only null. In which order are the lines printed from here?
-[ ] pour, read, timer
-[ ] read, timer, pour
-[x] read, pour, timer
+[ ] B, D, C
+[ ] D, C, B
+[x] D, B, C
 await pauses even then. The function leaves the stack, and the rest of it becomes a microtask: it
 runs after the script, and before the timer.
 
-@ await: call makeTea
-makeTea is back, in the middle of its body and with its variables intact. The script is no longer
+@ await: call load
+load is back, in the middle of its body and with its variables intact. The script is no longer
 under it.
 
 @ finish

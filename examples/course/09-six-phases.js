@@ -10,6 +10,7 @@ fs.stat('.', function onFile() {
 /* loopscope
 title: The six phases
 about: The callback queue is really several, visited in a ring.
+section: Node's loop
 
 @ begin
 # The ring
@@ -45,7 +46,7 @@ is back at timers.
 
 @ onTimer: start
 # Where a turn begins
-"Timers come first" is only where people start counting, as this screen does. Since Node 20 the
+"Timers come first" is only where people start counting, as this lesson does. Since Node 20 the
 real code runs them last, after close, plus once before the first turn. On a ring, that is the
 same order.
 

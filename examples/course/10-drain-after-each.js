@@ -8,7 +8,7 @@ setImmediate(function checkA() {
 setImmediate(checkB);
 
 /* loopscope
-title: The drain after every callback
+title: Drain after every callback
 about: Microtasks do not wait for the end of a phase.
 
 @ begin
@@ -17,7 +17,7 @@ The microtask queue is not on the ring. So when does it run? You may have read "
 phases". Here two callbacks share one phase, so we can find out.
 
 @ script: drain
-The centre of the ring lights up for the drain. The first one follows the script, even when, as
+The ring lights up its centre for the drain. The first one follows the script, even when, as
 here, there is nothing to run.
 
 @ checkA: end

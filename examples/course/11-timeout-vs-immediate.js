@@ -22,8 +22,8 @@ The loop is about to look at its timers. If that millisecond has passed by then,
 first. If not, the loop moves on, reaches check, and onCheck runs first.
 
 @ onTimer: start
-In this run the millisecond had passed. That was luck, not a rule. Press x to explore: it lists
-every order that timing allows.
+In this run the millisecond had passed. That was luck, not a rule.
+[viewer] Press x to explore: it lists every order that timing allows.
 
 @ finish
 # To remember

@@ -1,7 +1,7 @@
 const fs = require('node:fs');
 const { log } = console;
-const onRead = () => log('read');
-const turn2 = () => log('turn 2');
+const onRead = () => log('A');
+const turn2 = () => log('B');
 fs.readFile('/dev/null', onRead);
 setImmediate(function turn1() {
   setImmediate(turn2);
@@ -18,8 +18,8 @@ turns of the loop: an immediate that is set during check has to wait for the nex
 
 @ script: end
 ? In which order are the lines printed?
-[x] turn 2, read
-[ ] read, turn 2
+[x] B, A
+[ ] A, B
 readFile looks like one operation but, up to Node 24, it is four: open, ask the size, read, close.
 Each is a trip to another thread, and each result is collected in the poll phase of a different turn.
 
@@ -32,7 +32,7 @@ Many accounts put file callbacks in pending, because of its old name, "I/O callb
 in poll.
 
 @ onRead: start
-Here it is, in poll. The middle of the ring says turn 4: one turn for each trip.
+Here it is, in poll. The ring says turn 4: one turn for each trip.
 
 @ finish
 # To remember

@@ -1,10 +1,10 @@
 const { log } = console;
-const onTimer = () => log('timer');
+const onTimer = () => log('B');
 setTimeout(onTimer, 0);
 let left = 3;
 queueMicrotask(function work() {
   if (--left) queueMicrotask(work);
-  else log('work done');
+  else log('A');
 });
 
 /* loopscope
@@ -18,8 +18,8 @@ empties after every piece.
 
 @ script: end
 ? The timer is due after 1 ms. In which order are the lines printed?
-[x] work done, timer
-[ ] timer, work done
+[x] A, B
+[ ] B, A
 The drain goes on until the queue is empty, and work() keeps refilling it. The loop cannot move to
 any phase meanwhile.
 

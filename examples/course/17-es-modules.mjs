@@ -21,7 +21,7 @@ would run before the microtasks.
 [ ] tick, micro, module
 [x] module, micro, tick
 Node loads a module with promises, so the module's body is itself run from the microtask queue.
-That lane is already being emptied, and the ticks have to wait until it is.
+That queue is already being emptied, and the ticks have to wait until it is.
 
 @ onMicro: start
 The tick is left waiting. It is the rule that you know from the lesson on process.nextTick, in a

@@ -10,6 +10,7 @@ requestAnimationFrame(onFrame);
 /* loopscope
 title: The browser's loop
 about: No phases: a task, its microtasks, and sometimes a frame.
+section: The browser
 run: --browser
 
 @ begin
@@ -26,9 +27,9 @@ In a browser a delay of 0 really is 0. But once timers have set timers more than
 delay under 4 ms becomes 4 ms. That rule is the browser's alone.
 
 @ onFrame: end
-? The page is about to be drawn. In which phase does onMicro run?
-[x] render
-[ ] task
+? The page is about to be drawn. When does onMicro run?
+[x] Before the page is drawn.
+[ ] After it is drawn.
 Microtasks follow every callback here too, so onMicro runs before the page is drawn. The timer is a
 task, and has to wait until after the frame.
 

@@ -20,7 +20,7 @@ run: --browser --click go
 
 @ begin
 # A scripted click
-This button has two listeners: callbacks that run when it is clicked. First the script clicks it,
+This element has two listeners: callbacks that run when it is clicked. First the script clicks it,
 with go.click(). Then, once the script is over, a person does.
 
 @ micro: enqueue
@@ -39,7 +39,8 @@ When the first listener returns the stack is empty, so the microtasks run before
 that calls click() can therefore see another order than your users do.
 
 @ finish
-# The end
-That is the course. One rule ran through all of it: nothing interrupts the stack, and when it
-empties, microtasks go first. Now press q, paste code of your own, and try p to predict each callback.
+# To remember
+One rule has run through it all: nothing interrupts the stack, and when it empties, microtasks go
+first.
+[viewer] To practise, press q, paste code of your own, and try p to predict each callback.
 */

@@ -3,6 +3,13 @@
 #include "ui/app/app.h"
 
 #include <signal.h>
+#include <sys/stat.h>
+
+/* One with a main or an index.js has been taken for that script already. */
+static bool is_folder(const RunOptions *run) {
+    struct stat status;
+    return run->path && !run->source && stat(run->path, &status) == 0 && S_ISDIR(status.st_mode);
+}
 
 int command_view(const CliArgs *args) {
     if (args->watch && (args->run.source || run_options_is_recording(&args->run)))
@@ -15,6 +22,7 @@ int command_view(const CliArgs *args) {
                     .unfolded = args->all,
                     .speed = args->speed,
                     .search = args->search},
+        .folder = is_folder(&args->run) ? args->run.path : NULL,
         .predict = args->predict,
         .color = args->color,
         .ascii = args->ascii,

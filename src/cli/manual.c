@@ -170,9 +170,11 @@ void manual_print_man_page(void) {
             print_man_option(option);
     }
     print_roff(".SH EXIT STATUS\n", EXIT_CODES);
-    puts(".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nturns colour off\n"
-         ".TP\n.B VISUAL, EDITOR\nwhat the viewer edits a script with (vi)\n"
-         ".TP\n.B TMPDIR\nwhere a long trace is kept while it is open (/var/tmp)");
+    puts(
+        ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nturns colour off\n"
+        ".TP\n.B XDG_STATE_HOME\nwhere the list keeps the finished lessons, in loopscope/finished\n"
+        ".TP\n.B VISUAL, EDITOR\nwhat the viewer edits a script with (vi)\n"
+        ".TP\n.B TMPDIR\nwhere a long trace is kept while it is open (/var/tmp)");
     for (const Command *command = COMMANDS; command->name; command++)
         add_examples(&text, command);
     print_roff(".SH EXAMPLES\n.nf\n", text.data);

@@ -9,8 +9,8 @@ const Command COMMANDS[] = {
     {"", FOR_VIEW, command_view, 0, 0, false, "[FILE]",
      "watch it run; with no FILE, the lessons",
      "Opens the viewer, paused before the first step; press ? there for the keys. With no FILE it "
-     "lists the examples and lessons, and has a place to paste code. With no terminal, or with "
-     "--json, it acts as trace.",
+     "lists the examples and lessons, and has a place to paste code; with a folder, it lists the "
+     "lessons in that. With no terminal, or with --json, it acts as trace.",
      "app.js\n--node server.js -- --port 3000\n--node -- npm test\n--browser page.js --click save"},
     {"run", FOR_RUN, command_run, 0, 0, true, "FILE",
      "only its output and exit code, like node",

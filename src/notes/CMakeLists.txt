@@ -1,1 +1,1 @@
-loopscope_library(notes USES timeline PkgConfig::JANSSON)
+loopscope_library(notes USES words PkgConfig::JANSSON)

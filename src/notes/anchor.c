@@ -1,6 +1,9 @@
 #include "notes/anchor.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
+#include "notes/names.h"
+#include "notes/typed.h"
 
 #include <ctype.h>
 #include <jansson.h>
@@ -13,13 +16,14 @@ enum {
     /* A promise job is named when it runs. A walk waits this many events for that, and no longer,
      * so that a starved job cannot hold back the notes after it. */
     NAME_WAIT_EVENTS = 1024,
-    MAX_OCCURRENCE_DIGITS = 9, /* any such number fits in 32 bits */
+    MAX_DIGITS = 9, /* any such number fits in 32 bits */
     CODE_MAX_LINES = 3,
     NAMESAKE_SEARCH_EVENTS = 100000,
     CODE_MAX_LINE_BYTES = 200,
 };
 
 static const char *const BLANKS = " \t";
+static const char *const DIGITS = "0123456789";
 
 /* Reads a word, or a string in double quotes. Returns NULL if there is neither. */
 static char *take_word(const char **text) {
@@ -54,67 +58,148 @@ static bool takes_detail(TraceType type) {
            type == TRACE_CLOCK;
 }
 
-static int parse_parts(NotesAnchor *anchor, const char *text, Buf *error) {
+static void add_not_an_event(Buf *out, const char *word) {
+    lang_add(out, _("'{word}' is not an event: write \"@ CALLBACK: EVENT\" with one of {events}"),
+             {"word", word},
+             {"events", "begin, wait, enqueue, start, end, cancel, call, return, line, output, "
+                        "error, drain, phase, clock, finish"});
+}
+
+/* Reads a number from 1 up. Returns 0 if there is none. */
+static uint32_t take_number(const char **text) {
+    size_t digits = strspn(*text, DIGITS);
+    uint32_t number = digits && digits <= MAX_DIGITS ? (uint32_t)strtoul(*text, NULL, 10) : 0;
+    if (number)
+        *text += digits + strspn(*text + digits, BLANKS);
+    return number;
+}
+
+/* EVENT DETAIL #OCCURRENCE */
+static int parse_event(NotesAnchor *anchor, const char *text, Buf *error) {
     text += strspn(text, BLANKS);
     char *word = take_word(&text);
-    if (word && *text == ':') {
-        anchor->callback = word;
-        text += 1 + strspn(text + 1, BLANKS);
-        word = take_word(&text);
-    }
-    anchor->type = type_called(word);
-    if (anchor->callback && word && isdigit((unsigned char)*word))
-        buf_printf(error,
-                   "a label such as %s:%s changes with its line: give the function a name, or "
-                   "go by its kind and occurrence, as in \"@ promise: start #2\"",
-                   anchor->callback, word);
-    else if (anchor->type == TRACE_NONE)
-        buf_printf(error,
-                   "'%s' is not an event: write \"@ CALLBACK: EVENT\" with begin, wait, enqueue, "
-                   "start, end, cancel, call, return, line, output, error, drain, phase, clock or "
-                   "finish",
-                   word ? word : text);
+    *anchor = (NotesAnchor){.type = type_called(word), .occurrence = 1};
+    if (anchor->type == TRACE_NONE)
+        add_not_an_event(error, word ? word : text);
     free(word);
     if (anchor->type == TRACE_NONE)
         return -1;
 
-    if (anchor->type == TRACE_LINE && isdigit((unsigned char)*text)) {
-        buf_puts(error,
-                 "a line goes by its text, since its number may change: write line \"TEXT\"");
-        return -1;
-    }
-    if (*text != '#' && takes_detail(anchor->type))
+    if (anchor->type == TRACE_LINE && isdigit((unsigned char)*text))
+        anchor->line.line = take_number(&text);
+    else if (*text != '#' && takes_detail(anchor->type))
         anchor->detail = take_word(&text);
-    if (*text == '#') {
-        size_t digits = strspn(text + 1, "0123456789");
-        anchor->occurrence =
-            digits <= MAX_OCCURRENCE_DIGITS ? (uint32_t)strtoul(text + 1, NULL, 10) : 0;
-        if (digits == 0 || anchor->occurrence == 0) {
-            buf_printf(error, "'%s' is not an occurrence: they count from #1", text);
-            return -1;
-        }
-        text += 1 + digits + strspn(text + 1 + digits, BLANKS);
+    const char *mark = text;
+    if (*mark == '#') {
+        text++;
+        anchor->occurrence = take_number(&text);
     }
-    if (*text == '\0')
+    if (anchor->occurrence == 0)
+        lang_add(error, _("'{text}' is not an occurrence: they count from #1"), {"text", mark});
+    else if (*text != '\0' && takes_detail(anchor->type))
+        lang_add(error,
+                 _("unexpected '{text}' after the event: text with spaces goes in double quotes"),
+                 {"text", text});
+    else if (*text != '\0')
+        lang_add(error, _("unexpected '{text}' after the event"), {"text", text});
+    else
         return 0;
-    buf_printf(error, "unexpected '%s' after the event%s", text,
-               takes_detail(anchor->type) ? ": text with spaces goes in double quotes" : "");
+    notes_anchor_done(anchor);
     return -1;
 }
 
+/* The first `len` bytes of `text`, less any quotes around them. */
+static char *callback_in(const char *text, size_t len) {
+    while (len > 0 && strchr(BLANKS, text[len - 1]))
+        len--;
+    char *whole = mem_dup(text, len);
+    const char *rest = whole;
+    char *word = take_word(&rest);
+    bool is_all = word && *rest == '\0';
+    free(is_all ? whole : word);
+    return is_all ? word : whole;
+}
+
+/* CALLBACK #OCCURRENCE */
+static void parse_bare(NotesAnchor *anchor, const char *text) {
+    const char *mark = strrchr(text, '#');
+    const char *rest = mark ? mark + 1 : "";
+    uint32_t occurrence = take_number(&rest);
+    bool is_counted = occurrence && *rest == '\0';
+    *anchor = (NotesAnchor){
+        .callback = callback_in(text, is_counted ? (size_t)(mark - text) : strlen(text)),
+        .is_bare = true,
+        .type = TRACE_START,
+        .occurrence = is_counted ? occurrence : 1};
+}
+
+/* A label may have colons of its own, as "timeout at db.js:3" has, so the one that ends it is the
+ * first that an event follows. */
+static int parse_in_full(NotesAnchor *anchor, const char *text, Buf *error) {
+    if (parse_event(anchor, text, error) == 0)
+        return 0;
+    const char *rest = text;
+    char *first = take_word(&rest);
+    bool is_event = *rest != ':' && type_called(first) != TRACE_NONE;
+    free(first);
+    if (is_event || *text == '\0')
+        return -1;
+    buf_truncate(error, 0);
+    Buf ignored = {0};
+    for (const char *colon = strchr(rest, ':'); colon && !anchor->callback;
+         colon = strchr(colon + 1, ':')) {
+        bool is_word = isalpha((unsigned char)colon[1 + strspn(colon + 1, BLANKS)]);
+        if (parse_event(anchor, colon + 1, is_word && !error->len ? error : &ignored) == 0)
+            anchor->callback = callback_in(text, (size_t)(colon - text));
+    }
+    buf_done(&ignored);
+    return anchor->callback ? 0 : -1;
+}
+
+/* A full-width sign is first taken for its ASCII twin, and then for part of a word. */
 int notes_anchor_parse(NotesAnchor *anchor, const char *text, Buf *error) {
-    *anchor = (NotesAnchor){.occurrence = 1};
-    int status = parse_parts(anchor, text, error);
-    if (status != 0)
-        notes_anchor_done(anchor);
-    return status;
+    Buf plain = {0};
+    Buf mistake = {0};
+    Buf ignored = {0};
+    text += strspn(text, BLANKS);
+    typed_add_plain(&plain, text, strlen(text));
+    bool is_read = parse_in_full(anchor, buf_text(&plain), &mistake) == 0 ||
+                   parse_in_full(anchor, text, &ignored) == 0;
+    bool is_bare = !is_read && mistake.len == 0;
+    if (is_bare)
+        parse_bare(anchor, plain.data);
+    else if (!is_read)
+        buf_puts(error, mistake.data);
+    buf_done(&plain);
+    buf_done(&mistake);
+    buf_done(&ignored);
+    return is_read || is_bare ? 0 : -1;
+}
+
+bool notes_anchor_add_slip(Buf *out, const NotesAnchor *anchor) {
+    if (!anchor->is_bare || anchor->occurrence > 1)
+        return false;
+    lang_add(
+        out,
+        _("'{word}' is neither an event nor a callback that runs: write \"@ CALLBACK: EVENT\", as "
+          "in \"@ script: end\""),
+        {"word", anchor->callback});
+    return true;
+}
+
+static bool is_plain_word(const char *word) {
+    for (const char *at = word; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("_$.", *at))
+            return false;
+    return *word != '\0';
+}
+
+bool notes_anchor_has_label(const NotesAnchor *anchor) {
+    return anchor->callback && !is_plain_word(anchor->callback);
 }
 
 static void add_word(Buf *out, const char *word) {
-    bool plain = *word != '\0';
-    for (const char *at = word; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("_$.", *at));
-    if (plain) {
+    if (is_plain_word(word)) {
         buf_puts(out, word);
         return;
     }
@@ -135,6 +220,8 @@ void notes_anchor_add(Buf *out, const NotesAnchor *anchor) {
         buf_putc(out, ' ');
         add_word(out, anchor->detail);
     }
+    if (anchor->line.line)
+        buf_printf(out, " %u", anchor->line.line);
     if (anchor->occurrence > 1)
         buf_printf(out, " #%u", anchor->occurrence);
 }
@@ -145,8 +232,24 @@ void notes_anchor_done(NotesAnchor *anchor) {
     *anchor = (NotesAnchor){0};
 }
 
+/* The frame of an API such as setTimeout has no site. */
+static void follow_stack(NotesWalk *walk) {
+    const TraceEvent *event = &walk->event;
+    uint32_t top = MIN(walk->depth, NOTES_WALK_FRAMES);
+    walk->function = top ? walk->functions[top - 1] : TIMELINE_NEVER;
+    if (event->type == TRACE_CALL) {
+        if (event->site.file)
+            walk->function = walk->position;
+        if (walk->depth++ < NOTES_WALK_FRAMES)
+            walk->functions[top] = walk->function;
+    } else if (event->type == TRACE_RETURN && walk->depth > 0) {
+        walk->depth--;
+    }
+}
+
 static void walk_read(NotesWalk *walk, TraceEvent event) {
     walk->event = event;
+    follow_stack(walk);
     if (event.type == TRACE_START) {
         walk->latest = event.task;
         walk->statement = timeline_task(walk->timeline, event.task)->site;
@@ -201,14 +304,18 @@ static const char *detail_word(const NotesWalk *walk) {
 }
 
 static bool detail_matches(const char *detail, const NotesWalk *walk) {
+    const TraceEvent *event = &walk->event;
+    if (event->type == TRACE_CALL && !is_plain_word(detail))
+        return names_fit_call(walk->timeline, walk->position - 1, names_is, detail);
+    if (event->type == TRACE_PHASE && strcmp(detail, "idle/prepare") == 0)
+        return event->phase == PHASE_IDLE;
     const char *word = detail_word(walk);
     if (word)
         return strcmp(word, detail) == 0;
-    const TraceEvent *event = &walk->event;
     TimelineText text = {event->text, event->text_len};
     if (event->type == TRACE_LINE)
         text = timeline_source_line(walk->timeline, event->site.file, event->site.line);
-    return text.len > 0 && memmem(text.text, text.len, detail, strlen(detail));
+    return typed_contains(text.text, text.len, detail);
 }
 
 static const TimelineTask *owner_of(const NotesWalk *walk) {
@@ -216,16 +323,40 @@ static const TimelineTask *owner_of(const NotesWalk *walk) {
     return known ? timeline_task(walk->timeline, walk->owner) : NULL;
 }
 
-static bool callback_matches(const char *callback, const NotesWalk *walk) {
+static bool callback_matches(const NotesAnchor *anchor, const NotesWalk *walk) {
+    const Timeline *timeline = walk->timeline;
+    const char *callback = anchor->callback;
+    if (anchor->is_function)
+        return walk->function != TIMELINE_NEVER &&
+               names_fit_call(timeline, walk->function, names_is, callback);
     const TimelineTask *task = owner_of(walk);
-    return task && (strcmp(callback, timeline_string(walk->timeline, task->name)) == 0 ||
-                    strcmp(callback, trace_kind_word(task->kind)) == 0);
+    return task && (strcmp(callback, timeline_string(timeline, task->name)) == 0 ||
+                    strcmp(callback, trace_kind_word(task->kind)) == 0 ||
+                    (notes_anchor_has_label(anchor) &&
+                     names_fit_task(timeline, walk->owner, walk->position, names_is, callback)));
+}
+
+/* A function starts with its call, and ends with its return. */
+static bool type_matches(const NotesAnchor *anchor, const NotesWalk *walk) {
+    TraceType type = walk->event.type;
+    if (anchor->is_function && anchor->type == TRACE_START)
+        return type == TRACE_CALL && walk->function == walk->position - 1;
+    if (anchor->is_function && (anchor->type == TRACE_END || anchor->type == TRACE_RETURN)) {
+        uint32_t depth = walk->depth;
+        return type == TRACE_RETURN && depth < NOTES_WALK_FRAMES &&
+               (depth == 0 || walk->functions[depth - 1] != walk->function);
+    }
+    return type == anchor->type;
+}
+
+static bool line_matches(TraceSite line, TraceSite site) {
+    return !line.line || (line.line == site.line && (!line.file || line.file == site.file));
 }
 
 bool notes_anchor_matches(const NotesAnchor *anchor, const NotesWalk *walk) {
-    return walk->event.type == anchor->type &&
-           (!anchor->callback || callback_matches(anchor->callback, walk)) &&
-           (!anchor->detail || detail_matches(anchor->detail, walk));
+    return type_matches(anchor, walk) && line_matches(anchor->line, walk->event.site) &&
+           (!anchor->detail || detail_matches(anchor->detail, walk)) &&
+           (!anchor->callback || callback_matches(anchor, walk));
 }
 
 /* A line such as `setTimeout(() => {` says little, so one that opens something goes on. */

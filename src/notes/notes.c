@@ -3,8 +3,12 @@
 #include "base/jsontext.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/lang.h"
 #include "notes/anchor.h"
+#include "notes/answer.h"
 #include "notes/syntax.h"
+#include "notes/translate.h"
+#include "words/label.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -43,10 +47,11 @@ struct Notes {
     size_t block_count, block_capacity;
     Buf mistakes;
     size_t mistake_count;
+    bool is_final; /* the trace has finished, and all that waited for that is done */
 };
 
 static void add_problem(const Notes *notes, Buf *out, TraceSite place, const char *message) {
-    const char *file = place.file ? timeline_string(notes->timeline, place.file) : "saved notes";
+    const char *file = place.file ? timeline_string(notes->timeline, place.file) : _("saved notes");
     text_add_safe(out, file, strlen(file));
     if (place.file)
         buf_printf(out, ":%u", place.line);
@@ -65,7 +70,8 @@ static Entry *add_entry(Notes *notes, const char *anchor, NotesSpan body, TraceS
     Entry entry = {.place = place};
     Buf error = {0};
     if (notes->entry_count == MAX_NOTES)
-        buf_printf(&error, "a walkthrough can have at most %d notes", MAX_NOTES);
+        lang_add(&error, _("a walkthrough can have at most {most} notes"),
+                 {"most", NUMBER(MAX_NOTES)});
     if (error.len || notes_anchor_parse(&entry.anchor, anchor, &error) != 0 ||
         notes_parse_body(&entry.note, body, &place.line, &error) != 0) {
         add_mistake(notes, place, buf_text(&error));
@@ -73,6 +79,7 @@ static Entry *add_entry(Notes *notes, const char *anchor, NotesSpan body, TraceS
         buf_done(&error);
         return NULL;
     }
+    entry.anchor.line.file = place.file;
     notes->entries =
         mem_reserve(notes->entries, &notes->entry_capacity, notes->entry_count + 1, sizeof entry);
     notes->entries[notes->entry_count] = entry;
@@ -114,7 +121,7 @@ static void read_item(Notes *notes, json_t *item) {
     json_int_t code[4] = {0};
     if (json_unpack(item, "{sssss?[IIII]}", "at", &anchor, "text", &body, "code", &code[0],
                     &code[1], &code[2], &code[3]) != 0) {
-        add_mistake(notes, (TraceSite){0}, "one of them is damaged and cannot be read");
+        add_mistake(notes, (TraceSite){0}, _("one of them is damaged and cannot be read"));
         return;
     }
     Entry *entry = add_entry(notes, anchor, notes_span(body, strlen(body)), (TraceSite){0});
@@ -137,7 +144,7 @@ static void read_record(Notes *notes) {
     json_t *record = json_loads(notes->record, 0, NULL);
     const json_t *items = json_object_get(record, "notes");
     if (!json_is_array(items))
-        add_mistake(notes, (TraceSite){0}, "they are damaged and cannot be read");
+        add_mistake(notes, (TraceSite){0}, _("they are damaged and cannot be read"));
     const char *title = json_string_value(json_object_get(record, "title"));
     if (title) {
         free(notes->header.title);
@@ -193,6 +200,9 @@ static void read_all(Notes *notes) {
     forget(notes);
     while (notes->sources_read < timeline_source_count(notes->timeline))
         read_source(notes, timeline_source_file(notes->timeline, notes->sources_read++));
+    for (size_t i = 0; i < notes->entry_count; i++)
+        notes_translate_note(&notes->entries[i].note, &notes->header);
+    notes_translate_header(&notes->header);
     read_record(notes);
     for (uint32_t i = 0; i < notes->sources_read; i++)
         find_code(notes, timeline_source_file(notes->timeline, i));
@@ -238,13 +248,99 @@ static bool arrives(Entry *entry, const NotesWalk *walk) {
     return !code || (code != anchor->code_before && code != anchor->code_after);
 }
 
-void notes_update(Notes *notes) {
-    if (is_stale(notes))
-        read_all(notes);
+static void walk_on(Notes *notes) {
     while (notes->unplaced_count > 0 && notes_walk_next(&notes->walk)) {
         for (size_t i = 0; i < notes->entry_count; i++)
             if (arrives(&notes->entries[i], &notes->walk))
                 place_entry(notes, i);
+    }
+}
+
+static void walk_again(Notes *notes) {
+    for (size_t i = 0; i < notes->entry_count; i++) {
+        notes->entries[i].note.at = TIMELINE_NEVER;
+        notes->entries[i].seen = 0;
+    }
+    notes->shown_count = 0;
+    notes->unplaced_count = notes->entry_count;
+    notes->walk = (NotesWalk){.timeline = notes->timeline};
+    walk_on(notes);
+}
+
+/* Only now is it known what every label is, and that a name is no callback's. */
+static void place_for_good(Notes *notes) {
+    bool has_label = false;
+    for (size_t i = 0; i < notes->entry_count; i++)
+        has_label = has_label || notes_anchor_has_label(&notes->entries[i].anchor);
+    (has_label ? walk_again : walk_on)(notes);
+    bool has_function = false;
+    for (size_t i = 0; i < notes->entry_count; i++) {
+        Entry *entry = &notes->entries[i];
+        entry->anchor.is_function = entry->place.file && entry->anchor.callback && !entry->seen;
+        has_function = has_function || entry->anchor.is_function;
+    }
+    if (has_function)
+        walk_again(notes);
+}
+
+static void report_if_unplaced(Notes *notes, const Entry *entry) {
+    const char *written = entry->note.written;
+    if (entry->note.at != TIMELINE_NEVER || *written == '\0')
+        return;
+    bool is_cut = timeline_is_cut(notes->timeline);
+    Buf message = {0};
+    if (is_cut || !notes_anchor_add_slip(&message, &entry->anchor)) {
+        Buf anchor = {0};
+        Buf excerpt = {0};
+        notes_anchor_add(&anchor, &entry->anchor);
+        text_add_clipped(&excerpt, written, strcspn(written, "\n"), EXCERPT_COLS);
+        lang_add(&message,
+                 is_cut ? _("the trace is cut off before anything matches \"@ {anchor}\", so this "
+                            "note is not shown: {note}")
+                        : _("nothing in this run matches \"@ {anchor}\", so this note is not "
+                            "shown: {note}"),
+                 {"anchor", anchor.data}, {"note", buf_text(&excerpt)});
+        buf_done(&anchor);
+        buf_done(&excerpt);
+    }
+    add_mistake(notes, entry->place, buf_text(&message));
+    buf_done(&message);
+}
+
+static void report_if_doubtful(Notes *notes, const Entry *entry) {
+    TraceTask next = 0;
+    if (!notes_answer_is_doubtful(notes->timeline, &entry->note, &next))
+        return;
+    const char *marked = entry->note.choices[entry->note.answer];
+    Buf answer = {0};
+    Buf label = {0};
+    Buf message = {0};
+    text_add_clipped(&answer, marked, strlen(marked), EXCERPT_COLS);
+    label_add_task(&label, notes->timeline, next, TIMELINE_NEVER);
+    lang_add(&message,
+             next ? _("the marked answer is \"{answer}\", but {task} runs next. If the question is "
+                      "about something else, mark it [x!]")
+                  : _("the marked answer is \"{answer}\", but no callback runs after this. If the "
+                      "question is about something else, mark it [x!]"),
+             {"answer", buf_text(&answer)}, {"task", label.data});
+    add_mistake(notes, entry->place, buf_text(&message));
+    buf_done(&answer);
+    buf_done(&label);
+    buf_done(&message);
+}
+
+void notes_update(Notes *notes) {
+    if (is_stale(notes))
+        read_all(notes);
+    if (!timeline_finish(notes->timeline)) {
+        walk_on(notes);
+    } else if (!notes->is_final) {
+        notes->is_final = true;
+        place_for_good(notes);
+        for (size_t i = 0; i < notes->entry_count; i++)
+            report_if_unplaced(notes, &notes->entries[i]);
+        for (size_t i = 0; i < notes->shown_count; i++)
+            report_if_doubtful(notes, &notes->entries[notes->shown[i]]);
     }
 }
 
@@ -287,26 +383,13 @@ const char *notes_chapter(const Notes *notes, uint32_t position) {
     return NULL;
 }
 
+bool notes_may_grow(const Notes *notes) {
+    return !notes->is_final && (notes->sources_read == 0 || notes->unplaced_count > 0);
+}
+
 size_t notes_add_problems(const Notes *notes, Buf *out) {
-    size_t count = notes->mistake_count;
     buf_puts(out, buf_text(&notes->mistakes));
-    for (size_t i = 0; timeline_finish(notes->timeline) && i < notes->entry_count; i++) {
-        const Entry *entry = &notes->entries[i];
-        const char *written = entry->note.written;
-        if (entry->note.at != TIMELINE_NEVER || *written == '\0')
-            continue;
-        Buf message = {0};
-        buf_puts(&message, timeline_is_cut(notes->timeline)
-                               ? "the trace is cut off before anything matches \"@ "
-                               : "nothing in this run matches \"@ ");
-        notes_anchor_add(&message, &entry->anchor);
-        buf_puts(&message, "\", so this note is not shown: ");
-        text_add_clipped(&message, written, strcspn(written, "\n"), EXCERPT_COLS);
-        add_problem(notes, out, entry->place, buf_text(&message));
-        buf_done(&message);
-        count++;
-    }
-    return count;
+    return notes->mistake_count;
 }
 
 void notes_print_problems(const Notes *notes, FILE *out) {
@@ -374,8 +457,11 @@ int notes_write(Notes *notes, Timeline *timeline, uint32_t at, const char *writt
     bool titled = notes_take_line(&after_title, &title) && notes_take_prefix(&title, "title:");
     Note note;
     uint32_t line = 0;
-    if (notes_parse_body(&note, titled ? after_title : body, &line, error) != 0) {
-        buf_printf(error, " (line %u)", line);
+    Buf mistake = {0};
+    if (notes_parse_body(&note, titled ? after_title : body, &line, &mistake) != 0) {
+        lang_add(error, _("{mistake} (line {line})"), {"mistake", mistake.data},
+                 {"line", NUMBER(line)});
+        buf_done(&mistake);
         return -1;
     }
 

@@ -1,7 +1,8 @@
 /* A walkthrough: the title, chapters, notes and questions that an author adds to a trace.
  *
  * They come from comment blocks in the traced sources and from the timeline's notes record, which
- * holds those written in the viewer. Both use the syntax of docs/walkthroughs.md. */
+ * holds those written in the viewer. Both use the syntax of docs/walkthroughs.md. The course's come
+ * out in the current language (translate.h). */
 #pragma once
 
 #include "base/buf.h"
@@ -31,6 +32,8 @@ enum {
 typedef struct {
     char *title;
     char *about;
+    char *section; /* the heading under which it, and those after it, stand in a list of lessons */
+    bool is_there; /* the script has a block of notes */
     unsigned panels;                    /* NotesPanel bits; 0 leaves the choice to the viewer */
     bool browser;                       /* the script is meant for the browser model */
     bool tasks_only;                    /* and for --detail tasks */
@@ -41,11 +44,13 @@ typedef struct {
 typedef struct {
     uint32_t at; /* the index of its event */
     char *chapter;
-    char *text; /* a newline ends a paragraph; with a question, this explains the answer */
+    char *text;        /* a newline ends a paragraph; with a question, this explains the answer */
+    char *viewer_text; /* follows that in the viewer alone, so it may name keys */
     char *question;
     char *choices[NOTES_MAX_CHOICES];
     int choice_count;
     int answer;    /* index into `choices` */
+    bool is_sure;  /* the author wants no warning about that answer */
     char *written; /* all of the above as it was typed, for editing */
 } Note;
 
@@ -66,8 +71,11 @@ const Note *notes_get(const Notes *notes, size_t nth);
 size_t notes_before(const Notes *notes, uint32_t position);
 /* The chapter in force after `position` events, or NULL. */
 const char *notes_chapter(const Notes *notes, uint32_t position);
-/* Appends a line for each mistake and, once the trace has finished, for each note that matches no
- * event. Returns how many there are. The text is safe to print. */
+/* Whether more of them may yet be found as the trace goes on. */
+bool notes_may_grow(const Notes *notes);
+/* For the author: appends a line for each mistake and, once the trace has finished, for each note
+ * that matches no event or whose answer the run contradicts. Returns how many there are. The text
+ * is safe to print. */
 size_t notes_add_problems(const Notes *notes, Buf *out);
 void notes_print_problems(const Notes *notes, FILE *out);
 
@@ -84,5 +92,9 @@ int notes_write(Notes *notes, Timeline *timeline, uint32_t at, const char *writt
 /* Reads only the header of a script that has not been run, ignoring any mistakes. */
 void notes_header_read(NotesHeader *header, const char *source, size_t len);
 void notes_header_done(NotesHeader *header);
+/* Appends a script less its notes, but for the simulated responses that it needs to run. */
+void notes_add_code(Buf *out, const char *source, size_t len);
+/* Appends `text` and `viewer_text`. */
+void notes_add_viewer_text(Buf *out, const Note *note);
 /* Frees the parts of a note that its caller made. */
 void notes_body_done(Note *note);

@@ -26,5 +26,9 @@ NotesSpan notes_take_section(NotesSpan *rest);
 int notes_parse_header(NotesHeader *header, NotesSpan text, uint32_t *line, Buf *error);
 int notes_parse_body(Note *note, NotesSpan text, uint32_t *line, Buf *error);
 
-/* If `line` starts with `prefix`, takes that and the blanks after it off. */
+/* As notes_header_read(), but with no translation. */
+void notes_read_header_as_written(NotesHeader *header, const char *source, size_t len);
+
+/* If `line` starts with `prefix`, in any of its forms (typed.h), takes that and the blanks after it
+ * off. */
 bool notes_take_prefix(NotesSpan *line, const char *prefix);

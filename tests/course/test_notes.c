@@ -2,7 +2,9 @@
 #include "support/test.h"
 
 #include "base/mem.h"
-#include "notes/notes.h"
+#include "lang/lang.h"
+#include "notes/translate.h"
+#include "words/label.h"
 
 #include <string.h>
 
@@ -113,10 +115,12 @@ static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
         {"panels: stack queue\n", "[eval]:5: there is no panel 'queue'"},
         {"run: --node\n", "[eval]:5: unexpected '--node'"},
         {"\n@ foo: starts\nx\n", "[eval]:6: 'starts' is not an event"},
-        {"@ foo start\nx\n", "[eval]:5: 'foo' is not an event"},
-        {"@ then:3: start\nx\n", "[eval]:5: a label such as then:3 changes with its line"},
+        {"@ foo start\nx\n", "[eval]:5: 'foo start' is neither an event nor a callback"},
+        {"@ then:3: starts\nx\n", "[eval]:5: 'starts' is not an event"},
+        {"fetch： /a 404\n", "[eval]:5: expected title:"},
         {"@\nx\n", "[eval]:5: '' is not an event"},
-        {"@ line 3\nx\n", "[eval]:5: a line goes by its text"},
+        {"@ line 9\nx\n", "[eval]:5: nothing in this run matches \"@ line 9\""},
+        {"@ line 0\nx\n", "[eval]:5: unexpected '0'"},
         {"@ start #0\nx\n", "[eval]:5: '#0' is not an occurrence"},
         {"@ start #99999999999\nx\n", "is not an occurrence"},
         {"@ output two words\nx\n",
@@ -136,6 +140,153 @@ static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
         release(&made);
         buf_done(&block);
     }
+}
+
+static uint32_t place_of(const char *code, const char *anchor) {
+    Buf block = {0};
+    buf_printf(&block, "@ %s\nx\n", anchor);
+    Annotated made = annotate(code, block.data);
+    assert_string_equal(problems_of(&made), "");
+    uint32_t at = notes_get(made.notes, 0)->at;
+    release(&made);
+    buf_done(&block);
+    return at;
+}
+
+#define LABELLED                                                             \
+    "const wait = (ms) => new Promise((go) => setTimeout(go, ms));\n"        \
+    "function twice(n) { console.log('完了！ a: end'); return n * 2; }\n" \
+    "function save() {}\n"                                                   \
+    "setTimeout(save, 20); setTimeout(save, 30);\n"                          \
+    "wait(300);\n"                                                           \
+    "twice(1); twice(2);\n"                                                  \
+    "setImmediate(() => save({ a: 1 }));\n"
+
+static void an_anchor_can_be_written_as_the_screen_has_it(void **state) {
+    (void)state;
+    static const char *const twins[][2] = {
+        {"line 6", "line twice(1)"},
+        {"script: line 6 #2", "line twice(1) #2"},
+        {"main script: end", "script: end"},
+        {"wait(300): wait", "timeout: wait #3"},
+        {"wait(300)", "timeout: start #3"},
+        {"save (20 ms): wait", "save: wait"},
+        {"save (30 ms): start", "save: start #2"},
+        {"save#2", "save: start #2"},
+        {"`save`", "save: start"},
+        {"timeout:1: enqueue", "timeout: enqueue #3"},
+        {"() => save({ a: 1 }): end", "immediate: end"},
+        {"call twice(2)", "call twice #2"},
+        {"twice(2)", "call twice #2"},
+        {"twice(): start", "call twice"},
+        {"twice: output #2", "output #2"},
+        {"twice(1): end", "return #7"},
+        {"phase idle/prepare", "phase idle"},
+        {"output \"a: end\"", "output"},
+        {"output 完了！", "output"},
+        {"ｓａｖｅ：　start　＃２", "save: start #2"},
+        {"output　”完了! a”", "output"},
+        {"line　６", "line 6"},
+    };
+    for (size_t i = 0; i < COUNT_OF(twins); i++)
+        if (place_of(LABELLED, twins[i][0]) != place_of(LABELLED, twins[i][1]))
+            fail_msg("<%s> is not where <%s> is", twins[i][0], twins[i][1]);
+}
+
+static void a_label_from_any_language_works_in_every_other(void **state) {
+    (void)state;
+    uint32_t at = place_of(CODE, "script: end");
+    Annotated plain = annotate(CODE, NULL);
+    for (const Language *author = LANGUAGES; author->code; author++) {
+        lang_use(author);
+        buf_truncate(&plain.text, 0);
+        label_add_task(&plain.text, plain.timeline, 0, TIMELINE_NEVER);
+        buf_puts(&plain.text, ": end");
+        lang_use(author[1].code ? author + 1 : ENGLISH);
+        assert_int_equal(place_of(CODE, plain.text.data), at);
+    }
+    release(&plain);
+}
+
+static void full_width_signs_work_as_ascii_ones_do(void **state) {
+    (void)state;
+    Annotated made =
+        annotate(CODE, "title：　題\npanels：stack、ring\n"
+                       "　＠script：end\n＃章\n？次は\nどれ？\n［　］foo\n［ｘ］　boo　\n[］無\n"
+                       "先に\nboo が\n動く。\nthen\nnext\n"
+                       "＠ finish\n＃１は数\n\n한국어\n문장\n");
+    assert_string_equal(problems_of(&made), "");
+    assert_string_equal(notes_header(made.notes)->title, "題");
+    assert_int_equal(notes_header(made.notes)->panels, NOTES_PANEL_STACK | NOTES_PANEL_RING);
+    const Note *note = notes_get(made.notes, 0);
+    assert_string_equal(note->chapter, "章");
+    assert_string_equal(note->question, "次はどれ？");
+    assert_int_equal(note->choice_count, 3);
+    assert_string_equal(note->choices[note->answer], "boo");
+    assert_string_equal(note->text, "先にboo が動く。then next");
+    assert_string_equal(notes_get(made.notes, 1)->text, "＃１は数\n한국어 문장");
+    release(&made);
+}
+
+static void an_answer_that_the_run_contradicts_gets_a_warning(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"script: end\n? q\n[x] foo\n[ ] boo",
+         "[eval]:5: the marked answer is \"foo\", but boo runs"},
+        {"script: end\n? q\n[x] `foo()`\n[ ] none", "but boo runs next"},
+        {"script: end\n? q\n[x] fooが先\n[ ] booが先", "but boo runs next"},
+        {"script: end\n? q\n[x] () => {}\n[ ] foo", "but boo runs next"},
+        {"boo: end\n? q\n[x] boo\n[ ] foo", "but () => {} runs next"},
+        {"foo: end\n? q\n[x] boo\n[ ] none", "but no callback runs after this"},
+        {"script: end\n? q\n[ ] foo\n[x] boo", NULL},
+        {"script: end\n? q\n[x] boo, foo\n[ ] foo, boo", NULL},
+        {"script: end\n? q\n[x] food\n[ ] boo", NULL},
+        {"script: end\n? q\n[x] foo is late\n[ ] on time", NULL},
+        {"script: end\n? Which is last?\n[x!] foo\n[ ] boo", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buf block = {0};
+        buf_printf(&block, "@ %s\n", cases[i][0]);
+        Annotated made = annotate(CODE, block.data);
+        const char *problems = problems_of(&made);
+        if (cases[i][1] ? !strstr(problems, cases[i][1]) : *problems != '\0')
+            fail_msg("<%s> gave <%s>", cases[i][0], problems);
+        assert_int_equal(notes_count(made.notes), 1);
+        release(&made);
+        buf_done(&block);
+    }
+    Annotated skipped = annotate("Promise.reject().then(function a() {}).catch(function b() {});\n",
+                                 "@ script: end\n? q\n[x] b\n[ ] a\n");
+    assert_string_equal(problems_of(&skipped), "");
+    release(&skipped);
+}
+
+static void list_prose(void *out, const char *lesson, const char *role, char **text) {
+    (void)role;
+    buf_printf(out, "%s/%s;", lesson, *text);
+}
+
+static void only_prose_is_for_translators(void **state) {
+    (void)state;
+    const char *script = CODE "/* loopscope\ntitle: T\npanels: ring\n@ foo: start\n# C\n? Q\n"
+                              "[x] a, b\n[ ] In words.\nWhy\nso.\n[viewer] Press\nx.\n*/";
+    Buf found = {0};
+    notes_visit_prose(script, strlen(script), list_prose, &found);
+    assert_string_equal(found.data, "T/T;T/C;T/Q;T/In words.;T/Why so.;T/Press x.;");
+    buf_done(&found);
+}
+
+static void the_course_is_translated_and_a_teachers_own_words_are_not(void **state) {
+    (void)state;
+    lang_use(lang_find("es"));
+    Annotated ours = annotate(CODE, "title: The call stack\n@ begin\n# To remember\nMine.\n");
+    Annotated theirs = annotate(CODE, "title: Mine\n@ begin\n# To remember\n");
+    lang_use(ENGLISH);
+    assert_string_equal(notes_header(ours.notes)->title, "La pila de llamadas");
+    assert_string_equal(notes_get(ours.notes, 0)->written, "# Para recordar\nMine.");
+    assert_string_equal(notes_get(theirs.notes, 0)->chapter, "To remember");
+    release(&ours);
+    release(&theirs);
 }
 
 static void a_note_can_be_written_on_any_event(void **state) {
@@ -271,6 +422,12 @@ int main(void) {
         cmocka_unit_test(a_star_on_every_line_is_no_part_of_the_notes),
         cmocka_unit_test(anchors_pick_the_callback_the_event_and_the_occurrence),
         cmocka_unit_test(a_mistake_names_its_line_and_spares_the_other_notes),
+        cmocka_unit_test(an_anchor_can_be_written_as_the_screen_has_it),
+        cmocka_unit_test(a_label_from_any_language_works_in_every_other),
+        cmocka_unit_test(full_width_signs_work_as_ascii_ones_do),
+        cmocka_unit_test(an_answer_that_the_run_contradicts_gets_a_warning),
+        cmocka_unit_test(only_prose_is_for_translators),
+        cmocka_unit_test(the_course_is_translated_and_a_teachers_own_words_are_not),
         cmocka_unit_test(a_note_can_be_written_on_any_event),
         cmocka_unit_test(a_written_note_survives_changes_and_is_kept_when_it_does_not),
         cmocka_unit_test(a_written_note_stays_with_an_anonymous_callback),

@@ -2,6 +2,8 @@
 #include "../ui/driver.h"
 #include "support/test.h"
 
+#include "base/mem.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -138,6 +140,53 @@ static void problems_with_notes_are_shown_on_the_first_step(void **state) {
     driver_close(driver);
 }
 
+static void a_reader_is_spared_the_warnings_until_they_write_a_note(void **state) {
+    (void)state;
+    RunOptions options = driver_options(CODE "/* loopscope\n@ bar: start\nlost\n*/");
+    Driver *driver = driver_launch((SessionConfig){.run = options, .from_home = true}, 80, 24);
+    driver_read_all(driver);
+    assert_hides(driver, "mending");
+    driver_press(driver, "→ a mine");
+    press_ctrl(driver, 'd');
+    assert_shows(driver, "Some notes need mending");
+    driver_press(driver, "Home");
+    assert_shows(driver, "nothing in this run matches");
+    driver_close(driver);
+}
+
+static void the_key_for_the_next_note_waits_for_it(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {LESSON, "first note"},
+        {"for (let i = 0; i < 30000; i++) setImmediate(() => {});\n/* loopscope\n@ finish\nfar "
+         "off\n*/",
+         "far off"},
+        {"require('node:crypto');\n/* loopscope\n@ finish\non Node\n*/", "on Node\n"},
+        {CODE, "There are no notes"},
+        {"setInterval(() => {}, 1);", "There are no notes"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        RunOptions options = driver_options(cases[i][0]);
+        options.moves_to = HOST_BIT(HOST_NODE);
+        Driver *driver = driver_launch((SessionConfig){.run = options}, 80, 24);
+        driver_press(driver, "]");
+        assert_hides(driver, "no notes");
+        driver_wait_for(driver, cases[i][1]);
+        driver_close(driver);
+    }
+}
+
+static void a_lesson_says_when_the_run_is_not_the_one_it_was_written_for(void **state) {
+    (void)state;
+    RunOptions options = driver_options(CODE "/* loopscope\n@ begin\nAll.\n[viewer] Press H.\n*/");
+    Driver *driver = driver_launch((SessionConfig){.run = options, .from_home = true}, 80, 24);
+    driver_wait_for(driver, "All. Press H.");
+    assert_hides(driver, "original run");
+    driver_press(driver, "H");
+    driver_wait_for(driver, "Written for the original run");
+    driver_close(driver);
+}
+
 /* Numbered words, so that a test can tell whether each was shown. */
 static void add_words(Buf *out, const char *stem, int count) {
     for (int i = 0; i < count; i++)
@@ -196,6 +245,9 @@ int main(void) {
         cmocka_unit_test(a_timer_with_seconds_to_spare_is_a_wrong_guess),
         cmocka_unit_test(an_author_writes_mends_and_removes_a_note),
         cmocka_unit_test(a_text_too_long_for_the_screen_has_pages),
+        cmocka_unit_test(a_reader_is_spared_the_warnings_until_they_write_a_note),
+        cmocka_unit_test(the_key_for_the_next_note_waits_for_it),
+        cmocka_unit_test(a_lesson_says_when_the_run_is_not_the_one_it_was_written_for),
         cmocka_unit_test(problems_with_notes_are_shown_on_the_first_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

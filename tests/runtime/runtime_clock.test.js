@@ -68,6 +68,7 @@ test("a busy-wait ends even where loopscope's own work calls it", () => {
 
 const course = path.join(root, 'examples', 'course');
 for (const name of fs.readdirSync(course)) {
+  if (name === '31-race-in-a-test.js') continue; // it runs on Node
   test(`${name} is the same on every run`, () => {
     const file = path.join(course, name);
     const [first, second] = [1, 2].map(() => recorded(file));

@@ -89,7 +89,7 @@ Driver *driver_launch(SessionConfig config, int columns, int rows) {
         session_new(&driver->loop, &config, (SessionHost){.wake = ignore_wake}, &driver->text);
     if (!driver->session)
         fail_msg("%s", buf_text(&driver->text));
-    teach_attach(driver->session, false);
+    teach_attach(driver->session, config.from_home ? TEACH_HANDED_OUT : 0);
     session_resize(driver->session, columns, rows);
     if (run_options_is_recording(&config.run))
         uv_run(&driver->loop, UV_RUN_DEFAULT);
@@ -110,6 +110,15 @@ Driver *driver_open(const char *script, int columns, int rows) {
     Driver *driver = driver_start(options, columns, rows);
     wait_until(driver, has_ended, "the end");
     return driver;
+}
+
+void driver_read_all(Driver *driver) {
+    while (!has_ended(driver, NULL)) {
+        driver_press(driver, "End");
+        uv_sleep(POLL_MS);
+        uv_run(&driver->loop, UV_RUN_NOWAIT);
+    }
+    driver_press(driver, "Home");
 }
 
 void driver_close(Driver *driver) {

@@ -29,6 +29,7 @@ const children = (pid) =>
 function terminal(t, command, files = { 'a.js': ENDLESS }) {
   const folder = scratch(files);
   const env = { ...process.env, L: binary, LC_ALL: 'C.UTF-8', PS1: '$ ', NO_COLOR: '', VISUAL: '' };
+  env.XDG_STATE_HOME = path.join(folder, 'state');
   const server = ['-u', '-f', '/dev/null', '-S', path.join(folder, 'tmux')];
   const tmux = (...args) => execFileSync('tmux', [...server, ...args], { encoding: 'utf8', env });
   const shell = 'ulimit -c 0; HISTFILE= exec bash --norc --noediting';
@@ -404,7 +405,21 @@ test('the selected program plays beside the list, and Enter opens it at its star
   term.press('Down');
   await term.sees(/zero-delay timer[^]*Call stack/);
   term.press('Enter');
-  await term.sees(/2-zero-timeout\.js.*paused +step 0\/[1-9]/);
+  await term.sees(/A timer of zero.*paused +step 0\/[1-9]/);
+});
+
+test('a folder of lessons is listed, with no warnings, and remembered once finished', async (t) => {
+  const lesson = (title) => `1;\n/* loopscope\ntitle: ${title}\n@ lost\nx\n@ finish\nThe end.\n*/`;
+  const files = { 'week/a.js': lesson('First'), 'week/b.js': lesson('Second') };
+  const term = terminal(t, '$L week; $L week/', files);
+  await term.sees(/▶ +1 First/);
+  term.press('Enter');
+  await term.sees(/First.*step 0\/[1-9]\d* /);
+  assert.doesNotMatch(term.screen(), /mending/);
+  term.press(']');
+  await term.sees(/The end\./);
+  term.press('q', 'Home', 'q');
+  await term.sees(/1 First +✓[^]*▶ +2 Second/);
 });
 
 test('what the editor made of a snippet is kept, even if it does not parse', async (t) => {

@@ -41,6 +41,15 @@ static void end(App *app) {
     uv_stop(&app->loop);
 }
 
+/* A run that broke off, say for want of Node, has not shown all of its lesson. */
+static void note_progress(App *app) {
+    const Timeline *timeline = session_timeline(app->session);
+    TraceEvent why;
+    if (app->home && session_is_at_finish(app->session) && !timeline_lack(timeline) &&
+        !session_failed(app->session, &why))
+        home_mark_finished(app->home);
+}
+
 static void leave_session(App *app) {
     if (!app->home) {
         end(app);
@@ -97,6 +106,8 @@ static void advance(App *app, bool must_draw) {
     int64_t wait_ms = app->session ? session_advance(app->session, now_ms) : SESSION_IDLE;
     if (app->session)
         check_failure(app);
+    if (app->session)
+        note_progress(app);
     if (!app->session && !app->ending) {
         /* Drawing tells where the preview goes. */
         if (must_draw)
@@ -173,8 +184,11 @@ static void on_edit(void *context, const char *path, uint32_t line) {
 
 static Session *start_session(App *app, const SessionConfig *config, Buf *error) {
     Session *session = session_new(&app->loop, config, (SessionHost){app, on_wake, on_edit}, error);
+    bool is_handed_out =
+        app->home ? !home_is_editing(app->home) : run_options_is_recording(&config->run);
     if (session)
-        teach_attach(session, app->config->predict);
+        teach_attach(session, (app->config->predict ? TEACH_PREDICT : 0) |
+                                  (is_handed_out ? TEACH_HANDED_OUT : 0));
     return session;
 }
 
@@ -201,6 +215,7 @@ static void on_key(void *context, Key key) {
         /* The next key should find what this one sought. */
         if (!key.pasted)
             session_advance(app->session, uv_now(&app->loop));
+        note_progress(app);
         if (session_wants_to_quit(app->session))
             leave_session(app);
         return;
@@ -249,10 +264,10 @@ AppResult app_run(const AppConfig *config, Buf *error) {
     app.preview =
         (Preview){.loop = &app.loop, .config = &config->session, .host = {&app, on_wake, on_edit}};
     const RunOptions *run = &config->session.run;
-    if (run->path || run->args[0])
+    if (!config->folder && (run->path || run->args[0]))
         app.session = start_session(&app, &config->session, error);
     else
-        app.home = home_new();
+        app.home = home_new(config->folder, error);
     if (app.session || app.home)
         show_until_the_end(&app);
     else

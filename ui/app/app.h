@@ -7,6 +7,7 @@
 
 typedef struct {
     SessionConfig session; /* with no script and no command, the home screen opens */
+    const char *folder;    /* it opens on the lessons in this folder; may be NULL */
     bool predict;
     bool color;
     bool ascii;

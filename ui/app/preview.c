@@ -47,7 +47,8 @@ void preview_stop(Preview *preview) {
 static bool is_ready(const Preview *preview) {
     TraceEvent why;
     return preview->session && steps_complete(session_steps(preview->session)) &&
-           !session_failed(preview->session, &why);
+           !session_failed(preview->session, &why) &&
+           !timeline_lack(session_timeline(preview->session));
 }
 
 int64_t preview_advance(Preview *preview, const Home *home, uint64_t now_ms) {

@@ -1,4 +1,5 @@
-/* The screen that plain `loopscope` opens: the examples, the course, and a place to paste code. */
+/* The screen that plain `loopscope` opens: the examples and the course, or a teacher's own
+ * lessons, and a place to paste code. */
 #pragma once
 
 #include "run/options.h"
@@ -13,7 +14,9 @@ typedef enum {
     HOME_QUIT
 } HomeResult;
 
-Home *home_new(void);
+/* Lists the lessons in `folder`, or if that is NULL those that are built in. Returns NULL with the
+ * reason in `error` if there are none. */
+Home *home_new(const char *folder, Buf *error);
 void home_free(Home *home);
 /* Clears `canvas`, which has its size already, and draws. */
 void home_draw(Home *home, Canvas *canvas);
@@ -24,6 +27,10 @@ const char *home_selected_path(const Home *home);
 /* After HOME_RUN, or for a preview: sets the script, and its host where that was chosen here, in
  * `options`. A snippet's borrow from `home` until its next key. */
 void home_options(const Home *home, RunOptions *options);
+/* Whether that is the user's own code, and not an entry of the list. */
+bool home_is_editing(const Home *home);
+/* The user has come to the last step of that run. If it is a lesson, the list will remember. */
+void home_mark_finished(Home *home);
 /* The user is back from that run. A script that was `edited` meanwhile becomes the snippet (NULL if
  * it was not); an entry of the list that was `finished` gives way to the next. */
 void home_return(Home *home, const char *edited, bool finished);

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/lang.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,9 @@ bool card_is_asking(const Card *card) {
 }
 
 static const char *prose(const Card *card) {
-    const char *text = card_is_asking(card) ? card->note->question : card->note->text;
+    const char *text = card->text ? card->text : card->note->text;
+    if (card_is_asking(card))
+        return card->note->question;
     return text ? text : "";
 }
 
@@ -126,18 +129,21 @@ static Role add_heading(Buf *out, const Card *card) {
     const Note *note = card->note;
     if (!note->question || !card->revealed) {
         const char *name = card->heading ? card->heading : note->chapter;
-        buf_puts(out, name ? name : note->question ? "Question" : "Note");
+        buf_puts(out, name ? name : note->question ? _("Question") : _("Note"));
         return card->warning ? ROLE_ERROR : ROLE_ACCENT;
     }
     bool right = card->picked == note->answer;
     bool wrong = !right && card->picked != CARD_NO_CHOICE && !card->by_timing;
-    const char *verdict = wrong             ? "✗ Not quite. The answer is"
-                          : card->by_timing ? "In this run"
-                                            : "Answer";
-    buf_printf(out, "%s: ", right ? "✓ Right" : verdict);
+    const char *verdict = right             ? _("✓ Right: {answer}")
+                          : wrong           ? _("✗ Not quite. The answer is: {answer}")
+                          : card->by_timing ? _("In this run: {answer}")
+                                            : _("Answer: {answer}");
+    Buf answer = {0};
     if (columns_of(note->choices[note->answer]) > MAX_ANSWER_COLS)
-        buf_printf(out, "[%d] ", note->answer + 1);
-    buf_puts(out, note->choices[note->answer]);
+        buf_printf(&answer, "[%d] ", note->answer + 1);
+    buf_puts(&answer, note->choices[note->answer]);
+    lang_add(out, verdict, {"answer", buf_text(&answer)});
+    buf_done(&answer);
     return right ? ROLE_IO : wrong ? ROLE_ERROR : ROLE_ACCENT;
 }
 
@@ -145,8 +151,12 @@ static void draw_heading(const Card *card, Canvas *canvas, const Page *page) {
     Rect area = page->area;
     Buf heading = {0};
     Role role = add_heading(&heading, card);
-    if (page->count > 1)
-        buf_printf(&heading, " (page %d of %d)", page->nth + 1, page->count);
+    if (page->count > 1) {
+        char *name = buf_take(&heading);
+        lang_add(&heading, _("{heading} (page {page} of {pages})"), {"heading", name},
+                 {"page", NUMBER(page->nth + 1)}, {"pages", NUMBER(page->count)});
+        free(name);
+    }
     card_frame(canvas, area, role, buf_text(&heading));
     int corner_x = card->corner ? area.width - columns_of(card->corner) - 3 : 0;
     if (corner_x > columns_of(buf_text(&heading)) + 3)

@@ -14,6 +14,7 @@ typedef struct {
     const Note *note;
     const char *heading; /* in place of the note's chapter; may be NULL */
     const char *corner;  /* at the right of the heading, such as "2/5"; may be NULL */
+    const char *text;    /* in place of the note's text; may be NULL */
     bool warning;
     int page;       /* from 0, of a text that the screen cannot hold at once */
     bool revealed;  /* a question shows its answer… */

@@ -18,6 +18,7 @@ typedef enum {
     SEEK_CALLBACK,
     SEEK_TEXT,
     SEEK_BREAKPOINT,
+    SEEK_AWAIT, /* a mode does the looking */
 } SeekKind;
 
 /* A search for a step. It is done a slice at a time, and may wait for the program to get there. */
@@ -93,7 +94,8 @@ struct Session {
     SessionHost host;
     SessionConfig config;
     bool is_recording;
-    RunOptions first; /* `config.run` before a host was chosen for it, as an edit is to begin */
+    bool has_other_host; /* by the user's choice */
+    RunOptions first;    /* `config.run` before a host was chosen for it, as an edit is to begin */
     const char *explore_obstacle; /* NULL if the script can be explored */
     /* What `config.run` borrows once it has been changed here. */
     char *source, *schedule;

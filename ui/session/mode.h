@@ -34,6 +34,8 @@ void session_remove(Session *session, void *self);
 
 /* Whether quitting goes back to the list of examples. */
 bool session_from_home(const Session *session);
+/* Whether the user has since given the program another schedule, host or input. */
+bool session_is_varied(const Session *session);
 /* A mode may append notes to it. */
 Timeline *session_timeline(const Session *session);
 /* Kept up to date with the timeline. */
@@ -45,6 +47,9 @@ const State *session_state(Session *session, uint32_t step);
 
 /* Pauses, and shows that step or the last one there is. */
 void session_go(Session *session, uint32_t step);
+/* Lets the program run on while the step stays, until the next move. A mode that waits for
+ * something in the trace looks for it in `changed`. */
+void session_await(Session *session);
 void session_play(Session *session, bool playing);
 /* Shows a line in place of the hints until the next key. */
 void session_say(Session *session, const char *format, ...) __attribute__((format(printf, 2, 3)));

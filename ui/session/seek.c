@@ -21,6 +21,11 @@ void session_seek_step(Session *session, uint32_t step) {
         session->seek = (Seek){.kind = SEEK_STEP, .forward = true, .at = step};
 }
 
+void session_await(Session *session) {
+    session_seek(session, SEEK_AWAIT, true);
+    session->seek.at = UINT32_MAX;
+}
+
 void session_seek_line(Session *session, TraceSite site) {
     session_seek(session, SEEK_LINE, true);
     session->seek.site = site;
@@ -96,6 +101,10 @@ static void arrive(Session *session) {
 bool session_seek_slice(Session *session) {
     Seek *seek = &session->seek;
     const Steps *steps = session->steps;
+    if (seek->kind == SEEK_AWAIT) {
+        seek->kind = steps_complete(steps) ? SEEK_NONE : SEEK_AWAIT;
+        return false;
+    }
     if (seek->kind == SEEK_STEP || seek->kind == SEEK_EVENT) {
         await_step(session);
         return false;

@@ -126,6 +126,7 @@ void session_use_next_host(Session *session) {
     session_go(session, session->step);
     if (start_run(session, true, &session->message) == 0) {
         session->first = *options;
+        session->has_other_host = true;
         session_tell(session, options->host == HOST_NODE ? _("This is a new run, on Node.")
                               : options->host == HOST_BROWSER
                                   ? _("This is a new run, in the browser model.")
@@ -310,6 +311,12 @@ void session_remove(Session *session, void *self) {
             layer.mode->free(self);
         return;
     }
+}
+
+bool session_is_varied(const Session *session) {
+    const RunOptions *run = &session->config.run;
+    return session->has_other_host || run->schedule != session->first.schedule ||
+           run->clicks != session->first.clicks;
 }
 
 bool session_is_at_finish(const Session *session) {

@@ -1,6 +1,7 @@
 #include "ui/teach/annotate.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "ui/input/editor.h"
 #include "ui/lesson/card.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     Editor editor;
     Buf mistake;
     bool asked_to_discard;
+    AnnotateDone *done;
+    void *context;
 } Annotate;
 
 static void configure(void *self, Session *session, const Canvas *canvas, ViewSettings *settings) {
@@ -25,8 +28,8 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
     (void)canvas;
     const Annotate *annotate = self;
     settings->hints = annotate->asked_to_discard
-                          ? "Esc again discards what you typed\tCtrl-D keeps it"
-                          : "Ctrl-D done\tEsc cancel\tCtrl-X clear (an empty note is removed)";
+                          ? _("Esc again discards what you typed\tCtrl-D keeps it")
+                          : _("Ctrl-D done\tEsc cancel\tCtrl-X clear (an empty note is removed)");
 }
 
 static void draw(void *self, Session *session, Canvas *canvas, const Layout *layout) {
@@ -37,7 +40,7 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
     int rows = MAX(area.height, EDITOR_ROWS);
     area = (Rect){area.x, area.y + area.height - rows, area.width, rows};
     Buf heading = {0};
-    buf_printf(&heading, "Note on step %u", session_step(session));
+    lang_add(&heading, _("Note on step {step}"), {"step", NUMBER(session_step(session))});
     Rect text = card_frame(canvas, area, ROLE_ACCENT, buf_text(&heading));
     buf_done(&heading);
 
@@ -47,8 +50,10 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
         canvas_text(canvas, text.x, text.y + text.height, text.width, BOLD(ROLE_ERROR),
                     annotate->mistake.data);
     else
-        canvas_text(canvas, text.x, text.y + text.height, text.width, PLAIN(ROLE_MUTED),
-                    "A line may start with:  title:  # chapter  ? question  [ ] wrong  [x] right");
+        canvas_text(
+            canvas, text.x, text.y + text.height, text.width, PLAIN(ROLE_MUTED),
+            /* Translators: "title:" and the signs are syntax, and stay. */
+            _("A line may start with:  title:  # chapter  ? question  [ ] wrong  [x] right"));
 }
 
 static bool is_changed(const Annotate *annotate) {
@@ -65,7 +70,7 @@ static uint32_t event_of(const Annotate *annotate, const Session *session) {
 static void finish(Annotate *annotate, Session *session) {
     if (is_changed(annotate)) {
         if (timeline_count(session_timeline(session)) == 0)
-            buf_puts(&annotate->mistake, "the script has not started yet");
+            buf_puts(&annotate->mistake, _("the script has not started yet"));
         if (annotate->mistake.len ||
             notes_write(session_notes(session), session_timeline(session),
                         event_of(annotate, session), buf_text(&annotate->editor.text),
@@ -77,8 +82,10 @@ static void finish(Annotate *annotate, Session *session) {
         /* A note is tied to an event, and this step lies between two. */
         if (trace_type_is_aside(steps_event(session_steps(session), session_step(session)).type))
             session_go(session, steps_find(session_steps(session), event_of(annotate, session)));
-        session_say(session, "Notes travel in a recording: %s saves one.", buf_text(&keys));
+        session_tell(session, _("Notes travel in a recording: {key} saves one."),
+                     {"key", buf_text(&keys)});
         buf_done(&keys);
+        annotate->done(annotate->context, session);
     }
     session_remove(session, annotate);
 }
@@ -94,8 +101,9 @@ static bool take_key(void *self, Session *session, Key key) {
     else if (key.code == KEYCODE_CTRL('d') && !key.pasted)
         finish(annotate, session);
     else if (editor_key(&annotate->editor, key) && annotate->editor.overflowed)
-        buf_printf(&annotate->mistake, "A note holds %d KiB at most, and the rest was left out.",
-                   EDITOR_MAX_BYTES / 1024);
+        lang_add(&annotate->mistake,
+                 _("A note holds {most} KiB at most, and the rest was left out."),
+                 {"most", NUMBER(EDITOR_MAX_BYTES / 1024)});
     return true;
 }
 
@@ -114,10 +122,12 @@ static void release(void *self) {
     free(annotate);
 }
 
-void annotate_open(Session *session, const Note *note) {
+void annotate_open(Session *session, const Note *note, AnnotateDone *done, void *context) {
     static const Mode mode = {
         .configure = configure, .draw = draw, .key = take_key, .changed = changed, .free = release};
     Annotate *annotate = mem_alloc(1, sizeof *annotate);
+    annotate->done = done;
+    annotate->context = context;
     annotate->at = note ? note->at : TIMELINE_NEVER;
     annotate->original = mem_strdup(note ? note->written : "");
     editor_set(&annotate->editor, annotate->original);

@@ -1,7 +1,7 @@
 #include "ui/teach/quiz.h"
 
 #include "base/mem.h"
-#include "base/text.h"
+#include "lang/lang.h"
 #include "order/rule.h"
 #include "report/why.h"
 #include "words/label.h"
@@ -26,7 +26,7 @@ void quiz_init(Quiz *quiz, const Steps *steps, uint32_t step, const Prediction *
     const Timeline *timeline = steps_timeline(steps);
     *quiz = (Quiz){.prediction = *prediction};
     Note *note = &quiz->note;
-    note->question = mem_strdup("Which callback runs next?");
+    note->question = mem_strdup(_("Which callback runs next?"));
     note->answer = prediction->answer;
     for (int i = 0; i < prediction->candidate_count; i++) {
         Buf name = {0};
@@ -35,7 +35,7 @@ void quiz_init(Quiz *quiz, const Steps *steps, uint32_t step, const Prediction *
         note->choices[note->choice_count++] = buf_take(&name);
     }
     if (note->choice_count == 1)
-        note->choices[note->choice_count++] = mem_strdup("none: the program ends");
+        note->choices[note->choice_count++] = mem_strdup(_("none: the program ends"));
 }
 
 void quiz_done(Quiz *quiz) {
@@ -89,8 +89,8 @@ static bool has_ample_margin(const Timeline *timeline, uint32_t first, uint32_t 
 }
 
 /* Whole milliseconds, as under Web APIs. */
-static void add_time_left(Buf *out, int64_t left_us) {
-    text_add_duration(out, howmany(left_us, 1000) * 1000);
+static int64_t rounded_up(int64_t left_us) {
+    return howmany(left_us, 1000) * 1000;
 }
 
 /* Returns whether the rival is a timer that is simply far from due. */
@@ -102,16 +102,15 @@ static bool explain_plainly(Buf *out, const Quiz *quiz, const Timeline *timeline
         !has_ample_margin(timeline, timeline_run(timeline, prediction->run)->started_at,
                           rival.moment))
         return false;
-    buf_printf(out, "%s is not due for another ", quiz->note.choices[rival.choice]);
-    add_time_left(out, rival_left_us);
-    buf_printf(out, ", and %s is ", quiz->note.choices[prediction->answer]);
-    if (left_us) {
-        buf_puts(out, "due in ");
-        add_time_left(out, left_us);
-        buf_puts(out, ". Timers run as they fall due, whichever was set first.");
-    } else {
-        buf_puts(out, "ready before that. The loop runs what is ready, and waits for no timer.");
-    }
+    lang_add(out,
+             left_us ? _("{rival} is not due for another {rival_time}, and {task} is due in "
+                         "{time}. Timers run as they fall due, whichever was set first.")
+                     : _("{rival} is not due for another {rival_time}, and {task} is ready before "
+                         "that. The loop runs what is ready, and waits for no timer."),
+             {"rival", quiz->note.choices[rival.choice]},
+             {"rival_time", DURATION(rounded_up(rival_left_us))},
+             {"task", quiz->note.choices[prediction->answer]},
+             {"time", DURATION(rounded_up(left_us))});
     return true;
 }
 
@@ -126,15 +125,15 @@ bool quiz_explain(Quiz *quiz, const Timeline *timeline, int picked) {
             !why_add_rule(&text, timeline, timeline_run(timeline, prediction->run)->started_at,
                           rival.moment);
     else if (prediction->candidates[0].queue == QUEUE_NONE)
-        buf_printf(&text,
-                   "Nothing is queued, but the host still holds %s. The loop keeps turning for as "
-                   "long as there is something to wait for.",
-                   quiz->note.choices[0]);
+        lang_add(&text,
+                 _("Nothing is queued, but the host still holds {task}. The loop keeps turning for "
+                   "as long as there is something to wait for."),
+                 {"task", quiz->note.choices[0]});
     else
-        buf_printf(&text,
-                   "%s is in a queue with nothing ahead of it. An empty stack does not end the "
-                   "program: it lets the next callback start.",
-                   quiz->note.choices[0]);
+        lang_add(&text,
+                 _("{task} is in a queue with nothing ahead of it. An empty stack does not end the "
+                   "program: it lets the next callback start."),
+                 {"task", quiz->note.choices[0]});
     free(quiz->note.text);
     quiz->note.text = buf_take(&text);
     return by_timing;

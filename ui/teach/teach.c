@@ -1,6 +1,7 @@
 #include "ui/teach/teach.h"
 
 #include "base/mem.h"
+#include "lang/lang.h"
 #include "ui/lesson/card.h"
 #include "ui/lesson/lesson.h"
 #include "ui/teach/annotate.h"
@@ -18,6 +19,7 @@ typedef struct {
     unsigned asked, right;
     uint32_t scored_to; /* predictions before this position have counted already */
 
+    bool is_author;
     Buf problems;
     Note problem_note;
 
@@ -31,7 +33,8 @@ typedef struct {
     bool by_timing;
 
     Layout layout; /* as last drawn, for the mouse and for turning pages */
-    Buf corner, hints;
+    Buf text, corner, hints;
+    bool awaits_note; /* the next one was asked for, and the trace has yet to come to it */
 } Teach;
 
 static bool find_prediction(Teach *teach, Session *session, uint32_t step, Prediction *prediction) {
@@ -95,18 +98,29 @@ static bool top_card(Teach *teach, Session *session, Card *card) {
     if (teach->top < problem_cards(teach)) {
         teach->problem_note.text = teach->problems.data;
         card->note = &teach->problem_note;
-        card->heading = "Some notes need mending";
+        card->heading = _("Some notes need mending");
         card->warning = true;
     } else if (top_note(teach) != SIZE_MAX) {
         card->note = notes_get(notes, top_note(teach));
         card->heading = card->note->chapter ? NULL : notes_chapter(notes, card->note->at + 1);
-        buf_printf(&teach->corner, "note %zu/%zu", top_note(teach) + 1, notes_count(notes));
+        buf_truncate(&teach->text, 0);
+        notes_add_viewer_text(&teach->text, card->note);
+        card->text = buf_text(&teach->text);
+        lang_add(&teach->corner, _("note {nth}/{count}"), {"nth", NUMBER(top_note(teach) + 1)},
+                 {"count", NUMBER(notes_count(notes))});
+        /* Another schedule, host or click may give the lie to what the lesson says. */
+        if (!teach->is_author && session_is_varied(session)) {
+            card->heading = _("Written for the original run");
+            card->warning = true;
+        }
     } else {
         card->note = &teach->quiz.note;
-        card->heading = "Predict";
+        card->heading = _("Predict");
         card->by_timing = teach->by_timing;
         if (teach->asked)
-            buf_printf(&teach->corner, "%u of %u right", teach->right, teach->asked);
+            lang_add(&teach->corner,
+                     P_("{count} of {asked} right", "{count} of {asked} right", teach->right),
+                     {"count", NUMBER(teach->right)}, {"asked", NUMBER(teach->asked)});
     }
     card->corner = teach->corner.len ? teach->corner.data : NULL;
     return true;
@@ -119,16 +133,19 @@ static const char *hints_for(Teach *teach, const Card *card, const Session *sess
     bool last = teach->step == steps_last(steps) && steps_complete(steps) &&
                 teach->top + 1 == deck_size(teach);
     if (goes_on)
-        buf_puts(hints, "→ next page\t← back");
+        buf_puts(hints, _("→ next page\t← back"));
     else if (card_is_asking(card))
-        buf_printf(hints, "1-%d answer\t→ show the answer\t← back", card->note->choice_count);
+        lang_add(hints, _("1-{last} answer\t→ show the answer\t← back"),
+                 {"last", NUMBER(card->note->choice_count)});
     else if (last)
-        buf_puts(hints, "← back\tHome start again");
+        buf_puts(hints, _("← back\tHome start again"));
     else
-        buf_puts(hints, "→ step\tspace play on\t← back");
+        buf_puts(hints, _("→ step\tspace play on\t← back"));
     if (!last)
-        buf_puts(hints, card->note == &teach->quiz.note ? "\tp stop predicting" : "\t] next note");
-    buf_printf(hints, "\t? help\tq %s", session_from_home(session) ? "the list" : "quit");
+        buf_printf(hints, "\t%s",
+                   card->note == &teach->quiz.note ? _("p stop predicting") : _("] next note"));
+    buf_printf(hints, "\t%s",
+               session_from_home(session) ? _("? help\tq the list") : _("? help\tq quit"));
     return buf_text(hints);
 }
 
@@ -202,17 +219,32 @@ static bool take_card_key(Teach *teach, Session *session, const Card *card, Key 
     return true;
 }
 
-static void jump(const Teach *teach, Session *session, bool forward) {
+/* A note is known before the step that shows it is. */
+static bool has_step(const Note *note, const Steps *steps) {
+    return steps_complete(steps) || steps_get(steps, steps_last(steps)).position > note->at;
+}
+
+static void jump(Teach *teach, Session *session, bool forward) {
+    deal(teach, session);
     const Notes *notes = session_notes(session);
-    size_t next = teach->notes.first + teach->notes.count;
+    const Steps *steps = session_steps(session);
+    size_t nth = forward ? teach->notes.first + teach->notes.count : teach->notes.first - 1;
+    const Note *note = nth < notes_count(notes) ? notes_get(notes, nth) : NULL;
+    bool was_waiting = teach->awaits_note;
+    teach->awaits_note = forward && (note ? !has_step(note, steps) : notes_may_grow(notes));
+    if (teach->awaits_note) {
+        session_await(session);
+        return;
+    }
+    if (note || was_waiting)
+        session_go(session, note ? lesson_step_of(note, steps) : session_step(session));
+    if (note)
+        return;
     if (notes_count(notes) == 0)
-        session_say(session, "There are no notes so far. Press a to write one on this step.");
-    else if (forward ? next == notes_count(notes) : teach->notes.first == 0)
-        session_say(session, "There is no note %s this step.", forward ? "after" : "before");
+        session_tell(session, _("There are no notes so far. Press a to write one on this step."));
     else
-        session_go(session,
-                   lesson_step_of(notes_get(notes, forward ? next : teach->notes.first - 1),
-                                  session_steps(session)));
+        session_tell(session, forward ? _("There is no note after this step.")
+                                      : _("There is no note before this step."));
 }
 
 static void toggle_predicting(Teach *teach, Session *session) {
@@ -220,16 +252,41 @@ static void toggle_predicting(Teach *teach, Session *session) {
     quiz_done(&teach->quiz);
     teach->step = TIMELINE_NEVER;
     if (teach->predicting)
-        session_say(session, "Predict is on: playing stops before each callback and asks you.");
+        session_tell(session, _("Predict is on: playing stops before each callback and asks you."));
     else if (teach->asked)
-        session_say(session, "Predict is off. You had %u of %u right.", teach->right, teach->asked);
+        session_tell(session,
+                     P_("Predict is off. You had {count} of {asked} right.",
+                        "Predict is off. You had {count} of {asked} right.", teach->right),
+                     {"count", NUMBER(teach->right)}, {"asked", NUMBER(teach->asked)});
     else
-        session_say(session, "Predict is off.");
+        session_tell(session, _("Predict is off."));
+}
+
+/* Returns whether there are more than before. */
+static bool update_problems(Teach *teach, const Session *session) {
+    size_t known_len = teach->problems.len;
+    buf_truncate(&teach->problems, 0);
+    if (teach->is_author)
+        notes_add_problems(session_notes(session), &teach->problems);
+    return teach->problems.len > known_len;
+}
+
+static void tell_of_problems(Session *session) {
+    if (session_step(session) > 0)
+        session_tell(session, _("Some notes need mending: press Home to see which."));
+}
+
+static void on_written(void *self, Session *session) {
+    Teach *teach = self;
+    teach->is_author = true;
+    if (update_problems(teach, session))
+        tell_of_problems(session);
 }
 
 static bool take_key(void *self, Session *session, Key key) {
     Teach *teach = self;
     Card card;
+    teach->awaits_note = false;
     if (key.pasted)
         return false;
     if (top_card(teach, session, &card) && take_card_key(teach, session, &card, key))
@@ -239,7 +296,8 @@ static bool take_key(void *self, Session *session, Key key) {
         toggle_predicting(teach, session);
     } else if (action == ACTION_ANNOTATE) {
         size_t nth = top_note(teach);
-        annotate_open(session, nth == SIZE_MAX ? NULL : notes_get(session_notes(session), nth));
+        annotate_open(session, nth == SIZE_MAX ? NULL : notes_get(session_notes(session), nth),
+                      on_written, teach);
         teach->revealed = false;
     } else if (action == ACTION_NEXT_NOTE || action == ACTION_PREVIOUS_NOTE) {
         jump(teach, session, action == ACTION_NEXT_NOTE);
@@ -269,25 +327,26 @@ static void changed(void *self, Session *session, bool anew) {
     Teach *teach = self;
     if (anew)
         forget_trace(teach);
-    size_t known_len = teach->problems.len;
-    buf_truncate(&teach->problems, 0);
-    notes_add_problems(session_notes(session), &teach->problems);
-    if (teach->problems.len > known_len && session_step(session) > 0)
-        session_say(session, "Some notes need mending: press Home to see which.");
+    if (update_problems(teach, session))
+        tell_of_problems(session);
+    if (teach->awaits_note && !anew)
+        jump(teach, session, true);
 }
 
 static void release(void *self) {
     Teach *teach = self;
     forget_trace(teach);
+    buf_done(&teach->text);
     buf_done(&teach->corner);
     buf_done(&teach->hints);
     free(teach);
 }
 
-void teach_attach(Session *session, bool predict) {
+void teach_attach(Session *session, unsigned flags) {
     static const Mode mode = {configure, draw, take_key, stops_at, changed, release};
     Teach *teach = mem_alloc(1, sizeof *teach);
-    teach->predicting = predict;
+    teach->predicting = flags & TEACH_PREDICT;
+    teach->is_author = !(flags & TEACH_HANDED_OUT);
     teach->layout.too_small = true;
     teach->step = TIMELINE_NEVER;
     session_push(session, &mode, teach);
