@@ -229,8 +229,9 @@ function testIn(name) {
 
   check('a step marks what it changed, and nothing else', async () => {
     await open(quiz, DESKTOP);
-    await press(']', 'ArrowRight');
-    while (!/^soon moves/.test(await textOf('.sentence'))) await press('ArrowRight');
+    await press(']');
+    for (let left = 5; left && !/^soon moves/.test(await textOf('.sentence')); left--)
+      await press('ArrowRight');
     const changed = await page.$$eval('.panel.changed', (all) => all.map((panel) => panel.id));
     assert.ok(changed.includes('stack') && changed.includes('microtasks'), changed);
     assert.ok(!changed.includes('apis') && !changed.includes('console'), changed);
@@ -320,7 +321,7 @@ function testIn(name) {
           roles.map((role) => `<${tag} class="${role} ${look}">Ab</${tag}>`);
         const plain = row('span', '').join(' ');
         card.innerHTML = `<p>${plain}</p><p>${row('mark', 'lit').join(' . ')}</p>
-          <p class="line changed" data-kind="text">${plain}</p>`;
+          <p class="line changed">${plain}</p>`;
       });
       assert.ok((await page.$$('#card mark')).length >= 15);
       await checkAccessibility();

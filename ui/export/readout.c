@@ -153,15 +153,28 @@ static const Piece *read_run(Readout *readout, const Scene *scene, json_t *cell,
     return next;
 }
 
+static bool has_item(const Scene *scene, int y) {
+    for (size_t i = 0; i < scene->map.item_count; i++)
+        if (scene->map.items[i].area.y == y)
+            return true;
+    return false;
+}
+
+static const char *kind_of_line(const Scene *scene, const Piece *first) {
+    static const char *const kinds[] = {
+        [PIECE_BAR] = "bar", [PIECE_REMARK] = "remark", [PIECE_EMPTY] = "empty"};
+    if (first && first->kind != PIECE_TEXT)
+        return kinds[first->kind];
+    if (!first || has_item(scene, first->area.y))
+        return "item";
+    return has_item(scene, first->area.y - 1) ? "detail" : "aside";
+}
+
 /* A line is made of cells, which the page may move apart or wrap. Words that are one blank apart
  * share a cell. */
 static json_t *read_line(Readout *readout, const Scene *scene, const Piece *first,
                          const Piece *end) {
-    static const char *const kinds[] = {[PIECE_TEXT] = "text",
-                                        [PIECE_BAR] = "bar",
-                                        [PIECE_REMARK] = "remark",
-                                        [PIECE_EMPTY] = "empty"};
-    json_t *line = json_pack("[s]", kinds[first < end ? first->kind : PIECE_TEXT]);
+    json_t *line = json_pack("[s]", kind_of_line(scene, first < end ? first : NULL));
     json_t *cell = NULL;
     int most_gap = readout->transcript.verbatim ? 0 : 1;
     for (const Piece *piece = first; piece < end;) {

@@ -45,7 +45,7 @@ const isRemark = (line) => story.lines[line][0] === 'remark';
 
 /** The console's first column is a margin, which is no part of the output. @param {Panel} panel @param {number} line */
 const marginOf = (panel, line) =>
-  panel.name === 'console' && story.lines[line][0] === 'text' && cellsOf(line)[0]?.[0] === 0
+  panel.name === 'console' && story.lines[line][0] === 'item' && cellsOf(line)[0]?.[0] === 0
     ? cellsOf(line)[0][1]
     : undefined;
 
@@ -137,12 +137,13 @@ function follow(panel) {
   const { box, content, name } = panel;
   const news =
     content.querySelector('.changed mark') ??
-    content.querySelector('.changed') ??
+    content.querySelector('.changed[data-kind=item]') ??
     // The head of the first queue that has one.
     (name.endsWith('tasks') ? content.querySelector('.cell + .cell > :not(.border)') : null);
+  const pool = name === 'apis' ? content.querySelector('[data-kind=aside]') : null;
   if (name === 'source' && stepOnShow.place) followSource(box, stepOnShow.place);
   else if (name === 'console' && !news?.querySelector('.error')) box.scrollTop = box.scrollHeight;
-  else if (news) bringIntoView(box, news.getBoundingClientRect());
+  else if (news) bringIntoView(box, news.getBoundingClientRect(), pool?.clientHeight);
   else box.scrollTop = 0;
   markOverflow(box);
 }
@@ -252,9 +253,15 @@ function addCopyButton(name, word, read) {
   panel.box.before(button);
 }
 
-/** Puts those of the panels that the page has side by side; the last two of three are stacked. @param {string} column @param {string[]} names */
-function shelve(column, names) {
-  const shelf = names.flatMap((name) => panelCalled(name)?.element ?? []);
+/** Those of them that the page has. @param {(string | undefined)[]} names */
+const present = (...names) => names.flatMap((name) => panelCalled(name)?.element ?? []);
+
+/**
+ * Puts panels side by side; the last two of three are stacked.
+ * @param {string} column
+ * @param {HTMLElement[]} shelf
+ */
+function shelve(column, shelf) {
   if (shelf.length === 1) shelf[0].classList.add('wide');
   if (shelf.length === 3) shelf[0].classList.add('tall');
   byId(column).append(...shelf);
@@ -265,18 +272,20 @@ export function buildBoard() {
   // The variables go beside whichever panel would be left alone.
   const gap = ['apis', 'page'].find((name) => !panelCalled(name));
   /** @param {string | undefined} name */
-  const orVariables = (name) => (name === gap ? 'variables' : (name ?? ''));
-  shelve('program', ['source']);
-  shelve('program', ['console', orVariables('page')]);
-  shelve('machine', ['stack', orVariables('apis')]);
-  shelve('machine', ['ring', 'microtasks', 'macrotasks']);
-  shelve('machine', ['promises', orVariables(undefined)]);
+  const orVariables = (name) => (name === gap ? 'variables' : name);
+  shelve('program', present('source'));
+  shelve('program', present('console', orVariables('page')));
+  const upper = present('stack', orVariables('apis'));
+  const lower = present('ring', 'microtasks', 'macrotasks');
+  if (upper.length === 1 && lower.length === 1) upper.push(...lower.splice(0));
+  for (const shelf of [upper, lower, present('promises', orVariables(undefined))])
+    shelve('machine', shelf);
   addCopyButton('source', 'copySource', () =>
     stepOnShow.place ? codeOf(stepOnShow.place[0]) : '',
   );
   addCopyButton('console', 'copyConsole', (panel) =>
     panel.lines
-      .filter((line) => story.lines[line][0] === 'text')
+      .filter((line) => story.lines[line][0] !== 'empty')
       .map((line) => `${textOfLine(panel, line)}\n`)
       .join(''),
   );

@@ -24,9 +24,10 @@ function makeNote(note, choose) {
   const question = make('div', '', paragraphs(note.question));
   question.id = 'question';
   const buttons = (note.choices ?? []).map((choice, nth) => {
-    const digit = make('span', 'badge', [String(nth + 1)]);
-    digit.setAttribute('aria-hidden', 'true');
-    return makeButton('choice', [digit, make('span', '', [choice])], () => choose(nth));
+    const badge = make('span', 'badge');
+    badge.dataset.key = String(nth + 1);
+    badge.setAttribute('aria-hidden', 'true');
+    return makeButton('choice', [badge, make('span', '', [choice])], () => choose(nth));
   });
   const choices = make('div', 'choices', buttons);
   choices.setAttribute('role', 'group');

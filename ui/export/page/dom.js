@@ -41,12 +41,18 @@ export function makePiece(piece) {
   return make('span', 'meter', [filled]);
 }
 
-/** Scrolls `box` alone, and only if it must. @param {HTMLElement} box @param {DOMRect} wanted */
-export function bringIntoView(box, wanted) {
+/**
+ * Scrolls `box` alone, and only if it must.
+ * @param {HTMLElement} box
+ * @param {DOMRect} wanted
+ * @param {number} covered how much of the box's foot is hidden by something
+ */
+export function bringIntoView(box, wanted, covered = 0) {
   const view = box.getBoundingClientRect();
+  view.height -= covered;
   if (wanted.top >= view.top && wanted.bottom <= view.bottom) return;
   // What shows above it is a whole number of lines.
-  const row = parseFloat(getComputedStyle(box).getPropertyValue('--row'));
+  const row = parseFloat(getComputedStyle(box).lineHeight);
   const rowsAbove = Math.floor(Math.max(view.height - wanted.height, 0) / 2 / row);
   box.scrollTop += wanted.top - view.top - rowsAbove * row;
 }

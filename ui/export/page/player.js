@@ -159,7 +159,11 @@ function openContents() {
     link.append(make('span', 'muted', [say('step', { step: stop.number })]));
     link.setAttribute('href', hashOf(stop));
     if (index === current) link.setAttribute('aria-current', 'step');
-    link.addEventListener('click', () => contents.close());
+    link.addEventListener('click', (event) => {
+      event.preventDefault();
+      contents.close();
+      go(index);
+    });
     return [make('li', '', [link])];
   });
   byId('chapters').replaceChildren(...entries);

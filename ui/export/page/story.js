@@ -5,7 +5,10 @@
  *   Text, or the percentage of a bar; and its classes, a role of the theme first.
  * @typedef {[column: number, ...pieces: number[]]} Cell
  *   Pieces that stay together. The column is where a terminal has them, or -1 for "at the right".
- * @typedef {[kind: 'text' | 'bar' | 'remark' | 'empty', ...cells: Cell[]]} Line
+ * @typedef {'item' | 'detail' | 'bar' | 'aside' | 'remark' | 'empty'} Kind
+ *   An item of a list; more about the one above, or its bar; something else among them; what
+ *   stands beside the panel's title; or why it has no items.
+ * @typedef {[kind: Kind, ...cells: Cell[]]} Line
  * @typedef {[base: number, ...lines: number[]]} List
  *   The lines of the list `base`, unless that is -1, and then these.
  * @typedef {[file: number, line: number, column: number, marks: [line: number, piece: number][]]} Place
