@@ -1,6 +1,7 @@
 #include "notes/syntax.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "lang/lang.h"
 #include "notes/typed.h"
 
@@ -250,7 +251,7 @@ void notes_add_code(Buf *out, const char *source, size_t len) {
     Buf responses = {0};
     NotesSpan rest = notes_span(source, len);
     for (NotesSpan inside; notes_take_block(&rest, &inside); source = rest.text) {
-        const char *slash = memrchr(source, '/', (size_t)(inside.text - source));
+        const char *slash = scan_last(source, '/', (size_t)(inside.text - source));
         add_less_blank_end(out, source, (size_t)(slash - source));
         NotesSpan header = notes_take_section(&inside);
         for (NotesSpan line; notes_take_line(&header, &line);)

@@ -1,6 +1,7 @@
 #include "ui/home/catalog.h"
 
 #include "base/mem.h"
+#include "base/scan.h"
 #include "lang/lang.h"
 #include "platform/embedded.h"
 #include "run/options.h"
@@ -22,7 +23,7 @@ static CatalogEntry entry_of(const char *path, const char *source, size_t len) {
     CatalogEntry entry = {.path = mem_strdup(path)};
     notes_header_read(&entry.header, source, len);
     if (!entry.header.title)
-        entry.header.title = mem_strdup(basename(path));
+        entry.header.title = mem_strdup(scan_file_name(path));
     Buf code = {0};
     notes_add_code(&code, source, len);
     entry.code = buf_take(&code);
