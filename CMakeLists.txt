@@ -49,8 +49,9 @@ endif()
 # The built-in loop and the probe, laid out in the build as they are once installed.
 set(PRODUCERS_FOLDER ${PROJECT_BINARY_DIR}/lib/loopscope)
 
-foreach(folder base platform lang storage trace door watchdog builtin probe timeline family words
-               playback narrate notes order findings outline match report run explore retest)
+foreach(folder base platform lang storage trace door watchdog builtin probe timeline family
+               window words playback narrate notes order findings outline match report run explore
+               retest)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(ui)

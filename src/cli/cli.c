@@ -222,7 +222,8 @@ const Scope *cli_only(const CliRun *run) {
 }
 
 int cli_all_clear(const CliRun *run, int status) {
-    return trace_finish_is_cut(family_finish(run->family)) ? CLI_LIMIT : status;
+    bool lacks = trace_finish_is_cut(family_finish(run->family)) || family_dropped_us(run->family);
+    return lacks ? CLI_LIMIT : status;
 }
 
 void cli_remark_on_gaps(const CliRun *run) {
@@ -242,7 +243,7 @@ void cli_remark_on_others(const CliRun *run) {
     if (others.len)
         cli_remark("%s", others.data);
     buf_done(&others);
-    if (family_is_known(run->family))
+    if (family_is_known(run->family) || family_dropped_us(run->family))
         cli_remark_on_gaps(run);
 }
 

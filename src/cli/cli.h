@@ -94,7 +94,7 @@ const Scope *cli_only(const CliRun *run);
  * finished run and returns its status; the second takes over `family` even if it fails. */
 int cli_judge(const Family *family);
 int cli_choose(CliRun *run, Family *family, const char *only);
-/* The status of a check that found nothing: `status`, unless the trace is cut off. */
+/* The status of a check that found nothing: `status`, unless the trace lacks its start or end. */
 int cli_all_clear(const CliRun *run, int status);
 /* Say what the trace lacks; and, for an answer about one timeline, what else there is. */
 void cli_remark_on_gaps(const CliRun *run);

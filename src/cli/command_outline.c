@@ -13,7 +13,8 @@ int command_outline(const CliArgs *args) {
     outline_split_requests(run.outline);
     (args->json ? outline_add_json : outline_add_text)(&text, run.outline, cli_only(&run));
     fputs(buf_text(&text), stdout);
-    if (!family_is_known(run.family) || family_unlisted_count(run.family))
+    if (!family_is_known(run.family) || family_unlisted_count(run.family) ||
+        family_dropped_us(run.family))
         cli_remark_on_gaps(&run);
     buf_done(&text);
     cli_unload(&run);

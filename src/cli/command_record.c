@@ -15,8 +15,11 @@ static void report_note_problems(const Timeline *timeline) {
 }
 
 static void report_contents(const CliRun *run) {
-    if (!family_is_known(run->family) || outline_count(run->outline) == 1)
+    if (!family_is_known(run->family) || outline_count(run->outline) == 1) {
+        if (family_dropped_us(run->family))
+            cli_remark_on_gaps(run);
         return;
+    }
     Buf counts = {0};
     coverage_add_counts(&counts, run->outline);
     cli_remark("it holds %s; `%s outline` lists them", counts.data, cli_program());

@@ -14,6 +14,9 @@ static bool is_folder(const RunOptions *run) {
 int command_view(const CliArgs *args) {
     if (args->watch && (args->run.source || run_options_is_recording(&args->run)))
         return cli_fail("--watch needs a script that is in a file");
+    if (args->run.last_us && run_options_is_recording(&args->run))
+        return cli_fail("%s is a recording; `loopscope record --last` saves just its end",
+                        args->run.path);
     AppConfig config = {
         .session = {.run = args->run,
                     .only = args->only,

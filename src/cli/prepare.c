@@ -9,12 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
 
 enum {
-    MAX_SCREEN_SIDE = 500
+    MAX_SCREEN_SIDE = 500,
+    MAX_LAST_S = 1 << 30, /* longer than any run */
 };
 
 static int choose_host(CliArgs *args, const Given *given) {
@@ -98,6 +100,8 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
         /* A hold may be in any of them. */
         limits->processes = run->schedule ? 0 : 1;
     }
+    if (run->last_us)
+        limits->events = limits->time_ms = limits->other_time_ms = limits->output_bytes = 0;
     override_limit(&limits->processes, given->max_processes, 1);
     override_limit(&limits->events, given->max_events, 1);
     override_limit(&limits->time_ms, given->max_time_s, 1000);
@@ -105,6 +109,19 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
     override_limit(&limits->output_bytes, given->max_output_mb, RUN_MEGABYTE);
     override_limit(&limits->memory_bytes, given->max_memory_mb, RUN_MEGABYTE);
     override_limit(&limits->script_bytes, given->max_script_mb, RUN_MEGABYTE);
+}
+
+static int choose_window(RunOptions *run, const Given *given, CommandBit command) {
+    if (given->last_s <= 0)
+        return 0;
+    if (!(command & (FOR_VIEW | FOR_RECORD)))
+        return cli_fail(
+            "--last needs a terminal for the viewer; without one, use `loopscope record`");
+    if (given->notes_path)
+        return cli_fail(
+            "notes count steps from the start of a run, so --notes cannot go with --last");
+    run->last_us = MAX((int64_t)(MIN(given->last_s, MAX_LAST_S) * 1e6), 1);
+    return 0;
 }
 
 static void choose_detail(RunOptions *run, const Given *given, CommandBit command) {
@@ -292,7 +309,8 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     if (status < 0)
         return cli_fail("cannot find this program's own file: %s", uv_strerror(status));
     if (choose_host(args, given) != 0 || choose_screen(args, given) != 0 ||
-        check_schedule(&args->run) != 0)
+        check_schedule(&args->run) != 0 ||
+        choose_window(&args->run, given, line->command->bit) != 0)
         return CLI_USAGE;
     choose_language(args, given, line->command->bit);
     choose_limits(&args->run, given, line->command->bit);

@@ -85,6 +85,8 @@ const Option OPTIONS[] = {
      "virtual (the default) skips waits and gives the same trace each time", 0},
     {NULL, "detail", "full|tasks", OPTION_CHOICE, FOR_ALL, AT(detail),
      "tasks leaves out calls and lines, and is much faster", 0},
+    {NULL, "last", "SECONDS", OPTION_FACTOR, FOR_VIEW | FOR_RECORD, AT(last_s),
+     "keep only this much of the past, so that a server can be watched for as long as it runs", 0},
     {NULL, "schedule", "S", OPTION_TEXT, FOR_ALL & ~FOR_EXPLORE, AT(args.run.schedule),
      "replay one of the schedules that explore lists", 0},
     {NULL, "slack", "MS", OPTION_COUNT, FOR_VIEW | FOR_WHY | FOR_EXPLORE, AT(args.search.slack_ms),

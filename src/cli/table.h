@@ -46,6 +46,7 @@ typedef struct {
     const char *size;
     const char *notes_path;
     const char **clicks;
+    double last_s; /* 0 where not given */
     /* Negative where not given. */
     double max_events, max_time_s, max_output_mb, max_memory_mb, max_script_mb, max_processes;
     bool help;

@@ -25,6 +25,7 @@ struct Family {
     Timeline *main;
     MemberId main_id;
     bool known;
+    int64_t dropped_us;
     Spool shelf;
     TraceEvent finish; /* of TRACE_NONE until the end */
     Buf finish_text;
@@ -68,6 +69,11 @@ const TraceEvent *family_finish(const Family *family) {
 
 bool family_is_known(const Family *family) {
     return family->known;
+}
+
+int64_t family_dropped_us(const Family *family) {
+    const TimelineDropped *dropped = timeline_dropped(family->main);
+    return family->dropped_us || !dropped ? family->dropped_us : dropped->until_us;
 }
 
 uint32_t family_count(const Family *family) {
@@ -187,14 +193,53 @@ void family_end(Family *family, const TraceEvent *finish) {
     family->finish.text = family->finish_text.data;
 }
 
+Family *family_new_after(const Family *old, int64_t dropped_us) {
+    Family *family = family_new();
+    family->known = old->known;
+    family->unlisted_count = old->unlisted_count;
+    family->dropped_us = dropped_us;
+    if (old->finish.type)
+        family_end(family, &old->finish);
+    return family;
+}
+
+bool family_has_put_away(const Family *family, MemberId id) {
+    return slot_of(family, id)->records != NULL;
+}
+
+bool family_inherit(Family *family, MemberId id, const Family *old, MemberId old_id) {
+    const Slot *from = slot_of(old, old_id);
+    void *room = spool_grow(&family->shelf, from->len_bytes);
+    if (room) {
+        slot_of(family, id)->records = memcpy(room, from->records, from->len_bytes);
+        slot_of(family, id)->len_bytes = from->len_bytes;
+    }
+    return room;
+}
+
+void family_adopt(Family *family, MemberId id, Timeline *timeline) {
+    Timeline **place = id == family->main_id ? &family->main : &slot_of(family, id)->timeline;
+    timeline_free(*place);
+    *place = timeline;
+    family_open(family, id);
+}
+
+void family_swap(Family *one, Family *other) {
+    Family was = *one;
+    *one = *other;
+    *other = was;
+}
+
 int family_read(Family *family, const char *text, size_t len) {
     json_t *table = json_loadb(text, len, 0, NULL);
     json_t *members = NULL;
     MemberId main_id = 0;
-    bool sound = !family->known &&
-                 json_unpack(table, "{si si so}", "main", &main_id, "unlisted",
-                             &family->unlisted_count, "members", &members) == 0 &&
-                 main_id >= MEMBER_ROOT && main_id < json_array_size(members);
+    json_int_t dropped_us = 0;
+    bool sound =
+        !family->known &&
+        json_unpack(table, "{si si s?I so}", "main", &main_id, "unlisted", &family->unlisted_count,
+                    "dropped", &dropped_us, "members", &members) == 0 &&
+        member_is_time(dropped_us) && main_id >= MEMBER_ROOT && main_id < json_array_size(members);
     for (MemberId id = 0; sound && id < json_array_size(members); id++)
         sound = (id < family->count || family_add(family)) &&
                 member_from_json(family_member(family, id), id, json_array_get(members, id));
@@ -202,6 +247,7 @@ int family_read(Family *family, const char *text, size_t len) {
     if (!sound || !family_member(family, main_id)->traced)
         return -1;
     family->main_id = main_id;
+    family->dropped_us = dropped_us;
     family->known = true;
     return 0;
 }
@@ -216,6 +262,8 @@ static void write_table(const Family *family, FILE *stream) {
         json_array_append_new(members, member_to_json(&family->slots[i]->member));
     json_t *table = mem_check(json_pack("{si si so}", "main", family->main_id, "unlisted",
                                         family->unlisted_count, "members", members));
+    if (family->dropped_us)
+        json_object_set_new(table, "dropped", json_integer(family->dropped_us));
     char *text = mem_check(json_dumps(table, JSON_COMPACT));
     TraceEvent record = {.type = TRACE_FAMILY, .text = text, .text_len = strlen(text)};
     trace_write_one(write_bytes, stream, &record);

@@ -32,6 +32,9 @@ const TraceEvent *family_finish(const Family *family);
  * members say nothing: so it is for the built-in loop, and in a recording of version 1. */
 bool family_is_known(const Family *family);
 
+/* The time before which the run's past was dropped, with the members that had ended; or 0. */
+int64_t family_dropped_us(const Family *family);
+
 /* Ids are below this. */
 uint32_t family_count(const Family *family);
 uint32_t family_unlisted_count(const Family *family);
@@ -58,3 +61,17 @@ Timeline *family_begin(Family *family, MemberId id);
 int family_read(Family *family, const char *text, size_t len);
 /* Copies `finish`. */
 void family_end(Family *family, const TraceEvent *finish);
+
+/* For whoever replaces it by one with less of the past. */
+
+/* One that has the same ending, if any, and nothing from before `dropped_us`. It has no more
+ * members than a new one. */
+Family *family_new_after(const Family *old, int64_t dropped_us);
+/* Whether a member's timeline has finished and been put away. */
+bool family_has_put_away(const Family *family, MemberId id);
+/* Gives a member a copy of what `old` has put away for `old_id`; false if the disk is full. */
+bool family_inherit(Family *family, MemberId id, const Family *old, MemberId old_id);
+/* Gives a member that timeline, which is then open unless it is the main one. */
+void family_adopt(Family *family, MemberId id, Timeline *timeline);
+/* Each gets all that the other held. */
+void family_swap(Family *one, Family *other);

@@ -14,6 +14,20 @@ void member_done(Member *member) {
     buf_done(&member->gap);
 }
 
+static Buf copy_text(const Buf *text) {
+    Buf copy = {0};
+    buf_add(&copy, text->data, text->len);
+    return copy;
+}
+
+Member member_copy(const Member *member) {
+    Member copy = *member;
+    copy.name = copy_text(&member->name);
+    copy.file = copy_text(&member->file);
+    copy.gap = copy_text(&member->gap);
+    return copy;
+}
+
 const char *member_fate_word(Fate fate) {
 #define WORD(id, word) word,
     static const char *const words[] = {MEMBER_FATES(WORD)};
@@ -41,7 +55,7 @@ json_t *member_to_json(const Member *member) {
                   "code", member->code, "signal", member->signal));
 }
 
-static bool is_time(json_int_t us) {
+bool member_is_time(json_int_t us) {
     return us >= 0 && us <= MAX_TIME_US;
 }
 
@@ -66,5 +80,6 @@ bool member_from_json(Member *member, MemberId id, json_t *object) {
     for (member->fate = 0; member->fate < FATE_UNSEEN; member->fate++)
         if (strcmp(fate, member_fate_word(member->fate)) == 0)
             break;
-    return is_time(started_us) && is_time(ended_us) && (member->parent < id || !member->parent);
+    return member_is_time(started_us) && member_is_time(ended_us) &&
+           (member->parent < id || !member->parent);
 }

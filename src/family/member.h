@@ -49,10 +49,13 @@ typedef struct {
 } Member;
 
 void member_done(Member *member);
+Member member_copy(const Member *member);
 const char *member_fate_word(Fate fate);
 /* Appends "p3", or "terminal". */
 void member_add_id(Buf *out, MemberId id);
 
+/* Whether a trace could have this time. */
+bool member_is_time(json_int_t us);
 json_t *member_to_json(const Member *member);
 /* Fills an empty member from JSON that need not be trusted. Returns false if it is not one. */
 bool member_from_json(Member *member, MemberId id, json_t *object);

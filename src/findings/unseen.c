@@ -1,8 +1,13 @@
 /* What a test run kept from the trace, for the account of what the findings cover. */
 #include "findings/rules.h"
 
+#include "lang/lang.h"
+
 void findings_note_unseen(Inquiry *inquiry) {
     const Timeline *timeline = inquiry->timeline;
+    if (timeline_dropped(timeline) && timeline_dropped(timeline)->forgotten)
+        findings_note_gap(inquiry,
+                          _("the oldest pending promises, as there were too many to keep"));
     for (uint32_t nth = 0; nth < timeline_aside_count(timeline); nth++) {
         TraceEvent event = timeline_aside(timeline, nth);
         if (event.type != TRACE_UNSEEN || event.reason == REASON_SAMPLED ||

@@ -449,13 +449,16 @@ static Phrase choose_plainly(Story *story) {
     case TRACE_PAINT:
         return choose_of_page(story);
     case STEP_PART_BEGIN:
+        if (timeline_dropped(story->timeline) &&
+            story_part(story)->began_us < timeline_dropped(story->timeline)->until_us)
+            return SAY_DROPPED;
         return story_part(story)->kind == PART_TEST ? SAY_TEST_BEGIN : SAY_REQUEST_BEGIN;
     case STEP_PART_END:
         return choose_part_end(story_part(story));
     case STEP_OTHERS:
         return story->step.folded == UINT16_MAX ? SAY_OTHERS_COUNTLESS : SAY_OTHERS;
     default:
-        return SAY_READY;
+        return timeline_dropped(story->timeline) ? SAY_DROPPED : SAY_READY;
     }
 }
 

@@ -31,6 +31,7 @@
 // clang-format off
 #define NARRATE_PHRASES(X) \
     X(READY, N_("Nothing has run yet."), N_("The script runs first, top to bottom. Only then does the event loop look at its queues.")) \
+    X(DROPPED, N_("The earlier past was dropped (--last)."), N_("The panels show what was still waiting or running at this point.")) \
     \
     X(LINE, N_("Line {line} runs."), "") \
     X(LINE_MANY, NP_("{count} more statement runs, folded into this step.", "{count} more statements run, folded into this step."), N_("They print nothing and schedule nothing, and no callback can run meanwhile.")) \

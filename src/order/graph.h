@@ -85,6 +85,11 @@ static inline bool order_graph_is_untimed(const OrderGraph *graph, uint32_t node
     return node < graph->untimed_count;
 }
 
+/* Whether it stands for all the callbacks that were dropped from the trace. */
+static inline bool order_graph_is_past(const OrderGraph *graph, uint32_t node) {
+    return node == 0 && timeline_task(graph->timeline, 0)->is_past;
+}
+
 /* Whether `node` is the job with which Promise.all or allSettled counts one input in. */
 bool order_graph_is_join(const OrderGraph *graph, uint32_t node);
 /* The index of the first try on `promise`, or if it has none, of one on a later promise. */

@@ -193,7 +193,8 @@ static void on_start(Builder *builder, const TraceEvent *event, uint32_t at) {
         builder->root = index;
     }
     node->root = builder->root;
-    if (node->root == 0 && node->kind != KIND_MODULE && builder->graph->untimed_count == index) {
+    if (node->root == 0 && node->kind != KIND_MODULE && builder->graph->untimed_count == index &&
+        !order_graph_is_past(builder->graph, 0)) {
         builder->graph->untimed_count++;
     }
     bool revived = node->kind == KIND_TIMEOUT && event->run > 1;

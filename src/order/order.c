@@ -189,6 +189,10 @@ bool order_precedes(Order *order, uint32_t a, uint32_t b) {
     if (a >= b || a >= order->graph.run_count || b == TIMELINE_NEVER) {
         return false;
     }
+    /* The dropped past is many callbacks, any of which might have come later. */
+    if (order_graph_is_past(&order->graph, a)) {
+        return false;
+    }
     if (a == 0 || (order_graph_is_untimed(&order->graph, a) && !(nodes[0].flags & NODE_THREW))) {
         return true;
     }
@@ -223,7 +227,7 @@ bool order_moment_precedes(Order *order, OrderMoment a, OrderMoment b) {
         return false;
     }
     if (a.node == b.node) {
-        return true;
+        return !order_graph_is_past(&order->graph, a.node);
     }
     /* If `a` started later yet came first, it ran in the middle of `b`. */
     return a.node < b.node ? order_precedes(order, a.node, b.node)
@@ -250,6 +254,9 @@ static bool catch_up(Order *order) {
 }
 
 bool order_guaranteed(Order *order, OrderMoment a, OrderMoment b) {
+    if (order_graph_is_past(&order->graph, a.node)) {
+        return false;
+    }
     if (order_observed(a, b) && order_is_plain_cause(order, a.node, b.node)) {
         return true;
     }

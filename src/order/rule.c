@@ -250,6 +250,9 @@ static void find_race(Order *order, OrderDecision *decision) {
     OrderMoment first = decision->first;
     uint32_t last = decision->second.node;
     for (int generation = 0; generation < MAX_GENERATIONS; generation++) {
+        if (order_graph_is_past(graph, first.node) || order_graph_is_past(graph, last)) {
+            return;
+        }
         OrderMoment root = order_start(order, graph->nodes[first.node].root);
         uint32_t rival = contender(graph, root, last, false);
         decision->reason = (OrderReason){RULE_UNPROVED, first.node, last};
@@ -342,6 +345,13 @@ static uint32_t find_batch(const Order *order, OrderMoment a, OrderMoment b) {
     return parted ? a.node : TIMELINE_NEVER;
 }
 
+/* What was dropped may have held the two in order. */
+static bool goes_back_to_past(const OrderGraph *graph, OrderReason reason) {
+    return order_graph_is_past(graph, reason.first) ||
+           order_graph_is_past(graph, graph->nodes[reason.first].maker) ||
+           order_graph_is_past(graph, graph->nodes[reason.second].maker);
+}
+
 OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) {
     OrderDecision decision = {.first = first,
                               .second = second,
@@ -353,6 +363,8 @@ OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) 
         find_race(order, &decision);
         if (order_exhausted(order)) {
             decision.reason = (OrderReason){RULE_TOO_TANGLED, first.node, second.node};
+        } else if (goes_back_to_past(order_graph(order), decision.reason)) {
+            decision.reason = (OrderReason){RULE_DROPPED, first.node, second.node};
         } else if (decision.reason.rule < RULE_DEADLINES) {
             decision.reason = (OrderReason){RULE_UNPROVED, first.node, second.node};
         }

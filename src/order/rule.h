@@ -24,7 +24,7 @@
     X(PROMISE, promise, "promise") X(CHANNEL, channel, "channel") X(REPLY, reply, "reply") \
     X(ARRIVAL, arrival, "arrival") X(LATE_WRITE, late_write, "late-write") \
     X(CLOSING, closing, "closing") X(UNPROVED, unproved, "unproved") \
-    X(TOO_TANGLED, too_tangled, "too-tangled")
+    X(TOO_TANGLED, too_tangled, "too-tangled") X(DROPPED, dropped, "dropped")
 
 #define X(id, name, word) RULE_##id,
 typedef enum { ORDER_RULES(X) RULE_COUNT } OrderRule;

@@ -41,7 +41,7 @@ static bool is_programs(const Search *search, uint32_t index) {
     const OrderGraph *graph = search->graph;
     const OrderNode *node = &graph->nodes[index];
     const TimelineTask *task = timeline_task(graph->timeline, node->task);
-    if (node->root != index) {
+    if (node->root != index || order_graph_is_past(graph, index)) {
         return false;
     }
     bool is_work = order_is_timer(node) || order_is_request(node) || node->kind == KIND_IMMEDIATE;

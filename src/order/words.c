@@ -413,6 +413,10 @@ static void tell_too_tangled(Telling *tell) {
                 "shorter run may give one."));
 }
 
+static void tell_dropped(Telling *tell) {
+    say(tell, _("what led to {first} and {second} lies in the past that was dropped."));
+}
+
 static bool goes_without_saying(const OrderGraph *graph, uint32_t cause, uint32_t effect) {
     return cause == effect || order_name_woken(graph, cause) == effect;
 }

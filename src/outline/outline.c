@@ -25,7 +25,8 @@ enum {
 typedef struct {
     OutlineRow *rows;
     size_t count, capacity;
-    char **spawn_places; /* by sequence number, less one */
+    char **spawn_places; /* by sequence number, from `first_spawn` */
+    uint32_t first_spawn;
     size_t spawn_count, spawn_capacity;
     uint32_t asides_read;
     uint32_t split_at; /* how many events had come */
@@ -146,6 +147,7 @@ static void read_spawns(Branch *branch, const Timeline *timeline) {
         TraceEvent aside = timeline_aside(timeline, branch->asides_read);
         if (aside.type != TRACE_SPAWN)
             continue;
+        branch->first_spawn = branch->spawn_count ? branch->first_spawn : aside.sequence;
         branch->spawn_places =
             (char **)mem_reserve((void *)branch->spawn_places, &branch->spawn_capacity,
                                  branch->spawn_count + 1, sizeof(char *));
@@ -233,16 +235,16 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
     const Member *member = family_member(outline->family, id);
     Branch *branch = &outline->branches[id];
     const Branch *parent = &outline->branches[member->parent];
-    bool has_place = member->spawn && member->spawn <= parent->spawn_count;
+    uint32_t spawn = member->spawn - parent->first_spawn;
+    bool has_place = member->spawn && spawn < parent->spawn_count;
     grow_rows(branch, id, 1);
     OutlineRow *row = &branch->rows[0];
     row_done(row);
-    *row =
-        (OutlineRow){.scope = {id, 0},
-                     .id = id_of((Scope){id, 0}, PART_KIND_NONE),
-                     .depth = member->parent ? parent->rows[0].depth + 1 : 0,
-                     .place = mem_strdup(has_place ? parent->spawn_places[member->spawn - 1] : ""),
-                     .busy_us = branch->busy_us};
+    *row = (OutlineRow){.scope = {id, 0},
+                        .id = id_of((Scope){id, 0}, PART_KIND_NONE),
+                        .depth = member->parent ? parent->rows[0].depth + 1 : 0,
+                        .place = mem_strdup(has_place ? parent->spawn_places[spawn] : ""),
+                        .busy_us = branch->busy_us};
     if (family_is_known(outline->family))
         describe_member(row, member);
     else

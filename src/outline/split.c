@@ -148,6 +148,12 @@ static void add_gap(Split *split, Sweep *sweep, int64_t from_us) {
     split->io_us += unsure_us + go_back(sweep, from_us, from_us);
 }
 
+/* Nothing is known of how it spent the time that was dropped. */
+static int64_t known_since_us(const Timeline *timeline, TracePart part) {
+    const TimelineDropped *dropped = timeline_dropped(timeline);
+    return MAX(timeline_part(timeline, part)->began_us, dropped ? dropped->until_us : 0);
+}
+
 Split *split_requests(const Timeline *timeline, int64_t now_us) {
     uint32_t count = timeline_part_count(timeline);
     Split *splits = mem_alloc((size_t)count + 1, sizeof *splits);
@@ -168,13 +174,13 @@ Split *split_requests(const Timeline *timeline, int64_t now_us) {
     }
     for (size_t i = reader.slices.len_bytes / sizeof(Slice); i-- > 0;) {
         const Slice *slice = (const Slice *)reader.slices.data + i;
-        int64_t began_us = timeline_part(timeline, slice->part)->began_us;
+        int64_t began_us = known_since_us(timeline, slice->part);
         add_gap(&splits[slice->part], &sweeps[slice->part], MAX(slice->to_us, began_us));
         splits[slice->part].busy_us += go_back(&sweeps[slice->part], slice->from_us, began_us);
         note_ready(&sweeps[slice->part], slice->ready);
     }
     for (TracePart id = 1; id <= count; id++)
-        add_gap(&splits[id], &sweeps[id], timeline_part(timeline, id)->began_us);
+        add_gap(&splits[id], &sweeps[id], known_since_us(timeline, id));
     spool_done(&reader.slices);
     free(reader.outer);
     free(sweeps);

@@ -18,6 +18,7 @@ struct Steps {
     unsigned options;
     TracePart part;
     Step first;
+    bool knows_of_dropped; /* a recording may be opened before its prologue has been read */
     Scanner scanner;
     Spool settled;
     Step *tail; /* steps that can still change, or that found no room on the disk */
@@ -29,22 +30,33 @@ Steps *steps_new(const Timeline *timeline, unsigned options) {
     return steps_new_within(timeline, options, 0);
 }
 
-Steps *steps_new_within(const Timeline *timeline, unsigned options, TracePart part) {
-    uint32_t position = part ? timeline_part(timeline, part)->began_at : 0;
-    Steps *steps = mem_alloc(1, sizeof *steps);
-    steps->timeline = timeline;
-    steps->options = options;
-    steps->part = part;
+/* A prologue has no steps: the first picture shows where it leads. */
+static void start_over(Steps *steps) {
+    const Timeline *timeline = steps->timeline;
+    const TimelineDropped *dropped = timeline_dropped(timeline);
+    uint32_t position = steps->part ? timeline_part(timeline, steps->part)->began_at : 0;
+    uint32_t asides = timeline_first_aside_from(timeline, position);
+    if (dropped && position <= dropped->position) {
+        position = dropped->position;
+        asides = dropped->asides;
+    }
+    steps->knows_of_dropped = dropped;
     steps->first = (Step){MAX(position, 1) - 1, position, TIMELINE_NEVER,
-                          .type = part ? STEP_PART_BEGIN : TRACE_BEGIN,
-                          .asides = timeline_first_aside_from(timeline, position)};
+                          .type = steps->part ? STEP_PART_BEGIN : TRACE_BEGIN, .asides = asides};
     steps->scanner = (Scanner){.next = position,
                                .next_aside = steps->first.asides,
                                .site_at = TIMELINE_NEVER,
                                .last = steps->first};
     for (Held held = 0; held < HELD_COUNT; held++)
         steps->scanner.held[held] = TIMELINE_NEVER;
+    steps->settled.len_bytes = steps->tail_count = 0;
+}
+
+Steps *steps_new_within(const Timeline *timeline, unsigned options, TracePart part) {
+    Steps *steps = mem_alloc(1, sizeof *steps);
+    *steps = (Steps){.timeline = timeline, .options = options, .part = part};
     spool_init(&steps->settled);
+    start_over(steps);
     return steps;
 }
 
@@ -84,6 +96,8 @@ bool steps_update(Steps *steps, uint32_t max_events) {
     uint32_t asides = timeline_aside_count(steps->timeline);
     if (count == steps->scanned_count && asides == steps->scanned_asides)
         return true;
+    if (timeline_dropped(steps->timeline) && !steps->knows_of_dropped)
+        start_over(steps);
     steps->tail_count = 0;
     uint32_t began_at = steps->scanner.next;
     while (count - steps->scanner.next > SETTLED_EVENTS && settle_one_move(steps))

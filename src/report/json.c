@@ -76,6 +76,10 @@ static void put_particulars(json_t *object, const TraceEvent *event) {
     case TRACE_LOST:
         put_ms(object, "delay", event->delay_us);
         break;
+    case TRACE_DROPPED:
+        put_ms(object, "until", event->due_us);
+        put_count(object, "forgotten", event->code);
+        break;
     case TRACE_SPARE:
     case TRACE_PART:
         put_word(object, "stage", trace_stage_word(event->stage));

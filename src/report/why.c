@@ -271,7 +271,8 @@ static void add_origin(Teller *tell, WhySubjectKind kind, const char *subject, c
 
 /* A program that is still running goes without saying. */
 static void add_gap(Teller *tell) {
-    if (timeline_is_complete(tell->timeline) || timeline_finish(tell->timeline) == NULL) {
+    bool is_cut_short = timeline_finish(tell->timeline) && !timeline_is_complete(tell->timeline);
+    if (!is_cut_short && !timeline_dropped(tell->timeline)) {
         return;
     }
     Buf gap = {0};
@@ -383,7 +384,7 @@ static WhyVerdict tell_order(Teller *tell, WhySubject first, WhySubject second, 
         why_unless_add_list(&list, tell->graph, &decision.unless);
         why_unless_add(tell->answer, buf_text(&list), retest);
         buf_done(&list);
-    } else if (decision.guaranteed &&
+    } else if (decision.guaranteed && !timeline_dropped(tell->timeline) &&
                (a.node != b.node || !order_graph_is_untimed(tell->graph, a.node))) {
         answer_add_blank(tell->answer);
         Buf text = {0};

@@ -164,9 +164,11 @@ static bool trace_spawn(WhyLinks *links, MemberId id, WhyLink *link) {
     for (const Member *child; (child = family_member(links->family, id))->parent;
          id = child->parent) {
         const Known *known = child->spawn ? read_member(links, child->parent) : NULL;
-        if (known && child->spawn <= known->spawn_count) {
-            link->to = id;
-            return take_link(known, child->parent, known->spawns[child->spawn - 1], link);
+        for (size_t i = 0; known && i < known->spawn_count; i++) {
+            if (timeline_aside(known->timeline, known->spawns[i]).sequence == child->spawn) {
+                link->to = id;
+                return take_link(known, child->parent, known->spawns[i], link);
+            }
         }
     }
     return false;

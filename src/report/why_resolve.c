@@ -443,7 +443,7 @@ static void list_unknown(Buf *error, const Timeline *timeline, TracePart part, c
                                                                            : _("this request");
     lang_add(
         error,
-        timeline_is_complete(timeline)
+        timeline_is_complete(timeline) && !timeline_dropped(timeline)
             ? _("nothing in {part} printed '{name}' or has that name.")
             : _("nothing in {part}, as far as the trace goes, printed '{name}' or has that name."),
         {"part", scope}, {"name", name});

@@ -11,6 +11,7 @@ enum {
 
 void intake_done(Intake *intake) {
     trace_reader_done(&intake->reader);
+    relay_free(intake->relay);
 }
 
 void intake_finish(Intake *intake, TraceEvent finish, const char *format, ...) {
@@ -58,7 +59,8 @@ void intake_take(Intake *intake, const TraceEvent *event) {
     if (timeline_finish(intake->timeline))
         return;
     Buf error = {0};
-    TimelineStatus status = timeline_append(intake->timeline, event, &error);
+    TimelineStatus status = intake->relay ? relay_take(intake->relay, *event, &error)
+                                          : timeline_append(intake->timeline, event, &error);
     if (status == TIMELINE_OK)
         return;
     if (status == TIMELINE_INVALID)

@@ -5,9 +5,11 @@
 #include "run/options.h"
 #include "timeline/timeline.h"
 #include "trace/reader.h"
+#include "window/relay.h"
 
 typedef struct {
     Timeline *timeline;
+    Relay *relay;       /* optional, and its own: the way in to a timeline that may lose its past */
     TraceReader reader; /* feed this, then call intake_drain() */
     RunLimits limits;
     const char *fault_prefix; /* put before what is wrong with a stream */

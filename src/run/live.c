@@ -4,6 +4,7 @@
 #include "run/child.h"
 #include "run/echo.h"
 #include "run/hosts.h"
+#include "run/janitor.h"
 #include "run/porter.h"
 #include "run/roster.h"
 #include "run/tap.h"
@@ -53,8 +54,8 @@ struct Live {
     LIST_HEAD(, Tap) others;
     uint64_t traced_count;
     bool main_has_retired; /* the main timeline was another process's, which has ended */
-    RunObserver *observer;
-    void *context;
+    LiveOwner owner;
+    Janitor *janitor; /* NULL if all of the past is kept */
 
     uv_idle_t busy;
     uv_timer_t nap;
@@ -62,7 +63,8 @@ struct Live {
     uv_timer_t deadline; /* the time limit, or the end of the grace after a stop */
     int open_handles;
 
-    uint64_t heard_at_ms; /* when the main ring last had anything in it */
+    uint64_t heard_at_ms; /* when the main ring last had anything in it… */
+    int64_t heard_us;     /* …and the program's clock then */
     bool news;            /* of members, which the observer has not been told */
     bool may_hold;
     bool may_move; /* to another host */
@@ -115,6 +117,8 @@ static bool give_ring(Live *live, Tap *tap, int socket) {
                       "cannot make the ring buffer: %s", strerror(errno));
         return false;
     }
+    if (live->janitor)
+        tap->intake.relay = relay_new(tap->intake.timeline);
     door_answer(socket, memory_fd, (DoorPass){live->roster.origin_ms, live->launch.job_fd});
     close(memory_fd);
     return true;
@@ -264,19 +268,15 @@ static void on_time_limit(uv_timer_t *timer) {
     child_signal(live->child, SIGKILL);
 }
 
-/* The program's clock when we stopped it. A callback that never returns shows only as this silence.
+/* The program's clock. A callback that never returns shows only as the silence since its last
+ * event.
  */
-static int64_t stop_time_us(const Live *live) {
+static int64_t clock_us(const Live *live) {
     const Timeline *timeline = family_main(live->family);
-    uint32_t count = timeline_count(timeline);
-    if (count == 0 || (live->may_hold && !live->out_of_time))
-        return 0;
+    if (timeline_count(timeline) == 0 || (live->may_hold && !live->out_of_time))
+        return timeline_time_us(timeline);
     int64_t silent_ms = (int64_t)(uv_now(live->deadline.loop) - live->heard_at_ms);
-    uint32_t asides = timeline_aside_count(timeline);
-    bool ends_aside = asides > 0 && timeline_aside_position(timeline, asides - 1) == count;
-    TraceEvent last =
-        ends_aside ? timeline_aside(timeline, asides - 1) : timeline_event(timeline, count - 1);
-    return last.time_us + silent_ms * 1000;
+    return MAX(live->heard_us + silent_ms * 1000, timeline_time_us(timeline));
 }
 
 /* How the command ended. `text` holds the event's. */
@@ -302,7 +302,7 @@ static TraceEvent finish_of_command(Live *live, const ChildExit *exit, Buf *text
     if (live->traced_count && !live->main->ring)
         finish.time_us = family_member(live->family, MEMBER_ROOT)->ended_us;
     else if (live->stopping)
-        finish.time_us = stop_time_us(live);
+        finish.time_us = clock_us(live);
     finish.text = buf_text(text);
     finish.text_len = text->len;
     return finish;
@@ -342,6 +342,8 @@ static void conclude(Live *live, TraceEvent finish) {
         finish = *timeline_finish(family_main(live->family));
     echo_finish(&live->echo, finish);
     uv_timer_stop(&live->deadline);
+    janitor_free(live->janitor);
+    live->janitor = NULL;
     family_end(live->family, &finish);
 }
 
@@ -363,6 +365,7 @@ static int read_main(Live *live) {
     while (count < PIECES_PER_BATCH && !is_held(live) && tap_read(live->main)) {
         count++;
         live->heard_at_ms = uv_now(live->deadline.loop);
+        live->heard_us = timeline_time_us(family_main(live->family));
     }
     return count;
 }
@@ -407,9 +410,45 @@ static void read_batch(Live *live) {
     update_timing(live);
     bool news = count > 0 || live->news || is_finished(live);
     live->news = false;
+    if (news && live->janitor)
+        janitor_wake(live->janitor);
     /* Last, because the observer may free the run. */
     if (news)
-        live->observer(live->context);
+        live->owner.observer(live->owner.context);
+}
+
+static int64_t tell_time(void *context) {
+    const Live *live = context;
+    bool by_roster = live->launch.whole_command || live->traced_count;
+    return by_roster ? roster_now_us(&live->roster) : clock_us(live);
+}
+
+/* The new family has each unfinished timeline open already, for the one that fills it. */
+static void move_intake(Intake *intake, MemberId old_id, Family *next, const Turnover *turnover) {
+    intake->timeline = family_open(next, turnover_member(turnover, old_id));
+    family_close(next, turnover_member(turnover, old_id));
+    if (intake->relay)
+        relay_follow(intake->relay, turnover_relay(turnover, old_id));
+}
+
+static Family *move_to(void *context, Family *next, Turnover *turnover) {
+    Live *live = context;
+    move_intake(&live->main->intake, family_main_id(live->family), next, turnover);
+    if (live->echo.intake.timeline)
+        move_intake(&live->echo.intake, MEMBER_TERMINAL, next, turnover);
+    for (Tap *tap = LIST_FIRST(&live->others); tap; tap = LIST_NEXT(tap, link)) {
+        move_intake(&tap->intake, tap->member, next, turnover);
+        tap->member = turnover_member(turnover, tap->member);
+    }
+    turnover_free(turnover);
+    /* Those that are gone no longer count towards the limit. */
+    if (live->traced_count) {
+        live->traced_count = 0;
+        for (MemberId id = MEMBER_ROOT; id < family_count(next); id++)
+            live->traced_count += family_member(next, id)->traced;
+    }
+    live->family = live->owner.turn_over(live->owner.context, next);
+    return live->roster.family = live->echo.family = live->family;
 }
 
 static void release(Live *live) {
@@ -432,15 +471,14 @@ static int start_child(Live *live, uv_loop_t *loop, const RunOptions *options, B
     return live->child ? 0 : -1;
 }
 
-Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
-                 void *context, Buf *error) {
+Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, LiveOwner owner,
+                 Buf *error) {
     Live *live = mem_alloc(1, sizeof *live);
     *live = (Live){
         .family = family,
         .limits = options->limits,
         .echo = {.family = family, .intake.limits = options->limits},
-        .observer = observer,
-        .context = context,
+        .owner = owner,
         .may_hold = options->host != HOST_NODE && options->clock == TRACE_CLOCK_VIRTUAL,
         .may_move = hosts_may_move(options, family),
         .hold_at = TIMELINE_NEVER,
@@ -457,6 +495,9 @@ Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, Run
     uv_timer_init(loop, &live->deadline);
     live->busy.data = live->nap.data = live->look.data = live->deadline.data = live;
     live->main = tap_new(family_main(family), options->limits, on_tap_wake, live);
+    if (options->last_us)
+        live->janitor =
+            janitor_new(loop, family, options->last_us, (JanitorOwner){live, tell_time, move_to});
     /* Nobody asks `run` what it has seen. */
     if (options->host == HOST_NODE && !options->pass_output)
         uv_timer_start(&live->look, on_look, LOOK_EVERY_MS, 0);
@@ -510,6 +551,7 @@ void live_free(Live *live) {
     uv_handle_t *handles[] = {(uv_handle_t *)&live->busy, (uv_handle_t *)&live->nap,
                               (uv_handle_t *)&live->deadline, (uv_handle_t *)&live->look};
     LIST_REMOVE(live, link);
+    janitor_free(live->janitor);
     child_free(live->child);
     porter_close(live->porter);
     tap_free(live->main);

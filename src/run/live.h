@@ -5,9 +5,16 @@
 
 typedef struct Live Live;
 
+typedef struct {
+    void *context;
+    RunObserver *observer;
+    /* Takes over `next`, and returns the family that now holds what is in it. */
+    Family *(*turn_over)(void *context, Family *next);
+} LiveOwner;
+
 /* As run_start(). */
-Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
-                 void *context, Buf *error);
+Live *live_start(uv_loop_t *loop, const RunOptions *options, Family *family, LiveOwner owner,
+                 Buf *error);
 void live_hold_at(Live *live, uint32_t count);
 /* Sends `signal`. A program that is still there after `grace_ms` (0: never), or that is stopped a
  * second time, is killed. */

@@ -43,6 +43,7 @@ typedef struct {
     bool pass_output; /* the program writes to our own stdout and stderr as well */
     bool pass_input;  /* the program reads our standard input */
     RunLimits limits;
+    int64_t last_us;   /* how much of the past is kept, on the program's clock; 0 for all */
     const char *notes; /* a notes record for the timeline to start with, or NULL */
 
     const char *self_path; /* the loopscope binary, near which the producers are installed */

@@ -4,6 +4,7 @@
 #include "lang/lang.h"
 #include "run/live.h"
 #include "run/replay.h"
+#include "window/turnover.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ struct Run {
     uv_loop_t *loop;
     Family *family;
     RunObserver *observer;
+    RunMover *mover;
     void *context;
     bool pass_output;
     bool waiting; /* in run_wait() */
@@ -48,6 +50,18 @@ static void on_batch(void *context) {
         uv_stop(run->loop);
     if (run->observer)
         run->observer(run->context);
+}
+
+static Family *on_turnover(void *context, Family *next) {
+    Run *run = context;
+    if (run->mover) {
+        run->family = next;
+        run->mover(run->context, next);
+    } else {
+        family_swap(run->family, next);
+        family_free(next);
+    }
+    return run->family;
 }
 
 static void on_replaying(uv_idle_t *idle) {
@@ -93,13 +107,18 @@ Run *run_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunOb
     if (run_options_is_recording(options)) {
         started = start_replay(run, options, error) == 0;
     } else {
-        run->live = live_start(loop, options, family, on_batch, run, error);
+        run->live =
+            live_start(loop, options, family, (LiveOwner){run, on_batch, on_turnover}, error);
         started = run->live != NULL;
     }
     if (started)
         return run;
     run_free(run);
     return NULL;
+}
+
+void run_set_mover(Run *run, RunMover *mover) {
+    run->mover = mover;
 }
 
 void run_hold_at(Run *run, uint32_t count) {
@@ -184,6 +203,8 @@ int run_to_end(const RunOptions *options, Family *family, RunObserver *observer,
     run_free(run);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
+    if (status == 0 && options->last_us)
+        turnover_keep_last(family, options->last_us);
     return status;
 }
 

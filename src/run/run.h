@@ -15,11 +15,17 @@ typedef struct Run Run;
 /* Called from the loop after each batch of events, the last time once the family has its finish. */
 typedef void RunObserver(void *context);
 
+/* With `last_us`, a live run moves on to a new family whenever it has twice that much. This is then
+ * called with `next`, which the callee owns. The old family stays as it is, with no finish. */
+typedef void RunMover(void *context, Family *next);
+
 /* Starts reading into `family`, which must be new and outlive the run. Returns NULL with the
  * reason in `error` for input that cannot be used. A script that does not parse does start: its
  * trace has an error event with REASON_SYNTAX. */
 Run *run_start(uv_loop_t *loop, const RunOptions *options, Family *family, RunObserver *observer,
                void *context, Buf *error);
+/* Without a mover, the family that the run was given is replaced in place. */
+void run_set_mover(Run *run, RunMover *mover);
 /* Stops reading once the main timeline has `count` events, until a greater count is given. A
  * program on the virtual clock then waits, and nothing wakes up. It has no effect on a recording,
  * or on a real clock, where waiting would retime the program. The default is TIMELINE_NEVER. */
@@ -39,7 +45,8 @@ void run_suspend_process(void);
  * trace so far, with REASON_STOPPED; Ctrl-Z suspends it with us. Returns 0, or -1 with the reason
  * in `error` if the trace was unusable (REASON_FAULT). */
 int run_wait(Run *run, Buf *error);
-/* run_start(), run_wait() and run_free() on a loop of its own. `observer` may be NULL. */
+/* run_start(), run_wait() and run_free() on a loop of its own. `observer` may be NULL. With
+ * `last_us`, the family is left with just that much, even of a recording. */
 int run_to_end(const RunOptions *options, Family *family, RunObserver *observer, void *context,
                Buf *error);
 /* The same for a brief run of our own, which leaves signals to whoever has them. If it cannot be

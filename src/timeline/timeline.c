@@ -39,7 +39,8 @@ struct Timeline {
     Buf notes;
     Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
     TraceEvent lack, effect;
-    TraceEvent begin; /* of TRACE_NONE until it comes */
+    TimelineDropped dropped; /* its position is 0 if nothing was */
+    TraceEvent begin;        /* of TRACE_NONE until it comes */
     TraceEvent finish;
 };
 
@@ -91,6 +92,8 @@ static const char *check(const Timeline *timeline, const TraceEvent *event) {
         return "uses an unknown string";
     if (event->type == TRACE_SAMPLE && !trace_frames_are_valid(event, string_count))
         return "has a malformed stack";
+    if (timeline->dropped.position && event->type == TRACE_DROPPED)
+        return "drops the past a second time";
     if (event->type == TRACE_SOURCE && !event->site.file)
         return "is the source of no file";
     if (event->type == TRACE_FAMILY || event->type == TRACE_MEMBER)
@@ -162,6 +165,12 @@ static void note_async_call(Timeline *timeline, const TraceEvent *call, uint32_t
         last->call = history_call_of(&timeline->history, call->name);
 }
 
+static void keep_dropped(Timeline *timeline, const TraceEvent *event, TimelineMoment now) {
+    timeline->dropped = (TimelineDropped){event->due_us, now.position, now.aside + 1, event->code};
+    if (timeline_run_count(timeline) && timeline_run(timeline, 0)->ended_at != TIMELINE_NEVER)
+        history_task(&timeline->history, 0)->is_past = true;
+}
+
 static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
@@ -186,6 +195,8 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
             timeline->lack = timeline_aside(timeline, now.aside);
         else if (event->type == TRACE_EFFECT)
             timeline->effect = timeline_aside(timeline, now.aside);
+        else if (event->type == TRACE_DROPPED)
+            keep_dropped(timeline, event, now);
     }
     if (event->type == TRACE_CALL)
         note_async_call(timeline, event, index);
@@ -312,6 +323,10 @@ uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position) 
     return low;
 }
 
+int64_t timeline_time_us(const Timeline *timeline) {
+    return timeline->store.time_us;
+}
+
 const TraceEvent *timeline_begin(const Timeline *timeline) {
     return timeline->begin.type ? &timeline->begin : NULL;
 }
@@ -328,12 +343,20 @@ const TraceEvent *timeline_finish(const Timeline *timeline) {
     return timeline->finish.type ? &timeline->finish : NULL;
 }
 
+const TimelineDropped *timeline_dropped(const Timeline *timeline) {
+    return timeline->dropped.position ? &timeline->dropped : NULL;
+}
+
 bool timeline_is_complete(const Timeline *timeline) {
     return timeline->finish.type && !timeline->finish.limit && !timeline->finish.reason;
 }
 
 bool timeline_is_cut(const Timeline *timeline) {
     return trace_finish_is_cut(&timeline->finish);
+}
+
+uint32_t timeline_string_count(const Timeline *timeline) {
+    return texts_string_count(&timeline->texts);
 }
 
 const char *timeline_string(const Timeline *timeline, TraceString id) {
@@ -490,6 +513,10 @@ uint32_t timeline_console_count(const Timeline *timeline) {
 uint32_t timeline_console_event(const Timeline *timeline, uint32_t nth) {
     assert(nth < timeline_console_count(timeline));
     return ((const uint32_t *)timeline->console.data)[nth];
+}
+
+TimelineText timeline_unfinished(const Timeline *timeline, TraceStream stream) {
+    return (TimelineText){timeline->unfinished[stream].data, timeline->unfinished[stream].len};
 }
 
 uint32_t timeline_source_count(const Timeline *timeline) {

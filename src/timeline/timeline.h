@@ -52,6 +52,7 @@ typedef struct {
     bool born_internal; /* what `internal` was until `named_at` */
     bool inferred;
     bool is_carried_on;
+    bool is_past; /* it is the main script, and stands for all that was dropped */
 } TimelineTask;
 
 /* What says most about a task that has no name. */
@@ -167,6 +168,14 @@ typedef struct {
     uint32_t oldest_waiting; /* as it began; perhaps itself */
 } TimelineOutgoing;
 
+/* Where a trace begins that has only the end of a run. What comes before that is its prologue: the
+ * events that tell of what was still waiting or running. */
+typedef struct {
+    int64_t until_us;
+    uint32_t position, asides; /* how many of each the prologue has */
+    uint32_t forgotten;        /* pending promises, and waits on them, that it had no room for */
+} TimelineDropped;
+
 typedef enum {
     TIMELINE_OK = 0,
     TIMELINE_INVALID = -1, /* the event contradicts the trace so far */
@@ -193,12 +202,16 @@ TraceEvent timeline_aside(const Timeline *timeline, uint32_t nth);
 uint32_t timeline_aside_position(const Timeline *timeline, uint32_t nth);
 /* The first aside whose position is `position` or more, or timeline_aside_count(). */
 uint32_t timeline_first_aside_from(const Timeline *timeline, uint32_t position);
+/* The time of the latest event or aside. */
+int64_t timeline_time_us(const Timeline *timeline);
 /* The begin and finish events, or NULL until they come. */
 const TraceEvent *timeline_begin(const Timeline *timeline);
 const TraceEvent *timeline_finish(const Timeline *timeline);
 /* The latest lack event, and the effect event; or NULL. */
 const TraceEvent *timeline_lack(const Timeline *timeline);
 const TraceEvent *timeline_effect(const Timeline *timeline);
+/* NULL if the trace begins where the program did. */
+const TimelineDropped *timeline_dropped(const Timeline *timeline);
 /* Whether the trace runs to the program's own end, rather than to a stop, a limit or a cut. */
 bool timeline_is_complete(const Timeline *timeline);
 /* Whether it was the trace that ended, through no doing of the program's: a recording that stops
@@ -206,6 +219,7 @@ bool timeline_is_complete(const Timeline *timeline);
 bool timeline_is_cut(const Timeline *timeline);
 /* Whether a test runner killed this worker once it had done its files, which cuts nothing short. */
 bool timeline_was_dismissed(const Timeline *timeline);
+uint32_t timeline_string_count(const Timeline *timeline);
 const char *timeline_string(const Timeline *timeline, TraceString id);
 
 uint32_t timeline_task_count(const Timeline *timeline);
@@ -264,6 +278,8 @@ TraceEvent timeline_last_paint(const Timeline *timeline, uint32_t asides);
 bool timeline_is_console_event(const TraceEvent *event);
 uint32_t timeline_console_count(const Timeline *timeline);
 uint32_t timeline_console_event(const Timeline *timeline, uint32_t nth);
+/* The start of a character that the next output to `stream` may complete. */
+TimelineText timeline_unfinished(const Timeline *timeline, TraceStream stream);
 
 /* The files whose source the trace carries, in the order they came. */
 uint32_t timeline_source_count(const Timeline *timeline);

@@ -63,7 +63,8 @@
     X(DISPATCH, "dispatch")   /* api: the type, text: the target, code: its eventPhase, sequence: listeners there; stage: end if it was stopped */ \
     X(PAINT, "paint")         /* text: what the page shows from now on, as JSON */ \
     X(LACK, "lack")           /* text: what this host lacks, host: the one that has it, inferred: or else the browser model, site, reason, caught; name: a file that did not parse */ \
-    X(EFFECT, "effect")       /* text: the first thing that the script did which a second run would do again, site */
+    X(EFFECT, "effect")       /* text: the first thing that the script did which a second run would do again, site */ \
+    X(DROPPED, "dropped")     /* due: the past before this is gone, but for the events so far; code: promises and waits that were let go */
 
 #define TRACE_PHASES(X) \
     X(MAIN, "main") X(TIMERS, "timers") X(PENDING, "pending") X(IDLE, "idle") X(POLL, "poll") \

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/lang.h"
 #include "platform/platform.h"
 
 #include <stdlib.h>
@@ -187,8 +188,15 @@ void label_add_finish(Buf *out, const TraceEvent *finish) {
 
 void label_add_gap(Buf *out, const Timeline *timeline) {
     const TraceEvent *finish = timeline_finish(timeline);
+    const TimelineDropped *dropped = timeline_dropped(timeline);
+    if (dropped)
+        lang_add(out,
+                 _("The past before {time} was dropped (--last), so any cause or rival that lies "
+                   "there is left out."),
+                 {"time", DURATION(dropped->until_us)});
     if (timeline_is_complete(timeline))
         return;
+    buf_puts(out, dropped ? lang_space() : "");
     if (!finish) {
         buf_puts(out, _("This is the trace so far: what comes later is left out."));
         return;

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/lang.h"
 #include "words/label.h"
 
 #include <stdlib.h>
@@ -60,6 +61,9 @@ const char *phrase_function(Phrases *words, TraceString name) {
 
 const char *phrase_task(Phrases *words, TraceTask task) {
     const TimelineTask *info = timeline_task(words->timeline, task);
+    if (info->is_past) {
+        return _("the dropped past");
+    }
     if (info->kind == KIND_SCRIPT) {
         return _("the main script");
     }

@@ -6,6 +6,7 @@
 #include "base/mem.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "lang/lang.h"
 #include "words/promise_label.h"
 
 #include <string.h>
@@ -280,6 +281,10 @@ static bool sets_apart(const Subject *subject, const Rivals *rivals, Difference 
 
 void label_add_task(Buf *out, const Timeline *timeline, TraceTask id, uint32_t horizon) {
     Subject subject = subject_of(timeline, id, horizon);
+    if (subject.task->is_past) {
+        buf_puts(out, _("the dropped past"));
+        return;
+    }
     if (subject.task->kind == KIND_SCRIPT) {
         buf_puts(out, _("main script"));
         return;

@@ -366,6 +366,10 @@ const benchmarks = {
     execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
   },
 
+  watch() {
+    execFileSync('node', [path.join(__dirname, 'watch.js')], { stdio: 'inherit' });
+  },
+
   explore() {
     execFileSync('node', [path.join(__dirname, 'explore.js'), 'cost'], { stdio: 'inherit' });
   },

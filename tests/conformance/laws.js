@@ -25,8 +25,10 @@ function law(holds, message) {
 
 /** A model of the panels, with one method for each event that moves something. */
 class Model {
-  constructor(waived) {
+  constructor(waived, lacksPast) {
     this.waived = waived;
+    this.lacksPast = lacksPast;
+    this.inPrologue = lacksPast;
     this.time = 0;
     this.current = undefined; // the phase
     this.turn = 0;
@@ -66,7 +68,7 @@ class Model {
       law(this.running.length === 0, 'the phase changed under a running task');
       const allowed = this.current === undefined ? ['main'] : NEXT_PHASES[this.current];
       law(
-        this.waived.includes('ring') || allowed.includes(phase),
+        this.waived.includes('ring') || this.inPrologue || allowed.includes(phase),
         `${phase} followed ${this.current}`,
       );
     }
@@ -74,6 +76,11 @@ class Model {
     this.closing.push(...this.nextClosing.splice(0));
     this.current = phase;
     this.turn = turn;
+  }
+
+  dropped() {
+    law(this.inPrologue, 'the past was dropped twice');
+    this.inPrologue = false;
   }
 
   wait({ task: id }, task) {
@@ -112,6 +119,7 @@ class Model {
       law(!this.nextClosing.includes(id), 'it was closed in this very close phase');
       law(this.closing[0] === id, `task ${this.closing[0]} was ahead in the close queue`);
     }
+    if (this.lacksPast && task.runs === 0) task.runs = run - 1;
     law(run === ++task.runs, `this is run ${task.runs}`);
     this.leaveQueue(id, task);
     this.running.push({ id, frames: 0 });
@@ -141,7 +149,10 @@ class Model {
 function assertLaws(events, { waive = [] } = {}) {
   law(events[0]?.event === 'begin', 'the trace does not open with begin');
   law(events.at(-1).event === 'finish', 'the trace does not close with finish');
-  const model = new Model(waive);
+  const model = new Model(
+    waive,
+    events.some(({ event }) => event === 'dropped'),
+  );
   events.forEach((event, index) => {
     try {
       model.apply(event);

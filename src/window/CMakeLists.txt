@@ -1,0 +1,1 @@
+loopscope_library(window USES family)
