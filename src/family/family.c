@@ -94,13 +94,13 @@ Member *family_member(const Family *family, MemberId id) {
 }
 
 /* The records were a timeline once, so only a full disk can keep them from being one again. */
-static Timeline *take_out(const Slot *slot) {
+static Timeline *rebuild(const uint8_t *records, size_t len_bytes) {
     Timeline *timeline = timeline_new();
     Buf error = {0};
     int64_t time_us = 0;
-    for (size_t at = 0; at < slot->len_bytes && !timeline_finish(timeline);) {
+    for (size_t at = 0; at < len_bytes && !timeline_finish(timeline);) {
         TraceEvent event;
-        at += (size_t)trace_decode(slot->records + at, slot->len_bytes - at, &event, &time_us);
+        at += (size_t)trace_decode(records + at, len_bytes - at, &event, &time_us);
         if (timeline_append(timeline, &event, &error) == TIMELINE_OK)
             continue;
         event = (TraceEvent){
@@ -116,7 +116,7 @@ Timeline *family_open(Family *family, MemberId id) {
     if (id == family->main_id)
         return family->main;
     if (!slot->timeline && slot->records)
-        slot->timeline = take_out(slot);
+        slot->timeline = rebuild(slot->records, slot->len_bytes);
     slot->open_count += slot->timeline != NULL;
     return slot->timeline;
 }
@@ -155,6 +155,21 @@ void family_close(Family *family, MemberId id) {
     Slot *slot = slot_of(family, id);
     if (slot->timeline && --slot->open_count == 0 && timeline_finish(slot->timeline))
         put_away(family, slot);
+}
+
+/* The old one is not freed, as the child may have pointers into it. */
+static void detach(Timeline **timeline) {
+    if (!*timeline || timeline_finish(*timeline))
+        return;
+    TimelineText records = timeline_records(*timeline);
+    *timeline = rebuild((const uint8_t *)records.text, records.len);
+}
+
+void family_detach(Family *family) {
+    spool_init(&family->shelf);
+    detach(&family->main);
+    for (size_t i = 0; i < family->count; i++)
+        detach(&family->slots[i]->timeline);
 }
 
 void family_set_known(Family *family) {

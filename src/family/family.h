@@ -45,6 +45,11 @@ Member *family_member(const Family *family, MemberId id);
 Timeline *family_open(Family *family, MemberId id);
 void family_close(Family *family, MemberId id);
 
+/* For a forked child, which shares the family's files with a parent that goes on writing them. Each
+ * timeline that is still growing is built again, and must be opened again; and from then on the
+ * family writes only to files of its own. */
+void family_detach(Family *family);
+
 /* Writes it all as a recording. Returns 0, or -1 with `path` untouched. */
 int family_save(Family *family, const char *path, Buf *error);
 

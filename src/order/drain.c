@@ -11,6 +11,9 @@
 static bool prove_no_doubt(Order *order, uint32_t job, OrderDoubt (*doubt)(Order *, uint32_t),
                            unsigned asked, unsigned answer) {
     OrderMemo *memo = &order->memos[job];
+    if (order_graph_is_past(&order->graph, order->graph.nodes[job].maker)) {
+        return false;
+    }
     if (order_graph_is_untimed(&order->graph, job)) {
         return true;
     }

@@ -53,7 +53,8 @@ static size_t find_timer(const Order *order, uint32_t delay_ms, uint32_t line, u
 static bool plainly_follows(const Order *order, uint32_t later, uint32_t earlier) {
     const OrderNode *a = &order->graph.nodes[earlier];
     const OrderNode *b = &order->graph.nodes[later];
-    if (a->delay_ms != b->delay_ms || ((a->flags | b->flags) & NODE_MOVABLE)) {
+    if (a->delay_ms != b->delay_ms || ((a->flags | b->flags) & NODE_MOVABLE) ||
+        order_graph_is_past(&order->graph, a->maker)) {
         return false;
     }
     if (!((a->flags | b->flags) & NODE_CANCELLED)) {
@@ -329,7 +330,8 @@ static bool is_punctual(Order *order, uint32_t root) {
     const OrderGraph *graph = &order->graph;
     const OrderNode *node = &graph->nodes[root];
     return (node->kind == KIND_IMMEDIATE || is_seen_closing(graph, root)) &&
-           node->maker != TIMELINE_NEVER && order_drain_is_anchored(order, node->maker);
+           node->maker != TIMELINE_NEVER && !order_graph_is_past(graph, node->maker) &&
+           order_drain_is_anchored(order, node->maker);
 }
 
 /* Suppose that `b` ran no later than the phase of `a`. Counting phases back gives the latest that
@@ -345,7 +347,8 @@ static bool phase_precedes(Order *order, uint32_t a, uint32_t b) {
         a = graph->nodes[graph->nodes[a].maker].root;
         while (latest >= earliest) {
             uint32_t cause = root_behind(order, b, 0);
-            if (cause == TIMELINE_NEVER || steps++ == MAX_PHASE_STEPS) {
+            if (cause == TIMELINE_NEVER || order_graph_is_past(graph, cause) ||
+                steps++ == MAX_PHASE_STEPS) {
                 return false;
             }
             latest = latest_place(graph, cause, latest - waits_for_next_phase(order, b, cause));
@@ -405,7 +408,8 @@ bool order_loop_precedes(Order *order, uint32_t a, uint32_t b) {
                      !order_graph_api_has(graph, b, "beforeExit");
         return final || holds_loop_open(order, a, b);
     }
-    if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER) {
+    if (first->maker == TIMELINE_NEVER || second->maker == TIMELINE_NEVER ||
+        order_graph_is_past(graph, first->maker)) {
         return false;
     }
     if (order_is_timer(first) && order_is_timer(second)) {

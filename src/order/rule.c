@@ -5,7 +5,9 @@
 
 enum {
     /* How many generations of causes are searched for the race that an order goes back to. */
-    MAX_GENERATIONS = 256
+    MAX_GENERATIONS = 256,
+    /* Two whose common cause lies further back count as having none in the trace. */
+    MAX_STEPS_TO_COMMON_CAUSE = 4096,
 };
 
 const char *order_rule_word(OrderRule rule) {
@@ -345,11 +347,23 @@ static uint32_t find_batch(const Order *order, OrderMoment a, OrderMoment b) {
     return parted ? a.node : TIMELINE_NEVER;
 }
 
-/* What was dropped may have held the two in order. */
+/* Whether the causes of the two meet only in what was dropped, which may have held them in order.
+ */
 static bool goes_back_to_past(const OrderGraph *graph, OrderReason reason) {
-    return order_graph_is_past(graph, reason.first) ||
-           order_graph_is_past(graph, graph->nodes[reason.first].maker) ||
-           order_graph_is_past(graph, graph->nodes[reason.second].maker);
+    if (!order_graph_is_past(graph, 0)) {
+        return false;
+    }
+    /* That is what is left when some earlier timer of the same delay cannot be ruled out. */
+    if (reason.rule == RULE_TIMER_LISTS) {
+        return true;
+    }
+    uint32_t a = reason.first;
+    uint32_t b = reason.second;
+    for (int step = 0; a != b && a != 0 && b != 0 && step < MAX_STEPS_TO_COMMON_CAUSE; step++) {
+        uint32_t *later = a > b ? &a : &b;
+        *later = graph->nodes[*later].maker;
+    }
+    return a != b || a == 0;
 }
 
 OrderDecision order_decide(Order *order, OrderMoment first, OrderMoment second) {

@@ -81,7 +81,10 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
         prose_add_line(out,
                        _("any other process or thread: a recording of version 1 holds only one"));
     if (family_dropped_us(family))
-        prose_add_line(out, _("the past before {time}, which was dropped (--last) but for what was still waiting"), {"time", DURATION(family_dropped_us(family))});
+        prose_add_line(
+            out,
+            _("the past before {time}, which was dropped (--last) but for what was still waiting"),
+            {"time", DURATION(family_dropped_us(family))});
     uint32_t count = family_count(family);
     bool *told = mem_alloc(count, sizeof *told);
     bool *alike = mem_alloc(count, sizeof *alike);

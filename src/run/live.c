@@ -423,10 +423,8 @@ static int64_t tell_time(void *context) {
     return by_roster ? roster_now_us(&live->roster) : clock_us(live);
 }
 
-/* The new family has each unfinished timeline open already, for the one that fills it. */
 static void move_intake(Intake *intake, MemberId old_id, Family *next, const Turnover *turnover) {
     intake->timeline = family_open(next, turnover_member(turnover, old_id));
-    family_close(next, turnover_member(turnover, old_id));
     if (intake->relay)
         relay_follow(intake->relay, turnover_relay(turnover, old_id));
 }

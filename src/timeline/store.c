@@ -36,6 +36,19 @@ struct StoreCache {
     Page pages[CACHED_PAGES];
 };
 
+/* Progress is shown for work that knows nothing of it, and so has nothing to pass this in. */
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+static volatile uint64_t *read_count;
+
+void store_count_reads(volatile uint64_t *count) {
+    read_count = count;
+}
+
+static void count_read(void) {
+    if (read_count)
+        *read_count += 1;
+}
+
 static bool is_indexed(TraceType type) {
     return type != TRACE_STRING && type != TRACE_SOURCE && !trace_type_is_aside(type);
 }
@@ -74,6 +87,7 @@ const char *store_append(Store *store, const TraceEvent *event) {
         Aside *aside = spool_grow(&store->asides, sizeof *aside);
         *aside = (Aside){{store->records.len_bytes, store->time_us}, store->count};
     }
+    count_read();
     TraceHead head;
     trace_encode(&head, event, &store->time_us);
     char *record = spool_grow(&store->records, head.len + event->text_len);
@@ -88,6 +102,7 @@ static void decode_next(const Store *store, Mark *mark, TraceEvent *event) {
     ptrdiff_t len = trace_decode((const uint8_t *)store->records.data + mark->offset,
                                  store->records.len_bytes - mark->offset, event, &mark->time_us);
     assert(len > 0);
+    count_read();
     mark->offset += (size_t)len;
 }
 

@@ -28,6 +28,8 @@ uint32_t store_aside_count(const Store *store);
 TraceEvent store_aside(const Store *store, uint32_t nth);
 /* How many events came before it. */
 uint32_t store_aside_position(const Store *store, uint32_t nth);
+/* See timeline_count_reads(). */
+void store_count_reads(volatile uint64_t *count);
 
 enum {
     STORE_FINISH_TEXT_BYTES = 8192

@@ -543,6 +543,14 @@ TimelineText timeline_notes(const Timeline *timeline) {
     return (TimelineText){buf_text(&timeline->notes), timeline->notes.len};
 }
 
+void timeline_count_reads(volatile uint64_t *count) {
+    store_count_reads(count);
+}
+
+TimelineText timeline_records(const Timeline *timeline) {
+    return (TimelineText){timeline->store.records.data, timeline->store.records.len_bytes};
+}
+
 void timeline_write(const Timeline *timeline, TraceSink *sink, void *context) {
     /* First, so that a viewer has them for its first screen and a cut does not lose them. */
     TraceEvent notes = {

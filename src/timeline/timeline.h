@@ -292,5 +292,10 @@ TimelineText timeline_source_line(const Timeline *timeline, TraceString file, ui
 
 /* The latest notes record, which replaces any before it. Valid until the next one. */
 TimelineText timeline_notes(const Timeline *timeline);
+/* From now on, each event that this process reads from any timeline, or adds to one, adds to
+ * `*count`. */
+void timeline_count_reads(volatile uint64_t *count);
+/* Its records so far, but for notes. They stay as they are, while its tables go on changing. */
+TimelineText timeline_records(const Timeline *timeline);
 /* Hands the whole timeline to `sink` as a stream of records, which ends with a finish. */
 void timeline_write(const Timeline *timeline, TraceSink *sink, void *context);

@@ -102,10 +102,8 @@ static bool pass_on(Turnover *turnover, Family *next, MemberId old_id) {
     if (!heir->trim)
         return !family_has_put_away(turnover->family, old_id) ||
                family_inherit(next, heir->id, turnover->family, old_id);
-    Timeline *timeline = trim_take(heir->trim);
-    family_adopt(next, heir->id, timeline);
-    if (timeline_finish(timeline))
-        family_close(next, heir->id);
+    family_adopt(next, heir->id, trim_take(heir->trim));
+    family_close(next, heir->id);
     return true;
 }
 

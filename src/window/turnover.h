@@ -12,7 +12,7 @@ typedef struct Turnover Turnover;
 Turnover *turnover_new(Family *family, int64_t now_us, int64_t span_us);
 void turnover_free(Turnover *turnover);
 /* Does a millisecond or two of the work. Once it has caught up, `*next` is the new family, which
- * the caller owns, and in which each unfinished timeline is open. */
+ * the caller owns. */
 TrimStatus turnover_advance(Turnover *turnover, Family **next);
 /* After that, for a member whose timeline is unfinished: its new id, and its new numbering. */
 MemberId turnover_member(const Turnover *turnover, MemberId old);

@@ -53,8 +53,13 @@ static void ignore_wake(void *context) {
 }
 
 static void advance(Driver *driver) {
-    while (session_advance(driver->session, driver->now_ms) == 0)
-        continue;
+    for (bool again = true; again;) {
+        again = session_advance(driver->session, driver->now_ms) == 0;
+        if (session_is_working(driver->session)) {
+            uv_sleep(POLL_MS);
+            again = true;
+        }
+    }
 }
 
 static void wait_until(Driver *driver, bool (*holds)(Driver *, const char *), const char *text) {

@@ -366,15 +366,21 @@ static void long_work_shows_that_it_is_under_way(void **state) {
     assert_true(session_step(driver->session) > 70000);
 
     session_key(driver->session, (Key){.code = 'f'});
-    assert_int_equal(session_advance(driver->session, driver->now_ms), SESSION_FRAME_MS);
-    assert_shows(driver, "Looking through");
+    assert_shows(driver, "Esc cancels");
     driver_pass(driver, SESSION_FRAME_MS);
     assert_shows(driver, "─ Findings ─");
 
     driver_press(driver, "Esc");
+    uint32_t step = session_step(driver->session);
     session_key(driver->session, (Key){.code = 'w'});
-    assert_shows(driver, "Looking through");
-    driver_pass(driver, 3 * (uint64_t)SESSION_FRAME_MS);
+    session_key(driver->session, (Key){.code = KEYCODE_HOME});
+    assert_shows(driver, "Working it out");
+    session_key(driver->session, (Key){.code = KEYCODE_ESCAPE});
+    driver_pass(driver, SESSION_FRAME_MS);
+    assert_hides(driver, "Working it out");
+    assert_hides(driver, "─ Why ─");
+    assert_int_equal(session_step(driver->session), step);
+    driver_press(driver, "w");
     assert_shows(driver, "─ Why ─");
     driver_close(driver);
 }

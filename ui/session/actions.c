@@ -186,7 +186,7 @@ static void restart(Session *session, Action action, bool warned) {
 }
 
 static void stop(Session *session) {
-    if (family_finish(session->family)) {
+    if (family_finish(session_run_family(session))) {
         session_tell(session, _("The program has ended already."));
         return;
     }
@@ -299,12 +299,11 @@ static bool offer_to_modes(Session *session, Key key) {
 }
 
 void session_key(Session *session, Key key) {
-    if (session_hold_key(session, key))
+    if (session_hold_key(session, key) || session_offer_to_chore(session, key))
         return;
     Action warned = session->warned;
     session->warned = ACTION_NONE;
     session->outline.undecided = false;
-    session->chore = (Chore){0};
     buf_truncate(&session->message, 0);
     Action action = keys_action(key);
     bool too_small = session->map && session->map->layout.too_small;

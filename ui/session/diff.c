@@ -16,7 +16,6 @@ typedef struct {
     Buf entry;      /* the file that `name` leads to */
     Family *family; /* the other run's; the session's own if `run` is NULL */
     Run *run;
-    bool shown;
 } Comparison;
 
 static void add_diff(Sheet *sheet, Diff *diff) {
@@ -46,16 +45,14 @@ static void add_diff(Sheet *sheet, Diff *diff) {
     sheet_add_answer(sheet, &diff->reason);
 }
 
-static void show_when_ready(void *self, Session *session) {
-    Comparison *comparison = self;
+static void show_diff(Session *session, void *self) {
+    const Comparison *comparison = self;
     const TraceEvent *finish = family_finish(comparison->family);
-    if (comparison->shown || !finish || !timeline_finish(session->timeline))
-        return;
-    comparison->shown = true;
-    sheet_clear(comparison->sheet);
+    family_detach(comparison->family);
+    Sheet *sheet = sheet_open(session, _("Diff"), (SheetOwner){0});
     if (finish->reason == REASON_FAULT) {
         char *reason = mem_dup(finish->text, finish->text_len);
-        sheet_add_text(comparison->sheet, PLAIN(ROLE_ERROR), reason);
+        sheet_add_text(sheet, PLAIN(ROLE_ERROR), reason);
         free(reason);
         return;
     }
@@ -63,23 +60,32 @@ static void show_when_ready(void *self, Session *session) {
     const Timeline *other =
         member == SESSION_NO_MEMBER ? NULL : family_open(comparison->family, member);
     if (!other) {
-        sheet_add_text(comparison->sheet, PLAIN(ROLE_TEXT),
-                       _("The other run has no process like this one."));
+        sheet_add_text(sheet, PLAIN(ROLE_TEXT), _("The other run has no process like this one."));
         return;
     }
     if (steps_part(session->steps))
-        sheet_add_text(comparison->sheet, PLAIN(ROLE_MUTED), _("This compares the whole process."));
+        sheet_add_text(sheet, PLAIN(ROLE_MUTED), _("This compares the whole process."));
     Diff diff = diff_compare((DiffSide){.timeline = session->timeline, .title = _("this run")},
                              (DiffSide){.timeline = other, .title = comparison->name});
-    add_diff(comparison->sheet, &diff);
+    add_diff(sheet, &diff);
     diff_done(&diff);
     family_close(comparison->family, member);
 }
 
+/* This frees the comparison, once both runs have ended. */
+static void show_when_ready(void *self, Session *session) {
+    Comparison *comparison = self;
+    if (!family_finish(comparison->family) ||
+        (!timeline_finish(session->timeline) && !session->present))
+        return;
+    session_work_out(session, CHORE_ANSWER, show_diff, comparison);
+    session_remove(session, comparison->sheet);
+}
+
 static void on_events(void *self) {
     Comparison *comparison = self;
-    show_when_ready(comparison, comparison->session);
     comparison->session->host.wake(comparison->session->host.context);
+    show_when_ready(comparison, comparison->session);
 }
 
 static void release(void *self) {
@@ -87,7 +93,7 @@ static void release(void *self) {
     comparison->session->wanted_whole = false;
     if (comparison->run) {
         run_free(comparison->run);
-        family_free(comparison->family);
+        session_discard(comparison->session, comparison->family);
     }
     buf_done(&comparison->entry);
     free(comparison->name);

@@ -114,7 +114,9 @@ static void on_confirmed(void *context, Session *session, const char *text) {
 
 void session_open_explore(Session *session) {
     const char *obstacle = session->explore_obstacle;
-    if (obstacle)
+    if (session->config.run.last_us)
+        session_tell(session, _("Exploring needs whole runs, so it cannot go with --last."));
+    else if (obstacle)
         lang_add_as_sentence(&session->message, obstacle);
     else if (session->config.run.host == HOST_NODE && !family_finish(session->family))
         session_tell(session,

@@ -107,7 +107,8 @@ void session_edited(Session *session, int64_t exit_status) {
     session_drop_edited_copy(session);
 }
 
-static void save(Session *session) {
+static void write_recording(Session *session, void *context) {
+    (void)context;
     const char *path = buf_text(&session->save_path);
     if (family_save(session->family, path, &session->message) < 0)
         return;
@@ -117,6 +118,10 @@ static void save(Session *session) {
                      ? _("Saved {path}, with source and output.")
                      : _("Saved {path} as far as the program has run, with source and output."),
                  {"path", path});
+}
+
+static void save(Session *session) {
+    session_work_out(session, CHORE_SAVE, write_recording, NULL);
 }
 
 static void on_overwrite(void *context, Session *session, const char *text) {

@@ -2,33 +2,19 @@
 #include "ui/session/internal.h"
 #include "ui/session/sheet.h"
 
-#include "base/mem.h"
 #include "report/survey.h"
 #include "words/label.h"
 
-#include <stdlib.h>
-
-enum {
-    /* Each has to be read back from the shelf. */
-    MEMBERS_WORTH_A_WORD = 16
-};
-
-typedef struct {
-    Scope scope;
-    uint32_t event;
-} Moment;
-
 typedef struct {
     Sheet *sheet;
-    Moment *moments;
-    size_t count, capacity;
+    size_t count;
 } Report;
 
 static void add_finding(void *self, MemberId member, const Timeline *timeline,
                         const Finding *finding, FindingPlace place) {
     Report *report = self;
     Sheet *sheet = report->sheet;
-    if (report->count > 0)
+    if (report->count++ > 0)
         sheet_add_text(sheet, PLAIN(ROLE_TEXT), "");
     Buf title = {0};
     Buf site = {0};
@@ -45,11 +31,10 @@ static void add_finding(void *self, MemberId member, const Timeline *timeline,
     sheet_add(sheet, (SheetLine){.text = title.data,
                                  .style = BOLD(ROLE_TEXT),
                                  .chosen = true,
-                                 .value = (uint32_t)report->count});
+                                 .value = finding->event,
+                                 .is_anywhere = true,
+                                 .scope = {member, finding->part}});
     buf_done(&title);
-    report->moments =
-        mem_reserve(report->moments, &report->capacity, report->count + 1, sizeof(Moment));
-    report->moments[report->count++] = (Moment){{member, finding->part}, finding->event};
 
     Answer rest = {0};
     findings_tell_place(&rest, place, TIMELINE_NEVER);
@@ -61,19 +46,6 @@ static void add_finding(void *self, MemberId member, const Timeline *timeline,
     answer_done(&rest);
 }
 
-static void go_there(void *self, Session *session, uint32_t nth) {
-    Report *report = self;
-    Moment moment = report->moments[nth];
-    session_remove(session, report->sheet);
-    session_visit(session, moment.scope, moment.event);
-}
-
-static void release(void *self) {
-    Report *report = self;
-    free(report->moments);
-    free(report);
-}
-
 /* NULL for the whole run. */
 static const Scope *scope_of(const Session *session) {
     bool is_inside =
@@ -81,13 +53,12 @@ static const Scope *scope_of(const Session *session) {
     return is_inside ? &session->scope : NULL;
 }
 
-static void show_findings(Session *session) {
-    const Outline *outline = session_outline(session);
+static void show_findings(Session *session, void *context) {
+    (void)context;
+    Outline *outline = outline_new(session->family);
     const Scope *only = scope_of(session);
-    Report *report = mem_alloc(1, sizeof *report);
-    Sheet *sheet = report->sheet = sheet_open(
-        session, _("Findings"), (SheetOwner){report, .choose = go_there, .free = release});
-    Survey survey = survey_visit(outline, only, add_finding, report);
+    Sheet *sheet = sheet_open(session, _("Findings"), (SheetOwner){0});
+    Survey survey = survey_visit(outline, only, add_finding, &(Report){.sheet = sheet});
     if (survey.count == 0 && survey.gaps.len)
         sheet_add_text(sheet, PLAIN(ROLE_TEXT), _("None as far as the trace goes."));
     else if (survey.count == 0)
@@ -101,10 +72,9 @@ static void show_findings(Session *session) {
     sheet_add_answer(sheet, &coverage);
     answer_done(&coverage);
     survey_done(&survey);
+    outline_free(outline);
 }
 
 void session_open_findings(Session *session) {
-    bool has_many = !scope_of(session) && family_count(session->family) > MEMBERS_WORTH_A_WORD;
-    session_work_out(session, has_many ? TIMELINE_NEVER : timeline_count(session->timeline),
-                     show_findings);
+    session_work_out(session, CHORE_ANSWER, show_findings, NULL);
 }

@@ -25,10 +25,11 @@ typedef enum {
 typedef struct {
     SeekKind kind;
     bool forward;
-    uint32_t at;       /* the last step looked at; for SEEK_STEP, the one wanted */
-    uint32_t position; /* that of the last step looked at, as it was then */
-    uint32_t event;    /* for SEEK_EVENT */
-    TraceSite site;    /* for SEEK_LINE */
+    uint32_t at;        /* the last step looked at; for SEEK_STEP, the one wanted */
+    uint32_t position;  /* that of the last step looked at, as it was then */
+    uint32_t event;     /* for SEEK_EVENT */
+    TraceSite site;     /* for SEEK_LINE */
+    bool stays_in_past; /* it began there, and going on to the present would lose that */
 } Seek;
 
 typedef struct {
@@ -43,11 +44,14 @@ typedef struct {
     void *context;
 } Question;
 
-/* Work that cannot be sliced. It waits a frame, so that the screen can first say what it is. */
-typedef struct {
-    void (*work)(Session *session); /* NULL if there is none */
-    uint64_t due_ms;                /* 0 until the time is next known */
-} Chore;
+typedef struct Chore Chore;
+
+typedef enum {
+    CHORE_ANSWER, /* it may read the family and the timeline, but not the view */
+    CHORE_SAVE,   /* it may only write out the family */
+} ChoreKind;
+
+typedef void ChoreWork(Session *session, void *context);
 
 /* The outline's screen. What is selected and filtered outlasts a visit to a part. */
 typedef struct {
@@ -106,6 +110,7 @@ struct Session {
 
     /* These are made anew for each run. */
     Family *family;
+    Family *present;    /* the one that the run has moved on to since, or NULL */
     Timeline *timeline; /* the one on show: the main one, unless it is narrowed */
     bool narrowed;      /* to `scope`, whose member is open */
     Scope scope;
@@ -127,7 +132,7 @@ struct Session {
     bool playing;
     bool following;
     Seek seek;
-    Chore chore;
+    Chore *chore; /* NULL if there is none */
     uint64_t now_ms;
     uint64_t arrived_ms; /* when the step came on screen */
     bool arriving;       /* it has only just, so `arrived_ms` is yet to be set */
@@ -140,7 +145,6 @@ struct Session {
     bool all_panels;
     Breakpoints breakpoints;
     Buf search;
-    Buf rival; /* the name that W was last asked to compare with */
 
     Layer *layers;
     size_t layer_count, layer_capacity;
@@ -152,6 +156,7 @@ struct Session {
     bool
         unsaved_elsewhere; /* some of that is outside the main timeline, which a new run inherits */
     Action warned;         /* the last key's, if it was refused because of either */
+    bool was_warned_of_notes; /* that going on to the present loses them */
     bool quitting;
 };
 
@@ -170,6 +175,9 @@ void session_fit_steps(Session *session);
 void session_catch_up(Session *session);
 
 /* scope.c */
+MemberId session_shown_member(const Session *session);
+/* Sets `process` from the scope. */
+void session_name_process(Session *session);
 /* Shows a part from its start, unless it is on show already. Says why and returns false if it has
  * no trace. */
 bool session_enter(Session *session, Scope scope);
@@ -264,10 +272,32 @@ void session_save(Session *session);
 /* Deletes the temporary file, unless it holds edits that were not taken in. */
 void session_drop_edited_copy(Session *session);
 
+/* present.c */
+/* The one that the run is filling. */
+Family *session_run_family(const Session *session);
+/* A RunMover. */
+void session_note_present(void *context, Family *next);
+/* Whether it is time to move on to that: the user is not looking at the past. */
+bool session_is_leaving_past(const Session *session);
+void session_tend_present(Session *session);
+
+/* chore.c */
+/* Pauses, and has `work` done aside. All that comes of it is a message, a sheet with no owner, and
+ * whether notes are unsaved. `context` need not outlast this call. */
+void session_work_out(Session *session, ChoreKind kind, ChoreWork *work, void *context);
+/* Shows the result, if it has come. */
+void session_tend_chore(Session *session);
+/* While there is one it takes every key, and Esc cancels it. */
+bool session_offer_to_chore(Session *session, Key key);
+/* What to show in place of the hints; NULL if there is no chore. */
+const char *session_chore_progress(Session *session);
+void session_cancel_chore(Session *session);
+/* The same, but a save goes on. */
+void session_cancel_answer(Session *session);
+/* Frees it on another thread: giving back a long trace's files takes many frames. */
+void session_discard(Session *session, Family *family);
+
 /* help.c, why.c, findings.c, diff.c and explore.c */
-/* Calls `answer`; if it has that many events to read, only once the screen has said so.
- * TIMELINE_NEVER stands for those of every process. */
-void session_work_out(Session *session, uint32_t event_count, void (*answer)(Session *session));
 void session_open_help(Session *session);
 void session_open_why(Session *session);
 void session_open_why_before(Session *session);

@@ -71,6 +71,8 @@ static void add_status(Buf *out, const Session *session) {
     const TraceEvent *finish = family_finish(session->family);
     if (finish)
         buf_puts(out, trace_finish_is_cut(finish) ? _("■ cut off") : _("■ finished"));
+    else if (session->present)
+        buf_puts(out, _("‖ in the past: End for now"));
     else if (session->is_recording)
         lang_add(out, _("reading {percent}%"),
                  {"percent", NUMBER(run_progress(session->run) * 100)});
@@ -185,6 +187,8 @@ static bool take_key(void *self, Session *session, Key key) {
         return false;
     else if (action == ACTION_TO_RUN || action == ACTION_FORWARD)
         go_in(screen, session);
+    else if (action == ACTION_LAST && session->present)
+        screen->overview.moved = false;
     else if (action == ACTION_SEARCH)
         screen->typing = true;
     else if (action == ACTION_LEAVE || action == ACTION_OUTLINE)

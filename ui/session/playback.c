@@ -133,6 +133,10 @@ static int64_t play(Session *session) {
 }
 
 static void hold_program(Session *session) {
+    if (session->present && !session->wanted_whole) {
+        run_hold_at(session->run, 0);
+        return;
+    }
     const Seek *seek = &session->seek;
     uint32_t last = steps_last(session->steps);
     uint32_t step = session->step;
@@ -153,24 +157,10 @@ double session_motion(const Session *session) {
     return MAX(1 - elapsed_ms / session->motion_ms, 0);
 }
 
-/* Returns whether it is still to be done. */
-static bool do_chore(Session *session) {
-    Chore *chore = &session->chore;
-    if (!chore->due_ms)
-        chore->due_ms = session->now_ms + SESSION_FRAME_MS;
-    if (session->now_ms < chore->due_ms)
-        return true;
-    void (*work)(Session *) = chore->work;
-    *chore = (Chore){0};
-    buf_truncate(&session->message, 0);
-    work(session);
-    return false;
-}
-
 int64_t session_advance(Session *session, uint64_t now_ms) {
     session->now_ms = now_ms;
-    if (session->chore.work && do_chore(session))
-        return SESSION_FRAME_MS;
+    session_tend_chore(session);
+    session_tend_present(session);
     session_catch_up(session);
     int64_t outline_ms = session_tend_outline(session);
     bool busy = session->seek.kind && session_seek_slice(session);
@@ -180,9 +170,9 @@ int64_t session_advance(Session *session, uint64_t now_ms) {
     settle_arrival(session);
     int64_t wait_ms = session->outline.shown ? outline_ms : play(session);
     hold_program(session);
-    if (busy || session->grown)
+    if (busy || session->grown || session_is_leaving_past(session))
         return 0;
-    if (session_motion(session) > 0 || session_keeps_picture(session))
+    if (session_motion(session) > 0 || session_keeps_picture(session) || session->chore)
         return wait_ms == SESSION_IDLE ? SESSION_FRAME_MS : MIN(wait_ms, SESSION_FRAME_MS);
     return wait_ms;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static MemberId shown_member(const Session *session) {
+MemberId session_shown_member(const Session *session) {
     return session->narrowed ? session->scope.member : family_main_id(session->family);
 }
 
@@ -42,6 +42,11 @@ static void say_why_closed(Session *session, MemberId id) {
         session_tell(session, _("That ran none of your code, so it has no steps."));
 }
 
+void session_name_process(Session *session) {
+    buf_truncate(&session->process, 0);
+    outline_add_short_title(&session->process, session_outline(session), session->scope.member);
+}
+
 static void turn_to(Session *session, Scope scope, Timeline *timeline) {
     bool was_open = session->narrowed;
     MemberId left = session->scope.member;
@@ -50,8 +55,7 @@ static void turn_to(Session *session, Scope scope, Timeline *timeline) {
     session_focus(session, PANEL_NONE);
     session->narrowed = true;
     session->scope = scope;
-    buf_truncate(&session->process, 0);
-    outline_add_short_title(&session->process, session_outline(session), scope.member);
+    session_name_process(session);
     session_turn_to(session, timeline);
     if (was_open)
         family_close(session->family, left);
@@ -97,7 +101,7 @@ void session_visit(Session *session, Scope scope, uint32_t event) {
 
 void session_jump(Session *session, uint32_t event) {
     TracePart part = steps_part(session->steps);
-    session_visit(session, (Scope){shown_member(session), part}, event);
+    session_visit(session, (Scope){session_shown_member(session), part}, event);
     if (part != steps_part(session->steps))
         session_tell(session,
                      timeline_part(session->timeline, part)->kind == PART_TEST

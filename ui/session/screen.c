@@ -34,7 +34,10 @@ static const char *status_of(Session *session) {
         lang_add(status, _("reading {percent}%"), {"percent", NUMBER(progress * 100)});
         buf_puts(status, "   ");
     }
-    if (session->following)
+    if (session->present && !session->playing && !session->seek.kind)
+        buf_puts(status,
+                 session->scope.part ? _("‖ in the past") : _("‖ in the past: End for now"));
+    else if (session->following)
         buf_puts(status, _("● following"));
     else if (is_waiting(session))
         buf_puts(status, _("● still running"));
@@ -118,8 +121,7 @@ void session_resize(Session *session, int columns, int rows) {
 }
 
 /* A message too long for the hint row takes the rows above it too. */
-static void draw_message(Session *session, Rect row) {
-    const char *text = buf_text(&session->message);
+static void draw_message(Session *session, Rect row, const char *text) {
     int rows = MIN(canvas_wrap(NULL, rect_inset(row, 1, 0), BOLD(ROLE_ACCENT), text), 3);
     Rect area = {row.x, row.y + 1 - rows, row.width, rows};
     if (rows > 1)
@@ -133,7 +135,8 @@ Canvas *session_draw(Session *session) {
     if (session_keeps_picture(session))
         return canvas;
     ViewSettings settings = session_settings(session);
-    if (session->question.label || session->message.len)
+    const char *progress = session_chore_progress(session);
+    if (session->question.label || session->message.len || progress)
         settings.hints = NULL;
     const ViewMap *map = view_draw(session->view, canvas, session->step, &settings);
     session->map = map;
@@ -149,7 +152,7 @@ Canvas *session_draw(Session *session) {
     if (session->question.label)
         prompt_draw(&session->question.prompt, canvas, rect_inset(map->layout.hints, 1, 0),
                     session->question.label);
-    else if (session->message.len)
-        draw_message(session, map->layout.hints);
+    else if (session->message.len || progress)
+        draw_message(session, map->layout.hints, progress ? progress : session->message.data);
     return canvas;
 }

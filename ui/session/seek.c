@@ -11,8 +11,12 @@ enum {
 
 void session_seek(Session *session, SeekKind kind, bool forward) {
     session_go(session, session->step);
-    session->seek = (Seek){
-        .kind = kind, .forward = forward, .at = session->step, .position = session->position};
+    session->seek =
+        (Seek){.kind = kind,
+               .forward = forward,
+               .at = session->step,
+               .position = session->position,
+               .stays_in_past = session->present && session->config.run.clock == TRACE_CLOCK_REAL};
 }
 
 void session_seek_step(Session *session, uint32_t step) {
@@ -125,7 +129,7 @@ bool session_seek_slice(Session *session) {
     }
     if (turn_back(session))
         return true;
-    if (!seek->forward || steps_complete(steps))
+    if (!seek->forward || steps_complete(steps) || (seek->stays_in_past && !session->grown))
         give_up(session);
     return false;
 }

@@ -17,6 +17,8 @@ enum {
 
 static void on_events(void *context) {
     Session *session = context;
+    if (session->present && !family_finish(session->present))
+        return;
     session->grown = session->outline.stale = true;
     session->host.wake(session->host.context);
 }
@@ -82,7 +84,11 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
         return -1;
     }
 
+    run_set_mover(run, session_note_present);
     run_free(session->run);
+    session_cancel_answer(session);
+    session_discard(session, session->present);
+    session->present = NULL;
     session_leave_scope(session);
     session_drop_outline(session);
     Family *dropped = keeps_last ? session->previous : session->family;
@@ -95,7 +101,10 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
     session->wanted_whole = false;
     make_steps(session, session->steps ? steps_options(session->steps) : 0);
     tell_modes(session, true);
-    family_free(dropped);
+    session_discard(session, dropped);
+    /* Whoever paused at the start of a server would soon be left behind. */
+    session->following |=
+        options.last_us && options.clock == TRACE_CLOCK_REAL && !session->config.play;
     return 0;
 }
 
@@ -140,11 +149,11 @@ void session_use_next_host(Session *session) {
 
 /* Once the run is over, it may turn out to have been on the wrong host. */
 static void choose_host(Session *session) {
-    if (session->host_is_settled || !family_finish(session->family))
+    if (session->host_is_settled || !family_finish(session_run_family(session)))
         return;
     session->host_is_settled = true;
     Buf remark = {0};
-    bool again = hosts_choose(&session->config.run, session->family, &remark);
+    bool again = hosts_choose(&session->config.run, session_run_family(session), &remark);
     if (remark.len)
         session_tell(session, again ? _("{sentence}.") : _("{sentence}. Press H if it should."),
                      {"sentence", remark.data});
@@ -202,7 +211,7 @@ Session *session_new(uv_loop_t *loop, const SessionConfig *config, SessionHost h
 
 void session_stop_program(Session *session) {
     const TraceEvent *begin = timeline_begin(family_main(session->family));
-    if (family_finish(session->family) || !begin || begin->clock != TRACE_CLOCK_REAL)
+    if (family_finish(session_run_family(session)) || !begin || begin->clock != TRACE_CLOCK_REAL)
         return;
     watch_free(session->watch);
     session->watch = NULL;
@@ -218,6 +227,7 @@ void session_free(Session *session) {
     while (session->layer_count)
         session_remove(session, session->layers[session->layer_count - 1].self);
     free(session->layers);
+    session_cancel_chore(session);
     watch_free(session->watch);
     run_free(session->run);
     view_free(session->view);
@@ -226,8 +236,9 @@ void session_free(Session *session) {
     session_drop_outline(session);
     session_stop_awaiting(session);
     prompt_done(&session->outline.filter);
-    family_free(session->family);
-    family_free(session->previous);
+    session_discard(session, session->family);
+    session_discard(session, session->present);
+    session_discard(session, session->previous);
     session_drop_edited_copy(session);
     session_drop_inputs(session);
     breakpoints_done(&session->breakpoints);
@@ -236,8 +247,8 @@ void session_free(Session *session) {
     free(session->question.label);
     free(session->source);
     free(session->schedule);
-    Buf *texts[] = {&session->search, &session->rival,     &session->message, &session->status,
-                    &session->hints,  &session->save_path, &session->process, &session->refusal};
+    Buf *texts[] = {&session->search,    &session->message, &session->status, &session->hints,
+                    &session->save_path, &session->process, &session->refusal};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         buf_done(texts[i]);
     free(session);

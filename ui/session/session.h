@@ -48,6 +48,8 @@ Canvas *session_draw(Session *session);
 void session_key(Session *session, Key key);
 void session_edited(Session *session, int64_t exit_status);
 
+/* Whether an answer, or a save, is under way. */
+bool session_is_working(const Session *session);
 bool session_wants_to_quit(const Session *session);
 bool session_is_at_finish(const Session *session);
 /* A script that has no file, as the user's editor left it; NULL if it has not been edited. */

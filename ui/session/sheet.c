@@ -21,7 +21,7 @@ typedef struct {
 } Paragraph;
 
 struct Sheet {
-    const char *title;
+    char *title;
     SheetOwner owner;
     Paragraph *paragraphs;
     size_t count, capacity;
@@ -171,14 +171,16 @@ static void move(Sheet *sheet, int direction) {
 
 static void choose(Sheet *sheet, Session *session) {
     bool selected = sheet->selected != NO_LINE && sheet->selected < (int)sheet->count;
-    uint32_t value = selected ? sheet->paragraphs[sheet->selected].line.value : 0;
+    SheetLine line = selected ? sheet->paragraphs[sheet->selected].line : (SheetLine){0};
     if (selected && sheet->owner.choose) {
-        sheet->owner.choose(sheet->owner.self, session, value);
+        sheet->owner.choose(sheet->owner.self, session, line.value);
         return;
     }
     session_remove(session, sheet);
-    if (selected)
-        session_jump(session, value);
+    if (line.is_anywhere)
+        session_visit(session, line.scope, line.value);
+    else if (selected)
+        session_jump(session, line.value);
 }
 
 static void click(Sheet *sheet, Session *session, Key key) {
@@ -232,14 +234,52 @@ static void release(void *self) {
         sheet->owner.free(sheet->owner.self);
     sheet_clear(sheet);
     free(sheet->paragraphs);
+    free(sheet->title);
     free(sheet);
 }
 
 Sheet *sheet_open(Session *session, const char *title, SheetOwner owner) {
     static const Mode mode = {configure, draw, take_key, NULL, changed, release};
     Sheet *sheet = mem_alloc(1, sizeof *sheet);
-    *sheet = (Sheet){.title = title, .owner = owner, .selected = NO_LINE};
+    *sheet = (Sheet){.title = mem_strdup(title), .owner = owner, .selected = NO_LINE};
     session_go(session, session_step(session));
     session_push(session, &mode, sheet);
     return sheet;
+}
+
+static void pack_text(Buf *out, const char *text) {
+    buf_add(out, text, strlen(text) + 1);
+}
+
+void sheet_pack(Buf *out, const Sheet *sheet) {
+    buf_add(out, &sheet->count, sizeof sheet->count);
+    pack_text(out, sheet->title);
+    for (size_t i = 0; i < sheet->count; i++) {
+        const Paragraph *paragraph = &sheet->paragraphs[i];
+        buf_add(out, &paragraph->line, sizeof paragraph->line);
+        pack_text(out, paragraph->text);
+        if (paragraph->beside)
+            pack_text(out, paragraph->beside);
+    }
+}
+
+static const char *unpack_text(const char **bytes) {
+    const char *text = *bytes;
+    *bytes += strlen(text) + 1;
+    return text;
+}
+
+void sheet_unpack(Session *session, const char *bytes) {
+    size_t count = 0;
+    memcpy(&count, bytes, sizeof count);
+    bytes += sizeof count;
+    Sheet *sheet = sheet_open(session, unpack_text(&bytes), (SheetOwner){0});
+    while (count--) {
+        SheetLine line;
+        memcpy(&line, bytes, sizeof line);
+        bytes += sizeof line;
+        line.text = unpack_text(&bytes);
+        line.beside = line.beside ? unpack_text(&bytes) : NULL;
+        sheet_add(sheet, line);
+    }
 }

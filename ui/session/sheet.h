@@ -2,6 +2,7 @@
  * selected, and jumped to. */
 #pragma once
 
+#include "outline/outline.h"
 #include "report/answer.h"
 #include "ui/session/mode.h"
 
@@ -14,6 +15,8 @@ typedef struct {
     bool clipped; /* rather than wrapped */
     bool chosen;  /* Enter acts on `value` */
     uint32_t value;
+    bool is_anywhere; /* that is an event of `scope`, rather than of what is on show */
+    Scope scope;
 } SheetLine;
 
 /* For a sheet that has work going on behind it. Any of these may be NULL. */
@@ -36,3 +39,8 @@ void sheet_clear(Sheet *sheet);
 void sheet_add(Sheet *sheet, SheetLine line);
 void sheet_add_text(Sheet *sheet, Style style, const char *text);
 void sheet_add_answer(Sheet *sheet, const Answer *answer);
+
+/* Appends a sheet that has no owner as bytes, from which a process that it was forked from can open
+ * it. */
+void sheet_pack(Buf *out, const Sheet *sheet);
+void sheet_unpack(Session *session, const char *bytes);

@@ -4,28 +4,6 @@
 
 #include "report/why.h"
 
-enum {
-    /* An answer about fewer events than this takes less than a frame. */
-    EVENTS_WORTH_A_WORD = 200000
-};
-
-/* Each answer reads the whole trace in one go, so on a long one the screen first says so. */
-void session_work_out(Session *session, uint32_t event_count, void (*answer)(Session *session)) {
-    if (event_count < EVENTS_WORTH_A_WORD) {
-        answer(session);
-        return;
-    }
-    session_play(session, false);
-    if (event_count == TIMELINE_NEVER)
-        session_tell(session, _("Looking through every process…"));
-    else
-        session_tell(
-            session,
-            P_("Looking through {count} event…", "Looking through {count} events…", event_count),
-            {"count", NUMBER(event_count)});
-    session->chore = (Chore){.work = answer};
-}
-
 /* The selected line or callback, or else the step's. Says so if there is none. */
 static bool find_subject(Session *session, WhySubject *subject) {
     ViewTarget target = session_target(session);
@@ -50,17 +28,16 @@ static void show(Session *session, Answer *answer) {
     answer_done(answer);
 }
 
-static void show_why(Session *session) {
-    WhySubject subject;
-    if (!find_subject(session, &subject))
-        return;
+static void show_why(Session *session, void *subject) {
     Answer answer = {0};
-    why_explain(&answer, session->timeline, subject);
+    why_explain(&answer, session->timeline, *(WhySubject *)subject);
     show(session, &answer);
 }
 
 void session_open_why(Session *session) {
-    session_work_out(session, timeline_count(session->timeline), show_why);
+    WhySubject subject;
+    if (find_subject(session, &subject))
+        session_work_out(session, CHORE_ANSWER, show_why, &subject);
 }
 
 /* The start of the callback shown before the one around `event`, or TIMELINE_NEVER. */
@@ -74,11 +51,14 @@ static uint32_t callback_before(const Session *session, uint32_t event) {
     return TIMELINE_NEVER;
 }
 
-static void show_why_before(Session *session) {
-    const char *name = buf_text(&session->rival);
+typedef struct {
     WhySubject subject;
-    if (!find_subject(session, &subject))
-        return;
+    const char *name; /* of the other, or "" */
+} Rivalry;
+
+static void show_why_before(Session *session, void *rivalry) {
+    const char *name = ((Rivalry *)rivalry)->name;
+    WhySubject subject = ((Rivalry *)rivalry)->subject;
     WhySubject other = {.event = callback_before(session, subject.event)};
     Buf error = {0};
     if (*name && why_resolve(session->timeline, name, &other, &error) < 0) {
@@ -96,9 +76,9 @@ static void show_why_before(Session *session) {
 
 static void on_rival(void *context, Session *session, const char *name) {
     (void)context;
-    buf_truncate(&session->rival, 0);
-    buf_puts(&session->rival, name);
-    session_work_out(session, timeline_count(session->timeline), show_why_before);
+    Rivalry rivalry = {.name = name};
+    if (find_subject(session, &rivalry.subject))
+        session_work_out(session, CHORE_ANSWER, show_why_before, &rivalry);
 }
 
 void session_open_why_before(Session *session) {
