@@ -31,11 +31,15 @@ static bool is_latest(Prologue *prologue, TraceType type, TraceReason reason) {
     return !had;
 }
 
-static bool picks_placing(uint8_t *task, TraceType type) {
-    bool is_picked = *task == TASK_UNSEEN || (*task == TASK_QUEUED && type == TRACE_WAIT);
-    if (is_picked)
-        *task = type == TRACE_WAIT ? TASK_PICKED : TASK_QUEUED;
-    return is_picked;
+/* A socket's first wait is picked too, so that it comes after its server and beside its kin. That
+ * of a timer would pass for a refresh(). */
+static bool picks_placing(uint8_t *task, const TraceEvent *event) {
+    bool waits = event->type == TRACE_WAIT;
+    if (*task == TASK_UNSEEN || (*task == TASK_QUEUED && waits)) {
+        *task = waits ? TASK_PICKED : TASK_QUEUED;
+        return true;
+    }
+    return *task == TASK_PICKED && waits && event->kind && !event->due_us;
 }
 
 static void note_leaving(uint8_t *task) {
@@ -87,7 +91,7 @@ static bool picks_event(Prologue *prologue, const TraceEvent *event) {
         return !prologue->has[TRACE_PHASE][0] && is_latest(prologue, TRACE_DRAIN, 0);
     case TRACE_WAIT:
     case TRACE_ENQUEUE:
-        return picks_placing(task, event->type);
+        return picks_placing(task, event);
     case TRACE_CANCEL:
         note_leaving(task);
         return false;

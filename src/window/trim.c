@@ -89,8 +89,8 @@ static void pass(Trim *trim, TraceEvent event) {
     buf_done(&ignored);
 }
 
-/* The event that introduced this task has been dropped, so the one at `index` does so instead. Its
- * causes are of the past, even if one of them runs again. */
+/* The event that introduced this task has been dropped, so the one at `index` does so instead. The
+ * runs that caused it are of the past, even if their tasks run again. */
 static void introduce(Trim *trim, TraceEvent event, uint32_t index) {
     const TimelineTask *task = timeline_task(trim->from, event.task);
     TraceEvent first = timeline_event(trim->from, task->created_at);
@@ -103,7 +103,8 @@ static void introduce(Trim *trim, TraceEvent event, uint32_t index) {
     event.own = first.own;
     event.internal = first.internal;
     event.inferred = first.inferred;
-    event.parent = event.subscriber = event.settler = 0;
+    event.parent = task->parent_run == TIMELINE_NEVER ? first.parent : 0;
+    event.subscriber = event.settler = 0;
     event.returned = false;
     pass(trim, event);
     if (task->named_at < trim->at.position && task->named_at != index) {

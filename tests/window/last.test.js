@@ -162,6 +162,9 @@ test('every process and thread is cut, and the finished go', { skip: !hasProbe }
   const main = eventsOf('server.loop', '--only', 'p1');
   assert.ok(main.some(({ api }) => api === 'Server.listen'));
   assert.ok(main.some(({ event, text }) => event === 'outgoing' && /\/open/.test(text)));
+  const found = parseLines(run('findings', '--json', 'server.loop', '--only', 'p1').stdout);
+  assert.ok(found.some(({ title }) => /GET \/open is unanswered/.test(title)));
+  assert.ok(!found.some(({ title }) => /server or socket/.test(title)));
   assert.doesNotMatch(run('trace', 'server.loop', '--only', 'terminal').stdout, /early/);
 });
 

@@ -63,13 +63,17 @@ static Family *trace(const char *source, TraceHost host) {
 }
 
 static void describe_list(Buf *out, const Timeline *timeline, const StateList *list) {
+    uint64_t sockets = 0; /* which wait in no order */
     for (const StateEntry *entry = list->first; entry; entry = entry->next) {
         const TimelineTask *task = timeline_task(timeline, entry->task);
-        buf_printf(out, " %s:%s:%u due %" PRId64 " ref %d,", trace_kind_word(task->kind),
-                   timeline_string(timeline, task->name), task->site.line, entry->due_us,
-                   entry->ref);
+        if (task->kind == KIND_NET && !entry->queue)
+            sockets += 1000 + task->site.line;
+        else
+            buf_printf(out, " %s:%s:%u due %" PRId64 " ref %d,", trace_kind_word(task->kind),
+                       timeline_string(timeline, task->name), task->site.line, entry->due_us,
+                       entry->ref);
     }
-    buf_putc(out, '\n');
+    buf_printf(out, " sockets %" PRIu64 "\n", sockets);
 }
 
 /* All that the panels show once all but `left` events have come, with no id in it. */

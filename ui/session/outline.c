@@ -207,6 +207,7 @@ void session_show_outline(Session *session) {
     screen->shown = true;
     session_go(session, session->step);
     session_outline(session);
+    screen->overview.moved |= session->present != NULL; /* or it would leave the past */
     session_push(session, &mode, screen);
 }
 
