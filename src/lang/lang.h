@@ -40,7 +40,7 @@ const Language *lang_use(const Language *language);
 #define P_(one, many, count) lang_plural(one, many, (uint64_t)(count))
 /* These only mark a message, for a table. Pass the result to _() where it is shown. */
 #define N_(message) message
-#define NC_(context, message) context "\004" message
+#define NC_(context, message) (context "\004" message)
 #define NP_(one, many) one, many /* for P_() */
 
 /* `message` need not be a literal. */

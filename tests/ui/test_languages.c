@@ -118,10 +118,10 @@ static void every_sentence_of_real_runs_fits(void **state) {
 static const struct {
     const char *script, *keys;
 } tours[] = {
-    {TIMERS, "v m t L P u I X n c B ← Tab Tab Tab Tab Tab Tab Esc i i o Enter >"},
-    {TIMERS, "g Esc / Esc b Esc d Esc s Esc ↓ W Esc ? PgDn PgDn PgDn"},
+    {TIMERS, "v m t L P u O ? Esc Esc I X n c B ← Tab Tab Tab Tab Tab Tab Esc i i o Enter >"},
+    {TIMERS, "g Esc / Esc b Esc d Esc x Esc s Esc ↓ W Esc ? PgDn PgDn PgDn"},
     {TIMERS, "→ → → → → → → → → → → → → → → → → → → → → → K"},
-    {PROMISES, "→ → → v → → v → → → → → → → → → → →"},
+    {PROMISES, "→ → → v → → v → → → → → → → → → → → f"},
     {"../cases/browser/task-and-microtask.js", "→ → → → → → → → → → → → End"},
 };
 

@@ -78,7 +78,7 @@ void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *r
     else if (!row->kind && member->fate != FATE_RUNNING)
         buf_puts(out, _(fates[member->fate]));
     else
-        buf_puts(out, lang_text_in("status", outline_status_word(row->status)));
+        buf_puts(out, outline_status_label(row->status));
 }
 
 static bool matches(const Overview *overview, const OutlineRow *row, const char *filter,
