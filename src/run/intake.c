@@ -1,5 +1,6 @@
 #include "run/intake.h"
 
+#include "lang/lang.h"
 #include "timeline/store.h"
 
 #include <inttypes.h>
@@ -33,6 +34,15 @@ void intake_finish(Intake *intake, TraceEvent finish, const char *format, ...) {
     buf_done(&text);
 }
 
+/* Its text is stored in English, and translated where it is shown. */
+static void finish_at_event_limit(Intake *intake, uint64_t limit) {
+    static const char *const forms[] = {NP_("{count} event", "{count} events")};
+    Buf text = {0};
+    lang_add(&text, forms[limit != 1], {"count", NUMBER(limit)});
+    intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%s", text.data);
+    buf_done(&text);
+}
+
 /* Only what `trace --json` prints counts, so that a limit falls in the same place in every command.
  */
 static void count_event(Intake *intake, const TraceEvent *event) {
@@ -47,8 +57,7 @@ static void count_event(Intake *intake, const TraceEvent *event) {
     uint64_t count = trace_type_is_aside(event->type) ? ++intake->aside_count / ASIDES_PER_EVENT
                                                       : ++intake->event_count;
     if (limits->events && count > limits->events)
-        intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%" PRIu64 " events",
-                      limits->events);
+        finish_at_event_limit(intake, limits->events);
     else if (limits->output_bytes && intake->output_bytes > limits->output_bytes)
         intake_finish(intake, (TraceEvent){.limit = LIMIT_OUTPUT}, "%g MB",
                       (double)limits->output_bytes / RUN_MEGABYTE);

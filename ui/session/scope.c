@@ -28,6 +28,8 @@ static Timeline *open_member(Family *family, MemberId id) {
 static void say_why_closed(Session *session, MemberId id) {
     const Member *member = family_member(session->family, id);
     bool may_come = !family_finish(session->family);
+    Buf gap = {0};
+    lang_add_stored(&gap, buf_text(&member->gap));
     if (may_come && session->is_recording && member->traced)
         session_tell(session, _("The recording has not been read that far yet."));
     else if (id == MEMBER_TERMINAL && !family_is_known(session->family))
@@ -35,11 +37,12 @@ static void say_why_closed(Session *session, MemberId id) {
     else if (id == MEMBER_TERMINAL)
         session_tell(session, _("The command has printed nothing."));
     else if (member->gap.len)
-        session_tell(session, _("That was not traced: {reason}."), {"reason", member->gap.data});
+        session_tell(session, _("That was not traced: {reason}."), {"reason", buf_text(&gap)});
     else if (may_come && member->fate == FATE_RUNNING)
         session_tell(session, _("That has run none of your code so far, so it has no steps."));
     else
         session_tell(session, _("That ran none of your code, so it has no steps."));
+    buf_done(&gap);
 }
 
 void session_name_process(Session *session) {
