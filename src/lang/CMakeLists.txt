@@ -12,7 +12,7 @@ foreach(common IN LISTS languages)
   file(GLOB catalogues CONFIGURE_DEPENDS ${folder}/*/${code}.po)
   set(compiled ${CMAKE_CURRENT_BINARY_DIR}/${code}.mo)
   add_custom_command(OUTPUT ${compiled} DEPENDS ${catalogues} VERBATIM
-    COMMAND ${MSGCAT} --use-first -o ${code}.po ${catalogues}
+    COMMAND ${MSGCAT} --use-first --force-po -o ${code}.po ${catalogues}
     COMMAND ${MSGFMT} --check-format --no-hash -o ${compiled} ${code}.po)
   file(READ ${common} text)
   string(REGEX MATCH " plural=([^;]+)" rule "${text}")

@@ -51,9 +51,8 @@ void session_go(Session *session, uint32_t step);
  * something in the trace looks for it in `changed`. */
 void session_await(Session *session);
 void session_play(Session *session, bool playing);
-/* Shows a line in place of the hints until the next key. */
-void session_say(Session *session, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* The same for a message with slots, as lang_add() takes them. */
+/* Shows a message, with slots as lang_add() takes them, in place of the hints until the next key.
+ */
 #define session_tell(session, text, ...) session_show_message(session, text, SLOTS(__VA_ARGS__))
 void session_show_message(Session *session, const char *text, const Slot *slots);
 /* Asks for a line of text in place of the hints. `answer` is not called if the user backs out. */

@@ -362,14 +362,6 @@ const State *session_state(Session *session, uint32_t step) {
     return view_state(session->view, step);
 }
 
-void session_say(Session *session, const char *format, ...) {
-    buf_truncate(&session->message, 0);
-    va_list args;
-    va_start(args, format);
-    buf_vprintf(&session->message, format, args);
-    va_end(args);
-}
-
 void session_show_message(Session *session, const char *text, const Slot *slots) {
     buf_truncate(&session->message, 0);
     lang_fill(&session->message, text, slots);
