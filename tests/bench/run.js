@@ -337,28 +337,36 @@ const benchmarks = {
       const code = `let n = 0;\nconst beat = setInterval(async () => {
   console.log('beat', await ++n);\n  if (n === 400) clearInterval(beat);\n}, 5);`;
       measure(1, [binary, 'export', '-e', code, '--all', '--to', `${steps}`, '-o', out]);
-      return { url: `file://${out}#${steps}`, kb: fs.statSync(out).size / 1024, ms: [] };
+      return { url: `file://${out}#${steps}`, kb: fs.statSync(out).size / 1024, ms: [], cpuMs: [] };
     });
     const browser = await require('../export/browsers').launch('chromium');
     try {
       const tab = await browser.newPage();
       await tab.setViewport({ width: 390, height: 720 });
+      const session = await tab.createCDPSession();
       for (let round = 0; round < 15; round++) {
-        for (const { url, ms } of [long, short]) {
+        for (const { url, ms, cpuMs } of [long, short]) {
           await tab.goto('about:blank');
+          await session.send('Performance.enable', { timeDomain: 'threadTicks' });
           await tab.goto(url);
           const frame = 'requestAnimationFrame(() => setTimeout(() => done(performance.now())))';
           ms.push(await tab.evaluate(`new Promise((done) => ${frame})`));
+          const { metrics } = await session.send('Performance.getMetrics');
+          cpuMs.push(1000 * metrics.find(({ name }) => name === 'TaskDuration').value);
+          await session.send('Performance.disable');
           if (await tab.$('#card .notice + .notice')) throw new Error(`no such step: ${url}`);
         }
       }
     } finally {
       await browser.close();
     }
-    const median = ({ ms }) => ms.sort((a, b) => a - b)[ms.length >> 1];
-    report('opening a page of 2,000 / 50 steps', median(long), median(short), 'ms', {
-      atMost: 1.5,
-    });
+    for (const [what, key] of [
+      ['opening a page of 2,000 / 50 steps', 'ms'],
+      ['  processor time of its main thread', 'cpuMs'],
+    ]) {
+      const median = (page) => page[key].sort((a, b) => a - b)[page[key].length >> 1];
+      report(what, median(long), median(short), 'ms', { atMost: 1.5 });
+    }
     report('  size', long.kb, short.kb, 'KB', { atMost: 10 });
   },
 

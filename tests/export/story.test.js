@@ -74,6 +74,14 @@ test('a line of output grows with each write, and blanks stay', () => {
   assert.deepEqual(panel('console', -1), ['  ab', '', 'c  d']);
 });
 
+test('a long queue comes to the count of the rest', () => {
+  const code = 'for (let i = 0; i < 300; i++) setImmediate(function job() {});';
+  const { panel, find } = exported(['-e', code]);
+  const lane = panel('macrotasks', find(/^The main script ends/)).find((line) => /job/.test(line));
+  assert.equal(lane.match(/job/g).length + Number(/\+(\d+)$/.exec(lane)[1]), 300);
+  assert.ok(lane.length <= 70);
+});
+
 test('a flood of output keeps its end, and counts the rest', () => {
   const code = `const lines = (count) => [...Array(count).keys()].join('\\n');
 console.log('first'); console.log(lines(30000)); console.log(lines(50)); console.log('last');`;

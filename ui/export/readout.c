@@ -1,21 +1,22 @@
 #include "ui/export/readout.h"
 
-#include "base/jsontext.h"
 #include "base/mem.h"
-#include "base/text.h"
 #include "lang/lang.h"
+#include "ui/draw/transcript.h"
+#include "ui/export/listing.h"
 #include "ui/panels/panels.h"
 #include "ui/view/view.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum {
     /* The room that a panel is drawn in. It counts what does not fit, as in a terminal. */
     ROOM_COLS = 300,
     ROOM_ROWS = 48,
+    /* A long queue soon comes to the count of the rest, which is what there is to see. */
+    LANE_COLS = 70,
     /* The border, and the blank that panels leave inside it. */
     EDGE_COLS = 2,
     /* No panel leaves such a gap but before what it sets against its right edge. */
@@ -36,12 +37,6 @@ static const char *const NAMES[PANEL_COUNT] = {
     [PANEL_CONSOLE] = "console",
 };
 
-/* Values, each once. */
-typedef struct {
-    json_t *rows;
-    json_t *indexes; /* by a row's JSON */
-} Table;
-
 /* The step at which a panel has most to show. */
 typedef struct {
     size_t rows, bytes;
@@ -58,7 +53,7 @@ typedef struct {
 } Console;
 
 struct Readout {
-    Table pieces, lines, lists;
+    Tables *tables;
     json_t *files;
     json_t *file_indexes; /* by path */
     Console console;
@@ -68,34 +63,9 @@ struct Readout {
     Canvas canvas; /* it has no cells */
 };
 
-static Table table_new(void) {
-    return (Table){mem_check(json_array()), mem_check(json_object())};
-}
-
-/* Takes `row`, and returns its index. */
-static json_int_t table_add(Table *table, json_t *row) {
-    char *key = mem_check(json_dumps(row, JSON_COMPACT));
-    json_t *index = json_object_get(table->indexes, key);
-    if (!index) {
-        index = json_integer((json_int_t)json_array_size(table->rows));
-        json_object_set_new(table->indexes, key, index);
-        json_array_append(table->rows, row);
-    }
-    json_decref(row);
-    free(key);
-    return json_integer_value(index);
-}
-
-static json_t *table_finish(Table *table) {
-    json_decref(table->indexes);
-    return table->rows;
-}
-
-Readout *readout_new(void) {
+Readout *readout_new(Tables *tables) {
     Readout *readout = mem_alloc(1, sizeof *readout);
-    *readout = (Readout){.pieces = table_new(),
-                         .lines = table_new(),
-                         .lists = table_new(),
+    *readout = (Readout){.tables = tables,
                          .files = mem_check(json_array()),
                          .file_indexes = mem_check(json_object()),
                          .console.settled = NO_LIST,
@@ -105,19 +75,6 @@ Readout *readout_new(void) {
 
 Canvas *readout_canvas(Readout *readout) {
     return &readout->canvas;
-}
-
-/* Takes `content`. */
-static json_t *piece_of(Readout *readout, json_t *content, Style style, bool arrives) {
-    json_t *look = json_sprintf(
-        "%s%s%s%s%s%s", theme_color(style.role)->name, style.flags & STYLE_BOLD ? " bold" : "",
-        style.flags & STYLE_REVERSE ? " lit" : "", style.flags & STYLE_UNDERLINE ? " under" : "",
-        style.flags & STYLE_ITALIC ? " italic" : "", arrives ? " arrives" : "");
-    return json_integer(table_add(&readout->pieces, json_pack("[oo]", content, look)));
-}
-
-json_t *readout_piece(Readout *readout, const char *text, Style style) {
-    return piece_of(readout, json_string(text), style, false);
 }
 
 static int gap_before(const Piece *piece) {
@@ -137,7 +94,7 @@ static const Piece *read_run(Readout *readout, const Scene *scene, json_t *cell,
                              const Piece *end) {
     if (first->kind == PIECE_BAR) {
         json_t *percent = json_integer(lround(ceil(100 * first->share)));
-        json_array_append_new(cell, piece_of(readout, percent, first->style, false));
+        json_array_append_new(cell, tables_piece(readout->tables, percent, first->style, false));
         return first + 1;
     }
     Buf text = {0};
@@ -148,9 +105,17 @@ static const Piece *read_run(Readout *readout, const Scene *scene, json_t *cell,
            next->style.role == first->style.role && next->style.flags == first->style.flags);
     ScenePoint arrival = scene->arrival;
     bool arrives = arrival.known && arrival.x == first->area.x && arrival.y == first->area.y;
-    json_array_append_new(cell, piece_of(readout, json_string(text.data), first->style, arrives));
+    json_array_append_new(
+        cell, tables_piece(readout->tables, json_string(text.data), first->style, arrives));
     buf_done(&text);
     return next;
+}
+
+/* Words that are one blank apart share a cell, unless the second is an item or stands for none. */
+static bool starts_cell(const Readout *readout, const Scene *scene, const Piece *piece) {
+    bool is_apart = readout->transcript.verbatim || piece->style.role == ROLE_BORDER;
+    return gap_before(piece) > (is_apart ? 0 : 1) || piece[-1].kind == PIECE_BAR ||
+           starts_item(scene, piece);
 }
 
 static bool has_item(const Scene *scene, int y) {
@@ -170,25 +135,23 @@ static const char *kind_of_line(const Scene *scene, const Piece *first) {
     return has_item(scene, first->area.y - 1) ? "detail" : "aside";
 }
 
-/* A line is made of cells, which the page may move apart or wrap. Words that are one blank apart
- * share a cell. */
+/* A line is made of cells, which the page may move apart or wrap. */
 static json_t *read_line(Readout *readout, const Scene *scene, const Piece *first,
                          const Piece *end) {
     json_t *line = json_pack("[s]", kind_of_line(scene, first < end ? first : NULL));
     json_t *cell = NULL;
-    int most_gap = readout->transcript.verbatim ? 0 : 1;
     for (const Piece *piece = first; piece < end;) {
         int gap = piece > first ? gap_before(piece) : 0;
-        if (!cell || gap > most_gap || piece[-1].kind == PIECE_BAR || starts_item(scene, piece)) {
+        if (!cell || starts_cell(readout, scene, piece)) {
             int x = piece->kind != PIECE_TEXT ? 0 : MAX(piece->area.x - EDGE_COLS, 0);
             cell = json_pack("[i]", gap > STRETCH_COLS ? AT_RIGHT : x);
             json_array_append_new(line, cell);
         } else if (gap > 0) {
-            json_array_append_new(cell, readout_piece(readout, " ", PLAIN(ROLE_TEXT)));
+            json_array_append_new(cell, tables_text(readout->tables, " ", PLAIN(ROLE_TEXT)));
         }
         piece = read_run(readout, scene, cell, piece, end);
     }
-    return json_integer(table_add(&readout->lines, line));
+    return json_integer(tables_add(&readout->tables->lines, line));
 }
 
 static void start_drawing(Readout *readout, Scene *scene, bool verbatim) {
@@ -210,9 +173,9 @@ static Extent room_of(const Scene *scene, PanelId panel) {
     PanelNeed need = scene->needs->panels[panel];
     if (panel == PANEL_RING)
         return need.whole;
-    bool has_lanes = panel == PANEL_MICROTASKS || panel == PANEL_MACROTASKS;
-    return (Extent){ROOM_COLS,
-                    has_lanes && !scene->needs->goes_on ? MAX(need.enough.rows, 1) : ROOM_ROWS};
+    if (panel != PANEL_MICROTASKS && panel != PANEL_MACROTASKS)
+        return (Extent){ROOM_COLS, ROOM_ROWS};
+    return (Extent){LANE_COLS, MAX(scene->needs->goes_on ? need.whole.rows : need.enough.rows, 1)};
 }
 
 static json_int_t read_panel(Readout *readout, Scene *scene, PanelId panel) {
@@ -232,7 +195,7 @@ static json_int_t read_panel(Readout *readout, Scene *scene, PanelId panel) {
         json_array_append_new(list, read_line(readout, scene, &pieces[first], &pieces[end]));
     }
     note_size(readout, scene, panel, rows, transcript->texts.len);
-    return table_add(&readout->lists, list);
+    return tables_add(&readout->tables->lists, list);
 }
 
 /* The list of `base`, and then of the console's lines from `first` up to `end`. */
@@ -259,7 +222,7 @@ static json_int_t read_output(Readout *readout, Scene *scene, json_int_t base, s
         json_array_append_new(list, read_line(readout, scene, transcript->pieces,
                                               transcript->pieces + transcript->count));
     }
-    return table_add(&readout->lists, list);
+    return tables_add(&readout->tables->lists, list);
 }
 
 static json_int_t read_console(Readout *readout, Scene *scene) {
@@ -283,63 +246,14 @@ static json_int_t read_console(Readout *readout, Scene *scene) {
     return read_output(readout, scene, console->settled, console->open, count);
 }
 
-/* Tabs stay, so that what is selected can be pasted. */
-static void add_shown_code(Buf *out, const char *text, size_t len) {
-    for (size_t at = 0; at < len;) {
-        TextChar next = text_next(text + at, len - at);
-        text_add_code(out, text[at] == '\t' ? '\t' : next.code);
-        at += (size_t)next.len_bytes;
-    }
-}
-
-/* Appends the line to `shown` too. */
-static json_t *read_code_line(Readout *readout, TimelineText line, SyntaxOpen open, Buf *shown) {
-    json_t *pieces = mem_check(json_array());
-    size_t start = shown->len;
-    Role role = ROLE_TEXT;
-    for (size_t at = 0; at <= line.len;) {
-        SyntaxToken token =
-            at < line.len ? syntax_next(line, at, &open) : (SyntaxToken){1, ROLE_COUNT};
-        if (token.role != role && shown->len > start) {
-            json_array_append_new(pieces, readout_piece(readout, shown->data + start, PLAIN(role)));
-            start = shown->len;
-        }
-        role = token.role;
-        add_shown_code(shown, line.text + at, MIN(token.len, line.len - at));
-        at += token.len;
-    }
-    buf_putc(shown, '\n');
-    return pieces;
-}
-
-static json_t *read_file(Readout *readout, Scene *scene, TraceString file) {
-    const Notes *notes = scene->settings->notes;
-    json_t *lines = mem_check(json_array());
-    Buf code = {0};
-    Buf shown = {0};
-    uint32_t count = notes_source_line_count(notes, file);
-    for (uint32_t number = 1; number <= count; number++) {
-        TimelineText line = notes_source_line(notes, file, number);
-        SyntaxOpen open = syntax_open_at(scene->syntax, file, number);
-        json_array_append_new(lines, read_code_line(readout, line, open, &shown));
-        buf_add(&code, line.text, line.len);
-        buf_putc(&code, '\n');
-    }
-    note_size(readout, scene, PANEL_SOURCE, count, 0);
-    json_t *entry = json_pack("{so}", "lines", lines);
-    if (code.len != shown.len || memcmp(buf_text(&code), buf_text(&shown), code.len) != 0)
-        json_object_set_new(entry, "code", jsontext_string(code.data, code.len));
-    buf_done(&code);
-    buf_done(&shown);
-    return entry;
-}
-
 static json_t *file_index(Readout *readout, Scene *scene, TraceString file) {
     const char *path = timeline_string(scene->timeline, file);
     if (!json_object_get(readout->file_indexes, path)) {
         json_object_set_new_nocheck(readout->file_indexes, path,
                                     json_integer((json_int_t)json_array_size(readout->files)));
-        json_array_append_new(readout->files, read_file(readout, scene, file));
+        json_array_append_new(readout->files, listing_new(readout->tables, scene, file));
+        note_size(readout, scene, PANEL_SOURCE,
+                  notes_source_line_count(scene->settings->notes, file), 0);
     }
     return json_object_get(readout->file_indexes, path);
 }
@@ -361,13 +275,13 @@ static json_int_t read_source(Readout *readout, Scene *scene, json_t *step) {
         else
             json_array_append_new(
                 marks, json_pack("[io]", piece->area.y,
-                                 readout_piece(readout, transcript_text(transcript, piece),
-                                               piece->style)));
+                                 tables_text(readout->tables, transcript_text(transcript, piece),
+                                             piece->style)));
     }
     json_object_set_new(step, "place",
                         json_pack("[OIIo]", file_index(readout, scene, site.file),
                                   (json_int_t)site.line, (json_int_t)site.column, marks));
-    return table_add(&readout->lists, list);
+    return tables_add(&readout->tables->lists, list);
 }
 
 void readout_add_step(Readout *readout, Scene *scene, PanelSet panels, json_t *step) {
@@ -402,9 +316,6 @@ void readout_finish(Readout *readout, json_t *story) {
     }
     json_object_set_new(story, "panels", panels);
     json_object_set_new(story, "files", readout->files);
-    json_object_set_new(story, "pieces", table_finish(&readout->pieces));
-    json_object_set_new(story, "lines", table_finish(&readout->lines));
-    json_object_set_new(story, "lists", table_finish(&readout->lists));
     json_decref(readout->file_indexes);
     transcript_done(&readout->transcript);
     free(readout);

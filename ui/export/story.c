@@ -114,38 +114,38 @@ static void add_notes(json_t *step, const Notes *notes, const Scene *scene) {
 }
 
 /* Moves `text`, unless it is empty, to the end of `pieces`. */
-static void add_piece(Readout *readout, json_t *pieces, Buf *text, Style style) {
+static void add_piece(Tables *tables, json_t *pieces, Buf *text, Style style) {
     if (text->len)
-        json_array_append_new(pieces, readout_piece(readout, text->data, style));
+        json_array_append_new(pieces, tables_text(tables, text->data, style));
     buf_truncate(text, 0);
 }
 
-static json_t *sentences_new(Readout *readout, Scene *scene) {
+static json_t *sentences_new(Tables *tables, Scene *scene) {
     json_t *pieces = mem_check(json_array());
     if (scene->settings->is_terminal && scene->step.type != TRACE_FINISH)
         return pieces;
     Buf text = {0};
     narrate_add_fact_within(&text, scene->steps, scene->number, SENTENCE_COLS);
-    add_piece(readout, pieces, &text,
+    add_piece(tables, pieces, &text,
               BOLD(scene->step.type == TRACE_ERROR ? ROLE_ERROR : ROLE_TEXT));
     if (!scene->settings->no_spoilers)
         narrate_add_rule(&text, scene->steps, scene->number, scene->state);
-    add_piece(readout, pieces, &text, PLAIN(ROLE_TEXT));
+    add_piece(tables, pieces, &text, PLAIN(ROLE_TEXT));
     narrate_add_gloss(&text, scene->steps, scene->number);
-    add_piece(readout, pieces, &text, PLAIN(ROLE_MUTED));
+    add_piece(tables, pieces, &text, PLAIN(ROLE_MUTED));
     buf_done(&text);
     return pieces;
 }
 
-static json_t *step_new(Readout *readout, Scene *scene, PanelSet panels) {
+static json_t *step_new(Tables *tables, Scene *scene) {
     Buf run = {0};
     bool is_holding = panel_status_add_run(&run, scene);
     json_t *step = json_pack(
         "{sIsIsososo}", "ms", (json_int_t)steps_duration_ms(scene->steps, scene->number), "moves",
         (json_int_t)steps_motion_ms(scene->steps, scene->number), "time",
-        readout_piece(readout, scene_time(scene, scene->time_us), PLAIN(ROLE_TEXT)), "run",
-        readout_piece(readout, buf_text(&run), is_holding ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_MUTED)),
-        "says", sentences_new(readout, scene));
+        tables_text(tables, scene_time(scene, scene->time_us), PLAIN(ROLE_TEXT)), "run",
+        tables_text(tables, buf_text(&run), is_holding ? BOLD(ROLE_ACCENT) : PLAIN(ROLE_MUTED)),
+        "says", sentences_new(tables, scene));
     buf_done(&run);
     TimelineText error;
     const char *title = view_find_error(scene, &error);
@@ -155,7 +155,6 @@ static json_t *step_new(Readout *readout, Scene *scene, PanelSet panels) {
                                       safe_string(error.len ? error.text : "",
                                                   MIN(error.len, (size_t)MAX_ERROR_BYTES))));
     add_notes(step, scene->settings->notes, scene);
-    readout_add_step(readout, scene, panels, step);
     return step;
 }
 
@@ -186,12 +185,16 @@ static json_t *shortfall_new(const Steps *steps, const ExportOptions *options) {
 
 json_t *story_new(const Steps *steps, const Notes *notes, const ExportOptions *options) {
     View *view = view_new(steps);
-    Readout *readout = readout_new();
+    Tables tables;
+    tables_init(&tables);
+    Readout *readout = readout_new(&tables);
     json_t *list = mem_check(json_array());
     for (uint32_t step = options->from_step; step <= options->to_step; step++) {
         ViewSettings settings = framing_settings(steps, notes, options, step);
         Scene *scene = view_scene(view, readout_canvas(readout), step, &settings);
-        json_array_append_new(list, step_new(readout, scene, panels_of(scene)));
+        json_t *entry = step_new(&tables, scene);
+        readout_add_step(readout, scene, panels_of(scene), entry);
+        json_array_append_new(list, entry);
     }
     char *title = framing_title(steps_timeline(steps), notes, options);
     json_t *story = mem_check(json_pack("{sssosssfsIso*so}", "title", title, "words", words_new(),
@@ -199,6 +202,7 @@ json_t *story_new(const Steps *steps, const Notes *notes, const ExportOptions *o
                                         (json_int_t)options->from_step, "shortfall",
                                         shortfall_new(steps, options), "steps", list));
     readout_finish(readout, story);
+    tables_finish(&tables, story);
     free(title);
     view_free(view);
     return story;
