@@ -95,6 +95,7 @@ static void choose_limits(RunOptions *run, const Given *given, CommandBit comman
     limits->other_time_ms = real ? virtual_ms : real_ms;
     if (command == FOR_EXPORT)
         limits->events = RUN_DEFAULT_MAX_EXPORT_EVENTS;
+    limits->cuts_chains = command == FOR_FINDINGS && given->max_events < 0;
     if (command == FOR_RUN) {
         limits->events = limits->time_ms = limits->output_bytes = 0;
         /* A hold may be in any of them. */

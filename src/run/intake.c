@@ -63,6 +63,13 @@ static void count_event(Intake *intake, const TraceEvent *event) {
                       (double)limits->output_bytes / RUN_MEGABYTE);
 }
 
+static void follow_chain(Intake *intake, const TraceEvent *event) {
+    if (intake->limits.cuts_chains && !intake->relay &&
+        chain_follow(&intake->chain, intake->timeline, event))
+        intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%s",
+                      N_("a very long chain of ticks or microtasks, which might yet have ended"));
+}
+
 void intake_take(Intake *intake, const TraceEvent *event) {
     count_event(intake, event);
     if (timeline_finish(intake->timeline))
@@ -70,8 +77,10 @@ void intake_take(Intake *intake, const TraceEvent *event) {
     Buf error = {0};
     TimelineStatus status = intake->relay ? relay_take(intake->relay, *event, &error)
                                           : timeline_append(intake->timeline, event, &error);
-    if (status == TIMELINE_OK)
+    if (status == TIMELINE_OK) {
+        follow_chain(intake, event);
         return;
+    }
     if (status == TIMELINE_INVALID)
         intake_finish(intake, (TraceEvent){.reason = REASON_FAULT}, "%s%s", intake->fault_prefix,
                       error.data);

@@ -2,6 +2,7 @@
  * that whatever goes wrong ends the timeline with a finish event that says so. */
 #pragma once
 
+#include "run/chain.h"
 #include "run/options.h"
 #include "timeline/timeline.h"
 #include "trace/reader.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *fault_prefix; /* put before what is wrong with a stream */
     uint64_t event_count, aside_count;
     uint64_t output_bytes;
+    Chain chain;
 } Intake;
 
 void intake_done(Intake *intake);

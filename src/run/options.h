@@ -7,6 +7,7 @@
 typedef struct {
     /* 0 means no limit. Events and output count for each process. */
     uint64_t events;
+    bool cuts_chains;       /* a very long chain (chain.h) meets the limit on events too */
     uint64_t time_ms;       /* real time, less the time that the reader held the program back */
     uint64_t other_time_ms; /* what that becomes if the run moves to the other clock */
     bool time_is_cpu; /* count the child's processor time instead, so that a server can sit idle */
