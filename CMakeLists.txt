@@ -48,6 +48,11 @@ endif()
 
 # The built-in loop and the probe, laid out in the build as they are once installed.
 set(PRODUCERS_FOLDER ${PROJECT_BINARY_DIR}/lib/loopscope)
+# Tuned for any x86, GCC clears each event and task with `rep stos`, which takes four times as long
+# to start as a few stores take to finish. This changes no instruction set.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mtune=skylake can_tune_for_x86)
+set(PRODUCER_TUNING $<$<BOOL:${can_tune_for_x86}>:-mtune=skylake>)
 
 foreach(folder base platform lang storage trace door watchdog builtin probe timeline family
                window words playback narrate notes order findings outline match report run explore

@@ -6,6 +6,7 @@ endif()
 
 foreach(folder engine loop runtime)
   add_subdirectory(${folder})
+  target_compile_options(${folder} PRIVATE ${PRODUCER_TUNING})
 endforeach()
 
 add_executable(loopscope-builtin main.c)

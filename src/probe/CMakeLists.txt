@@ -21,7 +21,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS addon/*.c steer/*.c)
 foreach(shared base/buf base/mem base/pool_size trace/codec
                trace/event trace/excerpt trace/frames trace/holds trace/ring trace/schedule trace/writer
-               door/door watchdog/meter watchdog/pulse watchdog/watchdog)
+               door/door watchdog/meter watchdog/pulse watchdog/ticker watchdog/watchdog)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()
 get_target_property(platform_sources platform SOURCES)
@@ -32,11 +32,7 @@ set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
 set_target_properties(probe PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})
-# Tuned for any x86, GCC clears each event and task with `rep stos`, which takes four times as long
-# to start as a few stores take to finish. This changes no instruction set.
-include(CheckCCompilerFlag)
-check_c_compiler_flag(-mtune=skylake can_tune_for_x86)
-target_compile_options(probe PRIVATE $<$<BOOL:${can_tune_for_x86}>:-mtune=skylake>)
+target_compile_options(probe PRIVATE ${PRODUCER_TUNING})
 target_compile_definitions(probe PRIVATE NAPI_VERSION=8)
 find_package(Threads REQUIRED)
 target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)

@@ -16,7 +16,7 @@ void meter_start(Meter *meter, const Pulse *pulse) {
     meter->pulse = pulse;
     meter->times_fd = platform_open_thread_times();
     meter->times = platform_thread_times(meter->times_fd);
-    meter->settled_us = meter->entered_us = pulse_now_us();
+    meter->settled_us = meter->entered_us = ticker_now_us(&meter->ticker);
 }
 
 void meter_stop(Meter *meter) {
@@ -55,7 +55,7 @@ static void settle(Meter *meter, int64_t now_us, int64_t bracket_us) {
 void meter_enter(Meter *meter) {
     if (meter->depth++ || !meter->pulse)
         return;
-    meter->entered_us = pulse_now_us();
+    meter->entered_us = ticker_now_us(&meter->ticker);
     if (meter->entered_us - meter->settled_us >= SETTLE_US)
         settle(meter, meter->entered_us, 0);
 }
@@ -63,7 +63,7 @@ void meter_enter(Meter *meter) {
 void meter_leave(Meter *meter) {
     if (--meter->depth || !meter->pulse)
         return;
-    int64_t now_us = pulse_now_us();
+    int64_t now_us = ticker_now_us(&meter->ticker);
     meter->tracing_us += now_us - meter->entered_us;
     if (now_us - meter->settled_us >= SETTLE_US)
         settle(meter, now_us, now_us - meter->entered_us);
@@ -73,11 +73,11 @@ void meter_charge(Meter *meter, TraceReason reason, int64_t spent_us) {
     *(reason == REASON_MACHINE ? &meter->untold_machine_us : &meter->untold_tracing_us) += spent_us;
 }
 
-int64_t meter_now_us(const Meter *meter) {
-    return meter->depth && meter->pulse ? meter->entered_us : pulse_now_us();
+int64_t meter_now_us(Meter *meter) {
+    return meter->depth && meter->pulse ? meter->entered_us : ticker_now_us(&meter->ticker);
 }
 
-int64_t meter_own_us(const Meter *meter) {
+int64_t meter_own_us(Meter *meter) {
     return meter_now_us(meter) - meter->lost_us - meter->tracing_us;
 }
 

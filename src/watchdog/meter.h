@@ -7,10 +7,12 @@
 #include "platform/platform.h"
 #include "trace/event.h"
 #include "watchdog/pulse.h"
+#include "watchdog/ticker.h"
 
 /* A zeroed one loses nothing. */
 typedef struct {
     const Pulse *pulse; /* NULL unless it is started */
+    Ticker ticker;
     int times_fd;
     unsigned depth; /* of meter_enter() */
     int64_t entered_us;
@@ -37,9 +39,9 @@ void meter_leave(Meter *meter);
 void meter_charge(Meter *meter, TraceReason reason, int64_t spent_us);
 
 /* The time, which stands still inside a bracket. */
-int64_t meter_now_us(const Meter *meter);
+int64_t meter_now_us(Meter *meter);
 /* The same, less all that was lost. */
-int64_t meter_own_us(const Meter *meter);
+int64_t meter_own_us(Meter *meter);
 /* Gives a `lost` event, but for its time, if there is enough to tell. The first call always does,
  * which shows a reader that the trace has been metered. */
 bool meter_take_loss(Meter *meter, TraceEvent *event);

@@ -116,7 +116,7 @@ bool watchdog_answer(Watchdog *dog, WatchdogSample *sample) {
     wake(dog);
     if (!asked_us || atomic_load(&dog->serial) % 2 == 0 || dog->meter.depth > 1)
         return false;
-    const Meter *meter = &dog->meter;
+    Meter *meter = &dog->meter;
     *sample = (WatchdogSample){.late = meter_now_us(meter) - asked_us - meter->away_us >= LATE_US};
     if (!dog->metered)
         return true;

@@ -88,13 +88,14 @@ struct Promises {
 
 struct Engine {
     Engine(JSContext *context, const EngineHost &its_host)
-        : cx(context), host(its_host), global(cx), values(cx), module_hooks(cx), debugger(cx),
-          preview(cx) {
+        : cx(context), host(its_host), global(cx), name_key(cx), values(cx), module_hooks(cx),
+          debugger(cx), preview(cx) {
     }
 
     JSContext *cx;
     EngineHost host;
     JS::PersistentRootedObject global;
+    JS::PersistentRootedId name_key; /* "name" */
     std::atomic<bool> memory_denied = false;
 
     JS::PersistentRooted<JS::GCVector<JS::Value, 0, js::SystemAllocPolicy>> values;

@@ -120,6 +120,8 @@ Engine *engine_new(const EngineHost *host, Buf *error) {
           JS::TrueValue(), JS::ObjectValue(*engine->global)})
         engine->keep(constant);
     engine->refs.emplace_back();
+    engine->name_key =
+        JS::PropertyKey::fromPinnedString(engine->must(JS_AtomizeAndPinString(cx, "name")));
     jobs_keep_derived_promises(engine);
     return engine;
 }

@@ -183,7 +183,7 @@ const char *engine_function_name(Engine *engine, EngineValue function) {
     if (!object || !JS::IsCallable(object) || js::IsProxy(object))
         return "";
     JS::Rooted<mozilla::Maybe<JS::PropertyDescriptor>> name(cx);
-    if (!JS_GetOwnPropertyDescriptor(cx, object, "name", &name))
+    if (!JS_GetOwnPropertyDescriptorById(cx, object, engine->name_key, &name))
         JS_ClearPendingException(cx);
     if (name.isNothing() || !name->isDataDescriptor())
         return "";
@@ -217,6 +217,8 @@ EngineValue engine_call(Engine *engine, EngineValue function, EngineValue self, 
 
 EngineValue engine_apply(Engine *engine, EngineValue function, EngineValue self, EngineValue args) {
     JSContext *cx = engine->cx;
+    if (args == ENGINE_UNDEFINED)
+        return call(engine, function, self, JS::HandleValueArray::empty());
     JS::RootedObject array(cx, engine->object_at(args));
     JS::RootedValueVector list(cx);
     uint32_t length = 0;
@@ -249,7 +251,8 @@ EngineMark engine_mark(Engine *engine) {
 
 void engine_release(Engine *engine, EngineMark mark) {
     engine->values.get().shrinkBy(engine->values.length() - mark.values);
-    engine->strings.resize(mark.strings);
+    while (engine->strings.size() > mark.strings)
+        engine->strings.pop_back();
 }
 
 EngineRef engine_ref(Engine *engine, EngineValue value) {

@@ -143,7 +143,7 @@ struct Loop {
     Stalls stalls;
 
     Table tasks; /* those that can be referred to */
-    TraceTask next_id;
+    uint64_t next_id;
     TraceTask current;
     uint32_t depth; /* of running tasks */
     size_t refs;    /* timers and immediates that keep the loop alive */

@@ -1,5 +1,7 @@
 #include "loop/stopwatch.h"
 
+#include "watchdog/ticker.h"
+
 #include <time.h>
 
 enum {
@@ -19,7 +21,8 @@ static int64_t read_us(clockid_t clock) {
 }
 
 int64_t stopwatch_wall_us(void) {
-    return read_us(CLOCK_MONOTONIC);
+    static _Thread_local Ticker ticker;
+    return ticker_now_us(&ticker);
 }
 
 static void count_from(Stopwatch *watch, int64_t wall_us) {

@@ -5,11 +5,20 @@
 
 #include <stdlib.h>
 
+/* A script that stays under watch can use up 32 bits. Ids then start again, past 0 and those in
+ * use. */
+static TraceTask next_id(Loop *loop) {
+    while (loop->next_id > UINT32_MAX &&
+           (!(TraceTask)loop->next_id || task_find(loop, (TraceTask)loop->next_id)))
+        loop->next_id++;
+    return (TraceTask)loop->next_id++;
+}
+
 Task *task_new(Loop *loop, size_t size, TaskSort sort, LoopCallback callback) {
     /* Whatever the clock has to report comes first, so that ids appear in order. */
     clock_sync(loop);
     Task *task = mem_alloc(1, size);
-    task->entry.key = loop->next_id++;
+    task->entry.key = next_id(loop);
     task->sort = sort;
     task->callback = callback;
     if (sort != TASK_PLAIN)

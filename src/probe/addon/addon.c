@@ -254,18 +254,21 @@ static napi_value init(const Call *call) {
     return NULL;
 }
 
-static napi_value init_tick(const Call *call) {
+static napi_value init_scheduled(const Call *call, ResourceType type, TraceKind kind) {
     resources_init(call->probe, &(Resource){.async_id = id_arg(call, 0),
-                                            .type = RESOURCE_TICK,
-                                            .kind = KIND_TICK,
+                                            .type = type,
+                                            .kind = kind,
                                             .callback = call->args[1],
-                                            .place = places_kept(call->probe, id_arg(call, 2)),
                                             .ref = true});
     return NULL;
 }
 
-static napi_value keep_place(const Call *call) {
-    return js_number(call->env, places_keep(call->probe, call->args[0]));
+static napi_value init_tick(const Call *call) {
+    return init_scheduled(call, RESOURCE_TICK, KIND_TICK);
+}
+
+static napi_value init_immediate(const Call *call) {
+    return init_scheduled(call, RESOURCE_IMMEDIATE, KIND_IMMEDIATE);
 }
 
 static napi_value init_timer(const Call *call) {
@@ -284,7 +287,7 @@ static napi_value before(const Call *call) {
     uint64_t ended_id = id_arg(call, 1);
     if (ended_id)
         resources_after(call->probe, ended_id);
-    return boolean(call, !resources_before(call->probe, id_arg(call, 0)));
+    return resources_before(call->probe, id_arg(call, 0)) ? NULL : boolean(call, true);
 }
 
 static napi_value after(const Call *call) {
@@ -698,7 +701,7 @@ static const Export EXPORTS[] = {
     {"source", source, false},
     {"init", init, false},
     {"initTick", init_tick, false},
-    {"keepPlace", keep_place, false},
+    {"initImmediate", init_immediate, false},
     {"initTimer", init_timer, false},
     {"before", before, false},
     {"after", after, false},

@@ -25,7 +25,7 @@ void phases_note_wake(Probe *probe) {
     phases->poll_since_us = 0;
 }
 
-static void set_phase(Probe *probe, TracePhase phase, bool inferred) {
+PROBE_HOT_EVENT static void set_phase(Probe *probe, TracePhase phase, bool inferred) {
     Phases *phases = &probe->phases;
     phases->current = phase;
     phases->turn += phase == PHASE_TIMERS;

@@ -168,7 +168,7 @@ static TraceString excerpt_of(Probe *probe, napi_value function) {
     return excerpt;
 }
 
-const Place *places_of_function(Probe *probe, napi_value function) {
+static const Place *find_function(Probe *probe, napi_value function) {
     const V8 *v8 = &probe->v8;
     int script_id = 0;
     while (js_type(probe->env, function) == napi_function &&
@@ -195,16 +195,18 @@ const Place *places_of_function(Probe *probe, napi_value function) {
     return place;
 }
 
-static uint32_t keep(Places *places, Place *place) {
-    if (place && !place->kept_as) {
-        place->kept_as = (uint32_t)places->kept.count + 1;
-        map_put(&places->kept, place->kept_as, place);
-    }
-    return place ? place->kept_as : 0;
-}
-
-uint32_t places_keep(Probe *probe, napi_value function) {
-    return keep(&probe->places, (Place *)places_of_function(probe, function));
+const Place *places_of_function(Probe *probe, napi_value function) {
+    if (!function)
+        return NULL;
+    KnownFunction facts = {v8_address(function), probe->v8.collections.all, NULL};
+    KnownFunction *known = &probe->places.recent[facts.address / sizeof(void *) % PLACES_RECENT];
+    if (known->address == facts.address && known->collections == facts.collections)
+        return known->place;
+    unsigned failures = probe->failed_calls;
+    facts.place = find_function(probe, function);
+    if (failures == probe->failed_calls)
+        *known = facts;
+    return facts.place;
 }
 
 uint32_t places_add(Probe *probe, Place facts) {
@@ -214,7 +216,8 @@ uint32_t places_add(Probe *probe, Place facts) {
         place->name = place->function->name;
     else
         place->function = place;
-    return keep(&probe->places, place);
+    map_put(&probe->places.kept, probe->places.kept.count + 1, place);
+    return (uint32_t)probe->places.kept.count;
 }
 
 const Place *places_kept(Probe *probe, uint64_t number) {

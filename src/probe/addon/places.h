@@ -33,8 +33,18 @@ typedef struct Place {
     bool yields_later; /* it is an async generator */
     TraceAgent makes;  /* what makes a promise when one is made here, once that is known */
     TraceString makes_with;
-    uint32_t kept_as; /* see places_keep() */
 } Place;
+
+/* Most callbacks are the very functions that were seen just before. */
+typedef struct {
+    uintptr_t address;
+    uint64_t collections; /* the count of those, for which the address holds */
+    const Place *place;
+} KnownFunction;
+
+enum {
+    PLACES_RECENT = 256
+};
 
 typedef struct {
     napi_ref describe;
@@ -46,6 +56,7 @@ typedef struct {
     Map functions; /* likewise */
     Map calls;     /* by the position of the call, mixed with that of the frame that it led to */
     Map kept;
+    KnownFunction recent[PLACES_RECENT];
 } Places;
 
 /* Tells the preload of a script that no frame may ever be in. `source` may be NULL. */
@@ -58,9 +69,8 @@ Place *places_of_frame(Probe *probe, V8Handle *frame);
 const Place *places_of_call(Probe *probe, V8Handle *frame, V8Handle *caller);
 /* Also NULL for a built-in function, and for what is no function. */
 const Place *places_of_function(Probe *probe, napi_value function);
-/* A number for that place, or 0, by which the preload can name it without a search. */
-uint32_t places_keep(Probe *probe, napi_value function);
-/* The same for a place that the preload has worked out. One that is in no function is its own. */
+/* Gives a number for a place that the preload has worked out, by which it can name it from then on.
+ * One that is in no function is its own. */
 uint32_t places_add(Probe *probe, Place facts);
 const Place *places_kept(Probe *probe, uint64_t number);
 

@@ -87,6 +87,10 @@ void probe_read_clock(Probe *probe);
 /* Calls a function of the probe's own, for which a NULL argument is undefined. Returns NULL if it
  * threw, as any function may when the program has used up the stack, or if it was terminated. */
 napi_value probe_call(Probe *probe, napi_ref function, size_t count, napi_value *args);
+/* For a function that writes one of the commonest events. With the encoder compiled into it, all
+ * that concerns the fields which it leaves out falls away. */
+#define PROBE_HOT_EVENT __attribute__((flatten, noinline))
+
 /* Writes an event at the time of the current observation. */
 void probe_emit(Probe *probe, TraceEvent *event);
 /* The id of a JavaScript string; 0 for any other value. */

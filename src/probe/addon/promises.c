@@ -145,9 +145,8 @@ static bool is_elsewhere(const Probe *probe, napi_value handler) {
     return probe->promises.has_entered_vm && v8_has_own_queue(&probe->v8, probe->env, handler);
 }
 
-static void note_parent(Probe *probe, Task *job, napi_value parent) {
+static void note_parent(Probe *probe, Task *job, napi_value parent, const Stamp *stamp) {
     Promises *promises = &probe->promises;
-    const Stamp *stamp = stamps_of(probe, parent);
     promises->wait = (PledgeWait){0};
     promises->parent_state = probe->v8.promise_state(parent);
     if (promises->parent_state == V8_PENDING) {
@@ -182,7 +181,10 @@ static void begin_reaction(Probe *probe, const Stamp *derived, napi_value parent
     if (promises->asker || sample->empty)
         task_set_origin(probe, job, sample);
     paths_branch(probe, job, promises->asker);
-    note_parent(probe, job, parent);
+    Stamp *awaited = stamps_of(probe, parent);
+    note_parent(probe, job, parent, awaited);
+    if (awaited->serial == promises->wrapper && awaited->is_settled)
+        stamps_discard(probe, awaited);
     promises->reaction = job;
 }
 
@@ -280,6 +282,7 @@ static void on_resolve(Probe *probe, napi_value promise) {
         task_release(probe, promises->reaction);
         promises->reaction = NULL;
         promises->sample_is_live = true;
+        promises->wrapper = serial;
     } else if (promises->reaction) {
         probe_observe(probe);
     }

@@ -39,6 +39,7 @@ typedef struct {
 
     Sample sample;       /* taken for the last reaction… */
     bool sample_is_live; /* …which was a wrapper, so the true one comes from the same place */
+    uint64_t wrapper;    /* the serial number of the latest */
 } Promises;
 
 void promises_start(Probe *probe);

@@ -25,8 +25,7 @@ static void show_stack(Probe *probe) {
 static Task *new_scheduled(Probe *probe, const Resource *resource) {
     probe_observe(probe);
     Task *task = task_new(probe, resource->kind);
-    const Place *callback =
-        resource->place ? resource->place : places_of_function(probe, resource->callback);
+    const Place *callback = places_of_function(probe, resource->callback);
     origins_find(probe, task, callback);
     task_set_callback(task, callback);
     paths_branch(probe, task, callback);

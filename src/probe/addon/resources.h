@@ -23,7 +23,6 @@ typedef struct {
     ResourceType type;
     TraceKind kind;
     napi_value callback; /* any value */
-    const Place *place;  /* the callback's, if that is known already */
     bool ref;
     bool is_pooled; /* a job for the thread pool */
     double delay_ms, asked_ms;

@@ -39,6 +39,14 @@ void runs_retract(Probe *probe) {
         stalls_end(probe);
 }
 
+PROBE_HOT_EVENT static void emit_run(Probe *probe, TraceType type, const Task *task, TracePart part,
+                                     bool inferred) {
+    probe_emit(
+        probe,
+        &(TraceEvent){
+            .type = type, .task = task->id, .run = task->run, .part = part, .inferred = inferred});
+}
+
 void runs_show(Probe *probe) {
     Run *run = runs_top(probe);
     if (!run || run->shown)
@@ -48,11 +56,11 @@ void runs_show(Probe *probe) {
     if (task->list != TASK_QUEUED && run->queue)
         task_enqueue(probe, task, run->queue, false);
     task->list = TASK_UNLISTED;
-    task_emit(probe, task,
-              &(TraceEvent){.type = TRACE_START,
-                            .run = ++task->run,
-                            .part = run->part,
-                            .inferred = task->inferred});
+    task->run++;
+    if (task->announced)
+        emit_run(probe, TRACE_START, task, run->part, task->inferred);
+    else
+        task_emit(probe, task, &(TraceEvent){.type = TRACE_START, .run = task->run});
 }
 
 Run *runs_start(Probe *probe, Task *task, TraceQueue queue) {
@@ -90,8 +98,7 @@ void runs_end(Probe *probe, bool inferred) {
     Task *task = runs_top(probe)->task;
     pledges_end_run(probe, task);
     stack_unwind(probe, REASON_RETURN);
-    task_emit(probe, task,
-              &(TraceEvent){.type = TRACE_END, .run = task->run, .inferred = inferred});
+    emit_run(probe, TRACE_END, task, 0, inferred);
     runs_retract(probe);
     probe->runs.last_id = task->id;
     if (task->async_id && (task->kind == KIND_TIMEOUT || task->kind == KIND_IMMEDIATE))
@@ -131,7 +138,7 @@ void runs_end_all(Probe *probe, TraceReason reason) {
         runs_end(probe, true);
 }
 
-void runs_drain(Probe *probe) {
+PROBE_HOT_EVENT void runs_drain(Probe *probe) {
     if (!probe->runs.drain_due || probe->runs.count)
         return;
     probe->runs.drain_due = false;

@@ -10,16 +10,12 @@ enum {
     /* V8 moves an object in its first two collections, and after that only in a full one. If it
      * ever does otherwise, a search fails and all are filed anew. */
     OLD_AGE = 2,
-    /* No two objects start within this many bits of each other. */
-    ADDRESS_SHIFT = 4,
+    /* An await makes two promises, and is done with both before the next. */
+    NEWEST = 3,
 };
 
 static bool is_at(const Stamp *stamp, uintptr_t address) {
     return stamp && stamp->promise && v8_address(stamp->promise) == address;
-}
-
-static Stamp **recent_slot(Stamps *stamps, uintptr_t address) {
-    return &stamps->recent[(address >> ADDRESS_SHIFT) % STAMPS_RECENT];
 }
 
 static void file(Stamps *stamps, Stamp *stamp) {
@@ -79,7 +75,7 @@ static void catch_up(Probe *probe) {
 /* Each vm context has a Promise of its own, whose then() the preload must watch. */
 static void notice_shape(Probe *probe, napi_value promise) {
     uintptr_t shape = v8_shape(promise);
-    uintptr_t *seen = &probe->stamps.shapes[(shape >> ADDRESS_SHIFT) % STAMPS_SHAPES];
+    uintptr_t *seen = &probe->stamps.shapes[shape / sizeof shape % STAMPS_SHAPES];
     if (*seen != shape && probe_call(probe, probe->stamps.notice, 1, &promise))
         *seen = v8_shape(promise) == shape ? shape : 0;
 }
@@ -98,23 +94,32 @@ Stamp *stamps_add(Probe *probe, napi_value promise) {
     Stamp *stamp = stamps->all[stamps->count++];
     *stamp = (Stamp){.promise = v8_hold(&probe->v8, promise), .serial = ++stamps->last_serial};
     probe->v8.weaken(&stamp->promise);
-    return *recent_slot(stamps, v8_address(promise)) = stamp;
+    return stamp;
 }
 
-static Stamp *search(Stamps *stamps, uintptr_t address) {
-    for (; stamps->filed_count < stamps->count; stamps->filed_count++)
-        if (stamps->all[stamps->filed_count]->promise)
-            file(stamps, stamps->all[stamps->filed_count]);
+static Stamp *look_up(const Stamps *stamps, uintptr_t address) {
     Stamp *stamp = map_get(&stamps->by_address, address);
     return is_at(stamp, address) ? stamp : NULL;
+}
+
+/* Files only as many as it has to, oldest first. */
+static Stamp *search(Stamps *stamps, uintptr_t address) {
+    Stamp *found = look_up(stamps, address);
+    while (!found && stamps->filed_count < stamps->count) {
+        Stamp *stamp = stamps->all[stamps->filed_count++];
+        if (stamp->promise)
+            file(stamps, stamp);
+        found = is_at(stamp, address) ? stamp : NULL;
+    }
+    return found;
 }
 
 Stamp *stamps_of(Probe *probe, napi_value promise) {
     Stamps *stamps = &probe->stamps;
     uintptr_t address = v8_address(promise);
-    Stamp **slot = recent_slot(stamps, address);
-    if (is_at(*slot, address))
-        return *slot;
+    for (size_t back = 1; back <= NEWEST && back <= stamps->count; back++)
+        if (is_at(stamps->all[stamps->count - back], address))
+            return stamps->all[stamps->count - back];
     catch_up(probe);
     Stamp *stamp = search(stamps, address);
     if (!stamp && stamps->refiled_at != probe->v8.collections.all) {
@@ -123,14 +128,19 @@ Stamp *stamps_of(Probe *probe, napi_value promise) {
         map_done(&stamps->by_address);
         stamp = search(stamps, address);
     }
-    return stamp ? *slot = stamp : stamps_add(probe, promise);
+    return stamp ? stamp : stamps_add(probe, promise);
+}
+
+void stamps_discard(Probe *probe, Stamp *stamp) {
+    if (stamp->promise)
+        probe->v8.let_go(stamp->promise);
+    stamp->promise = NULL;
 }
 
 void stamps_stop(Probe *probe) {
     Stamps *stamps = &probe->stamps;
     for (size_t i = 0; i < stamps->count + stamps->spare_count; i++) {
-        if (stamps->all[i]->promise)
-            probe->v8.let_go(stamps->all[i]->promise);
+        stamps_discard(probe, stamps->all[i]);
         free(stamps->all[i]);
     }
     free((void *)stamps->all);

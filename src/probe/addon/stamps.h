@@ -24,7 +24,6 @@ typedef struct Stamp {
 } Stamp;
 
 enum {
-    STAMPS_RECENT = 512,
     STAMPS_SHAPES = 16,
 };
 
@@ -35,7 +34,6 @@ typedef struct {
     size_t spare_count; /* those of promises that are gone, kept past `count` for another use */
     size_t old_count;   /* the first so many seldom move */
     /* Most promises are only ever asked about while they are new, and are never filed. */
-    Stamp *recent[STAMPS_RECENT];
     Map by_address;
     size_t filed_count;
     V8Collections swept_at;
@@ -55,4 +53,6 @@ static inline uint64_t stamps_take_lost(Stamps *stamps) {
     return stamps->lost_count ? stamps->lost[--stamps->lost_count] : 0;
 }
 
+/* For a settled promise that nothing will ask about again. It spares V8 a handle to look at. */
+void stamps_discard(Probe *probe, Stamp *stamp);
 void stamps_stop(Probe *probe);

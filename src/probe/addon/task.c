@@ -124,7 +124,7 @@ void task_wait(Probe *probe, Task *task) {
                             .asked_us = task->asked_us});
 }
 
-void task_enqueue(Probe *probe, Task *task, TraceQueue queue, bool inferred) {
+PROBE_HOT_EVENT void task_enqueue(Probe *probe, Task *task, TraceQueue queue, bool inferred) {
     task->list = TASK_QUEUED;
     task_emit(probe, task,
               &(TraceEvent){.type = TRACE_ENQUEUE, .queue = queue, .inferred = inferred});

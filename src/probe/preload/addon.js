@@ -59,9 +59,9 @@
  * @property {(file: string, text: string) => void} source
  * @property {(id: number, type: number, kind: number, callback?: unknown, trigger?: number, earlierId?: number, isPooled?: boolean) => void} init
  * @property {(id: number, repeats: boolean, callback: unknown, ref: boolean, delayMs: number, askedMs: number) => void} initTimer
- * @property {(id: number, callback: unknown, place: number) => void} initTick
- * @property {(callback: Function) => number} keepPlace
- * @property {(id: number, endedId?: number) => boolean} before true if it needs init() first
+ * @property {(id: number, callback: unknown) => void} initTick
+ * @property {(id: number, callback: unknown) => void} initImmediate
+ * @property {(id: number, endedId?: number) => true | undefined} before true if it needs init() first
  * @property {(id: number) => void} after
  * @property {(id: number) => void} destroy
  * @property {(id: unknown) => void} clear

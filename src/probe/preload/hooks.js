@@ -1,5 +1,5 @@
 // Enables the probe's async hook without the two costs that Node adds for any hook, and that would
-// be for nothing: the addon follows promises and ticks to their ends by itself.
+// be for nothing: the addon follows promises, ticks and immediates to their ends by itself.
 'use strict';
 
 const { createHook } = require('node:async_hooks');
@@ -27,18 +27,18 @@ function enableAlone(hook) {
 }
 
 /**
- * For a destroy hook, Node calls from C++ into JavaScript once more for every tick, and keeps a weak
- * handle on every promise that it tracks, as it does for AsyncLocalStorage. Both are left out for as
- * long as the program has no destroy hook of its own.
+ * For a destroy hook, Node calls from C++ into JavaScript once more for every tick and immediate,
+ * and keeps a weak handle on every promise that it tracks, as it does for AsyncLocalStorage. Both are
+ * left out for as long as the program has no destroy hook of its own.
  * @param {Function} initUnwatched Node's hook for a new promise, when there is no destroy hook
- * @param {(id: number) => boolean} isTick
+ * @param {(id: number) => boolean} endsByItself
  */
-function spareDestroys(initUnwatched, isTick) {
+function spareDestroys(initUnwatched, endsByItself) {
   const native = binding('async_wrap');
   const { async_hook_fields: counts, constants, queueDestroyAsyncId } = native;
   const { kDestroy } = constants;
   native.queueDestroyAsyncId = (/** @type {number} */ id) => {
-    if (counts[kDestroy] > 1 || !isTick(id)) queueDestroyAsyncId(id);
+    if (counts[kDestroy] > 1 || !endsByItself(id)) queueDestroyAsyncId(id);
   };
   // Node calls this anew whenever a hook is enabled. The program's own calls have other hooks.
   const initWatched = `${initUnwatched.name}WithDestroyTracking`;
@@ -50,15 +50,15 @@ function spareDestroys(initUnwatched, isTick) {
 
 /**
  * @param {import('node:async_hooks').HookCallbacks} callbacks
- * @param {(id: number) => boolean} isTick
+ * @param {(id: number) => boolean} endsByItself
  */
-function enableHook(callbacks, isTick) {
+function enableHook(callbacks, endsByItself) {
   // A runner that is loaded already may depend on the tracking of promises, and must not lose it.
   const isTracked = Object.getOwnPropertySymbols(Promise.resolve()).length > 0;
   const trial = createHook({ init() {} });
   const initUnwatched = enableAlone(trial);
   if (parseInt(process.versions.node, 10) < FIRST_WITHOUT_BINDING) {
-    spareDestroys(initUnwatched, isTick);
+    spareDestroys(initUnwatched, endsByItself);
   }
   const hook = createHook(callbacks);
   if (isTracked) hook.enable();

@@ -14,7 +14,7 @@ const { noticeNodeTest } = require('./runners/node-test.js');
 const { apply, oncePerPrototype, watch, wrap } = require('./wrap.js');
 
 /** ResourceType in ../resources.h. */
-const [MICROTASK, IMMEDIATE, REQUEST, HANDLE, SERVER, SOURCE] = [1, 2, 3, 4, 5, 6];
+const [MICROTASK, REQUEST, HANDLE, SERVER, SOURCE] = [1, 3, 4, 5, 6];
 const { kinds } = addon;
 
 /** @type {[pattern: RegExp, type: number, kind: number][]} the first match counts */
@@ -39,13 +39,32 @@ const nativeTypes = new Map();
 /** @type {symbol} where timers and immediates keep their async id */
 let idKey = Symbol('not yet known');
 let timersAreWatched = false;
+/** What a recent id stands for, where that saves calls of the addon. A miss only costs those. */
+const [UNKNOWN, TICK, PROMISE, IMMEDIATE_WAITING, IMMEDIATE_BEGUN] = [0, 1, 2, 3, 4];
+const RECENT_MASK = 4095;
+const recentIds = new Float64Array(RECENT_MASK + 1);
+const recentSorts = new Uint8Array(RECENT_MASK + 1);
+
+/** @type {(id: number, sort: number) => void} */
+function setSort(id, sort) {
+  recentIds[id & RECENT_MASK] = id;
+  recentSorts[id & RECENT_MASK] = sort;
+}
+
+/** @param {number} id */
+function sortOf(id) {
+  return recentIds[id & RECENT_MASK] === id ? recentSorts[id & RECENT_MASK] : UNKNOWN;
+}
+
 /**
- * The ids of recent ticks, whose end the addon knows already, and negated, those of recent promises,
- * of which it hears from V8. A miss costs a call.
+ * Whether the addon knows of its end without a destroy hook. It hears of promises from V8.
+ * @param {number} id
  */
-const recent = new Float64Array(4096);
-const isTick = (/** @type {number} */ id) => recent[id % recent.length] === id;
-const isPromiseId = (/** @type {number} */ id) => recent[id % recent.length] === -id;
+function endsByItself(id) {
+  const sort = sortOf(id);
+  return sort !== UNKNOWN && sort !== IMMEDIATE_WAITING;
+}
+
 let [lastTickMade, lastTickBegun] = [0, 0];
 /** A tick with another behind it. That starts at once, so one call tells the addon of both. */
 let endedTick = 0;
@@ -200,35 +219,18 @@ function initTimer(id, timer) {
   if (outer) addon.enterPart(outer);
 }
 
-/** Most ticks call one of a few functions. Keeping every closure would cost more than it saves. */
-const KEEP_EVERY = 37;
-/** @type {WeakMap<Function, number>} */
-const keptPlaces = new WeakMap();
-let placesMissed = 0;
-
-/**
- * The addon's number for where a function is, which saves it a search of the script; or 0.
- * @param {Function} callback
- */
-function placeOf(callback) {
-  let place = keptPlaces.get(callback);
-  if (!place && ++placesMissed % KEEP_EVERY === 0 && typeof callback === 'function') {
-    keptPlaces.set(callback, (place = addon.keepPlace(callback)));
-  }
-  return place ?? 0;
-}
-
 /** @type {(id: number, name: string, trigger: number, resource: any) => void} */
 function init(id, name, trigger, resource) {
   if (name === 'TickObject') {
-    recent[id % recent.length] = id;
+    setSort(id, TICK);
     if (id > lastTickMade) lastTickMade = id;
-    addon.initTick(id, resource.callback, placeOf(resource.callback));
+    addon.initTick(id, resource.callback);
   } else if (name === 'PROMISE') {
-    recent[id % recent.length] = -id;
+    setSort(id, PROMISE);
   } else if (name === 'Immediate') {
     learnIdKey(id, resource);
-    addon.init(id, IMMEDIATE, kinds.immediate, resource._onImmediate);
+    setSort(id, IMMEDIATE_WAITING);
+    addon.initImmediate(id, resource._onImmediate);
   } else if (name === 'Timeout') {
     initTimer(id, resource);
   } else if (name === 'Microtask') {
@@ -300,8 +302,10 @@ function wrapSchedulers() {
 /** @param {number} id */
 function before(id) {
   const ended = endedTick;
-  if (isTick(id)) lastTickBegun = id;
-  else if (!ended && isPromiseId(id)) return;
+  const sort = sortOf(id);
+  if (sort === TICK) lastTickBegun = id;
+  else if (sort === IMMEDIATE_WAITING) setSort(id, IMMEDIATE_BEGUN);
+  else if (sort === PROMISE && !ended) return;
   endedTick = 0;
   if (addon.before(id, ended)) adopt(id);
 }
@@ -312,17 +316,17 @@ function before(id) {
  */
 function after(id) {
   if (id === lastTickBegun && lastTickMade > id) endedTick = id;
-  else if (!isPromiseId(id)) addon.after(id);
+  else if (sortOf(id) !== PROMISE) addon.after(id);
 }
 
 /** @param {number} id */
 function destroy(id) {
-  if (!isTick(id) && !isPromiseId(id)) addon.destroy(id);
+  if (!endsByItself(id)) addon.destroy(id);
 }
 
 function watchResources() {
   wrapSchedulers();
-  enableHook({ init, before, after, destroy }, isTick);
+  enableHook({ init, before, after, destroy }, endsByItself);
 }
 
 module.exports = { watchResources, withoutTracing };

@@ -396,7 +396,9 @@ exports.start = function (host) {
     followPromises(hooks) {
       promises.onNewPromise = hooks?.onNewPromise;
       promises.onPromiseSettled = hooks?.onPromiseSettled;
+      // Even with no hook, the engine notes the times of each promise of a debuggee.
       if (hooks) promises.addDebuggee(host.debuggee);
+      else promises.removeAllDebuggees();
     },
     /** @param {object} promise */
     locateAwaits(promise) {
