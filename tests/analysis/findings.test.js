@@ -47,6 +47,19 @@ raises(
   chain('queueMicrotask', 1e9),
   '--max-events=50000',
 );
+for (const [schedule, ...options] of [['Promise.resolve().then'], ['process.nextTick', '--node']]) {
+  test(`an endless chain of ${schedule} is cut short, and the answer says so`, () => {
+    const { status, stdout, stderr } = loopscope(
+      ['findings', '--detail', 'tasks', ...options, '-'],
+      { input: chain(schedule, Infinity) },
+    );
+    assert.equal(status, 1, stderr);
+    assert.match(stdout, /starvation: \w+ from again starved victim/);
+    assert.match(stdout, /A chain of 52\d{4} /);
+    assert.match(stderr, /might yet have ended \(raise it with --max-events\)/);
+  });
+}
+
 nearMiss('a short chain', chain('process.nextTick', 10));
 nearMiss('a long chain that lets the loop turn', chain('setImmediate', 500));
 nearMiss(
