@@ -158,6 +158,20 @@ int platform_connect(const char *address) {
     return give_up(fd);
 }
 
+void platform_find_stack(uintptr_t *start, uintptr_t *end) {
+    pthread_attr_t facts;
+    void *lowest = NULL;
+    size_t len = 0;
+    *start = *end = 0;
+    if (pthread_getattr_np(pthread_self(), &facts) != 0)
+        return;
+    if (pthread_attr_getstack(&facts, &lowest, &len) == 0) {
+        *start = (uintptr_t)lowest;
+        *end = *start + len;
+    }
+    pthread_attr_destroy(&facts);
+}
+
 int platform_open_thread_times(void) {
     return open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
 }

@@ -68,6 +68,8 @@ typedef struct {
 int platform_open_thread_times(void);
 /* Those of the calling thread, which is the one that opened `fd`. That may be -1. */
 PlatformThreadTimes platform_thread_times(int fd);
+/* Sets the lowest address of the calling thread's stack and the one past it; 0 if unknown. */
+void platform_find_stack(uintptr_t *start, uintptr_t *end);
 /* Returns the clock by which its waits time out: one that is never set, if that can be. */
 clockid_t platform_condition_init(pthread_cond_t *condition);
 

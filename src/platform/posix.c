@@ -170,6 +170,10 @@ int platform_connect(const char *address) {
     return fd;
 }
 
+void platform_find_stack(uintptr_t *start, uintptr_t *end) {
+    *start = *end = 0;
+}
+
 int platform_open_thread_times(void) {
     return refuse();
 }

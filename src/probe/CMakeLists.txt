@@ -32,7 +32,8 @@ set_target_properties(probe PROPERTIES PREFIX "" SUFFIX .node
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
 set_target_properties(probe PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})
-target_compile_options(probe PRIVATE ${PRODUCER_TUNING})
+# addon/recall.h follows frame pointers.
+target_compile_options(probe PRIVATE ${PRODUCER_TUNING} -fno-omit-frame-pointer)
 target_compile_definitions(probe PRIVATE NAPI_VERSION=8)
 find_package(Threads REQUIRED)
 target_link_libraries(probe PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)

@@ -69,8 +69,9 @@ static void take(Probe *probe, StackReach reach, int limit, Sample *sample) {
     /* Below a job of a vm context's own queue lies the call that entered it, which is not the
      * job's. */
     bool is_nested = runs_top(probe) && runs_top(probe)->task->elsewhere;
-    uint64_t key = recall_key(probe, limit, 2 * reach + is_nested);
-    if (!recall_find(probe, key, sample) && look(probe, reach, limit, is_nested, sample))
+    uint64_t key = 0;
+    if (!recall_find(probe, limit, 2 * reach + is_nested, &key, sample) &&
+        look(probe, reach, limit, is_nested, sample))
         recall_keep(probe, key, sample);
 }
 
