@@ -1,19 +1,22 @@
-// What --node costs: wall time from start to exit, beside plain Node and Node's own trace events.
-// Arguments choose workloads by name. ROUNDS sets how often each command runs. OTHER may name
-// another build of loopscope, to time beside this one.
+// What --node costs: wall time from start to exit, beside plain Node. The first argument is `tasks`,
+// or `full` to time full detail and Node's own trace events too. Any others choose workloads by name.
+// ROUNDS sets how often each command runs. OTHER may name another build of loopscope to time as well.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
 const { rmSync } = require('node:fs');
 const { binary, scratch } = require('../support/loopscope.js');
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const HTTP_AT_MOST = 1.5;
-const HTTP_IN_FULL_AT_MOST = 4;
+const [detail = 'tasks', ...chosen] = process.argv.slice(2);
+const isFull = detail === 'full';
+const ROUNDS = Number(process.env.ROUNDS ?? (isFull ? 1 : 9));
+// It slows Node's start, which would flatter every ratio.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const WORKLOADS = {
   http: {
     title: '5,000 HTTP requests',
+    atMost: { tasks: 1.25, full: 4 },
     // Server and client are both traced: ten keep-alive connections on loopback.
     source: `const http = require('http');
       const agent = new http.Agent({ keepAlive: true });
@@ -29,6 +32,7 @@ const WORKLOADS = {
   },
   immediates: {
     title: '200,000 immediates',
+    atMost: { tasks: 1.5 },
     source: `let left = 200000;
       (function next() { if (left-- > 0) setImmediate(next); })();`,
   },
@@ -40,20 +44,23 @@ const WORKLOADS = {
   },
   awaits: {
     title: '1,000,000 awaits',
+    atMost: { tasks: 10 },
     source: `(async function main() { for (let i = 0; i < 1e6; i++) await i; })();`,
   },
 };
 
-const record = (detail, program = binary) => [
+const record = (level, program = binary) => [
   ...[program, 'record', '--node', 'work.js', '-o', 'work.loop'],
-  ...['--detail', detail, '--max-events', '0'],
+  ...['--detail', level, '--max-events', '0'],
 ];
 const COMMANDS = {
-  plain: ['node', 'work.js'],
-  traceEvents: ['node', '--trace-event-categories', 'node.async_hooks', 'work.js'],
+  'plain node': ['node', 'work.js'],
   tasks: record('tasks'),
-  ...(process.env.OTHER && { other: record('tasks', process.env.OTHER) }),
-  full: record('full'),
+  ...(process.env.OTHER && { 'tasks, the other build': record('tasks', process.env.OTHER) }),
+  ...(isFull && {
+    full: record('full'),
+    "Node's trace events": ['node', '--trace-event-categories', 'node.async_hooks', 'work.js'],
+  }),
 };
 
 function timeOnce([program, ...args], cwd) {
@@ -74,25 +81,15 @@ function measure(source) {
   return Object.fromEntries(Object.keys(COMMANDS).map((name, index) => [name, median(index)]));
 }
 
-const verdict = (target, met) => `${target}: ${met ? 'met' : 'MISSED'}`;
-
-const chosen = process.argv.slice(2);
-for (const name of chosen.length ? chosen : Object.keys(WORKLOADS)) {
-  const times = measure(WORKLOADS[name].source);
-  const print = (label, ms, ...verdicts) => {
-    const figures = `${ms.toFixed(0).padStart(7)} ms${(ms / times.plain).toFixed(2).padStart(8)}x`;
-    console.log(`  ${label.padEnd(24)}${figures}  ${verdicts.join('; ')}`.trimEnd());
-  };
-  const cheaper = verdict('under trace events', times.tasks < times.traceEvents);
-  const bounded = verdict(`at most ${HTTP_AT_MOST}x`, times.tasks <= HTTP_AT_MOST * times.plain);
-  // Trace events cost nothing where there are no callbacks.
-  const targets = { http: [cheaper, bounded], computing: [] }[name] ?? [cheaper];
-  console.log(WORKLOADS[name].title);
-  print('plain node', times.plain);
-  print("Node's trace events", times.traceEvents);
-  print('--node --detail tasks', times.tasks, ...targets);
-  if (times.other) print('  the other build', times.other);
-  const isMet = times.full <= HTTP_IN_FULL_AT_MOST * times.plain;
-  const inFull = verdict(`at most ${HTTP_IN_FULL_AT_MOST}x`, isMet);
-  print('--node --detail full', times.full, ...(name === 'http' ? [inFull] : []));
+const usual = Object.keys(WORKLOADS).filter((name) => isFull || WORKLOADS[name].atMost);
+for (const name of chosen.length ? chosen : usual) {
+  const { title, source, atMost = {} } = WORKLOADS[name];
+  const times = measure(source);
+  console.log(`${title}, Node ${process.version}`);
+  for (const [label, ms] of Object.entries(times)) {
+    const [ratio, target] = [ms / times['plain node'], atMost[label]];
+    const figures = `${ms.toFixed(0).padStart(7)} ms${ratio.toFixed(2).padStart(8)}x`;
+    const verdict = target ? `  at most ${target}x: ${ratio <= target ? 'met' : 'MISSED'}` : '';
+    console.log(`  ${label.padEnd(24)}${figures}${verdict}`);
+  }
 }

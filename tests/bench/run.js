@@ -1,12 +1,15 @@
 // Prints each figure of docs/performance.md beside its baseline. Arguments choose benchmarks by name.
 'use strict';
 
-const { execFileSync, spawn } = require('node:child_process');
+const { execFileSync, spawn, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { binary, cases, scratch, waitFor } = require('../support/loopscope');
+
+// It slows Node's start, which would flatter every ratio.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const awaits = (count) =>
   `async function main() {\n  for (let i = 0; i < ${count}; i++) {\n    await i;\n  }\n}\nmain();\n`;
@@ -370,8 +373,52 @@ const benchmarks = {
     report('  size', long.kb, short.kb, 'KB', { atMost: 10 });
   },
 
+  /** NEWEST_NODE may name the folder of a second `node`. */
   node() {
-    execFileSync('node', [path.join(__dirname, 'node.js')], { stdio: 'inherit' });
+    const { PATH, NEWEST_NODE } = process.env;
+    for (const folders of [PATH, ...(NEWEST_NODE ? [`${NEWEST_NODE}:${PATH}`] : [])]) {
+      const env = { ...process.env, PATH: folders };
+      execFileSync('node', [path.join(__dirname, 'node.js'), 'tasks'], { stdio: 'inherit', env });
+    }
+  },
+
+  'node-full'() {
+    execFileSync('node', [path.join(__dirname, 'node.js'), 'full'], { stdio: 'inherit' });
+  },
+
+  starvation() {
+    for (const [name, code] of Object.entries({
+      then: 'function f(){Promise.resolve().then(f)}f()',
+      nextTick: 'function f(){process.nextTick(f)}f()',
+      await: 'async function f(){for(;;)await 0}f()',
+    })) {
+      for (const host of ['--builtin', '--node']) {
+        const args = ['findings', '--detail', 'tasks', host, '-e', code];
+        if (!spawnSync(binary, args).stdout.includes('starvation'))
+          throw new Error(`no starvation: ${args.join(' ')}`);
+        const { ms, mb } = helper('measure', binary, ...args);
+        report(`findings on an endless chain of ${name}, ${host} / 3 s`, ms, 3000, 'ms', {
+          atMost: 1,
+        });
+        report('  memory / 200 MB', mb, 200, 'MB', { atMost: 1 });
+      }
+    }
+  },
+
+  leftovers() {
+    const heldMb = (turns) => {
+      const code = `(async () => { for (let turn = 0; turn < ${turns}; turn++) {
+          for (let i = 0; i < 100; i++) {
+            (async () => await new Promise(() => {}))();
+            clearTimeout(setTimeout(() => {}, 3.6e6));
+          }
+          await new Promise(setImmediate);
+        }
+        console.log(process.memoryUsage.rss() / 2 ** 20); })()`;
+      return Number(execFileSync(binary, ['run', '--node', '--detail', 'tasks', '-e', code]));
+    };
+    const what = 'Node after 2,000,000 / 500,000 lost promises and timers';
+    report(what, heldMb(20_000), heldMb(5000), 'MB', { atMost: 1.1 });
   },
 
   watch() {
