@@ -11,6 +11,7 @@
 #include "run/replay.h"
 #include "run/run.h"
 #include "storage/save.h"
+#include "words/label.h"
 #include "words/phrase.h"
 
 #include <stdio.h>
@@ -123,16 +124,28 @@ bool cli_is_mishap(const TraceEvent *finish) {
     return finish->reason != REASON_STOPPED && (finish->limit || finish->reason || finish->signal);
 }
 
+static void remark_on_error(const TraceEvent *error) {
+    const char *newline = memchr(error->text, '\n', error->text_len);
+    size_t len = newline ? (size_t)(newline - error->text) : error->text_len;
+    Buf text = {0};
+    label_add_error_line(&text, error, (TimelineText){error->text, len});
+    buf_add(&text, error->text + len, error->text_len - len);
+    cli_remark("%s", buf_text(&text));
+    buf_done(&text);
+}
+
 int cli_judge(const Family *family) {
     const Timeline *timeline = family_main(family);
     const TraceEvent *finish = family_finish(family);
     TraceEvent error;
     if (finish->reason == REASON_FAULT)
         return cli_fail("%.*s", (int)finish->text_len, finish->text);
-    if (cli_is_unparsed(family) && find_last_error(timeline, REASON_SYNTAX, &error))
-        return cli_fail("%.*s", (int)error.text_len, error.text);
+    if (cli_is_unparsed(family) && find_last_error(timeline, REASON_SYNTAX, &error)) {
+        remark_on_error(&error);
+        return CLI_USAGE;
+    }
     if (find_last_error(timeline, REASON_UNSUPPORTED, &error))
-        cli_remark("%.*s", (int)error.text_len, error.text);
+        remark_on_error(&error);
 
     if (finish->text_len && !finish->limit)
         cli_remark("%.*s", (int)finish->text_len, finish->text);

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unicase.h>
 
@@ -131,34 +130,16 @@ const char *lang_duration(SlotRoom *room, int64_t duration_us) {
     return room->text;
 }
 
-/* The translation of a message, or of either form of a plural; or NULL. */
-static const char *look_up_any_form(const char *key, uint64_t count) {
+const char *lang_message_at(size_t nth, const char **many) {
     MoHeader header = {0};
     if (current->catalogue)
         memcpy(&header, current->catalogue, sizeof header);
-    /* The first is the catalogue's own header. */
-    for (size_t nth = 1; nth < header.count; nth++) {
-        MoString original = entry_at(current->catalogue, header.originals_at, nth);
-        const char *one = current->catalogue + original.at;
-        const char *many = strlen(one) < original.len ? one + strlen(one) + 1 : NULL;
-        if (strcmp(one, key) == 0 || (many && strcmp(many, key) == 0))
-            return many ? lang_plural(one, many, count) : lang_text(one);
-    }
-    return NULL;
-}
-
-void lang_add_stored(Buf *out, const char *text) {
-    size_t number_at = strcspn(text, "0123456789");
-    char *rest = NULL;
-    uint64_t count = strtoull(text + number_at, &rest, 10);
-    Buf key = {0};
-    buf_printf(&key, "%.*s%s%s", (int)number_at, text, text[number_at] ? "{count}" : "", rest);
-    const char *found = look_up_any_form(key.data, count);
-    if (found)
-        lang_add(out, found, {"count", NUMBER(count)});
-    else
-        buf_puts(out, text);
-    buf_done(&key);
+    if (nth >= header.count)
+        return NULL;
+    MoString original = entry_at(current->catalogue, header.originals_at, nth);
+    const char *one = current->catalogue + original.at;
+    *many = strlen(one) < original.len ? one + strlen(one) + 1 : NULL;
+    return one;
 }
 
 void lang_add_list(Buf *out, const char *const *items, size_t count) {

@@ -70,9 +70,9 @@ typedef struct {
 const char *lang_number(SlotRoom *room, int64_t number);
 const char *lang_duration(SlotRoom *room, int64_t duration_us);
 
-/* Appends the translation of a text that a trace has stored in English: a message with no slot, or
- * with only {count}. Any other text is appended as it is. */
-void lang_add_stored(Buf *out, const char *text);
+/* The English of the nth message that the current language has, as lang_text() takes it; NULL past
+ * the last. `many` gets the second form of a plural, or NULL. */
+const char *lang_message_at(size_t nth, const char **many);
 
 /* Appends "a", "a and b" or "a, b and c". */
 void lang_add_list(Buf *out, const char *const *items, size_t count);

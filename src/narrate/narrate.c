@@ -121,7 +121,10 @@ static TimelineText headline(const TraceEvent *event) {
 static void add_text(Buf *out, const TraceEvent *event) {
     TimelineText line = headline(event);
     if (event->reason == REASON_SYNTAX || event->reason == REASON_UNSUPPORTED) {
-        text_add_clipped(out, line.text, line.len, MESSAGE_COLS);
+        Buf message = {0};
+        label_add_error_line(&message, event, line);
+        text_add_clipped(out, buf_text(&message), message.len, MESSAGE_COLS);
+        buf_done(&message);
         return;
     }
     if (!line.len && event->type == TRACE_OUTPUT) {

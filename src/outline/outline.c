@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "lang/stored.h"
 #include "outline/split.h"
 #include "words/label.h"
 #include "words/phrase.h"
@@ -204,7 +205,7 @@ static void describe_member(OutlineRow *row, const Member *member) {
     row->name = safe_line(text.data, text.len, NAME_COLS);
     buf_truncate(&text, 0);
     if (member->gap.len)
-        lang_add_stored(&text, member->gap.data);
+        stored_add(&text, member->gap.data);
     else
         add_fate(&text, member);
     row->remark = safe_line(text.data, text.len, REMARK_COLS);

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/stored.h"
 #include "order/rule.h"
 #include "report/why_subject.h"
 #include "retest/witness.h"
@@ -102,7 +103,7 @@ static void try_departure(Tester *tester, Choice choice, uint32_t nth, uint32_t 
         buf_puts(&tester->retest.schedule, options.schedule);
         Buf reason = {0};
         schedule_describe(&reason, choice, option);
-        lang_add_stored(&tester->because, reason.data);
+        stored_add(&tester->because, reason.data);
         buf_done(&reason);
     } else if (family_finish(family)->reason == REASON_STOPPED) {
         tester->retest.status = RETEST_UNFINISHED;

@@ -1,8 +1,10 @@
 #include "run/hosts.h"
 
+#include "lang/lang.h"
 #include "run/launch.h"
 #include "run/node_program.h"
 #include "run/run.h"
+#include "words/label.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +24,18 @@ bool hosts_is_leaving(const Family *family) {
     return lack && !lack->caught;
 }
 
-static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
-    if (site.file)
-        buf_printf(out, "%s:%u", timeline_string(timeline, site.file), site.line);
-    else
-        buf_puts(out, timeline_string(timeline, timeline_begin(timeline)->site.file));
+/* `text` is a message about a {place}, and {what} it needs or has done, which a trace stores. */
+static void add_remark(Buf *out, const char *text, const Timeline *timeline,
+                       const TraceEvent *event, const char *reason) {
+    Buf place = {0};
+    Buf what = {0};
+    label_add_site(&place, timeline,
+                   event->site.file ? event->site
+                                    : (TraceSite){.file = timeline_begin(timeline)->site.file});
+    label_add_reason(&what, event);
+    lang_add(out, text, {"place", buf_text(&place)}, {"what", buf_text(&what)}, {"reason", reason});
+    buf_done(&place);
+    buf_done(&what);
 }
 
 /* Most scripts that do not parse have a slip in them, and are best left with our own words for it.
@@ -34,10 +43,11 @@ static void add_place(Buf *out, const Timeline *timeline, TraceSite site) {
 static bool node_can_run(const RunOptions *options, const Timeline *timeline, Buf *why_not) {
     const char *node = options->node_path ? options->node_path : "node";
     const TraceEvent *lack = timeline_lack(timeline);
-    char *checker = launch_find(options, "parses.js", why_not);
+    Buf folder = {0};
+    char *checker = launch_find(options, "parses.js", &folder);
     bool can = false;
     if (!checker) {
-        buf_puts(why_not, " does not hold the probe");
+        lang_add(why_not, _("{folder} does not hold the probe"), {"folder", buf_text(&folder)});
     } else if (!lack->name) {
         can = node_program_check(node, why_not) == 0;
     } else {
@@ -45,10 +55,12 @@ static bool node_can_run(const RunOptions *options, const Timeline *timeline, Bu
         bool is_code = options->source && strcmp(file, options->path) == 0;
         can = node_program_parses(node, checker, is_code, is_code ? options->source : file);
         if (!can && (lack->reason == REASON_SYNTAX || node_program_check(node, why_not) == 0))
-            buf_printf(why_not, "the %s on PATH cannot parse it either, though a newer one may",
-                       node);
+            lang_add(why_not,
+                     _("the {program} on PATH cannot parse it either, though a newer one may"),
+                     {"program", node});
     }
     free(checker);
+    buf_done(&folder);
     return can;
 }
 
@@ -57,8 +69,7 @@ static bool stay(RunOptions *options, const Timeline *timeline, const Buf *why, 
     const TraceEvent *lack = timeline_lack(timeline);
     if (lack->reason == REASON_SYNTAX)
         return false;
-    add_place(remark, timeline, lack->site);
-    buf_printf(remark, " needs Node, but %s", buf_text(why));
+    add_remark(remark, _("{place} needs Node, but {reason}"), timeline, lack, buf_text(why));
     options->moves_to = 0;
     options->failed_hosts |= HOST_BIT(HOST_NODE);
     return true;
@@ -94,12 +105,12 @@ static Family *rehearse(const RunOptions *options, const Family *family) {
 
 static void move(RunOptions *options, const Timeline *timeline, Buf *remark) {
     const TraceEvent *lack = timeline_lack(timeline);
-    add_place(remark, timeline, lack->site);
+    const char *text = lack->host == HOST_NODE
+                           ? _("{place} needs {what}, so it starts again on Node")
+                           : _("{place} needs {what}, so it starts again in the browser model");
     if (lack->reason == REASON_SYNTAX)
-        buf_puts(remark, " does not parse on the built-in loop");
-    else
-        buf_printf(remark, " needs %.*s", (int)lack->text_len, lack->text);
-    buf_printf(remark, ", so it starts again %s", hosts_where(lack->host));
+        text = _("{place} does not parse on the built-in loop, so it starts again on Node");
+    add_remark(remark, text, timeline, lack, NULL);
     options->failed_hosts |= HOST_BIT(options->host);
     hosts_use(options, lack->host);
 }
@@ -113,9 +124,12 @@ static bool choose(RunOptions *options, const Timeline *timeline, Buf *remark) {
     if (effect) {
         if (lack->reason == REASON_SYNTAX)
             return false;
-        add_place(remark, timeline, effect->site);
-        buf_printf(remark, " has %.*s, so it does not start again %s unasked",
-                   (int)effect->text_len, effect->text, hosts_where(lack->host));
+        /* Translators: {what} is such as "changed a file", and takes the place of "has" too. */
+        const char *text =
+            lack->host == HOST_NODE
+                ? _("{place} has {what}, so it does not start again on Node unasked")
+                : _("{place} has {what}, so it does not start again in the browser model unasked");
+        add_remark(remark, text, timeline, effect, NULL);
         return false;
     }
     Buf why_not = {0};
@@ -172,10 +186,4 @@ void hosts_use(RunOptions *options, TraceHost host) {
     options->host = host;
     options->clock = clock;
     options->moves_to = 0;
-}
-
-const char *hosts_where(TraceHost host) {
-    return host == HOST_NODE      ? "on Node"
-           : host == HOST_BROWSER ? "in the browser model"
-                                  : "on the built-in loop";
 }

@@ -20,5 +20,3 @@ bool hosts_choose(RunOptions *options, const Family *family, Buf *remark);
 void hosts_use(RunOptions *options, TraceHost host);
 /* The same for the host that has what this run lacked, or else the next in turn. */
 void hosts_use_next(RunOptions *options, const Family *family);
-/* "on Node", "in the browser model" or "on the built-in loop". */
-const char *hosts_where(TraceHost host);

@@ -1,6 +1,7 @@
 #include "run/intake.h"
 
 #include "lang/lang.h"
+#include "lang/stored.h"
 #include "timeline/store.h"
 
 #include <inttypes.h>
@@ -36,7 +37,7 @@ void intake_finish(Intake *intake, TraceEvent finish, const char *format, ...) {
 
 /* Its text is stored in English, and translated where it is shown. */
 static void finish_at_event_limit(Intake *intake, uint64_t limit) {
-    static const char *const forms[] = {NP_("{count} event", "{count} events")};
+    static const char *const forms[] = {SP_("{count} event", "{count} events")};
     Buf text = {0};
     lang_add(&text, forms[limit != 1], {"count", NUMBER(limit)});
     intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%s", text.data);
@@ -67,7 +68,7 @@ static void follow_chain(Intake *intake, const TraceEvent *event) {
     if (intake->limits.cuts_chains && !intake->relay &&
         chain_follow(&intake->chain, intake->timeline, event))
         intake_finish(intake, (TraceEvent){.limit = LIMIT_EVENTS}, "%s",
-                      N_("a very long chain of ticks or microtasks, which might yet have ended"));
+                      S_("a very long chain of ticks or microtasks, which might yet have ended"));
 }
 
 void intake_take(Intake *intake, const TraceEvent *event) {

@@ -1,6 +1,7 @@
 #include "run/live.h"
 
 #include "base/mem.h"
+#include "lang/stored.h"
 #include "run/child.h"
 #include "run/echo.h"
 #include "run/hosts.h"
@@ -133,7 +134,7 @@ static Tap *admit(Live *live, MemberId id, const DoorCall *call) {
     buf_puts(&member->file, call->text);
     if (live->limits.processes && live->traced_count == live->limits.processes) {
         lang_add(&member->gap,
-                 N_("it came after the limit of {count} traced (raise it with --max-processes)"),
+                 S_("it came after the limit of {count} traced (raise it with --max-processes)"),
                  {"count", NUMBER(live->limits.processes)});
         return NULL;
     }

@@ -7,6 +7,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "lang/prose.h"
+#include "lang/stored.h"
 #include "platform/intercept.h"
 #include "platform/platform.h"
 #include "run/node_program.h"
@@ -143,7 +144,7 @@ static bool add_failure(Buf *out, const Family *family) {
         Buf reason = {0};
         char *command = quote_command(member);
         text_add_safe(&gap, member->gap.data, member->gap.len);
-        lang_add_stored(&reason, gap.data);
+        stored_add(&reason, gap.data);
         lang_add(out, id == MEMBER_ROOT ? "{reason}" : _("{process} was not traced: {reason}"),
                  {"process", command}, {"reason", reason.data});
         free(command);

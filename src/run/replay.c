@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "lang/lang.h"
+#include "lang/stored.h"
 #include "trace/recording.h"
 
 #include <errno.h>
@@ -64,7 +65,7 @@ static void give_up(Replay *replay, TraceEvent finish, const char *text) {
         Member *member = family_member(replay->family, replay->next);
         member->traced = false;
         buf_truncate(&member->gap, 0);
-        buf_puts(&member->gap, N_("the recording could not be read as far as its trace"));
+        buf_puts(&member->gap, S_("the recording could not be read as far as its trace"));
     }
 }
 

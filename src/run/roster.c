@@ -1,7 +1,7 @@
 #include "run/roster.h"
 
 #include "base/text.h"
-#include "lang/lang.h"
+#include "lang/stored.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -12,8 +12,8 @@
 #include <uv.h>
 
 /* A recording stores these, in English. */
-static const char UNREACHED[] = N_("a node was started without the probe in its NODE_OPTIONS");
-static const char TOO_LATE[] = N_("it was only starting when the command ended");
+static const char UNREACHED[] = S_("a node was started without the probe in its NODE_OPTIONS");
+static const char TOO_LATE[] = S_("it was only starting when the command ended");
 
 static Member *member_of(const Roster *roster, MemberId id) {
     return family_member(roster->family, id);
@@ -241,7 +241,7 @@ TraceEvent roster_finish_of(const Roster *roster, MemberId id) {
         finish.reason = REASON_STOPPED;
     } else if (member->fate == FATE_DETACHED) {
         finish.reason = REASON_CUT;
-        finish.text = N_("had detached, and was still running when the command ended");
+        finish.text = S_("had detached, and was still running when the command ended");
     } else if (member->fate != FATE_EXITED) {
         finish.reason = REASON_KILLED;
     }

@@ -1,7 +1,7 @@
 #include "trace/schedule.h"
 
 #include "base/mem.h"
-#include "lang/lang.h"
+#include "lang/stored.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -125,34 +125,34 @@ double schedule_lean(uint32_t option, uint64_t nth, double number) {
     return is_high ? 1 - SHARE + number * SHARE / 2 : number * SHARE;
 }
 
-/* In English, as a trace stores it. lang_add_stored() translates it where it is shown. */
+/* In English, as a trace stores it. stored_add() translates it where it is shown. */
 static const char *reason_for(Choice choice, uint32_t option) {
     static const char *const reasons[CHOICE_COUNT] = {
-        [CHOICE_TIMER] = N_("a millisecond ends just before its delay starts"),
-        [CHOICE_TURN] = N_("a millisecond ends after it, just before the loop looks at the timers"),
-        [CHOICE_STARTUP] = N_("the loop starts within the millisecond in which it ends"),
+        [CHOICE_TIMER] = S_("a millisecond ends just before its delay starts"),
+        [CHOICE_TURN] = S_("a millisecond ends after it, just before the loop looks at the timers"),
+        [CHOICE_STARTUP] = S_("the loop starts within the millisecond in which it ends"),
         [CHOICE_QUICK] =
-            N_("its output, the first of the program, takes {count} ms less than usual"),
+            S_("its output, the first of the program, takes {count} ms less than usual"),
         [CHOICE_SLOW] =
-            N_("its output, the first of the program, takes {count} ms more than usual"),
-        [CHOICE_POOL] = N_("the thread pool answers quickly from this request on"),
-        [CHOICE_FRAME] = N_("the first frame is rendered at once"),
-        [CHOICE_STALL] = N_("the disk is slow, and a step of it happens {count} ms late"),
-        [CHOICE_LAG] = N_("it does its work on time, but the result comes {count} ms late"),
-        [CHOICE_REPLY] = N_("its answer takes {count} ms longer"),
-        [CHOICE_CLOCK] = N_("the machine pauses for {count} ms between readings of the clock"),
+            S_("its output, the first of the program, takes {count} ms more than usual"),
+        [CHOICE_POOL] = S_("the thread pool answers quickly from this request on"),
+        [CHOICE_FRAME] = S_("the first frame is rendered at once"),
+        [CHOICE_STALL] = S_("the disk is slow, and a step of it happens {count} ms late"),
+        [CHOICE_LAG] = S_("it does its work on time, but the result comes {count} ms late"),
+        [CHOICE_REPLY] = S_("its answer takes {count} ms longer"),
+        [CHOICE_CLOCK] = S_("the machine pauses for {count} ms between readings of the clock"),
         [CHOICE_TARDY] =
-            N_("all else is quick beside the timers, which each take {count} ms longer"),
-        [CHOICE_LINGER] = N_(
+            S_("all else is quick beside the timers, which each take {count} ms longer"),
+        [CHOICE_LINGER] = S_(
             "the machine pauses for {count} ms after a file request, while the thread pool works"),
-        [CHOICE_PAUSE] = N_("the machine pauses for {count} ms just before a timer is set"),
-        [CHOICE_DWELL] = N_("the machine pauses for {count} ms just after a timer is set"),
+        [CHOICE_PAUSE] = S_("the machine pauses for {count} ms just before a timer is set"),
+        [CHOICE_DWELL] = S_("the machine pauses for {count} ms just after a timer is set"),
     };
     static const char *const late[] = {
-        NP_("the thread pool is slow, and its result misses {count} poll",
+        SP_("the thread pool is slow, and its result misses {count} poll",
             "the thread pool is slow, and its result misses {count} polls")};
     static const char *const early[] = {
-        NP_("the thread pool finishes it ahead of {count} earlier request",
+        SP_("the thread pool finishes it ahead of {count} earlier request",
             "the thread pool finishes it ahead of {count} earlier requests")};
     switch (choice) {
     case CHOICE_LATE:
@@ -160,9 +160,9 @@ static const char *reason_for(Choice choice, uint32_t option) {
     case CHOICE_ORDER:
         return early[option != 1];
     case CHOICE_RANDOM:
-        return option == 1   ? N_("Math.random() gives low numbers")
-               : option == 2 ? N_("Math.random() gives high numbers")
-                             : N_("Math.random() gives low and high numbers by turns");
+        return option == 1   ? S_("Math.random() gives low numbers")
+               : option == 2 ? S_("Math.random() gives high numbers")
+                             : S_("Math.random() gives low and high numbers by turns");
     default:
         return reasons[choice];
     }

@@ -3,6 +3,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "lang/lang.h"
+#include "lang/prose.h"
+#include "lang/stored.h"
 #include "platform/platform.h"
 
 #include <stdlib.h>
@@ -62,8 +64,47 @@ void label_add_site(Buf *out, const Timeline *timeline, TraceSite site) {
 void label_add_reason(Buf *out, const TraceEvent *event) {
     Buf english = {0};
     text_add_safe(&english, event->text, event->text_len);
-    lang_add_stored(out, buf_text(&english));
+    stored_add(out, buf_text(&english));
     buf_done(&english);
+}
+
+/* A hint is a message, or two: what is wrong, and the way out. */
+static void add_hint(Buf *out, char *hint) {
+    char *way = strstr(hint, "; ");
+    Buf advice = {0};
+    Buf clauses = {0};
+    if (way && stored_add(&advice, way + strlen("; "))) {
+        *way = '\0';
+        stored_add(&clauses, hint);
+        prose_join_clause(&clauses, advice.data);
+    } else {
+        stored_add(&clauses, hint);
+    }
+    buf_puts(out, buf_text(&clauses));
+    buf_done(&advice);
+    buf_done(&clauses);
+}
+
+/* How much of `text` leads up to and through `mark`; 0 if that is not in it. */
+static size_t len_through(const char *text, const char *mark) {
+    const char *found = strstr(text, mark);
+    return found ? (size_t)(found - text) + strlen(mark) : 0;
+}
+
+void label_add_error_line(Buf *out, const TraceEvent *error, TimelineText line) {
+    bool may_be_hint = error->type == TRACE_ERROR && lang_current() != ENGLISH &&
+                       (error->reason == REASON_UNSUPPORTED || error->reason == REASON_SYNTAX);
+    if (!may_be_hint) {
+        buf_add(out, line.text, line.len);
+        return;
+    }
+    char *text = mem_dup(line.text, line.len);
+    size_t lead_len = error->reason == REASON_SYNTAX ? len_through(text, "Error: ")
+                      : error->site.file             ? len_through(text, ": ")
+                                                     : 0;
+    buf_add(out, text, lead_len);
+    add_hint(out, text + lead_len);
+    free(text);
 }
 
 static void add_limit(Buf *out, const TraceEvent *finish) {

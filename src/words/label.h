@@ -38,6 +38,9 @@ void label_add_part_name(Buf *out, TimelineText name, size_t width_cols);
 void label_add_cut(Buf *out, const char *label, size_t width_cols);
 /* The text of a `choice` or a `finish`, which a trace keeps in English. */
 void label_add_reason(Buf *out, const TraceEvent *event);
+/* The first line of an error, translated if it is a hint of loopscope's own, such as on what a host
+ * lacks. It is not yet safe to print. */
+void label_add_error_line(Buf *out, const TraceEvent *error, TimelineText line);
 /* How the run ended, as what is said of it, of no gender: "exited with code 1", "stopped at the
  * limit of …". */
 void label_add_finish(Buf *out, const TraceEvent *finish);

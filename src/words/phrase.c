@@ -159,7 +159,10 @@ const char *phrase_placed(Phrases *words, const char *name, TraceSite site) {
 
 const char *phrase_kind_beside(Phrases *words, TraceTask task, TraceSite site, const char *name) {
     const char *kind = phrase_kind(words, task);
-    return strstr(name, phrase_at(words, site)) ? kind : phrase_placed(words, kind, site);
+    /* A translated label may have its place in brackets, where a sentence has a preposition. */
+    const char *place =
+        lang_current() == ENGLISH ? phrase_at(words, site) : phrase_place(words, site);
+    return strstr(name, place) ? kind : phrase_placed(words, kind, site);
 }
 
 const char *phrase_ended(Phrases *words, const TraceEvent *finish) {

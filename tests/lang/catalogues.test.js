@@ -50,7 +50,7 @@ const sources = ['src', 'ui']
 
 test('every file that marks a message belongs to an area', () => {
   const covered = new Set([...templates.values()].join().split(/\s/));
-  const marks = (file) => /\b(N|N?C|N?P)?_\(\s*["']/.test(read(root, file));
+  const marks = (file) => /\b(N|S|N?C|[NS]?P)?_\(\s*["']/.test(read(root, file));
   assert.deepEqual(
     sources.filter((file) => marks(file) && !covered.has(file)),
     [],

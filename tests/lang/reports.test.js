@@ -115,3 +115,18 @@ test('why offers its names in English, and also takes one as it is shown', () =>
   assert.match(answer.stdout, /^El resto de f se ejecutó/);
   assert.deepEqual(run('es', ['why', 'a.loop', 'El resto de f']), answer);
 });
+
+test('a hint, which the trace stores in English, is translated where it is shown', () => {
+  const hint = (code, ...flags) => run('es', ['findings', ...flags, '-e', code]).stderr;
+  assert.equal(
+    hint('require("http")', '--builtin'),
+    "loopscope: [eval]:1: el bucle integrado no tiene el módulo 'http'; " +
+      'prueba con: loopscope --node -e CODE\n',
+  );
+  assert.match(
+    hint('f（1)'),
+    /: （ \(U\+FF08\) es un carácter de ancho completo; pon en su lugar su/,
+  );
+  assert.match(hint('document.body'), /necesita document, así que se reinicia en el modelo de/);
+  assert.match(hint('function f() { await 0; }'), /SyntaxError: await is only valid in async/);
+});

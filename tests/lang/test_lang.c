@@ -1,6 +1,7 @@
 #include "base/wrap.h"
 #include "lang/grammar.h"
 #include "lang/locale.h"
+#include "lang/stored.h"
 #include "support/test.h"
 
 #include <locale.h>
@@ -58,6 +59,30 @@ static void a_slot_agrees_with_the_words_around_it(void **state) {
     assert_filled("ja", "次に {name} が動く", "foo", "次に foo が動く");
     assert_filled("en", "次に {name} が動く", "タイマー", "次に タイマー が動く");
     assert_filled("en", "{name} ran", "the main script", "The main script ran");
+}
+
+static void assert_stored(const char *english, const char *expected) {
+    Buf out = {0};
+    assert_int_equal(stored_add(&out, english), strcmp(english, expected) != 0);
+    assert_string_equal(buf_text(&out), expected);
+    buf_done(&out);
+}
+
+static void stored_text_is_traced_back_to_its_message(void **state) {
+    (void)state;
+    lang_use(lang_find("es"));
+    assert_stored("the thread pool finishes it ahead of 1 earlier request",
+                  "el pool de hilos la termina antes que 1 petición anterior");
+    assert_stored("the thread pool finishes it ahead of 2 earlier requests",
+                  "el pool de hilos la termina antes que 2 peticiones anteriores");
+    assert_stored("the built-in loop does not have the a option of b",
+                  "el bucle integrado no tiene la opción a de b");
+    assert_stored("its answer takes many ms longer", "its answer takes many ms longer");
+    assert_stored("the module '", "the module '");
+    assert_stored("the main script", "the main script");
+    assert_stored("", "");
+    lang_use(ENGLISH);
+    assert_stored("the module 'a'", "the module 'a'");
 }
 
 static void set_locale(const char *language, const char *all, const char *lang) {
@@ -127,6 +152,7 @@ int main(void) {
         cmocka_unit_test(slots_are_filled_once_and_other_braces_stay),
         cmocka_unit_test(messages_come_from_the_language_in_use),
         cmocka_unit_test(a_slot_agrees_with_the_words_around_it),
+        cmocka_unit_test(stored_text_is_traced_back_to_its_message),
         cmocka_unit_test(the_locale_chooses_by_its_name),
         cmocka_unit_test(a_locale_that_is_not_installed_still_names_the_encoding),
         cmocka_unit_test(rows_end_where_each_language_allows),

@@ -121,6 +121,7 @@ static const struct {
     {TIMERS, "v m t L P u O ? Esc Esc I X n c B ← Tab Tab Tab Tab Tab Tab Esc i i o Enter >"},
     {TIMERS, "g Esc / Esc b Esc d Esc x Esc s Esc ↓ W Esc ? PgDn PgDn PgDn"},
     {TIMERS, "→ → → → → → → → → → → → → → → → → → → → → → K"},
+    {TIMERS, "↓ w Esc ↓ W Enter Esc End f Esc"},
     {PROMISES, "→ → → v → → v → → → → → → → → → → → f"},
     {"../cases/browser/task-and-microtask.js", "→ → → → → → → → → → → → End"},
 };

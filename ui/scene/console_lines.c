@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "storage/spool.h"
+#include "words/label.h"
 #include "words/phrase.h"
 
 #include <stdlib.h>
@@ -88,7 +89,11 @@ uint32_t console_lines_add(Buf *out, const ConsoleLines *lines, size_t nth, uint
             continue;
         const char *text = event.text + offset;
         const char *newline = memchr(text, '\n', len);
-        buf_add(out, text, newline ? (size_t)(newline - text) : len);
+        TimelineText line = {text, newline ? (size_t)(newline - text) : len};
+        if (offset == 0)
+            label_add_error_line(out, &event, line);
+        else
+            buf_add(out, line.text, line.len);
         if (newline || event.type == TRACE_ERROR)
             break;
         max_bytes -= len;

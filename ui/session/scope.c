@@ -2,6 +2,7 @@
 #include "ui/session/internal.h"
 
 #include "base/mem.h"
+#include "lang/stored.h"
 #include "outline/choose.h"
 #include "playback/share.h"
 
@@ -29,7 +30,7 @@ static void say_why_closed(Session *session, MemberId id) {
     const Member *member = family_member(session->family, id);
     bool may_come = !family_finish(session->family);
     Buf gap = {0};
-    lang_add_stored(&gap, buf_text(&member->gap));
+    stored_add(&gap, buf_text(&member->gap));
     if (may_come && session->is_recording && member->traced)
         session_tell(session, _("The recording has not been read that far yet."));
     else if (id == MEMBER_TERMINAL && !family_is_known(session->family))

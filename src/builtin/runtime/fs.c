@@ -2,6 +2,7 @@
 #include "loop/fs.h"
 
 #include "base/mem.h"
+#include "lang/stored.h"
 #include "runtime/binding.h"
 
 #include <stdlib.h>
@@ -53,8 +54,8 @@ static bool read_call(Engine *engine, EngineValue object, FsCall *call) {
 static bool accept_call(const EngineCall *native, FsCall *call) {
     if (!read_call(native->engine, native->args[0], call))
         return false;
-    const char *effect = fs_changes_files(call) ? "changed a file"
-                         : fs_takes_input(call) ? "read input that will not come again"
+    const char *effect = fs_changes_files(call) ? S_("changed a file")
+                         : fs_takes_input(call) ? S_("read input that will not come again")
                                                 : NULL;
     if (effect)
         runtime_note_effect(native->data, effect);

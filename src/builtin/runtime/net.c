@@ -3,6 +3,7 @@
 #include "loop/net.h"
 
 #include "base/mem.h"
+#include "lang/stored.h"
 #include "runtime/binding.h"
 
 #include <assert.h>
@@ -127,7 +128,7 @@ static EngineValue close_stream(const EngineCall *call) {
 
 static void note_socket(const EngineCall *call) {
     const Net *net = call->data;
-    runtime_note_effect(net->runtime, "used a socket");
+    runtime_note_effect(net->runtime, S_("used a socket"));
 }
 
 static EngineValue listen_on(const EngineCall *call) {

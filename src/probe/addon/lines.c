@@ -2,7 +2,7 @@
 
 #include "addon/probe.h"
 #include "base/mem.h"
-#include "lang/lang.h"
+#include "lang/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ void lines_begin_run(Probe *probe) {
     if (*lines->following || lines->has_run_dry)
         return;
     static const char why[] =
-        N_("so many have run that from here on only some callbacks have them");
+        S_("so many have run that from here on only some callbacks have them");
     lines->has_run_dry = true;
     lines_tell_sampled(probe, 0, &(Buf){.data = (char *)why, .len = strlen(why)});
 }

@@ -2,6 +2,7 @@
 'use strict';
 
 const files = require('../core/files');
+const { S_ } = require('../core/stored');
 const { offClock } = require('../core/library');
 const { write } = require('../core/native');
 const { unsupported } = require('../core/unsupported');
@@ -56,7 +57,7 @@ let hasExplained = false;
 /** @param {string} line @returns {Rule} */
 function parseRule(line) {
   const { method, url, delay, unit, status, body } = RULE.exec(line)?.groups ?? {};
-  if (!url) throw unsupported('"fetch:" lines without a URL');
+  if (!url) throw unsupported(S_('"fetch:" lines without a URL'));
   const pattern = url.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*');
   return {
     written: `${method} ${url}`,

@@ -3,6 +3,7 @@
 'use strict';
 
 const { unsupported } = require('../core/unsupported');
+const { S_ } = require('../core/stored');
 const { classesOf } = require('./attributes');
 
 /** @typedef {import('./element').Element} Element */
@@ -56,7 +57,7 @@ function parse(selector, isLenient = false) {
     const { joint, space, nth, sigil, name, attribute, value, other } = groups;
     if (other || (sigil === ':' && !Object.hasOwn(STATES, name))) {
       if (isLenient) return [];
-      throw unsupported(`selectors like '${selector}'`);
+      throw unsupported(S_("selectors like '{selector}'", { selector }));
     }
     if (joint === ',') chains.unshift([]);
     if (joint || space) chains[0].push((step = newStep(joint === '>')));

@@ -2,6 +2,7 @@
 'use strict';
 
 const { defineMissing, unsupported } = require('../core/unsupported');
+const { S_ } = require('../core/stored');
 const { isAbsoluteUrl, URL: FileUrl } = require('../shared/url');
 const { escape, onChange, parseQuery, replace, URLSearchParams } = require('./pairs');
 
@@ -53,7 +54,8 @@ class URL {
       return /** @type {any} */ (new FileUrl(input, base));
     if (isRelative) text = resolve(text, new URL(base));
     const [origin, protocol, hostname, port] = ORIGIN.exec(text) ?? [];
-    if (!origin || /[\\\t\n\r]|\/%2e/i.test(text)) throw unsupported(`such a URL as ${text}`);
+    if (!origin || /[\\\t\n\r]|\/%2e/i.test(text))
+      throw unsupported(S_('such a URL as {text}', { text }));
     const [, path, search, hash] = /^([^?#]*)([^#]*)(.*)/s.exec(text.slice(origin.length)) ?? [];
     this.protocol = protocol.toLowerCase();
     this.hostname = hostname.toLowerCase();

@@ -2,6 +2,7 @@
 'use strict';
 
 const { api, now } = require('../core/native');
+const { S_ } = require('../core/stored');
 const { defineMissing, unsupported } = require('../core/unsupported');
 const { DOMException } = require('../shared/dom-exception');
 const { Event } = require('../shared/event');
@@ -31,7 +32,8 @@ class XMLHttpRequest extends EventTarget {
 
   get response() {
     if (this.responseType === '' || this.responseType === 'text') return this.responseText;
-    if (this.responseType !== 'json') throw unsupported(`a responseType of ${this.responseType}`);
+    if (this.responseType !== 'json')
+      throw unsupported(S_('a responseType of {type}', { type: this.responseType }));
     try {
       return this.readyState === STATES.DONE ? JSON.parse(this.responseText) : null;
     } catch {

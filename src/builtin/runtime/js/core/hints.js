@@ -5,6 +5,7 @@ const host = require('./host');
 const { STAND_INS } = require('./missing');
 const { binding, browser, classOf, lazyGetters } = require('./native');
 const { excerpt, syntaxProblem } = require('./source');
+const { S_ } = require('./stored');
 const { absentReads, lacking, lackOf, sayLacking, sayWayTo } = require('./unsupported');
 
 /** @typedef {{lack: import('./bindings').Lack, line?: string, note?: string}} Hint */
@@ -103,9 +104,13 @@ function isBoundHere() {
 /** @param {string} name a global of the other model @returns {Hint} */
 function hintForOtherModel(name) {
   const lack = isBoundHere() ? {} : lacking(name, { host: browser ? 'builtin' : 'browser' });
-  const owner = browser ? 'Node, not of a browser' : 'a browser, not of Node';
-  const way = sayWayTo(lack.host) || ', and no host has all that this script uses';
-  return { lack: { ...lack, what: name }, line: `${name} is part of ${owner}${way}` };
+  const fact = browser
+    ? S_('{name} is part of Node, not of a browser', { name })
+    : S_('{name} is part of a browser, not of Node', { name });
+  const line = lack.host
+    ? fact + sayWayTo(lack.host)
+    : S_('{fact}, and no host has all that this script uses', { fact });
+  return { lack: { ...lack, what: name }, line };
 }
 
 /** @param {string} name @returns {Hint | undefined} */
@@ -114,7 +119,9 @@ function hintForGlobal(name) {
     return hintForOtherModel(name);
   const isRefused = !NODE_GLOBALS.has(name) && setOf(STAND_INS.window).has(name);
   if (isRefused || BROWSER_GLOBALS.has(name) || /^HTML\w+Element$/.test(name)) {
-    const line = `${name} is a part of browsers that even the browser model does not have`;
+    const line = S_('{name} is a part of browsers that even the browser model does not have', {
+      name,
+    });
     return { lack: { what: name }, line };
   }
   // Only a newer Node has a navigator, and that has no geolocation.

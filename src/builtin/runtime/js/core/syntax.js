@@ -2,25 +2,27 @@
 // pasting.
 'use strict';
 
+const { S_ } = require('./stored');
+
 /** @import { Source } from './source' */
 /** @typedef {Error & {lineNumber: number, columnNumber: number}} EngineError */
 /** @typedef {{error: Error, line: number, column: number}} Explanation */
 
 /** What word processors and blogs put in place of plain characters. */
 const LOOKALIKES = [
-  { pattern: /[‘’‚‛′]/, what: 'a curly quote', plain: "a straight one (')" },
-  { pattern: /[“”„‟″]/, what: 'a curly quote', plain: 'a straight one (")' },
-  { pattern: /[‐-―−]/, what: 'a typographic dash', plain: 'a minus sign (-)' },
-  { pattern: /…/, what: 'an ellipsis', plain: 'three dots (...)' },
-  { pattern: /[\u200b\u2060\u00ad]/, what: 'an invisible character', plain: 'nothing' },
-  { pattern: /[\uff01-\uff5e]/, what: 'a full-width character', plain: 'the ASCII one' },
+  { pattern: /[‘’‚‛′]/, what: S_('a curly quote'), plain: S_("a straight one (')") },
+  { pattern: /[“”„‟″]/, what: S_('a curly quote'), plain: S_('a straight one (")') },
+  { pattern: /[‐-―−]/, what: S_('a typographic dash'), plain: S_('a minus sign (-)') },
+  { pattern: /…/, what: S_('an ellipsis'), plain: S_('three dots (...)') },
+  { pattern: /[\u200b\u2060\u00ad]/, what: S_('an invisible character'), plain: '' },
+  { pattern: /[\uff01-\uff5e]/, what: S_('a full-width character'), plain: S_('the ASCII one') },
 ];
 
 /** Syntax that Node 24 has, and that an older engine may not. */
 const NEWER_SYNTAX = [
-  { pattern: /\bwith\s*:?\s*\{\s*type\s*:/, what: 'import attributes' },
-  { pattern: /(^|[{(;])\s*(await\s+)?using\s+[\w$]+\s*=/, what: 'using declarations' },
-  { pattern: /\/[dgimsy]*v[dgimsy]*\s*[.,;)]/, what: 'the v flag of regular expressions' },
+  { pattern: /\bwith\s*:?\s*\{\s*type\s*:/, what: S_('import attributes') },
+  { pattern: /(^|[{(;])\s*(await\s+)?using\s+[\w$]+\s*=/, what: S_('using declarations') },
+  { pattern: /\/[dgimsy]*v[dgimsy]*\s*[.,;)]/, what: S_('the v flag of regular expressions') },
 ];
 
 /** What comes before the colon of a type annotation, and the declarations of types. */
@@ -119,8 +121,10 @@ exports.explain = function (source, lines, failures, compileAs, unparsed) {
     return { error: require('./unsupported').unsupported(newer.what, { unparsed }), line, column };
 
   if (looksLikeTypeScript(text, column)) {
-    failure.message +=
-      '. If this is TypeScript, it needs Node 22.18 or later, and if it is in a file, a name that ends in .ts';
+    failure.message = S_(
+      '{error}. If this is TypeScript, it needs Node 22.18 or later, and if it is in a file, a name that ends in .ts',
+      { error: failure.message },
+    );
     return { error: failure, line, column };
   }
 
@@ -132,7 +136,12 @@ exports.explain = function (source, lines, failures, compileAs, unparsed) {
     const lookalike = LOOKALIKES.find(({ pattern }) => pattern.test(character));
     if (lookalike) {
       const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-      const message = `${character} (U+${code}) is ${lookalike.what}; replace it with ${lookalike.plain}`;
+      const { what, plain } = lookalike;
+      const fact = S_('{character} (U+{code}) is {what}', { character, code, what });
+      const advice = plain
+        ? S_('replace it with {plain}', { plain })
+        : S_('replace it with nothing');
+      const message = `${fact}; ${advice}`;
       return { error: new SyntaxError(message), line, column: index + 1 };
     }
     if (!isOpenString) break;

@@ -3,6 +3,7 @@
 
 const host = require('./host');
 const { binding, browser } = require('./native');
+const { S_ } = require('./stored');
 
 const ASSIGNED = { writable: true, enumerable: true, configurable: true };
 
@@ -11,9 +12,9 @@ const ASSIGNED = { writable: true, enumerable: true, configurable: true };
 const hosts = /** @type {Hosts} */ (binding('hosts'));
 
 const WAYS = {
-  builtin: { flag: '', where: 'on the built-in loop' },
-  browser: { flag: '--browser', where: 'in the browser model' },
-  node: { flag: '--node', where: 'on Node' },
+  builtin: { flag: '', press: S_('press {key} to run it on the built-in loop') },
+  browser: { flag: '--browser', press: S_('press {key} to run it in the browser model') },
+  node: { flag: '--node', press: S_('press {key} to run it on Node') },
 };
 
 /** If nothing catches one of these, its message alone is reported. @type {WeakMap<object, Lack>} */
@@ -21,7 +22,7 @@ const lacks = new WeakMap();
 
 /** @param {string} word */
 function quoteForShell(word) {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\p{L}\p{N}_@%+=:,.\/-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /**
@@ -42,8 +43,9 @@ function commandWith(flag) {
  */
 function sayWayTo(name) {
   if (!name) return '';
-  const { flag, where } = WAYS[name];
-  return hosts.key() ? `; press ${hosts.key()} to run it ${where}` : `; try: ${commandWith(flag)}`;
+  const { flag, press } = WAYS[name];
+  const key = hosts.key();
+  return `; ${key ? S_(press, { key }) : S_('try: {command}', { command: commandWith(flag) })}`;
 }
 
 /**
@@ -59,7 +61,10 @@ function lacking(what, details) {
 
 /** @param {Lack} lack */
 function sayLacking({ what, host: other }) {
-  return `the ${browser ? 'browser model' : 'built-in loop'} does not have ${what}${sayWayTo(other)}`;
+  const lack = browser
+    ? S_('the browser model does not have {what}', { what })
+    : S_('the built-in loop does not have {what}', { what });
+  return lack + sayWayTo(other);
 }
 
 /**
@@ -166,7 +171,7 @@ function refuseOptions(options, owner) {
   for (const [name, harmless] of Object.entries(require('./missing').OPTIONS[owner])) {
     const value = options?.[name];
     if (value !== undefined && value !== null && !harmless.includes(value)) {
-      throw unsupported(`the ${name} option of ${owner}`);
+      throw unsupported(S_('the {name} option of {owner}', { name, owner }));
     }
   }
 }

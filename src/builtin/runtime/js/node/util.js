@@ -2,6 +2,7 @@
 'use strict';
 
 const { lazy } = require('../core/native');
+const { S_ } = require('../core/stored');
 const { defineMissing, refuseOptions, unsupported } = require('../core/unsupported');
 const { checkType, codedError, invalidArgType, invalidValue } = require('../shared/errors');
 
@@ -109,7 +110,7 @@ function styleText(format, text, { validateStream = true, stream = undefined } =
   const names = [format].flat();
   for (const name of names) {
     if (`${name}`.startsWith('#')) {
-      if (isPainted) throw unsupported('colours given in hexadecimal');
+      if (isPainted) throw unsupported(S_('colours given in hexadecimal'));
     } else if (name !== 'none' && !colors[name]) {
       throw invalidValue('format', name, `must be one of: ${Object.keys(colors).join(', ')}`);
     }

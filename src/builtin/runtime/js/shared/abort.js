@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('../core/host');
+const { S_ } = require('../core/stored');
 const { api, binding, browser } = require('../core/native');
 const { DOMException } = require('./dom-exception');
 const { codedError, invalidArgType, checkType, outOfRange } = require('./errors');
@@ -210,7 +211,7 @@ AbortController.prototype.abort = api('controller.abort', AbortController.protot
 function plainStateOf(signal) {
   if (signal instanceof AbortSignal) return stateOf(signal);
   if ('value' in (Object.getOwnPropertyDescriptor(signal, 'aborted') ?? {})) return signal;
-  throw require('../core/unsupported').unsupported('a way to follow a home-made AbortSignal');
+  throw require('../core/unsupported').unsupported(S_('a way to follow a home-made AbortSignal'));
 }
 
 module.exports = { AbortController, AbortSignal, plainStateOf };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { decodeUtf8, encodeUtf8 } = require('../core/native');
+const { S_ } = require('../core/stored');
 const { unsupported } = require('../core/unsupported');
 const { bytesOf, codecOf, unfinishedUtf8 } = require('./encodings');
 const { codedError, invalidArgType } = require('./errors');
@@ -30,7 +31,8 @@ class TextDecoder {
   #isAtStart = true;
 
   constructor(label = 'utf-8', { fatal = false, ignoreBOM = false } = {}) {
-    if (!/^utf-?8$/i.test(label.trim())) throw unsupported(`a TextDecoder for '${label}'`);
+    if (!/^utf-?8$/i.test(label.trim()))
+      throw unsupported(S_("a TextDecoder for '{label}'", { label }));
     this.encoding = 'utf-8';
     this.fatal = fatal;
     this.ignoreBOM = ignoreBOM;

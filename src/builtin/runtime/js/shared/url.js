@@ -2,6 +2,7 @@
 'use strict';
 
 const { defineMissing, unsupported } = require('../core/unsupported');
+const { S_ } = require('../core/stored');
 const { codedError } = require('./errors');
 const { resolveFrom } = require('./paths');
 
@@ -19,9 +20,9 @@ class URL {
     const isRelative = !isAbsoluteUrl(`${input}`);
     const anchor = FILE_URL.exec(`${isRelative ? base : input}`)?.[1];
     if (!anchor || NEEDS_PARSER.test(`${input}`))
-      throw unsupported('URL, except for naming files', { isShared: true });
+      throw unsupported(S_('URL, except for naming files'), { isShared: true });
     const path = isRelative ? `${input}` || anchor : anchor;
-    const absolute = resolveFrom(anchor.replace(/[^/]*$/, ''), path);
+    const absolute = resolveFrom(anchor.replace(/[^\/]*$/, ''), path);
     const isFolder = absolute !== '/' && /(^|\/)\.{0,2}$/.test(path);
     const pathname =
       absolute.replace(/[^!-~]|["<>`{}]/gu, encodeURIComponent) + (isFolder ? '/' : '');

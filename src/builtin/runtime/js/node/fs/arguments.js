@@ -2,6 +2,7 @@
 'use strict';
 
 const { unsupported } = require('../../core/unsupported');
+const { S_ } = require('../../core/stored');
 const {
   checkSignal,
   checkType,
@@ -24,7 +25,7 @@ function toPath(value, name = 'path') {
   if (value instanceof Uint8Array) {
     path = Buffer.from(value).toString();
     // Read as text, such bytes would name another file.
-    if (!Buffer.from(path).equals(value)) throw unsupported('paths that are not UTF-8');
+    if (!Buffer.from(path).equals(value)) throw unsupported(S_('paths that are not UTF-8'));
   } else if (
     value?.href &&
     value.protocol &&

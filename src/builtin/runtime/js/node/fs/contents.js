@@ -2,6 +2,7 @@
 'use strict';
 
 const { unsupported } = require('../../core/unsupported');
+const { S_ } = require('../../core/stored');
 const { checkType, invalidValue, toInteger } = require('../../shared/errors');
 const { Buffer } = require('../buffer');
 const {
@@ -58,7 +59,7 @@ const writeFile = (form, defaultFlag) => (file, data, options) => {
   const isPromised = form === 'promise' || form === 'handle';
   const iterates = data?.[Symbol.iterator] || data?.[Symbol.asyncIterator];
   if (isPromised && iterates && typeof data === 'object' && !ArrayBuffer.isView(data)) {
-    throw unsupported('a way to write a file from an iterable');
+    throw unsupported(S_('a way to write a file from an iterable'));
   }
   const bytes = toBytes(data, 'data', encoding);
   const target = toFile(file, form);

@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('../../core/host');
+const { S_ } = require('../../core/stored');
 const { unsupported } = require('../../core/unsupported');
 const { checkType, codedError } = require('../../shared/errors');
 const { decode, toMode, toOptions, toPath, toRemoval } = require('./arguments');
@@ -69,7 +70,7 @@ const readdir = (form) => (directory, options) => {
   const path = toPath(directory);
   if (form !== 'promise') checkType(recursive ?? false, 'options.recursive', 'boolean');
   if (recursive && encoding && !/^utf-?8$/i.test(encoding)) {
-    throw unsupported('the encoding option of a recursive fs.readdir');
+    throw unsupported(S_('the encoding option of a recursive fs.readdir'));
   }
   /** @param {Uint8Array} name */
   const spell = (name) => decode(name, encoding || 'utf8');
@@ -100,7 +101,9 @@ function removal(operation, path, { force, maxRetries }) {
       throw Object.assign(codedError(Error, 'ERR_FS_EISDIR', message), fields);
     }
     if (maxRetries > 0 && RETRIED.includes(error.code)) {
-      throw unsupported(`the maxRetries option of fs.rm, which ${error.code} calls for`);
+      throw unsupported(
+        S_('the maxRetries option of fs.rm, which {code} calls for', { code: error.code }),
+      );
     }
     if (!force || error.code !== 'ENOENT') throw error;
   };
@@ -117,7 +120,7 @@ function refuseIfOnlyEmptied(path) {
   const isLink = () =>
     performNow({ operation: 'readlink', path: bare, finish: () => true, recover: () => false });
   if ((/(^|\/)\.$/.test(bare) || (bare !== path && isLink())) && leadsToFolder(path)) {
-    throw unsupported(`a way to empty '${path}' synchronously`);
+    throw unsupported(S_("a way to empty '{path}' synchronously", { path }));
   }
 }
 

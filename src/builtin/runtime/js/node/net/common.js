@@ -2,6 +2,7 @@
 'use strict';
 
 const { api, binding } = require('../../core/native');
+const { S_ } = require('../../core/stored');
 const { unsupported } = require('../../core/unsupported');
 const { codedError, invalidValue } = require('../../shared/errors');
 const { queueTick } = require('../../shared/ticks');
@@ -39,7 +40,7 @@ const ipVersion = (text) => (text.includes('\0') ? 0 : native.ipVersion(text));
 
 /** @param {string} path */
 function checkPath(path) {
-  if (path.includes('\0')) throw unsupported('abstract sockets, or any path with a NUL');
+  if (path.includes('\0')) throw unsupported(S_('abstract sockets, or any path with a NUL'));
 }
 
 /** @param {unknown} value @param {string} name */

@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('../../core/host');
+const { S_ } = require('../../core/stored');
 
 const PREFIX = 'node:';
 
@@ -27,7 +28,9 @@ function load(specifier) {
   const exports = host.loadBuiltin?.(bare(specifier));
   host.nodeModule ??= specifier;
   if (exports) return exports;
-  throw require('../../core/unsupported').unsupported(`the module '${specifier}'`);
+  throw require('../../core/unsupported').unsupported(
+    S_("the module '{specifier}'", { specifier }),
+  );
 }
 
 module.exports = { bare, builtinModules, isBuiltin, load };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { native, read } = require('../../core/files');
+const { S_ } = require('../../core/stored');
 
 /** @typedef {'commonjs' | 'module' | 'json' | undefined} Format undefined: its syntax decides */
 
@@ -50,7 +51,7 @@ function formatOf(path) {
   if (path.endsWith('.cjs')) return 'commonjs';
   if (path.endsWith('.json')) return 'json';
   if (/\.[cm]?tsx?$/.test(path)) throw unsupported('TypeScript', { unparsed: path });
-  if (path.endsWith('.node')) throw unsupported('native addons');
+  if (path.endsWith('.node')) throw unsupported(S_('native addons'));
   for (let folder = folderOf(path); !folder.endsWith('/node_modules'); folder = folderOf(folder)) {
     const found = packageIn(folder);
     if (found) return found.type === 'module' || found.type === 'commonjs' ? found.type : undefined;
@@ -71,9 +72,9 @@ function localPath(specifier, importer) {
       `No such built-in module: ${specifier}`,
     );
   }
-  const scheme = specifier.match(/^[a-z]+:/)?.[0];
-  if (scheme) throw unsupported(`${scheme} modules`);
-  const error = unsupported(`the package '${specifier}'`);
+  const scheme = specifier.match(/^([a-z]+):/)?.[1];
+  if (scheme) throw unsupported(S_('{scheme}: modules', { scheme }));
+  const error = unsupported(S_("the package '{specifier}'", { specifier }));
   throw Object.assign(error, { code: 'MODULE_NOT_FOUND' });
 }
 
