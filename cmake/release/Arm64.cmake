@@ -1,5 +1,5 @@
 # A toolchain file: Linux on arm64, with Debian's cross compilers. `./dev` unpacks the libraries to
-# link against in the build folder's sysroot/.
+# link against in the build folder's sysroot/, and qemu beside that.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
@@ -15,4 +15,4 @@ set(ENV{PKG_CONFIG_LIBDIR}
     ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig:${CMAKE_SYSROOT}/usr/share/pkgconfig)
 
 # The build runs loopscope, to have it write its manual.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64-static -L ${CMAKE_SYSROOT})
+set(CMAKE_CROSSCOMPILING_EMULATOR ${CMAKE_SYSROOT}/../qemu/usr/bin/qemu-aarch64 -L ${CMAKE_SYSROOT})
