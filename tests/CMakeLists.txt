@@ -21,7 +21,7 @@ endfunction()
 function(loopscope_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900
-    ENVIRONMENT "LOOPSCOPE=${PROJECT_BINARY_DIR}/loopscope;LC_ALL=C.UTF-8;LANGUAGE=en;XDG_STATE_HOME=/dev/null")
+    ENVIRONMENT "LOOPSCOPE=${PROJECT_BINARY_DIR}/loopscope;LC_ALL=C.UTF-8;LANGUAGE=en;XDG_STATE_HOME=/dev/null;LOOPSCOPE_POSIX=$<BOOL:${LOOPSCOPE_POSIX}>")
 endfunction()
 
 if(TARGET loopscope-builtin)

@@ -5,9 +5,10 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { loopscope, outputOf, scratch, traceEvents } = require('../support/loopscope');
+const { loopscope, needsLinux, outputOf, scratch, traceEvents } = require('../support/loopscope');
 
-const skipNode = parseInt(process.versions.node) < 20 && '--node needs Node 20';
+const skipNode =
+  (parseInt(process.versions.node) < 20 && '--node needs Node 20') || needsLinux.skip;
 const HOSTS = [[], ['--node']];
 const PRELUDE = `const a = () => console.log('A');
 const b = () => console.log('B');

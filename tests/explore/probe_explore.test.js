@@ -6,9 +6,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const { project, RUNNERS } = require('../probe/runners.js');
-const { needsProbe } = require('../probe/support.js');
 const { parseLines, root, scratch } = require('../support/loopscope.js');
-const { explore, finish, patiently } = require('./support.js');
+const { explore, finish, needsHolds, patiently } = require('./support.js');
 
 const node = (source, ...more) => ['--node', ...more, '-e', `const fs = require('fs');\n${source}`];
 const flat = (text) => text.replace(/\s+/g, ' ');
@@ -20,7 +19,7 @@ load();
 setTimeout(function use() { console.log(config); process.exitCode = config ? 0 : 1; }, 100);
 `;
 
-describe('explore --node', { ...needsProbe, concurrency: 3 }, () => {
+describe('explore --node', { ...needsHolds, concurrency: 3 }, () => {
   it('names what was slow and what swapped, and keeps both runs', () =>
     patiently(async () => {
       const cwd = scratch({ 'my app.js': STALE });
@@ -236,7 +235,7 @@ describe('cache', () => {
 const STEADY = `
 it('counts', () => fs.appendFileSync('counted', 'x'));`;
 
-describe('a flaky test', { ...needsProbe, concurrency: 2 }, () => {
+describe('a flaky test', { ...needsHolds, concurrency: 2 }, () => {
   for (const [name, runner] of Object.entries(RUNNERS)) {
     const isSlow = name === 'jest' || name === 'vitest';
     const skip = runner.skip || (isSlow && !process.env.ALL_POOLS && 'left to ./dev test-nodes');

@@ -5,10 +5,9 @@
 const assert = require('node:assert/strict');
 const path = require('node:path');
 const { describe, it } = require('node:test');
-const { needsProbe } = require('../probe/support.js');
-const { explore, finish, healthy, patiently, races } = require('./support.js');
+const { explore, finish, healthy, needsHolds, patiently, races } = require('./support.js');
 
-describe('a latent race', { ...needsProbe, concurrency: 3 }, () => {
+describe('a latent race', { ...needsHolds, concurrency: 3 }, () => {
   for (const script of races) {
     it(`is provoked and replayed: ${path.basename(script)}`, () =>
       patiently(async () => {
@@ -24,7 +23,7 @@ describe('a latent race', { ...needsProbe, concurrency: 3 }, () => {
   }
 });
 
-describe('a correct program', { ...needsProbe, concurrency: 3 }, () => {
+describe('a correct program', { ...needsHolds, concurrency: 3 }, () => {
   for (const script of healthy) {
     it(`passes under its likeliest holds: ${path.basename(script)}`, async () => {
       const runs = script.includes('sound') ? '6' : '3';

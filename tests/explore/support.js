@@ -3,8 +3,11 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { cleanEnv } = require('../probe/support.js');
-const { parseLines, start } = require('../support/loopscope.js');
+const { cleanEnv, needsProbe } = require('../probe/support.js');
+const { needsLinux, parseLines, start } = require('../support/loopscope.js');
+
+/** Options for a test or a suite. */
+const needsHolds = { skip: needsProbe.skip || needsLinux.skip };
 
 async function finish(args, options = {}) {
   const started = start(args, { env: cleanEnv(), ...options });
@@ -48,4 +51,4 @@ const isTwin = (script) => script.endsWith('.fixed.js');
 const races = scriptsIn('latent').filter((script) => !isTwin(script));
 const healthy = [...scriptsIn('latent').filter(isTwin), ...scriptsIn('latent/sound')];
 
-module.exports = { explore, finish, healthy, patiently, races };
+module.exports = { explore, finish, healthy, needsHolds, patiently, races };

@@ -16,3 +16,7 @@ endforeach()
 
 loopscope_test(platform_whole node whole.js $<TARGET_FILE:test_platform_linux>
                $<TARGET_FILE:test_platform_posix>)
+
+if(LOOPSCOPE_POSIX)
+  loopscope_node_test(refusals)
+endif()

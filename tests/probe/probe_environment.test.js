@@ -6,7 +6,7 @@ const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { describe, it } = require('node:test');
 const { parseEnv } = require('node:util');
-const { loopscope, scratch } = require('../support/loopscope.js');
+const { loopscope, needsLinux, scratch } = require('../support/loopscope.js');
 const { cleanEnv, needsProbe, traceNode } = require('./support.js');
 
 const FILES = {
@@ -43,7 +43,8 @@ const COMMANDS = [
 
 describe('the environment', needsProbe, () => {
   for (const [command, expected = /./, NODE_OPTIONS] of COMMANDS) {
-    const skip = /env-file|fork/.test(command) && !parseEnv && 'not in this Node';
+    const skip =
+      /env-file|fork/.test(command) && ((!parseEnv && 'not in this Node') || needsLinux.skip);
     it(`${command}, with NODE_OPTIONS ${JSON.stringify(NODE_OPTIONS)}`, { skip }, () => {
       const options = { cwd: scratch(FILES), env: cleanEnv({ NODE_OPTIONS }), encoding: 'utf8' };
       const plain = spawnSync('sh', ['-c', command], options).stdout;

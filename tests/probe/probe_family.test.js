@@ -6,7 +6,14 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const { assertLaws } = require('../conformance/laws.js');
-const { isAlive, loopscope, outputOf, parseLines, scratch } = require('../support/loopscope.js');
+const {
+  isAlive,
+  loopscope,
+  needsLinux,
+  outputOf,
+  parseLines,
+  scratch,
+} = require('../support/loopscope.js');
 const { cleanEnv, needsProbe } = require('./support.js');
 
 const STALL = `setTimeout(function resize() {
@@ -172,7 +179,7 @@ describe('a process that cannot be traced whole', needsProbe, () => {
     'last.js': 'console.log(Object.keys(process.env));',
   };
 
-  it('is listed with the reason, and the others are whole', () => {
+  it('is listed with the reason, and the others are whole', needsLinux, () => {
     const { ask, json, row } = record(files, 'app.js');
     assert.ok(isAlive(row('detached').pid));
     process.kill(row('detached').pid);
@@ -197,7 +204,7 @@ describe('a process that cannot be traced whole', needsProbe, () => {
     );
   });
 
-  it('is listed even if the command ends before it can say a word', () => {
+  it('is listed even if the command ends before it can say a word', needsLinux, () => {
     const { ask, row } = record(
       {
         'app.js': `const { spawn } = require('child_process');

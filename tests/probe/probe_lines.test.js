@@ -8,7 +8,7 @@ const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
 const { describe, it } = require('node:test');
-const { loopscope, outputOf, parseLines, scratch } = require('../support/loopscope.js');
+const { loopscope, needsLinux, outputOf, parseLines, scratch } = require('../support/loopscope.js');
 const { cleanEnv, needsProbe, traceNode } = require('./support.js');
 
 /** Such as "f a.js:1" for a call, and "a.js:2" for a statement. */
@@ -69,7 +69,7 @@ describe('a rewritten program', needsProbe, () => {
     });
   });
 
-  it('has the same errors, stack traces and function text', () => {
+  it('has the same errors, stack traces and function text', needsLinux, () => {
     const said = assertAsPlain({
       'a.js': `const assert = require('assert');
         function show(f) { try { f(); } catch (error) { console.log(error.stack); } }

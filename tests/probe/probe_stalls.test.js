@@ -9,6 +9,7 @@ const { describe, test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const {
   loopscope,
+  needsLinux,
   parseLines,
   scratch,
   start,
@@ -115,7 +116,7 @@ for (const detail of ['full', 'tasks']) {
       assertFound(found, ['lag', 'a.js:2', /^heartbeat ran .* late, behind \d+ runs of crunch/]);
     });
 
-    test('near miss: a healthy server under 50 requests at once', () => {
+    test('near miss: a healthy server under 50 requests at once', needsLinux, () => {
       const handlers = `{ '/': () => require('node:timers/promises').setTimeout(5, 'ok') }`;
       const client = `const beat = setInterval(() => {}, 5);
         await Promise.all(Array.from({ length: 50 }, () => get('/')));
@@ -284,7 +285,7 @@ describe('blocking', needsProbe, () => {
 });
 
 describe('lag', needsProbe, () => {
-  test('a request that came in behind a crowd', () => {
+  test('a request that came in behind a crowd', needsLinux, () => {
     const client = `function crunch() { ${nap(8)} }
       const reply = new Promise((resolve) => require('node:net').connect(server.address().port, '127.0.0.1', function () {
         this.on('close', resolve).resume().write('GET /ping HTTP/1.0\\r\\n\\r\\n');
@@ -297,7 +298,7 @@ describe('lag', needsProbe, () => {
 });
 
 describe('near miss: time that is not the program’s own', needsProbe, () => {
-  test('a busy machine', () => {
+  test('a busy machine', needsLinux, () => {
     // The script shares one core with six rivals, for half a second.
     const cwd = scratch({
       'a.js': `const { spawn } = require('node:child_process');
@@ -323,7 +324,7 @@ describe('near miss: time that is not the program’s own', needsProbe, () => {
     assertFound(found);
   });
 
-  test("the probe's own work", () => {
+  test("the probe's own work", needsLinux, () => {
     const deep = `(function down(n) { n ? down(n - 1) : clearImmediate(setImmediate(down)); })(60)`;
     assertFound(
       delays({ 'a.js': `setTimeout(() => { for (let i = 0; i < 1000; i++) ${deep}; });` }),

@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { describe, it } = require('node:test');
-const { loopscope, outputOf, scratch } = require('../support/loopscope.js');
+const { loopscope, needsLinux, outputOf, scratch } = require('../support/loopscope.js');
 const { needsProbe, traceNode } = require('./support.js');
 
 const trace = (source, ...options) => traceNode({ 'app.js': source }, [...options, 'app.js']);
@@ -372,15 +372,19 @@ describe('the loop', needsProbe, () => {
   const sleepsIn = (source) =>
     trace(source).events.filter(({ event, reason }) => event === 'clock' && reason === 'sleep');
 
-  it('sleeps while it waits, and not while Node unpacks a message that has come', () => {
-    const waiting = `(function nap(left) { if (left) setTimeout(nap, 20, left - 1); })(10);`;
-    assert.notDeepEqual(sleepsIn(waiting), []);
-    const unpacking = `const { port1, port2 } = new MessageChannel();
+  it(
+    'sleeps while it waits, and not while Node unpacks a message that has come',
+    needsLinux,
+    () => {
+      const waiting = `(function nap(left) { if (left) setTimeout(nap, 20, left - 1); })(10);`;
+      assert.notDeepEqual(sleepsIn(waiting), []);
+      const unpacking = `const { port1, port2 } = new MessageChannel();
       port1.postMessage(Array.from({ length: 50000 }, (_, id) => ({ id })));
       port2.on('message', () => process.exit());`;
-    // A busy machine can take the core away inside the wait itself.
-    assert.ok([1, 2, 3, 4].some(() => sleepsIn(unpacking).length === 0));
-  });
+      // A busy machine can take the core away inside the wait itself.
+      assert.ok([1, 2, 3, 4].some(() => sleepsIn(unpacking).length === 0));
+    },
+  );
 });
 
 describe('the program', needsProbe, () => {

@@ -12,6 +12,9 @@ const root = path.join(__dirname, '..', '..');
 const binary = process.env.LOOPSCOPE ?? path.join(root, 'build', 'loopscope');
 const cases = path.join(root, 'tests', 'cases');
 
+/** Options for a test of something that docs/platforms.md lists as lacking with POSIX alone. */
+const needsLinux = { skip: process.env.LOOPSCOPE_POSIX === '1' && 'not with POSIX alone' };
+
 // Generous, since it only has to tell a hang from a busy machine.
 const DEADLINE_MS = 120_000;
 
@@ -105,6 +108,7 @@ module.exports = {
   cases,
   isAlive,
   loopscope,
+  needsLinux,
   outputOf,
   parseLines,
   root,
