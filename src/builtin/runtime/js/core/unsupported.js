@@ -22,7 +22,9 @@ const lacks = new WeakMap();
 
 /** @param {string} word */
 function quoteForShell(word) {
-  return /^[\p{L}\p{N}_@%+=:,.\/-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^(?:[\p{L}\p{N}_@%+=:,.-]|\/)+$/u.test(word)
+    ? word
+    : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /**

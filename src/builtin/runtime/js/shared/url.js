@@ -22,7 +22,7 @@ class URL {
     if (!anchor || NEEDS_PARSER.test(`${input}`))
       throw unsupported(S_('URL, except for naming files'), { isShared: true });
     const path = isRelative ? `${input}` || anchor : anchor;
-    const absolute = resolveFrom(anchor.replace(/[^\/]*$/, ''), path);
+    const absolute = resolveFrom(anchor.slice(0, anchor.lastIndexOf('/') + 1), path);
     const isFolder = absolute !== '/' && /(^|\/)\.{0,2}$/.test(path);
     const pathname =
       absolute.replace(/[^!-~]|["<>`{}]/gu, encodeURIComponent) + (isFolder ? '/' : '');
