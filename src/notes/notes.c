@@ -10,6 +10,7 @@
 #include "notes/translate.h"
 #include "words/label.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -399,18 +400,19 @@ void notes_print_problems(const Notes *notes, FILE *out) {
     buf_done(&problems);
 }
 
-static bool in_block(const Notes *notes, TraceString file, uint32_t line) {
+TimelineText notes_source_line(const Notes *notes, TraceString file, uint32_t line) {
+    TimelineText text = timeline_source_line(notes->timeline, file, line);
     for (size_t i = 0; i < notes->block_count; i++) {
         const Block *block = &notes->blocks[i];
-        if (block->file == file && line >= block->first_line && line <= block->last_line)
-            return true;
+        if (block->file != file || line < block->first_line || line > block->last_line)
+            continue;
+        const char *end = line == block->last_line ? memmem(text.text, text.len, "*/", 2) : NULL;
+        size_t hidden = end ? (size_t)(end + 2 - text.text) : text.len;
+        while (hidden < text.len && isblank((unsigned char)text.text[hidden]))
+            hidden++;
+        text = (TimelineText){text.text + hidden, text.len - hidden};
     }
-    return false;
-}
-
-TimelineText notes_source_line(const Notes *notes, TraceString file, uint32_t line) {
-    return in_block(notes, file, line) ? (TimelineText){"", 0}
-                                       : timeline_source_line(notes->timeline, file, line);
+    return text;
 }
 
 uint32_t notes_source_line_count(const Notes *notes, TraceString file) {

@@ -80,7 +80,8 @@ size_t notes_add_problems(const Notes *notes, Buf *out);
 void notes_print_problems(const Notes *notes, FILE *out);
 
 /* As timeline_source_line_count() and timeline_source_line(), for showing the source: the lines of
- * a notes block are empty, and a block at the end of the file is not counted. */
+ * a notes block are empty, but for code that follows its end, and a block at the end of the file is
+ * not counted. */
 uint32_t notes_source_line_count(const Notes *notes, TraceString file);
 TimelineText notes_source_line(const Notes *notes, TraceString file, uint32_t line);
 

@@ -96,6 +96,17 @@ static void a_star_on_every_line_is_no_part_of_the_notes(void **state) {
     release(&made);
 }
 
+static void code_after_the_end_of_a_block_is_shown(void **state) {
+    (void)state;
+    Annotated made = annotate("/* loopscope\n@ begin\nSecret. */ console.log(1);\n", NULL);
+    TraceString file = timeline_source_file(made.timeline, 0);
+    assert_int_equal(notes_source_line_count(made.notes, file), 3);
+    TimelineText last = notes_source_line(made.notes, file, 3);
+    assert_int_equal(last.len, strlen("console.log(1);"));
+    assert_memory_equal(last.text, "console.log(1);", last.len);
+    release(&made);
+}
+
 static void anchors_pick_the_callback_the_event_and_the_occurrence(void **state) {
     (void)state;
     Annotated made = annotate(CODE, "@ foo: output \"fo o\"\nc\n@ script: output #2\nb\n"
@@ -420,6 +431,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_part_of_a_block_is_read),
         cmocka_unit_test(a_star_on_every_line_is_no_part_of_the_notes),
+        cmocka_unit_test(code_after_the_end_of_a_block_is_shown),
         cmocka_unit_test(anchors_pick_the_callback_the_event_and_the_occurrence),
         cmocka_unit_test(a_mistake_names_its_line_and_spares_the_other_notes),
         cmocka_unit_test(an_anchor_can_be_written_as_the_screen_has_it),
