@@ -19,6 +19,7 @@ test('get', async () => {
 title: Finding a race in a test
 about: A test that nearly always passes, and how to make it fail. Needs Node.
 panels: apis
+run: --node
 
 @ begin
 # A flaky test

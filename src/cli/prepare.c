@@ -319,8 +319,8 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     if (choose_program(prepared, line) != 0 || check_recording(args, line->command) != 0 ||
         check_page(args) != 0)
         return CLI_USAGE;
-    heed_script_header(prepared);
     choose_moves(&args->run, given, line->command->bit);
+    heed_script_header(prepared);
     return read_notes(prepared, given->notes_path);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     bool is_there; /* the script has a block of notes */
     unsigned panels;                    /* NotesPanel bits; 0 leaves the choice to the viewer */
     bool browser;                       /* the script is meant for the browser model */
+    bool node;                          /* or for Node */
     bool tasks_only;                    /* and for --detail tasks */
     char *clicks[NOTES_MAX_CLICKS + 1]; /* element ids, ended by NULL */
 } NotesHeader;

@@ -162,18 +162,20 @@ static int parse_run(NotesHeader *header, char *words, Buf *error) {
     char *state = NULL;
     for (char *word = strtok_r(words, SEPARATORS, &state); word;
          word = strtok_r(NULL, SEPARATORS, &state)) {
-        const char *value =
-            strcmp(word, "--browser") == 0 ? "" : strtok_r(NULL, SEPARATORS, &state);
-        if (value && (!*value || (strcmp(word, "--click") == 0 && add_click(header, value)))) {
+        bool is_host = strcmp(word, "--browser") == 0 || strcmp(word, "--node") == 0;
+        const char *value = is_host ? "" : strtok_r(NULL, SEPARATORS, &state);
+        if (strcmp(word, "--node") == 0) {
+            header->node = true;
+        } else if (is_host || (value && strcmp(word, "--click") == 0 && add_click(header, value))) {
             header->browser = true;
         } else if (value && strcmp(word, "--detail") == 0 && strcmp(value, "tasks") == 0) {
             header->tasks_only = true;
         } else {
-            lang_add(
-                error,
-                _("unexpected '{word}': run takes --browser, --detail tasks, and --click ID up to "
-                  "{most} times"),
-                {"word", word}, {"most", NUMBER(NOTES_MAX_CLICKS)});
+            lang_add(error,
+                     _("unexpected '{word}': run takes --node, --browser, --detail tasks, and "
+                       "--click ID up to "
+                       "{most} times"),
+                     {"word", word}, {"most", NUMBER(NOTES_MAX_CLICKS)});
             return -1;
         }
     }

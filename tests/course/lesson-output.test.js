@@ -83,3 +83,24 @@ test(`${FLAKY_TEST} fails as it says it would, and its cure holds`, () => {
     [undefined],
   );
 });
+
+test('a lesson that asks for Node gets it, unless the command line says otherwise', () => {
+  const hostOf = (...flags) =>
+    traceEvents([...flags, '-e', '1\n/* loopscope\nrun: --node\n*/'])[0].host;
+  assert.deepEqual([hostOf(), hostOf('--builtin')], ['node', 'builtin']);
+});
+
+test("keys and the author's warnings stay out of every export, and translations get in", () => {
+  const lesson = read(examples, 'course', '01-call-stack.js').replace(/\*\/\n$/, '@ lost\nx\n*/');
+  const cwd = scratch({ 'a.js': lesson });
+  for (const out of ['a.html', 'a.svg', 'a.cast']) {
+    const args = ['export', 'a.js', '-o', out, '--lang', 'fr'];
+    const { stderr } = spawnSync(binary, args, { cwd, encoding: 'utf8' });
+    assert.match(stderr, /a\.js:\d+: .*lost/);
+    assert.match(read(cwd, out), /Tout le reste du/);
+    assert.doesNotMatch(
+      read(cwd, out),
+      /Appuyez sur q|Press q|The rest of the course|lost\W+n'est/,
+    );
+  }
+});

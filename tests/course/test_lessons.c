@@ -209,7 +209,6 @@ static void check_listed(const CatalogEntry *entry, int index) {
 static void check_run(const CatalogEntry *entry) {
     RunOptions options = driver_options(entry->source);
     options.path = entry->path;
-    options.moves_to = HOST_BIT(HOST_NODE);
     lesson_apply_header(&options, &entry->header);
     Driver *driver = driver_start(options, COLUMNS, ROWS);
     driver_read_all(driver);

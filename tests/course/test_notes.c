@@ -124,7 +124,7 @@ static void a_mistake_names_its_line_and_spares_the_other_notes(void **state) {
     static const char *const cases[][2] = {
         {"tilte: x\n", "[eval]:5: expected title:"},
         {"panels: stack queue\n", "[eval]:5: there is no panel 'queue'"},
-        {"run: --node\n", "[eval]:5: unexpected '--node'"},
+        {"run: --watch\n", "[eval]:5: unexpected '--watch'"},
         {"\n@ foo: starts\nx\n", "[eval]:6: 'starts' is not an event"},
         {"@ foo start\nx\n", "[eval]:5: 'foo start' is neither an event nor a callback"},
         {"@ then:3: starts\nx\n", "[eval]:5: 'starts' is not an event"},

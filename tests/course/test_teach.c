@@ -167,7 +167,6 @@ static void the_key_for_the_next_note_waits_for_it(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         RunOptions options = driver_options(cases[i][0]);
-        options.moves_to = HOST_BIT(HOST_NODE);
         Driver *driver = driver_launch((SessionConfig){.run = options}, 80, 24);
         driver_press(driver, "]");
         assert_hides(driver, "no notes");

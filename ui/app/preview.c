@@ -29,8 +29,8 @@ static void configure(void *self, Session *session, const Canvas *canvas, ViewSe
 static void start(Preview *preview, const Home *home) {
     static const Mode mode = {.configure = configure};
     SessionConfig config = {.run = preview->config->run, .speed = preview->config->speed};
-    home_options(home, &config.run);
     config.run.moves_to = 0; /* nobody has asked for it to run */
+    home_options(home, &config.run);
     Buf error = {0};         /* opening the program will tell it */
     preview->session = session_new(preview->loop, &config, preview->host, &error);
     buf_done(&error);

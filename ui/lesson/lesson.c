@@ -1,6 +1,7 @@
 #include "ui/lesson/lesson.h"
 
 #include "base/mem.h"
+#include "run/hosts.h"
 
 #include <sys/param.h>
 
@@ -49,6 +50,9 @@ void lesson_configure(ViewSettings *settings, const Notes *notes) {
 void lesson_apply_header(RunOptions *options, const NotesHeader *header) {
     if (header->tasks_only && options->detail == DETAIL_FULL)
         options->detail = DETAIL_TASKS;
+    bool may_move = options->host == HOST_BUILTIN && options->moves_to & HOST_BIT(HOST_NODE);
+    if (header->node && !header->browser && may_move)
+        hosts_use(options, HOST_NODE);
     if (!header->browser || options->host == HOST_NODE)
         return;
     options->host = HOST_BROWSER;

@@ -15,6 +15,6 @@ uint32_t lesson_step_of(const Note *note, const Steps *steps);
 PanelSet lesson_panels(const Notes *notes);
 /* Sets the panels, and the title if there is one. */
 void lesson_configure(ViewSettings *settings, const Notes *notes);
-/* Runs the script as its header asks, but never in a browser in place of Node. They then borrow
- * from `header`. */
+/* Runs the script as its header asks: but never in a browser in place of Node, and on Node only if
+ * it would be free to move there. `options` then borrow from `header`. */
 void lesson_apply_header(RunOptions *options, const NotesHeader *header);
