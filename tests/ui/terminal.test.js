@@ -403,7 +403,7 @@ test('the selected program plays beside the list, and Enter opens it at its star
   const term = terminal(t, '$L');
   await term.sees(/Pick a program[^]*Call stack[^]*console\.log prints/);
   term.press('Down');
-  await term.sees(/zero-delay timer[^]*Call stack/);
+  await term.sees(/Call stack[^]*zero-delay timer/);
   term.press('Enter');
   await term.sees(/A timer of zero.*paused +step 0\/[1-9]/);
 });
@@ -452,11 +452,11 @@ test('saving refuses a file that is no recording', async (t) => {
 
 test('after an example has been watched to its end, the list offers the next', async (t) => {
   const term = terminal(t, '$L');
-  await term.sees(/▶ 1-/);
+  await term.sees(/▶ Top to bottom/);
   term.press('Enter', 'End');
   await term.sees(/exited with code 0/);
   term.press('q');
-  await term.sees(/▶ 2-/);
+  await term.sees(/▶ A timer of zero/);
 });
 
 test('the viewer follows a live Node program, and quitting stops it', async (t) => {
