@@ -91,8 +91,8 @@ static bool needs_pairing(const CliRun loaded[2]) {
     bool known = family_is_known(loaded[0].family) && family_is_known(loaded[1].family);
     bool several = has_several(&loaded[0]) || has_several(&loaded[1]);
     bool whole = !family_dropped_us(loaded[0].family) && !family_dropped_us(loaded[1].family);
-    return loaded[0].scope.part || loaded[1].scope.part ||
-           (known && whole && several && loaded[0].scope.member != MEMBER_TERMINAL);
+    return whole && (loaded[0].scope.part || loaded[1].scope.part ||
+                     (known && several && loaded[0].scope.member != MEMBER_TERMINAL));
 }
 
 /* Returns the exit code, which is `status` if they do not differ. */

@@ -325,21 +325,16 @@ static bool has_failed(const DiffSide *side) {
     return side->command_failed || (finish != NULL && (finish->code != 0 || finish->signal != 0));
 }
 
-static bool lacks_start(const DiffSide *side) {
-    const TimelineDropped *dropped = timeline_dropped(side->timeline);
-    return dropped &&
-           (!side->part || timeline_part(side->timeline, side->part)->began_us < dropped->until_us);
-}
-
 Diff diff_compare(DiffSide left, DiffSide right) {
     Diff diff = {.sides = {left, right}, .details = json_object()};
-    if (lacks_start(&left) || lacks_start(&right)) {
+    /* Callbacks are paired by their causes, all the way back. */
+    if (timeline_dropped(left.timeline) || timeline_dropped(right.timeline)) {
         Buf text = {0};
         lang_add(
             &text,
             _("Not compared: the start of {run} was dropped (--last), so there is no telling where "
-              "the two part. A request that both hold whole can be compared with --only."),
-            {"run", lacks_start(&left) ? left.title : right.title});
+              "the two part."),
+            {"run", timeline_dropped(left.timeline) ? left.title : right.title});
         answer_add(&diff.reason, ANSWER_HEADLINE, TIMELINE_NEVER, &text);
         json_object_set_new(diff.details, "dropped", json_true());
         return diff;

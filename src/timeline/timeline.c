@@ -180,6 +180,9 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
         TimelineMoment now = {index, history_current_run(&timeline->history),
                               parts_current(&timeline->parts),
                               store_aside_count(&timeline->store) - 1, timeline->store.time_us};
+        /* In a prologue, the run that it came in is gone. */
+        if (event->part && now.run == TIMELINE_NEVER)
+            now.part = event->part;
         promises_apply(&timeline->promises, event, now);
         if (event->type == TRACE_PROMISE)
             note_call(timeline, event);

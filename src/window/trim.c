@@ -125,11 +125,23 @@ static void copy_event(Trim *trim, uint32_t index) {
         pass(trim, event);
 }
 
+/* These go by the part that was running, which a prologue has to tell them. */
+static TracePart part_of(const Timeline *timeline, const TraceEvent *aside) {
+    if (aside->type == TRACE_PROMISE)
+        return timeline_promise(timeline, aside->promise)->made.part;
+    if (aside->type == TRACE_SUBSCRIBE)
+        return timeline_subscription(timeline, aside->subscription)->made.part;
+    if (aside->type == TRACE_OUTGOING)
+        return timeline_outgoing(timeline, aside->sequence)->began.part;
+    return aside->part;
+}
+
 static void copy_pick(Trim *trim, Pick pick) {
     const Timeline *from = trim->from;
     if (pick.is_aside) {
         TraceEvent aside = timeline_aside(from, pick.index);
         aside.delay_us = 0; /* time that was lost, by a callback that is gone */
+        aside.part = part_of(from, &aside);
         pass(trim, aside);
         return;
     }

@@ -163,7 +163,7 @@ test('every process and thread is cut, and the finished go', { skip: !hasProbe }
   assert.ok(main.some(({ api }) => api === 'Server.listen'));
   assert.ok(main.some(({ event, text }) => event === 'outgoing' && /\/open/.test(text)));
   const found = parseLines(run('findings', '--json', 'server.loop', '--only', 'p1').stdout);
-  assert.ok(found.some(({ title }) => /GET \/open is unanswered/.test(title)));
+  assert.ok(found.some(({ title, line }) => /GET \/open is unanswered/.test(title) && line === 6));
   assert.ok(!found.some(({ title }) => /server or socket/.test(title)));
   assert.doesNotMatch(run('trace', 'server.loop', '--only', 'terminal').stdout, /early/);
 });
