@@ -11,6 +11,7 @@ int command_outline(const CliArgs *args) {
         return status;
     Buf text = {0};
     outline_split_requests(run.outline);
+    outline_update(run.outline);
     (args->json ? outline_add_json : outline_add_text)(&text, run.outline, cli_only(&run));
     fputs(buf_text(&text), stdout);
     if (!family_is_known(run.family) || family_unlisted_count(run.family) ||

@@ -10,6 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* Records that take some ten milliseconds to make a timeline of. */
+    QUICK_BYTES = 1 << 20
+};
+
 typedef struct {
     Member member;
     Timeline *timeline; /* NULL while it is put away */
@@ -22,6 +27,7 @@ struct Family {
     Slot **slots;
     size_t count, capacity;
     uint32_t unlisted_count;
+    uint32_t room_to_keep_out;
     Timeline *main;
     MemberId main_id;
     bool known;
@@ -153,8 +159,18 @@ static void put_away(Family *family, Slot *slot) {
 
 void family_close(Family *family, MemberId id) {
     Slot *slot = slot_of(family, id);
-    if (slot->timeline && --slot->open_count == 0 && timeline_finish(slot->timeline))
+    if (!slot->timeline || --slot->open_count > 0 || !timeline_finish(slot->timeline))
+        return;
+    if (family->room_to_keep_out && timeline_records(slot->timeline).len > QUICK_BYTES) {
+        family->room_to_keep_out--;
+        slot->open_count++;
+    } else {
         put_away(family, slot);
+    }
+}
+
+void family_keep_out(Family *family, uint32_t count) {
+    family->room_to_keep_out = count;
 }
 
 /* The old one is not freed, as the child may have pointers into it. */

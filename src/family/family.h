@@ -45,6 +45,8 @@ Member *family_member(const Family *family, MemberId id);
 Timeline *family_open(Family *family, MemberId id);
 void family_close(Family *family, MemberId id);
 
+/* The next `count` timelines that would take more than a frame to build again are not put away. */
+void family_keep_out(Family *family, uint32_t count);
 /* For a forked child, which shares the family's files with a parent that goes on writing them. Each
  * timeline that is still growing is built again, and must be opened again; and from then on the
  * family writes only to files of its own. */

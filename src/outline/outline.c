@@ -20,6 +20,8 @@ enum {
     /* Requests are split anew once a timeline has grown by one part in this many, so that all the
      * updates together take linear time. */
     SPLIT_GROWTH = 8,
+    /* Making a row takes as long as reading this many events. */
+    EVENTS_PER_ROW = 32,
 };
 
 /* What is known of one member. `rows[0]` is its own, and `rows[n]` that of its part n. */
@@ -30,7 +32,10 @@ typedef struct {
     uint32_t first_spawn;
     size_t spawn_count, spawn_capacity;
     uint32_t asides_read;
-    uint32_t split_at; /* how many events had come */
+    size_t size_seen; /* the timeline's events and asides, when the rows were last updated */
+    bool has_requests;
+    uint32_t split_at;  /* how many events had come as the last split began */
+    Splitter *splitter; /* while one is under way, which keeps the timeline open */
     bool dismissed;
     bool complete; /* its timeline has been read to the end */
     int64_t busy_us;
@@ -40,6 +45,7 @@ typedef struct {
 struct Outline {
     Family *family;
     bool splits_requests;
+    size_t budget; /* how many more events this update may read */
     Branch *branches;
     size_t branch_count, branch_capacity;
     const OutlineRow **rows;
@@ -119,13 +125,34 @@ static void update_part(OutlineRow *row, const Timeline *timeline, int64_t now_u
     row->code = part->code;
 }
 
-static void update_splits(Branch *branch, const Timeline *timeline, int64_t now_us) {
-    uint32_t count = timeline_count(timeline);
-    if (!timeline_finish(timeline) && count - branch->split_at < branch->split_at / SPLIT_GROWTH)
+static void end_split(Outline *outline, MemberId id) {
+    Branch *branch = &outline->branches[id];
+    if (branch->splitter)
+        family_close(outline->family, id);
+    split_free(branch->splitter);
+    branch->splitter = NULL;
+}
+
+static bool is_split_due(const Outline *outline, const Branch *branch, const Timeline *timeline) {
+    uint32_t growth = timeline_count(timeline) - branch->split_at;
+    if (!outline->splits_requests || !branch->has_requests)
+        return false;
+    return timeline_finish(timeline) ? growth > 0 : growth >= branch->split_at / SPLIT_GROWTH;
+}
+
+/* One that began before the timeline finished may be followed by another. */
+static void update_splits(Outline *outline, MemberId id, const Timeline *timeline, int64_t now_us) {
+    Branch *branch = &outline->branches[id];
+    if (!branch->splitter && outline->budget && is_split_due(outline, branch, timeline)) {
+        branch->split_at = timeline_count(timeline);
+        branch->splitter = split_start(family_open(outline->family, id), now_us);
+    }
+    uint32_t count = 0;
+    const Split *splits =
+        branch->splitter ? split_advance(branch->splitter, &outline->budget, &count) : NULL;
+    if (!splits)
         return;
-    branch->split_at = count;
-    Split *splits = split_requests(timeline, now_us);
-    for (size_t part = 1; part < branch->count; part++) {
+    for (size_t part = 1; part <= count; part++) {
         OutlineRow *row = &branch->rows[part];
         if (row->kind != PART_REQUEST)
             continue;
@@ -134,7 +161,9 @@ static void update_splits(Branch *branch, const Timeline *timeline, int64_t now_
         row->loop_us = splits[part].loop_us;
         row->unsure_us = splits[part].unsure_us;
     }
-    free(splits);
+    end_split(outline, id);
+    if (timeline_finish(timeline) && is_split_due(outline, branch, timeline))
+        update_splits(outline, id, timeline, now_us);
 }
 
 static void grow_rows(Branch *branch, MemberId id, size_t count) {
@@ -143,8 +172,9 @@ static void grow_rows(Branch *branch, MemberId id, size_t count) {
         branch->rows[branch->count] = (OutlineRow){.scope = {id, (TracePart)branch->count}};
 }
 
-static void read_spawns(Branch *branch, const Timeline *timeline) {
-    for (; branch->asides_read < timeline_aside_count(timeline); branch->asides_read++) {
+static void read_spawns(Branch *branch, const Timeline *timeline, size_t *budget) {
+    for (; *budget && branch->asides_read < timeline_aside_count(timeline); branch->asides_read++) {
+        --*budget;
         TraceEvent aside = timeline_aside(timeline, branch->asides_read);
         if (aside.type != TRACE_SPAWN)
             continue;
@@ -156,31 +186,55 @@ static void read_spawns(Branch *branch, const Timeline *timeline) {
     }
 }
 
-static void read_timeline(Outline *outline, MemberId id) {
+static void spend(Outline *outline, size_t events) {
+    outline->budget -= MIN(events, outline->budget);
+}
+
+static void update_parts(Outline *outline, MemberId id, const Timeline *timeline, int64_t now_us) {
     Branch *branch = &outline->branches[id];
-    const Timeline *timeline = branch->complete ? NULL : family_open(outline->family, id);
-    if (!timeline)
+    size_t size = (size_t)timeline_count(timeline) + timeline_aside_count(timeline);
+    size_t wanted = (size_t)timeline_part_count(timeline) + 1;
+    if (size == branch->size_seen && wanted == branch->count)
         return;
-    const Member *member = family_member(outline->family, id);
-    int64_t now_us = member->fate == FATE_RUNNING ? last_time_us(timeline) : member->ended_us;
-    grow_rows(branch, id, timeline_part_count(timeline) + 1);
+    branch->size_seen = size;
+    size_t added = MIN(wanted - branch->count, outline->budget / EVENTS_PER_ROW + 1);
+    spend(outline, added * EVENTS_PER_ROW);
+    grow_rows(branch, id, branch->count + added);
     bool has_tests = false;
     for (size_t part = 1; part < branch->count; part++) {
         update_part(&branch->rows[part], timeline, now_us);
         has_tests |= branch->rows[part].kind == PART_TEST;
+        branch->has_requests |= branch->rows[part].kind == PART_REQUEST;
     }
     for (size_t part = 1; part < branch->count; part++)
         branch->rows[part].among_tests = has_tests && branch->rows[part].kind == PART_REQUEST;
-    if (outline->splits_requests)
-        update_splits(branch, timeline, now_us);
-    read_spawns(branch, timeline);
+}
+
+static void read_timeline(Outline *outline, MemberId id) {
+    Branch *branch = &outline->branches[id];
+    const Timeline *timeline =
+        branch->complete || !outline->budget ? NULL : family_open(outline->family, id);
+    if (!timeline)
+        return;
+    const Member *member = family_member(outline->family, id);
+    int64_t now_us = member->fate == FATE_RUNNING ? last_time_us(timeline) : member->ended_us;
+    /* One that was put away is costly to open, so it is read in one go. */
+    bool was_put_away = family_has_put_away(outline->family, id);
+    size_t budget = outline->budget;
+    outline->budget = was_put_away ? SIZE_MAX : budget;
+    update_parts(outline, id, timeline, now_us);
+    read_spawns(branch, timeline, &outline->budget);
+    update_splits(outline, id, timeline, now_us);
     branch->busy_us = timeline_busy_us(timeline);
     branch->dismissed = timeline_was_dismissed(timeline);
-    branch->complete = timeline_finish(timeline) != NULL;
+    branch->complete = timeline_finish(timeline) && outline->budget;
+    if (was_put_away) {
+        outline->budget = budget;
+        spend(outline, 2 * branch->size_seen);
+    }
     family_close(outline->family, id);
 }
 
-/* Says how a process or a thread ended, unless it simply exited. */
 static void add_fate(Buf *out, const Member *member) {
     if (member->fate == FATE_KILLED && member->thread)
         buf_puts(out, _("it was terminated"));
@@ -292,7 +346,8 @@ static void list_in_tree_order(Outline *outline) {
     }
 }
 
-void outline_update(Outline *outline) {
+bool outline_advance(Outline *outline, size_t max_events) {
+    outline->budget = max_events;
     uint32_t count = family_count(outline->family);
     outline->branches =
         mem_reserve(outline->branches, &outline->branch_capacity, count, sizeof(Branch));
@@ -308,23 +363,29 @@ void outline_update(Outline *outline) {
         update_member(outline, id, now_us);
     }
     list_in_tree_order(outline);
+    return outline->budget > 0;
+}
+
+void outline_update(Outline *outline) {
+    outline_advance(outline, SIZE_MAX);
+}
+
+Outline *outline_new_empty(Family *family) {
+    Outline *outline = mem_alloc(1, sizeof *outline);
+    outline->family = family;
+    return outline;
 }
 
 Outline *outline_new(Family *family) {
-    Outline *outline = mem_alloc(1, sizeof *outline);
-    outline->family = family;
+    Outline *outline = outline_new_empty(family);
     outline_update(outline);
     return outline;
 }
 
 void outline_split_requests(Outline *outline) {
+    for (size_t id = 0; id < outline->branch_count && !outline->splits_requests; id++)
+        outline->branches[id].complete &= !outline->branches[id].has_requests;
     outline->splits_requests = true;
-    for (size_t id = 0; id < outline->branch_count; id++) {
-        Branch *branch = &outline->branches[id];
-        for (size_t part = 1; part < branch->count; part++)
-            branch->complete &= branch->rows[part].kind != PART_REQUEST;
-    }
-    outline_update(outline);
 }
 
 void outline_free(Outline *outline) {
@@ -332,6 +393,7 @@ void outline_free(Outline *outline) {
         return;
     for (Branch *branch = outline->branches; branch < outline->branches + outline->branch_count;
          branch++) {
+        end_split(outline, (MemberId)(branch - outline->branches));
         for (size_t i = 0; i < branch->count; i++)
             row_done(&branch->rows[i]);
         for (size_t i = 0; i < branch->spawn_count; i++)

@@ -44,12 +44,18 @@ typedef struct Outline Outline;
 
 /* `family` must outlive it. It is up to date as it is made. */
 Outline *outline_new(Family *family);
+/* The same, but it has no rows until it is updated. */
+Outline *outline_new_empty(Family *family);
 void outline_free(Outline *outline);
 /* Catches up with a family that is growing, and makes the rows that were handed out invalid. What
  * had finished before is not read again. */
 void outline_update(Outline *outline);
+/* The same, as far as it comes by reading about `max_events`; every member has its own row in any
+ * case. Returns whether it has caught up. */
+bool outline_advance(Outline *outline, size_t max_events);
 
-/* From here on, requests have their time split. That reads every event, so it waits to be asked. */
+/* From the next update on, requests have their time split. That reads every event, so it waits to
+ * be asked. */
 void outline_split_requests(Outline *outline);
 
 Family *outline_family(const Outline *outline);

@@ -40,6 +40,17 @@ typedef struct {
     Ready ready;
 } Sweep;
 
+struct Splitter {
+    Reader reader;
+    int64_t now_us;
+    Split *splits;
+    Sweep *sweeps;
+    /* What the timeline had at the start, and how much of that has been dealt with. */
+    uint32_t part_count, event_count, aside_count, task_count;
+    uint32_t parts_closed, events_read, asides_read, tasks_read;
+    size_t slices_swept;
+};
+
 static bool is_request(const Timeline *timeline, TracePart part) {
     return part && timeline_part(timeline, part)->kind == PART_REQUEST;
 }
@@ -105,33 +116,19 @@ static void read_event(Reader *reader, const TraceEvent *event) {
     }
 }
 
-static void list_slices(Reader *reader, int64_t now_us) {
-    const Timeline *timeline = reader->timeline;
-    uint32_t count = timeline_count(timeline);
-    uint32_t aside_count = timeline_aside_count(timeline);
-    for (uint32_t at = 0, aside = 0; at < count || aside < aside_count;) {
-        bool is_aside = aside < aside_count && timeline_aside_position(timeline, aside) <= at;
-        TraceEvent event =
-            is_aside ? timeline_aside(timeline, aside++) : timeline_event(timeline, at++);
-        read_event(reader, &event);
-    }
-    switch_to(reader, 0, MAX(now_us, reader->current.from_us), NOT_READY);
-}
-
 static void note_ready(Sweep *sweep, Ready ready) {
     sweep->ready.seen_us = MIN(sweep->ready.seen_us, ready.seen_us);
     sweep->ready.possible_us = MIN(sweep->ready.possible_us, ready.possible_us);
 }
 
-/* What was still waiting for its turn where the trace ends. */
-static void note_unrun(const Timeline *timeline, Sweep *sweeps) {
-    for (TraceTask id = 0; id < timeline_task_count(timeline); id++) {
-        const TimelineTask *task = timeline_task(timeline, id);
-        if (task->first_run == TIMELINE_NEVER && task->cancelled_at == TIMELINE_NEVER &&
-            is_request(timeline, task->part))
-            note_ready(&sweeps[task->part],
-                       ready_since(timeline, task->last_wait_at, task->last_enqueue_at));
-    }
+/* One that is still waiting for its turn where the trace ends. */
+static void note_unrun(Splitter *splitter, TraceTask id) {
+    const Timeline *timeline = splitter->reader.timeline;
+    const TimelineTask *task = timeline_task(timeline, id);
+    if (task->first_run == TIMELINE_NEVER && task->cancelled_at == TIMELINE_NEVER &&
+        is_request(timeline, task->part))
+        note_ready(&splitter->sweeps[task->part],
+                   ready_since(timeline, task->last_wait_at, task->last_enqueue_at));
 }
 
 /* Takes the sweep back to `from_us`, or no further than `began_us`, and returns how far it went. */
@@ -154,35 +151,88 @@ static int64_t known_since_us(const Timeline *timeline, TracePart part) {
     return MAX(timeline_part(timeline, part)->began_us, dropped ? dropped->until_us : 0);
 }
 
-Split *split_requests(const Timeline *timeline, int64_t now_us) {
+Splitter *split_start(const Timeline *timeline, int64_t now_us) {
     uint32_t count = timeline_part_count(timeline);
-    Split *splits = mem_alloc((size_t)count + 1, sizeof *splits);
-    Sweep *sweeps = mem_alloc((size_t)count + 1, sizeof *sweeps);
-    bool has_requests = false;
+    Splitter *splitter = mem_alloc(1, sizeof *splitter);
+    *splitter = (Splitter){.reader.timeline = timeline,
+                           .now_us = now_us,
+                           .splits = mem_alloc((size_t)count + 1, sizeof(Split)),
+                           .sweeps = mem_alloc((size_t)count + 1, sizeof(Sweep)),
+                           .part_count = count,
+                           .event_count = timeline_count(timeline),
+                           .aside_count = timeline_aside_count(timeline),
+                           .task_count = timeline_task_count(timeline)};
+    spool_init(&splitter->reader.slices);
     for (TracePart id = 1; id <= count; id++) {
         const TimelinePart *part = timeline_part(timeline, id);
         if (part->kind == PART_REQUEST)
-            sweeps[id] =
+            splitter->sweeps[id] =
                 (Sweep){part->ended_at == TIMELINE_NEVER ? now_us : part->ended_us, NOT_READY};
-        has_requests |= part->kind == PART_REQUEST;
     }
-    Reader reader = {.timeline = timeline};
-    spool_init(&reader.slices);
-    if (has_requests) {
-        list_slices(&reader, now_us);
-        note_unrun(timeline, sweeps);
+    return splitter;
+}
+
+/* Returns false instead if all has been read. */
+static bool read_next(Splitter *splitter) {
+    Reader *reader = &splitter->reader;
+    bool is_aside =
+        splitter->asides_read < splitter->aside_count &&
+        timeline_aside_position(reader->timeline, splitter->asides_read) <= splitter->events_read;
+    if (!is_aside && splitter->events_read == splitter->event_count) {
+        switch_to(reader, 0, MAX(splitter->now_us, reader->current.from_us), NOT_READY);
+        return false;
     }
-    for (size_t i = reader.slices.len_bytes / sizeof(Slice); i-- > 0;) {
-        const Slice *slice = (const Slice *)reader.slices.data + i;
-        int64_t began_us = known_since_us(timeline, slice->part);
-        add_gap(&splits[slice->part], &sweeps[slice->part], MAX(slice->to_us, began_us));
-        splits[slice->part].busy_us += go_back(&sweeps[slice->part], slice->from_us, began_us);
-        note_ready(&sweeps[slice->part], slice->ready);
+    TraceEvent event = is_aside ? timeline_aside(reader->timeline, splitter->asides_read++)
+                                : timeline_event(reader->timeline, splitter->events_read++);
+    read_event(reader, &event);
+    return true;
+}
+
+static void sweep_slice(Splitter *splitter, const Slice *slice) {
+    int64_t began_us = known_since_us(splitter->reader.timeline, slice->part);
+    Split *split = &splitter->splits[slice->part];
+    Sweep *sweep = &splitter->sweeps[slice->part];
+    add_gap(split, sweep, MAX(slice->to_us, began_us));
+    split->busy_us += go_back(sweep, slice->from_us, began_us);
+    note_ready(sweep, slice->ready);
+}
+
+/* Returns false instead if all is done. */
+static bool step(Splitter *splitter) {
+    if (read_next(splitter))
+        return true;
+    const Slice *slices = splitter->reader.slices.data;
+    size_t slice_count = splitter->reader.slices.len_bytes / sizeof *slices;
+    if (splitter->tasks_read < splitter->task_count) {
+        note_unrun(splitter, splitter->tasks_read++);
+    } else if (splitter->slices_swept < slice_count) {
+        sweep_slice(splitter, &slices[slice_count - ++splitter->slices_swept]);
+    } else if (splitter->parts_closed < splitter->part_count) {
+        TracePart id = ++splitter->parts_closed;
+        add_gap(&splitter->splits[id], &splitter->sweeps[id],
+                known_since_us(splitter->reader.timeline, id));
+    } else {
+        return false;
     }
-    for (TracePart id = 1; id <= count; id++)
-        add_gap(&splits[id], &sweeps[id], known_since_us(timeline, id));
-    spool_done(&reader.slices);
-    free(reader.outer);
-    free(sweeps);
-    return splits;
+    return true;
+}
+
+const Split *split_advance(Splitter *splitter, size_t *budget, uint32_t *part_count) {
+    for (; *budget; --*budget) {
+        if (!step(splitter)) {
+            *part_count = splitter->part_count;
+            return splitter->splits;
+        }
+    }
+    return NULL;
+}
+
+void split_free(Splitter *splitter) {
+    if (!splitter)
+        return;
+    spool_done(&splitter->reader.slices);
+    free(splitter->reader.outer);
+    free(splitter->sweeps);
+    free(splitter->splits);
+    free(splitter);
 }

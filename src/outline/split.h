@@ -12,6 +12,12 @@ typedef struct {
     int64_t unsure_us;
 } Split;
 
-/* One for each part, indexed by its number; those of tests are zero. A request that has not ended
- * counts up to `now_us`. Takes time in proportion to the timeline. The caller frees the array. */
-Split *split_requests(const Timeline *timeline, int64_t now_us);
+typedef struct Splitter Splitter;
+
+/* It is about the timeline as it is now, in which a request that has not ended counts up to
+ * `now_us`. The timeline must outlive it. */
+Splitter *split_start(const Timeline *timeline, int64_t now_us);
+/* Goes through up to `*budget` events, and takes those off it. Returns NULL if there are more, and
+ * otherwise a split for each of `*part_count` parts, by its number; those of tests are zero. */
+const Split *split_advance(Splitter *splitter, size_t *budget, uint32_t *part_count);
+void split_free(Splitter *splitter);

@@ -89,6 +89,9 @@ static bool picks_event(Prologue *prologue, const TraceEvent *event) {
         return is_latest(prologue, TRACE_PHASE, 0) || event->phase == PHASE_MAIN;
     case TRACE_DRAIN:
         return !prologue->has[TRACE_PHASE][0] && is_latest(prologue, TRACE_DRAIN, 0);
+    case TRACE_ERROR: /* once a throw has been absorbed, less can be proved of any later drain */
+        return event->caught && event->reason == REASON_THROW &&
+               is_latest(prologue, TRACE_ERROR, 0);
     case TRACE_WAIT:
     case TRACE_ENQUEUE:
         return picks_placing(task, event);

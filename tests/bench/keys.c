@@ -10,18 +10,19 @@
 #include <sys/param.h>
 #include <time.h>
 
-/* Words are the names that the help gives to keys, or else text to type. */
+/* Words are the names that the help gives to keys, or else text to type. After a colon and a space
+ * is what the screen must then show. */
 // clang-format off
 static const char *const PRESSES[] = {
-    "O", "↓", "PgDn", "End", "Home", "/ no-such-part", "Esc", "Enter", "↓", "u", "End", "u", "w", "Esc",
-    "f", "Esc", "O", "f", "Esc", "T", "/ no-such-text Enter", "O", "/ p1 Home Enter Home Enter", "O Esc Enter",
-    "End", "↑", "←", "→", "Home", "g 100000 Enter", "↓", "Space", "Space", "+", "-",
-    "/ no-such-text Enter", "N", "b no-such-name Enter", "c", "C", "B", "End ↑",
-    "w", "Esc", "W Enter", "Esc", "W no-such-name Enter", "Esc", "f", "Esc",
-    "v", "m", "t", "L", "P", "z", "PgUp", "PgDn", "Home", "End", "z", "Esc",
-    "Tab", "↑", "Enter", "Tab", "o", "Tab Tab", "PgUp", "Enter", "Esc", ">", "<", "i", "End", "i",
-    "Home", "p", "↓", "Esc", "]", "[", "a note Enter", "Esc", "End", "[", "]", "I", "X", "H", "e", "x", "K", "?", "Esc",
-    "d RECORDING Enter", "Esc", "s .copy Enter", "r", "q",
+    "O Home: Outline", "↓", "PgDn", "End", "/ no-such-part", "Esc", "Enter", "↓", "u", "End", "u",
+    "f: Findings", "q", "T", "O: Outline", "/ p1 Enter", "Home Enter: Call stack",
+    "End", "↑", "←", "→", "Home", "g 100000 Enter", "↓", "space", "space", "+", "-",
+    "/ no-such-text Enter: no-such-text", "End N", "b no-such-name Enter", "C", "Home c: No breakpoint", "B", "End ↑",
+    "w: Why", "q", "W Enter: Why", "q", "W no-such-name Enter: Why", "q", "f: Findings", "q", "f Esc",
+    "v", "m", "t", "L", "P", "z", "PgUp", "PgDn", "Home", "End", "z",
+    "Tab", "↑", "Enter", "Tab", "o", "Tab Tab", "PgUp", "Enter", "Esc Enter", ">", "<", "i", "End", "i", "O", "Enter",
+    "Home", "]", "[", "a note Ctrl-D", "End", "[", "]", "I", "X", "H", "e", "x", "K", "?: Playing", "q",
+    "d RECORDING Enter: Diff", "q", "s .copy Enter: Saved", "r", "p", "↓", "space",
 };
 // clang-format on
 
@@ -56,7 +57,7 @@ static bool turn(Bench *bench, uint32_t code) {
 }
 
 static uint32_t code_named(const char *word) {
-    uint32_t code = 0;
+    uint32_t code = strcmp(word, "Ctrl-D") == 0 ? KEYCODE_CTRL('d') : 0;
     Buf names = {0};
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         buf_truncate(&names, 0);
@@ -69,11 +70,31 @@ static uint32_t code_named(const char *word) {
     return code;
 }
 
+static void require_on_screen(Bench *bench, const char *keys, const char *text) {
+    Canvas *canvas = session_draw(bench->session);
+    Buf screen = {0};
+    for (int y = 0; y < canvas->rows; y++) {
+        for (int x = 0; x < canvas->columns; x++) {
+            uint32_t code = canvas_cell(canvas, x, y)->code;
+            buf_putc(&screen, (char)(code >= ' ' && code <= '~' ? code : ' '));
+        }
+        buf_putc(&screen, '\n');
+    }
+    if (!strstr(buf_text(&screen), text)) {
+        fprintf(stderr, "after %s there is no '%s' on:\n%s", keys, text, screen.data);
+        exit(1);
+    }
+    buf_done(&screen);
+}
+
 static void press(Bench *bench, const char *keys) {
     double start_ms = clock_ms(CLOCK_MONOTONIC);
     bench->worst_ms = bench->worst_cpu_ms = 0;
     char *copy = mem_strdup(keys);
     char *rest = NULL;
+    const char *expected = strstr(keys, ": ");
+    if (expected)
+        copy[expected - keys] = '\0';
     for (const char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         if (code_named(word))
             turn(bench, code_named(word));
@@ -81,12 +102,14 @@ static void press(Bench *bench, const char *keys) {
             for (word = strcmp(word, "RECORDING") == 0 ? bench->path : word; *word; word++)
                 turn(bench, (uint8_t)*word);
     }
-    free(copy);
     while (turn(bench, 0))
         continue;
-    printf("{\"keys\": \"%s\", \"worst\": %.1f, \"cpu\": %.1f, \"done\": %.0f}", keys,
+    if (expected)
+        require_on_screen(bench, copy, expected + 2);
+    printf("{\"keys\": \"%s\", \"worst\": %.1f, \"cpu\": %.1f, \"done\": %.0f}", copy,
            bench->worst_ms, bench->worst_cpu_ms, clock_ms(CLOCK_MONOTONIC) - start_ms);
     fflush(stdout);
+    free(copy);
 }
 
 static void ignore_wake(void *context) {

@@ -43,6 +43,18 @@ save();
 save();`,
   'awaits.js': awaits(300_000),
   'endless.js': awaits(Infinity),
+  'serves.js': `const http = require('http');
+const agent = new http.Agent({ keepAlive: true });
+const server = http.createServer(async function serve(request, response) {
+  console.log(await request.url);
+  setImmediate(() => response.end('ok'));
+});
+let sent = 0;
+function ask() {
+  const target = { host: '127.0.0.1', port: server.address().port, path: '/' + sent++, agent };
+  http.get(target, (response) => response.resume().on('end', ask));
+}
+server.listen(0, '127.0.0.1', () => { for (let i = 0; i < 10; i++) ask(); });`,
   'compute.js':
     'let sum = 0;\nfor (let i = 0; i < 1e9; i++) sum = (sum + i) | 0;\nconsole.log(sum);',
 });
@@ -419,6 +431,30 @@ const benchmarks = {
     };
     const what = 'Node after 2,000,000 / 500,000 lost promises and timers';
     report(what, heldMb(20_000), heldMb(5000), 'MB', { atMost: 1.1 });
+  },
+
+  keys() {
+    const limit = ['--max-events', '10000000', '--max-time', '0'];
+    helper(
+      'measure',
+      binary,
+      'record',
+      '--node',
+      '--detail',
+      'tasks',
+      'serves.js',
+      '-o',
+      'serves.loop',
+      ...limit,
+    );
+    for (const [what, file] of [
+      ['awaits', recordingOf(10_000_000)],
+      ['a server', 'serves.loop'],
+    ]) {
+      const [slowest] = helper('keys', file).sort((a, b) => b.worst - a.worst);
+      const label = `slowest key, 10M events of ${what} (${slowest.keys || 'as it opens'})`;
+      report(label, slowest.worst, 33, 'ms', { atMost: 1 });
+    }
   },
 
   watch() {

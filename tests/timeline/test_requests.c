@@ -68,12 +68,15 @@ static int tear_down(void **state) {
 }
 
 static void expect_ms(int64_t now_ms, Split expected) {
-    Split *splits = split_requests(timeline, now_ms * MS);
+    Splitter *splitter = split_start(timeline, now_ms * MS);
+    const Split *splits = NULL;
+    while (!splits)
+        splits = split_advance(splitter, &(size_t){3}, &(uint32_t){0});
     assert_int_equal(splits[1].busy_us, expected.busy_us * MS);
     assert_int_equal(splits[1].io_us, expected.io_us * MS);
     assert_int_equal(splits[1].loop_us, expected.loop_us * MS);
     assert_int_equal(splits[1].unsure_us, expected.unsure_us * MS);
-    free(splits);
+    split_free(splitter);
 }
 
 static void a_timer_waits_for_the_loop_once_it_is_due(void **state) {

@@ -81,17 +81,34 @@ void overview_add_result(Buf *out, const Overview *overview, const OutlineRow *r
         buf_puts(out, outline_status_label(row->status));
 }
 
-static bool matches(const Overview *overview, const OutlineRow *row, const char *filter,
-                    Buf *scratch) {
-    if (!*filter)
+/* Each letter that is typed goes through every row, and a server's mostly end alike. */
+typedef struct {
+    const char *filter;
+    bool may_be_id;
+    const OutlineRow *worded; /* the last row whose result was put into words… */
+    bool result_matches;      /* …and whether that has the filter in it */
+    Buf result;
+} Matcher;
+
+static bool ended_alike(const OutlineRow *a, const OutlineRow *b) {
+    return a && a->kind && b->kind && a->scope.member == b->scope.member &&
+           a->status == b->status && a->code == b->code;
+}
+
+static bool matches(const Overview *overview, const OutlineRow *row, Matcher *matcher) {
+    if (!*matcher->filter)
         return true;
-    const char *texts[] = {row->name, row->id, row->place, row->remark};
+    const char *texts[] = {row->name, matcher->may_be_id ? row->id : "", row->place, row->remark};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (search_contains(texts[i], filter))
+        if (*texts[i] && search_contains(texts[i], matcher->filter))
             return true;
-    buf_truncate(scratch, 0);
-    overview_add_result(scratch, overview, row);
-    return search_contains(buf_text(scratch), filter);
+    if (!ended_alike(matcher->worded, row)) {
+        buf_truncate(&matcher->result, 0);
+        overview_add_result(&matcher->result, overview, row);
+        matcher->result_matches = search_contains(buf_text(&matcher->result), matcher->filter);
+        matcher->worded = row;
+    }
+    return matcher->result_matches;
 }
 
 static bool is_same(Scope a, Scope b) {
@@ -199,7 +216,7 @@ static int64_t find_line(const Overview *overview, Scope scope, Section section)
 static Rows find_matches(Overview *overview, const char *filter) {
     const Outline *outline = overview->outline;
     Rows rows = {(const OutlineRow **)mem_alloc(outline_count(outline), sizeof(OutlineRow *)), 0};
-    Buf scratch = {0};
+    Matcher matcher = {.filter = filter, .may_be_id = !filter[strspn(filter, "p.rt0123456789")]};
     overview->failed_count = 0;
     buf_truncate(&overview->counts, 0);
     coverage_add_counts(&overview->counts, outline);
@@ -208,10 +225,10 @@ static Rows find_matches(Overview *overview, const char *filter) {
         overview->end_us = MAX(overview->end_us, row->time_us + row->duration_us);
         overview->failed_count += row->kind && outline_went_wrong(row);
         overview->id_cols = MAX(overview->id_cols, (int)strlen(row->id));
-        if (matches(overview, row, filter, &scratch))
+        if (matches(overview, row, &matcher))
             rows.items[rows.count++] = row;
     }
-    buf_done(&scratch);
+    buf_done(&matcher.result);
     return rows;
 }
 

@@ -55,8 +55,9 @@ typedef void ChoreWork(Session *session, void *context);
 
 /* The outline's screen. What is selected and filtered outlasts a visit to a part. */
 typedef struct {
-    Outline *rows; /* NULL until first needed */
-    bool stale;    /* the family has grown since */
+    Outline *rows;  /* NULL until first needed */
+    bool stale;     /* the family has grown since */
+    bool is_behind; /* it has yet to read all that was there then */
     uint64_t updated_ms;
     Overview overview;
     Prompt filter;
@@ -199,8 +200,10 @@ void session_stop_awaiting(Session *session);
 MemberId session_counterpart(Session *session, Family *other);
 
 /* outline.c */
-/* Up to date, and valid until the run is replaced. */
+/* Valid until the run is replaced. It has every member, but may yet lack tests and requests… */
 const Outline *session_outline(Session *session);
+/* …which this one waits for. */
+const Outline *session_whole_outline(Session *session);
 void session_show_outline(Session *session);
 void session_hide_outline(Session *session);
 /* Whether the run has several processes, or any test or request. */

@@ -10,6 +10,8 @@ enum {
     /* An update goes through every row, some ten thousand a millisecond. This spaces them so that a
      * long outline still leaves most of the time for reading the program's events. */
     ROWS_PER_MS_OF_PAUSE = 250,
+    /* A few milliseconds' reading. */
+    EVENTS_PER_SLICE = 65536,
     WHEEL_LINES = 3,
     AWAITED_COLS = 24,
 };
@@ -18,20 +20,29 @@ static void fill(OutlineScreen *screen) {
     overview_fill(&screen->overview, screen->rows, buf_text(&screen->filter.text));
 }
 
-const Outline *session_outline(Session *session) {
+static void update(Session *session, size_t max_events) {
     OutlineScreen *screen = &session->outline;
-    if (screen->rows && !screen->stale)
-        return screen->rows;
-    if (screen->rows) {
-        outline_update(screen->rows);
-    } else {
-        screen->rows = outline_new(session->family);
+    if (screen->rows && !screen->stale && !screen->is_behind)
+        return;
+    size_t count = screen->rows ? outline_count(screen->rows) : 0;
+    screen->rows = screen->rows ? screen->rows : outline_new_empty(session->family);
+    if (!session->is_recording || family_finish(session->family))
         outline_split_requests(screen->rows);
-    }
+    screen->is_behind = !outline_advance(screen->rows, max_events);
+    if (screen->stale || !screen->is_behind || count != outline_count(screen->rows))
+        fill(screen);
     screen->stale = false;
     screen->updated_ms = session->now_ms;
-    fill(screen);
-    return screen->rows;
+}
+
+const Outline *session_outline(Session *session) {
+    update(session, EVENTS_PER_SLICE);
+    return session->outline.rows;
+}
+
+const Outline *session_whole_outline(Session *session) {
+    update(session, SIZE_MAX);
+    return session->outline.rows;
 }
 
 void session_drop_outline(Session *session) {
@@ -69,7 +80,9 @@ static void add_awaited(Buf *out, const Awaited *awaited) {
 
 static void add_status(Buf *out, const Session *session) {
     const TraceEvent *finish = family_finish(session->family);
-    if (finish)
+    if (finish && session->outline.is_behind)
+        buf_puts(out, _("adding up…"));
+    else if (finish)
         buf_puts(out, trace_finish_is_cut(finish) ? _("■ cut off") : _("■ finished"));
     else if (session->present)
         buf_puts(out, _("‖ in the past: End for now"));
@@ -231,12 +244,14 @@ int64_t session_tend_outline(Session *session) {
     }
     if (!screen->shown)
         return SESSION_IDLE;
-    if (screen->rows && screen->stale && !family_finish(session->family)) {
+    if (screen->rows && screen->stale && !screen->is_behind && !family_finish(session->family)) {
         uint64_t due_ms = screen->updated_ms + outline_count(screen->rows) / ROWS_PER_MS_OF_PAUSE;
         if (due_ms > session->now_ms)
             return (int64_t)(due_ms - session->now_ms);
     }
     session_outline(session);
+    if (screen->is_behind)
+        return 0;
     session_check_awaited(session);
     return SESSION_IDLE;
 }

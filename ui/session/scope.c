@@ -174,7 +174,7 @@ void session_leave_scope(Session *session) {
         session->settings.focus = session->settings.layout.zoomed = PANEL_NONE;
     } else if (!session->outline.shown) {
         TimelineText notes = timeline_notes(session->timeline);
-        session->awaited.likeness = likeness_of(session_outline(session), session->scope);
+        session->awaited.likeness = likeness_of(session_whole_outline(session), session->scope);
         session->awaited.notes = notes.len ? mem_dup(notes.text, notes.len) : NULL;
     }
     session->narrowed = false;

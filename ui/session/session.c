@@ -9,10 +9,12 @@
 #include <sys/param.h>
 
 enum {
-    /* Some ten milliseconds' work, so that keys are heard while a long trace is read. */
-    EVENTS_PER_SLICE = 200000,
+    /* A few milliseconds' work, so that keys are heard while a long trace is read. */
+    EVENTS_PER_SLICE = 65536,
     /* A part's steps also look up whose each event is. */
-    PART_EVENTS_PER_SLICE = 40000,
+    PART_EVENTS_PER_SLICE = 20000,
+    /* Enough for a server's workers. Each holds descriptors, and some tens of megabytes. */
+    LONG_TIMELINES_AT_HAND = 16,
 };
 
 static void on_events(void *context) {
@@ -77,6 +79,8 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
     char *notes = old_notes.len ? mem_dup(old_notes.text, old_notes.len) : NULL;
     options.notes = notes ? notes : options.notes;
     Family *family = family_new();
+    /* Under --last none grows long, and only those that are put away can go. */
+    family_keep_out(family, options.last_us ? 0 : LONG_TIMELINES_AT_HAND);
     Run *run = run_start(session->loop, &options, family, on_events, session, error);
     free(notes);
     if (!run) {
