@@ -62,7 +62,7 @@ void cursor_free(Cursor *cursor) {
     free(cursor);
 }
 
-void cursor_prepare(Cursor *cursor, uint32_t position) {
+const State *cursor_prepare(Cursor *cursor, uint32_t position) {
     assert(position <= timeline_count(cursor->timeline));
     Fold *scout = &cursor->scout;
     while (scout->state.position < position) {
@@ -71,6 +71,7 @@ void cursor_prepare(Cursor *cursor, uint32_t position) {
         if (gap >= MIN_GAP_EVENTS && gap * SNAPSHOT_BYTES_PER_EVENT >= fold_snapshot_bytes(scout))
             add_checkpoint(cursor);
     }
+    return &scout->state;
 }
 
 static const Checkpoint *checkpoint_before(const Cursor *cursor, uint32_t position) {

@@ -116,7 +116,8 @@ void cursor_free(Cursor *cursor);
 const State *cursor_seek(Cursor *cursor, uint32_t position);
 /* The same, with at least `asides` of those applied. None of them may lie past `position`. */
 const State *cursor_seek_with(Cursor *cursor, uint32_t position, uint32_t asides);
-/* Takes the snapshots for up to `position` events ahead of need, without moving. */
-void cursor_prepare(Cursor *cursor, uint32_t position);
+/* Takes the snapshots for up to `position` events ahead of need, without moving. Returns the
+ * state at the furthest that it has been prepared for, which is valid until the next call. */
+const State *cursor_prepare(Cursor *cursor, uint32_t position);
 /* Where `task` is in the current state, or NULL if it neither waits nor is queued. */
 const StateEntry *cursor_find(const Cursor *cursor, TraceTask task);

@@ -14,7 +14,7 @@
  * is what the screen must then show. */
 // clang-format off
 static const char *const PRESSES[] = {
-    "O Home: Outline", "↓", "PgDn", "End", "/ no-such-part", "Esc", "Enter", "↓", "u", "End", "u",
+    "O Home: Outline", "↓", "PgDn", "End", "/ no-such-part", "Esc", "End Enter", "↓", "u", "End", "u",
     "f: Findings", "q", "T", "O: Outline", "/ p1 Enter", "Home Enter: Call stack",
     "End", "↑", "←", "→", "Home", "g 100000 Enter", "↓", "space", "space", "+", "-",
     "/ no-such-text Enter: no-such-text", "End N", "b no-such-name Enter", "C", "Home c: No breakpoint", "B", "End ↑",

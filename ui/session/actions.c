@@ -303,9 +303,13 @@ void session_key(Session *session, Key key) {
         return;
     Action warned = session->warned;
     session->warned = ACTION_NONE;
-    session->outline.undecided = false;
+    session->outline.undecided = session->sequel.is_due = false;
     buf_truncate(&session->message, 0);
     Action action = keys_action(key);
+    bool was_opening = session->opening.timeline;
+    session_drop_opening(session);
+    if (was_opening && action == ACTION_LEAVE)
+        return;
     bool too_small = session->map && session->map->layout.too_small;
     if (too_small && action != ACTION_QUIT)
         return;

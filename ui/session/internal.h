@@ -81,6 +81,23 @@ typedef struct {
     char *notes; /* those that it had in the run before */
 } Awaited;
 
+/* What was going on as the viewer moved to the present, and is to go on there. */
+typedef struct {
+    bool is_due;
+    bool playing;
+    SeekKind seek;
+    bool is_seamless; /* no step was dropped in between */
+} Sequel;
+
+/* A part that is about to be entered. All zeros is none. */
+typedef struct {
+    Scope scope;
+    uint32_t event;     /* to go to; TIMELINE_NEVER if it was picked on the outline */
+    Timeline *timeline; /* open */
+    Steps *steps;       /* these two only if that is not the one on show */
+    View *view;
+} Opening;
+
 /* What the user has done to the page. */
 typedef struct {
     char **list; /* the command line's inputs, then theirs, ended by NULL; NULL until their first */
@@ -118,6 +135,7 @@ struct Session {
     Buf process; /* that member's name */
     OutlineScreen outline;
     Awaited awaited;
+    Opening opening;
     Buf refusal;
     Run *run;
     Notes *notes;
@@ -133,6 +151,7 @@ struct Session {
     bool playing;
     bool following;
     Seek seek;
+    Sequel sequel;
     Chore *chore; /* NULL if there is none */
     uint64_t now_ms;
     uint64_t arrived_ms; /* when the step came on screen */
@@ -199,7 +218,17 @@ void session_stop_awaiting(Session *session);
 /* The member of another run that stands for the one on show, or SESSION_NO_MEMBER. */
 MemberId session_counterpart(Session *session, Family *other);
 
+/* opening.c */
+/* Takes over going to a part, at once if that is quick. Returns false for a whole member, and when
+ * it is the one that asks. */
+bool session_defer(Session *session, Scope scope, uint32_t event);
+void session_tend_opening(Session *session);
+void session_drop_opening(Session *session);
+/* The view that has been prepared for that timeline, which the caller then owns; or NULL. */
+View *session_take_opened_view(Session *session, const Timeline *timeline);
+
 /* outline.c */
+void session_enter_from_outline(Session *session, Scope scope);
 /* Valid until the run is replaced. It has every member, but may yet lack tests and requests… */
 const Outline *session_outline(Session *session);
 /* …which this one waits for. */

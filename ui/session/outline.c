@@ -109,13 +109,18 @@ static void draw(void *self, Session *session, Canvas *canvas, const Layout *lay
     buf_done(&status);
 }
 
+void session_enter_from_outline(Session *session, Scope scope) {
+    if (session_enter(session, scope) && session->step == 0 && !session->following)
+        session->playing = session->config.play;
+}
+
 static void go_in(OutlineScreen *screen, Session *session) {
     const OutlineRow *row = overview_selection(&screen->overview);
     if (!row)
         return;
     screen->overview.moved = true;
-    if (session_enter(session, row->scope) && session->step == 0 && !session->following)
-        session->playing = session->config.play;
+    if (!session_defer(session, row->scope, TIMELINE_NEVER))
+        session_enter_from_outline(session, row->scope);
 }
 
 static void click(OutlineScreen *screen, Session *session, Key key, Rect list) {

@@ -160,6 +160,7 @@ double session_motion(const Session *session) {
 int64_t session_advance(Session *session, uint64_t now_ms) {
     session->now_ms = now_ms;
     session_tend_chore(session);
+    session_tend_opening(session);
     session_tend_present(session);
     session_catch_up(session);
     int64_t outline_ms = session_tend_outline(session);
@@ -170,7 +171,8 @@ int64_t session_advance(Session *session, uint64_t now_ms) {
     settle_arrival(session);
     int64_t wait_ms = session->outline.shown ? outline_ms : play(session);
     hold_program(session);
-    if (busy || session->grown || session_is_leaving_past(session))
+    if (busy || session->grown || session->opening.timeline || session->sequel.is_due ||
+        session_is_leaving_past(session))
         return 0;
     if (session_motion(session) > 0 || session_keeps_picture(session) || session->chore)
         return wait_ms == SESSION_IDLE ? SESSION_FRAME_MS : MIN(wait_ms, SESSION_FRAME_MS);

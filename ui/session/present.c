@@ -26,7 +26,8 @@ static bool is_going_past_end(const Session *session) {
 }
 
 bool session_is_leaving_past(const Session *session) {
-    if (!session->present || session->chore || session->question.label)
+    if (!session->present || session->chore || session->opening.timeline ||
+        session->sequel.is_due || session->question.label)
         return false;
     if (!session->outline.shown)
         return !session->scope.part && (session->following || is_going_past_end(session));
@@ -61,22 +62,25 @@ static uint32_t find_last_seen(const Timeline *old, const Timeline *next) {
            alike - 1;
 }
 
-static void go_on(Session *session, uint32_t last_seen, bool playing, Seek seek) {
-    /* The first slice of steps may fall short of it, and then playing is not worth keeping. */
-    session_go_to_event(session, last_seen);
-    if (session->seek.kind)
+/* Once the new steps have been made as far as the old ones went. */
+static void go_on(Session *session) {
+    Sequel sequel = session->sequel;
+    if (!sequel.is_due || session->seek.kind)
         return;
-    session->playing = playing;
-    if (seek.kind == SEEK_STEP)
-        session_seek_step(session, session->step + (last_seen != 0));
-    else if (seek.kind && seek.kind != SEEK_LINE)
-        session_seek(session, seek.kind, true);
+    session->sequel.is_due = false;
+    session->playing = sequel.playing;
+    if (sequel.seek == SEEK_STEP)
+        session_seek_step(session, session->step + sequel.is_seamless);
+    else if (sequel.seek && sequel.seek != SEEK_LINE)
+        session_seek(session, sequel.seek, true);
+    session->seek.stays_in_past = false;
 }
 
 static void move_to_present(Session *session) {
     bool following = session->following;
-    bool playing = session->playing;
-    Seek seek = session->seek;
+    Sequel sequel = {.is_due = !following && !session->outline.shown,
+                     .playing = session->playing,
+                     .seek = session->seek.kind};
     MemberId id = session->narrowed ? find_in_present(session, session->scope.member) : 0;
     bool is_gone = id == SESSION_NO_MEMBER;
     if (is_gone || (session->outline.shown && !session_shows_terminal(session)))
@@ -93,18 +97,22 @@ static void move_to_present(Session *session) {
         session_name_process(session);
     session_turn_to(session, timeline);
     session_discard(session, old);
-    if (is_gone)
+    if (is_gone) {
         session_show_outline(session);
-    else if (following)
+    } else if (following) {
         session_follow(session);
-    else if (!session->outline.shown)
-        go_on(session, last_seen, playing, seek);
+    } else if (sequel.is_due) {
+        sequel.is_seamless = last_seen != 0;
+        session->sequel = sequel;
+        session_go_to_event(session, last_seen);
+    }
     /* Following looks for breakpoints from there on. */
     if (following && last_seen)
         session->position = last_seen + 1;
 }
 
 void session_tend_present(Session *session) {
+    go_on(session);
     if (!session_is_leaving_past(session))
         return;
     if (!session->unsaved || session->was_warned_of_notes) {

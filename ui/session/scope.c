@@ -96,7 +96,7 @@ void session_visit(Session *session, Scope scope, uint32_t event) {
         scope.part = 0;
     /* Someone who has the whole of a script before them keeps it. */
     bool stays = !session->narrowed && !session->outline.shown && timeline == session->timeline;
-    if (stays || session_enter(session, scope)) {
+    if (stays || (!session_defer(session, scope, event) && session_enter(session, scope))) {
         session_focus(session, PANEL_NONE);
         session_go_to_event(session, event);
     }

@@ -10,9 +10,9 @@
 
 enum {
     /* A few milliseconds' work, so that keys are heard while a long trace is read. */
-    EVENTS_PER_SLICE = 65536,
+    EVENTS_PER_SLICE = 32768,
     /* A part's steps also look up whose each event is. */
-    PART_EVENTS_PER_SLICE = 20000,
+    PART_EVENTS_PER_SLICE = 16384,
     /* Enough for a server's workers. Each holds descriptors, and some tens of megabytes. */
     LONG_TIMELINES_AT_HAND = 16,
 };
@@ -57,7 +57,7 @@ static void set_timeline(Session *session, Timeline *timeline) {
     if (session->notes)
         notes_free(session->notes);
     view_free(session->view);
-    session->view = NULL;
+    session->view = session_take_opened_view(session, timeline);
     session->timeline = timeline;
     session->notes = notes_new(timeline);
 }
@@ -91,6 +91,7 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
     run_set_mover(run, session_note_present);
     run_free(session->run);
     session_cancel_answer(session);
+    session_drop_opening(session);
     session_discard(session, session->present);
     session->present = NULL;
     session_leave_scope(session);
@@ -232,6 +233,7 @@ void session_free(Session *session) {
         session_remove(session, session->layers[session->layer_count - 1].self);
     free(session->layers);
     session_cancel_chore(session);
+    session_drop_opening(session);
     watch_free(session->watch);
     run_free(session->run);
     view_free(session->view);

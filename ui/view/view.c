@@ -76,10 +76,16 @@ const State *view_state(View *view, uint32_t step) {
     return cursor_seek_with(view->cursor, place.position, place.asides);
 }
 
+uint32_t view_prepare_to(View *view, uint32_t position, uint32_t max_events) {
+    uint64_t most = (uint64_t)cursor_prepare(view->cursor, 0)->position + max_events;
+    const State *reached = cursor_prepare(view->cursor, (uint32_t)MIN(position, most));
+    console_lines_count(view->scene.console, reached->console_count);
+    return reached->position;
+}
+
 void view_prepare(View *view) {
     const Steps *steps = view->scene.steps;
-    cursor_prepare(view->cursor, steps_get(steps, steps_last(steps)).position);
-    console_lines_count(view->scene.console, timeline_console_count(view->scene.timeline));
+    view_prepare_to(view, steps_get(steps, steps_last(steps)).position, TIMELINE_NEVER);
 }
 
 const char *view_panel_title(PanelId panel) {

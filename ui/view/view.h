@@ -27,3 +27,5 @@ void view_draw_too_small(Canvas *canvas);
 const State *view_state(View *view, uint32_t step);
 /* Fills the caches for the steps so far, so that a later jump is quick. */
 void view_prepare(View *view);
+/* The same up to `position`, or for `max_events` more. Returns the position that it has come to. */
+uint32_t view_prepare_to(View *view, uint32_t position, uint32_t max_events);
