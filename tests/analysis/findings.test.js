@@ -60,6 +60,13 @@ for (const [schedule, ...options] of [['Promise.resolve().then'], ['process.next
   });
 }
 
+test('a long loop of awaits is followed to its end', () => {
+  const input = '(async () => { for (let i = 0; i < 6e5; i++) await i; throw 1; })();';
+  const { stdout, stderr } = loopscope(['findings', '--detail', 'tasks', '-'], { input });
+  assert.match(stdout, /: rejection: /);
+  assert.doesNotMatch(stdout + stderr, /starvation|limit/);
+});
+
 nearMiss('a short chain', chain('process.nextTick', 10));
 nearMiss('a long chain that lets the loop turn', chain('setImmediate', 500));
 nearMiss(

@@ -38,7 +38,7 @@ static void follow_trail(const Recall *recall, int limit, uint64_t seed, Trail *
     uintptr_t last = recall->stack_end ? recall->stack_end - 2 * sizeof *frame : 0;
     for (; count < most; count++) {
         uintptr_t at = (uintptr_t)frame;
-        if (at <= above || at > last || at % sizeof at)
+        if (!frame || at <= above || at > last || at % sizeof at)
             break;
         trail->addresses[count] = frame[1];
         seed = (seed ^ frame[1]) * UINT64_C(0x9E3779B97F4A7C15);
