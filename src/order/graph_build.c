@@ -122,7 +122,9 @@ static void add_unrun(Builder *builder, TraceTask task, uint32_t left_at, unsign
 static void on_wait(Builder *builder, const TraceEvent *event, uint32_t at) {
     Pending *pending = &builder->pending[event->task];
     TraceKind kind = timeline_task(builder->timeline, event->task)->kind;
-    if (pending->made_at == TIMELINE_NEVER) {
+    /* A prologue leaves out the runs between two waits. */
+    const TimelineDropped *dropped = timeline_dropped(builder->timeline);
+    if (pending->made_at == TIMELINE_NEVER || (dropped && at < dropped->position)) {
         schedule(builder, event->task, at);
     } else if (kind == KIND_TIMEOUT || kind == KIND_INTERVAL) {
         int64_t was_due_us = timeline_event(builder->timeline, pending->made_at).due_us;

@@ -31,15 +31,14 @@ static bool is_latest(Prologue *prologue, TraceType type, TraceReason reason) {
     return !had;
 }
 
-/* A socket's first wait is picked too, so that it comes after its server and beside its kin. That
- * of a timer would pass for a refresh(). */
+/* Its first wait is picked too, so that it is made when it was, after its causes. */
 static bool picks_placing(uint8_t *task, const TraceEvent *event) {
     bool waits = event->type == TRACE_WAIT;
     if (*task == TASK_UNSEEN || (*task == TASK_QUEUED && waits)) {
         *task = waits ? TASK_PICKED : TASK_QUEUED;
         return true;
     }
-    return *task == TASK_PICKED && waits && event->kind && !event->due_us;
+    return *task == TASK_PICKED && waits && event->kind;
 }
 
 static void note_leaving(uint8_t *task) {

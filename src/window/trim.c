@@ -11,6 +11,8 @@ enum {
     MAX_EVENTS_BACK = 4096,
     /* For each event that comes meanwhile: one to look back at, one to copy, and one to gain. */
     PACE = 3,
+    /* Far more than lie between a call of the user's and what Node makes for it. */
+    MAX_CAUSES_BACK = 64,
 };
 
 struct Trim {
@@ -89,6 +91,13 @@ static void pass(Trim *trim, TraceEvent event) {
     buf_done(&ignored);
 }
 
+/* One that Node made for itself is known by the line that led to it, and that cause is going. */
+static TraceSite site_of(const Timeline *timeline, const TimelineTask *task) {
+    for (int back = 0; back < MAX_CAUSES_BACK && !task->site.file && task->parent; back++)
+        task = timeline_task(timeline, task->parent);
+    return task->site;
+}
+
 /* The event that introduced this task has been dropped, so the one at `index` does so instead. The
  * runs that caused it are of the past, even if their tasks run again. */
 static void introduce(Trim *trim, TraceEvent event, uint32_t index) {
@@ -98,7 +107,7 @@ static void introduce(Trim *trim, TraceEvent event, uint32_t index) {
     event.name = first.name;
     event.api = first.api;
     event.excerpt = first.excerpt;
-    event.site = task->site;
+    event.site = site_of(trim->from, task);
     event.part = event.type == TRACE_START ? event.part : first.part;
     event.own = first.own;
     event.internal = first.internal;

@@ -90,7 +90,7 @@ test('record keeps the last seconds, after what was waiting', () => {
     events.findIndex(({ event }) => event === 'dropped'),
   );
   const names = (type) => prologue.filter(({ event }) => event === type).map(({ name }) => name);
-  assert.deepEqual(names('wait'), ['first', 'second', 'beat']);
+  assert.deepEqual(names('wait'), ['first', 'second', 'beat', undefined]);
   assert.deepEqual(names('subscribe'), ['stuck']);
 });
 
@@ -118,6 +118,7 @@ test('why proves only what the window shows', () => {
   assert.match(why('end.loop', 'tick', 'now'), /Guaranteed.*The past before .* was dropped/);
   assert.match(why('end.loop', 'first'), /Chain of causes: the dropped past/);
   assert.doesNotMatch(why('end.loop', 'first'), /main script/);
+  assert.match(why('end.loop', 'beat 98'), /setInterval on line 6, at 0 ms/);
   assert.notEqual(run('why', 'end.loop', 'tick', 'now', '--require-guaranteed').status, 0);
 });
 

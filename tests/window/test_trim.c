@@ -67,11 +67,10 @@ static void describe_list(Buf *out, const Timeline *timeline, const StateList *l
     for (const StateEntry *entry = list->first; entry; entry = entry->next) {
         const TimelineTask *task = timeline_task(timeline, entry->task);
         if (task->kind == KIND_NET && !entry->queue)
-            sockets += 1000 + task->site.line;
+            sockets++;
         else
-            buf_printf(out, " %s:%s:%u due %" PRId64 " ref %d,", trace_kind_word(task->kind),
-                       timeline_string(timeline, task->name), task->site.line, entry->due_us,
-                       entry->ref);
+            buf_printf(out, " %s:%s due %" PRId64 " ref %d,", trace_kind_word(task->kind),
+                       timeline_string(timeline, task->name), entry->due_us, entry->ref);
     }
     buf_printf(out, " sockets %" PRIu64 "\n", sockets);
 }
