@@ -451,9 +451,15 @@ const benchmarks = {
       ['awaits', recordingOf(10_000_000)],
       ['a server', 'serves.loop'],
     ]) {
-      const [slowest] = helper('keys', file).sort((a, b) => b.worst - a.worst);
-      const label = `slowest key, 10M events of ${what} (${slowest.keys || 'as it opens'})`;
-      report(label, slowest.worst, 33, 'ms', { atMost: 1 });
+      const presses = helper('keys', file);
+      for (const [measure, title] of [
+        ['worst', `slowest key, 10M events of ${what}`],
+        ['cpu', '  in processor time'],
+      ]) {
+        const [slowest] = presses.sort((a, b) => b[measure] - a[measure]);
+        const label = `${title} (${slowest.keys || 'as it opens'})`;
+        report(label, slowest[measure], 33, 'ms', { atMost: 1 });
+      }
     }
   },
 
