@@ -415,9 +415,15 @@ TimelineText notes_source_line(const Notes *notes, TraceString file, uint32_t li
     return text;
 }
 
+static bool is_blank(TimelineText line) {
+    while (line.len > 0 && isblank((unsigned char)line.text[line.len - 1]))
+        line.len--;
+    return line.len == 0;
+}
+
 uint32_t notes_source_line_count(const Notes *notes, TraceString file) {
     uint32_t count = timeline_source_line_count(notes->timeline, file);
-    while (notes->block_count > 0 && count > 0 && notes_source_line(notes, file, count).len == 0)
+    while (notes->block_count > 0 && count > 0 && is_blank(notes_source_line(notes, file, count)))
         count--;
     return count;
 }

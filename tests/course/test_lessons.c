@@ -164,7 +164,8 @@ static void check_card(Driver *driver, const CatalogEntry *entry, Card card) {
     /* A question can be answered only by someone who sees all of the code. */
     for (const char *line = entry->code; *line && *line != '\n'; line = strchr(line, '\n') + 1) {
         char *code = mem_dup(line, strcspn(line, "\n"));
-        assert_shows(driver, code);
+        if (!strstr(screen, code))
+            fail_on(screen, "not whole", code);
         free(code);
     }
 }

@@ -98,7 +98,7 @@ static void a_star_on_every_line_is_no_part_of_the_notes(void **state) {
 
 static void code_after_the_end_of_a_block_is_shown(void **state) {
     (void)state;
-    Annotated made = annotate("/* loopscope\n@ begin\nSecret. */ console.log(1);\n", NULL);
+    Annotated made = annotate("/* loopscope\n@ begin\nSecret. */ console.log(1);\n  \n", NULL);
     TraceString file = timeline_source_file(made.timeline, 0);
     assert_int_equal(notes_source_line_count(made.notes, file), 3);
     TimelineText last = notes_source_line(made.notes, file, 3);

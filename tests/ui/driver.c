@@ -118,11 +118,8 @@ Driver *driver_open(const char *script, int columns, int rows) {
 }
 
 void driver_read_all(Driver *driver) {
-    while (!has_ended(driver, NULL)) {
-        driver_press(driver, "End");
-        uv_sleep(POLL_MS);
-        uv_run(&driver->loop, UV_RUN_NOWAIT);
-    }
+    driver_press(driver, "End");
+    wait_until(driver, has_ended, "the end");
     driver_press(driver, "Home");
 }
 

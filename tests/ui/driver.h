@@ -22,7 +22,7 @@ Driver *driver_launch(SessionConfig config, int columns, int rows);
 Driver *driver_start(RunOptions options, int columns, int rows);
 /* The same, but it returns once the program has ended. */
 Driver *driver_open(const char *script, int columns, int rows);
-/* Lets the program run to its end, on whichever host it comes to, and goes back to step 0. */
+/* Lets the program run to its end, and goes back to step 0. */
 void driver_read_all(Driver *driver);
 void driver_close(Driver *driver);
 /* Presses keys and lets their movement end. They are separated by spaces: a key's name from the
