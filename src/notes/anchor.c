@@ -229,7 +229,7 @@ void notes_anchor_add(Buf *out, const NotesAnchor *anchor) {
 void notes_anchor_done(NotesAnchor *anchor) {
     free(anchor->callback);
     free(anchor->detail);
-    *anchor = (NotesAnchor){0};
+    memset(anchor, 0, sizeof *anchor);
 }
 
 /* The frame of an API such as setTimeout has no site. */
