@@ -30,7 +30,7 @@ static void contract(Buf *out, size_t word, size_t seam) {
     /* Translators: words that merge where the second begins a slot, as "de el =del |a el =al ". */
     for (const char *rule = C_("contractions", "none"); strchr(rule, '='); rule = next_rule(rule)) {
         size_t len = strcspn(rule, "=");
-        if (word + len <= seam || strncmp(out->data + word, rule, len) != 0)
+        if (word + len <= seam || strncmp(buf_text(out) + word, rule, len) != 0)
             continue;
         Buf rest = {0};
         buf_add(&rest, out->data + word + len, out->len - word - len);
