@@ -211,7 +211,7 @@ const EVERYDAY = {
   ],
   'a chain of then()': ['cause', 'sleep(1).then(save).then(() => sleep(1)).finally(b);'],
   'a throw that is caught': ['cause', 'save().then(() => { throw 1; }).catch(b);'],
-  'Promise.all': ['join', 'Promise.all([sleep(9), save()]).then(b);'],
+  'Promise.all': ['join', 'Promise.all([sleep(300), save()]).then(b);'],
   'an async generator': [
     'cause',
     '(async () => { for await (const _ of (async function* () { yield save(); })()) b(); })();',
