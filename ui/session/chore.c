@@ -204,25 +204,3 @@ const char *session_chore_progress(Session *session) {
 bool session_is_working(const Session *session) {
     return session->chore != NULL;
 }
-
-typedef struct {
-    uv_work_t work;
-    Family *family;
-} Rubbish;
-
-static void free_family(uv_work_t *work) {
-    family_free(((Rubbish *)work)->family);
-}
-
-static void free_rubbish(uv_work_t *work, int status) {
-    (void)status;
-    free(work);
-}
-
-void session_discard(Session *session, Family *family) {
-    if (!family)
-        return;
-    Rubbish *rubbish = mem_alloc(1, sizeof *rubbish);
-    rubbish->family = family;
-    uv_queue_work(session->loop, &rubbish->work, free_family, free_rubbish);
-}

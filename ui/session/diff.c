@@ -93,7 +93,7 @@ static void release(void *self) {
     comparison->session->wanted_whole = false;
     if (comparison->run) {
         run_free(comparison->run);
-        session_discard(comparison->session, comparison->family);
+        session_discard(comparison->session, (Rubbish){.family = comparison->family});
     }
     buf_done(&comparison->entry);
     free(comparison->name);

@@ -326,8 +326,17 @@ const char *session_chore_progress(Session *session);
 void session_cancel_chore(Session *session);
 /* The same, but a save goes on. */
 void session_cancel_answer(Session *session);
-/* Frees it on another thread: giving back a long trace's files takes many frames. */
-void session_discard(Session *session, Family *family);
+
+/* discard.c */
+/* Any of these may be NULL. */
+typedef struct {
+    Family *family;
+    Steps *steps;
+    View *view;
+} Rubbish;
+
+/* Frees it without keeping a key waiting. */
+void session_discard(Session *session, Rubbish rubbish);
 
 /* help.c, why.c, findings.c, diff.c and explore.c */
 void session_open_help(Session *session);

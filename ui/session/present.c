@@ -12,7 +12,7 @@ void session_note_present(void *context, Family *next) {
     Session *session = context;
     /* On the virtual clock the program can wait until it is wanted, and then nothing is missed. */
     run_hold_at(session->run, session->wanted_whole ? TIMELINE_NEVER : 0);
-    session_discard(session, session->present);
+    session_discard(session, (Rubbish){.family = session->present});
     session->present = next;
     session->host.wake(session->host.context);
 }
@@ -96,7 +96,7 @@ static void move_to_present(Session *session) {
     if (session->narrowed)
         session_name_process(session);
     session_turn_to(session, timeline);
-    session_discard(session, old);
+    session_discard(session, (Rubbish){.family = old});
     if (is_gone) {
         session_show_outline(session);
     } else if (following) {

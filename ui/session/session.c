@@ -39,7 +39,7 @@ static bool update_steps(Session *session) {
 }
 
 static void make_steps(Session *session, unsigned options) {
-    steps_free(session->steps);
+    session_discard(session, (Rubbish){.steps = session->steps});
     session->steps = steps_new_within(session->timeline, options, session->scope.part);
     if (session->view)
         view_set_steps(session->view, session->steps);
@@ -56,7 +56,7 @@ static void set_timeline(Session *session, Timeline *timeline) {
         return;
     if (session->notes)
         notes_free(session->notes);
-    view_free(session->view);
+    session_discard(session, (Rubbish){.view = session->view});
     session->view = session_take_opened_view(session, timeline);
     session->timeline = timeline;
     session->notes = notes_new(timeline);
@@ -92,7 +92,7 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
     run_free(session->run);
     session_cancel_answer(session);
     session_drop_opening(session);
-    session_discard(session, session->present);
+    session_discard(session, (Rubbish){.family = session->present});
     session->present = NULL;
     session_leave_scope(session);
     session_drop_outline(session);
@@ -106,7 +106,7 @@ static int start_run(Session *session, bool keeps_last, Buf *error) {
     session->wanted_whole = false;
     make_steps(session, session->steps ? steps_options(session->steps) : 0);
     tell_modes(session, true);
-    session_discard(session, dropped);
+    session_discard(session, (Rubbish){.family = dropped});
     /* Whoever paused at the start of a server would soon be left behind. */
     session->following |=
         options.last_us && options.clock == TRACE_CLOCK_REAL && !session->config.play;
@@ -242,9 +242,9 @@ void session_free(Session *session) {
     session_drop_outline(session);
     session_stop_awaiting(session);
     prompt_done(&session->outline.filter);
-    session_discard(session, session->family);
-    session_discard(session, session->present);
-    session_discard(session, session->previous);
+    session_discard(session, (Rubbish){.family = session->family});
+    session_discard(session, (Rubbish){.family = session->present});
+    session_discard(session, (Rubbish){.family = session->previous});
     session_drop_edited_copy(session);
     session_drop_inputs(session);
     breakpoints_done(&session->breakpoints);
