@@ -347,20 +347,21 @@ const benchmarks = {
   },
 
   async page() {
-    const [long, short] = [2000, 50].map((steps) => {
-      const out = path.join(cwd, `${steps}.html`);
-      const code = `let n = 0;\nconst beat = setInterval(async () => {
+    const code = `let n = 0;\nconst beat = setInterval(async () => {
   console.log('beat', await ++n);\n  if (n === 400) clearInterval(beat);\n}, 5);`;
+    const visit = (steps, step) => {
+      const out = path.join(cwd, `${steps}.html`);
       measure(1, [binary, 'export', '-e', code, '--all', '--to', `${steps}`, '-o', out]);
-      return { url: `file://${out}#${steps}`, kb: fs.statSync(out).size / 1024, ms: [], cpuMs: [] };
-    });
+      return { url: `file://${out}#${step}`, kb: fs.statSync(out).size / 1024, ms: [], cpuMs: [] };
+    };
+    const [long, atEnd, short] = [visit(2000, 50), visit(2000, 2000), visit(50, 50)];
     const browser = await require('../export/browsers').launch('chromium');
     try {
       const tab = await browser.newPage();
       await tab.setViewport({ width: 390, height: 720 });
       const session = await tab.createCDPSession();
-      for (let round = 0; round < 15; round++) {
-        for (const { url, ms, cpuMs } of [long, short]) {
+      for (let round = 0; round < 11; round++) {
+        for (const { url, ms, cpuMs } of [long, atEnd, short]) {
           await tab.goto('about:blank');
           await session.send('Performance.enable', { timeDomain: 'threadTicks' });
           await tab.goto(url);
@@ -375,12 +376,13 @@ const benchmarks = {
     } finally {
       await browser.close();
     }
-    for (const [what, key] of [
-      ['opening a page of 2,000 / 50 steps', 'ms'],
-      ['  processor time of its main thread', 'cpuMs'],
+    const median = (list) => list.sort((a, b) => a - b)[list.length >> 1];
+    for (const [what, ours, baseline] of [
+      ['opening a page of 2,000 / 50 steps, at step 50', long.ms, short.ms],
+      ['  processor time of its main thread', long.cpuMs, short.cpuMs],
+      ['  the same at step 2,000', atEnd.cpuMs, short.cpuMs],
     ]) {
-      const median = (page) => page[key].sort((a, b) => a - b)[page[key].length >> 1];
-      report(what, median(long), median(short), 'ms', { atMost: 1.5 });
+      report(what, median(ours), median(baseline), 'ms', { atMost: 1.5 });
     }
     report('  size', long.kb, short.kb, 'KB', { atMost: 10 });
   },

@@ -65,7 +65,9 @@ function makeLine(panel, line) {
   const element = make('div', 'line');
   element.dataset.kind = story.lines[line][0];
   element.dataset.cells = String(cells.length);
-  element.style.setProperty('--indent', String(Math.max(cells[0]?.[0] ?? 0, 0)));
+  // Lines with no style of their own are far quicker to lay out, and the console has thousands.
+  if (panel.name !== 'console')
+    element.style.setProperty('--indent', String(Math.max(cells[0]?.[0] ?? 0, 0)));
   cells.forEach(([column, ...pieces], nth) => {
     const cell = make('span', column < 0 ? 'cell right' : 'cell', pieces.map(makePiece));
     const next = cells[nth + 1]?.[0];
@@ -76,7 +78,7 @@ function makeLine(panel, line) {
   const margin = marginOf(panel, line);
   if (margin !== undefined) {
     element.dataset.mark = textOf([margin]);
-    element.style.setProperty('--hue', `var(--${story.pieces[margin][1].split(' ')[0]})`);
+    element.classList.add(story.pieces[margin][1].split(' ')[0]);
   }
   return element;
 }
