@@ -242,11 +242,17 @@ int cli_all_clear(const CliRun *run, int status) {
 void cli_remark_on_gaps(const CliRun *run) {
     Buf gaps = {0};
     coverage_add_member_gaps(&gaps, run->outline, cli_only(run));
-    if (!PLATFORM_SEES_PROCESSES && !run->options.path)
-        prose_add_line(&gaps,
-                       _("any node that was started without the probe, which only Linux shows"));
     cli_remark_on_each_gap(buf_text(&gaps));
     buf_done(&gaps);
+}
+
+void cli_remark_on_platform(const RunOptions *options) {
+    if (PLATFORM_SEES_PROCESSES || options->path || !options->args[0])
+        return;
+    Buf gap = {0};
+    prose_add_line(&gap, _("any node that was started without the probe, which only Linux shows"));
+    cli_remark_on_each_gap(gap.data);
+    buf_done(&gap);
 }
 
 void cli_remark_on_others(const CliRun *run) {

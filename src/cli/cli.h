@@ -99,6 +99,8 @@ int cli_all_clear(const CliRun *run, int status);
 /* Say what the trace lacks; and, for an answer about one timeline, what else there is. */
 void cli_remark_on_gaps(const CliRun *run);
 void cli_remark_on_others(const CliRun *run);
+/* Says what this system cannot see of a whole command. */
+void cli_remark_on_platform(const RunOptions *options);
 /* Says so if a run on Node could not keep to its schedule. */
 void cli_remark_on_schedule(const RunOptions *options, Family *family);
 /* Whether cli_judge() remarks on this ending: one that neither the program nor the user chose. */

@@ -196,7 +196,6 @@ static int conclude(Printer *printer, const char *only) {
     Family *family = printer->family;
     if (cli_choose(&run, family, only) == CLI_USAGE)
         return CLI_USAGE;
-    run.options = printer->options;
     if (!cli_is_unparsed(family))
         print_rest(printer, &run, only);
     int status = CLI_DONE;

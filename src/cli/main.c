@@ -42,6 +42,8 @@ static int run_command(CommandLine *line) {
     int status = prepare_args(&prepared, line);
     if (status == 0)
         status = line->command->run(&prepared.args);
+    if (status != CLI_USAGE && line->command->bit != FOR_RUN)
+        cli_remark_on_platform(&prepared.args.run);
     prepare_done(&prepared);
     return status;
 }
