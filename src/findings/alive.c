@@ -382,7 +382,10 @@ static void survey_parts(Search *search) {
         has_tests |= timeline_part(search->timeline, id)->kind == PART_TEST;
         search->any_unanswered |= is_unanswered(search->timeline, id);
     }
-    search->is_server = timeline_part_count(search->timeline) > 0 && !has_tests;
+    /* Its requests may all lie in a past that was dropped. */
+    bool may_have_served =
+        timeline_part_count(search->timeline) > 0 || timeline_dropped(search->timeline);
+    search->is_server = may_have_served && !has_tests;
 }
 
 static bool is_at_fault(const Search *search, TracePart id) {

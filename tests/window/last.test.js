@@ -36,6 +36,14 @@ setInterval(function beat() {
   if (++n === 5000) require('fs').writeFileSync('far', '');
 }, 1000);
 `,
+  'idle.js': `const http = require('http');
+const server = http.createServer((request, response) => {
+  request.socket.on('close', () => setTimeout(() => require('fs').writeFileSync('idle', ''), 600));
+  response.end();
+}).listen(0, '127.0.0.1', () => {
+  http.get({ host: '127.0.0.1', port: server.address().port, agent: false }, (answer) => answer.resume());
+});
+`,
   // Each child lives for a moment. The one request is never answered.
   'server.js': `const { fork } = require('child_process');
 const http = require('http');
@@ -167,6 +175,14 @@ test('every process and thread is cut, and the finished go', { skip: !hasProbe }
   assert.ok(found.some(({ title, line }) => /GET \/open is unanswered/.test(title) && line === 6));
   assert.ok(!found.some(({ title }) => /server or socket/.test(title)));
   assert.doesNotMatch(run('trace', 'server.loop', '--only', 'terminal').stdout, /early/);
+});
+
+test('a server that has been idle since the cut is no finding', { skip: !hasProbe }, async () => {
+  await recordUntil('idle', 'SIGINT', ['--node', '--last', '0.1', '-o', 'idle.loop', 'idle.js']);
+  assert.doesNotMatch(run('outline', 'idle.loop').stdout, /GET/);
+  const { stdout } = run('findings', 'idle.loop');
+  assert.doesNotMatch(stdout, /alive: Server.listen/);
+  assert.match(stdout, /Not covered:.*still listening/s);
 });
 
 test('what cannot go with it is refused', () => {
