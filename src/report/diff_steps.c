@@ -186,6 +186,13 @@ static TimelineText without_brackets(TimelineText message) {
     }
     const char *start = message.text + 1;
     size_t len = message.len - 1;
+    size_t word = 0;
+    while (word < len && isalpha((unsigned char)start[word])) {
+        word++;
+    }
+    if (word + 1 < len && start[word] == ']' && start[word + 1] == ':') {
+        return message; /* a place, such as "[eval]:1" */
+    }
     const char *end = memmem(start, len, "] {", strlen("] {"));
     return (TimelineText){start,
                           end != NULL ? (size_t)(end - start) : len - (start[len - 1] == ']')};

@@ -127,6 +127,11 @@ test("a name that only V8 infers, and a failed read's stack, are no difference",
   assertSame(diff(['-e', code, '--against', 'node']));
 });
 
+test('the brackets of [eval] are not taken for those of an error', () => {
+  const { prose } = diff(['-e', 'document.title', '--against', 'browser']);
+  assert.match(prose, /failed with \[eval\]:1/);
+});
+
 test('an error with no stack is compared by its message', () => {
   const failing = (limit, message) =>
     `Error.stackTraceLimit = ${limit};\nthrow Object.assign(new Error('${message}'), { code: 1 });`;
