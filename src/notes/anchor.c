@@ -133,8 +133,16 @@ static void parse_bare(NotesAnchor *anchor, const char *text) {
         .occurrence = is_counted ? occurrence : 1};
 }
 
+static bool is_in_brackets(const char *text, const char *place) {
+    int depth = 0;
+    for (; text < place; text++)
+        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+    return depth > 0;
+}
+
 /* A label may have colons of its own, as "timeout at db.js:3" has, so the one that ends it is the
- * first that an event follows. */
+ * first that an event follows. Another word after one is a mistake, unless it is in the label's
+ * code, as in "() => log('got: x')". */
 static int parse_in_full(NotesAnchor *anchor, const char *text, Buf *error) {
     if (parse_event(anchor, text, error) == 0)
         return 0;
@@ -149,7 +157,8 @@ static int parse_in_full(NotesAnchor *anchor, const char *text, Buf *error) {
     for (const char *colon = strchr(rest, ':'); colon && !anchor->callback;
          colon = strchr(colon + 1, ':')) {
         bool is_word = isalpha((unsigned char)colon[1 + strspn(colon + 1, BLANKS)]);
-        if (parse_event(anchor, colon + 1, is_word && !error->len ? error : &ignored) == 0)
+        bool is_telling = is_word && !error->len && !is_in_brackets(text, colon);
+        if (parse_event(anchor, colon + 1, is_telling ? error : &ignored) == 0)
             anchor->callback = callback_in(text, (size_t)(colon - text));
     }
     buf_done(&ignored);

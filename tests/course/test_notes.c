@@ -171,7 +171,8 @@ static uint32_t place_of(const char *code, const char *anchor) {
     "setTimeout(save, 20); setTimeout(save, 30);\n"                          \
     "wait(300);\n"                                                           \
     "twice(1); twice(2);\n"                                                  \
-    "setImmediate(() => save({ a: 1 }));\n"
+    "setImmediate(() => save({ a: 1 }));\n"                                  \
+    "setImmediate(() => console.log('got: x'));\n"
 
 static void an_anchor_can_be_written_as_the_screen_has_it(void **state) {
     (void)state;
@@ -187,6 +188,8 @@ static void an_anchor_can_be_written_as_the_screen_has_it(void **state) {
         {"`save`", "save: start"},
         {"timeout:1: enqueue", "timeout: enqueue #3"},
         {"() => save({ a: 1 }): end", "immediate: end"},
+        {"() => log('got: x')", "immediate: start #2"},
+        {"() => log('got: x'): end", "immediate: end #2"},
         {"call twice(2)", "call twice #2"},
         {"twice(2)", "call twice #2"},
         {"twice(): start", "call twice"},
