@@ -170,6 +170,26 @@ static void no_title_hint_or_prompt_is_cut(void **state) {
     assert_no_faults();
 }
 
+#define WIDE_LINE "// a comment that is wide enough to take the whole width of the screen\n"
+
+/* So much source, and the Promises panel, leave the ring too small to hold the turn. */
+static void the_title_of_the_ring_leaves_room_for_the_turn(void **state) {
+    (void)state;
+    FOR_EACH_TRANSLATION {
+        Driver *driver = driver_open(PROMISES "\n" WIDE_LINE WIDE_LINE WIDE_LINE WIDE_LINE TIMERS,
+                                     COLUMNS, ROWS);
+        driver_press(driver, "End");
+        driver_press(driver, "↑");
+        Buf turn = {0};
+        lang_add(&turn, _("turn {number}"), {"number", "3"});
+        if (!strstr(driver_screen(driver), turn.data))
+            report("the turn is not shown", driver_screen(driver));
+        buf_done(&turn);
+        driver_close(driver);
+    }
+    assert_no_faults();
+}
+
 static bool is_in_the_program(const Timeline *timeline, const char *word) {
     for (uint32_t i = 0; i < timeline_source_count(timeline); i++) {
         TraceString file = timeline_source_file(timeline, i);
@@ -219,6 +239,7 @@ int main(void) {
         cmocka_unit_test(every_phrase_fits_with_labels_of_the_usual_length),
         cmocka_unit_test(every_sentence_of_real_runs_fits),
         cmocka_unit_test(no_title_hint_or_prompt_is_cut),
+        cmocka_unit_test(the_title_of_the_ring_leaves_room_for_the_turn),
         cmocka_unit_test(no_english_is_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
