@@ -31,7 +31,7 @@ static void start(Preview *preview, const Home *home) {
     SessionConfig config = {.run = preview->config->run, .speed = preview->config->speed};
     config.run.moves_to = 0; /* nobody has asked for it to run */
     home_options(home, &config.run);
-    Buf error = {0};         /* opening the program will tell it */
+    Buf error = {0}; /* opening the program will tell it */
     preview->session = session_new(preview->loop, &config, preview->host, &error);
     buf_done(&error);
     if (preview->session)

@@ -1,4 +1,5 @@
-/* Colours JavaScript, and a page's markup, a line at a time. It is a guess made from tokens, not a parser. */
+/* Colours JavaScript, and a page's markup, a line at a time. It is a guess made from tokens, not a
+ * parser. */
 #pragma once
 
 #include "timeline/timeline.h"
