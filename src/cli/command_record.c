@@ -14,6 +14,14 @@ static void report_note_problems(const Timeline *timeline) {
     notes_free(notes);
 }
 
+/* `record` shows none of the program's output, so it would not be seen otherwise. */
+static void report_crash(const CliRun *run) {
+    const OutlineRow *row = outline_find(run->outline, (Scope){family_main_id(run->family), 0});
+    /* What stopped a script for want of a built-in has been told already. */
+    if (row->crash && row->crash != REASON_UNSUPPORTED)
+        cli_remark("the program died of %s", row->remark);
+}
+
 static void report_contents(const CliRun *run) {
     if (!family_is_known(run->family) || outline_count(run->outline) == 1) {
         if (family_dropped_us(run->family))
@@ -36,6 +44,7 @@ static int record_once(const RunOptions *options, const char *path) {
         return status;
     }
     if (keep_save(run.family, options, path) == CLI_DONE) {
+        report_crash(&run);
         report_contents(&run);
         report_note_problems(run.timeline);
     } else {

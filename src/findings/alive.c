@@ -12,6 +12,8 @@ enum {
     /* A spawn's pipes, or a worker's ports, are made within this many tasks after it. */
     SPAWN_REACH = 16,
     MAX_NAMED_REQUESTS = 3,
+    /* What a request waits for need not be its own, as with the rest of its body. */
+    BRIEF_WAIT_US = 100 * 1000,
 };
 
 /* What an unanswered request was doing. */
@@ -31,6 +33,7 @@ typedef struct {
     bool was_stopped;     /* with its loop turning, and not by its parent */
     bool any_unanswered;
     bool is_server; /* it has served requests, and is no suite of tests that should have ended */
+    bool is_open;   /* such a server still listens, so it is meant to go on, and to be busy */
     bool any_waiting;
 } Search;
 
@@ -79,13 +82,17 @@ static const char *stop_phrase(const Search *search) {
     if (!findings_was_cut_short(search->inquiry)) {
         return _("When the program exited");
     }
-    return timeline_finish(search->timeline) ? _("When the run was stopped")
-                                             : _("At the end of the trace so far");
+    return timeline_finish(search->timeline) && !timeline_is_cut(search->timeline)
+               ? _("When the run was stopped")
+               : _("At the end of the trace so far");
+}
+
+static int64_t us_since(const Search *search, int64_t time_us) {
+    return findings_time_us(search->inquiry, TIMELINE_NEVER) - time_us;
 }
 
 static const char *time_since(Search *search, int64_t time_us) {
-    Inquiry *inquiry = search->inquiry;
-    return phrase_duration(&inquiry->words, findings_time_us(inquiry, TIMELINE_NEVER) - time_us);
+    return phrase_duration(&search->inquiry->words, us_since(search, time_us));
 }
 
 static const char *name_phrase(Search *search, TimelineText name) {
@@ -252,7 +259,10 @@ static void seek_outgoing(Search *search) {
     for (uint32_t at = 0; (at = timeline_next_outgoing(timeline, TIMELINE_NEVER, at)) != 0;) {
         const TimelineOutgoing *request = timeline_outgoing(timeline, at);
         search->is_told[request->socket] = search->any_waiting = true;
-        if (!is_unanswered(timeline, request->began.part) && !is_explained(search, request->name)) {
+        bool is_recent =
+            search->is_open && us_since(search, request->began.time_us) < FINDINGS_LONG_WAIT_US;
+        if (!is_recent && !is_unanswered(timeline, request->began.part) &&
+            !is_explained(search, request->name)) {
             report_outgoing(search, request);
         }
     }
@@ -346,11 +356,11 @@ static void consider(Search *search, uint32_t index) {
         if (is_closed && !search->any_unanswered) {
             report_connection(search, index);
         }
-    } else if (search->is_server && is_worker(timeline, task)) {
-        findings_note_gap(inquiry, _("what a worker of a server would have been asked to do next"));
-    } else if (search->is_server && is_listener(timeline, task)) {
+    } else if (search->is_open) {
         findings_note_gap(inquiry,
                           _("what a server that was still listening would have done next"));
+    } else if (search->is_server && is_worker(timeline, task)) {
+        findings_note_gap(inquiry, _("what a worker of a server would have been asked to do next"));
     } else {
         report_task(search, index);
     }
@@ -386,20 +396,28 @@ static void survey_parts(Search *search) {
     bool may_have_served =
         timeline_part_count(search->timeline) > 0 || timeline_dropped(search->timeline);
     search->is_server = may_have_served && !has_tests;
+    const OrderGraph *graph = search->inquiry->graph;
+    for (uint32_t i = graph->run_count; search->is_server && i < graph->count; i++) {
+        search->is_open |= findings_keeps_alive(&graph->nodes[i]) &&
+                           is_listener(search->timeline, findings_task(search->inquiry, i));
+    }
 }
 
 static bool is_at_fault(const Search *search, TracePart id) {
     const Inquiry *inquiry = search->inquiry;
     const TimelinePart *part = timeline_part(search->timeline, id);
     const Unanswered *request = &search->requests[id];
+    bool has_work = request->waits_on || request->outgoing || request->waits_elsewhere;
     if (part->ended_at != TIMELINE_NEVER) {
-        return part->ended_us - part->began_us >= FINDINGS_LONG_WAIT_US && !request->waits_on &&
-               !request->outgoing && !request->waits_elsewhere &&
+        return part->ended_us - part->began_us >= FINDINGS_LONG_WAIT_US && !has_work &&
                !timeline_is_cut(search->timeline);
     }
-    int64_t open_us = findings_time_us(inquiry, TIMELINE_NEVER) - part->began_us;
-    return search->was_stopped ||
-           (!findings_was_cut_short(inquiry) && open_us >= FINDINGS_LONG_WAIT_US);
+    int64_t open_us = us_since(search, part->began_us);
+    if (search->was_stopped) {
+        return !search->is_open || open_us >= (has_work ? FINDINGS_LONG_WAIT_US : BRIEF_WAIT_US);
+    }
+    return open_us >= FINDINGS_LONG_WAIT_US && !inquiry->loop_stuck &&
+           (!findings_was_cut_short(inquiry) || timeline_is_cut(search->timeline));
 }
 
 /* Each request with no answer is a finding, or else a gap. */

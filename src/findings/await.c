@@ -21,7 +21,6 @@ static const char top_level[] = N_("the module's top level");
 
 typedef struct {
     bool called_exit;
-    bool crashed; /* which leaves code waiting through no fault of its own */
     bool ran_dry;
     uint32_t unwatched_at; /* from this position on, promises may be missing */
 } Ending;
@@ -52,11 +51,9 @@ static Ending find_ending(const Inquiry *inquiry) {
         else if (type == TRACE_UNWATCHED)
             ending.unwatched_at = timeline_aside_position(timeline, nth);
     }
-    for (uint32_t nth = 0; nth < timeline_console_count(timeline); nth++)
-        ending.crashed |=
-            graph->host != HOST_BROWSER &&
-            timeline_event(timeline, timeline_console_event(timeline, nth)).type == TRACE_ERROR;
-    ending.ran_dry = !findings_was_cut_short(inquiry) && !ending.called_exit && !ending.crashed;
+    /* A crash leaves code waiting through no fault of its own. */
+    ending.ran_dry =
+        !findings_was_cut_short(inquiry) && !ending.called_exit && !timeline_crash(timeline);
     for (uint32_t i = graph->run_count; i < graph->count; i++)
         ending.ran_dry &=
             !findings_keeps_alive(&graph->nodes[i]) || findings_task(inquiry, i)->internal;
@@ -187,9 +184,10 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
     if (search->ending.ran_dry)
         return true;
     bool has_failed = part && part->verdict == VERDICT_FAILED;
-    bool lived_on = findings_was_stopped(inquiry) && !inquiry->loop_stuck &&
-                    (!timeline_finish(timeline) || timeline_finish(timeline)->limit ||
-                     timeline_finish(timeline)->reason == REASON_STOPPED);
+    const TraceEvent *finish = timeline_finish(timeline);
+    bool lived_on =
+        !inquiry->loop_stuck && !timeline_was_dismissed(timeline) &&
+        (!finish || finish->limit || finish->reason == REASON_STOPPED || timeline_is_cut(timeline));
     if (!has_failed && !lived_on) {
         if (search->ending.called_exit &&
             timeline_part_within(timeline, wait->made.part, inquiry->only))

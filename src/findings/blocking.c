@@ -1,7 +1,10 @@
 /* The `blocking` finding: work that was held up by one long callback. */
+#include "base/mem.h"
 #include "findings/delays.h"
 #include "findings/profile.h"
 #include "order/name.h"
+
+#include <stdlib.h>
 
 enum {
     MAX_NAMED_TIMERS = 3,
@@ -12,6 +15,8 @@ enum {
     MIN_ENDLESS_EVENTS = 1000,
     /* Longer than it takes to hear that a process has died, even on a busy machine. */
     STUCK_US = 500000,
+    /* Whatever became ready during a callback has run by the end of the next turn but one. */
+    TURNS_TO_CATCH_UP = 2,
 };
 
 typedef struct {
@@ -162,25 +167,54 @@ static void add_callee(Inquiry *inquiry, const Profile *profile, Buf *text) {
     }
 }
 
-/* Whether the request was under way all through the block, or may have come in during it. */
-static bool was_held_up(const Inquiry *inquiry, const Block *block, const TimelinePart *request) {
-    if (request->began_at <= block->ended_at) {
-        return request->ended_at > block->ended_at;
+/* Whether a later run could have come during the block: it was due, or its result may have come. */
+static bool was_kept_out(const Inquiry *inquiry, const Block *block, uint32_t run) {
+    uint32_t root = inquiry->graph->nodes[run].root;
+    return root > block->run && order_is_timer(&inquiry->graph->nodes[root])
+               ? delays_due_us(inquiry, root) < block->end_us
+               : inquiry->delays[root].unheard_from <= block->run;
+}
+
+/* By part, the first run soon after the block that is in it; or 0. The caller frees it. */
+static uint32_t *find_next_runs(const Timeline *timeline, const Block *block) {
+    uint32_t *next = mem_alloc((size_t)timeline_part_count(timeline) + 1, sizeof *next);
+    uint32_t last_turn = timeline_run(timeline, block->run)->turn + TURNS_TO_CATCH_UP;
+    for (uint32_t i = timeline_first_run_from(timeline, block->ended_at);
+         i < timeline_run_count(timeline) && timeline_run(timeline, i)->turn <= last_turn; i++) {
+        const TimelineRun *run = timeline_run(timeline, i);
+        /* The HTTP parser's callback enters a request midway. */
+        TracePart parts[] = {timeline_event(timeline, run->started_at).part,
+                             timeline_part_at(timeline, run->ended_at)};
+        for (size_t each = 0; each < COUNT_OF(parts); each++) {
+            next[parts[each]] = next[parts[each]] ? next[parts[each]] : i;
+        }
     }
-    uint32_t run = timeline_run_around(inquiry->timeline, request->began_at);
-    return run != TIMELINE_NEVER &&
-           inquiry->delays[inquiry->graph->nodes[run].root].unheard_from <= block->run;
+    return next;
+}
+
+/* Whether the request had a callback that was kept out, or may have come in during the block. */
+static bool was_held_up(const Inquiry *inquiry, const Block *block, const TimelinePart *request,
+                        uint32_t next_run) {
+    if (request->began_at > block->ended_at) {
+        uint32_t run = timeline_run_around(inquiry->timeline, request->began_at);
+        return run != TIMELINE_NEVER && was_kept_out(inquiry, block, run);
+    }
+    return request->ended_at > block->ended_at &&
+           (next_run ? was_kept_out(inquiry, block, next_run) : block->endless);
 }
 
 static void add_held_requests(Inquiry *inquiry, const Block *block, Buf *text) {
     const TimelinePart *first = NULL;
     uint32_t count = 0;
+    uint32_t *next_runs = find_next_runs(inquiry->timeline, block);
     for (TracePart part = 1; part <= timeline_part_count(inquiry->timeline); part++) {
         const TimelinePart *request = delays_request(inquiry, part);
-        if (request && part != block->part && was_held_up(inquiry, block, request)) {
+        if (request && part != block->part &&
+            was_held_up(inquiry, block, request, next_runs[part])) {
             first = count++ ? first : request;
         }
     }
+    free(next_runs);
     if (first) {
         prose_add(text,
                   P_("The request {request} had to wait.",

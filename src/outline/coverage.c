@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MAX_NAMED = 3, /* the rest are counted: a test run can start hundreds */
@@ -74,17 +75,27 @@ static bool has_gap(const Outline *outline, const Scope *only, MemberId id) {
     return member->gap.len || member->fate == FATE_DETACHED || (member->traced && cut_short);
 }
 
+static void add_untold(Buf *out, size_t count) {
+    if (count)
+        prose_add_line(out,
+                       P_("{count} more, which `loopscope outline` lists",
+                          "{count} more, which `loopscope outline` lists", count),
+                       {"count", NUMBER(count)});
+}
+
 void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *only) {
     const Family *family = outline_family(outline);
     const TraceEvent *begin = timeline_begin(family_main(family));
     if (!family_is_known(family) && begin && begin->host == HOST_NODE)
         prose_add_line(out,
                        _("any other process or thread: a recording of version 1 holds only one"));
+    /* Each timeline is cut a little earlier than the family, and other answers go by that. */
+    const TimelineDropped *dropped = timeline_dropped(family_main(family));
     if (family_dropped_us(family))
         prose_add_line(
             out,
             _("the past before {time}, which was dropped (--last) but for what was still waiting"),
-            {"time", DURATION(family_dropped_us(family))});
+            {"time", DURATION(dropped ? dropped->until_us : family_dropped_us(family))});
     uint32_t count = family_count(family);
     bool *told = mem_alloc(count, sizeof *told);
     bool *alike = mem_alloc(count, sizeof *alike);
@@ -111,11 +122,7 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
                        {"processes", members}, {"reason", row->remark});
         free(members);
     }
-    if (untold)
-        prose_add_line(out,
-                       P_("{count} more, which `loopscope outline` lists",
-                          "{count} more, which `loopscope outline` lists", untold),
-                       {"count", NUMBER(untold)});
+    add_untold(out, untold);
     uint32_t unlisted = family_unlisted_count(family);
     if (unlisted)
         prose_add_line(out,
@@ -125,6 +132,27 @@ void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *onl
                        {"count", NUMBER(unlisted)}, {"limit", NUMBER(FAMILY_MAX_MEMBERS)});
     free(told);
     free(alike);
+}
+
+void coverage_add_crashes(Buf *out, const Outline *outline, const Scope *only) {
+    uint32_t members = family_count(outline_family(outline));
+    size_t count = 0;
+    for (MemberId id = MEMBER_ROOT; id < members; id++) {
+        const OutlineRow *row = row_of(outline, id);
+        /* A rejection is a finding, which says as much. */
+        if (!row->crash || row->crash == REASON_REJECTION || (only && only->member != id) ||
+            ++count > MAX_REASONS)
+            continue;
+        Buf title = {0};
+        outline_add_title(&title, row);
+        prose_add_line(out,
+                       members > MEMBER_ROOT + 1
+                           ? _("what {process} would have done, had it not died of {error}")
+                           : _("what the program would have done, had it not died of {error}"),
+                       {"process", title.data}, {"error", row->remark});
+        buf_done(&title);
+    }
+    add_untold(out, count - MIN(count, MAX_REASONS));
 }
 
 void coverage_add_gaps(Buf *out, const Outline *outline, const Scope *only) {

@@ -11,5 +11,8 @@ void coverage_add_counts(Buf *out, const Outline *outline);
 void coverage_add_gaps(Buf *out, const Outline *outline, const Scope *only);
 /* The same, but not of how the run as a whole ended. */
 void coverage_add_member_gaps(Buf *out, const Outline *outline, const Scope *only);
+/* The same for each member that an uncaught error ended. Its trace is whole, but its work is not.
+ */
+void coverage_add_crashes(Buf *out, const Outline *outline, const Scope *only);
 /* Appends a sentence on what the run has besides the member that is `shown`, or nothing. */
 void coverage_add_others(Buf *out, const Outline *outline, MemberId shown);

@@ -36,6 +36,8 @@ typedef struct {
     bool has_requests;
     uint32_t split_at;  /* how many events had come as the last split began */
     Splitter *splitter; /* while one is under way, which keeps the timeline open */
+    char *crash;        /* the remark on the error that ended it, or NULL */
+    TraceReason crash_reason;
     bool dismissed;
     bool complete; /* its timeline has been read to the end */
     int64_t busy_us;
@@ -210,6 +212,19 @@ static void update_parts(Outline *outline, MemberId id, const Timeline *timeline
         branch->rows[part].among_tests = has_tests && branch->rows[part].kind == PART_REQUEST;
 }
 
+static char *describe_crash(const Timeline *timeline, const TraceEvent *error) {
+    TimelineText message = phrase_error_message(error);
+    Buf text = {0};
+    label_add_error_line(&text, error, message);
+    char *line = safe_line(buf_text(&text), text.len, REMARK_COLS);
+    char *place = place_of(timeline, error->site);
+    buf_truncate(&text, 0);
+    lang_add(&text, *place ? "{error} ({place})" : "{error}", {"error", line}, {"place", place});
+    free(line);
+    free(place);
+    return buf_take(&text);
+}
+
 static void read_timeline(Outline *outline, MemberId id) {
     Branch *branch = &outline->branches[id];
     const Timeline *timeline =
@@ -227,6 +242,11 @@ static void read_timeline(Outline *outline, MemberId id) {
     update_splits(outline, id, timeline, now_us);
     branch->busy_us = timeline_busy_us(timeline);
     branch->dismissed = timeline_was_dismissed(timeline);
+    const TraceEvent *crash = timeline_crash(timeline);
+    if (crash && !branch->crash) {
+        branch->crash = describe_crash(timeline, crash);
+        branch->crash_reason = crash->reason;
+    }
     branch->complete = timeline_finish(timeline) && outline->budget;
     if (was_put_away) {
         outline->budget = budget;
@@ -308,6 +328,10 @@ static void update_member(Outline *outline, MemberId id, int64_t now_us) {
         row->dismissed = true;
         free(row->remark);
         row->remark = mem_strdup(_("its runner ended it, with its files done"));
+    } else if (branch->crash && !*row->remark) {
+        row->crash = branch->crash_reason;
+        free(row->remark);
+        row->remark = mem_strdup(branch->crash);
     }
     row->duration_us =
         MAX((member->fate == FATE_RUNNING ? now_us : member->ended_us) - row->time_us, 0);
@@ -399,6 +423,7 @@ void outline_free(Outline *outline) {
         for (size_t i = 0; i < branch->spawn_count; i++)
             free(branch->spawn_places[i]);
         free(branch->rows);
+        free(branch->crash);
         free((void *)branch->spawn_places);
     }
     free(outline->branches);

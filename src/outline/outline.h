@@ -29,6 +29,8 @@ typedef struct {
     char *remark;   /* why a test failed; how a process ended, or why it is not traced */
     bool traced;    /* there is a timeline to look at */
     bool dismissed; /* see timeline_was_dismissed() */
+    /* The kind of the uncaught error that ended it, which is then its remark; or REASON_NONE. */
+    TraceReason crash;
     int64_t time_us, duration_us, busy_us;
     /* The rest of a request's duration, as split.h has it, after outline_split_requests().
      * While a timeline grows, these catch up only now and then. */

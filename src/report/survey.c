@@ -125,6 +125,7 @@ static Survey survey_with(Surveyor surveyor, const Scope *only) {
     const Outline *outline = surveyor.outline;
     const Family *family = outline_family(outline);
     surveyor.names_members = family_count(family) > MEMBER_ROOT + 1;
+    coverage_add_crashes(&surveyor.survey.gaps, outline, only);
     coverage_add_gaps(&surveyor.survey.gaps, outline, only);
     if (only)
         survey_member(&surveyor, *only);

@@ -38,7 +38,7 @@ struct Timeline {
     uint32_t hold_count;
     Buf notes;
     Buf unfinished[STREAM_COUNT]; /* the start of a character that the next output may complete */
-    TraceEvent lack, effect;
+    TraceEvent lack, effect, crash;
     TimelineDropped dropped; /* its position is 0 if nothing was */
     TraceEvent begin;        /* of TRACE_NONE until it comes */
     TraceEvent finish;
@@ -171,6 +171,12 @@ static void keep_dropped(Timeline *timeline, const TraceEvent *event, TimelineMo
         history_task(&timeline->history, 0)->is_past = true;
 }
 
+static void keep_printed(Timeline *timeline, const TraceEvent *event, uint32_t index) {
+    *(uint32_t *)spool_grow(&timeline->console, sizeof index) = index;
+    if (event->type == TRACE_ERROR && !timeline->crash.type && timeline->begin.host != HOST_BROWSER)
+        timeline->crash = timeline_event(timeline, index);
+}
+
 static void keep(Timeline *timeline, const TraceEvent *event) {
     uint32_t index = timeline->store.count;
     const char *text = store_append(&timeline->store, event);
@@ -212,7 +218,7 @@ static void keep(Timeline *timeline, const TraceEvent *event) {
     else if (event->type == TRACE_FINISH)
         timeline->finish = timeline_event(timeline, index);
     else if (timeline_is_console_event(event))
-        *(uint32_t *)spool_grow(&timeline->console, sizeof index) = index;
+        keep_printed(timeline, event, index);
 }
 
 static TimelineStatus append(Timeline *timeline, const TraceEvent *event, Buf *error) {
@@ -340,6 +346,10 @@ const TraceEvent *timeline_lack(const Timeline *timeline) {
 
 const TraceEvent *timeline_effect(const Timeline *timeline) {
     return timeline->effect.type ? &timeline->effect : NULL;
+}
+
+const TraceEvent *timeline_crash(const Timeline *timeline) {
+    return timeline->crash.type ? &timeline->crash : NULL;
 }
 
 const TraceEvent *timeline_finish(const Timeline *timeline) {

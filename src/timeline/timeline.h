@@ -210,6 +210,8 @@ const TraceEvent *timeline_finish(const Timeline *timeline);
 /* The latest lack event, and the effect event; or NULL. */
 const TraceEvent *timeline_lack(const Timeline *timeline);
 const TraceEvent *timeline_effect(const Timeline *timeline);
+/* The error that ended the program, or NULL. A page goes on after any. */
+const TraceEvent *timeline_crash(const Timeline *timeline);
 /* NULL if the trace begins where the program did. */
 const TimelineDropped *timeline_dropped(const Timeline *timeline);
 /* Whether the trace runs to the program's own end, rather than to a stop, a limit or a cut. */

@@ -5,6 +5,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const {
   loopscope,
   parseLines,
@@ -76,6 +77,7 @@ for (const [framework, detail] of [
         fetch(`${origin}/checkout`).catch(() => {});
         await (await fetch(`${origin}/report`)).json();
         while (!(await (await fetch(`${origin}/queue`)).json()).waiting);
+        await sleep(150);
       });
       const found = ask('findings');
       // It is `await` once the request has waited a second, and `alive` before.
@@ -142,6 +144,19 @@ describe('what keeps a stopped program alive', needsProbe, () => {
     assert.deepEqual(await alive(source, { 'idle.js': idle }), []);
   });
 
+  it('is no timer of a server that still listens, nor a request caught in mid-course', async () => {
+    const source = `setInterval(function sweep() {}, 1e6);
+      serve(() => setTimeout(() => {}, 1e6, process.kill(process.ppid, 'SIGINT')), (to) => http.get(to));`;
+    const cwd = scratch({ 'app.js': PRELUDE + source });
+    loopscope(['record', '--node', 'app.js', '-o', 'run.loop'], { cwd, env: cleanEnv() });
+    const ask = (command) => parseLines(loopscope([command, '--json', 'run.loop'], { cwd }).stdout);
+    const request = ask('outline').find(({ part }) => part === 'request');
+    const titles = ask('findings').map(({ title }) => title);
+    assert.doesNotMatch(titles.join(), /sweep/);
+    // A machine can be so busy that the stop takes a second.
+    assert.equal(titles.includes('GET / is unanswered'), request.duration >= 1000);
+  });
+
   it('is one spawn, and not its pipes too', async () => {
     assert.deepEqual(await alive(`spawn('cat').on('spawn', ready);`), [
       'child_process.spawn is keeping the loop alive, 1',
@@ -203,7 +218,53 @@ describe('a request with no answer', needsProbe, () => {
     assert.match(said, /Not covered:.* still open when process.exit\(\) was called/);
   });
 
+  it('is not said to have waited for a block that it had nothing ready behind', () => {
+    const said = findingsOf(
+      ['/stuck', '/due', '/block'],
+      `if (request.url === '/due') setInterval(() => {}, 20);`,
+      `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+       setTimeout(process.exit, 50);`,
+    );
+    assert.match(said, /blocking:.* The request GET \/due had to wait/);
+  });
+
+  it('is a finding in a recording that stops short, once it has waited long', () => {
+    const cwd = scratch({
+      'app.js': `const http = require('http');
+        const server = http.createServer(async function hang() {
+          setTimeout(() => { console.log('x'.repeat(1e5)); process.exit(); }, 1500).unref();
+          await new Promise(() => {});
+        }).listen(0, '127.0.0.1', () => http.get({ host: '127.0.0.1', port: server.address().port }));
+        setInterval(function beat() {}, 50);`,
+    });
+    loopscope(['record', '--node', 'app.js', '-o', 'run.loop'], { cwd, env: cleanEnv() });
+    const bytes = fs.readFileSync(`${cwd}/run.loop`);
+    fs.writeFileSync(`${cwd}/cut.loop`, bytes.subarray(0, bytes.indexOf('x'.repeat(1000))));
+    const found = parseLines(loopscope(['findings', '--json', 'cut.loop'], { cwd }).stdout);
+    assert.deepEqual(
+      untimed(found).map(({ title }) => title),
+      ['hang is stuck on the promise of line 4, and GET / is unanswered'],
+    );
+  });
+
   it('is named however soon the program exited', () => {
     assert.match(findingsOf(['/checkout'], '', 'process.exit();'), /GET \/checkout/);
+  });
+});
+
+describe('a server that crashes', needsProbe, () => {
+  const source = `const http = require('http');
+    const server = http.createServer(() => setTimeout(function boom() {
+      throw new RangeError('no such seat');
+    })).listen(0, '127.0.0.1', () => http.get({ host: '127.0.0.1', port: server.address().port }));`;
+
+  it('has its error in what record, outline and findings say', () => {
+    const cwd = scratch({ 'app.js': source });
+    const error = /RangeError: no such seat \(app\.js:3\)/;
+    const run = (...args) => loopscope(args, { cwd, env: cleanEnv() });
+    assert.match(run('record', '--node', 'app.js', '-o', 'run.loop').stderr, error);
+    assert.match(parseLines(run('outline', '--json', 'run.loop').stdout)[0].reason, error);
+    const said = run('findings', 'run.loop').stdout.replace(/\s+/g, ' ');
+    assert.match(said, new RegExp(`Not covered:.* had it not died of ${error.source}`));
   });
 });

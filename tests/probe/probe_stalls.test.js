@@ -84,8 +84,8 @@ for (const detail of ['full', 'tasks']) {
     });
 
     test('a handler that only a framework calls, with its request and who waited', () => {
-      const handlers = `{ '/ping': () => require('node:timers/promises').setTimeout(300, ''),
-        '/report': function report() { ${nap(200)} } }`;
+      const handlers = `{ '/ping': async () => { while (!global.done) await require('node:timers/promises').setTimeout(20); return ''; },
+        '/report': function report() { ${nap(200)}; global.done = true; } }`;
       const found = at({
         'a.js': server(handlers, `await Promise.all([get('/ping'), get('/report')])`),
         ...FRAMEWORK,
