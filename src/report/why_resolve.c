@@ -22,6 +22,7 @@ typedef struct {
     TimelineText name;
     uint32_t wanted; /* which match, from 1; 0 for the only one */
     uint32_t count;
+    uint32_t dropped; /* the matches in a past that is gone, which `wanted` counts too */
     WhySubject listed[MAX_LISTED];
     WhySubject chosen;
     WhySubject until;     /* if this is found… */
@@ -39,9 +40,18 @@ static bool is_within(const Timeline *timeline, WhySubject subject, TracePart pa
     return timeline_part_within(timeline, why_subject_part(timeline, subject), part);
 }
 
+/* Answers number the runs of an interval from the program's start. */
+static uint32_t count_dropped_runs(const Timeline *timeline, WhySubject first) {
+    TraceEvent event = timeline_event(timeline, first.event);
+    return timeline_dropped(timeline) && event.type == TRACE_START && event.run ? event.run - 1 : 0;
+}
+
 static void found(Search *search, WhySubject subject) {
     if (!is_within(search->timeline, subject, search->part)) {
         return;
+    }
+    if (search->count == 0 && search->part == 0) {
+        search->dropped = count_dropped_runs(search->timeline, subject);
     }
     if (search->count < MAX_LISTED) {
         search->listed[search->count] = subject;
@@ -50,7 +60,7 @@ static void found(Search *search, WhySubject subject) {
     if (subject.event == search->until.event && subject.offset == search->until.offset) {
         search->count_until = search->count;
     }
-    if (search->count == search->wanted || search->count == 1) {
+    if (search->dropped + search->count == search->wanted || search->count == 1) {
         search->chosen = subject;
     }
 }
@@ -349,12 +359,13 @@ static void list_matches(Buf *error, const Search *search) {
                 "'{name}' matches {count} moments; say which:", search->count),
              {"name", name}, {"count", NUMBER(search->count)});
     for (uint32_t i = 0; i < search->count && i < MAX_LISTED; i++) {
-        add_candidate(error, phrase_printf(&words, "%s#%u", name, i + 1),
+        add_candidate(error, phrase_printf(&words, "%s#%u", name, search->dropped + i + 1),
                       describe(&words, search->listed[i]));
     }
     if (search->count > MAX_LISTED) {
         buf_puts(error, "\n  ");
-        lang_add(error, _("and so on, up to #{last}"), {"last", NUMBER(search->count)});
+        lang_add(error, _("and so on, up to #{last}"),
+                 {"last", NUMBER(search->dropped + search->count)});
     }
     phrase_done(&words);
 }
@@ -490,7 +501,9 @@ WhyMatch why_find(const Timeline *timeline, TracePart part, const char *name, Wh
         list_unknown(error, timeline, part, name);
         return WHY_UNKNOWN;
     }
-    if (search.wanted == 0 ? search.count > 1 : search.wanted > search.count) {
+    bool is_there =
+        search.wanted > search.dropped && search.wanted - search.dropped <= search.count;
+    if (search.wanted == 0 ? search.count > 1 : !is_there) {
         list_matches(error, &search);
         return WHY_AMBIGUOUS;
     }

@@ -130,6 +130,11 @@ test('why proves only what the window shows', () => {
   assert.notEqual(run('why', 'end.loop', 'tick', 'now', '--require-guaranteed').status, 0);
 });
 
+test('why numbers the runs of an interval as its answers do', () => {
+  assert.match(run('why', 'end.loop', 'beat#98').stdout, /^beat#98 ran at/);
+  assert.match(run('why', 'end.loop', 'beat#2').stderr, /beat#100/);
+});
+
 test('diff does not say where runs part if it lacks their start', () => {
   for (const other of ['end.loop', 'whole.loop']) {
     const { status, stdout } = run('diff', other, 'end.loop');
