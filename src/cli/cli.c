@@ -26,8 +26,13 @@ const char *cli_program(void) {
 }
 
 void cli_note_program(const char *argv0) {
-    if (argv0 && strcmp(argv0, "npx loopscope") == 0)
-        program = argv0;
+    if (!argv0 || strcmp(argv0, "npx loopscope") != 0)
+        return;
+    program = argv0;
+    /* npx passes a signal only to the shell that it put between us, which dies of it. */
+    const char *event = getenv("npm_lifecycle_event");
+    if (event && strcmp(event, "npx") == 0)
+        platform_end_with_parent();
 }
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list args) {

@@ -306,6 +306,7 @@ int prepare_args(Prepared *prepared, const CommandLine *line) {
     *prepared = (Prepared){.args = given->args};
     CliArgs *args = &prepared->args;
     args->run.self_path = prepared->self_path;
+    args->run.called_as = cli_program();
     int status = uv_exepath(prepared->self_path, &(size_t){sizeof prepared->self_path});
     if (status < 0)
         return cli_fail("cannot find this program's own file: %s", uv_strerror(status));

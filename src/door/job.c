@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Both ends are of one version, so this goes as it is, and its pointers are then mended. After it
- * come the two paths, program, schedule, arguments, clicks and source, each ended by a NUL. */
+ * come its strings, each ended by a NUL, with the source last. */
 typedef struct {
     JobOptions options;
     size_t arg_count;
@@ -35,6 +35,7 @@ int job_write(const JobOptions *options) {
     add_string(&strings, options->path);
     add_string(&strings, options->typed_path);
     add_string(&strings, options->program);
+    add_string(&strings, options->called_as);
     add_string(&strings, options->schedule ? options->schedule : "");
     head.arg_count = add_strings(&strings, options->args);
     head.click_count = add_strings(&strings, options->clicks);
@@ -84,6 +85,7 @@ int job_read(Job *job, int fd) {
     options->path = take_string(&at);
     options->typed_path = take_string(&at);
     options->program = take_string(&at);
+    options->called_as = take_string(&at);
     const char *schedule = take_string(&at);
     options->schedule = options->schedule ? schedule : NULL;
     options->args = take_strings(&at, job->lists, head->arg_count);

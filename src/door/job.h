@@ -11,6 +11,7 @@ typedef struct {
     bool in_file;
     const char *const *args; /* ended by NULL */
     const char *program;     /* the loopscope binary, for process.execPath */
+    const char *called_as;   /* what a suggested command begins with */
 
     bool browser;
     bool is_page;              /* the source is HTML */

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -206,6 +207,10 @@ void platform_arm_lifeline(int read_fd, pid_t group) {
     fcntl(read_fd, F_SETOWN, -group);
     fcntl(read_fd, F_SETSIG, SIGKILL);
     fcntl(read_fd, F_SETFL, O_ASYNC);
+}
+
+int platform_end_with_parent(void) {
+    return prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
 const char *platform_signal_name(int number) {

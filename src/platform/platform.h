@@ -79,6 +79,8 @@ clockid_t platform_condition_init(pthread_cond_t *condition);
  * this process is killed. The group must hold `read_fd`, the other end. Close the write end as
  * soon as the group is gone, for its number can come round again. */
 void platform_arm_lifeline(int read_fd, pid_t group);
+/* Has this process sent SIGTERM when its parent ends. */
+int platform_end_with_parent(void);
 /* "TERM" for SIGTERM, or NULL. */
 const char *platform_signal_name(int number);
 /* Without this the next four find nothing. */

@@ -219,6 +219,10 @@ void platform_arm_lifeline(int read_fd, pid_t group) {
 
 #define NAMED(name) [SIG##name] = #name
 
+int platform_end_with_parent(void) {
+    return refuse();
+}
+
 const char *platform_signal_name(int number) {
     static const char *const names[] = {
         NAMED(ABRT), NAMED(ALRM), NAMED(BUS),   NAMED(CHLD),   NAMED(CONT), NAMED(FPE),

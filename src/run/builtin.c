@@ -36,6 +36,7 @@ static int write_job(Launch *launch, const RunOptions *options, Buf *error) {
         .in_file = in_file,
         .args = options->args,
         .program = options->self_path,
+        .called_as = options->called_as,
         .browser = options->host == HOST_BROWSER || run_options_is_page(options),
         .is_page = run_options_is_page(options),
         .clicks = options->clicks,

@@ -16,6 +16,7 @@ RunOptions run_options_default(void) {
     return (RunOptions){
         .args = none,
         .clicks = none,
+        .called_as = "loopscope",
         .host = HOST_BUILTIN,
         .moves_to = HOST_BIT(HOST_NODE) | HOST_BIT(HOST_BROWSER),
         .clock = TRACE_CLOCK_VIRTUAL,

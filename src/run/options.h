@@ -48,6 +48,7 @@ typedef struct {
     const char *notes; /* a notes record for the timeline to start with, or NULL */
 
     const char *self_path; /* the loopscope binary, near which the producers are installed */
+    const char *called_as; /* what a suggested command begins with */
 } RunOptions;
 
 /* Each is well above real use. */

@@ -103,6 +103,7 @@ static bool is_turned_away(const char *address) {
 static void the_first_caller_gets_a_ring_and_its_job(void **state) {
     House *house = *state;
     house->job_fd = job_write(&(JobOptions){.path = "app.js",
+                                            .called_as = "loopscope",
                                             .typed_path = "app",
                                             .program = "loopscope",
                                             .source = "a\0b",

@@ -9,7 +9,7 @@ const { machine } = require('node:os');
 const path = require('node:path');
 const { test } = require('node:test');
 const { cleanEnv } = require('../probe/support');
-const { root, scratch } = require('../support/loopscope');
+const { root, scratch, waitFor } = require('../support/loopscope');
 const { INSTALL, inTerminal, makeProject, nativeName, succeed } = require('./support');
 
 const cwd = makeProject();
@@ -80,6 +80,23 @@ test('the launcher becomes the program, so every signal reaches that', async () 
   child.kill('SIGTERM');
   assert.deepEqual(await once(child, 'close'), [null, 'SIGTERM']);
   assert.equal(program, path.join(native, 'bin/loopscope'));
+});
+
+test('SIGTERM to npx saves the recording, and leaves nothing running', async () => {
+  const code = 'require("fs").writeFileSync("up", `${process.pid}`); setInterval(() => {}, 10)';
+  const args = ['record', '--node', '--last', '1', '-o', 'term.loop', '-e', code];
+  const npx = spawn('npx', ['--no-install', 'loopscope', ...args], { cwd, env, stdio: 'ignore' });
+  const read = (name) => fs.existsSync(`${cwd}/${name}`) && fs.readFileSync(`${cwd}/${name}`);
+  const pid = await waitFor('the script', () => String(read('up') || ''));
+  npx.kill('SIGTERM');
+  await waitFor('the recording', () => read('term.loop'));
+  await waitFor('the end of the script', () => !fs.existsSync(`/proc/${pid}`));
+  assert.match(shell('npx --no-install loopscope outline term.loop'), /stopped/);
+});
+
+test('a hint of the built-in loop names the command as it was called', () => {
+  const said = shell(`npx --no-install loopscope run -e "require('http')" 2>&1`, 1);
+  assert.match(said, /try: npx loopscope --node/);
 });
 
 test('a terminal that only the package describes works, unseen by the program', async (t) => {

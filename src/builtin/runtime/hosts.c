@@ -61,6 +61,10 @@ static EngineValue host_key(const EngineCall *call) {
     return engine_string(call->engine, (char[]){runtime_options(call->data)->host_key, '\0'});
 }
 
+static EngineValue called_as(const EngineCall *call) {
+    return engine_string(call->engine, runtime_options(call->data)->called_as);
+}
+
 static EngineValue unbound_errors(const EngineCall *call) {
     return engine_unbound_errors(call->engine);
 }
@@ -70,13 +74,10 @@ static EngineValue is_rehearsal(const EngineCall *call) {
 }
 
 static const EngineFunction FUNCTIONS[] = {
-    {"reportLack", report_lack},
-    {"movesTo", moves_to},
-    {"hasFailed", has_failed},
-    {"key", host_key},
-    {"isRehearsal", is_rehearsal},
-    {"unboundErrors", unbound_errors},
-    {0},
+    {"reportLack", report_lack},       {"movesTo", moves_to},
+    {"hasFailed", has_failed},         {"key", host_key},
+    {"calledAs", called_as},           {"isRehearsal", is_rehearsal},
+    {"unboundErrors", unbound_errors}, {0},
 };
 
 const Binding hosts_binding = {.name = "hosts", .functions = FUNCTIONS};

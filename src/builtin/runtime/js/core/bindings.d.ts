@@ -33,6 +33,8 @@ export interface Hosts {
   hasFailed(host: HostName): boolean;
   /** The viewer's key for another host, or '' on the command line. */
   key(): string;
+  /** What a suggested command begins with. */
+  calledAs(): string;
   /** Whether all that this run is for is to show if the script uses a page. */
   isRehearsal(): boolean;
   /** For each variable that the user's code found undefined, the first error. Only in full detail. */

@@ -36,7 +36,7 @@ function commandWith(flag) {
   const args = /** @type {import('./bindings').Process} */ (binding('process')).args();
   const script = inFile ? quoteForShell(given) : given === '[eval]' ? '-e CODE' : 'FILE';
   const rest = args.length > 0 ? ['--', ...args.map(quoteForShell)] : [];
-  return ['loopscope', flag, script, ...rest].filter(Boolean).join(' ');
+  return [hosts.calledAs(), flag, script, ...rest].filter(Boolean).join(' ');
 }
 
 /**
