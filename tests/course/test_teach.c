@@ -48,6 +48,8 @@ static void playing_stops_at_each_note_and_a_question_keeps_its_answer(void **st
     assert_shows(driver, "second note");
     play(driver);
     assert_shows(driver, "Who is next?");
+    play(driver);
+    assert_shows(driver, "Answer first");
     assert_hides(driver, "Secret reason");
     driver_press(driver, "1");
     assert_shows(driver, "Not quite. The answer is: the promise");

@@ -181,6 +181,24 @@ function testIn(name) {
     assert.match(await textOf('#card'), /first try: 0 of 2/);
   });
 
+  check('on a phone, a question has its code in view, and playing does not answer it', async () => {
+    await open(exported(path.join(course, '26-awaits-in-a-row.js')));
+    const hidden = await page.$eval('#source .box', (box) => box.scrollHeight - box.clientHeight);
+    assert.equal(hidden, 0);
+    await page.tap('#play');
+    assert.deepEqual(await choices(), ['choice', 'choice']);
+  });
+
+  check('Back closes the contents', async () => {
+    await open(`${quiz}#2`);
+    await press('ArrowRight');
+    await reaches(3);
+    await page.click('#menu');
+    await page.evaluate(() => history.back());
+    await reaches(2);
+    assert.equal(await page.$eval('#contents', (dialog) => dialog.open), false);
+  });
+
   check('Space and Enter act on the focused control', async () => {
     for (const key of ['Space', 'Enter']) {
       await open(`${quiz}#3`, DESKTOP);

@@ -196,7 +196,7 @@ static int choice_of(const Teach *teach, const Card *card, Key key) {
 }
 
 /* Going on shows the card's next page, then a question's answer, then the next card, and only then
- * the next step. */
+ * the next step. The key for playing, which a newcomer tries first, gives no answer away. */
 static bool take_card_key(Teach *teach, Session *session, const Card *card, Key key) {
     Action action = keys_action(key);
     bool onward = action == ACTION_FORWARD || action == ACTION_PLAY;
@@ -207,8 +207,10 @@ static bool take_card_key(Teach *teach, Session *session, const Card *card, Key 
         teach->page = page + 1;
     else if (action == ACTION_BACK && page > 0)
         teach->page = page - 1;
-    else if (choice != CARD_NO_CHOICE || (onward && card_is_asking(card)))
+    else if (choice != CARD_NO_CHOICE || (action == ACTION_FORWARD && card_is_asking(card)))
         reveal(teach, session, card, choice);
+    else if (action == ACTION_PLAY && card_is_asking(card))
+        session_tell(session, _("Answer first, or press → to see the answer."));
     else if ((onward || action == ACTION_NEXT_NOTE) && teach->top + 1 < deck_size(teach))
         turn_to(teach, teach->top + 1);
     else if (action == ACTION_BACK && (teach->revealed || teach->top > 0))

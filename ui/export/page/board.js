@@ -205,12 +205,31 @@ export function showBoard(number, motionMs) {
   drain(widths, motionMs);
 }
 
+/** Gives each of these panels the height of what it now holds, as a property. @param {Panel[]} some @param {string} property */
+function measure(some, property) {
+  byId('board').classList.add('measuring');
+  const heights = some.map(({ content }) => content.offsetHeight);
+  byId('board').classList.remove('measuring');
+  some.forEach(({ element }, nth) => element.style.setProperty(property, `${heights[nth]}px`));
+}
+
+/** A question is about the code, so the other panels lend the source what they do not now need. */
+function lendToSource() {
+  const box = panelCalled('source')?.box;
+  if (!byId('card').querySelector('.choices') || !box || box.scrollHeight <= box.clientHeight)
+    return;
+  const lenders = panels.filter(({ name, rows }) => name !== 'source' && rows <= MEASURED_ROWS);
+  measure(lenders, '--now');
+  byId('board').classList.add('lending');
+}
+
 /** Where a long note leaves the panels too little, they give up all but a line, and then it does. */
 function makeRoom() {
   const [board, card] = [byId('board'), byId('card')];
   const lacking = () => board.scrollHeight - board.clientHeight;
-  board.classList.remove('squeezed');
+  board.classList.remove('squeezed', 'lending');
   card.style.maxHeight = '';
+  lendToSource();
   if (lacking() > 0) board.classList.add('squeezed');
   if (lacking() > 0) card.style.maxHeight = `${card.offsetHeight - lacking()}px`;
 }
@@ -225,10 +244,7 @@ export function followBoard() {
 export function measureBoard() {
   const measured = panels.filter(({ rows }) => rows <= MEASURED_ROWS);
   for (const panel of measured) fill(panel, stepAt(panel.fullest) ?? stepOnShow);
-  byId('board').classList.add('measuring');
-  const heights = measured.map(({ content }) => content.offsetHeight);
-  byId('board').classList.remove('measuring');
-  measured.forEach(({ element }, nth) => element.style.setProperty('--need', `${heights[nth]}px`));
+  measure(measured, '--peak');
 }
 
 /** @param {Panel} panel @param {string} text */

@@ -36,6 +36,7 @@ function showControls() {
   const word = playTimer === undefined ? 'play' : 'pause';
   if (byId('play').title !== say(word)) byId('play').replaceChildren(makeIcon(word));
   label(byId('play'), say(word));
+  enable('play', !isAsking());
   enable('back', current > 0 || isAnswered);
   enable('next', current < lastStop || isAsking());
   enable('previous-note', findNote(-1) !== undefined);
@@ -129,7 +130,7 @@ function pause() {
 
 function togglePlay() {
   if (playTimer !== undefined) return pause();
-  if (isAsking()) return choose(NO_CHOICE);
+  if (isAsking()) return;
   if (current === lastStop) firstTries.clear();
   playFrom(current === lastStop ? 0 : current + 1, 'new');
 }
@@ -142,6 +143,7 @@ function changeSpeed(direction) {
 function followAddress() {
   const { index, missing } = readAddress();
   stopPlaying();
+  contents.close();
   const slots = { step: missing ?? '', first: story.first, last: lastNumber };
   show(index, missing ? [say('noSuchStep', slots)] : []);
   if (missing) writeAddress(stops[index], 'same');
