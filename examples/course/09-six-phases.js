@@ -18,8 +18,8 @@ section: Node's loop
 loop visits them in a fixed ring of six phases. One trip round the ring is a turn.
 
 @ onFile: wait
-fs.stat asks about a file. That is input and output, or I/O. Like a timer, the request is left with
-the host, which does the work on another thread.
+fs.stat asks about a file. That is input and output, or I/O. The request is left with the host, as
+a timer is. This work is done on another thread.
 
 @ phase poll
 The loop has begun, and found nothing to do in its first three phases: timers (timers that are

@@ -1,3 +1,4 @@
+// node 17-es-modules.mjs
 process.nextTick(function onTick() {
   console.log('tick');
 });

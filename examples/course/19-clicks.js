@@ -1,5 +1,6 @@
-const go =
-  document.getElementById('go');
+const { body } = document;
+body.innerHTML = '<p id=go>go</p>';
+const go = body.firstChild;
 function tapA() {
   queueMicrotask(function micro() {
     console.log('micro');

@@ -31,7 +31,7 @@ The executor is called at once, on top of the script. Wrapping code in a promise
 and does not move it to another thread.
 
 @ script: end
-Look at Promises. The promise is pending, and show waits on it. It is in no queue yet: a promise does
+Look at Promises. The promise is pending, and show waits on it. show is in no queue yet: a promise does
 no work of its own, it only remembers who wants the result.
 
 @ onTimer: start

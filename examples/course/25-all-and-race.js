@@ -1,11 +1,11 @@
 const { log } = console;
 const wait = (ms) => new Promise(
   (r) => setTimeout(r, ms, ms));
-const onAll = (v) => log(v.join('+'));
+const onAll = (v) => log(...v);
 const onRace = (v) => log(v);
-const both = [wait(900), wait(300)];
-Promise.all(both).then(onAll);
-Promise.race(both).then(onRace);
+const two = [wait(900), wait(300)];
+Promise.all(two).then(onAll);
+Promise.race(two).then(onRace);
 
 /* loopscope
 title: Promise.all and Promise.race
@@ -23,7 +23,7 @@ promises that you give them.
 
 @ script: end
 ? Promise.all was called before Promise.race. What is printed next?
-[ ] 900+300
+[ ] 900 300
 [ ] 900
 [x] 300
 Promise.race settles as soon as any one of its promises does. Promise.all is fulfilled only when all
@@ -32,8 +32,8 @@ of them are.
 @ onRace: end
 # The loser runs on
 ? The race is over, but it has not cancelled wait(900). What is printed next?
-[ ] 300+900
-[x] 900+300
+[ ] 300 900
+[x] 900 300
 [ ] 900
 Promise.all puts the values in the order of your array, not in the order in which they came.
 

@@ -2,6 +2,7 @@
 
 #include "lang/lang.h"
 #include "notes/typed.h"
+#include "trace/excerpt.h"
 #include "words/label.h"
 
 #include <ctype.h>
@@ -70,7 +71,11 @@ bool names_is(const char *text, const char *name) {
     typed_add_plain(&bare, text, strlen(text));
     size_t start = *buf_text(&bare) == '`' && drop_ending(&bare, "`");
     drop_ending(&bare, "()");
-    bool is_name = typed_equals(buf_text(&bare) + start, name);
+    Buf excerpt = {0};
+    trace_make_excerpt(&excerpt, buf_text(&bare) + start, bare.len - start);
+    bool is_name =
+        typed_equals(buf_text(&bare) + start, name) || typed_equals(buf_text(&excerpt), name);
+    buf_done(&excerpt);
     buf_done(&bare);
     return is_name;
 }

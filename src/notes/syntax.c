@@ -317,9 +317,15 @@ static void add_prose(Body *body, NotesSpan line) {
 }
 
 static const char *add_line(Body *body, NotesSpan line) {
+    /* A task list of Markdown's has this dash before each box. */
+    NotesSpan item = line;
+    if (body->question_line && notes_take_prefix(&item, "-") && item.len &&
+        typed_first(item.text, item.len).ascii == '[')
+        line = item;
     if (notes_take_prefix(&line, "[ ]") || notes_take_prefix(&line, "[]"))
         return add_choice(body, line, false);
-    if (notes_take_prefix(&line, "[x]") || notes_take_prefix(&line, "[X]"))
+    if (notes_take_prefix(&line, "[x]") || notes_take_prefix(&line, "[X]") ||
+        notes_take_prefix(&line, "[×]"))
         return add_choice(body, line, true);
     if (notes_take_prefix(&line, "[x!]") || notes_take_prefix(&line, "[X!]")) {
         body->note->is_sure = true;

@@ -32,24 +32,28 @@ static const char *add_squeezed(Buf *line, const char *at, const char *end) {
     return at;
 }
 
-TraceString trace_intern_excerpt(TraceWriter *writer, const char *text, size_t len) {
-    Buf line = {0};
-    if (add_squeezed(&line, text, text + len) < text + len) {
+void trace_make_excerpt(Buf *line, const char *text, size_t len) {
+    if (add_squeezed(line, text, text + len) < text + len) {
         /* A whole statement reads better than one and a half. */
-        const char *kept = buf_text(&line);
+        const char *kept = buf_text(line);
         const char *semicolon = strrchr(kept, ';');
         size_t before = semicolon ? (size_t)(semicolon - kept) : 0;
         if (before >= MAX_CHARS / 3 && memchr(kept, '{', before)) {
-            buf_truncate(&line, before);
-            buf_puts(&line, "; … }");
+            buf_truncate(line, before);
+            buf_puts(line, "; … }");
         } else {
-            buf_truncate(&line, line.len - (line.len && kept[line.len - 1] == ' '));
-            buf_puts(&line, "…");
+            buf_truncate(line, line->len - (line->len && kept[line->len - 1] == ' '));
+            buf_puts(line, "…");
         }
-    } else if (line.len > 3 && strcmp(line.data + line.len - 3, "; }") == 0) {
-        buf_truncate(&line, line.len - 3);
-        buf_puts(&line, " }");
+    } else if (line->len > 3 && strcmp(line->data + line->len - 3, "; }") == 0) {
+        buf_truncate(line, line->len - 3);
+        buf_puts(line, " }");
     }
+}
+
+TraceString trace_intern_excerpt(TraceWriter *writer, const char *text, size_t len) {
+    Buf line = {0};
+    trace_make_excerpt(&line, text, len);
     TraceString excerpt = trace_intern(writer, buf_text(&line));
     buf_done(&line);
     return excerpt;

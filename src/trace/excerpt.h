@@ -2,7 +2,9 @@
  * others. */
 #pragma once
 
+#include "base/buf.h"
 #include "trace/writer.h"
 
-/* Interns the opening of `text`, which is what the engine's toString() gave, as one short line. */
+/* Puts the opening of `text`, which is what the engine's toString() gave, into the empty `line`. */
+void trace_make_excerpt(Buf *line, const char *text, size_t len);
 TraceString trace_intern_excerpt(TraceWriter *writer, const char *text, size_t len);

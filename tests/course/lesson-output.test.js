@@ -58,7 +58,7 @@ test('the lessons show a callback of the user in poll, in pending and in close',
 test('no script has a comment in a human language', () => {
   for (const name of fs.readdirSync(examples, { recursive: true }).filter((n) => /js$/.test(n))) {
     const [code] = read(examples, name).split('\n/* loopscope');
-    assert.doesNotMatch(code.replace(`// node ${name}`, ''), /\/[/*] /, name);
+    assert.doesNotMatch(code.replace(`// node ${path.basename(name)}`, ''), /\/[/*] /, name);
   }
 });
 

@@ -18,7 +18,7 @@ async function record() {
       const [forBrowser, id] = source.match(/^run: --browser(?: --click (\w+))?/m) ?? [];
       if (!forBrowser) continue;
       const output = id
-        ? await chromium.run({ source, page: `<button id=${id}>x</button>`, clicks: [id] })
+        ? await chromium.run({ source, page: '', clicks: [id] })
         : await chromium.open({ file, source, inputs: [] });
       fs.writeFileSync(path.join(__dirname, 'chromium', name.replace(/js$/, 'out')), output);
     }

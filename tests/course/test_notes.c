@@ -189,6 +189,7 @@ static void an_anchor_can_be_written_as_the_screen_has_it(void **state) {
         {"timeout:1: enqueue", "timeout: enqueue #3"},
         {"() => save({ a: 1 }): end", "immediate: end"},
         {"() => log('got: x')", "immediate: start #2"},
+        {"() => console.log('got: x')", "immediate: start #2"},
         {"() => log('got: x'): end", "immediate: end #2"},
         {"call twice(2)", "call twice #2"},
         {"twice(2)", "call twice #2"},
@@ -239,6 +240,17 @@ static void full_width_signs_work_as_ascii_ones_do(void **state) {
     assert_string_equal(note->choices[note->answer], "boo");
     assert_string_equal(note->text, "先にboo が動く。then next");
     assert_string_equal(notes_get(made.notes, 1)->text, "＃１は数\n한국어 문장");
+    release(&made);
+}
+
+static void a_choice_can_be_a_markdown_task_or_have_a_cross(void **state) {
+    (void)state;
+    Annotated made = annotate(CODE, "@ script: end\n? Who?\n- [ ] foo\n［×］boo\n- so it is\n");
+    assert_string_equal(problems_of(&made), "");
+    const Note *note = notes_get(made.notes, 0);
+    assert_string_equal(note->choices[0], "foo");
+    assert_int_equal(note->answer, 1);
+    assert_string_equal(note->text, "- so it is");
     release(&made);
 }
 
@@ -440,6 +452,7 @@ int main(void) {
         cmocka_unit_test(an_anchor_can_be_written_as_the_screen_has_it),
         cmocka_unit_test(a_label_from_any_language_works_in_every_other),
         cmocka_unit_test(full_width_signs_work_as_ascii_ones_do),
+        cmocka_unit_test(a_choice_can_be_a_markdown_task_or_have_a_cross),
         cmocka_unit_test(an_answer_that_the_run_contradicts_gets_a_warning),
         cmocka_unit_test(only_prose_is_for_translators),
         cmocka_unit_test(the_course_is_translated_and_a_teachers_own_words_are_not),

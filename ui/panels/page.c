@@ -26,11 +26,15 @@ static const char *look_of(Scene *scene, PageRow row) {
     return buf_text(&scene->text);
 }
 
+static const char *say_empty(const json_t *rows) {
+    return rows ? C_("page", "blank") : _("not painted yet");
+}
+
 PanelNeed panel_page_need(Scene *scene) {
     json_t *rows = read_rows(scene);
     int count = (int)MIN(json_array_size(rows), WHOLE_ROWS);
-    int look_cols = 0;
-    int cols = 0;
+    int look_cols = count ? 0 : canvas_cols(say_empty(rows));
+    int cols = look_cols;
     for (int i = 0; i < count; i++) {
         PageRow row = page_row(rows, (size_t)i);
         int own_cols = row.depth + canvas_cols(look_of(scene, row));
@@ -83,7 +87,7 @@ void panel_page(Scene *scene, Rect area) {
     json_t *rows = read_rows(scene);
     int64_t count = (int64_t)json_array_size(rows);
     if (count == 0)
-        scene_put_empty(scene, area, rows ? C_("page", "blank") : _("not painted yet"));
+        scene_put_empty(scene, area, say_empty(rows));
     int64_t first = scene_scroll(scene, count, area.height, 0, find_likeliest(scene, rows));
     for (int i = 0; i < area.height && first + i < count; i++) {
         Rect row = {area.x, area.y + i, area.width, 1};

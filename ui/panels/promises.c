@@ -319,9 +319,13 @@ static ViewTarget target_of(const Scene *scene, const StatePromise *entry) {
     return (ViewTarget){true, run->task, run->started_at, site};
 }
 
-/* Where rows have only a mark, the border says what that of the step's promise means. */
+/* Where rows have only a mark, the border says what that of the step's promise means, or else
+ * that of the first. */
 static void draw_key(Scene *scene) {
-    const StatePromise *subject = state_find_promise(scene->state, scene->news.promise);
+    const State *state = scene->state;
+    const StatePromise *subject = state_find_promise(state, scene->news.promise);
+    for (uint32_t i = 0; !subject && i < state->promise_slots; i++)
+        subject = state->promises[i].has_left ? NULL : &state->promises[i];
     TraceOutcome outcome = subject ? subject->outcome : OUTCOME_NONE;
     scene_put_remark(scene, true, PLAIN(ROLE_MUTED), "%s %s", states[outcome].mark,
                      _(states[outcome].word));

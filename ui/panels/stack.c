@@ -124,12 +124,17 @@ static void draw_async_frame(Scene *scene, Rect text, const AsyncFrame *frame) {
     buf_done(&label);
 }
 
+/* A lesson that leaves out panels is for those who would take these rows for frames. */
+static bool shows_async_stack(const Scene *scene) {
+    return !scene->settings->layout.panels;
+}
+
 /* Draws what led to the running callback at the foot of `area`, in at most half of it and only in
  * rows that the real frames leave. Returns how many it took. */
 static int draw_async_stack(Scene *scene, Rect area, int64_t real_count) {
     const State *state = scene->state;
     int room = (int)MIN(area.height / 2, area.height - real_count);
-    if (!state->running_count || room < 2)
+    if (!state->running_count || room < 2 || !shows_async_stack(scene))
         return 0;
     uint32_t started_at = state->running[state->running_count - 1].started_at;
     AsyncStack stack = async_stack_at(scene->timeline, started_at, ASYNC_STACK_NEAR);
@@ -157,7 +162,7 @@ PanelNeed panel_stack_need(Scene *scene) {
     }
     free(rows);
     int async_rows = 0;
-    if (scene->step.type == TRACE_START)
+    if (scene->step.type == TRACE_START && shows_async_stack(scene))
         async_rows =
             (int)async_stack_at(scene->timeline, scene->step.event, ASYNC_STACK_NEAR).count;
     async_rows = MIN(async_rows + (async_rows > 0), WHOLE_ASYNC_ROWS);
