@@ -149,7 +149,10 @@ test('a function too long for breakpoints is traced as a short one is', () => {
       'never++; '.repeat(count),
       '}',
       'long();',
-    ]).filter(({ event }) => !['source', 'clock'].includes(event));
+    ])
+      .filter(({ event }) => !['source', 'clock'].includes(event))
+      // On a slow machine the loop of line 5 is a long computation, which moves the clock.
+      .map((event) => ({ ...event, time: 0 }));
   assert.deepEqual(padded(2000), padded(1));
 });
 
