@@ -68,6 +68,7 @@ struct Promises {
     bool following = false;
     uint32_t count = 0, subscription_count = 0;
     uint32_t unwatched = 0; /* how many the running callback has made on its own time */
+    uint32_t wrappers = 0;  /* how many were made only to await a plain value */
     std::unordered_map<uint64_t, Pledge> all; /* by the engine's id */
     std::map<uint32_t, Pledge *> pending;
     std::vector<Pledge *> newborn;

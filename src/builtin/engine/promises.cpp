@@ -25,6 +25,9 @@ constexpr size_t MAX_SEARCHED = 1000;
  * and PromiseWork that passes for the script's own computing. This many stay below what the clock
  * takes note of. */
 constexpr uint32_t MAX_UNWATCHED_IN_CALLBACK = 500;
+/* The promise that wraps an awaited plain value is never shown, yet following it doubles the cost
+ * of the await. */
+constexpr uint32_t MAX_WRAPPERS = 20000;
 
 Pledge *find(Engine *engine, uint64_t key) {
     auto found = engine->promises.all.find(key);
@@ -70,7 +73,9 @@ void classify(Engine *engine, Pledge *pledge, EngineOutcome state) {
     JS::Value flags = slot_of(value_of(engine, pledge), layout::PROMISE_FLAGS);
     bool is_async = flags.isInt32() && (flags.toInt32() & layout::PROMISE_FLAG_ASYNC) != 0;
     /* An await of a plain value wraps it. */
-    pledge->is_hidden |= !pledge->by && !is_async && state == ENGINE_FULFILLED;
+    bool is_wrapper = !pledge->by && !is_async && state == ENGINE_FULFILLED;
+    pledge->is_hidden |= is_wrapper;
+    engine->promises.wrappers += is_wrapper;
     if (!pledge->origin.site.file) {
         pledge->by = ENGINE_BY_HOST;
         pledge->api = "";
@@ -134,7 +139,7 @@ void add(Engine *engine, JS::HandleValue promise, bool has_executor) {
     if (find(engine, promise.get()))
         return;
     promises.unwatched += !engine->watching && !promises.is_own_work;
-    if (promises.all.size() >= promises.watcher.budget ||
+    if (promises.all.size() >= promises.watcher.budget || promises.wrappers > MAX_WRAPPERS ||
         promises.unwatched > MAX_UNWATCHED_IN_CALLBACK) {
         stop_following(engine);
         return;
