@@ -363,6 +363,14 @@ it('says so when there are too many promises to follow', () => {
   }
 });
 
+it('says so too after a long loop of awaits of plain values', () => {
+  const said = (count) =>
+    loopscope(['findings', '-e', `(async () => { for (let i = 0; i < ${count}; i++) await i; })()`])
+      .stdout;
+  assert.match(said(21000), /too many to\s+follow/);
+  assert.doesNotMatch(said(19000), /too many to\s+follow/);
+});
+
 it('gives answers from a recording that has no promises', () => {
   const file = path.join(__dirname, 'fixtures', 'v1-stuck.loop');
   assert.deepEqual(brief(parseLines(loopscope(['findings', '--json', file]).stdout)), [

@@ -1,5 +1,6 @@
 /* Starting and stopping SpiderMonkey, and its limits. */
 #include "engine/adapter.hpp"
+#include "engine/precompiled.hpp"
 #include "engine/versions.hpp"
 
 #include <js/Initialization.h>
@@ -105,7 +106,8 @@ Engine *engine_new(const EngineHost *host, Buf *error) {
     JSContext *cx = failure ? nullptr : JS_NewContext(UINT32_MAX);
     if (cx)
         configure(cx);
-    if (!cx || !JS::InitSelfHostedCode(cx)) {
+    precompiled_set_stamp();
+    if (!cx || !JS::InitSelfHostedCode(cx, {PRECOMPILED, PRECOMPILED_BYTES})) {
         buf_printf(error, "cannot start SpiderMonkey: %s", failure ? failure : "out of memory");
         return nullptr;
     }
