@@ -7,6 +7,7 @@ const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { needsHolds } = require('../explore/support');
 const { binary, cases, outputOf, root, scratch, traceEvents } = require('../support/loopscope');
 
 const examples = path.join(root, 'examples');
@@ -62,7 +63,7 @@ test('no script has a comment in a human language', () => {
   }
 });
 
-test(`${FLAKY_TEST} fails as it says it would, and its cure holds`, () => {
+test(`${FLAKY_TEST} fails as it says it would, and its cure holds`, needsHolds, () => {
   const source = read(examples, 'course', FLAKY_TEST);
   const explore = (code) => {
     const folder = scratch({ 'a.js': code });

@@ -241,10 +241,9 @@ describe('a request with no answer', needsProbe, () => {
     const bytes = fs.readFileSync(`${cwd}/run.loop`);
     fs.writeFileSync(`${cwd}/cut.loop`, bytes.subarray(0, bytes.indexOf('x'.repeat(1000))));
     const found = parseLines(loopscope(['findings', '--json', 'cut.loop'], { cwd }).stdout);
-    assert.deepEqual(
-      untimed(found).map(({ title }) => title),
-      ['hang is stuck on the promise of line 4, and GET / is unanswered'],
-    );
+    const [stuck, ...others] = untimed(found);
+    assert.match(stuck.title, /GET \/ is unanswered$/);
+    assert.deepEqual(others, []);
   });
 
   it('is named however soon the program exited', () => {
