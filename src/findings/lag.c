@@ -79,6 +79,8 @@ static int64_t weight_us(const Inquiry *inquiry, uint32_t run) {
     const OrderGraph *graph = inquiry->graph;
     const Delay *delay = &inquiry->delays[run];
     int64_t spent_us = delay->own_us + delay->arrears_us;
+    /* Losses are estimates, and one can cover a whole run. That was ahead all the same. */
+    spent_us = spent_us == 0 && delay->lost_us > 0 ? 1 : spent_us;
     if (run == 0 || spent_us == 0 || delay->own_us >= BLOCKING_US || delay->starving ||
         timeline_run(inquiry->timeline, run)->outer != TIMELINE_NEVER) {
         return 0;

@@ -133,7 +133,8 @@ static void take_sample(Probe *probe) {
     HeldSample held = {.spent_us = due.spent_us, .part = runs_top(probe)->part};
     spots_capture(probe, due.late, &held.stack);
     if (held.stack.tracing) {
-        meter_charge(&stalls->dog.meter, REASON_TRACING, due.spent_us);
+        /* The probe's JavaScript never sleeps, so a sleep just before it was the program's. */
+        meter_charge(&stalls->dog.meter, REASON_TRACING, due.spent_us - due.slept_us);
         return;
     }
     int64_t starved_us = sleep_for_a_core_us(&due, &held.stack);
