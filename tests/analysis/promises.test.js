@@ -189,12 +189,13 @@ for (const host of HOSTS) {
     });
 
     it('reports the tries that come too late, and which settled promise is awaited', () => {
+      // Timers of one delay keep their order, however busy the machine is.
       const code = `${SLEEP}
-        const twice = new Promise((yes, no) => { setTimeout(yes); setTimeout(no, 2); });
-        Promise.race([sleep(1), sleep(2)]);
-        Promise.all([sleep(1), sleep(2), sleep(3)].map((it, i) => (i ? it.then(fail) : it))).catch(() => {});
-        Promise.any([sleep(1), sleep(2).then(fail), sleep(3)]);
-        new Promise((yes) => { setTimeout(yes); yes(sleep(2)); });
+        const twice = new Promise((yes, no) => { setTimeout(yes, 1); setTimeout(no, 1); });
+        Promise.race([sleep(1), sleep(1)]);
+        Promise.all([sleep(1), sleep(1), sleep(1)].map((it, i) => (i ? it.then(fail) : it))).catch(() => {});
+        Promise.any([sleep(1), sleep(1).then(fail), sleep(1)]);
+        new Promise((yes) => { setTimeout(yes, 1); yes(sleep(1)); });
         new Promise((yes) => yes({ then(once) { setTimeout(once); setTimeout(once); } }));
         setTimeout(async function last() { await twice; twice.then(function after() {}); }, 20);
         function fail() { throw new Error('no'); }`;
