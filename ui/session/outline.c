@@ -11,7 +11,7 @@ enum {
      * long outline still leaves most of the time for reading the program's events. */
     ROWS_PER_MS_OF_PAUSE = 250,
     /* A few milliseconds' reading. */
-    EVENTS_PER_SLICE = 65536,
+    EVENTS_PER_SLICE = 32768,
     WHEEL_LINES = 3,
     AWAITED_COLS = 24,
 };

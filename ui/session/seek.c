@@ -6,7 +6,7 @@
 
 enum {
     /* A few milliseconds' searching. */
-    SEEK_EVENTS_PER_SLICE = 32768
+    SEEK_EVENTS_PER_SLICE = 8192
 };
 
 void session_seek(Session *session, SeekKind kind, bool forward) {
