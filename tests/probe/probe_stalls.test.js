@@ -130,14 +130,15 @@ describe('blocking', needsProbe, () => {
   test('native calls are named, or placed just before the sample', () => {
     const found = delays({
       'a.js': `const { execSync } = require('node:child_process');
-        const { pbkdf2Sync } = require('node:crypto');
-        const numbers = new Float64Array(require('node:crypto').randomBytes(24e6).buffer);
+        const { pbkdf2Sync, randomFill } = require('node:crypto');
         function innocent() {}
-        setTimeout(function shell() { execSync('sleep 0.2'); });
-        setTimeout(function hash() { pbkdf2Sync('a', 'b', 1e6, 32, 'sha256'); });
-        setTimeout(function sleep() { ${nap(200)} });
-        setTimeout(function sort() { numbers.sort();
-          innocent(); });`,
+        randomFill(new Float64Array(3e6), (_, numbers) => {
+          setTimeout(function shell() { execSync('sleep 0.2'); });
+          setTimeout(function hash() { pbkdf2Sync('a', 'b', 1e6, 32, 'sha256'); });
+          setTimeout(function sleep() { ${nap(200)} });
+          setTimeout(function sort() { numbers.sort();
+            innocent(); });
+        });`,
     });
     assertFound(
       found,
