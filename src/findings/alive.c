@@ -87,12 +87,8 @@ static const char *stop_phrase(const Search *search) {
                : _("At the end of the trace so far");
 }
 
-static int64_t us_since(const Search *search, int64_t time_us) {
-    return findings_time_us(search->inquiry, TIMELINE_NEVER) - time_us;
-}
-
 static const char *time_since(Search *search, int64_t time_us) {
-    return phrase_duration(&search->inquiry->words, us_since(search, time_us));
+    return phrase_duration(&search->inquiry->words, findings_us_since(search->inquiry, time_us));
 }
 
 static const char *name_phrase(Search *search, TimelineText name) {
@@ -259,8 +255,8 @@ static void seek_outgoing(Search *search) {
     for (uint32_t at = 0; (at = timeline_next_outgoing(timeline, TIMELINE_NEVER, at)) != 0;) {
         const TimelineOutgoing *request = timeline_outgoing(timeline, at);
         search->is_told[request->socket] = search->any_waiting = true;
-        bool is_recent =
-            search->is_open && us_since(search, request->began.time_us) < FINDINGS_LONG_WAIT_US;
+        int64_t open_us = findings_us_since(search->inquiry, request->began.time_us);
+        bool is_recent = search->is_open && open_us < FINDINGS_LONG_WAIT_US;
         if (!is_recent && !is_unanswered(timeline, request->began.part) &&
             !is_explained(search, request->name)) {
             report_outgoing(search, request);
@@ -412,7 +408,7 @@ static bool is_at_fault(const Search *search, TracePart id) {
         return part->ended_us - part->began_us >= FINDINGS_LONG_WAIT_US && !has_work &&
                !timeline_is_cut(search->timeline);
     }
-    int64_t open_us = us_since(search, part->began_us);
+    int64_t open_us = findings_us_since(inquiry, part->began_us);
     if (search->was_stopped) {
         return !search->is_open || open_us >= (has_work ? FINDINGS_LONG_WAIT_US : BRIEF_WAIT_US);
     }

@@ -168,10 +168,6 @@ static const TimelinePart *part_held_up(const Timeline *timeline,
     return went_well ? NULL : part;
 }
 
-static int64_t waited_us(const Search *search, const TimelineSubscription *wait) {
-    return findings_time_us(search->inquiry, TIMELINE_NEVER) - wait->made.time_us;
-}
-
 static bool is_fault(Search *search, const TimelineSubscription *wait, TracePromise root) {
     Inquiry *inquiry = search->inquiry;
     const Timeline *timeline = inquiry->timeline;
@@ -195,7 +191,8 @@ static bool is_fault(Search *search, const TimelineSubscription *wait, TraceProm
                               _("waits that were still open when process.exit() was called"));
         return false;
     }
-    bool is_stuck = part && (has_failed || waited_us(search, wait) >= FINDINGS_LONG_WAIT_US) &&
+    int64_t waited_us = findings_us_since(inquiry, wait->made.time_us);
+    bool is_stuck = part && (has_failed || waited_us >= FINDINGS_LONG_WAIT_US) &&
                     !waits_could_end(&search->waits, wait, root);
     if (!is_stuck)
         findings_note_gap(
@@ -350,7 +347,7 @@ static void report(Search *search, const Fault *faults, size_t count) {
         prose_add(&text,
                   _("After {time}, no timer, I/O or child was pending for it. Only some new event "
                     "could still settle it, as in a long poll: if one is meant to, all is well."),
-                  {"time", DURATION(waited_us(search, wait))});
+                  {"time", DURATION(findings_us_since(search->inquiry, wait->made.time_us))});
     prose_add(&text, _(advice));
     const TimelinePromise *promise = timeline_promise(timeline, root);
     const char *title = phrase_say(

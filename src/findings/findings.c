@@ -84,6 +84,10 @@ int64_t findings_time_us(const Inquiry *inquiry, uint32_t event) {
     return timeline_event(inquiry->timeline, event < last ? event : last).time_us;
 }
 
+int64_t findings_us_since(const Inquiry *inquiry, int64_t time_us) {
+    return findings_time_us(inquiry, TIMELINE_NEVER) - time_us;
+}
+
 bool findings_was_cut_short(const Inquiry *inquiry) {
     const TraceEvent *finish = timeline_finish(inquiry->timeline);
     return finish == NULL || finish->limit != LIMIT_NONE || finish->signal != 0 ||

@@ -46,6 +46,8 @@ const char *findings_name(Inquiry *inquiry, uint32_t node, uint32_t beside);
 const TimelineTask *findings_task(const Inquiry *inquiry, uint32_t node);
 /* The time of an event, or of the last one for TIMELINE_NEVER. */
 int64_t findings_time_us(const Inquiry *inquiry, uint32_t event);
+/* From then to the last event. */
+int64_t findings_us_since(const Inquiry *inquiry, int64_t time_us);
 /* Whether the program was still going where the trace ends. */
 bool findings_was_cut_short(const Inquiry *inquiry);
 /* Whether, besides, it was the program that was stopped there, or has come no further yet. Only

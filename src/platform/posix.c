@@ -217,11 +217,11 @@ void platform_arm_lifeline(int read_fd, pid_t group) {
     posix_spawn_file_actions_destroy(&actions);
 }
 
-#define NAMED(name) [SIG##name] = #name
-
 int platform_end_with_parent(void) {
     return refuse();
 }
+
+#define NAMED(name) [SIG##name] = #name
 
 const char *platform_signal_name(int number) {
     static const char *const names[] = {
