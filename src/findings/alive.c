@@ -20,6 +20,7 @@ enum {
 typedef struct {
     TraceSite site; /* the await that it is held at, or else the last code of the user's */
     bool is_at_await;
+    bool is_in_hand;      /* the trace stops with a callback of its running, or queued */
     bool waits_elsewhere; /* on a package's promise, or on one that did settle later */
     TraceTask waits_on;   /* a task of its own that is pending, or 0 */
     uint32_t outgoing;    /* a request that it has made and that is waiting, or 0 */
@@ -135,11 +136,30 @@ static bool was_pending(const Timeline *timeline, const TimelineTask *task, uint
     return ran_at >= position || ran_at < task->last_wait_at;
 }
 
+static bool is_still_queued(const Timeline *timeline, const TimelineTask *task) {
+    return task->last_enqueue_at != TIMELINE_NEVER && task->cancelled_at == TIMELINE_NEVER &&
+           (task->last_run == TIMELINE_NEVER ||
+            timeline_run(timeline, task->last_run)->started_at < task->last_enqueue_at);
+}
+
+/* A stop can come at any instruction, even between a response's last byte and its 'finish'. */
+static void note_in_hand(Search *search, TracePart id) {
+    if (is_unanswered(search->timeline, id) && findings_was_cut_short(search->inquiry)) {
+        search->requests[id].is_in_hand = true;
+    }
+}
+
 /* What each request with no answer had under way at its end, or at that of the trace. */
 static void find_own_work(Search *search) {
     const Timeline *timeline = search->timeline;
+    if (timeline_run_around(timeline, TIMELINE_NEVER) != TIMELINE_NEVER) {
+        note_in_hand(search, timeline_part_at(timeline, TIMELINE_NEVER));
+    }
     for (TraceTask id = 1; id < timeline_task_count(timeline); id++) {
         const TimelineTask *task = timeline_task(timeline, id);
+        if (is_still_queued(timeline, task)) {
+            note_in_hand(search, task->part);
+        }
         if (got_no_answer(timeline, task->part) && !is_accepted(timeline, task) &&
             search->requests[task->part].waits_on == 0 &&
             was_pending(timeline, task, timeline_part(timeline, task->part)->ended_at)) {
@@ -169,7 +189,7 @@ static void find_own_work(Search *search) {
 }
 
 static const char *open_for(const Unanswered *request) {
-    if (request->outgoing || request->waits_on)
+    if (request->outgoing || request->waits_on || request->is_in_hand)
         return request->is_at_await ? _("{when}, it had been open for {time}, held at this await.")
                                     : _("{when}, it had been open for {time}.");
     return request->is_at_await
@@ -204,6 +224,8 @@ static void report_unanswered(Search *search, TracePart id) {
         TraceTask task = request->waits_on;
         prose_add(&text, _("It was waiting on {kind}{at}."), {"kind", phrase_kind(words, task)},
                   {"at", phrase_at(words, timeline_task(search->timeline, task)->site)});
+    } else if (request->is_in_hand) {
+        prose_add(&text, _("One of its callbacks was running, or about to."));
     } else {
         prose_add(&text, _("Look for a path that never ends the response, or a wait that only "
                            "other work could end."));
@@ -403,7 +425,8 @@ static bool is_at_fault(const Search *search, TracePart id) {
     const Inquiry *inquiry = search->inquiry;
     const TimelinePart *part = timeline_part(search->timeline, id);
     const Unanswered *request = &search->requests[id];
-    bool has_work = request->waits_on || request->outgoing || request->waits_elsewhere;
+    bool has_work =
+        request->is_in_hand || request->waits_on || request->outgoing || request->waits_elsewhere;
     if (part->ended_at != TIMELINE_NEVER) {
         return part->ended_us - part->began_us >= FINDINGS_LONG_WAIT_US && !has_work &&
                !timeline_is_cut(search->timeline);

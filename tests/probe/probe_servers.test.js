@@ -25,7 +25,7 @@ async function recordUntil(args, files, visit) {
   const run = start(['record', '--node', '-o', 'run.loop', ...args], { cwd, env: cleanEnv() });
   try {
     const ready = await waitFor('the program', () => fs.readFileSync(`${cwd}/ready`, 'utf8'));
-    await visit?.(ready);
+    await visit?.(ready, cwd);
   } finally {
     run.child.kill('SIGINT');
     await run.ended;
@@ -38,14 +38,20 @@ async function recordUntil(args, files, visit) {
 const untimed = (findings) => findings.filter(({ finding }) => !/blocking|lag/.test(finding));
 
 function visitShop(framework, detail, extra = async () => {}) {
-  return recordUntil([SHOP, '--detail', detail, '--', framework, 'ready'], {}, async (port) => {
-    const origin = `http://127.0.0.1:${port}`;
-    const headers = { 'content-type': 'application/json' };
-    const buy = async (_, id) => {
-      const body = JSON.stringify({ item: 'tea' });
-      await (await fetch(`${origin}/cart/${id}?from=ad`, { method: 'POST', headers, body })).json();
+  const args = [SHOP, '--detail', detail, '--', framework, 'ready'];
+  return recordUntil(args, { served: '' }, async (port, cwd) => {
+    let answers = 0;
+    const get = async (target, options) => {
+      const response = await fetch(`http://127.0.0.1:${port}${target}`, options);
+      answers++;
+      return response.json();
     };
-    await Promise.all([...Array.from({ length: CLIENTS }, buy), extra(origin)]);
+    const headers = { 'content-type': 'application/json' };
+    const body = JSON.stringify({ item: 'tea' });
+    const buy = (_, id) => get(`/cart/${id}?from=ad`, { method: 'POST', headers, body });
+    await Promise.all([...Array.from({ length: CLIENTS }, buy), extra(get)]);
+    // A client can have its answer before the server has run again.
+    await waitFor('the server', () => fs.statSync(`${cwd}/served`).size === answers);
   });
 }
 
@@ -73,10 +79,10 @@ for (const [framework, detail] of [
 
     it('has its stall and its stuck handler named', async () => {
       const other = detail === 'full' ? 'tasks' : 'full';
-      const { ask } = await visitShop(framework, other, async (origin) => {
-        fetch(`${origin}/checkout`).catch(() => {});
-        await (await fetch(`${origin}/report`)).json();
-        while (!(await (await fetch(`${origin}/queue`)).json()).waiting);
+      const { ask } = await visitShop(framework, other, async (get) => {
+        get('/checkout').catch(() => {});
+        await get('/report');
+        while (!(await get('/queue')).waiting);
         await sleep(150);
       });
       const found = ask('findings');
@@ -156,6 +162,31 @@ describe('what keeps a stopped program alive', needsProbe, () => {
     // A machine can be so busy that the stop takes a second.
     assert.equal(titles.includes('GET / is unanswered'), request.duration >= 1000);
   });
+
+  for (const [state, callback] of Object.entries({
+    running: 'response.end(); stop();',
+    queued: 'stopNext(); queueMicrotask(() => response.end());',
+  })) {
+    it(`is not a request whose callback is ${state}, until it has been open for a second`, () => {
+      for (const wait of [150, 1100]) {
+        const source = `const stop = () => process.kill(process.pid, 'SIGINT');
+          let stopNext;
+          new Promise((resolve) => { stopNext = resolve; }).then(stop);
+          serve((_, response) => setTimeout(() => { ${callback} }, ${wait}), (to) => http.get(to));`;
+        const cwd = scratch({ 'app.js': PRELUDE + source });
+        const run = (...args) => loopscope(args, { cwd, env: cleanEnv() }).stdout;
+        run('record', '--node', 'app.js', '-o', 'run.loop');
+        const request = parseLines(run('outline', '--json', 'run.loop')).at(-1);
+        assert.equal(request.status, 'unfinished');
+        assert.match(
+          run('findings', 'run.loop').replace(/\s+/g, ' '),
+          request.duration >= 1000
+            ? /GET \/ is unanswered.* One of its callbacks was running, or about to\./
+            : /Not covered:.* whether GET \/ would have been answered/,
+        );
+      }
+    });
+  }
 
   it('is one spawn, and not its pipes too', async () => {
     assert.deepEqual(await alive(`spawn('cat').on('spawn', ready);`), [
