@@ -253,7 +253,7 @@ describe('a request with no answer', needsProbe, () => {
     const said = findingsOf(
       ['/stuck', '/due', '/block'],
       `if (request.url === '/due') setInterval(() => {}, 20);`,
-      `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+      `for (let i = 0; i < 30; i++) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
        setTimeout(process.exit, 50);`,
     );
     assert.match(said, /blocking:.* The request GET \/due had to wait/);

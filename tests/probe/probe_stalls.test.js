@@ -22,7 +22,9 @@ const { cleanEnv, needsProbe, traceNode } = require('./support.js');
 /** One line that computes for `ms` of processor time. */
 const burn = (ms) =>
   `for (let end = process.cpuUsage().user + ${ms}e3; process.cpuUsage().user < end; ) for (let i = 0; i < 2e5; i++);`;
-const nap = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
+const wait = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
+/** In slices, since a wait's time runs out while the machine is taken away too. */
+const nap = (ms) => `for (let left = ${ms}; left > 0; left -= 10) ${wait('Math.min(left, 10)')}`;
 const spin = (ms) => `for (const end = Date.now() + ${ms}; Date.now() < end; );`;
 
 /** The findings about time, each with all its `words`. */
@@ -71,7 +73,7 @@ for (const detail of ['full', 'tasks']) {
     test('the function is named with its callers, and not the await before it', () => {
       const found = at({
         'a.js': `function checksum() {
-            ${burn(150)}
+            ${burn(300)}
           }
           function render() { checksum(); }
           (async function handle() {
@@ -101,7 +103,7 @@ for (const detail of ['full', 'tasks']) {
           require('node:child_process').spawn('sh', ['-c', 'until [ -e in ]; do sleep 0.1; done; sleep 1; kill -9 $PPID']);`,
         'b.js': `exports.resize = function resize() {
             require('node:fs').writeFileSync('in', '');
-            ${nap(Infinity)}
+            ${wait(Infinity)}
           };`,
       });
       assertFound(found, ['blocking', 'b.js:3', /^resize .* never returned.*by job at a.js:2/]);
@@ -198,7 +200,7 @@ describe('blocking', needsProbe, () => {
         worker.on('message', () => setTimeout(() => worker.terminate(), 700));`,
       'b.js': `require('pool');`,
       'node_modules/pool.js': `setImmediate(() => {
-        require('node:worker_threads').parentPort.postMessage('in'); ${nap(Infinity)} });`,
+        require('node:worker_threads').parentPort.postMessage('in'); ${wait(Infinity)} });`,
     });
     assertFound(found);
   });
