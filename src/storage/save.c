@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -37,19 +38,38 @@ static int open_replacement(Save *save) {
     return open(save->temporary_path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
+/* Where the links at `path` lead. Unlike realpath(), it needs no file to be there yet. */
+static char *follow_links(const char *path) {
+    Buf end = {0};
+    buf_puts(&end, path);
+    char target[PATH_MAX];
+    for (ssize_t len; (len = readlink(end.data, target, sizeof target)) > 0;) {
+        const char *slash = target[0] == '/' ? NULL : strrchr(end.data, '/');
+        buf_truncate(&end, slash ? (size_t)(slash + 1 - end.data) : 0);
+        buf_add(&end, target, (size_t)len);
+    }
+    return buf_take(&end);
+}
+
 int save_begin(Save *save, const char *path, Buf *error) {
+    *save = (Save){.path = mem_strdup(path)};
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    *save = (Save){.in_place = exists && !S_ISREG(old.st_mode)};
+    if (!exists && errno != ENOENT)
+        return fail(save, error);
+    char *target = follow_links(path);
+    save->in_place = exists && (!S_ISREG(old.st_mode) || access(target, F_OK) < 0);
+    if (save->in_place) {
+        free(target);
+    } else {
+        free(save->path);
+        save->path = target;
+    }
     bool replaces = exists && !save->in_place;
-    /* Through a symbolic link, it is the target that is replaced. */
-    save->path = replaces ? realpath(path, NULL) : NULL;
-    if (!save->path)
-        save->path = mem_strdup(path);
     if (replaces && access(path, W_OK) < 0)
         return fail(save, error);
 
-    int fd = save->in_place ? open(path, O_WRONLY | O_CLOEXEC) : open_replacement(save);
+    int fd = save->in_place ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : open_replacement(save);
     if (fd < 0)
         return fail(save, error);
     if (replaces)

@@ -10,7 +10,7 @@ typedef struct {
     FILE *stream; /* write here; save_commit() checks for errors */
     char *path;
     char *temporary_path; /* NULL while the new file has no name */
-    bool in_place;        /* the path is a device or a pipe, which cannot be replaced */
+    bool in_place;        /* a device, a pipe or a nameless file, which cannot be replaced */
 } Save;
 
 /* Returns 0, or -1 with the reason in `error`. Success is followed by one of the two below. */

@@ -107,6 +107,40 @@ static void save_keeps_links_and_permissions(void **state) {
     assert_int_equal(status.st_mode & 0777, 0600);
 }
 
+static void save_follows_links_to_a_file_yet_to_be_made(void **state) {
+    (void)state;
+    Buf error = {0};
+    assert_int_equal(mkdir("below", 0700), 0);
+    assert_int_equal(symlink("second", "below/first"), 0);
+    assert_int_equal(symlink("../file", "below/second"), 0);
+    assert_int_equal(save_repeated("below/first", "new", 1, &error), 0);
+    expect_file("new");
+    assert_int_equal(unlink("below/first") | unlink("below/second") | rmdir("below"), 0);
+}
+
+static void save_refuses_a_circle_of_links(void **state) {
+    (void)state;
+    Buf error = {0};
+    Save save;
+    assert_int_equal(symlink("file", "file"), 0);
+    assert_int_equal(save_begin(&save, "file", &error), -1);
+    assert_non_null(strstr(buf_text(&error), strerror(ELOOP)));
+    buf_done(&error);
+}
+
+/* As /dev/stdout is, where the output is captured in a temporary file. */
+static void save_writes_into_a_nameless_file(void **state) {
+    (void)state;
+    Buf error = {0};
+    FILE *nameless = tmpfile();
+    char path[32], text[8] = "";
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(nameless));
+    assert_int_equal(save_repeated(path, "new", 1, &error), 0);
+    assert_int_equal(pread(fileno(nameless), text, sizeof text - 1, 0), 3);
+    assert_string_equal(text, "new");
+    fclose(nameless);
+}
+
 int main(void) {
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
     const struct CMUnitTest tests[] = {
@@ -114,6 +148,9 @@ int main(void) {
         IN_SCRATCH(spool_reports_a_full_disk),
         IN_SCRATCH(failed_save_keeps_the_old_file),
         IN_SCRATCH(save_keeps_links_and_permissions),
+        IN_SCRATCH(save_follows_links_to_a_file_yet_to_be_made),
+        IN_SCRATCH(save_refuses_a_circle_of_links),
+        IN_SCRATCH(save_writes_into_a_nameless_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
