@@ -23,7 +23,8 @@ const FILES = {
   // As dotenv does, it leaves a variable alone that is set already.
   'node_modules/tool/dotenv.js': `process.env.NODE_OPTIONS ??= '--require ./first.js';
     require('child_process').spawnSync('node app.js', { shell: true, stdio: 'inherit' });`,
-  'node_modules/tool/bare.js': `const env = { GREETING: 'alone' };
+  // Under emulation, node cannot start without that one variable.
+  'node_modules/tool/bare.js': `const env = { GREETING: 'alone', QEMU_LD_PREFIX: process.env.QEMU_LD_PREFIX };
     require('child_process').spawn(process.execPath, ['app.js'], { env, stdio: 'inherit' });`,
   'node_modules/tool/fork.js': `require('child_process')
     .fork('app.js', { execArgv: ['--env-file=.env'] }).on('message', console.log);`,

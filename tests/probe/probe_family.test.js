@@ -17,8 +17,8 @@ const {
 const { cleanEnv, needsProbe } = require('./support.js');
 
 const STALL = `setTimeout(function resize() {
-  const start = process.cpuUsage().user;
-  while (process.cpuUsage().user - start < 150_000);
+  const cell = new Int32Array(new SharedArrayBuffer(4));
+  for (let i = 0; i < 25; i++) Atomics.wait(cell, 0, 0, 10);
 }, 5);`;
 
 /** Records `args` in a folder of `files`, and gives ways to ask about the recording. */

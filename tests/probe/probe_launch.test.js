@@ -22,11 +22,13 @@ function assertRefused({ status, stdout, stderr }, pattern) {
 /** A copy of the program in a folder of its own, with those files of the probe that pass `keep`. */
 function copyProgram(keep) {
   const folder = path.join(scratch(), 'a "quoted" folder');
-  const from = path.join(path.dirname(binary), 'lib');
-  fs.cpSync(from, path.join(folder, 'lib'), { recursive: true, filter: keep });
-  fs.cpSync(binary, path.join(folder, 'loopscope'));
+  // A package has the program in bin/, and a build beside lib/.
+  const prefix = path.dirname(binary).replace(/\/bin$/, '');
+  const copy = path.join(folder, path.relative(prefix, binary));
+  fs.cpSync(path.join(prefix, 'lib'), path.join(folder, 'lib'), { recursive: true, filter: keep });
+  fs.cpSync(binary, copy);
   const args = ['run', '--node', '-e', 'console.log("ran")'];
-  return () => spawnSync(path.join(folder, 'loopscope'), args, { encoding: 'utf8' });
+  return () => spawnSync(copy, args, { encoding: 'utf8' });
 }
 
 describe('a script', needsProbe, () => {
@@ -131,7 +133,10 @@ describe('a node that cannot be used', () => {
   const run = (option, env) => loopscope(['trace', option, '-e', '1'], { env });
 
   it('is missing', () => {
-    assertRefused(run('--node', { PATH: scratch() }), /no node on PATH; install Node\.js 20/);
+    assertRefused(
+      run('--node', cleanEnv({ PATH: scratch() })),
+      /no node on PATH; install Node\.js 20/,
+    );
     assertRefused(run('--node=./absent'), /cannot run \.\/absent .*--node=PATH/);
   });
 
