@@ -119,7 +119,8 @@ static void on_process_exit(uv_process_t *process, int64_t code, int signal) {
     Child *child = process->data;
     child_catch_up(child);
     child->exited = true;
-    child->exit = (ChildExit){(int)code, signal, buf_text(&child->complaint)};
+    const char *complaint = buf_text(&child->complaint);
+    child->exit = (ChildExit){(int)code, signal, complaint + strspn(complaint, " \t\r\n")};
     if (child->owner.on_exit)
         child->owner.on_exit(child->owner.context);
     else

@@ -11,7 +11,7 @@ typedef struct Child Child;
 typedef struct {
     int code;
     int signal;
-    const char *complaint; /* the end of its stderr, unless that was passed through */
+    const char *complaint; /* the end of its stderr, from a word on; empty if passed through */
 } ChildExit;
 
 typedef struct {

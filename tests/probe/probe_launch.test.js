@@ -125,6 +125,7 @@ describe('a whole command', needsProbe, () => {
     const run = (...command) => loopscope(['trace', '--node', '--', ...command], { cwd });
     assertRefused(run('true'), /nothing was traced: the command started no node/);
     assertRefused(run('node', 'node_modules/tool/cli.js'), /nothing was traced: .* `cli\.js`/);
+    assertRefused(run('sh', '-c', 'printf "\\n  no config\\n" >&2'), /It said: no config$/m);
     assertRefused(run('./no-such-command'), /no-such-command/);
   });
 });
