@@ -168,7 +168,8 @@ describe('hosts', { skip: major < 20 }, () => {
       ['--browser', '-e', 'document.body; setImmediate(() => {});'],
     ])
       assert.match(trace(args).errors[0], /, and no host has all that this script uses\n$/);
-    const { stderr } = trace(['-e', "require('http')"], { env: { PATH: scratch() } });
+    const env = { ...process.env, PATH: scratch() };
+    const { stderr } = trace(['-e', "require('http')"], { env });
     assert.match(stderr, /needs Node, but there is no node on PATH/);
     assert.doesNotMatch(stderr, /try:/);
   });
