@@ -350,6 +350,11 @@ static int explore_on(uv_loop_t *loop, const CliArgs *args, const char *const pa
         status = CLI_USAGE;
 
     explore_free(session.explore);
+    /* A Ctrl-C that comes too late to stop the search must not take its exit code. */
+    sigset_t late;
+    sigemptyset(&late);
+    sigaddset(&late, SIGINT);
+    sigprocmask(SIG_BLOCK, &late, NULL);
     uv_close((uv_handle_t *)&session.interrupt, NULL);
     uv_run(loop, UV_RUN_DEFAULT);
     buf_done(&error);

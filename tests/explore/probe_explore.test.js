@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const { project, RUNNERS } = require('../probe/runners.js');
-const { parseLines, root, scratch } = require('../support/loopscope.js');
+const { isAlive, parseLines, root, scratch } = require('../support/loopscope.js');
 const { explore, finish, needsHolds, patiently } = require('./support.js');
 
 const node = (source, ...more) => ['--node', ...more, '-e', `const fs = require('fs');\n${source}`];
@@ -78,6 +78,15 @@ describe('explore --node', { ...needsHolds, concurrency: 3 }, () => {
         assert.match(flat(by('timeout').account), /Timed out: a timer of 120 ms on line 2/);
       }));
   }
+
+  it('keeps its exit code through a Ctrl-C that comes as it ends', async () => {
+    const watch = ({ child }) =>
+      child.stderr.once('data', () => {
+        while (isAlive(child.pid)) child.kill('SIGINT');
+      });
+    const { status } = await finish(['explore', '--json', ...node('')], { watch });
+    assert.ok([0, 3].includes(status), `exit code ${status}`);
+  });
 
   it('tells apart a failure that needs no hold', async () => {
     const source = `fs.stat('.', () => fs.appendFileSync('runs', 'x'));
