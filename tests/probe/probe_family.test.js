@@ -14,11 +14,10 @@ const {
   parseLines,
   scratch,
 } = require('../support/loopscope.js');
-const { cleanEnv, needsProbe } = require('./support.js');
+const { cleanEnv, nap, needsProbe } = require('./support.js');
 
 const STALL = `setTimeout(function resize() {
-  const cell = new Int32Array(new SharedArrayBuffer(4));
-  for (let i = 0; i < 25; i++) Atomics.wait(cell, 0, 0, 10);
+  ${nap(250)}
 }, 5);`;
 
 /** Records `args` in a folder of `files`, and gives ways to ask about the recording. */

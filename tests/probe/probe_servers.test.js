@@ -14,7 +14,7 @@ const {
   traceEvents,
   waitFor,
 } = require('../support/loopscope.js');
-const { cleanEnv, needsProbe, partsOf } = require('./support.js');
+const { cleanEnv, nap, needsProbe, partsOf } = require('./support.js');
 
 const SHOP = path.join(__dirname, 'fixtures', 'shop.js');
 const CLIENTS = 50;
@@ -253,7 +253,7 @@ describe('a request with no answer', needsProbe, () => {
     const said = findingsOf(
       ['/stuck', '/due', '/block'],
       `if (request.url === '/due') setInterval(() => {}, 20);`,
-      `for (let i = 0; i < 30; i++) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      `${nap(300)}
        setTimeout(process.exit, 50);`,
     );
     assert.match(said, /blocking:.* The request GET \/due had to wait/);

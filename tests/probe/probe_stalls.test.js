@@ -17,14 +17,11 @@ const {
   waitFor,
 } = require('../support/loopscope.js');
 const { project, RUNNERS } = require('./runners.js');
-const { cleanEnv, needsProbe, traceNode } = require('./support.js');
+const { cleanEnv, nap, needsProbe, traceNode, wait } = require('./support.js');
 
 /** One line that computes for `ms` of processor time. */
 const burn = (ms) =>
   `for (let end = process.cpuUsage().user + ${ms}e3; process.cpuUsage().user < end; ) for (let i = 0; i < 2e5; i++);`;
-const wait = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
-/** In slices, since a wait's time runs out while the machine is taken away too. */
-const nap = (ms) => `for (let left = ${ms}; left > 0; left -= 10) ${wait('Math.min(left, 10)')}`;
 const spin = (ms) => `for (const end = Date.now() + ${ms}; Date.now() < end; );`;
 
 /** The findings about time, each with all its `words`. */

@@ -76,4 +76,9 @@ function traceNode(files, args = [Object.keys(files)[0]], env = {}) {
   return { events, tasks, named, runs: runsOf(events) };
 }
 
-module.exports = { cleanEnv, major, needsProbe, partsOf, runsOf, tasksOf, traceNode };
+/** One line of source that holds its thread asleep. */
+const wait = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
+/** In slices, since a wait's time runs out while the machine is taken away too. */
+const nap = (ms) => `for (let left = ${ms}; left > 0; left -= 10) ${wait('Math.min(left, 10)')}`;
+
+module.exports = { cleanEnv, major, nap, needsProbe, partsOf, runsOf, tasksOf, traceNode, wait };
